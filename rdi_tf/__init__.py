@@ -1,0 +1,77 @@
+"""Measure and fix identity bias in text classifiers, with Keras, TFMA and TF Serving.
+
+Names load on first use, so that the command line can answer without importing TensorFlow.
+"""
+
+import importlib
+import os
+import sys
+from typing import TYPE_CHECKING, Any
+
+# TensorFlow leaves oneDNN off on AMD processors, where it is also faster. It reads this on import.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from rdi_tf.counterfactuals.templates import Templates, load_templates
+    from rdi_tf.data.comments import Comments, read_comments
+    from rdi_tf.errors import InputError
+    from rdi_tf.evaluation.evaluate import Evaluation, choose_threshold, evaluate
+    from rdi_tf.evaluation.tfma_config import tfma_config
+    from rdi_tf.export.saved_model import export_saved_model
+    from rdi_tf.models.classifier import TextClassifier
+    from rdi_tf.models.intent import IntentClassifier
+    from rdi_tf.models.scoring import score
+    from rdi_tf.training.batches import comment_dataset, rdi_dataset
+    from rdi_tf.training.intent import train_intent_classifier
+    from rdi_tf.training.losses import invariance_loss, pairing_loss, sensitivity_loss
+    from rdi_tf.training.model import RDIModel
+    from rdi_tf.training.optimizer import fine_tuning_optimizer
+    from rdi_tf.training.rdi import RDI
+    from rdi_tf.training.saving import load_model
+    from rdi_tf.training.weights import error_weights
+
+_HOMES = {
+    "counterfactuals.templates": ("Templates", "load_templates"),
+    "data.comments": ("Comments", "read_comments"),
+    "errors": ("InputError",),
+    "evaluation.evaluate": ("Evaluation", "choose_threshold", "evaluate"),
+    "evaluation.tfma_config": ("tfma_config",),
+    "export.saved_model": ("export_saved_model",),
+    "models.classifier": ("TextClassifier",),
+    "models.intent": ("IntentClassifier",),
+    "models.scoring": ("score",),
+    "training.batches": ("comment_dataset", "rdi_dataset"),
+    "training.intent": ("train_intent_classifier",),
+    "training.losses": ("invariance_loss", "pairing_loss", "sensitivity_loss"),
+    "training.model": ("RDIModel",),
+    "training.optimizer": ("fine_tuning_optimizer",),
+    "training.rdi": ("RDI",),
+    "training.saving": ("load_model",),
+    "training.weights": ("error_weights",),
+}
+
+__all__ = [
+    "RDI", "Comments", "Evaluation", "InputError", "IntentClassifier", "RDIModel", "Templates",
+    "TextClassifier", "choose_threshold", "comment_dataset", "error_weights", "evaluate",
+    "export_saved_model", "fine_tuning_optimizer", "invariance_loss", "load_model",
+    "load_templates", "pairing_loss", "rdi_dataset", "read_comments", "score", "sensitivity_loss",
+    "tfma_config", "train_intent_classifier",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"rdi_tf.{home}"), name)
+    raise AttributeError(f"module 'rdi_tf' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+# With Keras already loaded this costs little, and lets `keras.saving.load_model` find our classes.
+if "keras" in sys.modules:
+    importlib.import_module("rdi_tf.training.saving")

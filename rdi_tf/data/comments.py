@@ -1,0 +1,166 @@
+"""Labelled comments, checked and ready to train on or to evaluate."""
+
+import dataclasses
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.data import values
+from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, key, text_role
+from rdi_tf.data.tables import Table, read_table
+from rdi_tf.errors import InputError
+
+INTENTS = ("directed", "descriptive")
+_SPLITS = {
+    "train": "train", "training": "train",
+    "validation": "validation", "val": "validation", "valid": "validation", "dev": "validation",
+    "test_public": "validation", "test": "test", "test_private": "test",
+}  # fmt: skip
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Comments:
+    """Aligned columns, one entry a comment. Make one with `read_comments`.
+
+    Attributes:
+        source: What messages call these rows.
+        text: Strings.
+        label: Floats from 0 to 1. Training uses the fraction; metrics cut it at 0.5.
+        identities: One float column an identity, NaN where unknown.
+        intent: Strings, empty where unknown.
+        weight: Sample weights for training.
+        split: `train`, `validation` or `test`; empty if the source does not say.
+    """
+
+    source: str
+    text: np.ndarray
+    label: np.ndarray
+    identities: pd.DataFrame
+    intent: np.ndarray
+    weight: np.ndarray
+    split: np.ndarray
+
+    def __len__(self) -> int:
+        """The number of comments."""
+        return len(self.text)
+
+    def __repr__(self) -> str:
+        """A summary that leaves the text out."""
+        return f"<{len(self)} comments from {self.source}, identities {list(self.identities)}>"
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Comments":
+        """Selects rows by mask, positions or slice."""
+        return Comments(
+            self.source,
+            self.text[rows],
+            self.label[rows],
+            self.identities.iloc[rows].reset_index(drop=True),
+            self.intent[rows],
+            self.weight[rows],
+            self.split[rows],
+        )
+
+    @property
+    def toxic(self) -> np.ndarray:
+        """The label cut at 0.5 or more, as Jigsaw cuts it."""
+        return self.label >= 0.5
+
+    def hold_out(self, share: float, name: str) -> tuple["Comments", "Comments"]:
+        """Returns the rest, and about `share` of the rows as the split `name`.
+
+        The choice hangs on the text alone, so copies of a comment stay on one side.
+        """
+        salt = name.encode()
+        draws = [_draw(salt + text.encode()) for text in self.text]
+        held = np.array(draws) < share
+        source = f"{self.source} (rows held out for {name})"
+        return self[~held], dataclasses.replace(self[held], source=source)
+
+    def check_both_classes(self) -> None:
+        """Refuses rows that no classifier can be trained or ranked on."""
+        if len(self) == 0:
+            raise InputError(f"{self.source}: there are no rows. Give more comments.")
+        if self.toxic.all() or not self.toxic.any():
+            side = "0.5 or more" if self.toxic[0] else "below 0.5"
+            raise InputError(
+                f"{self.source}: one class only: the label is {side} in all {len(self)} rows. "
+                "Both toxic and non-toxic comments are needed."
+            )
+
+
+def read_comments(
+    source: Any,
+    *,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    identity_columns: Sequence[str] | None = None,
+    intent_column: str | None = None,
+    weight_column: str | None = None,
+    split_column: str | None = None,
+    intents: Sequence[str] = INTENTS,
+    encoding: str = "utf-8",
+) -> Comments:
+    """Reads and checks labelled comments.
+
+    Columns that you do not name are found by their usual names, as in Jigsaw's and WILDS's files.
+    Pass `""` for the intent or split column to ignore one that has the usual name.
+
+    Args:
+        source: A CSV, TSV, JSON Lines, Parquet, xlsx or TFRecord file, a DataFrame, or a
+            `tf.data.Dataset` of dicts or `(text, label)` pairs.
+        text_column: Default: `comment_text`, `text` or `comment`.
+        label_column: Default: `target`, `toxicity`, `toxic` or `label`.
+        identity_columns: Default: those of Jigsaw's 24 and the WILDS groups that are present.
+        intent_column: Default: `intent`, if present.
+        weight_column: Sample weights. Default: none.
+        split_column: Default: `split`, if present.
+        intents: The values that the intent column may hold.
+        encoding: Of a text file.
+
+    Raises:
+        InputError: Naming the file, row and cause.
+    """
+    text = text_role(text_column)
+    table = read_table(source, text, encoding)
+    names, size = list(table.frame.columns), len(table.frame)
+    text_name = text.require(names, table.source)
+    label = Role("label", ("target", "toxicity", "toxic", "label"), label_column)
+    intent = Role("intent", ("intent",), intent_column).find(names, table.source)
+    weight = Role("weight", (), weight_column).find(names, table.source)
+    split = Role("split", ("split",), split_column).find(names, table.source)
+    unknown = np.full(size, "", dtype=object)
+    splits = values.words(table, split, tuple(_SPLITS), blanks=False) if split else unknown
+    return Comments(
+        source=table.source,
+        text=values.texts(table, text_name),
+        label=values.numbers(table, label.require(names, table.source), blanks=False),
+        identities=_identities(table, identity_columns),
+        intent=values.words(table, intent, tuple(intents), blanks=True) if intent else unknown,
+        weight=(
+            values.numbers(table, weight, blanks=False, most=np.inf)
+            if weight
+            else np.ones(size, np.float32)
+        ),
+        split=np.array([_SPLITS.get(name, "") for name in splits], dtype=object),
+    )
+
+
+def _identities(table: Table, given: Sequence[str] | None) -> pd.DataFrame:
+    if isinstance(given, str):
+        given = [given]
+    usual = {key(name): name for name in KNOWN_IDENTITIES}
+    columns = {}
+    for name in KNOWN_IDENTITIES if given is None else given:
+        if key(name) == "all":
+            raise InputError("an identity cannot be called 'all', which stands for no slicing.")
+        role = Role("identity", (name,), None if given is None else name)
+        if column := role.find(list(table.frame.columns), table.source):
+            columns[usual.get(key(name), name)] = values.numbers(table, column, blanks=True)
+    return pd.DataFrame(columns, index=pd.RangeIndex(len(table.frame)))
+
+
+def _draw(data: bytes) -> float:
+    return int.from_bytes(hashlib.blake2b(data, digest_size=4).digest()) / 2**32

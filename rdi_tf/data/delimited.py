@@ -1,0 +1,112 @@
+"""Reads CSV-like text and spreadsheets as people save them, without losing a row."""
+
+import csv
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TextIO
+
+import pandas as pd
+
+from rdi_tf.data.columns import Role, key
+from rdi_tf.errors import InputError
+
+_SEPARATORS = ",\t;|"
+_NO_SEPARATOR = "\x1f"
+_MOST_TITLE_LINES = 100
+_MOST_FIELD_CHARACTERS = 2**24
+
+Record = tuple[int, Sequence[str]]
+
+
+def read_delimited(stream: TextIO, source: str, text: Role) -> pd.DataFrame:
+    """Reads a table of strings, indexed by the row numbers that a spreadsheet would show.
+
+    The header is the row that names the `text` column, which also settles the separator.
+    """
+    csv.field_size_limit(max(csv.field_size_limit(), _MOST_FIELD_CHARACTERS))
+    top = list(itertools.islice(stream, _MOST_TITLE_LINES))
+    readings = [
+        (number, separator, next(csv.reader([line], delimiter=separator), []))
+        for number, line in enumerate(top)
+        for separator in _SEPARATORS
+    ]
+    titles, separator, header = readings[_header([r[2] for r in readings], source, text)]
+    if len(header) == 1:
+        separator = _NO_SEPARATOR
+
+    def read(quoted: bool) -> pd.DataFrame:
+        stream.seek(0)
+        lines = itertools.islice(stream, titles + 1, None)
+        return _frame(header, _records(lines, separator, quoted, titles + 2, source), source)
+
+    try:
+        return read(quoted=True)
+    except _QuoteError:
+        if separator != "\t":
+            raise
+        return read(quoted=False)  # Databases and shell tools write TSV that quotes nothing.
+
+
+def read_cells(cells: list[list[str]], source: str, text: Role) -> pd.DataFrame:
+    """The same for the cells of a sheet."""
+    titles = _header(cells[:_MOST_TITLE_LINES], source, text)
+    return _frame(cells[titles], enumerate(cells[titles + 1 :], titles + 2), source)
+
+
+class _QuoteError(InputError):
+    pass
+
+
+def _header(rows: Sequence[Sequence[str]], source: str, text: Role) -> int:
+    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    if not any(widths):
+        raise InputError(f"{source}: the file is empty.")
+    naming = [i for i, row in enumerate(rows) if any(key(cell) in text.keys for cell in row)]
+    if not naming:
+        likeliest = next(
+            (i for i, width in enumerate(widths) if width > 1), widths.index(max(widths))
+        )
+        raise text.missing(rows[likeliest], source)
+    # A lone "Comment" may be a title, so a row of several names comes first.
+    return next((i for i in naming if widths[i] > 1), naming[0])
+
+
+def _records(
+    lines: Iterable[str], separator: str, quoted: bool, first: int, source: str
+) -> Iterator[Record]:
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=True,
+    )
+    row = first
+    try:
+        for cells in reader:
+            yield row, cells
+            row += 1
+    except csv.Error as error:
+        raise _QuoteError(
+            f"{source}, row {row}: a quotation mark is unclosed or not doubled ({error})."
+        ) from error
+
+
+def _frame(header: Sequence[str], records: Iterable[Record], source: str) -> pd.DataFrame:
+    width = len(header)
+    needed = max(i for i, name in enumerate(header) if name.strip()) + 1
+    numbers, rows = [], []
+    for number, cells in records:
+        # In a file of one column, `""` is an empty comment. Anywhere else it is an empty row.
+        if not "".join(cells).strip() and not (width == 1 and cells == [""]):
+            continue
+        if len(cells) < needed or "".join(cells[width:]).strip():
+            raise InputError(
+                f"{source}, row {number}: {len(cells)} fields where the header has {width}. "
+                "Quote any text that holds the separator or a line break."
+            )
+        numbers.append(number)
+        rows.append([*cells[:width], *[""] * (width - len(cells))])
+    frame = pd.DataFrame(rows, index=numbers, columns=list(header), dtype=object)
+    # Spreadsheets pad a table with columns that have neither a name nor a value.
+    used = [bool(name.strip()) or frame.iloc[:, i].any() for i, name in enumerate(header)]
+    return frame.loc[:, used]

@@ -1,0 +1,46 @@
+"""Decides which comments train, which tune and which report."""
+
+import dataclasses
+
+from rdi_tf.data.comments import Comments
+from rdi_tf.errors import InputError
+
+_HELD_OUT = 0.1
+
+
+@dataclasses.dataclass(frozen=True)
+class Splits:
+    """Three sets of comments, each with both classes."""
+
+    train: Comments
+    validation: Comments
+    test: Comments
+
+
+def make_splits(train: Comments, validation: Comments | None, test: Comments | None) -> Splits:
+    """Takes each split from its own file, else from the split column, else by holding out."""
+    rest = _marked(train, "train")
+    held = {}
+    for name, given in (("test", test), ("validation", validation)):
+        if given is not None:
+            held[name] = _marked(given, name) if len(set(given.split)) > 1 else given
+        elif name in train.split:
+            held[name] = _marked(train, name)
+        else:
+            rest.check_both_classes()
+            rest, held[name] = rest.hold_out(_HELD_OUT, name)
+    for part in (rest, *held.values()):
+        part.check_both_classes()
+    return Splits(rest, **held)
+
+
+def _marked(comments: Comments, name: str) -> Comments:
+    if not any(comments.split):
+        return comments
+    if name not in comments.split:
+        raise InputError(
+            f"{comments.source}: the split column marks no row as {name}. "
+            "To ignore that column, pass --split-column ''."
+        )
+    source = f"{comments.source} ({name} rows)"
+    return dataclasses.replace(comments[comments.split == name], source=source)

@@ -1,0 +1,9 @@
+"""Defaults that the library and the command line share. Importing them loads no framework."""
+
+BACKBONE = "hf://sentence-transformers/all-MiniLM-L6-v2"
+MAX_LENGTH = 128
+BATCH_SIZE = 32
+RECALL = 0.75
+MIN_ROWS = 30
+LEARNING_RATE = 1e-4
+INTENT_STEPS = 200

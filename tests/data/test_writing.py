@@ -1,0 +1,44 @@
+import pandas as pd
+import pytest
+
+from rdi_tf.data.columns import text_role
+from rdi_tf.data.tables import read_table
+from rdi_tf.data.writing import staged, write_table
+
+FRAME = pd.DataFrame(
+    {"text": ["=1+1", "@you", "a\rb", ""], "id": ["007", "-1.5", "", "x"], "score": [1e-20] * 4}
+)
+
+
+def back(path):
+    return read_table(path, text_role(None)).frame
+
+
+@pytest.mark.parametrize("name", ["o.csv", "o.tsv", "o.csv.gz"])
+def test_formulas_are_guarded_and_numbers_are_not(tmp_path, name):
+    assert write_table(FRAME, tmp_path / name) == 2
+    assert list(back(tmp_path / name)["text"]) == ["'=1+1", "'@you", "a\rb", ""]
+    assert list(back(tmp_path / name)["id"]) == list(FRAME["id"])
+
+
+@pytest.mark.parametrize(
+    ("name", "verbatim"), [("o.csv", True), ("o.jsonl", False), ("o.parquet", False)]
+)
+def test_exact_formats_keep_text_and_tiny_scores(tmp_path, name, verbatim):
+    assert write_table(FRAME, tmp_path / name, verbatim=verbatim) == 0
+    assert list(back(tmp_path / name)["text"]) == list(FRAME["text"])
+    assert float(back(tmp_path / name)["score"].iloc[0]) == 1e-20
+
+
+def test_a_failed_write_keeps_what_was_there(tmp_path):
+    target = tmp_path / "o.csv"
+    target.write_text("old")
+
+    def fail():
+        with staged(target) as draft:
+            draft.write_text("half")
+            raise OSError("disk full")
+
+    with pytest.raises(OSError, match="disk full"):
+        fail()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
