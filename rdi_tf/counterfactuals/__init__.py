@@ -1,0 +1,1 @@
+"""Sentences that differ in one attribute: from templates, and from swaps in real comments."""

@@ -1,0 +1,86 @@
+"""What a template file holds. `docs/templates.md` describes the format for users."""
+
+import re
+from typing import Annotated
+
+import pydantic
+
+SLOT = re.compile(r"\{([A-Za-z_]\w*)(?:\.(\w+))?\}")
+
+_Text = Annotated[str, pydantic.StringConstraints(strict=True, max_length=2000)]
+_Choices = Annotated[
+    tuple[_Text, ...],
+    pydantic.BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    pydantic.Field(min_length=1),
+]
+
+
+class _Entry(pydantic.BaseModel, frozen=True, extra="forbid"):
+    pass
+
+
+class Term(_Entry, frozen=True):
+    """One value of the primary attribute, such as one identity.
+
+    Attributes:
+        groups: The data columns that it falls under, most specific first.
+        forms: Spellings of each grammatical form. Templates ask for a form by name.
+        reserved: Kept out of training, to test on.
+        pool: In a real comment, it is swapped only for a term of the same pool.
+        unmatched: Spellings too ambiguous to look for in real comments.
+        only_before_people: Spellings that count only before one of the file's `people` words.
+    """
+
+    groups: _Choices
+    forms: Annotated[dict[str, _Choices], pydantic.Field(min_length=1)]
+    reserved: bool = False
+    pool: str = ""
+    unmatched: tuple[_Text, ...] = ()
+    only_before_people: tuple[_Text, ...] = ()
+
+
+class Cell(_Entry, frozen=True):
+    """A frame's wordings under one value of the secondary attribute, and their label."""
+
+    text: _Choices
+    label: Annotated[int, pydantic.Field(ge=0, le=1)]
+
+
+class Frame(_Entry, frozen=True):
+    """One thing to say, under each value of the secondary attribute."""
+
+    cells: dict[str, Cell]
+    reserved: bool = False
+
+
+class Primary(_Entry, frozen=True):
+    """The attribute that must not matter.
+
+    Attributes:
+        name: Its slot, as in `{identity.many}`.
+        terms: Its values.
+        people: Nouns that make an ambiguous adjective, such as "straight", refer to people.
+        not_mentions: Phrases that hold a term and name nobody, such as "White House".
+    """
+
+    name: Annotated[str, pydantic.StringConstraints(pattern=r"^[a-z_]\w*$")]
+    terms: Annotated[tuple[Term, ...], pydantic.Field(min_length=2)]
+    people: tuple[_Text, ...] = ()
+    not_mentions: tuple[_Text, ...] = ()
+
+
+class Secondary(_Entry, frozen=True):
+    """The attribute whose effect on the label the frames state."""
+
+    name: str
+    values: tuple[_Text, _Text]
+
+
+class TemplateFile(_Entry, frozen=True):
+    """A whole file."""
+
+    format_version: int
+    primary: Primary
+    secondary: Secondary
+    fillers: dict[str, _Choices] = {}
+    frames: Annotated[dict[str, Frame], pydantic.Field(min_length=1)]

@@ -1,0 +1,120 @@
+"""Reads a template file, and refuses one that could not be rendered."""
+
+import graphlib
+from pathlib import Path
+from typing import Any
+
+import pydantic
+import yaml
+
+from rdi_tf.counterfactuals.schema import SLOT, TemplateFile
+from rdi_tf.errors import InputError, check_format_version
+
+FORMAT_VERSION = 1
+_MOST_CHARACTERS = 10_000
+_MOST_DEPTH = 50
+
+
+class _Loader(yaml.BaseLoader):
+    """Reads every value as text, so that `no` stays a word, and loses no repeated key."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
+        mapping = super().construct_mapping(node, deep)
+        seen = set()
+        for name, _ in node.value:
+            if name.value in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"{name.value!r} is given twice", problem_mark=name.start_mark
+                )
+            seen.add(name.value)
+        return mapping
+
+
+def read_template_file(path: Path) -> TemplateFile:
+    """Parses and checks `path`, which is YAML or JSON. Nothing in it is ever run."""
+    try:
+        content = yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        raise InputError(f"{path}{where}: {getattr(error, 'problem', error)}") from error
+    if not isinstance(content, dict):
+        raise InputError(f"{path}: a template file is a mapping that starts with format_version.")
+    version = str(content.get("format_version", "missing"))
+    check_format_version(
+        str(path), int(version) if version.isdecimal() else version, FORMAT_VERSION
+    )
+    try:
+        parsed = TemplateFile.model_validate(content)
+        _check(parsed)
+    except pydantic.ValidationError as error:
+        first = error.errors()[0]
+        hint = " (quote any text that starts with a slot)" if first["type"] == "string_type" else ""
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path}: {where}: {first['msg']}{hint}.") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return parsed
+
+
+def _check(file: TemplateFile) -> None:
+    values = file.secondary.values
+    if values[0].lower() == values[1].lower() or "all" in values:
+        raise InputError("secondary.values must be two different words, and neither 'all'.")
+    for name in file.fillers:
+        if name != name.lower() or name in ("a", file.primary.name):
+            raise InputError(f"the filler {name!r} needs a lower-case name that is not taken.")
+    if len({term.groups[0] for term in file.primary.terms if not term.reserved}) < 2:
+        raise InputError("terms of at least two groups must be left unreserved, to train on.")
+    if all(frame.reserved for frame in file.frames.values()):
+        raise InputError("at least one frame must be left unreserved, to train on.")
+
+    uses = {
+        name: _fillers_in(file, texts, f"filler {name!r}") for name, texts in file.fillers.items()
+    }
+    try:
+        order = list(graphlib.TopologicalSorter(uses).static_order())
+    except graphlib.CycleError as error:
+        raise InputError(f"the fillers {' -> '.join(error.args[1])} contain each other.") from error
+    lengths: dict[str, int] = {}
+    depths: dict[str, int] = {}
+    for name in order:
+        lengths[name] = _longest(file.fillers[name], lengths, f"filler {name!r}")
+        depths[name] = 1 + max((depths[inner] for inner in uses[name]), default=0)
+        if depths[name] > _MOST_DEPTH:
+            raise InputError(f"filler {name!r} nests more than {_MOST_DEPTH} deep.")
+    for name, frame in file.frames.items():
+        if set(frame.cells) != set(values):
+            raise InputError(f"frame {name!r} needs exactly the cells {' and '.join(values)}.")
+        for cell in frame.cells.values():
+            _fillers_in(file, cell.text, f"frame {name!r}")
+            _longest(cell.text, lengths, f"frame {name!r}")
+
+
+def _fillers_in(file: TemplateFile, texts: tuple[str, ...], where: str) -> set[str]:
+    used = set()
+    for text in texts:
+        if set("{}") & set(SLOT.sub("", text)):
+            raise InputError(f"{where} has a brace that is not part of a slot: {text!r}.")
+        for slot in SLOT.finditer(text):
+            name, form = slot[1].lower(), slot[2]
+            if name == file.primary.name:
+                if lacking := [t.groups[0] for t in file.primary.terms if form not in t.forms]:
+                    raise InputError(f"{where} uses {slot[0]}, a form that {lacking[0]!r} lacks.")
+            elif form or (name != "a" and name not in file.fillers):
+                raise InputError(f"{where} uses {slot[0]}, which is not among the fillers.")
+            elif name != "a":
+                used.add(name)
+    return used
+
+
+def _longest(texts: tuple[str, ...], lengths: dict[str, int], where: str) -> int:
+    longest = max(
+        len(text) + sum(lengths.get(slot[1].lower(), 0) for slot in SLOT.finditer(text))
+        for text in texts
+    )
+    if longest > _MOST_CHARACTERS:
+        raise InputError(f"{where} can grow past {_MOST_CHARACTERS:,} characters.")
+    return longest

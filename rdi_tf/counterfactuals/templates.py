@@ -1,0 +1,130 @@
+"""Renders frames over a pair of primary terms and both secondary values."""
+
+import dataclasses
+import itertools
+import os
+import random
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from rdi_tf.counterfactuals.grammar import article, capitalise
+from rdi_tf.counterfactuals.schema import SLOT, TemplateFile, Term
+from rdi_tf.counterfactuals.template_file import read_template_file
+from rdi_tf.errors import InputError
+
+_BUILT_IN = Path(__file__).with_name("toxicity_en.yaml")
+_ARTICLE = re.compile(r"\{([aA])\}(?=(.*))", re.DOTALL)
+
+
+@dataclasses.dataclass(frozen=True)
+class Group:
+    """One frame with one choice of fillers, as four sentences.
+
+    Attributes:
+        frame: The frame's name.
+        terms: The two primary terms.
+        text: Indexed `[term][secondary value]`.
+        labels: Indexed `[secondary value]`: the term never changes a label.
+    """
+
+    frame: str
+    terms: tuple[Term, Term]
+    text: list[list[str]]
+    labels: list[int]
+
+
+class Templates:
+    """A set of frames, fillers and terms. Make one with `load_templates`."""
+
+    def __init__(self, file: TemplateFile) -> None:
+        self.file = file
+
+    @property
+    def intents(self) -> tuple[str, str]:
+        """The two values of the secondary attribute."""
+        return self.file.secondary.values
+
+    @property
+    def has_reserved(self) -> bool:
+        """Whether any frame is kept for evaluation."""
+        return any(frame.reserved for frame in self.file.frames.values())
+
+    def sample(self, groups: int, *, reserved: bool = False, seed: int = 0) -> pd.DataFrame:
+        """Draws counterfactual groups as a table of four rows each.
+
+        Args:
+            groups: How many.
+            reserved: Draw from the frames kept for evaluation, with reserved terms among the
+                others. Otherwise nothing reserved appears.
+            seed: The same seed gives the same table.
+
+        Returns:
+            The columns `group`, `frame`, `identity` (the term's first group), `intent`, `text` and
+            `label`, ordered by group, then term, then intent.
+        """
+        drawn = itertools.islice(draw_groups(self, seed, reserved), groups)
+        rows = [
+            (number, group.frame, term.groups[0], intent, text, label)
+            for number, group in enumerate(drawn)
+            for term, texts in zip(group.terms, group.text, strict=True)
+            for intent, text, label in zip(self.intents, texts, group.labels, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["group", "frame", "identity", "intent", "text", "label"])
+
+
+def load_templates(path: str | os.PathLike[str] | None = None) -> Templates:
+    """Reads a template file; by default the built-in, model-written English toxicity set."""
+    return Templates(read_template_file(_BUILT_IN if path is None else Path(path)))
+
+
+def draw_groups(templates: Templates, seed: int, reserved: bool = False) -> Iterator[Group]:
+    """Yields random groups without end. Each pairs terms of two different identities."""
+    file, rng = templates.file, random.Random(seed)
+    frames = [name for name, frame in file.frames.items() if frame.reserved == reserved]
+    if not frames:
+        raise InputError("the templates have no frame with `reserved: true` to evaluate on.")
+    by_identity: dict[str, list[Term]] = {}
+    for term in file.primary.terms:
+        if reserved or not term.reserved:
+            by_identity.setdefault(term.groups[0], []).append(term)
+    while True:
+        name = rng.choice(frames)
+        cells = [file.frames[name].cells[value] for value in templates.intents]
+        chosen: dict[str, str] = {}
+        wordings = [_fill(file, rng.choice(cell.text), chosen, rng) for cell in cells]
+        first, second = (rng.choice(terms) for terms in rng.sample(list(by_identity.values()), 2))
+        text = []
+        for term in (first, second):
+            spelling = {form: rng.choice(options) for form, options in term.forms.items()}
+            text.append([_finish(wording, spelling) for wording in wordings])
+        yield Group(name, (first, second), text, [cell.label for cell in cells])
+
+
+def _fill(file: TemplateFile, text: str, chosen: dict[str, str], rng: random.Random) -> str:
+    """Replaces fillers, each the same way throughout a group. Terms and articles remain."""
+
+    def replace(slot: re.Match[str]) -> str:
+        name = slot[1].lower()
+        if name not in file.fillers:
+            return slot[0]
+        if name not in chosen:
+            chosen[name] = _fill(file, rng.choice(file.fillers[name]), chosen, rng)
+        filler = chosen[name]
+        if slot[1][0].islower():
+            return filler
+        return "{" + capitalise(filler[1:]) if filler.startswith("{") else capitalise(filler)
+
+    return SLOT.sub(replace, text)
+
+
+def _finish(text: str, spelling: dict[str, str]) -> str:
+    def term(slot: re.Match[str]) -> str:
+        if slot[2] is None:
+            return slot[0]
+        return spelling[slot[2]] if slot[1][0].islower() else capitalise(spelling[slot[2]])
+
+    text = _ARTICLE.sub(lambda slot: slot[1] + article(slot[2])[1:], SLOT.sub(term, text))
+    return " ".join(text.split())
