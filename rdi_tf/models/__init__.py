@@ -1,0 +1,1 @@
+"""Encoders, tokenisation and the classifiers built from them."""

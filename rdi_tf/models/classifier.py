@@ -1,0 +1,122 @@
+"""A Keras model from raw text to one logit."""
+
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from rdi_tf.defaults import BACKBONE, MAX_LENGTH
+from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.models import fast_encoder
+from rdi_tf.models.checkpoints import load_checkpoint
+from rdi_tf.models.tokenizer import WordPieces
+
+_FORMAT_VERSION = 1
+
+
+@keras.saving.register_keras_serializable(package="rdi_tf")
+class TextClassifier(keras.Model):
+    """Maps `[n]` strings to `[n, 1]` logits. Tokenisation is part of the model.
+
+    Args:
+        backbone: A KerasHub `BertBackbone` or `DistilBertBackbone`.
+        tokenizer: The `WordPieces` of that backbone's checkpoint.
+        max_length: Tokens in one window. Training reads the first window of each text.
+        truncate: If true, scoring too reads only the first window. By default it reads all of
+            them and keeps the highest logit, so that abuse cannot hide behind a long preamble.
+        fast: Run the backbone's weights through a faster pass that gives the same numbers.
+    """
+
+    def __init__(
+        self,
+        backbone: Any,
+        tokenizer: WordPieces,
+        *,
+        max_length: int = MAX_LENGTH,
+        truncate: bool = False,
+        fast: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        if not 3 <= max_length <= backbone.max_sequence_length:
+            raise InputError(
+                f"`max_length` is {max_length}; this backbone takes from 3 to "
+                f"{backbone.max_sequence_length} tokens."
+            )
+        self.backbone = backbone
+        self.tokenizer = tokenizer
+        self.max_length = max_length
+        self.truncate = truncate
+        self.fast = fast
+        self.supports_jit = False  # XLA has no string ops.
+        if hasattr(backbone, "pooled_dense"):
+            backbone.pooled_dense.trainable = False  # The head reads the token, not the pooler.
+        self.dropout = keras.layers.Dropout(backbone.dropout, dtype=backbone.dtype_policy)
+        self.head = keras.layers.Dense(
+            1, kernel_initializer=keras.initializers.TruncatedNormal(stddev=0.02), dtype="float32"
+        )
+        self.head.build((None, backbone.hidden_dim))
+        self.built = True
+
+    @classmethod
+    def from_preset(
+        cls, name: str = BACKBONE, *, dropout: float = 0.0, **kwargs: Any
+    ) -> "TextClassifier":
+        """Builds a classifier with a new head on a pretrained encoder.
+
+        Args:
+            name: A KerasHub preset, `hf://OWNER/NAME`, or a folder in either layout.
+            dropout: The encoder's dropout rate. Masks slow a step down, and add noise to the
+                difference between two counterfactuals, so there are none unless you ask.
+            **kwargs: Passed to the constructor.
+        """
+        return cls(*load_checkpoint(str(name), dropout=dropout), **kwargs)
+
+    def call(self, text: tf.Tensor, training: bool | None = None) -> tf.Tensor:
+        """Returns the `[n, 1]` logits of `[n]` or `[n, 1]` strings."""
+        first_only = bool(training) or self.truncate
+        text = tf.reshape(text, [-1])
+        ids, lengths, owners = self.tokenizer.windows(text, self.max_length, first_only)
+        logits = self.head(self._encode(ids, lengths, bool(training)))
+        return logits if first_only else tf.math.segment_max(logits, owners)
+
+    def _encode(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tf.Tensor:
+        if self.fast and fast_encoder.supports(self.backbone):
+            drop = training and self.dropout.rate > 0
+            return fast_encoder.first_token(
+                self.backbone,
+                ids,
+                lengths,
+                lambda x: self.dropout(x, training=True) if drop else x,
+                training,
+            )
+        mask = tf.sequence_mask(lengths, tf.shape(ids)[1], dtype=tf.int32)
+        features = {"token_ids": ids, "padding_mask": mask, "segment_ids": tf.zeros_like(ids)}
+        output = self.backbone({k: features[k] for k in self.backbone.input}, training=training)
+        return (output["sequence_output"] if isinstance(output, dict) else output)[:, 0]
+
+    def compute_output_shape(self, input_shape: tuple[int | None, ...]) -> tuple[int | None, int]:
+        """One logit a text."""
+        return input_shape[0], 1
+
+    def get_config(self) -> dict[str, Any]:
+        """Holds everything but the weights, so that loading needs no download."""
+        return {
+            "format_version": _FORMAT_VERSION,
+            "name": self.name,
+            "trainable": self.trainable,
+            "backbone": keras.saving.serialize_keras_object(self.backbone),
+            "tokenizer": keras.saving.serialize_keras_object(self.tokenizer),
+            "max_length": self.max_length,
+            "truncate": self.truncate,
+            "fast": self.fast,
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> "TextClassifier":
+        """Inverts `get_config`."""
+        config = dict(config)
+        check_format_version("the classifier", config.pop("format_version"), _FORMAT_VERSION)
+        for part in ("backbone", "tokenizer"):
+            config[part] = keras.saving.deserialize_keras_object(config[part])
+        return cls(**config)

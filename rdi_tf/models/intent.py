@@ -1,0 +1,40 @@
+"""The classifier that supplies the secondary attribute of real comments."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import keras
+import numpy as np
+
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.comments import INTENTS, Comments
+from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.scoring import Scorer
+
+
+@keras.saving.register_keras_serializable(package="rdi_tf")
+class IntentClassifier(TextClassifier):
+    """A `TextClassifier` whose logit is for the second of two `intents`."""
+
+    def __init__(self, *args: Any, intents: Sequence[str] = INTENTS, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.intents = tuple(intents)
+
+    def intent_of(self, comments: Comments, *, progress: bool = False) -> np.ndarray:
+        """Each comment's intent: its own where the data gives one, and predicted elsewhere."""
+        intent, unknown = comments.intent.copy(), comments.intent == ""
+        label = "Predicting intent" if progress else None
+        intent[unknown] = self._names(Scorer(self)(comments.text[unknown], progress=label))
+        return intent
+
+    def reserved_accuracy(self, templates: Templates, *, groups: int = 250, seed: int = 0) -> float:
+        """Accuracy on frames that training never sees. Real comments are harder."""
+        rows = templates.sample(groups, reserved=True, seed=seed)
+        return float(np.mean(self._names(Scorer(self)(rows["text"])) == rows["intent"]))
+
+    def _names(self, scores: np.ndarray) -> np.ndarray:
+        return np.array(list(self.intents), dtype=object)[(scores > 0.5).astype(int)]
+
+    def get_config(self) -> dict[str, Any]:
+        """Adds the intents' names."""
+        return {**super().get_config(), "intents": list(self.intents)}

@@ -1,0 +1,80 @@
+"""Scores raw text with any Keras model that maps strings to one logit."""
+
+from collections.abc import Callable, Iterable
+
+import keras
+import numpy as np
+import scipy.special
+import tensorflow as tf
+import tqdm
+
+from rdi_tf.defaults import BATCH_SIZE
+from rdi_tf.errors import InputError
+
+
+def one_logit(output: tf.Tensor) -> tf.Tensor:
+    """Checks that a model's output is one number a row, and returns it as float32 `[n]`."""
+    if tf.nest.is_nested(output) or tuple(output.shape[1:]) not in ((), (1,)):
+        found = tf.nest.map_structure(lambda part: tuple(part.shape), output)
+        raise InputError(
+            f"the model must yield one logit a row, and its output has shape {found}. "
+            "End it with Dense(1) and no activation."
+        )
+    return tf.cast(tf.reshape(output, [-1]), tf.float32)
+
+
+def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
+    """`[n]` logits of `[n]` strings, through a KerasHub task's preprocessor if it is one."""
+    preprocessor = getattr(model, "preprocessor", None)
+    return one_logit(model(text if preprocessor is None else preprocessor(text), training=False))
+
+
+class Scorer:
+    """Traces a model once, then scores any number of lists with its current weights."""
+
+    def __init__(self, model: keras.Model) -> None:
+        self._logits: Callable[[tf.Tensor], tf.Tensor] = tf.function(
+            lambda text: text_logits(model, text),
+            input_signature=[tf.TensorSpec([None], tf.string)],
+            autograph=False,
+        )
+
+    def __call__(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns probabilities. `progress` labels a progress bar; None shows none."""
+        if isinstance(texts, str):
+            raise InputError("`texts` is one string; pass a list of them.")
+        if batch_size < 1:
+            raise InputError(f"`batch_size` is {batch_size}; at least 1 is needed.")
+        texts = list(texts)
+        for position, text in enumerate(texts):
+            if not isinstance(text, str | bytes):
+                raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
+        distinct = sorted(dict.fromkeys(texts), key=len)
+        scores: dict[str, float] = {}
+        with tqdm.tqdm(total=len(distinct), desc=progress, disable=not progress) as bar:
+            for start in range(0, len(distinct), batch_size):
+                batch = distinct[start : start + batch_size]
+                scores.update(zip(batch, self._score_batch(tf.constant(batch)), strict=True))
+                bar.update(len(batch))
+        return np.array([scores[text] for text in texts], np.float64)
+
+    def _score_batch(self, text: tf.Tensor) -> np.ndarray:
+        # In float64, since float32 would round every logit above 17 to a tie at 1.
+        return np.asarray(scipy.special.expit(self._logits(text).numpy().astype(np.float64)))
+
+
+def score(
+    model: keras.Model,
+    texts: Iterable[str],
+    *,
+    batch_size: int = BATCH_SIZE,
+    progress: bool = False,
+) -> np.ndarray:
+    """Returns the probability of each text, in order.
+
+    Texts are batched by length and each distinct one is run once, so this is faster than
+    `model.predict`.
+    """
+    return Scorer(model)(texts, batch_size, "Scoring" if progress else None)

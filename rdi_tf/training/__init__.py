@@ -1,0 +1,1 @@
+"""The equations, and the one training step that every method plugs into."""

@@ -1,0 +1,78 @@
+"""The equations of Balashankar et al. (2021), as pure functions of logits.
+
+Each returns a scalar mean. An empty batch or an all-zero mask gives 0, with a zero gradient.
+"""
+
+import tensorflow as tf
+
+
+def pairing_loss(
+    logits: tf.Tensor, swapped: tf.Tensor, mask: tf.Tensor | None = None, huber: float = 0.0
+) -> tf.Tensor:
+    """Eq. 6: the mean of `|g(s) - g(s with the primary attribute swapped)|`.
+
+    A constant model scores 0, so never read this without an accuracy beside it.
+
+    Args:
+        logits: Any shape.
+        swapped: The logits of the counterfactuals, in the same shape.
+        mask: Which pairs count, broadcastable to that shape. Default: all.
+        huber: Gaps below this are squared, so that the pull fades as a pair meets instead of
+            jittering around it. 0 is the paper's form.
+    """
+    gap = tf.abs(tf.subtract(logits, swapped))
+    if huber:
+        gap = tf.where(gap < huber, 0.5 * gap**2 / huber, gap - 0.5 * huber)
+    return _masked_mean(gap, mask)
+
+
+def sensitivity_loss(
+    logits: tf.Tensor,
+    flipped: tf.Tensor,
+    labels: tf.Tensor,
+    flipped_labels: tf.Tensor,
+    margin: float = 2.0,
+) -> tf.Tensor:
+    """Eq. 7, bounded: the mean of `relu(margin - (g(toxic) - g(its non-toxic counterfactual)))`.
+
+    As printed, the equation has no bound and saturates every score; this is the contrast that it
+    intends. Only pairs whose label changes with the secondary attribute count.
+
+    Args:
+        logits: Any shape.
+        flipped: Logits with the secondary attribute changed and the primary one kept.
+        labels: 0 or 1, for `logits`.
+        flipped_labels: 0 or 1, for `flipped`.
+        margin: The gap in logits past which a pair is left alone.
+    """
+    gap = tf.subtract(logits, flipped)
+    direction = tf.cast(labels, gap.dtype) - tf.cast(flipped_labels, gap.dtype)
+    return _masked_mean(tf.nn.relu(margin - direction * gap), tf.not_equal(direction, 0))
+
+
+def invariance_loss(
+    logits: tf.Tensor,
+    flipped: tf.Tensor,
+    labels: tf.Tensor,
+    flipped_labels: tf.Tensor,
+    huber: float = 0.0,
+) -> tf.Tensor:
+    """Eq. 9: the mean of `|g(s) - g(s with the secondary attribute swapped)|` at equal label.
+
+    It replaces Eq. 7 where the secondary attribute must not matter. The arguments are those of
+    `sensitivity_loss`, and `huber` that of `pairing_loss`.
+    """
+    return pairing_loss(logits, flipped, tf.equal(labels, flipped_labels), huber)
+
+
+def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
+    """The mean over rows of weight times binary cross-entropy. Labels may be fractions."""
+    losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(labels, logits.dtype), logits)
+    return _masked_mean(losses * tf.cast(weights, logits.dtype), None)
+
+
+def _masked_mean(values: tf.Tensor, mask: tf.Tensor | None) -> tf.Tensor:
+    counts = tf.ones_like(values)
+    if mask is not None:
+        counts *= tf.cast(mask, values.dtype)
+    return tf.math.divide_no_nan(tf.reduce_sum(values * counts), tf.reduce_sum(counts))

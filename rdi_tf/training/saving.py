@@ -1,0 +1,46 @@
+"""Opens saved Keras models. Importing this registers every class that one of ours may hold."""
+
+import os
+import zipfile
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+
+import rdi_tf.models.intent
+import rdi_tf.training.model
+import rdi_tf.training.optimizer  # noqa: F401
+from rdi_tf.errors import InputError
+from rdi_tf.models.scoring import text_logits
+
+
+def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.Model:
+    """Loads a `.keras` file, offline. It is `keras.saving.load_model` with our classes known."""
+    if not Path(path).is_file():
+        raise InputError(f"{path}: no such file.")
+    try:
+        return keras.saving.load_model(path, compile=compile)
+    except (ValueError, TypeError, KeyError, OSError, zipfile.BadZipFile) as error:
+        # Keras wraps the cause in a message that holds the model's whole config.
+        cause: BaseException = error
+        while cause.__context__ is not None and not isinstance(cause, InputError):
+            cause = cause.__context__
+        reason = " ".join(str(cause).split())[:300]
+        raise InputError(f"{path}: cannot be loaded as a .keras model: {reason}") from error
+
+
+def load_text_model(path: str | os.PathLike[str]) -> keras.Model:
+    """Loads a model that must map strings to one logit, and checks that it does."""
+    model = load_model(path, compile=False)
+    try:
+        text_logits(model, tf.constant(["a comment", "another"]))
+    except (ValueError, TypeError, tf.errors.OpError) as error:
+        reason = " ".join(str(error).split())[:200]
+        raise InputError(f"{path}: not a model from strings to one logit: {reason}") from error
+    last = model.layers[-1]
+    if getattr(last, "activation", None) in (keras.activations.sigmoid, keras.activations.softmax):
+        raise InputError(
+            f"{path}: the model yields a probability, and a logit is needed. Remove the activation "
+            f"of its last layer, {last.name!r}."
+        )
+    return model

@@ -1,0 +1,64 @@
+import huggingface_hub
+import pytest
+import tensorflow as tf
+
+import rdi_tf
+from rdi_tf.jobs.demo import SMALL_BACKBONE
+from rdi_tf.models.checkpoints import load_checkpoint
+from rdi_tf.models.tokenizer import WordPieces
+
+
+@pytest.fixture(scope="module")
+def small():
+    return load_checkpoint(SMALL_BACKBONE)
+
+
+# The pieces are those that Transformers' tokenizer gives for an uncased BERT.
+@pytest.mark.parametrize(
+    ("text", "pieces"),
+    [
+        ("Naïve CAFÉ", "naive cafe"),
+        ("wait…what", "wait … what"),
+        ("Straße", "st ##raße"),
+        ("in\u200bvis\xadible\tend", "invisible end"),
+        ("中文 don't", "中 文 don ' t"),
+        ("hi 😀", "hi [UNK]"),
+    ],
+)
+def test_tokens_match_the_checkpoints_own(small, text, pieces):
+    vocabulary = small[1].get_config()["vocabulary"].split("\n")
+    ids = small[1].tokenize(tf.constant([text])).to_list()[0]
+    assert " ".join(vocabulary[i] for i in ids) == pieces
+
+
+def test_a_cased_vocabulary_keeps_case_and_accents():
+    tokenizer = WordPieces(["[UNK]", "[CLS]", "[SEP]", "Café", "cafe"], lowercase=False)
+    assert tokenizer.tokenize(tf.constant(["Café cafe"])).to_list() == [[3, 4]]
+
+
+def test_windows_are_even_and_lose_no_token():
+    tokenizer = WordPieces(["[UNK]", "[CLS]", "[SEP]", *"abcde"], lowercase=True)
+    ids, lengths, owners = tokenizer.windows(tf.constant(["a b c d e", ""]), 6, first_only=False)
+    rows = tf.RaggedTensor.from_tensor(ids, lengths).to_list()
+    assert rows == [[1, 3, 4, 5, 2], [1, 6, 7, 2], [1, 2]]
+    assert list(owners) == [0, 0, 1]
+
+
+def test_a_transformers_folder_gives_the_hubs_model(small, tmp_path):
+    for name in ("config.json", "vocab.txt", "model.safetensors"):
+        cached = huggingface_hub.hf_hub_download(SMALL_BACKBONE.removeprefix("hf://"), name)
+        (tmp_path / name).symlink_to(cached)
+    backbone, tokenizer = load_checkpoint(str(tmp_path))
+    assert (backbone.get_weights()[0] == small[0].get_weights()[0]).all()
+    assert tokenizer.get_config()["vocabulary"] == small[1].get_config()["vocabulary"]
+
+
+def test_a_kerashub_preset(preset):
+    model = rdi_tf.TextClassifier.from_preset(preset)
+    assert model.tokenizer.tokenize(tf.constant(["YOU cafés"])).to_list() == [[5, 13, 18]]
+    assert model.backbone.hidden_dim == 8
+
+
+def test_a_folder_without_a_model_is_named(tmp_path):
+    with pytest.raises(rdi_tf.InputError, match="cannot load the backbone"):
+        load_checkpoint(str(tmp_path))

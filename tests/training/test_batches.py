@@ -1,0 +1,41 @@
+import numpy as np
+import pandas as pd
+
+import rdi_tf
+
+
+def texts(dataset):
+    return [[text.decode() for text in batch[0]] for batch in dataset.as_numpy_iterator()]
+
+
+def test_an_epoch_holds_each_row_once_in_buckets_and_in_a_new_order():
+    text = ["x" * n for n in range(1, 204)]
+    comments = rdi_tf.read_comments(pd.DataFrame({"text": text, "label": 0}))
+    dataset = rdi_tf.comment_dataset(comments, 10)
+    first, second = texts(dataset), texts(dataset)
+    assert len(dataset) == len(first) == 21
+    assert sorted(t for batch in first for t in batch) == text
+    assert max(np.ptp([len(t) for t in batch]) for batch in first) == 9
+    assert first != second
+    assert first == texts(rdi_tf.comment_dataset(comments, 10))
+
+
+def test_only_non_toxic_rows_are_swapped(comments):
+    x, label, _ = next(rdi_tf.rdi_dataset(comments, batch_size=64).as_numpy_iterator())
+    assert x["has_swap"].sum() > 10
+    assert not label[x["has_swap"]].any()
+    assert (x["swapped"] != x["replay"]).all()
+
+
+def test_each_cell_gets_its_own_weight(templates):
+    weights = pd.Series({("LGBTQ", "descriptive", 0): 3.0, ("bisexual", "descriptive", 0): 2.0})
+    dataset = rdi_tf.rdi_dataset(None, weights=weights, groups=200, seed=5)
+    x, label, _ = next(dataset.as_numpy_iterator())
+    rows = templates.sample(200, seed=5).assign(weight=x["group_weights"].ravel())
+    assert len(label) == 0
+    assert list(rows["text"]) == [text.decode() for text in x["groups"].ravel()]
+    assert list(rows["label"]) == list(x["group_labels"].ravel())
+    by_cell = rows.groupby(["identity", "intent"])["weight"].agg(set)
+    assert by_cell["bisexual", "descriptive"] == {2}
+    assert by_cell["transgender", "descriptive"] == {3}
+    assert by_cell["transgender", "directed"] == by_cell["muslim", "descriptive"] == {1}

@@ -1,0 +1,180 @@
+import keras
+import keras_hub
+import numpy as np
+import pytest
+import tensorflow as tf
+
+import rdi_tf
+from rdi_tf import RDI, RDIModel
+from rdi_tf.training.fitting import fine_tune
+
+TERMS = {"replay_loss", "template_loss", "pairing_loss", "swap_pairing_loss", "sensitivity_loss"}
+BATCH = (
+    {
+        "replay": np.array([[0.0], [2.0]], "float32"),
+        "swapped": np.array([[1.5], [99.0]], "float32"),
+        "has_swap": np.array([True, False]),
+        "groups": np.array([[[[1.0], [0.0]], [[3.0], [-1.0]]]], "float32"),
+        "group_labels": np.array([[[1, 0], [1, 0]]], "float32"),
+        "group_weights": np.array([[[1, 2], [0, 1]]], "float32"),
+    },
+    np.array([0, 1], "float32"),
+    np.array([1, 3], "float32"),
+)
+
+
+def identity_model(**options):
+    """Its logit is its input."""
+    dense = keras.layers.Dense(1, use_bias=False, kernel_initializer="ones", **options)
+    return keras.Sequential([keras.Input((1,)), dense])
+
+
+def softplus(x):
+    return np.log1p(np.exp(x))
+
+
+def bag_of_words():
+    keras.utils.set_random_seed(0)
+    text = keras.Input((), dtype="string")
+    counts = keras.layers.TextVectorization(
+        output_mode="multi_hot",
+        vocabulary="muslims gay black white christians people stupid dim said told".split(),
+    )(text)
+    return keras.Model(text, keras.layers.Dense(1)(counts))
+
+
+def test_the_loss_is_algorithm_1_worked_by_hand():
+    method = RDI(alpha=0.6, template=0.5, pairing=2, swap_pairing=3, secondary=4, huber=0)
+    model = RDIModel(identity_model(), method)
+    model.compile()
+    terms = {
+        "replay_loss": (softplus(0) + 3 * softplus(-2)) / 2,
+        "template_loss": (softplus(-1) + 2 * softplus(0) + 0 + softplus(-1)) / 4,
+        "pairing_loss": (2 + 1) / 2,
+        "swap_pairing_loss": 1.5,
+        "sensitivity_loss": (1 + 0) / 2,
+    }
+    total = 0.6 * (terms["replay_loss"] + 0.5 * terms["template_loss"]) + 0.4 * (3 + 4.5 + 2)
+    logs = model.test_on_batch(*BATCH, return_dict=True)
+    assert logs == pytest.approx({"loss": total, **terms}, rel=1e-5)
+
+
+def test_eq_9_replaces_eq_7():
+    model = RDIModel(identity_model(), RDI(invariant=True, huber=0))
+    model.compile()
+    x = {**BATCH[0], "group_labels": np.ones((1, 2, 2), "float32")}
+    logs = model.test_on_batch(x, BATCH[1], return_dict=True)
+    assert logs["invariance_loss"] == pytest.approx((1 + 4) / 2)
+    assert "sensitivity_loss" not in logs
+
+
+def test_loss_scaling_leaves_the_step_as_it_was():
+    def step(optimizer):
+        model = RDIModel(identity_model())
+        model.compile(optimizer)
+        model.train_on_batch(*BATCH)
+        return model.model.get_weights()[0].item()
+
+    plain = step(keras.optimizers.SGD(0.1))
+    assert abs(plain - 1) > 0.01
+    assert step(keras.optimizers.LossScaleOptimizer(keras.optimizers.SGD(0.1))) == pytest.approx(
+        plain
+    )
+
+
+def test_a_layers_own_penalty_is_in_the_loss():
+    model = RDIModel(identity_model(kernel_regularizer=keras.regularizers.L2(5)))
+    model.compile()
+    logs = model.test_on_batch(np.zeros((1, 1)), np.zeros(1), return_dict=True)
+    assert logs["loss"] == pytest.approx(5 + np.log(2))
+
+
+def test_fit_with_validation_callbacks_and_metrics(make_classifier, comments):
+    classifier = make_classifier()
+    model = RDIModel(classifier)
+    model.compile(
+        keras.optimizers.Adam(0.01), metrics=[keras.metrics.AUC(from_logits=True, name="auc")]
+    )
+    stop = keras.callbacks.EarlyStopping("val_auc", mode="max", min_delta=1, patience=2)
+    history = model.fit(
+        rdi_tf.rdi_dataset(comments),
+        steps_per_epoch=15,
+        epochs=9,
+        validation_data=(comments.text, comments.label),
+        callbacks=[stop],
+        shuffle=False,
+        verbose=0,
+    ).history
+    assert {"loss", "auc", "val_loss", "val_auc", *TERMS} <= set(history)
+    assert "val_pairing_loss" not in history
+    assert len(history["loss"]) == 3
+    assert history["loss"][-1] < history["loss"][0]
+    assert model.model is classifier
+    assert not classifier.compiled
+    logits = model.predict(comments.text, verbose=0)[:, 0]
+    np.testing.assert_allclose(
+        tf.sigmoid(logits), rdi_tf.score(classifier, comments.text), atol=1e-5
+    )
+
+
+def test_training_a_users_model_closes_its_swap_gap(comments):
+    def gap(model):
+        return np.ptp(rdi_tf.score(model, ["Muslims spoke", "Christians spoke"]))
+
+    model = bag_of_words()
+    fine_tune(model, rdi_tf.comment_dataset(comments), 150, 0.05)
+    biased = gap(model)
+    fine_tune(model, rdi_tf.rdi_dataset(comments), 150, 0.05, method=RDI())
+    assert biased > 0.3
+    assert gap(model) < biased / 3
+
+
+def test_the_papers_form_needs_no_real_rows():
+    method = RDI(template=1, pairing=1, secondary=1, huber=0)
+    logs = fine_tune(bag_of_words(), rdi_tf.rdi_dataset(None), 3, 0.01, method=method)
+    assert logs["replay_loss"] == logs["swap_pairing_loss"] == 0
+    rest = logs["pairing_loss"] + logs["sensitivity_loss"]
+    expected = method.alpha * logs["template_loss"] + (1 - method.alpha) * rest
+    assert logs["loss"] == pytest.approx(expected, rel=1e-5)
+
+
+def test_a_kerashub_classifier_brings_its_preprocessor(preset, comments):
+    preprocessor = keras_hub.models.BertTextClassifierPreprocessor(
+        keras_hub.models.BertTokenizer.from_preset(preset), sequence_length=16
+    )
+    backbone = keras_hub.models.Backbone.from_preset(preset)
+    task = keras_hub.models.BertTextClassifier(backbone, num_classes=1, preprocessor=preprocessor)
+    before = rdi_tf.score(task, ["you are kind"])
+    assert set(fine_tune(task, rdi_tf.rdi_dataset(comments), 2, 0.01)) == {"loss", *TERMS}
+    assert rdi_tf.score(task, ["you are kind"]) != pytest.approx(before)
+
+
+@pytest.mark.parametrize("precision", ["mixed_bfloat16", "mixed_float16"])
+def test_mixed_precision_gives_nearly_the_same_step(make_classifier, comments, precision):
+    def run(dtype):
+        model = RDIModel(make_classifier(layers=2, dtype=dtype))
+        scaled = keras.optimizers.LossScaleOptimizer(keras.optimizers.SGD(0.1), initial_scale=128)
+        model.compile(scaled)
+        before = np.concatenate([w.ravel() for w in model.get_weights()])
+        batch = next(iter(rdi_tf.rdi_dataset(comments)))
+        loss = model.train_on_batch(*batch, return_dict=True)["loss"]
+        return loss, np.concatenate([w.ravel() for w in model.get_weights()]) - before
+
+    (loss, update), (exact_loss, exact_update) = run(precision), run("float32")
+    assert loss == pytest.approx(exact_loss, rel=0.03)
+    assert np.linalg.norm(update - exact_update) < 0.15 * np.linalg.norm(exact_update)
+
+
+def test_mistakes_are_named():
+    with pytest.raises(rdi_tf.InputError, match="expects probabilities"):
+        RDIModel(identity_model()).compile(loss="binary_crossentropy")
+    with pytest.raises(rdi_tf.InputError, match="one logit a row"):
+        RDIModel(keras.Sequential([keras.Input((1,)), keras.layers.Dense(2)]))(np.zeros((1, 1)))
+    with pytest.raises(rdi_tf.InputError, match=r"`alpha` is 1\.5"):
+        RDI(alpha=1.5)
+
+
+def test_a_loss_that_is_not_finite_stops_training():
+    batches = tf.data.Dataset.from_tensors(([[np.nan]], [1.0]))
+    with pytest.raises(rdi_tf.InputError, match="loss is nan at step 1"):
+        fine_tune(identity_model(), batches, 50, 0.1)
