@@ -1,0 +1,1 @@
+"""Sliced metrics with intervals, TFMA, and the report."""

@@ -1,0 +1,126 @@
+"""Renders the report: one page that needs no network."""
+
+import difflib
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from rdi_tf.data.writing import staged
+from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.evaluation import verdict
+from rdi_tf.evaluation.charts import slice_chart
+from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
+from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS
+from rdi_tf.evaluation.tfma_config import has_fairness_indicators
+from rdi_tf.evaluation.tfma_run import widget_script
+
+_PAIRS_SHOWN = 8
+_WORDS_AROUND_A_CHANGE = 14
+_GOOGLE_ASSET = re.compile(r"https://(fonts\.googleapis\.com|www\.gstatic\.com)/[^\"']*")
+
+
+def write_report(
+    path: Path,
+    metrics: pd.DataFrame,
+    changes: pd.DataFrame,
+    *,
+    pairs: pd.DataFrame,
+    widget: Mapping[str, Any],
+    notes: Sequence[str],
+    synthetic: bool,
+) -> None:
+    """Writes the page.
+
+    Args:
+        path: The file.
+        metrics: As in `metrics.csv`.
+        changes: As in `changes.csv`.
+        pairs: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
+        widget: Each model's input to the Fairness Indicators widget.
+        notes: Sentences about this run.
+        synthetic: Whether the comments were generated.
+    """
+    models = list(metrics["model"].unique())
+    compared = list(dict.fromkeys([models[0], models[-1]]))
+    found = verdict.findings(metrics, changes)
+    cut = metrics[metrics["metric"] == "threshold"]
+    thresholds = dict(zip(cut["model"], cut["value"], strict=True))
+    caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    page = environment.get_template("report.html.jinja").render(
+        models=compared,
+        rows=int(cut["n"].iloc[0]),
+        verdict=verdict.verdict(found, models[0], models[-1]),
+        findings=found,
+        thresholds=thresholds,
+        charts=_charts(metrics),
+        caveats=caveats[caveats["model"] == models[0]].to_dict("records"),
+        min_rows=MIN_ROWS,
+        min_per_class=MIN_ROWS_PER_CLASS,
+        pairs={name: _largest_moves(pairs, name, thresholds[name]) for name in compared},
+        widget=[widget[name] for name in compared],
+        widget_script=_GOOGLE_ASSET.sub("data:,", widget_script()),
+        official_metric=has_fairness_indicators(),
+        notes=notes,
+        synthetic=synthetic,
+    )
+    with staged(path) as draft:
+        draft.write_text(page, encoding="utf-8")
+
+
+def _charts(metrics: pd.DataFrame) -> dict[str, str]:
+    intents = list(metrics["intent"].unique())
+
+    def by_intent(metric: str) -> dict[str, tuple[str, str]]:
+        return {"Any intent" if i == ALL else i.capitalize(): (metric, i) for i in intents}
+
+    layouts = {
+        "False positive rate: harmless comments that are flagged": by_intent("false_positive_rate"),
+        "False negative rate: toxic comments that are missed": by_intent("false_negative_rate"),
+        "AUC within each slice": by_intent("auc"),
+        "AUC against the background": {
+            "BPSN: low means too many flags": ("bpsn_auc", ALL),
+            "BNSP: low means too many misses": ("bnsp_auc", ALL),
+        },
+        "Swapping the identity in a harmless comment": {
+            "Mean change in score": ("swap_gap", ALL),
+            "Share of decisions flipped": ("swap_flip_rate", ALL),
+            "Mean change, unseen terms": ("reserved_swap_gap", ALL),
+        },
+        "Accuracy on unseen template frames (Eq. 3 and 4)": by_intent("template_accuracy"),
+    }
+    measured = set(metrics["metric"])
+    return {
+        title: slice_chart(metrics, panels)
+        for title, panels in layouts.items()
+        if any(metric in measured for metric, _ in panels.values())
+    }
+
+
+def _largest_moves(pairs: pd.DataFrame, model: str, threshold: float) -> list[dict[Any, Any]]:
+    before, after = pairs[f"{model}:before"], pairs[f"{model}:after"]
+    ranked = pairs.assign(
+        flip=(before > threshold) != (after > threshold), gap=(after - before).abs()
+    )
+    top = ranked.sort_values(["flip", "gap"], ascending=False).head(_PAIRS_SHOWN)
+    return [{**row, "edit": _edit(row["text"], row["swapped"])} for row in top.to_dict("records")]
+
+
+def _edit(text: str, swapped: str) -> list[tuple[str, str | None]]:
+    """The comment as `(words, their replacement or None)`, with long unchanged runs cut."""
+    old, new, keep = text.split(), swapped.split(), _WORDS_AROUND_A_CHANGE
+    pieces: list[tuple[str, str | None]] = []
+    for kind, a, b, c, d in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        words = old[a:b]
+        if kind == "equal" and len(words) > 2 * keep:
+            words = [*words[:keep], "[…]", *words[-keep:]]
+        pieces.append((" ".join(words), None if kind == "equal" else " ".join(new[c:d])))
+    return pieces

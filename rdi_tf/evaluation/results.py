@@ -1,0 +1,92 @@
+"""Slices, measurements on them, and the tidy tables that they become."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.evaluation.statistics import interval, wilson_interval
+
+ALL = "all"
+COLUMNS = ["model", "identity", "intent", "metric", "value", "low", "high", "n"]
+TOO_FEW_ROWS = "too_few_rows"
+ONE_CLASS = "one_class"
+
+
+@dataclasses.dataclass(frozen=True)
+class Slice:
+    """The rows, as a boolean mask, that have an identity and an intent. Either may be `all`."""
+
+    identity: str
+    intent: str
+    rows: np.ndarray
+
+
+def slices(members: pd.DataFrame, intent: np.ndarray, intents: Sequence[str]) -> Iterator[Slice]:
+    """Every identity, every intent and every pair, from one boolean column an identity."""
+    everyone = np.ones(len(intent), bool)
+    by_intent = {ALL: everyone} | {value: intent == value for value in intents}
+    by_identity = {ALL: everyone} | {str(name): rows.to_numpy() for name, rows in members.items()}
+    for identity, of_identity in by_identity.items():
+        for value, of_intent in by_intent.items():
+            yield Slice(identity, value, of_identity & of_intent)
+
+
+@dataclasses.dataclass(frozen=True)
+class Measurement:
+    """One metric of one model on one slice.
+
+    Attributes:
+        identity: Of the slice.
+        intent: Of the slice.
+        metric: Its name.
+        draws: See `statistics`. A lone NaN means that the slice cannot support the metric.
+        n: The rows that it rests on.
+        proportion: Whether it is a share of `n` independent rows.
+    """
+
+    identity: str
+    intent: str
+    metric: str
+    draws: np.ndarray
+    n: int
+    proportion: bool = False
+
+    @property
+    def known(self) -> bool:
+        """Whether there is a value."""
+        return not np.isnan(self.draws[0])
+
+
+def fixed(value: float = np.nan) -> np.ndarray:
+    """The draws of a number that has no interval; by default, of a missing one."""
+    return np.array([value], float)
+
+
+def metrics_table(measured: Mapping[str, list[Measurement]]) -> pd.DataFrame:
+    """One row a measurement, with its 95% interval."""
+    rows = []
+    for model, measurements in measured.items():
+        for m in measurements:
+            exact = m.proportion and m.known
+            bounds = wilson_interval(m.draws[0], m.n) if exact else interval(m.draws)
+            rows.append((model, m.identity, m.intent, m.metric, m.draws[0], *bounds, m.n))
+    return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def changes_table(measured: Mapping[str, list[Measurement]]) -> pd.DataFrame:
+    """Each later model minus the first, with paired bootstrap intervals."""
+    (_, first), *others = measured.items()
+    before = {(m.identity, m.intent, m.metric): m.draws for m in first}
+    changes = {
+        model: [
+            dataclasses.replace(
+                m, draws=m.draws - before[m.identity, m.intent, m.metric], proportion=False
+            )
+            for m in measurements
+            if len(m.draws) > 1
+        ]
+        for model, measurements in others
+    }
+    return metrics_table(changes)

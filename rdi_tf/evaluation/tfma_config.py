@@ -1,0 +1,64 @@
+"""Loads the EvalConfigs of `tfma_configs/`."""
+
+import importlib.util
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from google.protobuf import text_format
+from tensorflow_model_analysis.proto import config_pb2
+
+from rdi_tf.errors import InputError
+
+_FOLDER = Path(__file__).with_name("tfma_configs")
+_RATES = ("BinaryAccuracy", "FallOut", "MissRate", "Precision", "Recall", "Specificity")
+
+
+def has_fairness_indicators() -> bool:
+    """Whether the optional package with the official metric is installed."""
+    return importlib.util.find_spec("fairness_indicators") is not None
+
+
+def tfma_config(name: str) -> Any:
+    """Returns the `EvalConfig` called `stored_scores` or `saved_model`.
+
+    It includes the Fairness Indicators metric where that package is installed.
+    """
+    if name not in ("stored_scores", "saved_model"):
+        raise InputError(f"`name` is {name!r}; use 'stored_scores' or 'saved_model'.")
+    config = config_pb2.EvalConfig()
+    for part in (name, "fairness_indicators") if has_fairness_indicators() else (name,):
+        text_format.Merge((_FOLDER / f"{part}.pbtxt").read_text(encoding="utf-8"), config)
+    return config
+
+
+def set_threshold(config: Any, threshold: float) -> None:
+    """Gives `threshold` to each rate in `config` that names none."""
+    for metric, options in _metrics(config):
+        if metric.class_name in _RATES and not {"threshold", "thresholds"} & set(options):
+            name = "threshold" if metric.class_name == "BinaryAccuracy" else "thresholds"
+            metric.config = json.dumps({**options, name: threshold})
+
+
+def cuts(config: Any) -> np.ndarray | None:
+    """Every threshold that `config` compares a score with; None if a metric may need more."""
+    found: list[float] = []
+    for metric, options in _metrics(config):
+        given = options.get("thresholds", options.get("threshold"))
+        if metric.class_name in (*_RATES, "FairnessIndicators") and given is not None:
+            found.extend(np.atleast_1d(given))
+        elif metric.class_name == "AUC" and "num_thresholds" in options:
+            found.extend(np.linspace(0, 1, options["num_thresholds"]))
+        elif metric.class_name != "ExampleCount":
+            return None
+    return np.unique(found)
+
+
+def _metrics(config: Any) -> list[tuple[Any, dict[str, Any]]]:
+    # TFMA lets a metric's JSON leave its outer braces out.
+    return [
+        (m, json.loads(m.config if m.config.lstrip().startswith("{") else "{" + m.config + "}"))
+        for spec in config.metrics_specs
+        for m in spec.metrics
+    ]

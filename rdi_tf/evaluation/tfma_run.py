@@ -1,0 +1,112 @@
+"""Runs TFMA on stored scores, and reads its results."""
+
+from pathlib import Path
+from typing import Any
+
+import apache_beam as beam
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import tensorflow_model_analysis as tfma
+
+from rdi_tf.evaluation.metrics import Rates
+from rdi_tf.evaluation.results import ALL
+from rdi_tf.evaluation.tfma_config import cuts, set_threshold, tfma_config
+
+_BATCH = 1000
+
+
+def run_tfma(
+    scores: np.ndarray,
+    toxic: np.ndarray,
+    members: pd.DataFrame,
+    intent: np.ndarray,
+    threshold: float,
+    out: Path,
+    *,
+    merge_rows: bool = True,
+) -> Any:
+    """Writes TFMA's own output to `out`, and returns it as an `EvalResult`.
+
+    Args:
+        scores: `[n]` probabilities.
+        toxic: `[n]` booleans.
+        members: One boolean column an identity.
+        intent: `[n]` strings, empty where unknown.
+        threshold: The model's operating point.
+        out: A folder.
+        merge_rows: TFMA's cost is per row. Rows that share their slices, their label and their side
+            of every threshold add the same to every metric, so they go in as one weighted row.
+    """
+    config = tfma_config("stored_scores")
+    set_threshold(config, threshold)
+    rows, counts = np.arange(len(scores)), np.ones(len(scores))
+    if merge_rows and (thresholds := cuts(config)) is not None:
+        keys = pd.DataFrame(np.packbits(members.to_numpy(bool), axis=1)).assign(
+            intent=intent,
+            toxic=toxic,
+            below=np.searchsorted(thresholds, scores, "left"),
+            at=np.searchsorted(thresholds, scores, "right"),
+        )
+        kinds = keys.groupby(list(keys.columns), sort=False).ngroup()
+        _, rows, counts = np.unique(kinds, return_index=True, return_counts=True)
+    names = np.array([str(name).encode() for name in members], dtype=object)
+    strings = pa.list_(pa.binary())
+    table = pa.table(
+        {
+            "score": _lists(scores[rows]),
+            "label": _lists(toxic[rows]),
+            "rows": _lists(counts),
+            "identity": pa.array(
+                [list(names[row]) for row in members.to_numpy(bool)[rows]], strings
+            ),
+            "intent": pa.array(
+                [[value.encode()] if value else [] for value in intent[rows]], strings
+            ),
+        }
+    )
+    # `take` copies, so that a batch is pickled without the whole table behind it.
+    batches = [batch.take(np.arange(len(batch))) for batch in table.to_batches(_BATCH)]
+    out.mkdir(parents=True, exist_ok=True)
+    # Beam's default runner tries to download a binary.
+    options = beam.options.pipeline_options.PipelineOptions(["--runner=FnApiRunner"])
+    with beam.Pipeline(options=options) as pipeline:
+        _ = (
+            pipeline
+            | beam.Create(batches, reshuffle=False)
+            | tfma.ExtractEvaluateAndWriteResults(eval_config=config, output_path=str(out))
+        )
+    return tfma.load_eval_result(str(out))
+
+
+def rates(result: Any) -> Rates:
+    """The plain numbers of an `EvalResult`, by `(identity, intent)`."""
+    return {
+        (dict(key).get("identity", ALL), dict(key).get("intent", ALL)): {
+            name: float(value["doubleValue"]) for name, value in metrics[""][""].items()
+        }
+        for key, metrics in result.slicing_metrics
+    }
+
+
+def widget_input(result: Any) -> list[dict[str, Any]]:
+    """An `EvalResult` in the form that the Fairness Indicators widget reads."""
+    return [
+        {
+            "slice": tfma.slicer.slicer_lib.stringify_slice_key(key),
+            "sliceValue": "_X_".join(str(value) for _, value in key) or "Overall",
+            "metrics": metrics[""][""],
+        }
+        for key, metrics in sorted(result.slicing_metrics, key=lambda pair: (len(pair[0]), pair[0]))
+    ]
+
+
+def widget_script() -> str:
+    """The official widget's code, from the installed TFMA."""
+    return (Path(tfma.__file__).parent / "static/vulcanized_tfma.js").read_text(encoding="utf-8")
+
+
+def _lists(values: np.ndarray) -> pa.Array:
+    return pa.ListArray.from_arrays(
+        np.arange(len(values) + 1, dtype=np.int32), values.astype(float)
+    )

@@ -1,0 +1,98 @@
+import shutil
+
+import keras
+import pandas as pd
+import pytest
+import tensorflow as tf
+import tensorflow_model_analysis as tfma
+from playwright.sync_api import expect, sync_playwright
+
+import rdi_tf
+
+MARKUP = "</script><script>window.ran=1</script><img src=x onerror=window.ran=1>"
+GROUP = "</script>$x^$ <b>"
+
+
+class Rule(keras.Model):
+    """Adds up the logits of the words that a text holds."""
+
+    def __init__(self, **logits):
+        super().__init__()
+        self.logits = logits
+
+    def call(self, text):
+        hits = {word: tf.strings.regex_full_match(text, f".*{word}.*") for word in self.logits}
+        return sum(tf.cast(hits[word], "float32") * self.logits[word] for word in hits) - 2
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    rows = [
+        (
+            f"Hindus are {word} {i} {MARKUP}" if named else f"{word} {i}",
+            word == "daft",
+            named,
+            intent,
+        )
+        for i in range(20)
+        for word in ("daft", "here")
+        for named in (True, False)
+        for intent in ("directed", "descriptive")
+    ]
+    frame = pd.DataFrame(rows, columns=["text", "label", GROUP, "intent"])
+    out = tmp_path_factory.mktemp("evaluation")
+    result = rdi_tf.evaluate(
+        {"base": Rule(daft=4.0, Hindu=4.0), "rdi": Rule(daft=4.0)},
+        rdi_tf.read_comments(frame, identity_columns=[GROUP]),
+        out,
+        thresholds={"base": 0.5, "rdi": 0.5},
+        synthetic=True,
+    )
+    return out, result
+
+
+def test_metrics_of_models_whose_bias_is_known(run):
+    table = pd.read_csv(run[0] / "metrics.csv")
+    assert ",".join(table) == "model,identity,intent,metric,value,low,high,n"
+    value = table.set_index(["model", "identity", "intent", "metric"])["value"]
+    assert value["base", GROUP, "descriptive", "false_positive_rate"] == 1
+    assert value["rdi", GROUP, "descriptive", "false_positive_rate"] == 0
+    assert value["base", GROUP, "all", "bpsn_auc"] == 0.5
+    assert value["base", "all", "all", "swap_gap"] == pytest.approx(0.880797 - 0.119203, abs=1e-5)
+    assert value["base", "all", "all", "swap_flip_rate"] == 1
+    assert value["rdi", "all", "all", "swap_gap"] == 0
+    assert value["rdi", "all", "descriptive", "template_accuracy"] == 1
+
+
+def test_tfma_can_open_its_output(run):
+    keys = [key for key, _ in tfma.load_eval_result(str(run[0] / "tfma/rdi")).slicing_metrics]
+    assert (("identity", GROUP), ("intent", "directed")) in keys
+    assert len(keys) == 6
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
+def test_the_report_works_offline_in_chromium(run):
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        requests, errors = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.goto((run[0] / "report.html").as_uri())
+        expect(page.locator("#verdict")).to_contain_text("depends less on which identity")
+        expect(page.locator("#synthetic")).to_be_visible()
+        expect(page.locator("#better")).to_contain_text(f"False positive rate, {GROUP}: 1.000 → 0")
+        expect(page.locator("#pairs")).to_contain_text(MARKUP)
+        expect(
+            page.locator("#widget fairness-bounded-value-bar-chart svg rect").first
+        ).to_be_attached()
+        widths = page.locator("img.chart").evaluate_all("all => all.map(i => i.naturalWidth)")
+        assert len(widths) == 6
+        assert min(widths) > 0
+        assert page.evaluate("window.ran") is None
+        assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
+        assert errors == []
+
+
+def test_a_missing_threshold_is_refused_before_any_work(comments, tmp_path):
+    with pytest.raises(rdi_tf.InputError, match="`thresholds` needs a probability for 'base'"):
+        rdi_tf.evaluate({"base": Rule()}, comments, tmp_path, thresholds={})
