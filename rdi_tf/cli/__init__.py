@@ -1,0 +1,1 @@
+"""The `rdi-tf` command. It parses arguments and calls the library."""

@@ -1,0 +1,129 @@
+"""Arguments in, exit status out."""
+
+import argparse
+import contextlib
+import dataclasses
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import rdi_tf
+from rdi_tf.cli.quiet import quiet
+from rdi_tf.errors import InputError
+from rdi_tf.jobs.settings import Settings
+
+if TYPE_CHECKING:
+    from rdi_tf.jobs.run import Outcome
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns 0 on success, 2 for bad input, 1 if the system fails and 130 on Ctrl-C."""
+    options = vars(_parser().parse_args(argv))
+    command, verbose = options.pop("command"), options.pop("verbose")
+    try:
+        with contextlib.nullcontext() if verbose else quiet():
+            command(**options)
+    except (InputError, OSError) as error:
+        print(f"rdi-tf: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
+    except KeyboardInterrupt:
+        print("rdi-tf: interrupted.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="rdi-tf",
+        description="Measure and fix identity bias in toxicity classifiers.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=rdi_tf.__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    def add(name: str, action: Any, summary: str) -> argparse.ArgumentParser:
+        # An abbreviation would stop working when a later flag shares its prefix.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.add_argument("--verbose", action="store_true", help="show the frameworks' logs")
+        command.set_defaults(command=action)
+        return command
+
+    _add_settings(add("run", _run, "train a classifier, apply RDI, evaluate and export"))
+
+    predict = add("predict", _predict, "add a score to each row of a file")
+    predict.add_argument("model", type=Path, metavar="MODEL", help=".keras file, run or SavedModel")
+    predict.add_argument("source", type=Path, metavar="FILE", help="comments to score")
+    predict.add_argument(
+        "--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
+    )
+    predict.add_argument(
+        "--text-column", metavar="NAME", help="default: comment_text, text or comment"
+    )
+    predict.add_argument("--score-column", metavar="NAME", default="score", help="default: score")
+    predict.add_argument("--encoding", metavar="NAME", default="utf-8", help="default: utf-8")
+    predict.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
+    predict.add_argument(
+        "--verbatim", action="store_true", help="do not guard cells that look like formulas"
+    )
+
+    demo = add("demo", _demo, "run the main job on generated comments, in a few minutes")
+    demo.add_argument("--out", default="runs/demo", metavar="DIR", help="default: runs/demo")
+    demo.add_argument("--backbone", metavar="NAME", help="default: a 2-layer BERT")
+    demo.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
+    return parser
+
+
+def _add_settings(command: argparse.ArgumentParser) -> None:
+    sections: dict[str, Any] = {}
+    for field in dataclasses.fields(Settings):
+        options = dict(field.metadata)
+        section = options.pop("section")
+        if section not in sections:
+            sections[section] = command.add_argument_group(section)
+        if field.default is dataclasses.MISSING:
+            options["required"] = True
+        else:
+            options["default"] = field.default
+            if field.default is not None and field.default is not False:
+                options["help"] += f"; default: {field.default}"
+        sections[section].add_argument("--" + field.name.replace("_", "-"), **options)
+
+
+def _run(**options: Any) -> None:
+    from rdi_tf.jobs.run import run
+
+    _show(run(Settings(**options)), options["out"])
+
+
+def _demo(**options: Any) -> None:
+    from rdi_tf.jobs.demo import demo
+
+    outcome = demo(**options)
+    print("\nSynthetic data: these figures say nothing about real comments.")
+    _show(outcome, options["out"])
+
+
+def _predict(**options: Any) -> None:
+    from rdi_tf.jobs.predict import predict
+
+    rows, guarded = predict(**options)
+    print(f"Scored {rows:,} rows: {options['out']}")
+    if guarded:
+        print(
+            f"{guarded:,} cells would run as formulas in a spreadsheet, so each now starts with '. "
+            "To keep them as they were, pass --verbatim or write .jsonl or .parquet."
+        )
+
+
+def _show(outcome: "Outcome", out: str) -> None:
+    from rdi_tf.evaluation.results import ALL
+    from rdi_tf.evaluation.verdict import findings, verdict
+
+    found = findings(outcome.metrics, outcome.changes)
+    print(f"\n{'':32}{'base':>7}{'rdi':>7}")
+    for f in found:
+        if f.identity == ALL:
+            print(f"{f.title:32}{f.before:7.3f}{f.after:7.3f}  {f.outcome}")
+    print(f"\n{verdict(found, 'base', 'rdi')}")
+    print(f"\nReport: {Path(out, 'report.html')}\nExport: {outcome.export}")

@@ -1,0 +1,46 @@
+"""A run's output folder. Nothing that it held is touched until the new run is whole."""
+
+import shutil
+from pathlib import Path
+
+from rdi_tf.errors import InputError
+from rdi_tf.export.versions import versions
+
+_DRAFT = "unfinished"
+_OPTIONAL = ("intent.keras",)
+
+
+def check(out: Path, overwrite: bool) -> None:
+    """Refuses a folder that holds anything, unless asked."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: --out must be a folder, and this is a file.")
+    if not overwrite and out.exists() and any(out.iterdir()):
+        raise InputError(f"{out}: the folder is not empty. Choose another, or pass --overwrite.")
+
+
+def start(out: Path) -> Path:
+    """Returns an empty folder to work in. If the run fails, what it finished stays there."""
+    draft = out / _DRAFT
+    if draft.exists():
+        shutil.rmtree(draft)
+    draft.mkdir(parents=True)
+    return draft
+
+
+def finish(out: Path) -> Path:
+    """Moves the finished files into `out`, and returns the export's path.
+
+    An earlier export stays, since a server may be using it: the new one takes the next number.
+    """
+    draft, serving = out / _DRAFT, out / "serving"
+    serving.mkdir(exist_ok=True)
+    export = (draft / "serving/1").rename(serving / str(max(versions(serving), default=0) + 1))
+    (draft / "serving").rmdir()
+    for name in _OPTIONAL:
+        (out / name).unlink(missing_ok=True)
+    for path in list(draft.iterdir()):
+        if (out / path.name).is_dir():
+            shutil.rmtree(out / path.name)
+        path.replace(out / path.name)
+    draft.rmdir()
+    return export

@@ -1,0 +1,157 @@
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+import rdi_tf
+from rdi_tf.cli.main import main
+from rdi_tf.jobs.demo import SMALL_BACKBONE, synthetic_comments
+
+FILES = {
+    "base.keras", "model.keras", "intent.keras", "serving", "tfma", "run.json", "metrics.csv",
+    "changes.csv", "weights.csv", "report.html",
+}  # fmt: skip
+WITHOUT_TENSORFLOW = """
+import sys
+from rdi_tf.cli.main import main
+try:
+    sys.exit(main(sys.argv[1:]))
+finally:
+    assert not {"tensorflow", "keras", "apache_beam"} & set(sys.modules)
+"""
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    synthetic_comments(4000).to_csv(folder / "train.csv", index=False)
+    synthetic_comments(600, seed=1).to_csv(folder / "test.csv", index=False)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def finished(data, python):
+    rdi_tf.TextClassifier.from_preset(SMALL_BACKBONE)  # Fills the cache for the offline process.
+    done = python(
+        *("-m", "rdi_tf", "run", "--train", data / "train.csv", "--test", data / "test.csv"),
+        *("--backbone", SMALL_BACKBONE, "--out", data / "out", "--seed", 3, "--intent-steps", 20),
+        *("--learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 100),
+    )
+    return data / "out", done
+
+
+def overall(out):
+    table = pd.read_csv(out / "metrics.csv").query("identity == intent == 'all'")
+    return table.set_index(["model", "metric"])["value"]
+
+
+def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
+    out, _ = finished
+    assert {path.name for path in out.iterdir()} == FILES
+    record = json.loads((out / "run.json").read_text())
+    assert (record["format_version"], record["settings"]["seed"]) == (1, 3)
+    assert record["rows"]["train"] + record["rows"]["validation"] == 4000
+    value = overall(out)
+    assert value["base", "swap_gap"] > 0.05
+    assert value["rdi", "swap_gap"] < value["base", "swap_gap"] / 2
+    assert value["rdi", "auc"] > 0.85
+
+
+def test_the_terminal_shows_progress_and_a_table_and_no_logs(finished):
+    _, done = finished
+    assert re.search(r"^AUC +0\.\d{3} +0\.\d{3} ", done.stdout, re.M)
+    assert "Training RDI: 100%" in done.stderr
+    assert [line for line in done.stderr.splitlines() if line.strip() and "%|" not in line] == []
+
+
+@pytest.mark.parametrize(
+    ("model", "name"), [("base.keras", "base"), (".", "rdi"), ("serving", "rdi")]
+)
+def test_predict_gives_the_scores_that_the_run_measured(finished, data, tmp_path, model, name):
+    out, scored = finished[0], tmp_path / "scored.csv"
+    assert main(["predict", str(out / model), str(data / "test.csv"), "--out", str(scored)]) == 0
+    rows = pd.read_csv(scored)
+    assert rows.drop(columns="score").equals(pd.read_csv(data / "test.csv"))
+    auc = roc_auc_score(rows["target"], rows["score"])
+    assert auc == pytest.approx(overall(out)[name, "auc"], abs=1e-4)
+
+
+def test_predict_keeps_odd_rows(finished, tmp_path):
+    (tmp_path / "in.csv").write_text('Body\nNA\n""\n😀\nwell, no\n=1+1\n')
+    arguments = [finished[0], tmp_path / "in.csv", "--out", tmp_path / "o.jsonl"]
+    assert main(["predict", *map(str, arguments), "--text-column", "body"]) == 0
+    rows = pd.read_json(tmp_path / "o.jsonl", lines=True, dtype=False)
+    assert list(rows["Body"]) == ["NA", "", "😀", "well, no", "=1+1"]
+    expected = rdi_tf.score(rdi_tf.load_model(finished[0] / "model.keras"), rows["Body"])
+    np.testing.assert_allclose(rows["score"], expected, atol=1e-6)
+
+
+def test_your_own_base_and_intent_over_an_earlier_run(make_classifier, tmp_path):
+    out = tmp_path / "out"
+    (out / "serving/1").mkdir(parents=True)
+    for name in ("notes.txt", "intent.keras"):
+        (out / name).write_text("earlier")
+    base = make_classifier()
+    base.save(out / "base.keras")
+    rows = synthetic_comments(1500)[["comment_text", "target"]].assign(intent="directed")
+    rows.to_parquet(tmp_path / "train.parquet")
+    arguments = ["--train", tmp_path / "train.parquet", "--base", out / "base.keras", "--out", out]
+    assert main(["run", *map(str, arguments), "--rdi-steps", "2", "--overwrite"]) == 0
+    assert {path.name for path in out.iterdir()} == FILES - {"intent.keras"} | {"notes.txt"}
+    assert (out / "serving/2/saved_model.pb").is_file()
+    kept = rdi_tf.load_model(out / "base.keras")
+    assert rdi_tf.score(kept, ["you are dim"]) == rdi_tf.score(base, ["you are dim"])
+    assert "identities were found by their terms" in (out / "report.html").read_text()
+    assert "muslim" in set(pd.read_csv(out / "metrics.csv")["identity"])
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "message"),
+    [
+        (None, [], "in.csv: no such file"),
+        ("", [], "in.csv: the file is empty"),
+        ("words,label\nhi,1\n", [], "in.csv: the header row has no text column"),
+        ("text,label\nhi,1\nho,3\n", [], "in.csv, row 3: '3' in column 'label' is out of range"),
+        ("text,label\nhi,1\nho,1\n", [], "in.csv: one class only"),
+        ("text,label\nhi,1\nho,0\n", ["--recall", "75"], "--recall is 75.0"),
+        ("text,label\nhi,1\nho,0\n", ["--base", "absent.keras"], "absent.keras: no such file"),
+    ],
+)
+def test_bad_input_is_one_line_before_tensorflow_loads(python, tmp_path, content, flags, message):
+    if content is not None:
+        (tmp_path / "in.csv").write_text(content)
+    arguments = ["run", "--train", tmp_path / "in.csv", "--out", tmp_path / "out", *flags]
+    (line,) = python("-c", WITHOUT_TENSORFLOW, *arguments, status=2).stderr.splitlines()
+    assert message in line
+    assert not (tmp_path / "out").exists()
+
+
+def test_help_needs_no_tensorflow(python):
+    assert "--rdi-steps" in python("-c", WITHOUT_TENSORFLOW, "run", "--help").stdout
+
+
+def test_nothing_is_overwritten_unasked(data, tmp_path, capsys):
+    mine = tmp_path / "mine.csv"
+    mine.write_text("mine")
+    assert main(["run", "--train", str(data / "train.csv"), "--out", str(tmp_path)]) == 2
+    assert main(["predict", str(mine), str(data / "test.csv"), "--out", str(mine)]) == 2
+    assert capsys.readouterr().err.count("pass --overwrite") == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_file_that_is_not_a_model_is_named(data, tmp_path, capsys):
+    (tmp_path / "m.keras").write_text("not a zip")
+    arguments = [tmp_path / "m.keras", data / "test.csv", "--out", tmp_path / "o.csv"]
+    assert main(["predict", *map(str, arguments)]) == 2
+    assert "m.keras: cannot be loaded" in capsys.readouterr().err
+
+
+def test_the_pipeline_script(root, data, preset, python, tmp_path):
+    files = [data / "test.csv"] * 3
+    script = root / "pipelines/toxicity.py"
+    done = python(script, *files, tmp_path / "out", "--backbone", preset, "--steps", 2)
+    assert "swap_gap" in done.stdout
+    assert (tmp_path / "out/serving/1/saved_model.pb").is_file()
