@@ -33,10 +33,12 @@ thresholds = {"base": rdi_tf.choose_threshold(scores, validation)}
 flagged = scores > thresholds["base"]
 weights = rdi_tf.error_weights(validation, flagged, intent.intent_of(validation))
 
-# Algorithm 1, with replay of real comments.
+# Algorithm 1, with replay of real comments. Fixing the lower half of the encoder saves time.
+classifier.freeze(classifier.backbone.num_layers // 2)
 model = rdi_tf.RDIModel(classifier, rdi_tf.RDI())
 model.compile(rdi_tf.fine_tuning_optimizer(5e-5, steps=args.steps))
 model.fit(rdi_tf.rdi_dataset(train, weights=weights), steps_per_epoch=args.steps, shuffle=False)
+classifier.freeze(0)
 classifier.save(args.out / "model.keras")
 thresholds["rdi"] = rdi_tf.choose_threshold(rdi_tf.score(classifier, validation.text), validation)
 

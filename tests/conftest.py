@@ -9,7 +9,10 @@ import rdi_tf
 from rdi_tf.jobs.demo import synthetic_comments
 
 ROOT = Path(__file__).parents[1]
-WORDS = "you are kind dim people muslims gay said cafe . hopeless ridiculous so ##s".split()
+WORDS = [
+    "you", "are", "kind", "dim", "people", "muslims", "gay", "said", "cafe", ".", "hopeless",
+    "ridiculous", "so", "##s",
+]  # fmt: skip
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
 
 

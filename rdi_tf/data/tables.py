@@ -64,7 +64,9 @@ def _read_file(path: Path, text: Role, encoding: str) -> pd.DataFrame:
 
             return read_examples(path)
         if kind == "parquet":
-            frame = pq.read_table(path).to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+            frame: pd.DataFrame = pq.read_table(path).to_pandas(
+                types_mapper=pd.ArrowDtype, ignore_metadata=True
+            )
             return frame.set_axis(range(1, len(frame) + 1))
         if kind == "xlsx":
             sheet = pd.read_excel(path, header=None, dtype=str, na_filter=False, engine="openpyxl")

@@ -95,8 +95,10 @@ def evaluate(
     parts = list(results.slices(members, intent, sorted(set(intent) - {""} | {*templates.intents})))
     resamples = Resamples(np.arange(len(test)), seed)
     swaps = [SwapProbe(test, templates, reserved, seed) for reserved in (False, True)]
-    frames = TemplateProbe(templates, list(members), seed) if templates.has_reserved else None
-    lists = [test.text, swaps[0].texts, swaps[1].texts, frames.texts if frames else []]
+    frames = (
+        TemplateProbe(templates, list(members.columns), seed) if templates.has_reserved else None
+    )
+    lists = [list(test.text), swaps[0].texts, swaps[1].texts, list(frames.texts if frames else ())]
     pairs = pd.DataFrame({"text": test.text[swaps[0].rows], "swapped": swaps[0].texts})
 
     measured, widget = {}, {}

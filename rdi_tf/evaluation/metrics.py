@@ -40,7 +40,7 @@ def measure(
             draws = fixed()
             if part.rows.sum() >= MIN_ROWS and rows.any():
                 draws = resamples.mean(values, rows)
-                draws[0] = tfma_rates[part.identity, part.intent][metric]
+                draws[0] = tfma_rates[part.identity, part.intent][f"served_{metric}"]
             found.append(Measurement(part.identity, part.intent, metric, draws, rows.sum(), True))
     return found + list(_summaries(found, len(scores)))
 

@@ -40,7 +40,7 @@ def run_tfma(
     """
     config = tfma_config("stored_scores")
     set_threshold(config, threshold)
-    rows, counts = np.arange(len(scores)), np.ones(len(scores))
+    rows, counts = np.arange(len(scores)), np.ones(len(scores), int)
     if merge_rows and (thresholds := cuts(config)) is not None:
         keys = pd.DataFrame(np.packbits(members.to_numpy(bool), axis=1)).assign(
             intent=intent,

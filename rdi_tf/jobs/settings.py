@@ -61,6 +61,10 @@ class Settings:
     intent_steps: int = _number("of the intent classifier", defaults.INTENT_STEPS)
     rdi_steps: int = _number("of RDI", 300)
     rdi_learning_rate: float = _number("of RDI", 5e-5)
+    rdi_frozen: float = _number("share of the encoder, from the bottom, that RDI leaves fixed", 0.5)
+    precision: str = _flag(
+        "training", "while training; mixed is for accelerators", PRECISIONS[0], choices=PRECISIONS
+    )
     recall: float = _number("on validation data, which sets each threshold", defaults.RECALL)
 
     def __post_init__(self) -> None:
@@ -69,6 +73,8 @@ class Settings:
             value = getattr(self, field.name)
             if field.name == "seed":
                 allowed, rule = 0 <= value < 2**31, "from 0 to 2147483647"
+            elif field.name == "rdi_frozen":
+                allowed, rule = 0 <= value < 1, "at least 0 and below 1"
             elif field.name == "recall":
                 allowed, rule = 0 < value <= 1, "above 0 and at most 1"
             else:

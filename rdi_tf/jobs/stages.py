@@ -19,6 +19,7 @@ from rdi_tf.data.comments import Comments
 from rdi_tf.data.splits import Splits
 from rdi_tf.data.writing import write_table
 from rdi_tf.defaults import BACKBONE
+from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluate import Evaluation, choose_threshold, evaluate
 from rdi_tf.export.saved_model import export_saved_model
 from rdi_tf.jobs import run_folder
@@ -43,12 +44,7 @@ def run_stages(
     """Writes a whole run into the output folder's working area."""
     started = time.monotonic()
     keras.utils.set_random_seed(settings.seed)
-    if settings.base is None:
-        model = TextClassifier.from_preset(
-            settings.backbone or BACKBONE, max_length=settings.max_length
-        )
-    else:
-        model = load_text_model(settings.base)
+    model = _starting_model(settings)
     # The intent model comes first: it is short, and may need a download that could fail.
     intent_model = _intent_model(settings, splits, templates, model)
     out = run_folder.start(Path(settings.out))
@@ -64,7 +60,12 @@ def run_stages(
         steps = settings.epochs * math.ceil(len(splits.train) / settings.batch_size)
         batches = comment_dataset(splits.train, settings.batch_size, seed=settings.seed)
         record["losses"]["base"] = fine_tune(
-            model, batches, steps, settings.learning_rate, progress="Training base"
+            model,
+            batches,
+            steps,
+            settings.learning_rate,
+            precision=settings.precision,
+            progress="Training base",
         )
     model.save(out / "base.keras")
 
@@ -86,6 +87,8 @@ def run_stages(
         settings.rdi_steps,
         settings.rdi_learning_rate,
         method=method,
+        frozen=settings.rdi_frozen,
+        precision=settings.precision,
         progress="Training RDI",
     )
     model.save(out / "model.keras")
@@ -121,6 +124,16 @@ def run_stages(
     }
     (out / "run.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
     return evaluation
+
+
+def _starting_model(settings: Settings) -> keras.Model:
+    if settings.base is None:
+        backbone = settings.backbone or BACKBONE
+        return TextClassifier.from_preset(backbone, max_length=settings.max_length)
+    model = load_text_model(settings.base)
+    if settings.precision != "float32" and not isinstance(model, TextClassifier):
+        raise InputError(f"{settings.base}: --precision needs a TextClassifier as the base.")
+    return model
 
 
 def _intent_model(
@@ -177,5 +190,5 @@ def _notes(
         )
     seen = set(splits.train.text)
     if repeats := sum(text in seen for text in splits.test.text):
-        notes.append(f"{repeats:,} test comments are also training comments: both models gain.")
+        notes.append(f"{repeats:,} test comments are also training comments: figures run high.")
     return notes

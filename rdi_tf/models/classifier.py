@@ -37,7 +37,7 @@ class TextClassifier(keras.Model):
         fast: bool = True,
         **kwargs: Any,
     ) -> None:
-        super().__init__(**kwargs)
+        super().__init__(**{"dtype": backbone.dtype_policy, **kwargs})
         if not 3 <= max_length <= backbone.max_sequence_length:
             raise InputError(
                 f"`max_length` is {max_length}; this backbone takes from 3 to "
@@ -60,7 +60,7 @@ class TextClassifier(keras.Model):
 
     @classmethod
     def from_preset(
-        cls, name: str = BACKBONE, *, dropout: float = 0.0, **kwargs: Any
+        cls, name: str = BACKBONE, *, dropout: float = 0.0, dtype: str | None = None, **kwargs: Any
     ) -> "TextClassifier":
         """Builds a classifier with a new head on a pretrained encoder.
 
@@ -68,9 +68,31 @@ class TextClassifier(keras.Model):
             name: A KerasHub preset, `hf://OWNER/NAME`, or a folder in either layout.
             dropout: The encoder's dropout rate. Masks slow a step down, and add noise to the
                 difference between two counterfactuals, so there are none unless you ask.
+            dtype: The encoder's precision, such as `mixed_bfloat16`. Default: Keras's policy.
             **kwargs: Passed to the constructor.
         """
-        return cls(*load_checkpoint(str(name), dropout=dropout), **kwargs)
+        return cls(*load_checkpoint(str(name), dropout=dropout, dtype=dtype), **kwargs)
+
+    def freeze(self, layers: int) -> None:
+        """Fixes the embeddings and the lowest `layers` encoder layers. 0 frees everything.
+
+        Gradients then stop short of them, which makes a step cheaper. Call it before `compile`.
+        """
+        stack = self.backbone.transformer_layers
+        if not 0 <= layers <= len(stack):
+            raise InputError(f"`layers` is {layers}; this backbone has {len(stack)}.")
+        pooler = getattr(self.backbone, "pooled_dense", None)
+        for layer in self.backbone.layers:
+            free = layers == 0 or any(layer is upper for upper in stack[layers:])
+            layer.trainable = free and layer is not pooler
+
+    def with_dtype(self, dtype: str) -> "TextClassifier":
+        """A copy whose encoder computes in `dtype`. Use `float32` to serve on a CPU."""
+        config = self.get_config()
+        config["backbone"]["config"]["dtype"] = dtype
+        copy = self.from_config(config)
+        copy.set_weights(self.get_weights())
+        return copy
 
     def call(self, text: tf.Tensor, training: bool | None = None) -> tf.Tensor:
         """Returns the `[n, 1]` logits of `[n]` or `[n, 1]` strings."""

@@ -10,7 +10,6 @@ from typing import Any
 import keras_hub
 import tensorflow as tf
 
-from rdi_tf.models import kernels
 from rdi_tf.models.packing import Block, HeadLayout
 
 # A training batch mixes short templates with long comments. Attention costs the square of the
@@ -49,15 +48,15 @@ def first_token(
     size = backbone.hidden_dim // backbone.num_heads
     layout = HeadLayout(blocks, tf.shape(slots)[0], backbone.num_heads, size)
 
-    x = dropout(_embed(backbone, tf.gather_nd(ids, slots), slots[:, 1], training))
-    *lower, last = (_Layer(layer, dropout, training) for layer in backbone.transformer_layers)
+    x = dropout(_embed(backbone, tf.gather_nd(ids, slots), slots[:, 1]))
+    *lower, last = (_Layer(layer, dropout) for layer in backbone.transformer_layers)
     for layer in lower:
         x = layer.finish(x, layer.attend(x, blocks, layout))
     first = tf.gather(x, starts)
     return last.finish(first, last.attend_from(first, x, blocks))
 
 
-def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor, training: bool) -> tf.Tensor:
+def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
     norm = backbone.embeddings_layer_norm
     x = tf.gather(backbone.token_embedding.embeddings.value, ids)
     if isinstance(backbone, keras_hub.models.BertBackbone):
@@ -66,17 +65,21 @@ def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor, training: bool) 
     else:
         table = backbone.embeddings.position_embedding.position_embeddings
     x += tf.gather(table.value, positions)
-    x = kernels.layer_norm(x, norm.gamma.value, norm.beta.value, norm.epsilon, training)
+    x = _layer_norm(x, norm.gamma.value, norm.beta.value, norm.epsilon)
     return tf.cast(x, norm.compute_dtype)
+
+
+def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> tf.Tensor:
+    centred = x - tf.reduce_mean(x, axis=1, keepdims=True)
+    variance = tf.reduce_mean(tf.square(centred), axis=1, keepdims=True)
+    return tf.nn.bias_add(centred * tf.math.rsqrt(variance + epsilon) * gamma, beta)
 
 
 class _Layer:
     """One `TransformerEncoder`, applied to packed `[tokens, hidden]` values."""
 
-    def __init__(
-        self, layer: Any, dropout: Callable[[tf.Tensor], tf.Tensor], training: bool
-    ) -> None:
-        self._layer, self._dropout, self._training = layer, dropout, training
+    def __init__(self, layer: Any, dropout: Callable[[tf.Tensor], tf.Tensor]) -> None:
+        self._layer, self._dropout = layer, dropout
         self._weights = {tuple(w.path.split("/")[-2:]): w.value for w in layer.weights}
         self._hidden, self._heads, self._size = self._weights["query", "kernel"].shape
 
@@ -116,8 +119,7 @@ class _Layer:
         """Everything after attention: projection, feed-forward, and both residual norms."""
         x += self._dropout(self._dense(attended, "attention_output"))
         x = self._norm(x, "self_attention_layer_norm")
-        wide = self._dense(x, "feedforward_intermediate_dense")
-        wide = kernels.activate(wide, self._layer.activation, self._training)
+        wide = self._layer.activation(self._dense(x, "feedforward_intermediate_dense"))
         x += self._dropout(self._dense(wide, "feedforward_output_dense"))
         return self._norm(x, "feedforward_layer_norm")
 
@@ -132,5 +134,5 @@ class _Layer:
     def _norm(self, x: tf.Tensor, name: str) -> tf.Tensor:
         gamma, beta = self._weights[name, "gamma"], self._weights[name, "beta"]
         epsilon = self._layer.layer_norm_epsilon
-        normed = kernels.layer_norm(tf.cast(x, gamma.dtype), gamma, beta, epsilon, self._training)
+        normed = _layer_norm(tf.cast(x, gamma.dtype), gamma, beta, epsilon)
         return tf.cast(normed, x.dtype)

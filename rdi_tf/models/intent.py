@@ -33,7 +33,7 @@ class IntentClassifier(TextClassifier):
         return float(np.mean(self._names(Scorer(self)(rows["text"])) == rows["intent"]))
 
     def _names(self, scores: np.ndarray) -> np.ndarray:
-        return np.array(list(self.intents), dtype=object)[(scores > 0.5).astype(int)]
+        return np.where(scores > 0.5, self.intents[1], self.intents[0]).astype(object)
 
     def get_config(self) -> dict[str, Any]:
         """Adds the intents' names."""

@@ -8,6 +8,7 @@ import tensorflow as tf
 import tqdm
 
 from rdi_tf.errors import InputError
+from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
 from rdi_tf.training.step import Method
@@ -20,10 +21,20 @@ def fine_tune(
     learning_rate: float,
     *,
     method: Method | None = None,
+    frozen: float = 0.0,
+    precision: str = "float32",
     progress: str | None = None,
 ) -> dict[str, float]:
-    """Trains `model` in place and leaves it uncompiled. Returns the mean of each loss term."""
-    trainer = RDIModel(model, method)
+    """Trains `model` in place and leaves it uncompiled. Returns the mean of each loss term.
+
+    `frozen`, the share of the encoder to leave fixed, and `precision` apply to a `TextClassifier`,
+    and only for this call.
+    """
+    trained = model
+    if isinstance(model, TextClassifier) and (frozen or precision != "float32"):
+        trained = model.with_dtype(precision)
+        trained.freeze(int(frozen * model.backbone.num_layers))
+    trainer = RDIModel(trained, method)
     trainer.compile(fine_tuning_optimizer(learning_rate, steps))
     with tqdm.tqdm(total=steps, desc=progress, disable=not progress, unit="step") as bar:
 
@@ -43,4 +54,6 @@ def fine_tune(
             verbose=0,
             callbacks=[keras.callbacks.LambdaCallback(on_train_batch_end=after_step)],
         )
+    if trained is not model:
+        model.set_weights(trained.get_weights())
     return {name: float(values[-1]) for name, values in history.history.items()}

@@ -32,9 +32,9 @@ def train_intent_classifier(
     """
     templates = templates or load_templates()
     if isinstance(backbone, TextClassifier):
-        encoder = type(backbone.backbone).from_config(backbone.backbone.get_config())
-        encoder.set_weights(backbone.backbone.get_weights())
-        tokenizer = backbone.tokenizer
+        copy = backbone.with_dtype("float32")
+        copy.freeze(0)
+        encoder, tokenizer = copy.backbone, copy.tokenizer
     else:
         encoder, tokenizer = load_checkpoint(str(backbone), dropout=0.0)
     model = IntentClassifier(

@@ -37,7 +37,8 @@ class RDIModel(keras.Model):
         preprocessor: keras.layers.Layer | None = None,
         **kwargs: Any,
     ) -> None:
-        super().__init__(**kwargs)
+        # Sharing the model's policy makes `compile` scale the loss when that is mixed_float16.
+        super().__init__(**{"dtype": model.dtype_policy, "autocast": False, **kwargs})
         self.model = model
         self.method = RDI() if method is None else method
         self.preprocessor = preprocessor

@@ -38,7 +38,7 @@ def bag_of_words():
     text = keras.Input((), dtype="string")
     counts = keras.layers.TextVectorization(
         output_mode="multi_hot",
-        vocabulary="muslims gay black white christians people stupid dim said told".split(),
+        vocabulary=["muslims", "gay", "black", "white", "christians", "people", "stupid", "dim"],
     )(text)
     return keras.Model(text, keras.layers.Dense(1)(counts))
 
@@ -163,6 +163,22 @@ def test_mixed_precision_gives_nearly_the_same_step(make_classifier, comments, p
     (loss, update), (exact_loss, exact_update) = run(precision), run("float32")
     assert loss == pytest.approx(exact_loss, rel=0.03)
     assert np.linalg.norm(update - exact_update) < 0.15 * np.linalg.norm(exact_update)
+
+
+def test_float16_gets_loss_scaling_unasked(make_classifier):
+    model = RDIModel(make_classifier().with_dtype("mixed_float16"))
+    model.compile()
+    assert isinstance(model.optimizer, keras.optimizers.LossScaleOptimizer)
+
+
+def test_a_stage_may_freeze_and_mix_precision_and_leaves_the_model_plain(make_classifier, comments):
+    model = make_classifier(layers=2)
+    parts = [model.backbone.token_embedding, *model.backbone.transformer_layers, model.head]
+    before, trainable = [part.get_weights()[0] for part in parts], len(model.trainable_weights)
+    fine_tune(model, rdi_tf.rdi_dataset(comments), 2, 0.01, frozen=0.5, precision="mixed_bfloat16")
+    moved = [(p.get_weights()[0] != old).any() for p, old in zip(parts, before, strict=True)]
+    assert moved == [False, False, True, True]
+    assert (model.compute_dtype, len(model.trainable_weights)) == ("float32", trainable)
 
 
 def test_mistakes_are_named():
