@@ -185,7 +185,7 @@ def _notes(
             else f", and right on {accuracy:.1%} of unseen template sentences"
         )
         notes.append(
-            f"Where the data gives no intent, it is predicted by a model trained on templates{tested}. "
+            f"Where the data gives no intent, it comes from a model trained on templates{tested}. "
             "Its accuracy on real comments is not measured, so read the intent slices as rough."
         )
     seen = set(splits.train.text)
