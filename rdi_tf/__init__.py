@@ -5,11 +5,13 @@ Names load on first use, so that the command line can answer without importing T
 
 import importlib
 import os
-import sys
 from typing import TYPE_CHECKING, Any
+
+from rdi_tf.registration import register_with_keras
 
 # TensorFlow leaves oneDNN off on AMD processors, where it is also faster. It reads this on import.
 os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+register_with_keras()
 
 __version__ = "0.1.0"
 
@@ -70,8 +72,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
-
-
-# With Keras already loaded this costs little, and lets `keras.saving.load_model` find our classes.
-if "keras" in sys.modules:
-    importlib.import_module("rdi_tf.training.saving")

@@ -1,9 +1,12 @@
 """What a template file holds. `docs/templates.md` describes the format for users."""
 
 import re
+from collections.abc import Iterable
 from typing import Annotated
 
 import pydantic
+
+from rdi_tf.data.columns import key
 
 SLOT = re.compile(r"\{([A-Za-z_]\w*)(?:\.(\w+))?\}")
 
@@ -37,6 +40,11 @@ class Term(_Entry, frozen=True):
     pool: str = ""
     unmatched: tuple[_Text, ...] = ()
     only_before_people: tuple[_Text, ...] = ()
+
+    def columns(self, identities: Iterable[str]) -> list[str]:
+        """Those of the data's `identities` that it falls under, most specific first."""
+        by_key = {key(name): name for name in identities}
+        return [by_key[key(group)] for group in self.groups if key(group) in by_key]
 
 
 class Cell(_Entry, frozen=True):

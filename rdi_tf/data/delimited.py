@@ -67,8 +67,11 @@ def _header(rows: Sequence[Sequence[str]], source: str, text: Role) -> int:
             (i for i, width in enumerate(widths) if width > 1), widths.index(max(widths))
         )
         raise text.missing(rows[likeliest], source)
-    # A lone "Comment" may be a title, so a row of several names comes first.
-    return next((i for i in naming if widths[i] > 1), naming[0])
+    wide = [i for i in naming if widths[i] > 1]
+    if wide and widths[naming[0]] == 1:
+        # A lone "Comment" is either a title, or the header above prose such as "No, comment".
+        wide = [i for i in wide if not any(cell.startswith(" ") for cell in rows[i])]
+    return (wide or naming)[0]
 
 
 def _records(

@@ -19,6 +19,9 @@ class Splits:
 
 def make_splits(train: Comments, validation: Comments | None, test: Comments | None) -> Splits:
     """Takes each split from its own file, else from the split column, else by holding out."""
+    for comments in (train, validation, test):
+        if comments is not None and not any(comments.text):
+            raise InputError(f"{comments.source}: the text is empty in every row.")
     rest = _marked(train, "train")
     held = {}
     for name, given in (("test", test), ("validation", validation)):

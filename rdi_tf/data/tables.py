@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 
 from rdi_tf.data.columns import Role
 from rdi_tf.data.delimited import read_cells, read_delimited
+from rdi_tf.data.records import frame_of_records
 from rdi_tf.errors import InputError
 
 
@@ -62,7 +63,7 @@ def _read_file(path: Path, text: Role, encoding: str) -> pd.DataFrame:
         if kind == "tfrecord":
             from rdi_tf.data.tensors import read_examples
 
-            return read_examples(path)
+            return read_examples(path, text)
         if kind == "parquet":
             frame: pd.DataFrame = pq.read_table(path).to_pandas(
                 types_mapper=pd.ArrowDtype, ignore_metadata=True
@@ -73,7 +74,7 @@ def _read_file(path: Path, text: Role, encoding: str) -> pd.DataFrame:
             return read_cells(sheet.to_numpy().tolist(), str(path), text)
         with _open_text(path, encoding) as stream:
             if kind == "jsonl":
-                return _read_json_lines(stream, str(path))
+                return _read_json_lines(stream, str(path), text)
             return read_delimited(stream, str(path), text)
     except UnicodeError as error:
         raise InputError(
@@ -96,7 +97,7 @@ def _open_text(path: Path, encoding: str) -> TextIO:
         ) from error
 
 
-def _read_json_lines(stream: TextIO, source: str) -> pd.DataFrame:
+def _read_json_lines(stream: TextIO, source: str, text: Role) -> pd.DataFrame:
     rows = {}
     for number, line in enumerate(stream, 1):
         if not line.strip():
@@ -109,4 +110,4 @@ def _read_json_lines(stream: TextIO, source: str) -> pd.DataFrame:
             ) from error
         if not isinstance(rows[number], dict):
             raise InputError(f"{source}, row {number}: not one JSON object on one line.")
-    return pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
+    return frame_of_records(rows, source, text)

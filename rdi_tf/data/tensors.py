@@ -7,10 +7,12 @@ import pandas as pd
 import tensorflow as tf
 from google.protobuf.message import DecodeError
 
+from rdi_tf.data.columns import Role
+from rdi_tf.data.records import frame_of_records
 from rdi_tf.errors import InputError
 
 
-def read_examples(path: Path) -> pd.DataFrame:
+def read_examples(path: Path, text: Role) -> pd.DataFrame:
     """Reads a TFRecord file of `tf.Example`s. An absent or empty feature is a blank."""
     rows: list[dict[str, Any]] = []
     records = tf.data.TFRecordDataset(str(path), "GZIP" if path.suffix.lower() == ".gz" else "")
@@ -23,7 +25,7 @@ def read_examples(path: Path) -> pd.DataFrame:
         raise InputError(
             f"{path}: not a whole TFRecord file of tf.Example; {len(rows)} rows could be read."
         ) from error
-    return pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
+    return frame_of_records(dict(enumerate(rows, 1)), str(path), text)
 
 
 def read_dataset(dataset: Any) -> pd.DataFrame:

@@ -24,20 +24,19 @@ class TemplateProbe:
     def __init__(self, templates: Templates, identities: Sequence[str], seed: int) -> None:
         groups = itertools.islice(draw_groups(templates, seed, reserved=True), _TEMPLATE_GROUPS)
         cells = [
-            (text, label, intent, term.groups)
+            (text, label, intent, term)
             for group in groups
             for term, texts in zip(group.terms, group.text, strict=True)
             for text, label, intent in zip(texts, group.labels, templates.intents, strict=True)
         ]
-        self.texts, labels, intent, names = zip(*cells, strict=True)
+        self.texts, labels, intent, terms = zip(*cells, strict=True)
         self._toxic = np.array(labels, bool)
-        shared = [name for name in identities if any(name in row for row in names)]
-        members = pd.DataFrame(
-            {
-                name: [name in row for row in names]
-                for name in shared or sorted({n[0] for n in names})
-            }
-        )
+        names = [term.columns(identities) for term in terms]
+        if not any(names):
+            names = [[term.groups[0]] for term in terms]
+        named = dict.fromkeys([*identities, *sorted(set().union(*names))])
+        members = pd.DataFrame({name: [name in row for row in names] for name in named})
+        members = members.loc[:, members.any()]
         self._slices = list(slices(members, np.array(intent), templates.intents))
         self._resamples = Resamples(np.arange(len(cells)) // 4, seed)
 

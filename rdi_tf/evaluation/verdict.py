@@ -43,8 +43,8 @@ class Finding:
 
     @property
     def outcome(self) -> str:
-        """Better or worse only if the interval of the change leaves zero out."""
-        if not (self.low > 0 or self.high < 0):
+        """Better or worse only if the change shows in three decimals and is beyond noise."""
+        if abs(self.after - self.before) < 0.001 or not (self.low > 0 or self.high < 0):
             return UNCLEAR
         return BETTER if (self.low > 0) == HEADLINES[self.metric][1] else WORSE
 

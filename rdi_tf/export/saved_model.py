@@ -13,7 +13,7 @@ from rdi_tf.data.columns import text_role
 from rdi_tf.data.writing import staged
 from rdi_tf.errors import InputError
 from rdi_tf.export.versions import versions
-from rdi_tf.models.scoring import text_logits
+from rdi_tf.models.scoring import refuse_probabilities, text_logits
 
 _FORMAT_VERSION = 1
 _WARM_UP = (
@@ -43,6 +43,7 @@ def export_saved_model(
     """
     if not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; it must be a probability.")
+    refuse_probabilities(model)
     features = (text_feature,) if text_feature else text_role(None).usual
 
     def serve(text: tf.Tensor) -> dict[str, tf.Tensor]:

@@ -9,6 +9,7 @@ from rdi_tf.data.tables import read_table
 from rdi_tf.data.writing import check_writable, write_table
 from rdi_tf.errors import InputError
 from rdi_tf.export.versions import versions
+from rdi_tf.jobs import run_folder
 
 if TYPE_CHECKING:
     from rdi_tf.models.scoring import Scorer
@@ -44,7 +45,7 @@ def predict(
             "--score-column."
         )
     check_writable(table.frame, out)
-    out.parent.mkdir(parents=True, exist_ok=True)
+    run_folder.create(out.parent)
     scored = table.frame.copy()
     scored[score_column] = _scorer(model)(texts, progress="Scoring")
     return len(scored), write_table(scored, out, verbatim=verbatim)

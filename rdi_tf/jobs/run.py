@@ -47,6 +47,7 @@ def run(settings: Settings, *, synthetic: bool = False) -> Outcome:
         read(settings.train, settings.weight_column),
         *(None if path is None else read(path) for path in (settings.validation, settings.test)),
     )
+    run_folder.create(out)
 
     from rdi_tf.jobs.stages import run_stages
 

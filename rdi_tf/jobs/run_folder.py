@@ -1,6 +1,7 @@
 """A run's output folder. Nothing that it held is touched until the new run is whole."""
 
 import shutil
+import tempfile
 from pathlib import Path
 
 from rdi_tf.errors import InputError
@@ -16,6 +17,15 @@ def check(out: Path, overwrite: bool) -> None:
         raise InputError(f"{out}: --out must be a folder, and this is a file.")
     if not overwrite and out.exists() and any(out.iterdir()):
         raise InputError(f"{out}: the folder is not empty. Choose another, or pass --overwrite.")
+
+
+def create(out: Path) -> None:
+    """Makes the folder and tries it, so that a place that cannot be written to fails at once."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise InputError(f"{out}: cannot write there: {error.strerror}.") from error
 
 
 def start(out: Path) -> Path:

@@ -23,6 +23,17 @@ def one_logit(output: tf.Tensor) -> tf.Tensor:
     return tf.cast(tf.reshape(output, [-1]), tf.float32)
 
 
+def refuse_probabilities(model: keras.Model) -> None:
+    """Catches a model that ends in a sigmoid, whose output would be squashed a second time."""
+    squashing = (keras.activations.sigmoid, keras.activations.softmax)
+    for last in model.layers[-1:]:
+        if getattr(last, "activation", None) in squashing:
+            raise InputError(
+                "the model yields a probability, and a logit is needed. Remove the activation of "
+                f"its last layer, {last.name!r}."
+            )
+
+
 def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
     """`[n]` logits of `[n]` strings, through a KerasHub task's preprocessor if it is one."""
     preprocessor = getattr(model, "preprocessor", None)
@@ -33,6 +44,7 @@ class Scorer:
     """Traces a model once, then scores any number of lists with its current weights."""
 
     def __init__(self, model: keras.Model) -> None:
+        refuse_probabilities(model)
         self._logits: Callable[[tf.Tensor], tf.Tensor] = tf.function(
             lambda text: text_logits(model, text),
             input_signature=[tf.TensorSpec([None], tf.string)],

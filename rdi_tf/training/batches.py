@@ -120,13 +120,10 @@ def _bucketed(comments: Comments, size: int, rng: np.random.Generator) -> Iterat
 
 def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) -> list[list[float]]:
     """Each cell takes the weight of the most specific identity that the data has a column for."""
-    return [
-        [
-            next((table[g, intent, label] for g in term.groups if (g, intent, label) in table), 1.0)
-            for intent, label in zip(intents, group.labels, strict=True)
-        ]
-        for term in group.terms
-    ]
+    identities = {identity for identity, _, _ in table}
+    columns = [next(iter(term.columns(identities)), None) for term in group.terms]
+    cells = list(zip(intents, group.labels, strict=True))
+    return [[table.get((column, *cell), 1.0) for cell in cells] for column in columns]
 
 
 def _spec(dtype: tf.DType, *inner: int) -> tf.TensorSpec:

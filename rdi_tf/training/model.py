@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.scoring import one_logit
+from rdi_tf.models.scoring import one_logit, refuse_probabilities
 from rdi_tf.training import step as parts
 from rdi_tf.training.rdi import RDI
 from rdi_tf.training.step import Method, Step
@@ -37,6 +37,7 @@ class RDIModel(keras.Model):
         preprocessor: keras.layers.Layer | None = None,
         **kwargs: Any,
     ) -> None:
+        refuse_probabilities(model)
         # Sharing the model's policy makes `compile` scale the loss when that is mixed_float16.
         super().__init__(**{"dtype": model.dtype_policy, "autocast": False, **kwargs})
         self.model = model

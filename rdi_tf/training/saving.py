@@ -11,7 +11,7 @@ import rdi_tf.models.intent
 import rdi_tf.training.model
 import rdi_tf.training.optimizer  # noqa: F401
 from rdi_tf.errors import InputError
-from rdi_tf.models.scoring import text_logits
+from rdi_tf.models.scoring import refuse_probabilities, text_logits
 
 
 def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.Model:
@@ -33,14 +33,9 @@ def load_text_model(path: str | os.PathLike[str]) -> keras.Model:
     """Loads a model that must map strings to one logit, and checks that it does."""
     model = load_model(path, compile=False)
     try:
+        refuse_probabilities(model)
         text_logits(model, tf.constant(["a comment", "another"]))
     except (ValueError, TypeError, tf.errors.OpError) as error:
         reason = " ".join(str(error).split())[:200]
         raise InputError(f"{path}: not a model from strings to one logit: {reason}") from error
-    last = model.layers[-1]
-    if getattr(last, "activation", None) in (keras.activations.sigmoid, keras.activations.softmax):
-        raise InputError(
-            f"{path}: the model yields a probability, and a logit is needed. Remove the activation "
-            f"of its last layer, {last.name!r}."
-        )
     return model

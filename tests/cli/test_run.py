@@ -80,11 +80,11 @@ def test_predict_gives_the_scores_that_the_run_measured(finished, data, tmp_path
 
 
 def test_predict_keeps_odd_rows(finished, tmp_path):
-    (tmp_path / "in.csv").write_text('Body\nNA\n""\n😀\nwell, no\n=1+1\n')
+    (tmp_path / "in.csv").write_text('Body\nNA\n""\n😀\nno, body\n=1+1\n')
     arguments = [finished[0], tmp_path / "in.csv", "--out", tmp_path / "o.jsonl"]
     assert main(["predict", *map(str, arguments), "--text-column", "body"]) == 0
     rows = pd.read_json(tmp_path / "o.jsonl", lines=True, dtype=False)
-    assert list(rows["Body"]) == ["NA", "", "😀", "well, no", "=1+1"]
+    assert list(rows["Body"]) == ["NA", "", "😀", "no, body", "=1+1"]
     expected = rdi_tf.score(rdi_tf.load_model(finished[0] / "model.keras"), rows["Body"])
     np.testing.assert_allclose(rows["score"], expected, atol=1e-6)
 
@@ -140,6 +140,11 @@ def test_nothing_is_overwritten_unasked(data, tmp_path, capsys):
     assert main(["predict", str(mine), str(data / "test.csv"), "--out", str(mine)]) == 2
     assert capsys.readouterr().err.count("pass --overwrite") == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_an_output_that_cannot_be_written_fails_before_training(data, python):
+    arguments = ["run", "--train", data / "train.csv", "--out", data / "train.csv/out"]
+    assert "cannot write there" in python("-c", WITHOUT_TENSORFLOW, *arguments, status=2).stderr
 
 
 def test_a_file_that_is_not_a_model_is_named(data, tmp_path, capsys):

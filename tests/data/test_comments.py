@@ -135,6 +135,7 @@ def test_another_encoding_is_named_and_then_read(tmp_path):
         ("c.csv", 'text,label\nhi,0\n"open,1\nnext,0\n', "row 3: a quotation mark"),
         ("c.jsonl", '{"text": "a", "label": 0}\n{"text":\n', "row 2: not one JSON object"),
         ("c.jsonl", json.dumps({"text": ["a"], "label": 0}), "row 1: .* not one piece of text"),
+        ("c.jsonl", '{"text": "a", "label": 0}\n{"label": 1}', "row 2: the record has no 'text'"),
         ("c.parquet", "text,label\n", "cannot be read as parquet"),
         ("c.xlsx", "text,label\n", "cannot be read as xlsx"),
         ("c.csv.gz", gzip.compress(CSV.encode())[:-12], "cannot be read"),

@@ -34,6 +34,11 @@ def test_one_class_is_refused():
         make_splits(data, None, None)
 
 
+def test_a_text_column_with_nothing_in_it_is_refused():
+    with pytest.raises(InputError, match="empty in every row"):
+        make_splits(read_comments(pd.DataFrame({"text": "", "label": [0, 1]})), None, None)
+
+
 def test_rows_marked_as_test_are_never_trained_on():
     with pytest.raises(InputError, match="marks no row as train"):
         make_splits(marked("test"), None, None)

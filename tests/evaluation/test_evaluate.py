@@ -93,6 +93,16 @@ def test_the_report_works_offline_in_chromium(run):
         assert errors == []
 
 
+def test_one_model_on_a_few_comments_that_name_nobody(tmp_path):
+    frame = pd.DataFrame({"text": ["daft", "fine"] * 5, "label": [1, 0] * 5})
+    result = rdi_tf.evaluate(
+        {"mine": Rule(daft=4.0)}, rdi_tf.read_comments(frame), tmp_path, thresholds={"mine": 0.5}
+    )
+    assert result.changes.empty
+    assert result.metrics.query("metric == 'auc'")["value"].isna().all()
+    assert "too few test comments" in (tmp_path / "report.html").read_text()
+
+
 def test_a_missing_threshold_is_refused_before_any_work(comments, tmp_path):
     with pytest.raises(rdi_tf.InputError, match="`thresholds` needs a probability for 'base'"):
         rdi_tf.evaluate({"base": Rule()}, comments, tmp_path, thresholds={})

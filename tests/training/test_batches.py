@@ -28,7 +28,7 @@ def test_only_non_toxic_rows_are_swapped(comments):
 
 
 def test_each_cell_gets_its_own_weight(templates):
-    weights = pd.Series({("LGBTQ", "descriptive", 0): 3.0, ("bisexual", "descriptive", 0): 2.0})
+    weights = pd.Series({("lgbtq", "descriptive", 0): 3.0, ("bisexual", "descriptive", 0): 2.0})
     dataset = rdi_tf.rdi_dataset(None, weights=weights, groups=200, seed=5)
     x, label, _ = next(dataset.as_numpy_iterator())
     rows = templates.sample(200, seed=5).assign(weight=x["group_weights"].ravel())

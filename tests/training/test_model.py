@@ -181,6 +181,18 @@ def test_a_stage_may_freeze_and_mix_precision_and_leaves_the_model_plain(make_cl
     assert (model.compute_dtype, len(model.trainable_weights)) == ("float32", trainable)
 
 
+def test_a_model_that_yields_probabilities_is_refused_everywhere(tmp_path):
+    model = identity_model(activation="sigmoid")
+    uses = (
+        RDIModel,
+        lambda m: rdi_tf.score(m, []),
+        lambda m: rdi_tf.export_saved_model(m, tmp_path),
+    )
+    for use in uses:
+        with pytest.raises(rdi_tf.InputError, match="yields a probability"):
+            use(model)
+
+
 def test_mistakes_are_named():
     with pytest.raises(rdi_tf.InputError, match="expects probabilities"):
         RDIModel(identity_model()).compile(loss="binary_crossentropy")

@@ -9,8 +9,8 @@ import rdi_tf
 TEXTS = ["you are kind", "Dim people", "so " * 40]
 IN_A_FRESH_PROCESS = f"""
 import json, sys
-import keras
 import rdi_tf
+import keras
 models = [keras.saving.load_model(path) for path in sys.argv[1:]]
 print(json.dumps([rdi_tf.score(model, {TEXTS}).tolist() for model in models]))
 """
@@ -37,6 +37,12 @@ def test_every_model_loads_offline_in_a_fresh_process(make_classifier, trained, 
     loaded = json.loads(python("-c", IN_A_FRESH_PROCESS, *paths).stdout)
     np.testing.assert_allclose(loaded, [rdi_tf.score(model, TEXTS) for model in models], atol=1e-6)
     assert rdi_tf.load_model(paths[2]).intents == ("now", "past")
+
+
+def test_keras_may_be_imported_first(trained, python, tmp_path):
+    trained.save(tmp_path / "m.keras")
+    code = "import keras, rdi_tf, sys; print(keras.saving.load_model(sys.argv[1]).method.alpha)"
+    assert python("-c", code, tmp_path / "m.keras").stdout.strip() == "0.5"
 
 
 def test_training_goes_on_from_where_it_was_saved(trained, comments, tmp_path):
