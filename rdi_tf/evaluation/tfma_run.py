@@ -91,13 +91,16 @@ def rates(result: Any) -> Rates:
 
 def widget_input(result: Any) -> list[dict[str, Any]]:
     """An `EvalResult` in the form that the Fairness Indicators widget reads."""
+    # The widget opens on the first slices by name. With crosses named `intent_X_identity`, those
+    # are the plain identities.
+    named = sorted((key[::-1], metrics) for key, metrics in result.slicing_metrics)
     return [
         {
             "slice": tfma.slicer.slicer_lib.stringify_slice_key(key),
             "sliceValue": "_X_".join(str(value) for _, value in key) or "Overall",
             "metrics": metrics[""][""],
         }
-        for key, metrics in sorted(result.slicing_metrics, key=lambda pair: (len(pair[0]), pair[0]))
+        for key, metrics in named
     ]
 
 

@@ -70,6 +70,7 @@ def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
 
 
 def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> tf.Tensor:
+    x = tf.cast(x, gamma.dtype)  # Float32, even under mixed precision.
     centred = x - tf.reduce_mean(x, axis=1, keepdims=True)
     variance = tf.reduce_mean(tf.square(centred), axis=1, keepdims=True)
     return tf.nn.bias_add(centred * tf.math.rsqrt(variance + epsilon) * gamma, beta)
@@ -134,5 +135,5 @@ class _Layer:
     def _norm(self, x: tf.Tensor, name: str) -> tf.Tensor:
         gamma, beta = self._weights[name, "gamma"], self._weights[name, "beta"]
         epsilon = self._layer.layer_norm_epsilon
-        normed = _layer_norm(tf.cast(x, gamma.dtype), gamma, beta, epsilon)
+        normed = _layer_norm(x, gamma, beta, epsilon)
         return tf.cast(normed, x.dtype)

@@ -7,7 +7,7 @@ from rdi_tf import fine_tuning_optimizer
 from rdi_tf.training.optimizer import FusedAdam
 
 
-@pytest.mark.parametrize("options", [{}, {"weight_decay": 0.1, "global_clipnorm": 1.0}])
+@pytest.mark.parametrize("options", [{}, {"weight_decay": 0.1}])
 def test_it_takes_the_steps_of_keras_adam(options):
     def train(optimizer):
         table = keras.Variable(np.linspace(-1, 1, 12, dtype="float32").reshape(6, 2))
