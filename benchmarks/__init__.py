@@ -1,0 +1,1 @@
+"""Speed, measured beside the tools that a user would pick instead. See docs/speed.md."""

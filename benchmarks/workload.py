@@ -1,0 +1,49 @@
+"""The comments and settings that every contender shares."""
+
+import dataclasses
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+BATCH_SIZE = 32
+MAX_LENGTH = 128
+_POOL = 50
+
+# Does the work once. It may return figures of its own, such as latencies.
+Work = Callable[[], dict[str, float] | None]
+
+
+@dataclasses.dataclass(frozen=True)
+class Workload:
+    """Some batches of real comments, for one encoder."""
+
+    encoder: str
+    text: list[str]
+    label: list[float]
+
+    @classmethod
+    def read(cls, folder: Path, encoder: str, batches: int) -> "Workload":
+        """Takes evenly spaced batches from a pool sorted by length.
+
+        A short run then pads as little as a whole epoch does, so bucketing peers lose nothing.
+        """
+        pool = pd.read_csv(folder / "train.csv", keep_default_na=False)
+        pool = pool.sample(_POOL * BATCH_SIZE, random_state=0)
+        pool = pool.sort_values("comment_text", key=lambda text: text.str.len())
+        chosen = ((np.arange(batches) + 0.5) * _POOL / batches).astype(int)
+        rows = pool[np.isin(np.arange(len(pool)) // BATCH_SIZE, chosen)]
+        rows = rows.sample(frac=1, random_state=0)
+        return cls(encoder, list(rows["comment_text"]), list(rows["target"].astype(float)))
+
+
+def latencies(score_one: Callable[[str], object], texts: list[str]) -> dict[str, float]:
+    """The median and 99th percentile of the seconds that one comment takes."""
+    seconds = []
+    for text in texts:
+        start = time.perf_counter()
+        score_one(text)
+        seconds.append(time.perf_counter() - start)
+    return {"median": float(np.median(seconds)), "p99": float(np.percentile(seconds, 99))}
