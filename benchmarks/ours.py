@@ -74,6 +74,7 @@ class PassPerTerm(rdi_tf.RDIModel):
     """The same losses on the same fast encoder, but each term runs the model for itself."""
 
     def train_step(self, data: Any) -> dict[str, tf.Tensor]:
+        """Five forward passes and one update."""
         x, y, weight = data
         labels, method = x["group_labels"], rdi_tf.RDI()
 
