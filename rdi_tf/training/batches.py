@@ -36,7 +36,7 @@ def comment_dataset(
     return (
         tf.data.Dataset.from_generator(epoch, output_signature=signature)
         .apply(tf.data.experimental.assert_cardinality(-(-len(comments) // batch_size)))
-        .prefetch(2)
+        .apply(_prefetched)
     )
 
 
@@ -92,7 +92,7 @@ def rdi_dataset(
     signature = (x_spec, _spec(tf.float32), _spec(tf.float32))
     # `repeat` is never reached, but tells Keras that the data has no end.
     endless = tf.data.Dataset.from_generator(batches, output_signature=signature).repeat()
-    return endless.prefetch(2)
+    return _prefetched(endless)
 
 
 def _replay(
@@ -124,6 +124,14 @@ def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) ->
     columns = [next(iter(term.columns(identities)), None) for term in group.terms]
     cells = list(zip(intents, group.labels, strict=True))
     return [[table.get((column, *cell), 1.0) for cell in cells] for column in columns]
+
+
+def _prefetched(dataset: tf.data.Dataset) -> tf.data.Dataset:
+    # There is nothing here to tune, and closing an iterator waits for the tuner's thread, whose
+    # sleeps keep doubling: a short `fit` could take twice as long.
+    options = tf.data.Options()
+    options.autotune.enabled = False
+    return dataset.prefetch(2).with_options(options)
 
 
 def _spec(dtype: tf.DType, *inner: int) -> tf.TensorSpec:
