@@ -15,27 +15,47 @@ from rdi_tf.data.comments import Comments
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.training import step as parts
-
-# Batches are cut from pools of this many, each sorted by length. That bounds padding without fixed
-# bucket edges, and leaves an epoch one short batch at most.
-_POOL = 50
+from rdi_tf.training.sampling import Sampler
 
 
 def comment_dataset(
-    comments: Comments, batch_size: int = BATCH_SIZE, *, seed: int = 0
+    comments: Comments,
+    batch_size: int = BATCH_SIZE,
+    *,
+    seed: int = 0,
+    balance: str = "none",
+    identities: bool = False,
 ) -> tf.data.Dataset:
-    """One epoch of `(text, label, weight)` batches, bucketed by length, reshuffled each time."""
+    """One epoch of `(text, label, weight)` batches, bucketed by length, reshuffled each time.
+
+    Args:
+        comments: The rows.
+        batch_size: Rows a step.
+        seed: The same seed gives the same batches.
+        balance: `label` makes half of each batch toxic. `identity` also halves each half, between
+            rows whose highest identity score is 0.5 or more and the rest. An epoch then covers
+            the toxic rows, and takes non-toxic ones that the last did not.
+        identities: Carry the rows' identities too, for a method of `RDIModel` that needs them.
+    """
     _check_positive(batch_size=batch_size, comments=len(comments))
-    epochs = itertools.count()
+    if identities:
+        _check_positive(identities=comments.identities.shape[1])
+    sampler, named = Sampler(comments, batch_size, balance), _identities(comments)
+    epochs = sampler.epochs(np.random.default_rng([seed, epoch]) for epoch in itertools.count())
 
-    def epoch() -> Iterator[tuple[np.ndarray, ...]]:
-        for rows in _bucketed(comments, batch_size, np.random.default_rng([seed, next(epochs)])):
-            yield comments.text[rows], comments.label[rows], comments.weight[rows]
+    def x_of(text: Any, columns: Any) -> Any:
+        return {parts.REPLAY: text, parts.IDENTITIES: columns} if identities else text
 
-    signature = (_spec(tf.string), _spec(tf.float32), _spec(tf.float32))
+    def epoch() -> Iterator[tuple[Any, ...]]:
+        for rows in next(epochs):
+            x = x_of(comments.text[rows], named[rows])
+            yield x, comments.label[rows], comments.weight[rows]
+
+    x_spec = x_of(_spec(tf.string), _spec(tf.float32, named.shape[1]))
+    signature = (x_spec, _spec(tf.float32), _spec(tf.float32))
     return (
         tf.data.Dataset.from_generator(epoch, output_signature=signature)
-        .apply(tf.data.experimental.assert_cardinality(-(-len(comments) // batch_size)))
+        .apply(tf.data.experimental.assert_cardinality(sampler.batches))
         .apply(_prefetched)
     )
 
@@ -48,6 +68,8 @@ def rdi_dataset(
     batch_size: int = BATCH_SIZE,
     groups: int = 4,
     seed: int = 0,
+    balance: str = "none",
+    swaps: bool = True,
 ) -> tf.data.Dataset:
     """Batches for `RDIModel.fit`, without end: pass `steps_per_epoch`, or `take` some.
 
@@ -60,26 +82,50 @@ def rdi_dataset(
         batch_size: Real rows a step.
         groups: Counterfactual groups a step, of four sentences each.
         seed: The same seed gives the same batches.
+        balance: Of the real rows, as in `comment_dataset`.
+        swaps: False leaves the swaps out, which saves time where no term reads them.
     """
     _check_positive(batch_size=batch_size, groups=groups)
     if comments is not None:
         _check_positive(comments=len(comments))
     chosen = templates or load_templates()
     table: dict[Any, float] = {} if weights is None else weights.to_dict()
+    numbers: dict[str, int] = {}
+    for term in chosen.file.primary.terms:
+        numbers.setdefault(term.groups[0], len(numbers))
+    swapper = Swapper(chosen.file.primary)
+    sampler = None if comments is None else Sampler(comments, batch_size, balance)
+    named = np.zeros((0, 0), np.float32) if comments is None else _identities(comments)
+
+    def replay() -> Iterator[tuple[Any, ...]]:
+        if comments is None or sampler is None:
+            yield from itertools.repeat(([], [], named, [], []))
+            return
+        choices, toxic = random.Random(seed), comments.toxic
+        for epoch in sampler.epochs(itertools.repeat(np.random.default_rng(seed))):
+            for rows in epoch:
+                text = comments.text[rows]
+                swapped = [
+                    swapper.swap(comment, choices) if swaps and not skip else None
+                    for comment, skip in zip(text, toxic[rows], strict=True)
+                ]
+                yield text, swapped, named[rows], comments.label[rows], comments.weight[rows]
 
     def batches() -> Iterator[tuple[Any, ...]]:
         drawn = draw_groups(chosen, seed)
-        for text, swaps, label, weight in _replay(comments, chosen, batch_size, seed):
+        for text, swapped, identities, label, weight in replay():
             batch = list(itertools.islice(drawn, groups))
             x = {
                 parts.REPLAY: text,
-                parts.SWAPPED: [swap or "" for swap in swaps],
-                parts.HAS_SWAP: [swap is not None for swap in swaps],
+                parts.IDENTITIES: identities,
+                parts.SWAPPED: [swap or "" for swap in swapped],
+                parts.HAS_SWAP: [swap is not None for swap in swapped],
                 parts.GROUPS: [group.text for group in batch],
                 parts.GROUP_LABELS: [[group.labels] * 2 for group in batch],
                 parts.GROUP_WEIGHTS: [_weights(group, chosen.intents, table) for group in batch],
+                parts.GROUP_PRIMARY: [[numbers[t.groups[0]] for t in g.terms] for g in batch],
             }
-            yield x, label, weight
+            yield {name: x[name] for name in x_spec}, label, weight
 
     x_spec = {
         parts.REPLAY: _spec(tf.string),
@@ -88,34 +134,18 @@ def rdi_dataset(
         parts.GROUPS: _spec(tf.string, 2, 2),
         parts.GROUP_LABELS: _spec(tf.float32, 2, 2),
         parts.GROUP_WEIGHTS: _spec(tf.float32, 2, 2),
+        parts.GROUP_PRIMARY: _spec(tf.int32, 2),
     }
+    if named.shape[1]:
+        x_spec[parts.IDENTITIES] = _spec(tf.float32, named.shape[1])
     signature = (x_spec, _spec(tf.float32), _spec(tf.float32))
     # `repeat` is never reached, but tells Keras that the data has no end.
     endless = tf.data.Dataset.from_generator(batches, output_signature=signature).repeat()
     return _prefetched(endless)
 
 
-def _replay(
-    comments: Comments | None, templates: Templates, batch_size: int, seed: int
-) -> Iterator[tuple[Any, ...]]:
-    if comments is None:
-        yield from itertools.repeat(([], [], [], []))
-        return
-    swapper, choices = Swapper(templates.file.primary), random.Random(seed)
-    order, toxic = np.random.default_rng(seed), comments.toxic
-    while True:
-        for rows in _bucketed(comments, batch_size, order):
-            swaps = [None if toxic[i] else swapper.swap(comments.text[i], choices) for i in rows]
-            yield comments.text[rows], swaps, comments.label[rows], comments.weight[rows]
-
-
-def _bucketed(comments: Comments, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    order = rng.permutation(len(comments))
-    for start in range(0, len(order), size * _POOL):
-        pool = order[start : start + size * _POOL]
-        pool = pool[np.argsort([len(text) for text in comments.text[pool]], kind="stable")]
-        for first in rng.permutation(range(0, len(pool), size)):
-            yield pool[first : first + size]
+def _identities(comments: Comments) -> np.ndarray:
+    return comments.identities.to_numpy(np.float32)
 
 
 def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) -> list[list[float]]:

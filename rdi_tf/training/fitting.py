@@ -21,6 +21,7 @@ def fine_tune(
     learning_rate: float,
     *,
     method: Method | None = None,
+    loss: keras.losses.Loss | None = None,
     frozen: float = 0.0,
     precision: str = "float32",
     progress: str | None = None,
@@ -35,7 +36,7 @@ def fine_tune(
         trained = model.with_dtype(precision)
         trained.freeze(int(frozen * model.backbone.num_layers))
     trainer = RDIModel(trained, method)
-    trainer.compile(fine_tuning_optimizer(learning_rate, steps))
+    trainer.compile(fine_tuning_optimizer(learning_rate, steps), loss)
     with tqdm.tqdm(total=steps, desc=progress, disable=not progress, unit="step") as bar:
 
         def after_step(step: int, logs: dict[str, Any]) -> None:

@@ -1,9 +1,32 @@
-"""The equations of Balashankar et al. (2021), as pure functions of logits.
+"""The equations of Balashankar et al. (2021) and the task's losses, as functions of logits.
 
 Each returns a scalar mean. An empty batch or an all-zero mask gives 0, with a zero gradient.
 """
 
+import keras
 import tensorflow as tf
+
+
+def opportunity_loss(logits: tf.Tensor, labels: tf.Tensor, primary: tf.Tensor) -> tf.Tensor:
+    """Eq. 5: the gap between two identities in mean probability over non-toxic rows.
+
+    With more than two, each identity is compared with the counterfactuals of its own rows, and the
+    gaps are averaged. Unlike in Eq. 6, differences of opposite sign cancel.
+
+    Args:
+        logits: `[groups, 2 primary, secondary]`.
+        labels: 0 or 1, in the same shape.
+        primary: `[groups, 2]` integers that say which identity each side names.
+    """
+    scores, harmless = tf.sigmoid(logits), 1 - tf.cast(labels, logits.dtype)
+    values, identity = tf.unique(tf.reshape(primary, [-1]))
+    excess, rows = (
+        tf.math.unsorted_segment_sum(
+            tf.reshape(tf.reduce_sum(cells, axis=2), [-1]), identity, tf.size(values)
+        )
+        for cells in ((scores - tf.reverse(scores, [1])) * harmless, harmless)
+    )
+    return _masked_mean(tf.abs(tf.math.divide_no_nan(excess, rows)), rows > 0)
 
 
 def pairing_loss(
@@ -69,6 +92,15 @@ def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> t
     """The mean over rows of weight times binary cross-entropy. Labels may be fractions."""
     losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(labels, logits.dtype), logits)
     return _masked_mean(losses * tf.cast(weights, logits.dtype), None)
+
+
+@keras.saving.register_keras_serializable(package="rdi_tf")
+class ProbabilityMSE(keras.losses.Loss):
+    """The squared error of `sigmoid(logit)`. Keras's own `mse` would take it of the logit."""
+
+    def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
+        """One loss a row."""
+        return tf.square(tf.sigmoid(tf.reshape(y_pred, [-1])) - tf.reshape(y_true, [-1]))
 
 
 def _masked_mean(values: tf.Tensor, mask: tf.Tensor | None) -> tf.Tensor:

@@ -1,5 +1,6 @@
 """The Keras model whose `train_step` is Algorithm 1."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import keras
@@ -8,8 +9,9 @@ import tensorflow as tf
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.models.scoring import one_logit, refuse_probabilities
 from rdi_tf.training import step as parts
+from rdi_tf.training.combined import Combined
 from rdi_tf.training.rdi import RDI
-from rdi_tf.training.step import Method, Step
+from rdi_tf.training.step import Method, Step, needs
 
 _FORMAT_VERSION = 1
 
@@ -24,7 +26,7 @@ class RDIModel(keras.Model):
 
     Args:
         model: The model to train, in place.
-        method: The objective. Default: `RDI()`.
+        method: The objective, or a list to combine. Default: `RDI()`.
         preprocessor: A layer that turns a batch of strings into `model`'s input, if `model` does
             not take strings. A KerasHub task's own preprocessor is used by default.
     """
@@ -32,7 +34,7 @@ class RDIModel(keras.Model):
     def __init__(
         self,
         model: keras.Model,
-        method: Method | None = None,
+        method: Method | Sequence[Method] | None = None,
         *,
         preprocessor: keras.layers.Layer | None = None,
         **kwargs: Any,
@@ -41,7 +43,9 @@ class RDIModel(keras.Model):
         # Sharing the model's policy makes `compile` scale the loss when that is mixed_float16.
         super().__init__(**{"dtype": model.dtype_policy, "autocast": False, **kwargs})
         self.model = model
+        method = Combined(method) if isinstance(method, Sequence) else method
         self.method = RDI() if method is None else method
+        self._with_features = _with_features(model) if "features" in needs(self.method) else None
         self.preprocessor = preprocessor
         self.supports_jit = False  # Batches hold strings, and their parts vary in size.
         self._term_means = [keras.metrics.Mean(name=name) for name in self.method.coefficients]
@@ -67,10 +71,12 @@ class RDIModel(keras.Model):
     def call(self, x: Any, training: bool | None = None) -> tf.Tensor:
         """Returns the `[rows, 1]` logits of the real rows."""
         x = x[parts.REPLAY] if _has_parts(x) else x
+        return one_logit(self.model(self._preprocess(x), training=training))[:, None]
+
+    def _preprocess(self, x: Any) -> Any:
         preprocessor = self.preprocessor or getattr(self.model, "preprocessor", None)
-        if preprocessor is not None and getattr(x, "dtype", None) == tf.string:
-            x = preprocessor(x)
-        return one_logit(self.model(x, training=training))[:, None]
+        is_text = getattr(x, "dtype", None) == tf.string
+        return preprocessor(x) if preprocessor is not None and is_text else x
 
     def train_step(self, data: Any) -> dict[str, tf.Tensor]:
         """One forward pass over real rows, swaps and groups together, and one update."""
@@ -88,14 +94,22 @@ class RDIModel(keras.Model):
     def _objective(self, data: Any, training: bool) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
         x, y, sample_weight = keras.utils.unpack_x_y_sample_weight(data)
         rows = tf.shape(y)[0]
-        logits, rest = self._forward(x, rows, training)
+        if self._applies_to(x, training):
+            logits, rest = self._forward(x, rows, training)
+        else:
+            logits, rest = self(x, training=training), None
         # `compute_loss` adds the layers' own penalties, and shares the loss out among replicas.
         replicas = tf.distribute.get_strategy().num_replicas_in_sync
         task_loss = self.compute_loss(x, y, logits, sample_weight, training) * replicas
         if rest is None:
             loss, terms = task_loss, {}
         else:
-            terms = self.method.terms(Step(task_loss, **rest))
+            labels, weights = (
+                tf.cast(tf.reshape(column, [-1]), tf.float32)
+                for column in (y, tf.ones_like(y) if sample_weight is None else sample_weight)
+            )
+            step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
+            terms = self.method.terms(step)
             loss = tf.add_n([c * terms[name] for name, c in self.method.coefficients.items()])
             rows = tf.maximum(rows, 1)
         for mean in self.metrics:
@@ -108,27 +122,43 @@ class RDIModel(keras.Model):
         unused = set(self.method.coefficients) - set(terms)
         return loss / replicas, {name: logs[name] for name in logs if name not in unused}
 
-    def _forward(
-        self, x: Any, rows: tf.Tensor, training: bool
-    ) -> tuple[tf.Tensor, dict[str, tf.Tensor] | None]:
-        if not _has_parts(x):
-            return self(x, training=training), None
-        has_swap = x[parts.HAS_SWAP]
+    def _applies_to(self, x: Any, training: bool) -> bool:
+        given = set(x) if _has_parts(x) else set()
+        missing = needs(self.method) - given - {"features"}
+        if missing and training:
+            raise InputError(
+                f"this method needs {' and '.join(sorted(missing))} in each batch. Make them "
+                "with `rdi_dataset`, or for identities alone `comment_dataset(identities=True)`."
+            )
+        return bool(given) and not missing
+
+    def _forward(self, x: Any, rows: tf.Tensor, training: bool) -> tuple[tf.Tensor, dict[str, Any]]:
+        """The `[rows, 1]` logits of the real rows, and the parts of `Step` that hang on `x`."""
+        inputs, has_swap = x[parts.REPLAY], x.get(parts.HAS_SWAP, tf.zeros([rows], tf.bool))
 
         def join(replay: tf.Tensor, swapped: tf.Tensor, groups: tf.Tensor) -> tf.Tensor:
             cells = tf.reshape(groups, tf.concat([[-1], tf.shape(groups)[3:]], axis=0))
             joined = tf.concat([replay, tf.boolean_mask(swapped, has_swap), cells], axis=0)
             return tf.ensure_shape(joined, [None, *replay.shape[1:]])
 
-        inputs = tf.nest.map_structure(join, x[parts.REPLAY], x[parts.SWAPPED], x[parts.GROUPS])
-        logits = self(inputs, training=training)[:, 0]
+        if parts.GROUPS in x:
+            inputs = tf.nest.map_structure(join, inputs, x[parts.SWAPPED], x[parts.GROUPS])
+        if self._with_features is None:
+            logits, features = self(inputs, training=training)[:, 0], None
+        else:
+            output, features = self._with_features(self._preprocess(inputs), training=training)
+            logits, features = one_logit(output), features[:rows]
         swaps_end = rows + tf.math.count_nonzero(has_swap, dtype=tf.int32)
         return logits[:rows, None], {
             "original": tf.boolean_mask(logits[:rows], has_swap),
             "swapped": logits[rows:swaps_end],
             "groups": tf.reshape(logits[swaps_end:], [-1, 2, 2]),
-            "group_labels": x[parts.GROUP_LABELS],
-            "group_weights": x[parts.GROUP_WEIGHTS],
+            "group_labels": x.get(parts.GROUP_LABELS, tf.zeros([0, 2, 2])),
+            "group_weights": x.get(parts.GROUP_WEIGHTS, tf.zeros([0, 2, 2])),
+            "group_primary": x.get(parts.GROUP_PRIMARY),
+            "logits": logits[:rows],
+            "identities": x.get(parts.IDENTITIES),
+            "features": features,
         }
 
     def get_config(self) -> dict[str, Any]:
@@ -149,4 +179,21 @@ class RDIModel(keras.Model):
 
 
 def _has_parts(x: Any) -> bool:
-    return isinstance(x, dict) and parts.GROUPS in x
+    return (
+        isinstance(x, dict) and (parts.GROUPS in x or parts.IDENTITIES in x) and parts.REPLAY in x
+    )
+
+
+def _with_features(model: keras.Model) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
+    """A function that gives `model`'s output together with the input of its last layer."""
+    if hasattr(model, "logits_and_features"):
+        return model.logits_and_features  # type: ignore[no-any-return]
+    try:
+        both = keras.Model(model.inputs, [*model.outputs, model.layers[-1].input])
+    except (AttributeError, ValueError) as error:
+        raise InputError(
+            "this method reads the model's features. Pass a TextClassifier, a Functional or "
+            "Sequential model, or one with a method `logits_and_features(x, training)`."
+        ) from error
+    # A bound method, so that Keras does not save the same weights under a second owner.
+    return both.__call__  # type: ignore[no-any-return]

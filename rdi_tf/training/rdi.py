@@ -1,19 +1,17 @@
 """The objective of Algorithm 1 in Balashankar et al. (2021), with replay of real rows."""
 
 import dataclasses
-from typing import Any
 
 import keras
 import tensorflow as tf
 
-from rdi_tf.errors import InputError
 from rdi_tf.training import losses
-from rdi_tf.training.step import Step
+from rdi_tf.training.step import Step, Weighted
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class RDI:
+class RDI(Weighted):
     """`alpha * cross-entropy + (1 - alpha) * (Eq. 6 + Eq. 7)`, with a weight on each part.
 
     The paper's form is `RDI(template=1, pairing=1, secondary=1, huber=0)` on batches without
@@ -38,13 +36,6 @@ class RDI:
     invariant: bool = False
     margin: float = 2.0
     huber: float = 0.25
-
-    def __post_init__(self) -> None:
-        """Refuses weights that would reward a fault."""
-        for name, value in self.get_config().items():
-            most = 1 if name == "alpha" else float("inf")
-            if not 0 <= value <= most:
-                raise InputError(f"`{name}` is {value}; it must be from 0 to {most}.")
 
     @property
     def coefficients(self) -> dict[str, float]:
@@ -77,12 +68,3 @@ class RDI:
     @property
     def _secondary_name(self) -> str:
         return "invariance_loss" if self.invariant else "sensitivity_loss"
-
-    def get_config(self) -> dict[str, Any]:
-        """The constructor's arguments."""
-        return dataclasses.asdict(self)
-
-    @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "RDI":
-        """Inverts `get_config`."""
-        return cls(**config)

@@ -1,24 +1,28 @@
 """What a training batch holds, and what a method sees of it. None of this knows a task."""
 
 import dataclasses
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import tensorflow as tf
+
+from rdi_tf.errors import InputError
 
 # A batch is `(x, y, sample_weight)`, where `y` and `sample_weight` belong to the real rows. `x` is
 # either the model's own input or a dict of the parts below. Every part's first axis counts
 # independent units, so cutting a batch along it never splits a counterfactual group.
 REPLAY = "replay"  # [rows]: real inputs.
-SWAPPED = "swapped"  # [rows]: the same with the primary attribute swapped ...
+IDENTITIES = "identities"  # [rows, identities]: their primary attribute, NaN where unknown.
+SWAPPED = "swapped"  # [rows]: the real inputs with the primary attribute swapped ...
 HAS_SWAP = "has_swap"  # [rows]: ... where this is true. The others are not run.
 GROUPS = "groups"  # [groups, 2 primary, 2 secondary]: counterfactual inputs.
 GROUP_LABELS = "group_labels"  # The same shape.
 GROUP_WEIGHTS = "group_weights"  # The same shape: Eq. 8.
+GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 
 
 @dataclasses.dataclass(frozen=True)
 class Step:
-    """The result of one forward pass over a batch.
+    """The result of one forward pass over a batch. A part that the batch lacks is empty or None.
 
     Attributes:
         replay_loss: The task's own loss on the real rows, with their sample weights.
@@ -27,6 +31,13 @@ class Step:
         groups: `[groups, 2, 2]` logits, indexed by primary and then secondary attribute.
         group_labels: `[groups, 2, 2]`.
         group_weights: `[groups, 2, 2]`.
+        group_primary: `[groups, 2]`.
+        logits: `[rows]`, of the real rows.
+        labels: `[rows]`.
+        weights: `[rows]`.
+        identities: `[rows, identities]`.
+        features: `[rows, width]`, which the model's head reads. Only for a method that `needs` it.
+        training: False in `evaluate`, when a method must leave its own state alone.
     """
 
     replay_loss: tf.Tensor
@@ -35,10 +46,21 @@ class Step:
     groups: tf.Tensor
     group_labels: tf.Tensor
     group_weights: tf.Tensor
+    group_primary: tf.Tensor | None = None
+    logits: tf.Tensor | None = None
+    labels: tf.Tensor | None = None
+    weights: tf.Tensor | None = None
+    identities: tf.Tensor | None = None
+    features: tf.Tensor | None = None
+    training: bool = True
 
 
 class Method(Protocol):
-    """A training objective: a weighted sum of named terms."""
+    """A training objective: a weighted sum of named terms.
+
+    A method may also have `needs`, the optional parts of `Step` that it cannot do without. One with
+    weights of its own is a Keras layer.
+    """
 
     @property
     def coefficients(self) -> dict[str, float]:
@@ -49,3 +71,34 @@ class Method(Protocol):
 
     def get_config(self) -> dict[str, Any]:
         """The constructor's arguments, for saving."""
+
+
+def needs(method: Method) -> frozenset[str]:
+    """The optional parts of `Step` that `method` reads."""
+    return frozenset(getattr(method, "needs", ()))
+
+
+def check_weights(**values: float) -> None:
+    """Refuses weights that would reward a fault."""
+    for name, value in values.items():
+        most = 1 if name == "alpha" else float("inf")
+        if not 0 <= value <= most:
+            raise InputError(f"`{name}` is {value}; it must be from 0 to {most}.")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Weighted:
+    """The base of a method that is only a few numbers, none of them negative."""
+
+    def __post_init__(self) -> None:
+        """Checks the numbers."""
+        check_weights(**self.get_config())
+
+    def get_config(self) -> dict[str, Any]:
+        """The constructor's arguments."""
+        return dataclasses.asdict(self)
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        """Inverts `get_config`."""
+        return cls(**config)

@@ -1,0 +1,96 @@
+"""Decides which comments make up each batch."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rdi_tf.data.comments import Comments
+from rdi_tf.errors import InputError
+
+BALANCES = ("none", "label", "identity")
+# Batches are cut from pools of this many, each sorted by length. That bounds padding without fixed
+# bucket edges, and leaves an epoch one short batch at most.
+_POOL = 50
+
+
+class Sampler:
+    """Yields epochs of row numbers.
+
+    Args:
+        comments: The rows.
+        size: Of a batch.
+        balance: `none` passes over every row once. `label` makes each batch half toxic.
+            `identity` also splits each half equally between rows that name an identity and rows
+            that do not, or may not. A balanced epoch lasts until every toxic row has been seen;
+            other rows come back only when their own kind has run out, so each epoch has new ones.
+    """
+
+    def __init__(self, comments: Comments, size: int, balance: str = "none") -> None:
+        if balance not in BALANCES:
+            raise InputError(f"`balance` is {balance!r}; it must be one of {', '.join(BALANCES)}.")
+        self._lengths = np.array([len(text) for text in comments.text])
+        self._size = size
+        self._cells = [] if balance == "none" else _cells(comments, balance)
+        if size < len(self._cells):
+            raise InputError(f"a batch of {size} cannot be balanced over {len(self._cells)} kinds.")
+        self.batches = math.ceil(len(comments) / size)
+        if self._cells:
+            count = len(self._cells)
+            self._shares = [size // count + (cell < size % count) for cell in range(count)]
+            toxic = zip(self._cells[::2], self._shares[::2], strict=True)
+            self.batches = max(math.ceil(len(rows) / share) for rows, share in toxic)
+
+    def epochs(self, rngs: Iterator[np.random.Generator]) -> Iterator[Iterator[np.ndarray]]:
+        """One epoch of batches for each generator."""
+        if not self._cells:
+            return map(self._shuffled, rngs)
+        rng = next(rngs)
+        others = {cell: _endless(rows, rng) for cell, rows in enumerate(self._cells) if cell % 2}
+        return (self._balanced(others, rng) for _ in itertools.count())
+
+    def _shuffled(self, rng: np.random.Generator) -> Iterator[np.ndarray]:
+        order, size = rng.permutation(len(self._lengths)), self._size
+        for start in range(0, len(order), size * _POOL):
+            pool = self._by_length(order[start : start + size * _POOL])
+            for first in rng.permutation(range(0, len(pool), size)):
+                yield pool[first : first + size]
+
+    def _balanced(
+        self, others: dict[int, Iterator[int]], rng: np.random.Generator
+    ) -> Iterator[np.ndarray]:
+        streams = [others.get(cell) or _endless(rows, rng) for cell, rows in enumerate(self._cells)]
+        for start in range(0, self.batches, _POOL):
+            count = min(_POOL, self.batches - start)
+            pools = [
+                self._by_length(np.fromiter(stream, int, count * share)).reshape(count, share)
+                for stream, share in zip(streams, self._shares, strict=True)
+            ]
+            yield from rng.permutation(np.concatenate(pools, axis=1))
+
+    def _by_length(self, rows: np.ndarray) -> np.ndarray:
+        return rows[np.argsort(self._lengths[rows], kind="stable")]
+
+
+def _cells(comments: Comments, balance: str) -> list[np.ndarray]:
+    """The rows of each kind. Toxic kinds are at even positions."""
+    named = (comments.identities >= 0.5).any(axis=1).to_numpy()
+    sides = {"": np.ones(len(comments), bool)}
+    if balance == "identity":
+        sides = {" that names an identity": named, " that names no identity": ~named}
+    cells = []
+    for phrase, side in sides.items():
+        for label, rows in (("toxic", comments.toxic), ("non-toxic", ~comments.toxic)):
+            if not (rows & side).any():
+                raise InputError(
+                    f"{comments.source}: batches cannot be balanced by {balance}, since there is "
+                    f"no {label} comment{phrase}."
+                )
+            cells.append(np.flatnonzero(rows & side))
+    return cells
+
+
+def _endless(rows: np.ndarray, rng: np.random.Generator) -> Iterator[int]:
+    while True:
+        yield from rng.permutation(rows)
