@@ -23,11 +23,23 @@ if TYPE_CHECKING:
     from rdi_tf.evaluation.tfma_config import tfma_config
     from rdi_tf.export.saved_model import export_saved_model
     from rdi_tf.models.classifier import TextClassifier
+    from rdi_tf.models.ensemble import Ensemble
     from rdi_tf.models.intent import IntentClassifier
     from rdi_tf.models.scoring import score
+    from rdi_tf.models.token_classifier import TokenClassifier
+    from rdi_tf.training.adversary import Adversary
+    from rdi_tf.training.baselines import CDA, CTF, EqualOpportunity
     from rdi_tf.training.batches import comment_dataset, rdi_dataset
+    from rdi_tf.training.combined import Combined
+    from rdi_tf.training.group_dro import GroupDRO
     from rdi_tf.training.intent import train_intent_classifier
-    from rdi_tf.training.losses import invariance_loss, pairing_loss, sensitivity_loss
+    from rdi_tf.training.losses import (
+        ProbabilityMSE,
+        invariance_loss,
+        pairing_loss,
+        sensitivity_loss,
+    )
+    from rdi_tf.training.min_diff import MinDiff
     from rdi_tf.training.model import RDIModel
     from rdi_tf.training.optimizer import fine_tuning_optimizer
     from rdi_tf.training.rdi import RDI
@@ -42,11 +54,18 @@ _HOMES = {
     "evaluation.tfma_config": ("tfma_config",),
     "export.saved_model": ("export_saved_model",),
     "models.classifier": ("TextClassifier",),
+    "models.ensemble": ("Ensemble",),
     "models.intent": ("IntentClassifier",),
     "models.scoring": ("score",),
+    "models.token_classifier": ("TokenClassifier",),
+    "training.adversary": ("Adversary",),
+    "training.baselines": ("CDA", "CTF", "EqualOpportunity"),
     "training.batches": ("comment_dataset", "rdi_dataset"),
+    "training.combined": ("Combined",),
+    "training.group_dro": ("GroupDRO",),
     "training.intent": ("train_intent_classifier",),
-    "training.losses": ("invariance_loss", "pairing_loss", "sensitivity_loss"),
+    "training.losses": ("ProbabilityMSE", "invariance_loss", "pairing_loss", "sensitivity_loss"),
+    "training.min_diff": ("MinDiff",),
     "training.model": ("RDIModel",),
     "training.optimizer": ("fine_tuning_optimizer",),
     "training.rdi": ("RDI",),
@@ -55,11 +74,12 @@ _HOMES = {
 }
 
 __all__ = [
-    "RDI", "Comments", "Evaluation", "InputError", "IntentClassifier", "RDIModel", "Templates",
-    "TextClassifier", "choose_threshold", "comment_dataset", "error_weights", "evaluate",
-    "export_saved_model", "fine_tuning_optimizer", "invariance_loss", "load_model",
-    "load_templates", "pairing_loss", "rdi_dataset", "read_comments", "score", "sensitivity_loss",
-    "tfma_config", "train_intent_classifier",
+    "CDA", "CTF", "RDI", "Adversary", "Combined", "Comments", "Ensemble", "EqualOpportunity",
+    "Evaluation", "GroupDRO", "InputError", "IntentClassifier", "MinDiff", "ProbabilityMSE",
+    "RDIModel", "Templates", "TextClassifier", "TokenClassifier", "choose_threshold",
+    "comment_dataset", "error_weights", "evaluate", "export_saved_model", "fine_tuning_optimizer",
+    "invariance_loss", "load_model", "load_templates", "pairing_loss", "rdi_dataset",
+    "read_comments", "score", "sensitivity_loss", "tfma_config", "train_intent_classifier",
 ]  # fmt: skip
 
 

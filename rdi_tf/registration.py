@@ -9,7 +9,11 @@ from typing import Any
 
 import wrapt
 
-_CLASSES = ("FusedAdam", "IntentClassifier", "RDI", "RDIModel", "TextClassifier", "WordPieces")
+_CLASSES = (
+    "Adversary", "CDA", "CTF", "Combined", "Ensemble", "EqualOpportunity", "FusedAdam", "GroupDRO",
+    "IntentClassifier", "MinDiff", "ProbabilityMSE", "RDI", "RDIModel", "TextClassifier",
+    "TokenClassifier", "WordPieces",
+)  # fmt: skip
 
 
 def register_with_keras() -> None:

@@ -1,6 +1,6 @@
 """A Keras model from raw text to one logit."""
 
-from typing import Any
+from typing import Any, Self
 
 import keras
 import tensorflow as tf
@@ -55,13 +55,13 @@ class TextClassifier(keras.Model):
         self.head = keras.layers.Dense(
             1, kernel_initializer=keras.initializers.TruncatedNormal(stddev=0.02), dtype="float32"
         )
-        self.head.build((None, backbone.hidden_dim))
+        self.head.build((None, self._head_width()))
         self.built = True
 
     @classmethod
     def from_preset(
         cls, name: str = BACKBONE, *, dropout: float = 0.0, dtype: str | None = None, **kwargs: Any
-    ) -> "TextClassifier":
+    ) -> Self:
         """Builds a classifier with a new head on a pretrained encoder.
 
         Args:
@@ -86,7 +86,7 @@ class TextClassifier(keras.Model):
             free = layers == 0 or any(layer is upper for upper in stack[layers:])
             layer.trainable = free and layer is not pooler
 
-    def with_dtype(self, dtype: str) -> "TextClassifier":
+    def with_dtype(self, dtype: str) -> Self:
         """A copy whose encoder computes in `dtype`. Use `float32` to serve on a CPU."""
         config = self.get_config()
         config["backbone"]["config"]["dtype"] = dtype
@@ -96,26 +96,45 @@ class TextClassifier(keras.Model):
 
     def call(self, text: tf.Tensor, training: bool | None = None) -> tf.Tensor:
         """Returns the `[n, 1]` logits of `[n]` or `[n, 1]` strings."""
+        return self.logits_and_features(text, training)[0]
+
+    def logits_and_features(
+        self, text: tf.Tensor, training: bool | None = None
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """The logits, and the `[n, width]` summary of each text that an `Adversary` probes."""
         first_only = bool(training) or self.truncate
         text = tf.reshape(text, [-1])
         ids, lengths, owners = self.tokenizer.windows(text, self.max_length, first_only)
-        logits = self.head(self._encode(ids, lengths, bool(training)))
-        return logits if first_only else tf.math.segment_max(logits, owners)
+        logits, features = self._read(ids, lengths, bool(training))
+        if first_only:
+            return logits, features
+        return tf.math.segment_max(logits, owners), tf.math.segment_mean(features, owners)
 
-    def _encode(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tf.Tensor:
-        if self.fast and fast_encoder.supports(self.backbone):
-            drop = training and self.dropout.rate > 0
-            return fast_encoder.first_token(
-                self.backbone,
-                ids,
-                lengths,
-                lambda x: self.dropout(x, training=True) if drop else x,
-                training,
+    def _head_width(self) -> int:
+        return int(self.backbone.hidden_dim)
+
+    def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
+        """Each window's logit and features."""
+        if self._is_fast:
+            first = fast_encoder.first_token(
+                self.backbone, ids, lengths, lambda x: self._drop(x, training), training
             )
+        else:
+            output = self.backbone(self._backbone_input(ids, lengths), training=training)
+            first = (output["sequence_output"] if isinstance(output, dict) else output)[:, 0]
+        return self.head(first), tf.cast(first, tf.float32)
+
+    @property
+    def _is_fast(self) -> bool:
+        return self.fast and fast_encoder.supports(self.backbone)
+
+    def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:
+        return self.dropout(x, training=True) if training and self.dropout.rate > 0 else x
+
+    def _backbone_input(self, ids: tf.Tensor, lengths: tf.Tensor) -> dict[str, tf.Tensor]:
         mask = tf.sequence_mask(lengths, tf.shape(ids)[1], dtype=tf.int32)
         features = {"token_ids": ids, "padding_mask": mask, "segment_ids": tf.zeros_like(ids)}
-        output = self.backbone({k: features[k] for k in self.backbone.input}, training=training)
-        return (output["sequence_output"] if isinstance(output, dict) else output)[:, 0]
+        return {name: features[name] for name in self.backbone.input}
 
     def compute_output_shape(self, input_shape: tuple[int | None, ...]) -> tuple[int | None, int]:
         """One logit a text."""
@@ -135,7 +154,7 @@ class TextClassifier(keras.Model):
         }
 
     @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "TextClassifier":
+    def from_config(cls, config: dict[str, Any]) -> Self:
         """Inverts `get_config`."""
         config = dict(config)
         check_format_version("the classifier", config.pop("format_version"), _FORMAT_VERSION)

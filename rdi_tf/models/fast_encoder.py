@@ -36,6 +36,35 @@ def first_token(
     training: bool,
 ) -> tf.Tensor:
     """Encodes `[n, l]` ids, of which each row has `lengths` real ones, as `[n, hidden]`."""
+    x, starts, blocks, layout = _start(backbone, ids, lengths, training)
+    x = dropout(x)
+    *lower, last = (_Layer(layer, dropout) for layer in backbone.transformer_layers)
+    for layer in lower:
+        x = layer.finish(x, layer.attend(x, blocks, layout))
+    first = tf.gather(x, starts)
+    return last.finish(first, last.attend_from(first, x, blocks))
+
+
+def every_token(
+    backbone: Any,
+    ids: tf.Tensor,
+    lengths: tf.Tensor,
+    dropout: Callable[[tf.Tensor], tf.Tensor],
+    training: bool,
+) -> list[tf.Tensor]:
+    """Like `first_token`, but returns each layer's `[real tokens, hidden]` output."""
+    x, _, blocks, layout = _start(backbone, ids, lengths, training)
+    states = [dropout(x)]
+    for weights in backbone.transformer_layers:
+        layer = _Layer(weights, dropout)
+        states.append(layer.finish(states[-1], layer.attend(states[-1], blocks, layout)))
+    return states[1:]
+
+
+def _start(
+    backbone: Any, ids: tf.Tensor, lengths: tf.Tensor, training: bool
+) -> tuple[tf.Tensor, tf.Tensor, list[Block], HeadLayout]:
+    """The packed embeddings, where each row starts among them, and how attention pads them."""
     slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
     starts = tf.cumsum(lengths, exclusive=True)
     if training:
@@ -47,13 +76,7 @@ def first_token(
     blocks = [Block.of(rows, starts, lengths) for rows in members]
     size = backbone.hidden_dim // backbone.num_heads
     layout = HeadLayout(blocks, tf.shape(slots)[0], backbone.num_heads, size)
-
-    x = dropout(_embed(backbone, tf.gather_nd(ids, slots), slots[:, 1]))
-    *lower, last = (_Layer(layer, dropout) for layer in backbone.transformer_layers)
-    for layer in lower:
-        x = layer.finish(x, layer.attend(x, blocks, layout))
-    first = tf.gather(x, starts)
-    return last.finish(first, last.attend_from(first, x, blocks))
+    return _embed(backbone, tf.gather_nd(ids, slots), slots[:, 1]), starts, blocks, layout
 
 
 def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:

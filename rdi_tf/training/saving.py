@@ -7,7 +7,13 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
+import rdi_tf.models.ensemble
 import rdi_tf.models.intent
+import rdi_tf.models.token_classifier
+import rdi_tf.training.adversary
+import rdi_tf.training.baselines
+import rdi_tf.training.group_dro
+import rdi_tf.training.min_diff
 import rdi_tf.training.model
 import rdi_tf.training.optimizer  # noqa: F401
 from rdi_tf.errors import InputError
