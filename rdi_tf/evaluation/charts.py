@@ -14,7 +14,7 @@ from rdi_tf.evaluation.results import ALL, ONE_CLASS
 
 _COLOURS = ("#6b7280", "#0b6bcb", "#d97706", "#059669", "#9333ea")
 _MARKERS = "osD^v"
-_STYLE = {
+STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "rdi_tf",
     "text.parse_math": False,
@@ -33,7 +33,7 @@ def slice_chart(metrics: pd.DataFrame, panels: Mapping[str, tuple[str, str]]) ->
     alone = metrics[metrics["metric"] == ONE_CLASS]
     one_class = set(zip(alone["identity"], alone["intent"], strict=True))
     same_scale = len({metric for metric, _ in panels.values()}) == 1
-    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
         figure = Figure(figsize=(10, 1 + 0.36 * len(identities)), layout="constrained")
         axes = figure.subplots(1, len(panels), sharey=True, sharex=same_scale, squeeze=False)[0]
         for axis, (title, (metric, intent)) in zip(axes, panels.items(), strict=True):

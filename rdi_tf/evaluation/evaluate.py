@@ -10,13 +10,14 @@ import keras
 import numpy as np
 import pandas as pd
 
-from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.identities import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.comments import Comments
 from rdi_tf.data.writing import write_table
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import results, tfma_run
+from rdi_tf.evaluation.drivers import flag_drivers
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.probes import SwapProbe, TemplateProbe
 from rdi_tf.evaluation.report import write_report
@@ -85,9 +86,8 @@ def evaluate(
     _check(models, thresholds)
     test.check_both_classes()
     out, templates, notes = Path(out), templates or load_templates(), list(notes)
-    members = test.identities >= 0.5
-    if members.columns.empty:
-        members = Swapper(templates.file.primary).identities(test.text) >= 0.5
+    members = with_identities(test, templates).identities >= 0.5
+    if test.identities.columns.empty:
         notes.append("The data has no identity columns, so identities were found by their terms.")
     intent = test.intent
     if intent_classifier is not None:
@@ -101,7 +101,7 @@ def evaluate(
     lists = [list(test.text), swaps[0].texts, swaps[1].texts, list(frames.texts if frames else ())]
     pairs = pd.DataFrame({"text": test.text[swaps[0].rows], "swapped": swaps[0].texts})
 
-    measured, widget = {}, {}
+    measured, widget, drivers = {}, {}, {}
     for name, model in models.items():
         everything = Scorer(model)(
             [text for texts in lists for text in texts],
@@ -121,6 +121,7 @@ def evaluate(
             found += frames.measure(framed, threshold)
         measured[name], widget[name] = found, tfma_run.widget_input(result)
         pairs[f"{name}:before"], pairs[f"{name}:after"] = scores[swaps[0].rows], swapped[0]
+        drivers[name] = flag_drivers(model, test, scores, threshold)
 
     evaluation = Evaluation(
         results.metrics_table(measured),
@@ -134,6 +135,7 @@ def evaluate(
         evaluation.metrics,
         evaluation.changes,
         pairs=pairs,
+        drivers=drivers,
         widget=widget,
         notes=notes,
         synthetic=synthetic,

@@ -21,11 +21,11 @@ def measure(
     threshold: float,
     parts: Sequence[Slice],
     resamples: Resamples,
-    tfma_rates: Rates,
+    tfma_rates: Rates | None = None,
 ) -> list[Measurement]:
     """AUCs and rates on every slice, and the summaries over identities.
 
-    The rates' values are TFMA's, by `(identity, intent)`. Their resamples are computed here.
+    The rates' values are TFMA's, by `(identity, intent)`, if given. Resamples are computed here.
     """
     wrong = (scores > threshold) != toxic
     found = [Measurement(ALL, ALL, "threshold", fixed(threshold), len(scores))]
@@ -40,8 +40,13 @@ def measure(
             draws = fixed()
             if part.rows.sum() >= MIN_ROWS and rows.any():
                 draws = resamples.mean(values, rows)
-                draws[0] = tfma_rates[part.identity, part.intent][f"served_{metric}"]
+                if tfma_rates is not None:
+                    draws[0] = tfma_rates[part.identity, part.intent][f"served_{metric}"]
             found.append(Measurement(part.identity, part.intent, metric, draws, rows.sum(), True))
+    named = np.any([np.zeros_like(toxic), *(p.rows for p in parts if p.identity != ALL)], axis=0)
+    for rate, rows in (("false_positive", named & ~toxic), ("false_negative", named & toxic)):
+        draws = resamples.mean(wrong, rows) if named.sum() >= MIN_ROWS and rows.any() else fixed()
+        found.append(Measurement(ALL, ALL, f"identity_{rate}_rate", draws, rows.sum(), True))
     return found + list(_summaries(found, len(scores)))
 
 

@@ -58,13 +58,22 @@ class SwapProbe:
         templates: Supplies the terms.
         reserved: Swap in terms that training never writes.
         seed: Of the sample and the new terms.
+        most: Caps the sample below its usual size.
     """
 
-    def __init__(self, test: Comments, templates: Templates, reserved: bool, seed: int) -> None:
+    def __init__(
+        self,
+        test: Comments,
+        templates: Templates,
+        reserved: bool,
+        seed: int,
+        most: int | None = None,
+    ) -> None:
+        size = min(most or _MOST_SWAPS[reserved], _MOST_SWAPS[reserved])
         swapper, rng = Swapper(templates.file.primary), random.Random(seed)
         order = np.random.default_rng(seed).permutation(np.flatnonzero(~test.toxic))
         tried = ((row, swapper.swap(test.text[row], rng, reserved=reserved)) for row in order)
-        pairs = dict(itertools.islice((p for p in tried if p[1]), _MOST_SWAPS[reserved]))
+        pairs = dict(itertools.islice((p for p in tried if p[1]), size))
         self.rows = np.array(list(pairs), int)
         self.texts = [str(text) for text in pairs.values()]
         self._prefix = "reserved_swap" if reserved else "swap"

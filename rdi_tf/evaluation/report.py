@@ -32,6 +32,7 @@ def write_report(
     widget: Mapping[str, Any],
     notes: Sequence[str],
     synthetic: bool,
+    drivers: Mapping[str, Any] | None = None,
 ) -> None:
     """Writes the page.
 
@@ -43,6 +44,7 @@ def write_report(
         widget: Each model's input to the Fairness Indicators widget.
         notes: Sentences about this run.
         synthetic: Whether the comments were generated.
+        drivers: Each model's `flag_drivers`.
     """
     models = list(metrics["model"].unique())
     compared = list(dict.fromkeys([models[0], models[-1]]))
@@ -66,6 +68,7 @@ def write_report(
         min_rows=MIN_ROWS,
         min_per_class=MIN_ROWS_PER_CLASS,
         pairs={name: _largest_moves(pairs, name, thresholds[name]) for name in compared},
+        drivers={name: found for name, found in (drivers or {}).items() if found},
         widget=[widget[name] for name in compared],
         widget_script=_GOOGLE_ASSET.sub("data:,", widget_script()),
         official_metric=has_fairness_indicators(),

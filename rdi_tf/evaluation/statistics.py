@@ -17,11 +17,13 @@ class Resamples:
     Args:
         units: `[rows]` ids. Rows with one id, such as a counterfactual group, are drawn together.
         seed: Of the draws.
+        count: How many resamples. Default: 1,000, or 200 on much data.
     """
 
-    def __init__(self, units: np.ndarray, seed: int) -> None:
+    def __init__(self, units: np.ndarray, seed: int, count: int | None = None) -> None:
         size = int(units.max(initial=0)) + 1
-        count = 1000 if size <= 20_000 else 200  # Intervals on much data are narrow anyway.
+        if count is None:
+            count = 1000 if size <= 20_000 else 200  # Intervals on much data are narrow anyway.
         quantiles = scipy.stats.poisson.ppf((np.arange(2**16) + 0.5) / 2**16, 1).astype(np.uint8)
         uniform = np.random.default_rng(seed).integers(0, 2**16, (size, count + 1), np.uint16)
         counts = quantiles[uniform]

@@ -14,6 +14,8 @@ HEADLINES = {
     "worst_group_accuracy": ("Worst-group accuracy", True),
     "false_positive_rate": ("False positive rate", False),
     "false_negative_rate": ("False negative rate", False),
+    "identity_false_positive_rate": ("False positives, identity named", False),
+    "identity_false_negative_rate": ("False negatives, identity named", False),
     "false_positive_rate_spread": ("Spread of false positive rates", False),
     "swap_gap": ("Identity-swap gap", False),
     "swap_flip_rate": ("Decisions flipped by a swap", False),
