@@ -6,10 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from rdi_tf.counterfactuals.templates import load_templates
-from rdi_tf.data.comments import Comments, read_comments
-from rdi_tf.data.splits import make_splits
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import run_folder
+from rdi_tf.jobs.inputs import read_splits, training_rows
 from rdi_tf.jobs.settings import Settings
 
 
@@ -23,30 +22,14 @@ class Outcome:
 
 
 def run(settings: Settings, *, synthetic: bool = False) -> Outcome:
-    """Trains or loads a base model, applies RDI, evaluates both and exports."""
+    """Trains or loads a base model, applies the method, evaluates both and exports."""
     out = Path(settings.out)
     run_folder.check(out, settings.overwrite)
     if settings.base is not None and not Path(settings.base).is_file():
         raise InputError(f"{settings.base}: no such file. --base takes a .keras model.")
     templates = load_templates(settings.templates)
-
-    def read(path: str, weight_column: str | None = None) -> Comments:
-        return read_comments(
-            path,
-            text_column=settings.text_column,
-            label_column=settings.label_column,
-            identity_columns=settings.identity_columns,
-            intent_column=settings.intent_column,
-            split_column=settings.split_column,
-            weight_column=weight_column,
-            intents=templates.intents,
-            encoding=settings.encoding,
-        )
-
-    splits = make_splits(
-        read(settings.train, settings.weight_column),
-        *(None if path is None else read(path) for path in (settings.validation, settings.test)),
-    )
+    splits = read_splits(settings, templates)
+    splits = dataclasses.replace(splits, train=training_rows(settings, splits.train, templates))
     run_folder.create(out)
 
     from rdi_tf.jobs.stages import run_stages

@@ -6,6 +6,7 @@ from typing import Any
 
 from rdi_tf import defaults
 from rdi_tf.errors import InputError
+from rdi_tf.jobs.recipes import RECIPES, Recipe, recipe_of
 
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 
@@ -53,31 +54,93 @@ class Settings:
     split_column: str | None = _column("default: split, if present; '' for none")
     weight_column: str | None = _column("sample weights")
 
+    method: str = _flag(
+        "method", f"one of {', '.join(RECIPES)}; join several with +", "rdi", metavar="NAME"
+    )
+    strength: float = _flag(
+        "method", "multiplies the terms that it adds to the loss", 1.0, type=float, metavar="N"
+    )
+    from_start: bool = _flag(
+        "method",
+        "train from the pretrained encoder, as the base is, instead of fine-tuning the base",
+        False,
+        action="store_true",
+    )
+    head: str | None = _flag(
+        "method",
+        "cls reads the last layer's first token; max and first pool a score for each token, from "
+        "the last four layers; default: max for token-head and adversarial, otherwise cls",
+        None,
+        choices=("cls", "max", "first"),
+    )
+    loss: str | None = _flag(
+        "method",
+        "on real comments; default: mse for token-head and adversarial, otherwise cross-entropy",
+        None,
+        choices=("cross-entropy", "mse"),
+    )
+
     seed: int = _number("of everything random", 0)
     epochs: int = _number("of the base model", 1)
     learning_rate: float = _number("of the base and intent models", defaults.LEARNING_RATE)
     batch_size: int = _number("real comments a step", defaults.BATCH_SIZE)
     max_length: int = _number("tokens in a window of a new model", defaults.MAX_LENGTH)
+    dropout: float = _number("of a new model", 0.0)
     intent_steps: int = _number("of the intent classifier", defaults.INTENT_STEPS)
-    rdi_steps: int = _number("of RDI", 300)
-    rdi_learning_rate: float = _number("of RDI", 5e-5)
-    rdi_frozen: float = _number("share of the encoder, from the bottom, that RDI leaves fixed", 0.5)
+    rdi_steps: int = _number("of the method, whichever it is", 300)
+    rdi_learning_rate: float = _number("of the method", 5e-5)
+    rdi_frozen: float = _number("share of the encoder, from the bottom, that it leaves fixed", 0.5)
     precision: str = _flag(
         "training", "while training; mixed is for accelerators", PRECISIONS[0], choices=PRECISIONS
     )
     recall: float = _number("on validation data, which sets each threshold", defaults.RECALL)
 
     def __post_init__(self) -> None:
-        """Refuses numbers out of range."""
+        """Refuses values out of range, and flags that contradict each other."""
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
             if field.name == "seed":
                 allowed, rule = 0 <= value < 2**31, "from 0 to 2147483647"
-            elif field.name == "rdi_frozen":
+            elif field.name in ("rdi_frozen", "dropout"):
                 allowed, rule = 0 <= value < 1, "at least 0 and below 1"
             elif field.name == "recall":
                 allowed, rule = 0 < value <= 1, "above 0 and at most 1"
+            elif choices := field.metadata.get("choices"):
+                allowed, rule = value in (*choices, field.default), f"one of {', '.join(choices)}"
             else:
                 allowed, rule = "type" not in field.metadata or 0 < value < math.inf, "above 0"
             if not allowed:
                 raise InputError(f"--{field.name.replace('_', '-')} is {value}; it must be {rule}.")
+        new_model = {
+            f"--method {self.method}": self.recipe.token_head,
+            "--from-start": self.from_start,
+            "--head": self.head,
+            "--dropout": self.dropout,
+        }
+        for flag in (flag for flag, given in new_model.items() if given and self.base):
+            raise InputError(f"{flag} builds a new model, so it cannot go with --base.")
+
+    @property
+    def recipe(self) -> Recipe:
+        """What `method` stands for."""
+        return recipe_of(self.method)
+
+    @property
+    def chosen_head(self) -> str:
+        """`head`, or the method's own."""
+        return self.head or ("max" if self.recipe.token_head else "cls")
+
+    @property
+    def chosen_loss(self) -> str:
+        """`loss`, or the method's own."""
+        return self.loss or ("mse" if self.recipe.token_head else "cross-entropy")
+
+    @property
+    def base_balance(self) -> str:
+        """How the base model's batches are balanced."""
+        return self.recipe.balance if self.recipe.token_head else "none"
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether the method trains from the pretrained encoder."""
+        return self.from_start or self.recipe.from_start

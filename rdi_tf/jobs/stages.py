@@ -3,36 +3,26 @@
 import dataclasses
 import importlib.metadata
 import json
-import math
 import time
 from pathlib import Path
 from typing import Any
 
-import keras
 import numpy as np
 import pandas as pd
 
 import rdi_tf
-from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.comments import Comments
 from rdi_tf.data.splits import Splits
 from rdi_tf.data.writing import write_table
-from rdi_tf.defaults import BACKBONE
-from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluate import Evaluation, choose_threshold, evaluate
 from rdi_tf.export.saved_model import export_saved_model
-from rdi_tf.jobs import run_folder
+from rdi_tf.jobs import run_folder, training
 from rdi_tf.jobs.settings import Settings
-from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.ensemble import Ensemble
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.scoring import Scorer
-from rdi_tf.training.batches import comment_dataset, rdi_dataset
-from rdi_tf.training.fitting import fine_tune
-from rdi_tf.training.intent import train_intent_classifier
-from rdi_tf.training.rdi import RDI
-from rdi_tf.training.saving import load_model, load_text_model
-from rdi_tf.training.weights import error_weights
+from rdi_tf.training.saving import load_model
 
 _FORMAT_VERSION = 1
 _PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
@@ -43,10 +33,11 @@ def run_stages(
 ) -> Evaluation:
     """Writes a whole run into the output folder's working area."""
     started = time.monotonic()
-    keras.utils.set_random_seed(settings.seed)
-    model = _starting_model(settings)
+    recipe, validation = settings.recipe, splits.validation
+    model, intent_model = training.starting_model(settings), None
     # The intent model comes first: it is short, and may need a download that could fail.
-    intent_model = _intent_model(settings, splits, templates, model)
+    if not (all(validation.intent) and all(splits.test.intent)):
+        intent_model = training.intent_model(settings, templates, model, progress=True)
     out = run_folder.start(Path(settings.out))
     record: dict[str, Any] = {"intent_accuracy": None, "losses": {}}
     if intent_model is not None:
@@ -57,49 +48,36 @@ def run_stages(
             )
 
     if settings.base is None:
-        steps = settings.epochs * math.ceil(len(splits.train) / settings.batch_size)
-        batches = comment_dataset(splits.train, settings.batch_size, seed=settings.seed)
-        record["losses"]["base"] = fine_tune(
-            model,
-            batches,
-            steps,
-            settings.learning_rate,
-            precision=settings.precision,
-            progress="Training base",
-        )
+        record["losses"]["base"] = training.train_base(model, settings, splits.train, progress=True)
     model.save(out / "base.keras")
-
-    validation, scorer, method = splits.validation, Scorer(model), RDI()
-    scores = scorer(validation.text, progress="Validating base")
+    models = {"base": model}
+    scores = Scorer(model)(validation.text, progress="Validating base")
     thresholds = {"base": choose_threshold(scores, validation, settings.recall)}
-    weights = _weights(validation, scores > thresholds["base"], intent_model, templates)
-    write_table(weights.reset_index(), out / "weights.csv")
-    batches = rdi_dataset(
-        splits.train,
-        templates,
-        weights=weights,
-        batch_size=settings.batch_size,
-        seed=settings.seed + 1,
-    )
-    record["losses"]["rdi"] = fine_tune(
-        model,
-        batches,
-        settings.rdi_steps,
-        settings.rdi_learning_rate,
-        method=method,
-        frozen=settings.rdi_frozen,
-        precision=settings.precision,
-        progress="Training RDI",
-    )
-    model.save(out / "model.keras")
-    scores = scorer(validation.text, progress="Validating rdi")
-    thresholds["rdi"] = choose_threshold(scores, validation, settings.recall)
+
+    weights, name = None, "base"
+    if recipe.reweight:
+        weights = _weights(validation, scores > thresholds["base"], intent_model, templates)
+    unweighted = pd.DataFrame(columns=["identity", "intent", "label", "weight"])
+    write_table(unweighted if weights is None else weights.reset_index(), out / "weights.csv")
+    if recipe.trains:
+        name = settings.method
+        if settings.starts_afresh:
+            model = training.starting_model(settings)
+        else:
+            models["base"] = load_model(out / "base.keras", compile=False)
+        record["losses"][name] = training.apply_method(
+            model, settings, splits.train, templates, weights, progress=True
+        )
+        models[name] = Ensemble([models["base"], model]) if recipe.ensemble else model
+        scores = Scorer(models[name])(validation.text, progress=f"Validating {name}")
+        thresholds[name] = choose_threshold(scores, validation, settings.recall)
+    models[name].save(out / "model.keras")
 
     export_saved_model(
-        model, out / "serving", threshold=thresholds["rdi"], text_feature=settings.text_column
+        models[name], out / "serving", threshold=thresholds[name], text_feature=settings.text_column
     )
     evaluation = evaluate(
-        {"base": load_model(out / "base.keras", compile=False), "rdi": model},
+        models,
         splits.test,
         out,
         thresholds=thresholds,
@@ -113,7 +91,7 @@ def run_stages(
     record = {
         "format_version": _FORMAT_VERSION,
         "settings": dataclasses.asdict(settings),
-        "method": {"name": "rdi", **method.get_config()},
+        "method": {"name": settings.method, **training.objective(settings).get_config()},
         "synthetic": synthetic,
         "rows": {name: len(part) for name, part in vars(splits).items()},
         "thresholds": thresholds,
@@ -126,45 +104,16 @@ def run_stages(
     return evaluation
 
 
-def _starting_model(settings: Settings) -> keras.Model:
-    if settings.base is None:
-        backbone = settings.backbone or BACKBONE
-        return TextClassifier.from_preset(backbone, max_length=settings.max_length)
-    model = load_text_model(settings.base)
-    if settings.precision != "float32" and not isinstance(model, TextClassifier):
-        raise InputError(f"{settings.base}: --precision needs a TextClassifier as the base.")
-    return model
-
-
-def _intent_model(
-    settings: Settings, splits: Splits, templates: Templates, start: keras.Model
-) -> IntentClassifier | None:
-    if all(splits.validation.intent) and all(splits.test.intent):
-        return None
-    reuse = isinstance(start, TextClassifier) and not (settings.base and settings.backbone)
-    return train_intent_classifier(
-        start if reuse else settings.backbone or BACKBONE,
-        templates,
-        steps=settings.intent_steps,
-        learning_rate=settings.learning_rate,
-        seed=settings.seed,
-        progress=True,
-    )
-
-
 def _weights(
     validation: Comments,
     flagged: np.ndarray,
     intent_model: IntentClassifier | None,
     templates: Templates,
 ) -> pd.Series:
-    if validation.identities.columns.empty:
-        found = Swapper(templates.file.primary).identities(validation.text)
-        validation = dataclasses.replace(validation, identities=found)
-    wrong = flagged != validation.toxic
-    errors = validation[wrong]
-    intent = errors.intent if intent_model is None else intent_model.intent_of(errors)
-    return error_weights(errors, flagged[wrong], intent, intents=templates.intents)
+    wrong, intent = flagged != validation.toxic, validation.intent.copy()
+    if intent_model is not None:
+        intent[wrong] = intent_model.intent_of(validation[wrong])
+    return training.template_weights(validation, flagged, intent, templates)
 
 
 def _notes(
@@ -173,9 +122,18 @@ def _notes(
     notes = [
         f"Each threshold gives {settings.recall:.0%} recall on {len(splits.validation):,} "
         "validation comments.",
-        f"rdi is base after {settings.rdi_steps} more steps, which also replay real comments. "
-        "Some of any gain in accuracy comes from that extra training alone.",
     ]
+    recipe = settings.recipe
+    if recipe.trains:
+        trained = f"base after {settings.rdi_steps} more steps"
+        if settings.starts_afresh:
+            trained = "a model trained from the same start as base, and for as long"
+        notes.append(f"{settings.method} is {'the mean of base and ' * recipe.ensemble}{trained}.")
+    if recipe.objectives and recipe.replay and not settings.starts_afresh:
+        notes.append(
+            "Those steps also replay real comments, which alone can raise accuracy. "
+            "--method control shows by how much."
+        )
     if not predicted:
         notes.append("Intent comes from the data's own column.")
     else:

@@ -1,0 +1,116 @@
+"""What each name of `--method` stands for. Importing this loads no framework."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+from rdi_tf.errors import InputError
+
+# A class of the public API, and its arguments.
+Objective = tuple[str, Mapping[str, Any]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Recipe:
+    """How a method trains.
+
+    Attributes:
+        objectives: What it adds to the task's loss.
+        holds: What it sets. Two methods that set the same thing cannot be combined.
+        trains: Whether anything follows the base model.
+        templates: Whether batches hold counterfactual groups.
+        swaps: Whether they hold swaps of real comments.
+        replay: Whether they hold real comments.
+        reweight: Whether templates are weighted by Eq. 8.
+        balance: Of the real comments.
+        token_head: Whether the base too is the second paper's: its head, loss and batches.
+        from_start: Whether it starts from the pretrained encoder and not from the base.
+        ensemble: Whether the result is averaged with the base.
+    """
+
+    objectives: tuple[Objective, ...] = ()
+    holds: frozenset[str] = frozenset()
+    trains: bool = True
+    templates: bool = False
+    swaps: bool = False
+    replay: bool = True
+    reweight: bool = False
+    balance: str = "none"
+    token_head: bool = False
+    from_start: bool = False
+    ensemble: bool = False
+
+
+def _adds(name: str, holds: str = "", **traits: Any) -> Recipe:
+    return Recipe(((name, {}),), frozenset({holds or name}), **traits)
+
+
+def _rdi(weights: Mapping[str, float] | None = None, **traits: bool) -> Recipe:
+    holds = frozenset({"the template loss", "Eq. 6"})
+    recipe = Recipe((("RDI", weights or {}),), holds, templates=True, swaps=True, reweight=True)
+    return dataclasses.replace(recipe, **traits)  # type: ignore[arg-type]
+
+
+_BALANCE = frozenset({"the balance of batches"})
+RECIPES = {
+    "vanilla": Recipe(trains=False),
+    "control": Recipe(),
+    "cda": _adds("CDA", "the template loss", templates=True),
+    "eo": _adds("EqualOpportunity", templates=True),
+    "ctf": _adds("CTF", "Eq. 6", templates=True, swaps=True),
+    "rdi": _rdi(),
+    "rdi-templates": _rdi({"template": 1, "pairing": 1, "secondary": 1, "huber": 0}, replay=False),
+    "rdi-no-eq6": _rdi({"pairing": 0, "swap_pairing": 0}, swaps=False),
+    "rdi-no-eq7": _rdi({"secondary": 0}),
+    "rdi-no-eq8": _rdi(reweight=False),
+    "label-balanced": Recipe(holds=_BALANCE, balance="label"),
+    "identity-balanced": Recipe(holds=_BALANCE, balance="identity"),
+    "group-dro": _adds("GroupDRO"),
+    "mindiff": _adds("MinDiff"),
+    "adversary": _adds("Adversary"),
+    "token-head": Recipe(holds=_BALANCE, trains=False, balance="identity", token_head=True),
+    "adversarial": Recipe(
+        (("Adversary", {}),),
+        _BALANCE | {"Adversary"},
+        balance="identity",
+        token_head=True,
+        from_start=True,
+    ),
+    "ensemble": Recipe(trains=False, ensemble=True),
+}
+
+
+def recipe_of(method: str) -> Recipe:
+    """The recipe of one name, or of several joined by `+`."""
+    names = method.split("+")
+    for name in names:
+        if name not in RECIPES:
+            raise InputError(
+                f"there is no method {name!r}. Choose from {', '.join(RECIPES)}; + joins them."
+            )
+    parts = [RECIPES[name] for name in names]
+    held = [thing for part in parts for thing in sorted(part.holds)] + names
+    on_real_rows = [n for n, p in zip(names, parts, strict=True) if p.holds and not p.templates]
+    faults = {
+        f"has {next((thing for thing in held if held.count(thing) > 1), '')} twice": (
+            len(set(held)) < len(held)
+        ),
+        "trains further, and vanilla is the base as it is": "vanilla" in names and len(names) > 1,
+        f"has no real comments for {'+'.join(on_real_rows)} to work on": (
+            bool(on_real_rows) and not all(part.replay for part in parts)
+        ),
+        "trains no second model to average: try adversarial+ensemble": (
+            "ensemble" in names and not any(part.trains for part in parts)
+        ),
+    }
+    for fault, found in faults.items():
+        if found:
+            raise InputError(f"the method {method} {fault}.")
+    switches = ("trains", "templates", "swaps", "reweight", "token_head", "from_start", "ensemble")
+    traits: dict[str, Any] = {s: any(getattr(part, s) for part in parts) for s in switches}
+    return Recipe(
+        objectives=tuple(objective for part in parts for objective in part.objectives),
+        replay=all(part.replay for part in parts),
+        balance=next((part.balance for part in parts if part.balance != "none"), "none"),
+        **traits,
+    )
