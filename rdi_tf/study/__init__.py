@@ -1,0 +1,1 @@
+"""`rdi-tf study`: methods x restarts, and whether their differences are real."""

@@ -1,0 +1,144 @@
+"""Reads a study's config file."""
+
+import dataclasses
+import difflib
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import pydantic
+
+from rdi_tf.data.documents import first_fault, read_document
+from rdi_tf.errors import InputError
+from rdi_tf.jobs.settings import Settings
+
+FORMAT_VERSION = 1
+_PATHS = ("train", "validation", "test", "base", "templates")
+_FIELDS = {f.name: f for f in dataclasses.fields(Settings) if f.name not in ("out", "overwrite")}
+# Methods that are compared must share their data and their operating point.
+_SHARED = {n for n, f in _FIELDS.items() if f.metadata["section"] in ("files", "columns")}
+_SHARED = _SHARED - {"backbone"} | {"seed", "recall", "intent_steps"}
+_USUAL_BASELINES = ("vanilla", "control", "ctf+cda", "rdi", "token-head")
+
+
+class _File(pydantic.BaseModel, extra="forbid"):
+    format_version: int
+    settings: dict[str, Any]
+    methods: list[str | dict[str, Any]] = pydantic.Field(min_length=1)
+    restarts: pydantic.PositiveInt = 10
+    share_base: bool | None = None
+    baselines: list[str] = []
+    intent_model: str | None = None
+    hatecheck: str | None = None
+    madlibs: str | None = None
+    sample: dict[
+        Literal["train", "validation", "test", "swaps", "madlibs"], pydantic.PositiveInt
+    ] = {}
+
+
+@dataclasses.dataclass(frozen=True)
+class Config:
+    """A study. docs/study.md describes each field.
+
+    Attributes:
+        settings: Those that all methods start from.
+        methods: Each one's settings, by its name in the results.
+    """
+
+    settings: Settings
+    methods: Mapping[str, Settings]
+    restarts: int
+    share_base: bool
+    baselines: list[str]
+    intent_model: str | None
+    hatecheck: str | None
+    madlibs: str | None
+    sample: Mapping[str, int]
+
+    def restarts_of(self, name: str) -> int:
+        """A method that is only the shared base has one model."""
+        return 1 if self.is_fixed(name) else self.restarts
+
+    def is_fixed(self, name: str) -> bool:
+        """Whether every restart of `name` would be the same model."""
+        return self.share_base and not self.methods[name].recipe.trains
+
+
+def read_config(path: Path) -> Config:
+    """Checks all that needs no data. Paths are relative to the file, and may hold `$VARIABLES`."""
+    file = read_document(path, _File, FORMAT_VERSION)
+    try:
+        return _config(file, path.parent)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _config(file: _File, folder: Path) -> Config:
+    def located(name: Any) -> str | None:
+        if name is None:
+            return None
+        expanded = os.path.expanduser(os.path.expandvars(str(name)))
+        if unset := re.search(r"\$\{?(\w+)", expanded):
+            raise InputError(f"{name} needs the environment variable {unset[1]}, which is not set.")
+        if not (folder / expanded).exists():
+            raise InputError(f"{folder / expanded}: no such file.")
+        return str(folder / expanded)
+
+    def settings_of(values: dict[str, Any]) -> Settings:
+        backbone = folder / str(values.get("backbone"))
+        local = {"backbone": str(backbone.resolve())} if backbone.is_dir() else {}
+        return _settings(values | local)
+
+    shared = _keys(file.settings)
+    if "method" in shared:
+        raise InputError("settings has a method; list it under methods.")
+    shared |= {name: located(shared[name]) for name in _PATHS if name in shared}
+    settings, methods = settings_of(shared), {}
+    for entry in file.methods:
+        own = {"method": entry} if isinstance(entry, str) else dict(entry)
+        name = str(own.pop("name", own.get("method", "")))
+        own = {"method": name} | _keys(own)
+        if not re.fullmatch(r"\w[\w.+ -]*", name):
+            raise InputError(f"a method is named {name!r}. Give it a name in letters and digits.")
+        if name.lower() in map(str.lower, methods):
+            raise InputError(f"two methods are named {name}. Give one another name.")
+        if fixed := sorted(_SHARED & set(own)):
+            raise InputError(f"{name} sets {fixed[0]}, which all methods must share.")
+        methods[name] = settings_of(shared | own)
+    if settings.base and file.share_base is False:
+        raise InputError("share_base is false, but a base that you supply cannot be retrained.")
+    usual = [name for name in _USUAL_BASELINES if name in methods] or list(methods)[:1]
+    baselines = file.baselines or usual
+    if unknown := [name for name in baselines if name not in methods]:
+        raise InputError(f"the baseline {unknown[0]} is not one of the methods.")
+    return Config(
+        settings,
+        methods,
+        file.restarts,
+        bool(file.share_base or settings.base),
+        list(dict.fromkeys(baselines)),
+        located(file.intent_model),
+        located(file.hatecheck),
+        located(file.madlibs),
+        {str(name): rows for name, rows in file.sample.items()},
+    )
+
+
+def _keys(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Takes `rdi-steps` for `rdi_steps`, and refuses a name that is no flag of `run`."""
+    renamed = {name.lstrip("-").replace("-", "_"): value for name, value in values.items()}
+    for name in renamed:
+        if name not in _FIELDS:
+            close = difflib.get_close_matches(name, _FIELDS, 1)
+            hint = f"Did you mean {close[0]}?" if close else "Settings are the flags of rdi-tf run."
+            raise InputError(f"there is no setting {name!r}. {hint}")
+    return renamed
+
+
+def _settings(values: dict[str, Any]) -> Settings:
+    try:
+        return pydantic.TypeAdapter(Settings).validate_python({"out": "", **values})
+    except pydantic.ValidationError as error:
+        raise InputError(first_fault(error)) from error
