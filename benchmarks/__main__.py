@@ -24,8 +24,11 @@ _CONTESTS = {
             ("Training", "KerasHub", "keras_hub_peer.train", "seconds"),
             ("Training", "PyTorch, no dropout", "torch_peer.train", "seconds"),
             ("Training", "PyTorch, default dropout", "torch_peer.train_with_dropout", "seconds"),
-            ("Useful FLOP/s in training", "Matrix product", "ours.matrix_product", "per GFLOP"),
         ],
+    ),
+    "flops": (
+        "ours.train",
+        [("Useful FLOP/s in training", "Matrix product", "ours.matrix_product", "per GFLOP")],
     ),
     "rdi": (
         "ours.rdi_step",
@@ -63,7 +66,9 @@ def main() -> None:
         for encoder in args.encoders:
             checkpoint, batches = _ENCODERS[encoder]
             load = Workload.read(
-                args.data, checkpoint, batches if name in ("train", "rdi") else max(batches, 12)
+                args.data,
+                checkpoint,
+                batches if name not in ("score", "serve") else max(batches, 12),
             )
             figures = contest([ours, *dict.fromkeys(row[2] for row in rows)], (load,), args.rounds)
             for work, peer, theirs, figure in rows:

@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+import timeit
 from pathlib import Path
 from typing import Any
 
@@ -56,16 +57,14 @@ def train(load: Workload) -> Work:
 
 
 def matrix_product(_: Workload) -> Work:
-    """This machine's practical peak."""
+    """This machine's practical peak: the fastest of some large products."""
     size, repeats = 2048, 20
     a, b = tf.random.normal((size, size)), tf.random.normal((size, size))
     product = tf.function(tf.matmul)
 
     def work() -> dict[str, float]:
-        start = time.perf_counter()
-        for _ in range(repeats):
-            product(a, b).numpy()
-        return {"per GFLOP": (time.perf_counter() - start) / (2 * size**3 * repeats) * 1e9}
+        seconds = min(timeit.repeat(lambda: product(a, b), number=1, repeat=repeats))
+        return {"per GFLOP": seconds / (2 * size**3) * 1e9}
 
     return work
 
