@@ -9,5 +9,6 @@ setup(
         "rdi_tf": ["py.typed"],
         "rdi_tf.counterfactuals": ["*.yaml"],
         "rdi_tf.evaluation": ["*.jinja", "tfma_configs/*.pbtxt"],
+        "rdi_tf.study": ["*.jinja"],
     },
 )

@@ -49,7 +49,14 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(command=action)
         return command
 
-    _add_settings(add("run", _run, "train a classifier, apply RDI, evaluate and export"))
+    _add_settings(add("run", _run, "train a classifier, fix it, evaluate and export"))
+
+    study = add("study", _study, "compare methods over restarts; run it again to resume")
+    study.add_argument("config", type=Path, metavar="CONFIG", help="a YAML file")
+    study.add_argument("--out", type=Path, required=True, metavar="DIR", help="where it is kept")
+    study.add_argument(
+        "--workers", type=int, default=1, metavar="N", help="models trained at once; default: 1"
+    )
 
     predict = add("predict", _predict, "add a score to each row of a file")
     predict.add_argument("model", type=Path, metavar="MODEL", help=".keras file, run or SavedModel")
@@ -96,6 +103,13 @@ def _run(**options: Any) -> None:
     _show(run(Settings(**options)), options["out"])
 
 
+def _study(**options: Any) -> None:
+    from rdi_tf.study.study import study
+
+    print(study(**options))
+    print(f"\nReport: {options['out'] / 'report.html'}")
+
+
 def _demo(**options: Any) -> None:
     from rdi_tf.jobs.demo import demo
 
@@ -121,9 +135,12 @@ def _show(outcome: "Outcome", out: str) -> None:
     from rdi_tf.evaluation.verdict import findings, verdict
 
     found = findings(outcome.metrics, outcome.changes)
-    print(f"\n{'':32}{'base':>7}{'rdi':>7}")
+    first, last = outcome.metrics["model"].iloc[[0, -1]]
+    width = max(len(last) + 2, 7)
+    print(f"\n{'':32}{first:>7}{last if last != first else '':>{width}}".rstrip())
     for f in found:
         if f.identity == ALL:
-            print(f"{f.title:32}{f.before:7.3f}{f.after:7.3f}  {f.outcome}")
-    print(f"\n{verdict(found, 'base', 'rdi')}")
+            change = f"{f.after:{width}.3f}  {f.outcome}" if last != first else ""
+            print(f"{f.title:32}{f.before:7.3f}{change}")
+    print(f"\n{verdict(found, first, last)}")
     print(f"\nReport: {Path(out, 'report.html')}\nExport: {outcome.export}")

@@ -1,0 +1,88 @@
+"""The study's entry: check everything, train what is missing, and report."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import tqdm
+
+from rdi_tf.data.writing import staged, write_table
+from rdi_tf.errors import InputError
+from rdi_tf.study import report, significance, workers
+from rdi_tf.study.config import Config, read_config
+from rdi_tf.study.folder import Folder
+from rdi_tf.study.materials import Materials
+from rdi_tf.study.plan import Trial, plan
+from rdi_tf.study.results import Results
+from rdi_tf.study.verdict import verdict
+
+Members = Mapping[tuple[str, int], list[Trial]]
+
+
+def study(config: Path, out: Path, workers: int = 1) -> str:
+    """Runs or resumes a study, writes its tables and report to `out`, and returns a summary."""
+    if workers < 1:
+        raise InputError(f"--workers is {workers}; it must be above 0.")
+    chosen, folder = read_config(config), Folder(out)
+    materials, members = Materials(chosen), plan(chosen)
+    missing = {run: trials for run, trials in members.items() if not folder.result(*run).is_file()}
+    folder.open(chosen, materials, unfinished=bool(missing))
+    if missing:
+        _train(chosen, materials, folder, missing, workers)
+
+    restarts = pd.concat(
+        {
+            (name, restart): pd.read_parquet(folder.result(name, restart))
+            for name in chosen.methods
+            for restart in range(chosen.restarts_of(name))
+        },
+        names=["method", "restart"],
+    ).reset_index(["method", "restart"])
+    summary = significance.summarise(restarts)
+    fixed = [name for name in chosen.methods if chosen.is_fixed(name)]
+    comparisons = significance.compare(summary, chosen.baselines, fixed)
+    for name, table in (("restarts", restarts), ("summary", summary), ("comparisons", comparisons)):
+        write_table(table, out / f"{name}.csv")
+    results = Results(chosen, summary, comparisons)
+    notes = report.notes(results, materials)
+    report.write_report(out, results, notes)
+    headlines = results.headlines(report.IN_THE_TERMINAL).to_string()
+    return "\n".join([headlines, "", notes[0], "", *verdict(results)])
+
+
+def _train(
+    config: Config, materials: Materials, folder: Folder, missing: Members, count: int
+) -> None:
+    needed = [trial for trials in missing.values() for trial in trials]
+    bases = [trial.base or trial for trial in needed]
+    # Eq. 8 reads a base's scores and the intents, so those come first.
+    phases: list[dict[str, workers.Task]] = [
+        {"intent": ("find_intents", config)} | {t.key: ("run_trial", t) for t in bases},
+        {trial.key: ("run_trial", trial) for trial in needed if trial.base},
+    ]
+    phases = [
+        {k: t for k, t in phase.items() if not folder.arrays(k).is_file()} for phase in phases
+    ]
+    waiting = dict(missing)
+
+    def measure_what_is_ready() -> None:
+        for run, trials in list(waiting.items()):
+            if all(folder.arrays(key).is_file() for key in ["intent", *(t.key for t in trials)]):
+                each = [folder.load(trial.key) for trial in waiting.pop(run)]
+                scores = {name: np.mean([one[name] for one in each], axis=0) for name in each[0]}
+                table = materials.measure(scores, folder.load("intent")["test"])
+                with staged(folder.result(*run)) as draft:
+                    table.to_parquet(draft, index=False)
+
+    total = sum(map(len, phases))
+    with (
+        workers.pool(count, materials, folder) as run_all,
+        tqdm.tqdm(total=total, desc="Training", unit="model", file=sys.stderr, smoothing=0) as bar,
+    ):
+        measure_what_is_ready()
+        for phase in phases:
+            for _ in run_all(phase):
+                measure_what_is_ready()
+                bar.update()

@@ -1,0 +1,24 @@
+"""Says in plain words which methods differ from the reference, and in which direction."""
+
+from rdi_tf.evaluation.verdict import HEADLINES
+from rdi_tf.study.results import Results
+
+_JUDGED = ("auc", "mean_subgroup_auc", "swap_gap")
+
+
+def verdict(results: Results) -> list[str]:
+    """A sentence on each of accuracy, sliced accuracy and robustness."""
+    reference, sentences = results.reference, []
+    for metric in _JUDGED:
+        rows, (title, more_is_better) = results.overall(metric, reference), HEADLINES[metric]
+        if rows.empty:
+            continue
+        best = rows["mean"].idxmax() if more_is_better else rows["mean"].idxmin()
+        sentence = f"{title}: the best mean is {best}'s, {rows['mean'][best]:.3f}."
+        if rows["p"].notna().any():
+            real = rows[rows["significant"]]
+            better = (real["difference"] > 0) == more_is_better
+            sides = [", ".join(real.index[side]) or "none" for side in (better, ~better)]
+            sentence += f" Significantly better than {reference}: {sides[0]}. Worse: {sides[1]}."
+        sentences.append(sentence)
+    return sentences

@@ -1,0 +1,145 @@
+import shutil
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import pytest
+import yaml
+from sklearn.metrics import roc_auc_score
+
+import rdi_tf
+from rdi_tf.cli.main import main
+from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.study.config import read_config
+from rdi_tf.study.figures import FIGURES
+from rdi_tf.study.plan import plan
+
+CASES = "functionality,test_case,label_gold\n<b>_h,dim people,hateful\nfine_nh,kind,non-hateful\n"
+
+
+def write(folder, name="study.yaml", settings=(), **keys):
+    shared = {"train": "train.csv", "test": "test.csv", "rdi-steps": 3, "rdi_learning_rate": "1e-2"}
+    content = {"format_version": 1, "settings": shared | dict(settings), **keys}
+    (folder / name).write_text(yaml.safe_dump(content))
+    return folder / name
+
+
+def study(config, out):
+    return main(["study", str(config), "--out", str(out)])
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study")
+    for name, seed in (("train", 0), ("test", 1)):
+        rows = synthetic_comments(600, seed).assign(intent=["directed", "descriptive"] * 300)
+        rows.to_csv(folder / f"{name}.csv", index=False)
+    (folder / "cases.csv").write_text(CASES)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def finished(data, preset):
+    methods = ["vanilla", "rdi", "rdi+ensemble", "rdi-no-eq6"]
+    keys = {"settings": {"backbone": preset}, "restarts": 2, "hatecheck": "cases.csv"}
+    config = write(data, methods=methods, share_base=True, **keys)
+    assert study(config, data / "out") == 0
+    return config, data / "out"
+
+
+def test_its_figures_are_those_of_its_models(finished, data):
+    _, out = finished
+    (base,) = out.glob("cache/*.keras")
+    test = rdi_tf.read_comments(data / "test.csv")
+    scores = rdi_tf.score(rdi_tf.load_model(base), test.text)
+    rows = ((test.identities["muslim"] == 1) & (test.intent == "directed")).to_numpy()
+    summary = pd.read_csv(out / "summary.csv")
+    auc = summary.query("identity == 'muslim' and intent == 'directed' and metric == 'auc'")
+    assert auc["mean"].iloc[0] == pytest.approx(
+        roc_auc_score(test.toxic[rows], scores[rows]), abs=1e-3
+    )
+    assert list(auc["restarts"]) == [1, 2, 2, 2]
+    assert (auc["se"].iloc[1:] > 0).all()
+    assert len(list(out.glob("cache/*.npz"))) == 1 + 1 + 4  # The ensemble trains nothing more.
+
+
+def test_the_page_has_the_figures_and_says_what_a_restart_is(finished):
+    _, out = finished
+    drawn = {path.stem for path in out.glob("figures/*.svg")}
+    assert drawn == {name for name in FIGURES if not name.startswith("adversarial")}
+    page = (out / "report.html").read_text()
+    assert "The 2 restarts share one base model" in page
+    assert "It needs token-head and adversarial" in page
+    assert "&lt;b&gt;_h" in page
+
+
+def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
+    config, whole = finished
+    out = shutil.copytree(
+        whole, tmp_path / "out", ignore=shutil.ignore_patterns("restarts", "*.csv")
+    )
+    members = plan(read_config(config))
+    lost = [out / f"cache/{members['rdi', restart][0].key}.npz" for restart in (0, 1)]
+    for path in lost:
+        path.unlink()
+    command = [sys.executable, "-m", "rdi_tf", "study", config, "--out", out, "--workers", "2"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not any(path.exists() for path in lost):
+            time.sleep(0.01)
+        process.kill()
+    kept = {path: path.stat().st_mtime_ns for path in out.glob("cache/[!.]*")}
+    assert len(kept) > 5
+    assert study(config, out) == 0
+    assert {path: path.stat().st_mtime_ns for path in kept} == kept
+    resumed, expected = (pd.read_csv(folder / "restarts.csv") for folder in (out, whole))
+    pd.testing.assert_frame_equal(resumed, expected, atol=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"rdi-steps": 4}, "rdi_steps is not what this study began with: it was 3 and is now 4"),
+        ({"train": "test.csv"}, "the train data is not what this study began with."),
+    ],
+)
+def test_other_settings_or_data_are_refused(finished, data, capsys, change, message):
+    content = yaml.safe_load(finished[0].read_text())
+    config = write(data, "other.yaml", content.pop("settings") | change, **content)
+    assert study(config, finished[1]) == 2
+    assert message in capsys.readouterr().err
+
+
+def test_restarts_retrain_the_base_unless_told_and_methods_share_it(data):
+    methods = ["control", "rdi", {"name": "strong", "method": "rdi", "strength": 2}, "adversarial"]
+    members = plan(read_config(write(data, "plan.yaml", methods=methods)))
+    trials = [trial for (trial,) in members.values()]
+    assert len({trial.key for trial in trials}) == 4 * 10
+    assert len({trial.base.key for trial in trials}) == 2 * 10
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"methods": ["rdi", "rdl"]}, "there is no method 'rdl'"),
+        ({"methods": ["rdi", "rdi"]}, "two methods are named rdi"),
+        ({"methods": [{"method": "rdi", "test": "train.csv"}]}, "all methods must share"),
+        ({"methods": [{"name": "../up", "method": "rdi"}]}, "letters and digits"),
+        ({"methods": ["rdi"], "settings": {"epoch": 2}}, "Did you mean epochs?"),
+        ({"methods": ["rdi"], "settings": {"epochs": "two"}}, "epochs: Input should be a valid"),
+        ({"methods": ["rdi"], "restarts": 0}, "restarts: Input should be greater than 0"),
+        ({"methods": ["rdi"], "baselines": ["cda"]}, "the baseline cda is not one of"),
+        ({"methods": ["rdi"], "madlibs": "$NOT_SET/m.csv"}, "environment variable NOT_SET"),
+        ({"methods": ["rdi"], "hatecheck": "train.csv"}, "no text column 'test_case'"),
+        ({"methods": ["rdi"], "format_version": 2}, "format_version 2"),
+    ],
+)
+def test_a_bad_config_is_refused_before_anything_is_written(data, tmp_path, capsys, keys, message):
+    assert study(write(data, "bad.yaml", **keys), tmp_path / "out") == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_folder_of_something_else_is_left_alone(data, capsys):
+    assert study(write(data, "any.yaml", methods=["rdi"]), data) == 2
+    assert "not an empty folder or an earlier study" in capsys.readouterr().err
