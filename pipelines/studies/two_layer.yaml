@@ -8,7 +8,7 @@ settings:
   backbone: hf://google/bert_uncased_L-2_H-128_A-2
   learning_rate: 4e-4
   rdi_learning_rate: 1e-4
-  rdi_steps: 150
+  rdi_steps: 100
   rdi_frozen: 0
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 madlibs: $RDI_TF_DATA/madlibs/en_sentence_templates.csv
@@ -28,7 +28,6 @@ methods:
   - group-dro
   - mindiff
   - adversary
-  - rdi+adversary
   - token-head
   - adversarial
   - adversarial+ensemble
