@@ -33,11 +33,11 @@ def starting_model(settings: Settings) -> keras.Model:
     """The user's base model, or a new head on the pretrained encoder."""
     keras.utils.set_random_seed(settings.seed)
     if settings.base is None:
-        options = {"max_length": settings.max_length, "dropout": settings.dropout}
+        options: dict[str, Any] = {"max_length": settings.max_length, "dropout": settings.dropout}
         backbone, head = settings.backbone or BACKBONE, settings.chosen_head
         if head == "cls":
-            return TextClassifier.from_preset(backbone, **options)  # type: ignore[arg-type]
-        return TokenClassifier.from_preset(backbone, pooling=head, **options)  # type: ignore[arg-type]
+            return TextClassifier.from_preset(backbone, **options)
+        return TokenClassifier.from_preset(backbone, pooling=head, **options)
     model = load_text_model(settings.base)
     if settings.precision != "float32" and not isinstance(model, TextClassifier):
         raise InputError(f"{settings.base}: --precision needs a TextClassifier as the base.")
@@ -76,7 +76,7 @@ def objective(settings: Settings) -> Method:
     """The method's loss."""
     parts = [getattr(rdi_tf, name)(**options) for name, options in settings.recipe.objectives]
     alone = len(parts) == 1 and settings.strength == 1
-    return parts[0] if alone else Combined(parts, settings.strength)  # type: ignore[no-any-return]
+    return parts[0] if alone else Combined(parts, settings.strength)
 
 
 def template_weights(

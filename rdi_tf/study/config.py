@@ -95,7 +95,8 @@ def _config(file: _File, folder: Path) -> Config:
     if "method" in shared:
         raise InputError("settings has a method; list it under methods.")
     shared |= {name: located(shared[name]) for name in _PATHS if name in shared}
-    settings, methods = settings_of(shared), {}
+    settings = settings_of(shared)
+    methods: dict[str, Settings] = {}
     for entry in file.methods:
         own = {"method": entry} if isinstance(entry, str) else dict(entry)
         name = str(own.pop("name", own.get("method", "")))

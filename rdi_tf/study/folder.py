@@ -58,28 +58,25 @@ class Folder:
         would draw other counterfactuals, since no new model is then put beside the old ones.
         """
         path, record = self.root / "study.json", _record(config, materials)
-        for draft in list(self.root.rglob(".writing-*")) if self._is_ours(path) else []:
-            shutil.rmtree(draft)
-        if path.is_file():
-            earlier = _read_record(path)
-            parts = {"": (earlier["data"], record["data"])}
-            if unfinished:
-                parts["this release's "] = (earlier["drawn"], record["drawn"])
-            for name in record["methods"].keys() & earlier["methods"].keys():
-                parts[f"the method {name}'s "] = (earlier["methods"][name], record["methods"][name])
-            for whose, (old, new) in parts.items():
-                self._compare(whose, old, new)
-            record |= {"drawn": earlier["drawn"], "methods": earlier["methods"] | record["methods"]}
-        elif self.root.exists() and not self._is_ours(path):
+        earlier = _read_record(path) if path.is_file() else None
+        drafts = set(self.root.rglob(".writing-*"))
+        foreign = self.root.is_file() or set(self.root.glob("*")) - drafts
+        if earlier is None and foreign:
             raise InputError(f"{self.root}: this is not an empty folder or an earlier study.")
+        for draft in drafts:
+            shutil.rmtree(draft)
+        # Only stored work binds, so a setting that failed at once can be corrected.
+        if earlier and (any(self.root.glob("cache/*")) or any(self.root.glob("restarts/*/*"))):
+            self._compare("", earlier["data"], record["data"])
+            if unfinished:
+                self._compare("this release's ", earlier["drawn"], record["drawn"])
+            for name, settings in record["methods"].items():
+                if any(self.result(name, 0).parent.glob("*")):
+                    self._compare(f"the method {name}'s ", earlier["methods"][name], settings)
+            record |= {"drawn": earlier["drawn"], "methods": earlier["methods"] | record["methods"]}
         run_folder.create(self.root)
         with staged(path) as draft:
             draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-
-    def _is_ours(self, record: Path) -> bool:
-        if not self.root.is_dir():
-            return False
-        return record.is_file() or all(p.name.startswith(".writing-") for p in self.root.iterdir())
 
     def _compare(self, whose: str, old: dict[str, Any], new: dict[str, Any]) -> None:
         for name in (name for name in old if old[name] != new.get(name)):

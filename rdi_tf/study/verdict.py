@@ -13,7 +13,7 @@ def verdict(results: Results) -> list[str]:
         rows, (title, more_is_better) = results.overall(metric, reference), HEADLINES[metric]
         if rows.empty:
             continue
-        best = rows["mean"].idxmax() if more_is_better else rows["mean"].idxmin()
+        best = str(rows["mean"].idxmax() if more_is_better else rows["mean"].idxmin())
         sentence = f"{title}: the best mean is {best}'s, {rows['mean'][best]:.3f}."
         if rows["p"].notna().any():
             real = rows[rows["significant"]]

@@ -143,3 +143,10 @@ def test_a_bad_config_is_refused_before_anything_is_written(data, tmp_path, caps
 def test_a_folder_of_something_else_is_left_alone(data, capsys):
     assert study(write(data, "any.yaml", methods=["rdi"]), data) == 2
     assert "not an empty folder or an earlier study" in capsys.readouterr().err
+
+
+def test_a_setting_that_failed_at_once_can_be_corrected(data, tmp_path, capsys):
+    for backbone in ("absent", "also-absent"):
+        config = write(data, "typo.yaml", {"backbone": backbone}, methods=["vanilla"])
+        assert study(config, tmp_path) == 2
+        assert f"cannot load the backbone {backbone!r}" in capsys.readouterr().err
