@@ -115,7 +115,7 @@ class TextClassifier(keras.Model):
 
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
         """Each window's logit and features."""
-        if self._is_fast:
+        if self.is_fast:
             first = fast_encoder.first_token(
                 self.backbone, ids, lengths, lambda x: self._drop(x, training), training
             )
@@ -125,7 +125,8 @@ class TextClassifier(keras.Model):
         return self.head(first), tf.cast(first, tf.float32)
 
     @property
-    def _is_fast(self) -> bool:
+    def is_fast(self) -> bool:
+        """Whether the faster pass is asked for, and the backbone allows it."""
         return self.fast and fast_encoder.supports(self.backbone)
 
     def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:

@@ -36,13 +36,8 @@ def first_token(
     training: bool,
 ) -> tf.Tensor:
     """Encodes `[n, l]` ids, of which each row has `lengths` real ones, as `[n, hidden]`."""
-    x, starts, blocks, layout = _start(backbone, ids, lengths, training)
-    x = dropout(x)
-    *lower, last = (_Layer(layer, dropout) for layer in backbone.transformer_layers)
-    for layer in lower:
-        x = layer.finish(x, layer.attend(x, blocks, layout))
-    first = tf.gather(x, starts)
-    return last.finish(first, last.attend_from(first, x, blocks))
+    encoder = _Encoder(backbone, lengths, dropout, training)
+    return encoder.first_token(encoder.embed(ids), 0)
 
 
 def every_token(
@@ -53,30 +48,61 @@ def every_token(
     training: bool,
 ) -> list[tf.Tensor]:
     """Like `first_token`, but returns each layer's `[real tokens, hidden]` output."""
-    x, _, blocks, layout = _start(backbone, ids, lengths, training)
-    states = [dropout(x)]
-    for weights in backbone.transformer_layers:
-        layer = _Layer(weights, dropout)
-        states.append(layer.finish(states[-1], layer.attend(states[-1], blocks, layout)))
-    return states[1:]
+    encoder = _Encoder(backbone, lengths, dropout, training)
+    return encoder.states(encoder.embed(ids), 0, backbone.num_layers)[1:]
 
 
-def _start(
-    backbone: Any, ids: tf.Tensor, lengths: tf.Tensor, training: bool
-) -> tuple[tf.Tensor, tf.Tensor, list[Block], HeadLayout]:
-    """The packed embeddings, where each row starts among them, and how attention pads them."""
-    slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
-    starts = tf.cumsum(lengths, exclusive=True)
-    if training:
-        members = tf.dynamic_partition(
-            tf.range(tf.size(lengths)), tf.cast(lengths > _SHORT_ROW, tf.int32), 2
-        )
-    else:
+def lower_layers(backbone: Any, ids: tf.Tensor, lengths: tf.Tensor, layers: int) -> tf.Tensor:
+    """The start of `first_token` at inference: the `[real tokens, hidden]` output of `layers`."""
+    encoder = _Encoder(backbone, lengths, lambda x: x, False)
+    return encoder.states(encoder.embed(ids), 0, layers)[-1]
+
+
+def upper_layers(backbone: Any, x: tf.Tensor, lengths: tf.Tensor, layers: int) -> tf.Tensor:
+    """The rest of `first_token`, from the result of `lower_layers`."""
+    return _Encoder(backbone, lengths, lambda x: x, False).first_token(x, layers)
+
+
+class _Encoder:
+    """A backbone, and the layout of one batch."""
+
+    def __init__(
+        self,
+        backbone: Any,
+        lengths: tf.Tensor,
+        dropout: Callable[[tf.Tensor], tf.Tensor],
+        training: bool,
+    ) -> None:
+        self._backbone, self._dropout = backbone, dropout
+        self._layers = [_Layer(layer, dropout) for layer in backbone.transformer_layers]
+        self._slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
+        self._starts = tf.cumsum(lengths, exclusive=True)
         members = [tf.range(tf.size(lengths))]
-    blocks = [Block.of(rows, starts, lengths) for rows in members]
-    size = backbone.hidden_dim // backbone.num_heads
-    layout = HeadLayout(blocks, tf.shape(slots)[0], backbone.num_heads, size)
-    return _embed(backbone, tf.gather_nd(ids, slots), slots[:, 1]), starts, blocks, layout
+        if training:
+            members = tf.dynamic_partition(members[0], tf.cast(lengths > _SHORT_ROW, tf.int32), 2)
+        self._blocks = [Block.of(rows, self._starts, lengths) for rows in members]
+        size = backbone.hidden_dim // backbone.num_heads
+        self._layout = HeadLayout(self._blocks, tf.shape(self._slots)[0], backbone.num_heads, size)
+
+    def embed(self, ids: tf.Tensor) -> tf.Tensor:
+        """The packed input of the first layer."""
+        x = _embed(self._backbone, tf.gather_nd(ids, self._slots), self._slots[:, 1])
+        return self._dropout(x)
+
+    def states(self, x: tf.Tensor, start: int, stop: int) -> list[tf.Tensor]:
+        """`x`, and then the output of each layer from `start` up to `stop`."""
+        found = [x]
+        for layer in self._layers[start:stop]:
+            found.append(
+                layer.finish(found[-1], layer.attend(found[-1], self._blocks, self._layout))
+            )
+        return found
+
+    def first_token(self, x: tf.Tensor, start: int) -> tf.Tensor:
+        """Takes `x`, the input of layer `start`, to the last layer's output at each first token."""
+        x, last = self.states(x, start, -1)[-1], self._layers[-1]
+        first = tf.gather(x, self._starts)
+        return last.finish(first, last.attend_from(first, x, self._blocks))
 
 
 def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:

@@ -41,11 +41,18 @@ def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
 
 
 class Scorer:
-    """Traces a model once, then scores any number of lists with its current weights."""
+    """Traces a model once, then scores any number of lists with its current weights.
 
-    def __init__(self, model: keras.Model) -> None:
+    Args:
+        model: From strings to one logit.
+        logits: A faster way to the same `[n]` logits of `[n]` strings.
+    """
+
+    def __init__(
+        self, model: keras.Model, logits: Callable[[tf.Tensor], tf.Tensor] | None = None
+    ) -> None:
         refuse_probabilities(model)
-        self._logits: Callable[[tf.Tensor], tf.Tensor] = tf.function(
+        self._logits = logits or tf.function(
             lambda text: text_logits(model, text),
             input_signature=[tf.TensorSpec([None], tf.string)],
             autograph=False,

@@ -78,7 +78,7 @@ class TokenClassifier(TextClassifier):
 
     def _states(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tf.Tensor:
         """`[real tokens, width]`: the last layers' outputs, side by side."""
-        if self._is_fast:
+        if self.is_fast:
             layers = fast_encoder.every_token(
                 self.backbone, ids, lengths, lambda x: self._drop(x, training), training
             )

@@ -1,5 +1,7 @@
 """Trains and scores one model of a study. This is the only part that needs TensorFlow."""
 
+import functools
+
 import keras
 import numpy as np
 
@@ -8,6 +10,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.jobs import training
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.scoring import Scorer
+from rdi_tf.models.shared_layers import SharedLayers
 from rdi_tf.study.config import Config
 from rdi_tf.study.folder import Folder
 from rdi_tf.study.materials import Materials
@@ -48,11 +51,20 @@ def run_trial(trial: Trial, materials: Materials, folder: Folder) -> None:
             )
         training.apply_method(model, settings, train, materials.templates, weights, progress=False)
     lists = materials.texts
-    everything = Scorer(model)([text for texts in lists.values() for text in texts])
+    scorer = Scorer(model)
+    if trial.base is not None and not settings.starts_afresh:
+        scorer = _shared_layers(folder, trial.base.key, settings.rdi_frozen).scorer(model)
+    everything = scorer([text for texts in lists.values() for text in texts])
     if not np.isfinite(everything).all():
         raise InputError(f"the method {trial.name} gives scores that are not numbers.")
     ends = np.cumsum([len(texts) for texts in lists.values()])
     folder.save(trial.key, dict(zip(lists, np.split(everything, ends[:-1]), strict=True)))
+
+
+@functools.lru_cache(maxsize=1)
+def _shared_layers(folder: Folder, base: str, frozen: float) -> SharedLayers:
+    """One memory for all the trials in a row that leave the same part of one base fixed."""
+    return SharedLayers(frozen)
 
 
 def _base(trial: Trial, materials: Materials, folder: Folder) -> keras.Model:
