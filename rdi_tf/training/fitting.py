@@ -11,7 +11,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
-from rdi_tf.training.step import Method
+from rdi_tf.training.step import Method, needs
 
 
 def fine_tune(
@@ -37,6 +37,9 @@ def fine_tune(
         trained.freeze(int(frozen * model.backbone.num_layers))
     trainer = RDIModel(trained, method)
     trainer.compile(fine_tuning_optimizer(learning_rate, steps), loss)
+    if trainer.built and "features" not in needs(trainer.method):
+        # A step that creates variables is traced twice. An adversary's are not known until then.
+        trainer.optimizer.build(trainer.trainable_variables)
     with tqdm.tqdm(total=steps, desc=progress, disable=not progress, unit="step") as bar:
 
         def after_step(step: int, logs: dict[str, Any]) -> None:
