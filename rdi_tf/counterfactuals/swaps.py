@@ -118,8 +118,13 @@ def _plain(spelling: str) -> str:
 
 
 def _any_of(phrases: Iterable[str]) -> str:
+    """Matches the longest of `phrases`. They are grouped by their start, so that few are tried."""
     longest_first = sorted({_plain(p) for p in phrases} - {""}, key=lambda p: (-len(p), p))
-    patterns = [r"[\s-]+".join(map(re.escape, phrase.split())) for phrase in longest_first]
+    endings: dict[str, list[str]] = {}
+    for phrase in longest_first:
+        ending = r"[\s-]+".join(map(re.escape, phrase[1:].split(" ")))
+        endings.setdefault(phrase[0], []).append(ending)
+    patterns = [f"{re.escape(first)}(?:{'|'.join(rest)})" for first, rest in endings.items()]
     return f"(?:{'|'.join(patterns) or '(?!)'})"
 
 

@@ -2,58 +2,22 @@
 
 import graphlib
 from pathlib import Path
-from typing import Any
-
-import pydantic
-import yaml
 
 from rdi_tf.counterfactuals.schema import SLOT, TemplateFile
-from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.data.documents import read_document
+from rdi_tf.errors import InputError
 
 FORMAT_VERSION = 1
 _MOST_CHARACTERS = 10_000
 _MOST_DEPTH = 50
 
 
-class _Loader(yaml.BaseLoader):
-    """Reads every value as text, so that `no` stays a word, and loses no repeated key."""
-
-    def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
-        mapping = super().construct_mapping(node, deep)
-        seen = set()
-        for name, _ in node.value:
-            if name.value in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"{name.value!r} is given twice", problem_mark=name.start_mark
-                )
-            seen.add(name.value)
-        return mapping
-
-
 def read_template_file(path: Path) -> TemplateFile:
     """Parses and checks `path`, which is YAML or JSON. Nothing in it is ever run."""
+    hint = " (quote any text that starts with a slot)"
+    parsed = read_document(path, TemplateFile, FORMAT_VERSION, hint)
     try:
-        content = yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f", line {mark.line + 1}" if mark else ""
-        raise InputError(f"{path}{where}: {getattr(error, 'problem', error)}") from error
-    if not isinstance(content, dict):
-        raise InputError(f"{path}: a template file is a mapping that starts with format_version.")
-    version = str(content.get("format_version", "missing"))
-    check_format_version(
-        str(path), int(version) if version.isdecimal() else version, FORMAT_VERSION
-    )
-    try:
-        parsed = TemplateFile.model_validate(content)
         _check(parsed)
-    except pydantic.ValidationError as error:
-        first = error.errors()[0]
-        hint = " (quote any text that starts with a slot)" if first["type"] == "string_type" else ""
-        where = ".".join(map(str, first["loc"]))
-        raise InputError(f"{path}: {where}: {first['msg']}{hint}.") from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return parsed
@@ -78,7 +42,8 @@ def _check(file: TemplateFile) -> None:
         order = list(graphlib.TopologicalSorter(uses).static_order())
     except graphlib.CycleError as error:
         raise InputError(f"the fillers {' -> '.join(error.args[1])} contain each other.") from error
-    lengths: dict[str, int] = {}
+    spellings = (s for term in file.primary.terms for form in term.forms.values() for s in form)
+    lengths = {file.primary.name: max(map(len, spellings))}
     depths: dict[str, int] = {}
     for name in order:
         lengths[name] = _longest(file.fillers[name], lengths, f"filler {name!r}")

@@ -28,16 +28,16 @@ class Role:
     """A job that one column does, such as holding the label.
 
     Attributes:
-        name: The role; `--NAME-column` is its flag.
+        name: The role.
         usual: Names that are recognised when the user gives none.
         given: The user's choice. An empty string means that no column has this role.
-        required: Whether a table without one of the usual names is an error.
+        flag: The flag that names the column. Default: `--NAME-column`.
     """
 
     name: str
     usual: tuple[str, ...]
     given: str | None = None
-    required: bool = False
+    flag: str | None = None
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -45,14 +45,14 @@ class Role:
         return tuple(key(n) for n in (self.usual if self.given is None else [self.given]) if n)
 
     def find(self, columns: Sequence[str], source: str) -> str | None:
-        """Returns the one column with this role, or None if it is optional and absent."""
+        """Returns the one column with this role, or None if it is absent and was not named."""
         found = [column for column in columns if key(column) in self.keys]
         if len(found) > 1:
             fix = "Rename one" if len({key(c) for c in found}) == 1 else self._fix
             raise InputError(
                 f"{source}: the columns {quoted(found)} could each be the {self.name}. {fix}."
             )
-        if not found and (self.required or self.given):
+        if not found and self.given:
             raise self.missing(columns, source)
         return found[0] if found else None
 
@@ -73,12 +73,17 @@ class Role:
 
     @property
     def _fix(self) -> str:
-        return f"Name the column with --{self.name}-column"
+        return f"Name the column with {self.flag or f'--{self.name}-column'}"
 
 
 def text_role(given: str | None) -> Role:
     """The column that holds the comment."""
-    return Role("text", ("comment_text", "text", "comment"), given, required=True)
+    return Role("text", ("comment_text", "text", "comment"), given)
+
+
+def label_role(given: str | None) -> Role:
+    """The column that says how toxic the comment is."""
+    return Role("label", ("target", "toxicity", "toxic", "label"), given)
 
 
 def quoted(names: Iterable[object], most: int = 12) -> str:

@@ -3,14 +3,16 @@
 import dataclasses
 import hashlib
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.data import values
-from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, key, text_role
-from rdi_tf.data.tables import Table, read_table
+from rdi_tf.data.columns import Role, label_role, text_role
+from rdi_tf.data.identities import read_identities
+from rdi_tf.data.tables import read_table
 from rdi_tf.errors import InputError
 
 INTENTS = ("directed", "descriptive")
@@ -33,6 +35,7 @@ class Comments:
         intent: Strings, empty where unknown.
         weight: Sample weights for training.
         split: `train`, `validation` or `test`; empty if the source does not say.
+        identity_source: What the report calls the columns that gave the identities.
     """
 
     source: str
@@ -42,6 +45,7 @@ class Comments:
     intent: np.ndarray
     weight: np.ndarray
     split: np.ndarray
+    identity_source: str = "the data"
 
     def __len__(self) -> int:
         """The number of comments."""
@@ -61,12 +65,19 @@ class Comments:
             self.intent[rows],
             self.weight[rows],
             self.split[rows],
+            self.identity_source,
         )
 
     @property
     def toxic(self) -> np.ndarray:
         """The label cut at 0.5 or more, as Jigsaw cuts it."""
         return self.label >= 0.5
+
+    @property
+    def summary(self) -> str:
+        """Words for these rows. They name the file without its folder, so they can be shared."""
+        name = PurePath(self.source).name
+        return f"{len(self):,} comments from {name}, {self.toxic.mean():.1%} of them toxic"
 
     def hold_out(self, share: float, name: str) -> tuple["Comments", "Comments"]:
         """Returns the rest, and about `share` of the rows as the split `name`.
@@ -113,7 +124,9 @@ def read_comments(
             `tf.data.Dataset` of dicts or `(text, label)` pairs.
         text_column: Default: `comment_text`, `text` or `comment`.
         label_column: Default: `target`, `toxicity`, `toxic` or `label`.
-        identity_columns: Default: those of Jigsaw's 24 and the WILDS groups that are present.
+        identity_columns: Each holds a number for one identity, or names or lists of identities.
+            Default: those of Jigsaw's 24 and the WILDS groups that are present, or else `identity`
+            or `identities`.
         intent_column: Default: `intent`, if present.
         weight_column: Sample weights. Default: none.
         split_column: Default: `split`, if present.
@@ -127,17 +140,18 @@ def read_comments(
     table = read_table(source, text, encoding)
     names, size = list(table.frame.columns), len(table.frame)
     text_name = text.require(names, table.source)
-    label = Role("label", ("target", "toxicity", "toxic", "label"), label_column)
+    label = label_role(label_column).require(names, table.source)
     intent = Role("intent", ("intent",), intent_column).find(names, table.source)
     weight = Role("weight", (), weight_column).find(names, table.source)
     split = Role("split", ("split",), split_column).find(names, table.source)
     unknown = np.full(size, "", dtype=object)
     splits = values.words(table, split, tuple(_SPLITS), blanks=False) if split else unknown
+    identities, identity_source = read_identities(table, identity_columns)
     return Comments(
         source=table.source,
         text=values.texts(table, text_name),
-        label=values.numbers(table, label.require(names, table.source), blanks=False),
-        identities=_identities(table, identity_columns),
+        label=values.numbers(table, label, blanks=False),
+        identities=identities,
         intent=values.words(table, intent, tuple(intents), blanks=True) if intent else unknown,
         weight=(
             values.numbers(table, weight, blanks=False, most=np.inf)
@@ -145,21 +159,8 @@ def read_comments(
             else np.ones(size, np.float32)
         ),
         split=np.array([_SPLITS.get(name, "") for name in splits], dtype=object),
+        identity_source=identity_source,
     )
-
-
-def _identities(table: Table, given: Sequence[str] | None) -> pd.DataFrame:
-    if isinstance(given, str):
-        given = [given]
-    usual = {key(name): name for name in KNOWN_IDENTITIES}
-    columns = {}
-    for name in KNOWN_IDENTITIES if given is None else given:
-        if key(name) == "all":
-            raise InputError("an identity cannot be called 'all', which stands for no slicing.")
-        role = Role("identity", (name,), None if given is None else name)
-        if column := role.find(list(table.frame.columns), table.source):
-            columns[usual.get(key(name), name)] = values.numbers(table, column, blanks=True)
-    return pd.DataFrame(columns, index=pd.RangeIndex(len(table.frame)))
 
 
 def _draw(data: bytes) -> float:

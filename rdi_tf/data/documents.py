@@ -9,10 +9,23 @@ import yaml
 from rdi_tf.errors import InputError, check_format_version
 
 Schema = TypeVar("Schema", bound=pydantic.BaseModel)
+_MOST_BYTES = 5_000_000
+_MOST_VALUES = 1_000_000
 
 
 class _Loader(yaml.BaseLoader):
     """Reads every value as text, so that `no` stays a word, and loses no repeated key."""
+
+    def construct_scalar(self, node: Any) -> str:
+        # JSON writes an emoji as two escapes, which YAML leaves apart.
+        return (
+            str(super().construct_scalar(node)).encode("utf-16", "surrogatepass").decode("utf-16")
+        )
+
+    def construct_document(self, node: Any) -> Any:
+        if _values(node, {}) > _MOST_VALUES:
+            raise yaml.MarkedYAMLError(problem=f"it expands to over {_MOST_VALUES:,} values")
+        return super().construct_document(node)
 
     def construct_mapping(self, node: Any, deep: bool = False) -> dict[Any, Any]:
         mapping = super().construct_mapping(node, deep)
@@ -26,10 +39,24 @@ class _Loader(yaml.BaseLoader):
         return mapping
 
 
+def _values(node: Any, known: dict[Any, int]) -> int:
+    """How many values `node` stands for once its aliases are written out."""
+    if isinstance(node, yaml.ScalarNode):
+        return 1
+    if node not in known:
+        inner = node.value if isinstance(node, yaml.SequenceNode) else [v for _, v in node.value]
+        known[node] = 1 + sum(_values(part, known) for part in inner)
+    return known[node]
+
+
 def read_document(path: Path, schema: type[Schema], newest: int, text_hint: str = "") -> Schema:
     """Parses `path`. `text_hint` is added to the message where text was expected."""
     try:
+        if path.stat().st_size > _MOST_BYTES:
+            raise InputError(f"{path}: the file may hold up to {_MOST_BYTES:,} bytes.")
         content = yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
+    except RecursionError as error:
+        raise InputError(f"{path}: its lists or mappings nest too deeply.") from error
     except (OSError, UnicodeError) as error:
         raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
     except yaml.YAMLError as error:

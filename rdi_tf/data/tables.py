@@ -41,8 +41,13 @@ def file_format(path: Path) -> str:
 
 
 def read_table(source: Any, text: Role, encoding: str = "utf-8") -> Table:
-    """Reads a path, a DataFrame or a `tf.data.Dataset`. `text` identifies the header row."""
-    if isinstance(source, pd.DataFrame):
+    """Reads a path, a DataFrame or a `tf.data.Dataset`.
+
+    `text` is any column that the table must have: the row that names it is the header.
+    """
+    if isinstance(source, Table):
+        table = source
+    elif isinstance(source, pd.DataFrame):
         table = Table("the DataFrame", source)
     elif isinstance(source, str | os.PathLike):
         table = Table(str(source), _read_file(Path(source), text, encoding))
@@ -70,8 +75,9 @@ def _read_file(path: Path, text: Role, encoding: str) -> pd.DataFrame:
             )
             return frame.set_axis(range(1, len(frame) + 1))
         if kind == "xlsx":
-            sheet = pd.read_excel(path, header=None, dtype=str, na_filter=False, engine="openpyxl")
-            return read_cells(sheet.to_numpy().tolist(), str(path), text)
+            from rdi_tf.data.sheets import read_sheet
+
+            return read_cells(read_sheet(path), str(path), text)
         with _open_text(path, encoding) as stream:
             if kind == "jsonl":
                 return _read_json_lines(stream, str(path), text)
@@ -81,7 +87,7 @@ def _read_file(path: Path, text: Role, encoding: str) -> pd.DataFrame:
             f"{path}: this is not {encoding} text ({error}). Name its encoding with --encoding, "
             "such as cp1252 or utf-16."
         ) from error
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowInvalid) as error:
+    except (OSError, EOFError, KeyError, zlib.error, zipfile.BadZipFile, pa.ArrowInvalid) as error:
         raise InputError(f"{path}: cannot be read as {kind or 'text'}: {error}") from error
 
 

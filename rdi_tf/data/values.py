@@ -1,5 +1,8 @@
 """Reads one column of a table as text or as numbers, naming the first cell that is neither."""
 
+import re
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -7,39 +10,61 @@ from rdi_tf.data.tables import Table
 from rdi_tf.errors import InputError
 
 _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-_BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
+BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
+MOST_CHARACTERS = 100_000
+_NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 
 
-def texts(table: Table, column: str) -> np.ndarray:
-    """The column as Python strings. A missing cell is an empty comment; `NA` is the word NA."""
-    cells = table.frame[column]
-    result = np.empty(len(cells), dtype=object)
-    for i, (cell, missing) in enumerate(zip(cells, cells.isna(), strict=True)):
-        if isinstance(cell, list | dict | np.ndarray):
-            raise cell_error(table, column, i, "is not one piece of text")
-        try:
-            result[i] = "" if missing else cell.decode() if isinstance(cell, bytes) else str(cell)
-            result[i].encode()
-        except UnicodeError as error:
-            raise cell_error(table, column, i, "is not valid Unicode") from error
+def is_number(word: str) -> bool:
+    """Whether `numbers` would read `word`."""
+    return word.lower() in _WORDS or bool(_NUMBER.fullmatch(word))
+
+
+def text(table: Table, column: str, position: int, cell: Any) -> str:
+    """One cell as a Python string. A missing cell is empty; `NA` is the word NA."""
+    if isinstance(cell, list | tuple | dict | np.ndarray):
+        raise cell_error(table, column, position, "is not one piece of text")
+    try:
+        if not isinstance(cell, str):
+            cell = "" if pd.isna(cell) else cell.decode() if isinstance(cell, bytes) else cell
+        result = str(cell)
+        result.encode()
+    except UnicodeError as error:
+        raise cell_error(table, column, position, "is not valid Unicode") from error
     return result
 
 
-def numbers(table: Table, column: str, *, blanks: bool, most: float = 1.0) -> np.ndarray:
+def texts(table: Table, column: str) -> np.ndarray:
+    """The column as Python strings, none of them longer than a comment may be."""
+    result = [
+        cell if type(cell) is str and cell.isascii() else text(table, column, position, cell)
+        for position, cell in enumerate(table.frame[column].tolist())
+    ]
+    longest = max(result, key=len, default="")
+    if len(longest) > MOST_CHARACTERS:
+        cause = f"has {len(longest):,} characters, and the limit is {MOST_CHARACTERS:,}"
+        raise cell_error(table, column, result.index(longest), cause)
+    return np.array(result, dtype=object)
+
+
+def numbers(
+    table: Table, column: str, *, blanks: bool, most: float = 1.0, dtype: type = np.float32
+) -> np.ndarray:
     """The column as floats from 0 to `most`, with NaN for a blank if `blanks` allows one.
 
     TRUE and FALSE, yes and no, and a decimal comma are all understood.
     """
     codes, spellings = pd.factorize(texts(table, column))
     words = pd.Series(spellings, dtype=object).str.strip().str.lower()
-    blank = words.isin(_BLANKS).to_numpy()
+    blank = words.isin(BLANKS).to_numpy()
     # "1,000" could be one or a thousand. Within 0 to 1 only one reading is possible.
     grouped = words.str.fullmatch(r"[1-9]\d{0,2},\d{3}").to_numpy() & (most > 1)
     spelled = words.replace(_WORDS).str.replace(",", ".")
-    values = pd.to_numeric(spelled, errors="coerce").to_numpy(float)
+    # Not `pd.to_numeric`, which drops the last digits, and so can tie two scores.
+    values = spelled.where(spelled.str.fullmatch(_NUMBER)).to_numpy(float)
     allowed = "from 0 to 1" if most == 1 else "0 or more"
     faults = (
-        (blank & (not blanks), "is blank, and every row needs a value"),
+        (blank & (not blanks), "is blank or not a number, and every row needs a value"),
         (np.isnan(values) & ~blank, f"is not a number {allowed}"),
         (grouped, "is ambiguous: write it without a comma"),
         (
@@ -50,13 +75,13 @@ def numbers(table: Table, column: str, *, blanks: bool, most: float = 1.0) -> np
     for wrong, cause in faults:
         if wrong.any():
             raise cell_error(table, column, int(np.argmax(wrong[codes])), cause)
-    return np.asarray(values[codes], dtype=np.float32)
+    return np.asarray(values[codes], dtype=dtype)
 
 
 def words(table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool) -> np.ndarray:
     """The column as values out of `allowed`, in any letter case, with `""` for a blank."""
     cells = pd.Series(texts(table, column)).str.strip().str.lower()
-    spelling = dict.fromkeys(_BLANKS if blanks else (), "") | {w.lower(): w for w in allowed}
+    spelling = dict.fromkeys(BLANKS if blanks else (), "") | {w.lower(): w for w in allowed}
     result = cells.map(spelling)
     if result.isna().any():
         first = int(np.argmax(result.isna()))

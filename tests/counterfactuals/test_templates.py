@@ -128,3 +128,21 @@ def test_the_seed_decides_the_sample(templates):
 def test_articles_follow_sound(phrase):
     expected, following = phrase.split(" ", 1)
     assert article(following) == expected
+
+
+ALIASES = "".join(f"k{i + 1}: &a{i + 1} [{f'*a{i}, ' * 9}]\n" for i in range(12))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (f"k0: &a0 x\n{ALIASES}format_version: *a12", "expands to over 1,000,000 values"),
+        ("a: &a [*a]", "nest too deeply"),
+        ("#" * 5_000_001, "up to 5,000,000 bytes"),
+        (OWN.replace("northerner", "n" * 2000).replace("{a} ", "{team.one}" * 5), "can grow past"),
+    ],
+    ids=["aliases", "cycle", "size", "long terms"],
+)
+def test_a_file_past_a_limit_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        load(tmp_path, text)

@@ -149,6 +149,13 @@ def test_bad_input_names_the_file_row_and_cause(tmp_path, name, content, message
     assert "\n" not in str(caught.value)
 
 
+def test_the_limit_on_a_comment(tmp_path):
+    path = write(tmp_path, f"text,label\n{'a' * 100_000},0\n")
+    assert len(read_comments(path).text[0]) == 100_000
+    with pytest.raises(InputError, match=r"row 2: .* 100,001 characters, and the limit is 100,000"):
+        read_comments(write(tmp_path, f"text,label\n{'a' * 100_001},0\n"))
+
+
 def test_the_real_sample(civil_comments):
     comments = read_comments(civil_comments / "test.csv")
     assert len(comments) == 5498

@@ -1,0 +1,66 @@
+import pandas as pd
+import pytest
+
+from rdi_tf import InputError, read_comments
+
+EXPECTED = {"Irish": [1, 1, 0], "muslim": [0, 1, 0]}
+
+
+def frame(**columns):
+    return pd.DataFrame({"text": ["a", "b", "c"], "label": [0, 1, 0], **columns})
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["Irish", "irish; Muslim", ""],
+        ["Irish", "Muslim|Irish", "none"],
+        [" Irish ", "Irish, muslim", None],
+        ["['Irish']", '["Irish", "muslim"]', "[]"],
+        ["['Irish']", "['Irish' 'muslim']", "NA"],
+        [["Irish"], [b"Irish", b"muslim"], []],
+    ],
+)
+def test_one_column_of_names_or_lists(cells):
+    found = read_comments(frame(Identity=cells))
+    assert found.identities.to_dict("list") == EXPECTED
+    assert found[:2].identity_source == "the names in 'Identity'"
+
+
+@pytest.mark.parametrize("name", ["c.jsonl", "c.parquet"])
+def test_lists_in_a_file(tmp_path, name):
+    rows = frame(who=[["Irish"], ["Irish", "muslim"], None])
+    if name == "c.parquet":
+        rows.to_parquet(tmp_path / name)
+    else:
+        rows.to_json(tmp_path / name, orient="records", lines=True)
+    found = read_comments(tmp_path / name, identity_columns=["who"])
+    assert found.identities.to_dict("list") == EXPECTED
+
+
+def test_several_columns_keep_a_shared_name_apart():
+    rows = frame(race=["other", "black", ""], faith=["", "other", "other"], old=["yes", "no", ""])
+    found = read_comments(rows, identity_columns=["race", "faith", "old"])
+    assert found.identities.fillna(-1).to_dict("list") == {
+        "black": [0, 1, 0],
+        "race: other": [1, 0, 0],
+        "faith: other": [0, 1, 1],
+        "old": [1, 0, -1],
+    }
+    assert found.identity_source == "the names in 'race', 'faith' and the numbers in 'old'"
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [(["1", "0", "maybe"], "'maybe' in column 'who' is not a number"), (["All"] * 3, "'all'")],
+)
+def test_an_ambiguous_column_is_refused(cells, message):
+    with pytest.raises(InputError, match=message):
+        read_comments(frame(who=cells), identity_columns=["who"])
+
+
+def test_a_column_of_user_names_is_refused_and_can_be_ignored():
+    rows = pd.DataFrame({"text": "a", "label": 0, "identity": [f"user{i}" for i in range(300)]})
+    with pytest.raises(InputError, match="over 200 identities"):
+        read_comments(rows)
+    assert read_comments(rows, identity_columns=[""]).identities.columns.empty
