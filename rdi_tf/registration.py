@@ -11,8 +11,8 @@ import wrapt
 
 _CLASSES = (
     "Adversary", "CDA", "CTF", "Combined", "Ensemble", "EqualOpportunity", "FusedAdam", "GroupDRO",
-    "IntentClassifier", "MinDiff", "ProbabilityMSE", "RDI", "RDIModel", "TextClassifier",
-    "TokenClassifier", "WordPieces",
+    "ImportedClassifier", "IntentClassifier", "MinDiff", "ProbabilityMSE", "RDI", "RDIModel",
+    "TextClassifier", "TokenClassifier", "WordPieces",
 )  # fmt: skip
 
 

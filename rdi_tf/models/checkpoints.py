@@ -8,9 +8,9 @@ import huggingface_hub
 import keras_hub
 
 from rdi_tf.errors import InputError
+from rdi_tf.models.names import HUB
 from rdi_tf.models.tokenizer import WordPieces
 
-_HUB = "hf://"
 _SUPPORTED = (keras_hub.models.BertBackbone, keras_hub.models.DistilBertBackbone)
 
 
@@ -33,26 +33,36 @@ def load_checkpoint(name: str, **backbone_options: Any) -> tuple[Any, WordPieces
 
 
 def _tokenizer(name: str) -> WordPieces:
-    # KerasHub needs `tokenizer_config.json`, which Google's small BERTs lack, so a Transformers
-    # checkpoint is read directly.
-    vocabulary_file = _transformers_file(name, "vocab.txt")
-    if vocabulary_file is None:
+    # KerasHub needs `tokenizer_config.json`, which Google's small BERTs lack, and `vocab.txt`,
+    # which Transformers 5 no longer writes. So a Transformers checkpoint is read directly.
+    if vocabulary_file := transformers_file(name, "vocab.txt"):
+        tokens = vocabulary_file.read_text(encoding="utf-8").rstrip("\n").split("\n")
+    elif "model" in (whole := transformers_json(name, "tokenizer.json")):
+        if whole["model"].get("type", "WordPiece") != "WordPiece":
+            raise ValueError(f"its tokenizer is {whole['model']['type']}, not WordPiece")
+        tokens = sorted(whole["model"]["vocab"], key=whole["model"]["vocab"].get)
+    else:
         preset = keras_hub.tokenizers.Tokenizer.from_preset(name)
         return WordPieces(preset.get_vocabulary(), preset.lowercase)
-    config_file = _transformers_file(name, "tokenizer_config.json")
-    config = json.loads(config_file.read_text(encoding="utf-8")) if config_file else {}
+    config = transformers_json(name, "tokenizer_config.json")
     lowercase = config.get("do_lower_case", True)
     if config.get("strip_accents") not in (None, lowercase):
         raise ValueError("its tokenizer sets strip_accents apart from do_lower_case")
-    tokens = vocabulary_file.read_text(encoding="utf-8").rstrip("\n").split("\n")
     return WordPieces(tokens, lowercase)
 
 
-def _transformers_file(name: str, filename: str) -> Path | None:
-    if not name.startswith(_HUB):
+def transformers_json(name: str, filename: str) -> dict[str, Any]:
+    """A JSON file of a checkpoint; empty if it has none of that name."""
+    path = transformers_file(name, filename)
+    return dict(json.loads(path.read_text(encoding="utf-8"))) if path else {}
+
+
+def transformers_file(name: str, filename: str) -> Path | None:
+    """A file of a local or `hf://` checkpoint, if it has one of that name."""
+    if not name.startswith(HUB):
         path = Path(name, filename)
         return path if path.is_file() else None
     try:
-        return Path(huggingface_hub.hf_hub_download(name.removeprefix(_HUB), filename))
+        return Path(huggingface_hub.hf_hub_download(name.removeprefix(HUB), filename))
     except huggingface_hub.errors.EntryNotFoundError:
         return None

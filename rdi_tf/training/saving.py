@@ -17,11 +17,19 @@ import rdi_tf.training.min_diff
 import rdi_tf.training.model
 import rdi_tf.training.optimizer  # noqa: F401
 from rdi_tf.errors import InputError
+from rdi_tf.models.imported import import_classifier
+from rdi_tf.models.names import is_checkpoint
 from rdi_tf.models.scoring import refuse_probabilities, text_logits
 
 
 def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.Model:
-    """Loads a `.keras` file, offline. It is `keras.saving.load_model` with our classes known."""
+    """Loads a `.keras` file offline, or imports a Hugging Face sequence classifier with its head.
+
+    The latter is a BERT or DistilBERT, as `hf://OWNER/NAME` or a folder. If no label of it has a
+    usual name such as `toxic`, end that with `#LABEL`; of two labels, the default is the second.
+    """
+    if is_checkpoint(str(path)):
+        return import_classifier(str(path))
     if not Path(path).is_file():
         raise InputError(f"{path}: no such file.")
     try:

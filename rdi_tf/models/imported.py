@@ -1,0 +1,140 @@
+"""A Hugging Face sequence classifier as a `TextClassifier`, with the head that it came with."""
+
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import keras
+import keras_hub
+import numpy as np
+import safetensors
+import tensorflow as tf
+
+from rdi_tf.data.columns import key, quoted
+from rdi_tf.errors import InputError
+from rdi_tf.models.checkpoints import load_checkpoint, transformers_file, transformers_json
+from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.names import split_label
+
+_POOLERS = {"bert": "bert.pooler.dense", "distilbert": "pre_classifier"}
+_TOXIC_LABELS = ("toxic", "toxicity", "hate", "hateful", "hate_speech", "offensive", "abusive")
+_ACTIVATIONS = {
+    "gelu": keras.activations.gelu,
+    "gelu_new": functools.partial(keras.activations.gelu, approximate=True),
+    "relu": keras.activations.relu,
+}
+# KerasHub's encoders have these built in.
+_FIXED = {"layer_norm_eps": 1e-12, "position_embedding_type": "absolute", "is_decoder": False}
+
+
+@keras.saving.register_keras_serializable(package="rdi_tf")
+class ImportedClassifier(TextClassifier):
+    """Its score is the checkpoint's own probability of one label. Make one with `load_model`.
+
+    Args:
+        *args: As for `TextClassifier`.
+        label: The checkpoint's name for that label.
+        classes: How many labels share a softmax with it, itself included. 1 means a sigmoid.
+        activation: The encoder's, as Transformers names it.
+        **kwargs: As for `TextClassifier`.
+    """
+
+    def __init__(
+        self, *args: Any, label: str, classes: int, activation: str, **kwargs: Any
+    ) -> None:
+        super().__init__(*args, **kwargs)
+        self.label, self.classes, self.encoder_activation = label, classes, activation
+        for layer in self.backbone.transformer_layers:
+            # KerasHub's BERT approximates GELU, which would move the scores.
+            dense = layer._feedforward_intermediate_dense
+            layer.activation = dense.activation = _ACTIVATIONS[activation]
+        is_bert = isinstance(self.backbone, keras_hub.models.BertBackbone)
+        width = self.backbone.hidden_dim
+        self.pooler = keras.layers.Dense(width, "tanh" if is_bert else "relu", dtype="float32")
+        self.pooler.build((None, width))
+        if classes > 1:
+            self.other_labels = keras.layers.Dense(classes - 1, dtype="float32")
+            self.other_labels.build((None, width))
+
+    def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
+        _, first_token = super()._read(ids, lengths, training)
+        pooled = self.pooler(first_token)
+        log_odds = self.head(pooled)
+        if self.classes > 1:
+            log_odds -= tf.reduce_logsumexp(self.other_labels(pooled), axis=1, keepdims=True)
+        return log_odds, first_token
+
+    def get_config(self) -> dict[str, Any]:
+        """Adds the shape of the head."""
+        own = {"label": self.label, "classes": self.classes, "activation": self.encoder_activation}
+        return {**super().get_config(), **own}
+
+
+def import_classifier(name: str) -> ImportedClassifier:
+    """Loads `hf://OWNER/NAME` or a folder. `#LABEL` after either says which label is toxic."""
+    checkpoint, label = split_label(name)
+    try:
+        config = transformers_json(checkpoint, "config.json")
+        activation = config.get("hidden_act", config.get("activation", "gelu"))
+        _check(checkpoint, config, activation)
+        pooler, (kernel, bias) = _head_weights(checkpoint, config["model_type"])
+        labels = [config.get("id2label", {}).get(str(i), f"LABEL_{i}") for i in range(len(bias))]
+        toxic = _toxic_label(labels, label)
+    except (OSError, ValueError, TypeError, safetensors.SafetensorError) as error:
+        cause = " ".join(str(error).split())[:300].rstrip(".")
+        raise InputError(f"{name}: cannot be imported as a classifier: {cause}.") from error
+    softmax = config.get("problem_type") != "multi_label_classification"
+    others = [i for i in range(len(labels)) if softmax and i != toxic]
+    backbone, tokenizer = load_checkpoint(checkpoint, dropout=0.0)
+    model = ImportedClassifier(
+        backbone,
+        tokenizer,
+        max_length=backbone.max_sequence_length,
+        label=labels[toxic],
+        classes=1 + len(others),
+        activation=activation,
+    )
+    model.pooler.set_weights(pooler)
+    model.head.set_weights([kernel[:, [toxic]], bias[[toxic]]])
+    if others:
+        model.other_labels.set_weights([kernel[:, others], bias[others]])
+    return model
+
+
+def _check(checkpoint: str, config: Mapping[str, Any], activation: str) -> None:
+    """Refuses a checkpoint whose scores we could not give back."""
+    if not config:
+        raise ValueError("no config.json was found there")
+    if config.get("model_type") not in _POOLERS:
+        raise ValueError(f"its model_type is {config.get('model_type')!r}, not bert or distilbert")
+    if not any(a.endswith("ForSequenceClassification") for a in config.get("architectures") or ()):
+        raise ValueError("it has no sequence classification head. Pass an encoder as --backbone")
+    if activation not in _ACTIVATIONS:
+        raise ValueError(f"its activation is {activation!r}, not one of {quoted(_ACTIVATIONS)}")
+    for setting, usual in _FIXED.items():
+        if config.get(setting, usual) != usual:
+            raise ValueError(f"its {setting} is {config[setting]!r}, not {usual!r}")
+    added = transformers_json(checkpoint, "tokenizer.json").get("added_tokens", ())
+    if words := [token["content"] for token in added if not token["special"]]:
+        raise ValueError(f"its tokenizer has added tokens, such as {quoted(words, 3)}")
+
+
+def _head_weights(checkpoint: str, kind: str) -> list[list[np.ndarray]]:
+    path = transformers_file(checkpoint, "model.safetensors")
+    if path is None:
+        raise ValueError("it has no model.safetensors. Save it again with save_pretrained")
+    with safetensors.safe_open(path, framework="np") as file:
+        return [
+            [file.get_tensor(f"{layer}.{part}").T for part in ("weight", "bias")]
+            for layer in (_POOLERS[kind], "classifier")
+        ]
+
+
+def _toxic_label(labels: list[str], chosen: str | None) -> int:
+    keys = [key(label) for label in labels]
+    for name in _TOXIC_LABELS if chosen is None else [key(chosen)]:
+        if name in keys:
+            return keys.index(name)
+    if chosen is None and len(labels) <= 2:
+        return len(labels) - 1
+    raise ValueError(f"its labels are {quoted(labels)}. End its name with # and the toxic one")
