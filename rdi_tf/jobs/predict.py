@@ -1,22 +1,18 @@
 """Adds a score to each row of a file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rdi_tf.data import values
 from rdi_tf.data.columns import key, text_role
 from rdi_tf.data.tables import read_table
 from rdi_tf.data.writing import check_writable, write_table
 from rdi_tf.errors import InputError
-from rdi_tf.export.versions import versions
 from rdi_tf.jobs import run_folder
-
-if TYPE_CHECKING:
-    from rdi_tf.models.scoring import Scorer
+from rdi_tf.jobs.classifiers import find_classifier
 
 
 def predict(
-    model: Path,
+    model: str | Path,
     source: Path,
     out: Path,
     *,
@@ -31,7 +27,7 @@ def predict(
     Returns:
         How many rows there are, and how many cells were guarded against running as formulas.
     """
-    model = _find_model(model)
+    classifier = find_classifier(str(model))
     if out.is_dir():
         raise InputError(f"{out}: --out must be a file, and this is a folder.")
     if out.exists() and not overwrite:
@@ -47,25 +43,5 @@ def predict(
     check_writable(table.frame, out)
     run_folder.create(out.parent)
     scored = table.frame.copy()
-    scored[score_column] = _scorer(model)(texts, progress="Scoring")
+    scored[score_column] = classifier.open()(texts, progress="Scoring")
     return len(scored), write_table(scored, out, verbatim=verbatim)
-
-
-def _find_model(path: Path) -> Path:
-    """Takes a `.keras` file, a run's folder, a serving folder or one version of it."""
-    if path.is_file() or (path / "saved_model.pb").is_file():
-        return path
-    if (path / "model.keras").is_file():
-        return path / "model.keras"
-    if found := versions(path):
-        return _find_model(found[max(found)])
-    cause = "the folder holds no model" if path.exists() else "no such file"
-    raise InputError(f"{path}: {cause}. Give a .keras file, a run's folder or a SavedModel.")
-
-
-def _scorer(path: Path) -> "Scorer":
-    from rdi_tf.export.serving import ExportScorer
-    from rdi_tf.models.scoring import Scorer
-    from rdi_tf.training.saving import load_text_model
-
-    return ExportScorer(path) if path.is_dir() else Scorer(load_text_model(path))
