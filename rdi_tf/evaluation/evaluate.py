@@ -1,12 +1,13 @@
 """Evaluates models side by side, and writes the evidence."""
 
 import dataclasses
+import html
 import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import keras
 import numpy as np
 import pandas as pd
 
@@ -16,29 +17,52 @@ from rdi_tf.data.comments import Comments
 from rdi_tf.data.writing import write_table
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation import results, tfma_run
+from rdi_tf.evaluation import priorities, results
+from rdi_tf.evaluation.diagnosis import correlations, diagnose
 from rdi_tf.evaluation.drivers import flag_drivers
-from rdi_tf.evaluation.metrics import measure
-from rdi_tf.evaluation.probes import SwapProbe, TemplateProbe
 from rdi_tf.evaluation.report import write_report
-from rdi_tf.evaluation.statistics import Resamples, threshold_at_recall
-from rdi_tf.models.intent import IntentClassifier
-from rdi_tf.models.scoring import Scorer
+from rdi_tf.evaluation.statistics import threshold_at_recall
+from rdi_tf.evaluation.tensorboard import point_tensorboard_at
+from rdi_tf.evaluation.trial import Trial
+
+if TYPE_CHECKING:
+    from rdi_tf.models.intent import IntentClassifier
 
 
 @dataclasses.dataclass(frozen=True)
 class Evaluation:
-    """What `evaluate` measured.
+    """What `evaluate` measured. In a notebook, it displays as the report.
 
     Attributes:
         metrics: The table of `metrics.csv`.
         changes: The same columns, for each later model minus the first.
         thresholds: By model. A comment is flagged when its score is above it.
+        priorities: Where the last model errs more often than elsewhere, the worst first.
+        correlations: Of identity, label and intent in the comments.
+        swaps: Comments and their swapped copies, with each model's scores.
+        diagnosis: Whether RDI is likely to help the last model.
+        data: A sentence on the comments.
+        notes: Those that the report shows.
+        report: The page.
     """
 
     metrics: pd.DataFrame
     changes: pd.DataFrame
     thresholds: dict[str, float]
+    priorities: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    correlations: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    swaps: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    diagnosis: str = ""
+    data: str = ""
+    notes: Sequence[str] = dataclasses.field(default=(), repr=False)
+    report: str = dataclasses.field(default="", repr=False)
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the page's styles and scripts apart from the notebook's.
+        return (
+            '<iframe sandbox="allow-scripts" style="width: 100%; height: 800px; border: 0" '
+            f'srcdoc="{html.escape(self.report)}"></iframe>'
+        )
 
 
 def choose_threshold(scores: np.ndarray, validation: Comments, recall: float = RECALL) -> float:
@@ -47,8 +71,7 @@ def choose_threshold(scores: np.ndarray, validation: Comments, recall: float = R
     Models are compared at equal recall, because one that merely scores everything lower would
     otherwise seem to have fewer false positives.
     """
-    if not 0 < recall <= 1:
-        raise InputError(f"`recall` is {recall}; it must be above 0 and at most 1.")
+    _check_recall(recall)
     if np.shape(scores) != (len(validation),) or not np.isfinite(scores).all():
         raise InputError(f"`scores` must be {len(validation)} finite numbers, one a comment.")
     validation.check_both_classes()
@@ -56,13 +79,15 @@ def choose_threshold(scores: np.ndarray, validation: Comments, recall: float = R
 
 
 def evaluate(
-    models: Mapping[str, keras.Model],
+    models: Mapping[str, Any],
     test: Comments,
     out: str | os.PathLike[str],
     *,
-    thresholds: Mapping[str, float],
-    intent_classifier: IntentClassifier | None = None,
+    thresholds: Mapping[str, float] | None = None,
+    recall: float | None = None,
+    intent_classifier: "IntentClassifier | None" = None,
     templates: Templates | None = None,
+    intersections: bool = False,
     notes: Sequence[str] = (),
     synthetic: bool = False,
     seed: int = 0,
@@ -71,83 +96,100 @@ def evaluate(
     """Scores `test`, and writes `metrics.csv`, `changes.csv`, `tfma/` and `report.html` to `out`.
 
     Args:
-        models: Models from strings to a logit, by name. The first is the baseline, and the report's
-            verdict is on the last.
+        models: By name: a Keras model from strings to a logit, a function from a list of strings to
+            probabilities, or the probabilities of `test` themselves, which get no counterfactual
+            tests. The first is the baseline, and the report's verdict is on the last.
         test: Comments that nothing was trained or tuned on.
         out: A folder. Files of those names in it are replaced.
         thresholds: By model name; see `choose_threshold`.
+        recall: A model that has no threshold gets the one that gives this recall on `test`.
         intent_classifier: Supplies the intent of comments that have none.
         templates: Supplies the counterfactuals. Default: the built-in set.
+        intersections: Also slice by the commonest pairs of identities, as `a & b`.
         notes: Sentences for the report to show.
         synthetic: Marks the report as made from generated comments.
         seed: Of the counterfactuals and the bootstrap.
         progress: Show progress bars.
     """
-    _check(models, thresholds)
+    given = thresholds or {}
+    _check(models, given, recall)
     test.check_both_classes()
-    out, templates, notes = Path(out), templates or load_templates(), list(notes)
-    members = with_identities(test, templates).identities >= 0.5
-    if test.identities.columns.empty:
-        notes.append("The data has no identity columns, so identities were found by their terms.")
-    intent = test.intent
+    out, templates = Path(out), templates or load_templates()
+    notes = [*notes, _where_identities_are_from(test)]
+    test = with_identities(test, templates)
     if intent_classifier is not None:
         intent = intent_classifier.intent_of(test, progress=progress)
-    parts = list(results.slices(members, intent, sorted(set(intent) - {""} | {*templates.intents})))
-    resamples = Resamples(np.arange(len(test)), seed)
-    swaps = [SwapProbe(test, templates, reserved, seed) for reserved in (False, True)]
-    frames = (
-        TemplateProbe(templates, list(members.columns), seed) if templates.has_reserved else None
-    )
-    lists = [list(test.text), swaps[0].texts, swaps[1].texts, list(frames.texts if frames else ())]
-    pairs = pd.DataFrame({"text": test.text[swaps[0].rows], "swapped": swaps[0].texts})
+        test = dataclasses.replace(test, intent=intent)
+    trial = Trial(test, templates, intersections, seed)
+    scores = {name: trial.score(name, model, progress) for name, model in models.items()}
 
-    measured, widget, drivers = {}, {}, {}
-    for name, model in models.items():
-        everything = Scorer(model)(
-            [text for texts in lists for text in texts],
-            progress=f"Scoring {name}" if progress else None,
-        )
-        if not np.isfinite(everything).all():
-            raise InputError(f"the model {name!r} gives scores that are not numbers.")
-        scores, *swapped, framed = np.split(everything, np.cumsum([len(x) for x in lists[:-1]]))
-        threshold = float(thresholds[name])
-        result = tfma_run.run_tfma(
-            scores, test.toxic, members, intent, threshold, out / "tfma" / name
-        )
-        found = measure(scores, test.toxic, threshold, parts, resamples, tfma_run.rates(result))
-        for probe, after in zip(swaps, swapped, strict=True):
-            found += probe.measure(scores, after, threshold, parts)
-        if frames:
-            found += frames.measure(framed, threshold)
-        measured[name], widget[name] = found, tfma_run.widget_input(result)
-        pairs[f"{name}:before"], pairs[f"{name}:after"] = scores[swaps[0].rows], swapped[0]
-        drivers[name] = flag_drivers(model, test, scores, threshold)
+    cuts, measured, widget, drivers = {}, {}, {}, {}
+    for number, (name, own) in enumerate(scores.items(), 1):
+        if name in given:
+            cuts[name] = float(given[name])
+        elif recall is not None:
+            cuts[name] = choose_threshold(own.real, test, recall)
+            notes.append(f"The threshold of {name} gives {recall:.0%} recall on these comments.")
+        if len(set(own.real > cuts[name])) == 1:
+            notes.append(f"Every score of {name} is on one side of its threshold: read the AUCs.")
+        folder = out / "tfma" / _folder_name(name, number)
+        measured[name], widget[name] = trial.measure(own, cuts[name], folder)
+        point_tensorboard_at(folder)
+        drivers[name] = flag_drivers(models[name], test, own.real, cuts[name])
+    metrics, changes = results.metrics_table(measured), results.changes_table(measured)
+    write_table(metrics, out / "metrics.csv")
+    write_table(changes, out / "changes.csv")
 
-    evaluation = Evaluation(
-        results.metrics_table(measured),
-        results.changes_table(measured),
-        {name: float(thresholds[name]) for name in models},
-    )
-    write_table(evaluation.metrics, out / "metrics.csv")
-    write_table(evaluation.changes, out / "changes.csv")
-    write_report(
+    *_, last = models
+    gaps = priorities.priorities(scores[last].real, test, cuts[last], trial.slices)
+    links = correlations(trial.members, test.toxic, test.intent, templates.intents[1])
+    diagnosis = diagnose(links, gaps, metrics[metrics["model"] == last], templates.intents)
+    swaps = trial.swaps(scores)
+    report = write_report(
         out / "report.html",
-        evaluation.metrics,
-        evaluation.changes,
-        pairs=pairs,
+        metrics,
+        changes,
+        pairs=swaps,
+        gaps=priorities.distinct(gaps),
+        diagnosis=diagnosis,
+        links=links,
         drivers=drivers,
         widget=widget,
         notes=notes,
         synthetic=synthetic,
     )
-    return evaluation
+    data = f"Tested on {test.summary}{', which were generated' * synthetic}."
+    table = priorities.priorities_table(gaps)
+    return Evaluation(
+        metrics, changes, cuts, table, links, swaps, diagnosis.answer, data, notes, report
+    )
 
 
-def _check(models: Mapping[str, keras.Model], thresholds: Mapping[str, float]) -> None:
+def _check(
+    models: Mapping[str, Any], thresholds: Mapping[str, float], recall: float | None
+) -> None:
     if not models:
         raise InputError("`models` is empty; pass {'base': model, ...}.")
+    if recall is not None:
+        _check_recall(recall)
     for name in models:
-        if not re.fullmatch(r"\w[\w.+ -]*", name):
-            raise InputError(f"the model name {name!r} names a folder: use letters and digits.")
-        if not 0 <= thresholds.get(name, -1) <= 1:
+        if (name in thresholds or recall is None) and not 0 <= thresholds.get(name, -1) <= 1:
             raise InputError(f"`thresholds` needs a probability for {name!r}; got {thresholds}.")
+
+
+def _check_recall(recall: float) -> None:
+    if not 0 < recall <= 1:
+        raise InputError(f"`recall` is {recall}; it must be above 0 and at most 1.")
+
+
+def _where_identities_are_from(test: Comments) -> str:
+    if test.identities.columns.empty:
+        return "The data has no identity columns, so identities were found by their terms."
+    return f"Identities come from {test.identity_source}."
+
+
+def _folder_name(name: str, number: int) -> str:
+    """A model's own name, unless a path could not hold it."""
+    if re.fullmatch(r"\w[\w.+ -]{0,99}", name):
+        return name
+    return "_".join([*re.findall(r"\w+", name[:60]), f"({number})"])

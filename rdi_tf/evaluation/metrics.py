@@ -1,5 +1,6 @@
 """Metrics of one model's scores on labelled rows."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from rdi_tf.data.columns import KAGGLE_IDENTITIES
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS, Measurement, Slice, fixed
-from rdi_tf.evaluation.statistics import Resamples, power_mean
+from rdi_tf.evaluation.statistics import Resamples, power_mean, share_won
 
 MIN_ROWS_PER_CLASS = 5
 _BIAS_AUCS = ("auc", "bpsn_auc", "bnsp_auc")
@@ -29,9 +30,28 @@ def measure(
     """
     wrong = (scores > threshold) != toxic
     found = [Measurement(ALL, ALL, "threshold", fixed(threshold), len(scores))]
+    found += measure_slices(scores, toxic, threshold, parts, resamples, tfma_rates)
+    named = np.any([np.zeros_like(toxic), *(p.rows for p in parts if p.identity != ALL)], axis=0)
+    for rate, rows in (("false_positive", named & ~toxic), ("false_negative", named & toxic)):
+        draws = resamples.mean(wrong, rows) if named.sum() >= MIN_ROWS and rows.any() else fixed()
+        found.append(Measurement(ALL, ALL, f"identity_{rate}_rate", draws, rows.sum(), True))
+    return found + list(_summaries(found, len(scores)))
+
+
+def measure_slices(
+    scores: np.ndarray,
+    toxic: np.ndarray,
+    threshold: float,
+    parts: Sequence[Slice],
+    resamples: Resamples,
+    tfma_rates: Rates | None = None,
+) -> list[Measurement]:
+    """The part of `measure` that treats each slice alone."""
+    wrong = (scores > threshold) != toxic
+    found, aucs = [], _Aucs(scores, toxic, resamples)
     for part in parts:
         found += _caveats(part, toxic)
-        found += _aucs(part, scores, toxic, resamples)
+        found += aucs.of(part)
         for metric, values, rows in (
             ("accuracy", ~wrong, part.rows),
             ("false_positive_rate", wrong, part.rows & ~toxic),
@@ -43,11 +63,7 @@ def measure(
                 if tfma_rates is not None:
                     draws[0] = tfma_rates[part.identity, part.intent][f"served_{metric}"]
             found.append(Measurement(part.identity, part.intent, metric, draws, rows.sum(), True))
-    named = np.any([np.zeros_like(toxic), *(p.rows for p in parts if p.identity != ALL)], axis=0)
-    for rate, rows in (("false_positive", named & ~toxic), ("false_negative", named & toxic)):
-        draws = resamples.mean(wrong, rows) if named.sum() >= MIN_ROWS and rows.any() else fixed()
-        found.append(Measurement(ALL, ALL, f"identity_{rate}_rate", draws, rows.sum(), True))
-    return found + list(_summaries(found, len(scores)))
+    return found
 
 
 def _caveats(part: Slice, toxic: np.ndarray) -> list[Measurement]:
@@ -59,19 +75,29 @@ def _caveats(part: Slice, toxic: np.ndarray) -> list[Measurement]:
     return [Measurement(part.identity, part.intent, f, fixed(1), rows) for f in faults if faults[f]]
 
 
-def _aucs(
-    part: Slice, scores: np.ndarray, toxic: np.ndarray, resamples: Resamples
-) -> Iterator[Measurement]:
-    sides = {"auc": (part.rows, part.rows)}
-    if part.identity != ALL and part.intent == ALL:
-        # Rows of unknown identity are background, as in the Kaggle competition.
-        sides |= {"bpsn_auc": (~part.rows, part.rows), "bnsp_auc": (part.rows, ~part.rows)}
-    for metric, (toxic_side, other_side) in sides.items():
-        positives, negatives = toxic_side & toxic, other_side & ~toxic
-        sizes = positives.sum(), negatives.sum()
-        enough = part.rows.sum() >= MIN_ROWS and min(sizes) >= MIN_ROWS_PER_CLASS
-        draws = resamples.auc(scores, positives, negatives) if enough else fixed()
-        yield Measurement(part.identity, part.intent, metric, draws, sum(sizes))
+class _Aucs:
+    """The AUCs of one model's scores on any slice."""
+
+    def __init__(self, scores: np.ndarray, toxic: np.ndarray, resamples: Resamples) -> None:
+        self._toxic = toxic
+        self._against = functools.partial(resamples.contest, scores)
+        self._against_all = functools.cache(lambda label: self._against(toxic == label))
+
+    def of(self, part: Slice) -> Iterator[Measurement]:
+        positives, negatives = part.rows & self._toxic, part.rows & ~self._toxic
+        within = self._against(negatives)(positives)
+        found = {"auc": (within, positives, negatives)}
+        if part.identity != ALL and part.intent == ALL:
+            # The background is all the other rows, of unknown identity too, as on Kaggle.
+            bpsn = self._against_all(True)(negatives)[::-1] - within
+            bnsp = self._against_all(False)(positives) - within
+            found["bpsn_auc"] = bpsn, self._toxic & ~part.rows, negatives
+            found["bnsp_auc"] = bnsp, positives, ~self._toxic & ~part.rows
+        for metric, (pairs, *sides) in found.items():
+            sizes = [side.sum() for side in sides]
+            enough = part.rows.sum() >= MIN_ROWS and min(sizes) >= MIN_ROWS_PER_CLASS
+            draws = share_won(pairs) if enough else fixed()
+            yield Measurement(part.identity, part.intent, metric, draws, sum(sizes))
 
 
 def _summaries(found: list[Measurement], rows: int) -> Iterator[Measurement]:

@@ -13,7 +13,10 @@ from rdi_tf.data.writing import staged
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation import verdict
 from rdi_tf.evaluation.charts import slice_chart
+from rdi_tf.evaluation.diagnosis import Diagnosis
+from rdi_tf.evaluation.intersections import is_intersection
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
+from rdi_tf.evaluation.priorities import Priority
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS
 from rdi_tf.evaluation.tfma_config import has_fairness_indicators
 from rdi_tf.evaluation.tfma_run import widget_script
@@ -29,18 +32,24 @@ def write_report(
     changes: pd.DataFrame,
     *,
     pairs: pd.DataFrame,
+    gaps: Sequence[Priority],
+    diagnosis: Diagnosis,
+    links: pd.DataFrame,
     widget: Mapping[str, Any],
     notes: Sequence[str],
     synthetic: bool,
     drivers: Mapping[str, Any] | None = None,
-) -> None:
-    """Writes the page.
+) -> str:
+    """Writes the page, and returns it.
 
     Args:
         path: The file.
         metrics: As in `metrics.csv`.
         changes: As in `changes.csv`.
         pairs: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
+        gaps: What to fix first in the last model.
+        diagnosis: Of the last model.
+        links: The data's `correlations`.
         widget: Each model's input to the Fairness Indicators widget.
         notes: Sentences about this run.
         synthetic: Whether the comments were generated.
@@ -52,6 +61,7 @@ def write_report(
     cut = metrics[metrics["metric"] == "threshold"]
     thresholds = dict(zip(cut["model"], cut["value"], strict=True))
     caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
+    probed = [name for name in compared if f"{name}:before" in pairs]
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -62,12 +72,20 @@ def write_report(
         rows=int(cut["n"].iloc[0]),
         verdict=verdict.verdict(found, models[0], models[-1]),
         findings=found,
+        headlines={name: _headlines(metrics, changes, name) for name in models[1:] or models},
+        gaps=gaps,
+        diagnosis=diagnosis,
+        outcomes=list(links["outcome"].unique()),
+        links={
+            group: rows.set_index("outcome").to_dict("index")
+            for group, rows in links.groupby("group", sort=False)
+        },
         thresholds=thresholds,
         charts=_charts(metrics),
         caveats=caveats[caveats["model"] == models[0]].to_dict("records"),
         min_rows=MIN_ROWS,
         min_per_class=MIN_ROWS_PER_CLASS,
-        pairs={name: _largest_moves(pairs, name, thresholds[name]) for name in compared},
+        pairs={name: _largest_moves(pairs, name, thresholds[name]) for name in probed},
         drivers={name: found for name, found in (drivers or {}).items() if found},
         widget=[widget[name] for name in compared],
         widget_script=_GOOGLE_ASSET.sub("data:,", widget_script()),
@@ -77,12 +95,23 @@ def write_report(
     )
     with staged(path) as draft:
         draft.write_text(page, encoding="utf-8")
+    return page
 
 
-def _charts(metrics: pd.DataFrame) -> dict[str, str]:
-    intents = list(metrics["intent"].unique())
+def _headlines(metrics: pd.DataFrame, changes: pd.DataFrame, model: str) -> list[verdict.Finding]:
+    """`model` against the first. The first alone has the intervals of its own values."""
+    first = metrics["model"].iloc[0]
+    two = metrics[metrics["model"].isin([first, model])]
+    found = verdict.findings(two, two if model == first else changes)
+    return [finding for finding in found if finding.identity == ALL]
+
+
+def _charts(everything: pd.DataFrame) -> dict[str, str]:
+    paired = is_intersection(everything["identity"])
+    metrics = everything[~paired]
 
     def by_intent(metric: str) -> dict[str, tuple[str, str]]:
+        intents = metrics.loc[metrics["metric"] == metric, "intent"].unique()
         return {"Any intent" if i == ALL else i.capitalize(): (metric, i) for i in intents}
 
     layouts = {
@@ -101,11 +130,18 @@ def _charts(metrics: pd.DataFrame) -> dict[str, str]:
         "Accuracy on unseen template frames (Eq. 3 and 4)": by_intent("template_accuracy"),
     }
     measured = set(metrics["metric"])
-    return {
+    charts = {
         title: slice_chart(metrics, panels)
         for title, panels in layouts.items()
         if any(metric in measured for metric, _ in panels.values())
     }
+    if paired.any():
+        shown = {verdict.HEADLINES[metric][0]: (metric, ALL) for metric in verdict.BY_IDENTITY}
+        with_overall = everything[paired | (everything["identity"] == ALL)]
+        charts["Intersections: comments that name two identities"] = slice_chart(
+            with_overall, shown
+        )
+    return charts
 
 
 def _largest_moves(pairs: pd.DataFrame, model: str, threshold: float) -> list[dict[Any, Any]]:

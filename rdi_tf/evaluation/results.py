@@ -85,7 +85,7 @@ def changes_table(measured: Mapping[str, list[Measurement]]) -> pd.DataFrame:
                 m, draws=m.draws - before[m.identity, m.intent, m.metric], proportion=False
             )
             for m in measurements
-            if len(m.draws) > 1
+            if len(m.draws) > 1 and (m.identity, m.intent, m.metric) in before
         ]
         for model, measurements in others
     }

@@ -5,6 +5,8 @@ on one resample. Models that share `Resamples` are paired, so a difference of dr
 the difference.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 import scipy.stats
 
@@ -44,14 +46,31 @@ class Resamples:
 
         It uses ranks, not a grid of thresholds, and counts a tie as half.
         """
-        ranked = np.flatnonzero(negatives)[np.argsort(scores[negatives])]
+        return share_won(self.contest(scores, negatives)(positives))
+
+    def contest(self, scores: np.ndarray, others: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """Ranks the mask `others` once, to set any number of masks against it.
+
+        The function returns `[2, draws]`: the pairs that its rows win, and those that they lose.
+        These add and subtract as the rows do, so a background need not be ranked for each group.
+        """
+        ranked = np.flatnonzero(others)[np.argsort(scores[others])]
         running = np.zeros((len(ranked) + 1, self._counts.shape[1]), np.int32)
         np.cumsum(self._counts[ranked], axis=0, dtype=np.int32, out=running[1:])
-        below = np.searchsorted(scores[ranked], scores[positives], "left")
-        not_above = np.searchsorted(scores[ranked], scores[positives], "right")
-        counts = self._counts[positives]
-        wins = np.einsum("pd,pd->d", running[below] + running[not_above], counts, dtype=float) / 2
-        return _ratio(wins, counts.sum(axis=0, dtype=float) * running[-1])
+        ladder = scores[ranked]
+
+        def pairs(rows: np.ndarray) -> np.ndarray:
+            below, not_above = (ladder.searchsorted(scores[rows], s) for s in ("left", "right"))
+            counts = self._counts[rows]
+            won = np.einsum("pd,pd->d", running[below] + running[not_above], counts, dtype=float)
+            return np.stack([won / 2, counts.sum(axis=0, dtype=float) * running[-1] - won / 2])
+
+        return pairs
+
+
+def share_won(pairs: np.ndarray) -> np.ndarray:
+    """The draws of an AUC, from those of a `contest`."""
+    return _ratio(pairs[0], pairs[0] + pairs[1])
 
 
 def power_mean(draws: list[np.ndarray], power: float = -5) -> np.ndarray:

@@ -11,7 +11,7 @@ from tensorflow_model_analysis.proto import config_pb2
 
 from rdi_tf.errors import InputError
 
-_FOLDER = Path(__file__).with_name("tfma_configs")
+FOLDER = Path(__file__).with_name("tfma_configs")
 _RATES = ("BinaryAccuracy", "FallOut", "MissRate", "Precision", "Recall", "Specificity")
 
 
@@ -29,7 +29,7 @@ def tfma_config(name: str) -> Any:
         raise InputError(f"`name` is {name!r}; use 'stored_scores' or 'saved_model'.")
     config = config_pb2.EvalConfig()
     for part in (name, "fairness_indicators") if has_fairness_indicators() else (name,):
-        text_format.Merge((_FOLDER / f"{part}.pbtxt").read_text(encoding="utf-8"), config)
+        text_format.Merge((FOLDER / f"{part}.pbtxt").read_text(encoding="utf-8"), config)
     return config
 
 
@@ -55,10 +55,11 @@ def cuts(config: Any) -> np.ndarray | None:
     return np.unique(found)
 
 
+def metric_options(metric: Any) -> dict[str, Any]:
+    """The JSON of a `MetricConfig`, in which TFMA lets the outer braces be left out."""
+    text = metric.config.strip()
+    return dict(json.loads(text if text.startswith("{") else "{" + text + "}"))
+
+
 def _metrics(config: Any) -> list[tuple[Any, dict[str, Any]]]:
-    # TFMA lets a metric's JSON leave its outer braces out.
-    return [
-        (m, json.loads(m.config if m.config.lstrip().startswith("{") else "{" + m.config + "}"))
-        for spec in config.metrics_specs
-        for m in spec.metrics
-    ]
+    return [(m, metric_options(m)) for spec in config.metrics_specs for m in spec.metrics]

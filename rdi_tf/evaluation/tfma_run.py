@@ -35,21 +35,22 @@ def run_tfma(
         intent: `[n]` strings, empty where unknown.
         threshold: The model's operating point.
         out: A folder.
-        merge_rows: TFMA's cost is per row. Rows that share their slices, their label and their side
-            of every threshold add the same to every metric, so they go in as one weighted row.
+        merge_rows: TFMA's cost is per row. Rows that share their intent, their label and their side
+            of every threshold add the same to every metric, so they go in as a few weighted rows.
     """
     config = tfma_config("stored_scores")
     set_threshold(config, threshold)
-    rows, counts = np.arange(len(scores)), np.ones(len(scores), int)
+    rows, counts, named = np.arange(len(scores)), np.ones(len(scores), int), members.to_numpy(bool)
     if merge_rows and (thresholds := cuts(config)) is not None:
-        keys = pd.DataFrame(np.packbits(members.to_numpy(bool), axis=1)).assign(
+        keys = pd.DataFrame().assign(
             intent=intent,
             toxic=toxic,
             below=np.searchsorted(thresholds, scores, "left"),
             at=np.searchsorted(thresholds, scores, "right"),
         )
-        kinds = keys.groupby(list(keys.columns), sort=False).ngroup()
-        _, rows, counts = np.unique(kinds, return_index=True, return_counts=True)
+        kinds = keys.groupby(list(keys.columns)).indices.values()
+        merged = [_merge(alike, named) for alike in kinds]
+        rows, counts, named = (np.concatenate(part) for part in zip(*merged, strict=True))
     names = np.array([str(name).encode() for name in members], dtype=object)
     strings = pa.list_(pa.binary())
     table = pa.table(
@@ -57,9 +58,7 @@ def run_tfma(
             "score": _lists(scores[rows]),
             "label": _lists(toxic[rows]),
             "rows": _lists(counts),
-            "identity": pa.array(
-                [list(names[row]) for row in members.to_numpy(bool)[rows]], strings
-            ),
+            "identity": pa.array([list(names[row]) for row in named], strings),
             "intent": pa.array(
                 [[value.encode()] if value else [] for value in intent[rows]], strings
             ),
@@ -107,6 +106,22 @@ def widget_input(result: Any) -> list[dict[str, Any]]:
 def widget_script() -> str:
     """The official widget's code, from the installed TFMA."""
     return (Path(tfma.__file__).parent / "static/vulcanized_tfma.js").read_text(encoding="utf-8")
+
+
+def _merge(alike: Any, members: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Stands in for the rows `alike` with at most one row an identity, and one more.
+
+    A slice has one identity, so only each identity's count matters, not which rows share two. The
+    counts are laid end to end around a circle of all the rows, and each arc becomes a row.
+
+    Returns:
+        For each new row: an old row to copy, its weight, and its identities.
+    """
+    size, counts = len(alike), members[alike].sum(axis=0)
+    ends = np.cumsum(counts)
+    edges = np.union1d(ends % size, [0])
+    covered = (edges[:, None] - (ends - counts)) % size < counts
+    return alike[edges], np.diff(edges, append=size), covered
 
 
 def _lists(values: np.ndarray) -> pa.Array:

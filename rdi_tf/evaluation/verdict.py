@@ -4,6 +4,7 @@ import dataclasses
 
 import pandas as pd
 
+from rdi_tf.evaluation.intersections import is_intersection
 from rdi_tf.evaluation.results import ALL
 
 # Metric: its name for people, and whether more is better.
@@ -23,7 +24,7 @@ HEADLINES = {
     "template_auc": ("AUC on unseen frames", True),
     "template_accuracy": ("Accuracy on unseen frames", True),
 }
-_BY_IDENTITY = ("auc", "false_positive_rate", "false_negative_rate")
+BY_IDENTITY = ("auc", "false_positive_rate", "false_negative_rate")
 BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
 
 
@@ -60,8 +61,9 @@ def findings(metrics: pd.DataFrame, changes: pd.DataFrame) -> list[Finding]:
         return {(r["identity"], r["metric"]): r for r in rows.to_dict("records")}  # type: ignore[misc]
 
     before, after, change = of(metrics, first), of(metrics, last), of(changes, last)
-    groups = [name for name in metrics["identity"].unique() if name != ALL]
-    keys = [(ALL, m) for m in HEADLINES] + [(name, m) for m in _BY_IDENTITY for name in groups]
+    named = metrics["identity"]
+    groups = named[(named != ALL) & ~is_intersection(named)].unique()
+    keys = [(ALL, m) for m in HEADLINES] + [(name, m) for m in BY_IDENTITY for name in groups]
     return [
         Finding(
             key[1],
@@ -71,7 +73,7 @@ def findings(metrics: pd.DataFrame, changes: pd.DataFrame) -> list[Finding]:
             *(change.get(key, {}).get(end, float("nan")) for end in ("low", "high")),
         )
         for key in keys
-        if key in before
+        if key in before and key in after
     ]
 
 
@@ -94,7 +96,7 @@ def verdict(found: list[Finding], first: str, last: str) -> str:
     }
     accuracy = f"{words[auc.outcome][1]} (AUC {auc.before:.3f} to {auc.after:.3f})"
     if gap is None:
-        summary = f"{last} {accuracy}. Too few comments name an identity to test swaps."
+        summary = f"{last} {accuracy}. They were not compared on identity swaps."
     else:
         link = "but" if {auc.outcome, gap.outcome} == {BETTER, WORSE} else "and"
         robustness = f"{words[gap.outcome][0]} (swap gap {gap.before:.3f} to {gap.after:.3f})"
