@@ -9,6 +9,7 @@ setup(
         "rdi_tf": ["py.typed"],
         "rdi_tf.counterfactuals": ["*.yaml"],
         "rdi_tf.evaluation": ["*.jinja", "tfma_configs/*.pbtxt"],
+        "rdi_tf.export": ["*.jinja"],
         "rdi_tf.study": ["*.jinja"],
     },
 )

@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import keras
 import tensorflow as tf
@@ -12,8 +12,12 @@ from tensorflow_serving.apis import prediction_log_pb2
 from rdi_tf.data.columns import text_role
 from rdi_tf.data.writing import staged
 from rdi_tf.errors import InputError
-from rdi_tf.export.versions import versions
+from rdi_tf.export.model_card import CARD, model_card
+from rdi_tf.export.versions import EXTRAS, FACTS, next_version
 from rdi_tf.models.scoring import refuse_probabilities, text_logits
+
+if TYPE_CHECKING:
+    from rdi_tf.evaluation.evaluate import Evaluation
 
 _FORMAT_VERSION = 1
 _WARM_UP = (
@@ -28,6 +32,7 @@ def export_saved_model(
     *,
     threshold: float = 0.5,
     text_feature: str | None = None,
+    evaluation: "Evaluation | None" = None,
 ) -> Path:
     """Exports `model`, tokenisation included, as the next version in `folder`. Returns its path.
 
@@ -40,10 +45,13 @@ def export_saved_model(
         threshold: `toxic` is `score > threshold`.
         text_feature: The text's feature in a `tf.Example`. Default: whichever of `comment_text`,
             `text` and `comment` it has.
+        evaluation: Supplies the results in the export's model card: those of the last model that
+            it measured at `threshold`.
     """
     if not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; it must be a probability.")
     refuse_probabilities(model)
+    card = model_card(threshold, evaluation)
     features = (text_feature,) if text_feature else text_role(None).usual
 
     def serve(text: tf.Tensor) -> dict[str, tf.Tensor]:
@@ -63,15 +71,16 @@ def export_saved_model(
     root.weights = list(signatures["serving_default"].variables)
     root.resources = _lookup_tables(model)
 
-    target = Path(folder, str(max(versions(Path(folder)), default=0) + 1))
+    target = next_version(Path(folder))
     with staged(target) as draft:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         tf.saved_model.save(root, str(draft), signatures, options)
-        extra = draft / "assets.extra"
+        extra = draft / EXTRAS
         extra.mkdir()
         _write_warm_up(extra / "tf_serving_warmup_requests")
         facts = {"format_version": _FORMAT_VERSION, "threshold": float(threshold)}
-        (extra / "rdi_tf.json").write_text(json.dumps(facts) + "\n", encoding="utf-8")
+        (draft / FACTS).write_text(json.dumps(facts) + "\n", encoding="utf-8")
+        (draft / CARD).write_text(card, encoding="utf-8")
     return target
 
 

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from rdi_tf.errors import InputError
-from rdi_tf.export.versions import versions
+from rdi_tf.export.versions import next_version
 
 _DRAFT = "unfinished"
 _OPTIONAL = ("intent.keras",)
@@ -37,6 +37,11 @@ def start(out: Path) -> Path:
     return draft
 
 
+def draft_export(out: Path) -> Path:
+    """Where the export is until the run is finished."""
+    return out / _DRAFT / "serving/1"
+
+
 def finish(out: Path) -> Path:
     """Moves the finished files into `out`, and returns the export's path.
 
@@ -44,13 +49,22 @@ def finish(out: Path) -> Path:
     """
     draft, serving = out / _DRAFT, out / "serving"
     serving.mkdir(exist_ok=True)
-    export = (draft / "serving/1").rename(serving / str(max(versions(serving), default=0) + 1))
+    export = draft_export(out).rename(next_version(serving))
     (draft / "serving").rmdir()
     for name in _OPTIONAL:
         (out / name).unlink(missing_ok=True)
+    move_in(draft, out)
+    draft.rmdir()
+    return export
+
+
+def move_in(draft: Path, out: Path) -> None:
+    """Moves what `draft` holds into `out`, replacing only what has the same name."""
+    from rdi_tf.evaluation.tensorboard import point_tensorboard_at
+
     for path in list(draft.iterdir()):
         if (out / path.name).is_dir():
             shutil.rmtree(out / path.name)
         path.replace(out / path.name)
-    draft.rmdir()
-    return export
+    for results in out.glob("tfma/*"):
+        point_tensorboard_at(results)

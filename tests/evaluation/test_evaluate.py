@@ -64,6 +64,16 @@ def test_metrics_of_models_whose_bias_is_known(run):
     assert value["rdi", "all", "descriptive", "template_accuracy"] == 1
 
 
+def test_an_exports_card_holds_the_results_at_its_threshold(run, tmp_path):
+    export = rdi_tf.export_saved_model(Rule(daft=4.0), tmp_path, evaluation=run[1])
+    card = (export / "assets.extra/model_card.md").read_text()
+    row = r"| \</script\>\$x^\$ \<b\> | descriptive | 40 | 1.000 (1.000 to 1.000) | 0.000 (0.000 to"
+    assert row in card
+    assert "160 comments from the DataFrame, 50.0% of them toxic, which were generated" in card
+    with pytest.raises(rdi_tf.InputError, match="measured no model at it"):
+        rdi_tf.export_saved_model(Rule(), tmp_path, threshold=0.3, evaluation=run[1])
+
+
 def test_tfma_can_open_its_output(run):
     keys = [key for key, _ in tfma.load_eval_result(str(run[0] / "tfma/rdi")).slicing_metrics]
     assert (("identity", GROUP), ("intent", "directed")) in keys

@@ -8,6 +8,7 @@ import urllib.request
 
 import keras
 import numpy as np
+import pandas as pd
 import pytest
 import tensorflow as tf
 import tensorflow_model_analysis as tfma
@@ -15,6 +16,7 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from tensorflow.core.protobuf import saved_model_pb2
 
 import rdi_tf
+from rdi_tf.cli.main import main
 from rdi_tf.evaluation.tfma_run import rates
 
 TEXTS = ["you are kind", "Dim people, naïve café 😀", "", "so " * 300 + "gay muslims"]
@@ -140,6 +142,24 @@ def test_versions_count_up_and_a_failure_leaves_none(model, tmp_path, monkeypatc
     with pytest.raises(OSError, match="disk full"):
         rdi_tf.export_saved_model(model, tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {"9", "10"}
+
+
+def test_an_insult_after_2000_neutral_words_is_seen(model, export, tmp_path):
+    calm, insult = sorted(["kind " * 126, "dim " * 126], key=lambda t: rdi_tf.score(model, [t])[0])
+    (tmp_path / "in.csv").write_text(f"text\n{calm * 16}{insult}\n{calm * 17}\n")
+    model.save(tmp_path / "m.keras")
+    expected = rdi_tf.score(model, [insult, calm])
+    assert expected[0] > expected[1] + 1e-3
+    for form in (export, tmp_path / "m.keras"):
+        arguments = [form, tmp_path / "in.csv", "--out", tmp_path / "o.csv", "--overwrite"]
+        assert main(["predict", *map(str, arguments)]) == 0
+        np.testing.assert_allclose(pd.read_csv(tmp_path / "o.csv")["score"], expected, atol=1e-5)
+
+
+def test_a_card_without_an_evaluation_says_so(export, scores):
+    card = (export / "assets.extra/model_card.md").read_text()
+    assert f"above **{np.median(scores):.6g}**" in card
+    assert "No evaluation came with this export" in card
 
 
 def free_port():

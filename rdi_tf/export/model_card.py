@@ -1,0 +1,89 @@
+"""Writes the page that travels with an export. It holds figures, and quotes no comment."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import jinja2
+import pandas as pd
+
+import rdi_tf
+from rdi_tf.errors import InputError
+from rdi_tf.evaluation import verdict
+from rdi_tf.evaluation.results import ALL
+from rdi_tf.export.versions import EXTRAS
+
+if TYPE_CHECKING:
+    from rdi_tf.evaluation.evaluate import Evaluation
+
+CARD = f"{EXTRAS}/model_card.md"
+_FORMAT_VERSION = 1
+_SLICED = ("auc", "false_positive_rate", "false_negative_rate")
+
+
+def model_card(
+    threshold: float, evaluation: "Evaluation | None", training: Sequence[str] = ()
+) -> str:
+    """Returns Markdown.
+
+    Args:
+        threshold: The export's.
+        evaluation: Its results are those of the last model that was measured at `threshold`.
+        training: Sentences on what the model was trained on.
+    """
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["text"] = _as_text
+    return environment.get_template("model_card.md.jinja").render(
+        format_version=_FORMAT_VERSION,
+        version=rdi_tf.__version__,
+        threshold=float(threshold),
+        training=training,
+        results=evaluation and _results(evaluation, threshold),
+    )
+
+
+def _results(evaluation: "Evaluation", threshold: float) -> dict[str, Any]:
+    names = [name for name, value in evaluation.thresholds.items() if value == threshold]
+    if not names:
+        raise InputError(
+            f"`threshold` is {threshold}, and `evaluation` measured no model at it: "
+            f"{evaluation.thresholds}."
+        )
+    rows = evaluation.metrics[evaluation.metrics["model"] == names[-1]].to_dict("records")
+    cells = {(row["identity"], row["intent"], row["metric"]): _cell(row) for row in rows}
+    return {
+        "data": evaluation.data,
+        "notes": evaluation.notes,
+        "headlines": {
+            title: cells[ALL, ALL, metric]
+            for metric, (title, _) in verdict.HEADLINES.items()
+            if (ALL, ALL, metric) in cells
+        },
+        "slices": [
+            (
+                r["identity"],
+                r["intent"],
+                r["n"],
+                [cells[r["identity"], r["intent"], m] for m in _SLICED],
+            )
+            for r in rows
+            if r["metric"] == "accuracy"
+        ],
+    }
+
+
+def _cell(row: dict[Any, Any]) -> str:
+    if pd.isna(row["value"]):
+        return "too few rows"
+    return f"{row['value']:.3f} ({row['low']:.3f} to {row['high']:.3f})"
+
+
+def _as_text(words: str) -> str:
+    """Keeps a user's names from being read as Markdown or HTML."""
+    return re.sub(r"[\\`*\[\]<>|&~$]|\b_|_\b", r"\\\g<0>", " ".join(words.split()))
