@@ -11,26 +11,28 @@ from typing import TYPE_CHECKING, Any
 import rdi_tf
 from rdi_tf.cli.quiet import quiet
 from rdi_tf.errors import InputError
+from rdi_tf.jobs.audit_settings import AuditSettings
 from rdi_tf.jobs.settings import Settings
 
 if TYPE_CHECKING:
     from rdi_tf.jobs.run import Outcome
 
+_MODEL = "a .keras file, run, SavedModel, hf:// classifier, TF Serving address or FILE.py:FUNCTION"
+
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 0 on success, 2 for bad input, 1 if the system fails and 130 on Ctrl-C."""
+    """Returns 0 on success, 2 for bad input, 1 if a gate or the system fails and 130 on Ctrl-C."""
     options = vars(_parser().parse_args(argv))
     command, verbose = options.pop("command"), options.pop("verbose")
     try:
         with contextlib.nullcontext() if verbose else quiet():
-            command(**options)
+            return command(**options) or 0
     except (InputError, OSError) as error:
         print(f"rdi-tf: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
         print("rdi-tf: interrupted.", file=sys.stderr)
         return 130
-    return 0
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -49,7 +51,9 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(command=action)
         return command
 
-    _add_settings(add("run", _run, "train a classifier, fix it, evaluate and export"))
+    _add_audit(add("audit", _audit, "measure classifiers that you have, or their stored scores"))
+    _add_gate(add("gate", _gate, "exit with 1 if a candidate falls short of a baseline"))
+    _add_settings(add("run", _run, "train a classifier, fix it, evaluate and export"), Settings)
 
     study = add("study", _study, "compare methods over restarts; run it again to resume")
     study.add_argument("config", type=Path, metavar="CONFIG", help="a YAML file")
@@ -59,7 +63,7 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     predict = add("predict", _predict, "add a score to each row of a file")
-    predict.add_argument("model", type=Path, metavar="MODEL", help=".keras file, run or SavedModel")
+    predict.add_argument("model", metavar="MODEL", help=_MODEL)
     predict.add_argument("source", type=Path, metavar="FILE", help="comments to score")
     predict.add_argument(
         "--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
@@ -81,9 +85,46 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _add_settings(command: argparse.ArgumentParser) -> None:
+def _add_audit(audit: argparse.ArgumentParser) -> None:
+    audit.add_argument("source", type=Path, metavar="FILE", help="labelled comments")
+    audit.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    audit.add_argument(
+        "--score-column",
+        metavar="NAME",
+        help="the first is the baseline; default: score",
+        **several,
+    )
+    audit.add_argument("--model", metavar="MODEL", help=_MODEL, **several)
+    _add_settings(audit, AuditSettings)
+
+
+def _add_gate(gate: argparse.ArgumentParser) -> None:
+    gate.add_argument(
+        "source",
+        type=Path,
+        metavar="SOURCE",
+        help="labelled comments, or a run's or audit's folder",
+    )
+    for side, place in (("--baseline", "first"), ("--candidate", "last")):
+        text = f"a score column or a MODEL, as for audit; default in a folder: its {place}"
+        gate.add_argument(side, metavar="NAME", help=text)
+    gate.add_argument(
+        "--config",
+        type=Path,
+        metavar="FILE",
+        help="a TFMA EvalConfig; default: gate.pbtxt of rdi_tf",
+    )
+    gate.add_argument(
+        "--skip-small", action="store_true", help="list slices that are too small, without failing"
+    )
+    gate.add_argument("--out", type=Path, metavar="DIR", help="keep the audit there")
+    _add_settings(gate, AuditSettings)
+
+
+def _add_settings(command: argparse.ArgumentParser, settings: type) -> None:
     sections: dict[str, Any] = {}
-    for field in dataclasses.fields(Settings):
+    for field in dataclasses.fields(settings):
         options = dict(field.metadata)
         section = options.pop("section")
         if section not in sections:
@@ -95,6 +136,28 @@ def _add_settings(command: argparse.ArgumentParser) -> None:
             if field.default is not None and field.default is not False:
                 options["help"] += f"; default: {field.default}"
         sections[section].add_argument("--" + field.name.replace("_", "-"), **options)
+
+
+def _audit(
+    source: Path, out: Path, score_column: list[str], model: list[str], **options: Any
+) -> None:
+    from rdi_tf.cli import summary
+    from rdi_tf.jobs.audit import audit
+
+    evaluation = audit(source, out, score_column, model, AuditSettings(**options))
+    print(summary.headlines(evaluation.metrics, evaluation.changes))
+    print(summary.advice(evaluation))
+    print(f"\nReport: {out / 'report.html'}")
+
+
+def _gate(source: Path, **options: Any) -> int:
+    from rdi_tf.cli import summary
+    from rdi_tf.jobs.gate import gate
+
+    shared = {field.name: options.pop(field.name) for field in dataclasses.fields(AuditSettings)}
+    decision = gate(source, AuditSettings(**shared), **options)
+    print(summary.decision(decision))
+    return 1 if decision.failures else 0
 
 
 def _run(**options: Any) -> None:
@@ -131,16 +194,7 @@ def _predict(**options: Any) -> None:
 
 
 def _show(outcome: "Outcome", out: str) -> None:
-    from rdi_tf.evaluation.results import ALL
-    from rdi_tf.evaluation.verdict import findings, verdict
+    from rdi_tf.cli import summary
 
-    found = findings(outcome.metrics, outcome.changes)
-    first, last = outcome.metrics["model"].iloc[[0, -1]]
-    width = max(len(last) + 2, 7)
-    print(f"\n{'':32}{first:>7}{last if last != first else '':>{width}}".rstrip())
-    for f in found:
-        if f.identity == ALL:
-            change = f"{f.after:{width}.3f}  {f.outcome}" if last != first else ""
-            print(f"{f.title:32}{f.before:7.3f}{change}")
-    print(f"\n{verdict(found, first, last)}")
+    print(summary.headlines(outcome.metrics, outcome.changes))
     print(f"\nReport: {Path(out, 'report.html')}\nExport: {outcome.export}")

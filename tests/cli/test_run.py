@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.jobs.classifiers import find_classifier
 from rdi_tf.jobs.demo import SMALL_BACKBONE, synthetic_comments
 
 FILES = {
@@ -58,6 +59,22 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     assert value["base", "swap_gap"] > 0.05
     assert value["rdi", "swap_gap"] < value["base", "swap_gap"] / 2
     assert value["rdi", "auc"] > 0.85
+
+
+def test_its_export_has_a_card_and_its_results_point_to_where_they_are(finished):
+    out, _ = finished
+    card = (out / "serving/1/assets.extra/model_card.md").read_text()
+    assert f"| AUC | {overall(out)['rdi', 'auc']:.3f} (" in card
+    assert "comments from train.csv" in card
+    assert str(out.parent) not in card
+    (event,) = out.glob("tfma/rdi/events.*")
+    assert bytes(out / "tfma/rdi") in event.read_bytes()
+
+
+def test_its_models_and_export_come_with_their_thresholds(finished):
+    out, _ = finished
+    found = [find_classifier(str(out / name)).threshold for name in ("base.keras", ".", "serving")]
+    assert found == pytest.approx([overall(out)[m, "threshold"] for m in ("base", "rdi", "rdi")])
 
 
 def test_the_terminal_shows_progress_and_a_table_and_no_logs(finished):
@@ -127,6 +144,12 @@ def test_bad_input_is_one_line_before_tensorflow_loads(python, tmp_path, content
     (line,) = python("-c", WITHOUT_TENSORFLOW, *arguments, status=2).stderr.splitlines()
     assert message in line
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("command", ["audit", "gate"])
+def test_an_audit_reads_its_file_before_tensorflow_loads(python, data, tmp_path, command):
+    arguments = [command, data / "test.csv", "--out", tmp_path / "out"]
+    assert "score column" in python("-c", WITHOUT_TENSORFLOW, *arguments, status=2).stderr
 
 
 def test_help_needs_no_tensorflow(python):

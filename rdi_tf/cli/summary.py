@@ -1,0 +1,47 @@
+"""What a finished evaluation shows on the terminal."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from rdi_tf.evaluation.results import ALL
+from rdi_tf.evaluation.verdict import findings, verdict
+
+if TYPE_CHECKING:
+    from rdi_tf.evaluation.evaluate import Evaluation
+    from rdi_tf.jobs.gate import Decision
+
+
+def headlines(metrics: pd.DataFrame, changes: pd.DataFrame) -> str:
+    """A table of the first model and the last, and the verdict."""
+    found = findings(metrics, changes)
+    first, last = metrics["model"].iloc[[0, -1]]
+    left, right = (max(len(name) + 2, 7) for name in (first, last))
+    lines = [f"\n{'':32}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
+    for f in found:
+        if f.identity == ALL:
+            change = f"{f.after:{right}.3f}  {f.outcome}" if last != first else ""
+            lines.append(f"{f.title:32}{f.before:{left}.3f}{change}")
+    return "\n".join([*lines, "", verdict(found, first, last)])
+
+
+def advice(evaluation: "Evaluation") -> str:
+    """The largest gap, the diagnosis, and what was assumed."""
+    lines = [
+        f"Largest gap: {gap['metric'].replace('_', ' ')} of {gap['rate']:.1%} for identity="
+        f"{gap['identity']}, intent={gap['intent']}, against {gap['elsewhere']:.1%} elsewhere."
+        for gap in evaluation.priorities.head(1).to_dict("records")
+    ]
+    return "\n".join([*lines, evaluation.diagnosis, "", *evaluation.notes])
+
+
+def decision(made: "Decision") -> str:
+    """PASS or FAIL, then a line for each threshold that was broken or skipped."""
+    word = "FAIL" if made.failures else "PASS"
+    lines = [f"{word}: {made.candidate} against {made.baseline}, on {made.slices} slices."]
+    lines += [f"  {failure.where}: {failure.cause}" for failure in made.failures]
+    if any(failure.skippable for failure in made.failures):
+        lines.append("To list slices that are too small without failing, pass --skip-small.")
+    if made.skipped:
+        lines += ["Not checked:", *(f"  {gap.where}: {gap.cause}" for gap in made.skipped)]
+    return "\n".join(lines)
