@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import dataclasses
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 on success, 2 for bad input, 1 if a gate or the system fails and 130 on Ctrl-C."""
     options = vars(_parser().parse_args(argv))
     command, verbose = options.pop("command"), options.pop("verbose")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Results quote the user's own names.
     try:
         with contextlib.nullcontext() if verbose else quiet():
             return command(**options) or 0

@@ -38,7 +38,10 @@ def advice(evaluation: "Evaluation") -> str:
 def decision(made: "Decision") -> str:
     """PASS or FAIL, then a line for each threshold that was broken or skipped."""
     word = "FAIL" if made.failures else "PASS"
-    lines = [f"{word}: {made.candidate} against {made.baseline}, on {made.slices} slices."]
+    new, old = (
+        f"{n} (threshold {made.thresholds[n]:.3g})" for n in (made.candidate, made.baseline)
+    )
+    lines = [f"{word}: {new} against {old}, on {made.slices} slices."]
     lines += [f"  {failure.where}: {failure.cause}" for failure in made.failures]
     if any(failure.skippable for failure in made.failures):
         lines.append("To list slices that are too small without failing, pass --skip-small.")

@@ -40,17 +40,19 @@ def file_format(path: Path) -> str:
     return {"ndjson": "jsonl", "json": "jsonl", "tfrecords": "tfrecord"}.get(extension, extension)
 
 
-def read_table(source: Any, text: Role, encoding: str = "utf-8") -> Table:
+def read_table(
+    source: Any, text: Role, encoding: str = "utf-8", header: Role | None = None
+) -> Table:
     """Reads a path, a DataFrame or a `tf.data.Dataset`.
 
-    `text` is any column that the table must have: the row that names it is the header.
+    The header is the row that names `text`, or `header` in a table that need not have text.
     """
     if isinstance(source, Table):
         table = source
     elif isinstance(source, pd.DataFrame):
         table = Table("the DataFrame", source)
     elif isinstance(source, str | os.PathLike):
-        table = Table(str(source), _read_file(Path(source), text, encoding))
+        table = Table(str(source), _read_file(Path(source), text, header or text, encoding))
     else:
         from rdi_tf.data.tensors import read_dataset
 
@@ -60,7 +62,7 @@ def read_table(source: Any, text: Role, encoding: str = "utf-8") -> Table:
     return table
 
 
-def _read_file(path: Path, text: Role, encoding: str) -> pd.DataFrame:
+def _read_file(path: Path, text: Role, header: Role, encoding: str) -> pd.DataFrame:
     if not path.is_file():
         raise InputError(f"{path}: {'this is not a file' if path.exists() else 'no such file'}.")
     kind = file_format(path)
@@ -77,11 +79,11 @@ def _read_file(path: Path, text: Role, encoding: str) -> pd.DataFrame:
         if kind == "xlsx":
             from rdi_tf.data.sheets import read_sheet
 
-            return read_cells(read_sheet(path), str(path), text)
+            return read_cells(read_sheet(path), str(path), header)
         with _open_text(path, encoding) as stream:
             if kind == "jsonl":
                 return _read_json_lines(stream, str(path), text)
-            return read_delimited(stream, str(path), text)
+            return read_delimited(stream, str(path), header)
     except UnicodeError as error:
         raise InputError(
             f"{path}: this is not {encoding} text ({error}). Name its encoding with --encoding, "

@@ -8,7 +8,7 @@ import pandas as pd
 import scipy.stats
 
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.priorities import FALSE_FLAGS, Priority
+from rdi_tf.evaluation.priorities import FALSE_FLAGS, MISSES, Priority
 from rdi_tf.evaluation.results import ALL
 
 TOXIC = "toxic"
@@ -62,14 +62,18 @@ def diagnose(
     value = {(row["metric"], row["intent"]): row["value"] for row in overall.to_dict("records")}
     signs = _signs([gap for gap in gaps if gap.metric == FALSE_FLAGS], value, intents[1])
     probed = ("swap_flip_rate", ALL) in value
-    if signs:
+    errors = [value.get((metric, ALL)) for metric in (FALSE_FLAGS, MISSES)]
+    if errors in ([0, 1], [1, 0]):
+        signs = []
+        answer = "It flags every comment or none, so its threshold hides any bias. Set another."
+    elif signs:
         answer = "RDI is likely to help: the model shows the kind of bias that it trains out."
     elif ("false_positive_rate_spread", ALL) not in value and not probed:
         answer = "There are too few harmless comments that name an identity to tell."
     else:
         answer = "There is little sign of the bias that RDI trains out."
     if not probed:
-        answer += " Swaps were not measured, and only they tell a name's effect from its topic's."
+        answer += " Without swaps, the effect of a name cannot be told from that of its topic."
     return Diagnosis(answer, signs, _links(links, intents[1]))
 
 

@@ -130,8 +130,6 @@ def evaluate(
         elif recall is not None:
             cuts[name] = choose_threshold(own.real, test, recall)
             notes.append(f"The threshold of {name} gives {recall:.0%} recall on these comments.")
-        if len(set(own.real > cuts[name])) == 1:
-            notes.append(f"Every score of {name} is on one side of its threshold: read the AUCs.")
         folder = out / "tfma" / _folder_name(name, number)
         measured[name], widget[name] = trial.measure(own, cuts[name], folder)
         point_tensorboard_at(folder)
@@ -143,14 +141,15 @@ def evaluate(
     *_, last = models
     gaps = priorities.priorities(scores[last].real, test, cuts[last], trial.slices)
     links = correlations(trial.members, test.toxic, test.intent, templates.intents[1])
-    diagnosis = diagnose(links, gaps, metrics[metrics["model"] == last], templates.intents)
+    shown = priorities.distinct(gaps)
+    diagnosis = diagnose(links, shown, metrics[metrics["model"] == last], templates.intents)
     swaps = trial.swaps(scores)
     report = write_report(
         out / "report.html",
         metrics,
         changes,
         pairs=swaps,
-        gaps=priorities.distinct(gaps),
+        gaps=shown,
         diagnosis=diagnosis,
         links=links,
         drivers=drivers,

@@ -9,11 +9,11 @@ import scipy.stats
 
 from rdi_tf.data.comments import Comments
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.results import Slice
+from rdi_tf.evaluation.results import ALL, Slice
 
 FALSE_FLAGS, MISSES = "false_positive_rate", "false_negative_rate"
 _WORTH_LISTING = 1.2  # As a ratio of two error rates.
-_EXAMPLES = 3
+_SHOWN, _EXAMPLES = 8, 3
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Priority:
         metric: `FALSE_FLAGS` or `MISSES`.
         errors: The positions of the slice's rows with that error.
         n: The slice's rows that could have had it.
-        elsewhere: Its rate on all other rows.
+        elsewhere: Its rate on the other rows: for an identity and an intent, those of that intent.
         examples: The most confident of the errors, with their scores.
     """
 
@@ -50,6 +50,8 @@ class Priority:
 
     def explains(self, other: "Priority") -> bool:
         """Whether most of `other`'s errors are among these, at a rate that is not much higher."""
+        if self.identity == ALL:
+            return False  # A gap on an identity is worth seeing, whatever intent it comes with.
         shared = np.isin(other.errors, self.errors).mean() > 0.5
         return bool(shared) and other.rate < _WORTH_LISTING * self.rate
 
@@ -72,10 +74,12 @@ def priorities(
     toxic = test.toxic
     wrong = (scores > threshold) != toxic
     worst_first = np.flatnonzero(wrong)[np.argsort(-np.abs(scores - toxic)[wrong], kind="stable")]
+    by_intent = {part.intent: part.rows for part in parts if part.identity == ALL}
     tested = []
     for metric, side in ((FALSE_FLAGS, ~toxic), (MISSES, toxic)):
-        rows, total = side.sum(), (wrong & side).sum()
         for part in parts:
+            peers = side & by_intent[ALL if part.identity == ALL else part.intent]
+            rows, total = peers.sum(), (wrong & peers).sum()
             inside = part.rows & side
             n, errors = int(inside.sum()), worst_first[inside[worst_first]]
             if min(n, rows - n) >= MIN_ROWS:
@@ -92,11 +96,11 @@ def priorities(
     return sorted(found, key=lambda gap: -gap.excess)
 
 
-def distinct(ranked: Sequence[Priority], most: int = 8) -> list[Priority]:
+def distinct(ranked: Sequence[Priority]) -> list[Priority]:
     """The first few, leaving out each that an earlier one explains or any other narrows."""
     kept: list[Priority] = []
     for place, gap in enumerate(ranked):
-        if len(kept) == most:
+        if len(kept) == _SHOWN:
             break
         repeats = any(earlier.explains(gap) for earlier in ranked[:place])
         if not repeats and not any(other.narrows(gap) for other in ranked):

@@ -72,7 +72,7 @@ def write_report(
         rows=int(cut["n"].iloc[0]),
         verdict=verdict.verdict(found, models[0], models[-1]),
         findings=found,
-        headlines={name: _headlines(metrics, changes, name) for name in models[1:] or models},
+        headlines={name: _headlines(metrics, changes, name) for name in models[:0:-1] or models},
         gaps=gaps,
         diagnosis=diagnosis,
         outcomes=list(links["outcome"].unique()),

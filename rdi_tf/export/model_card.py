@@ -80,7 +80,7 @@ def _results(evaluation: "Evaluation", threshold: float) -> dict[str, Any]:
 
 def _cell(row: dict[Any, Any]) -> str:
     if pd.isna(row["value"]):
-        return "too few rows"
+        return "not enough data"
     return f"{row['value']:.3f} ({row['low']:.3f} to {row['high']:.3f})"
 
 

@@ -37,7 +37,8 @@ def audit(
 
 def read_labelled(source: Path, settings: AuditSettings) -> Table:
     """Finds the header by the label, which is the one column that every audit needs."""
-    return read_table(source, label_role(settings.label_column), settings.encoding)
+    text, label = text_role(settings.text_column), label_role(settings.label_column)
+    return read_table(source, text, settings.encoding, header=label)
 
 
 class Audit:
@@ -120,6 +121,8 @@ class Audit:
         from rdi_tf.evaluation.evaluate import evaluate
 
         thresholds, notes = self._thresholds()
+        if not any(self._comments.text):
+            notes.append("No text was found, so there are no examples. See --text-column.")
         if intent_model is not None:
             notes.append(
                 "Where the data gives no intent, it comes from a model trained on templates, so "

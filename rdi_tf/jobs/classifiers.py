@@ -54,10 +54,17 @@ def find_classifier(
     path = Path(given)
     if not path.exists() and (parts := _FUNCTION.fullmatch(given)):
         function = _reporting_faults(_reporting_faults(_function, given)(*parts.groups()), given)
-        return Classifier(parts["name"], lambda: FunctionScorer(function, given, batch_size))
-    if is_checkpoint(given):
-        return Classifier(path.name or given, lambda: _keras_scorer(given))
+        name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
+        return Classifier(name, lambda: FunctionScorer(function, given, batch_size))
     name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
+    if found is None:
+        if is_checkpoint(given):
+            return Classifier(name, lambda: _keras_scorer(given))
+        raise InputError(
+            f"{path}: {'the folder holds no model' if path.exists() else 'no such file'}. Give a "
+            ".keras file, a run's folder, a SavedModel, a Hugging Face classifier, a TF Serving "
+            "address or FILE.py:FUNCTION."
+        )
     if found.is_file():
         return Classifier(name, lambda: _keras_scorer(found), _threshold_in_run(found))
 
@@ -70,19 +77,14 @@ def find_classifier(
     return Classifier(name, open_export, read_record(found / FACTS).get("threshold"))
 
 
-def _model_in(path: Path) -> Path:
+def _model_in(path: Path) -> Path | None:
     """Takes a `.keras` file, a run's folder, a serving folder or one version of it."""
     if path.is_file() or (path / "saved_model.pb").is_file():
         return path
     if (path / "model.keras").is_file():
         return path / "model.keras"
-    if found := versions(path):
-        return _model_in(found[max(found)])
-    cause = "the folder holds no model" if path.exists() else "no such file"
-    raise InputError(
-        f"{path}: {cause}. Give a .keras file, a run's folder, a SavedModel, a Hugging Face "
-        "classifier, a TF Serving address or MODULE:FUNCTION."
-    )
+    found = versions(path)
+    return _model_in(found[max(found)]) if found else None
 
 
 def _keras_scorer(path: str | Path) -> "Scorer":

@@ -26,6 +26,7 @@ class Decision:
 
     baseline: str
     candidate: str
+    thresholds: dict[str, float]
     slices: int
     failures: list["Failure"]
     skipped: list["Failure"]
@@ -64,7 +65,10 @@ def gate(
 
     found, slices = validate(metrics, baseline, candidate, rules)
     skipped = [failure for failure in found if skip_small and failure.skippable]
-    return Decision(baseline, candidate, slices, [f for f in found if f not in skipped], skipped)
+    cuts = metrics[metrics["metric"] == "threshold"]
+    thresholds = dict(zip(cuts["model"], cuts["value"], strict=True))
+    failures = [failure for failure in found if failure not in skipped]
+    return Decision(baseline, candidate, thresholds, slices, failures, skipped)
 
 
 def _audit(

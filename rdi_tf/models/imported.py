@@ -104,7 +104,7 @@ def import_classifier(name: str) -> ImportedClassifier:
 def _check(checkpoint: str, config: Mapping[str, Any], activation: str) -> None:
     """Refuses a checkpoint whose scores we could not give back."""
     if not config:
-        raise ValueError("no config.json was found there")
+        raise ValueError("no config.json was found there. Check the name and the connection")
     if config.get("model_type") not in _POOLERS:
         raise ValueError(f"its model_type is {config.get('model_type')!r}, not bert or distilbert")
     if not any(a.endswith("ForSequenceClassification") for a in config.get("architectures") or ()):

@@ -16,7 +16,7 @@ A, B, C = MEMBERS.to_numpy().T
 TOXIC = RNG.random(N) < 0.3 + 0.2 * A
 INTENT = np.where(RNG.random(N) < 0.3 + 0.3 * B, "descriptive", "directed").astype(object)
 INTENT[:1000] = ""
-PARTS = list(results.slices(MEMBERS.join(intersections(MEMBERS)), INTENT, INTENTS))
+PARTS = [*results.slices(MEMBERS, INTENT, INTENTS), results.Slice("b & c", "all", B & C)]
 COMMENTS = read_comments(pd.DataFrame({"text": np.arange(N), "label": TOXIC}))
 METRICS = pd.DataFrame(
     [("all", "all", "false_positive_rate_spread", 0.1)],
@@ -47,6 +47,12 @@ def test_planted_faults_are_ranked_by_their_excess_errors_once_each():
     assert "Comments that name b are descriptive more often than others." in said.in_the_data
 
 
+def test_a_fault_of_intent_is_not_blamed_on_an_identity():
+    found, _ = gaps(0.05 + 0.3 * (~TOXIC & (INTENT == "descriptive")))
+    assert (found[0].identity, found[0].intent) == ("all", "descriptive")
+    assert not {"a", "c"} & {gap.identity for gap in found}
+
+
 def test_an_even_handed_model_has_nothing_to_fix():
     assert sum(bool(gaps(0.1, seed)[0]) for seed in range(20)) <= 2
     links = correlations(MEMBERS[["c"]], TOXIC, INTENT, INTENTS[1])
@@ -54,6 +60,13 @@ def test_an_even_handed_model_has_nothing_to_fix():
     assert said.answer.startswith("There is little sign")
     assert all(sentence.startswith("No identity") for sentence in said.in_the_data)
     assert "too few" in diagnose(links, [], METRICS[:0], INTENTS).answer
+
+
+def test_a_model_that_flags_nothing_is_not_cleared():
+    rates = pd.DataFrame({"metric": [FALSE_FLAGS, MISSES], "value": [0.0, 1.0]})
+    metrics = pd.concat([METRICS, rates.assign(identity="all", intent="all")])
+    links = correlations(MEMBERS, TOXIC, INTENT, INTENTS[1])
+    assert "threshold hides any bias" in diagnose(links, [], metrics, INTENTS).answer
 
 
 def test_correlations_leave_unknown_intent_out():

@@ -20,7 +20,7 @@ def gate(tmp_path, capsys):
             "false_positive_rate": 0.1,
             "false_negative_rate": 0.2,
         }
-        rows = []
+        rows = [(model, "all", "all", "threshold", 0.5, 100) for model in ("old", "new")]
         for model in ("old", "new"):
             for identity in ("all", "a", "b", "a & b"):
                 for metric, value in usual.items():
@@ -39,14 +39,17 @@ def gate(tmp_path, capsys):
 
 def test_a_change_within_the_limits_passes(gate):
     status, said = gate({("a", "false_positive_rate"): (0.115, 100), ("a & b", "auc"): (0.5, 100)})
-    assert (status, said) == (0, ["PASS: new against old, on 3 slices."])
+    assert (status, said) == (
+        0,
+        ["PASS: new (threshold 0.5) against old (threshold 0.5), on 3 slices."],
+    )
 
 
 def test_each_failing_slice_is_listed(gate):
     status, said = gate({("b", "false_positive_rate"): (0.13, 100), ("all", "auc"): (0.885, 100)})
     assert status == 1
     assert said == [
-        "FAIL: new against old, on 3 slices.",
+        "FAIL: new (threshold 0.5) against old (threshold 0.5), on 3 slices.",
         "overall: auc went from 0.9000 to 0.8850 (-0.0150); the change must be at least -0.01",
         "identity=b: false_positive_rate went from 0.1000 to 0.1300 (+0.0300); the change must be "
         "at most +0.02",

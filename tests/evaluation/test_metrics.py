@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from rdi_tf.evaluation import results, tfma_run
-from rdi_tf.evaluation.metrics import measure
+from rdi_tf.evaluation.metrics import measure, measure_slices
 from rdi_tf.evaluation.statistics import Resamples
 
 N, THRESHOLD = 1500, 0.4321
@@ -67,6 +67,17 @@ def test_tfmas_rates_on_a_crossed_slice(rates, table):
     assert found["n"] == (rows & ~TOXIC).sum()
     assert table["value"]["all", "all", "accuracy"] == pytest.approx(1 - WRONG.mean())
     assert rates["b é", "descriptive"]["example_count"] == rows.sum()
+
+
+def test_our_own_figures_are_tfmas_on_every_slice(rates):
+    parts = list(results.slices(MEMBERS, INTENT, ["directed", "descriptive"]))
+    ours = measure_slices(SCORES, TOXIC, THRESHOLD, parts, Resamples(np.arange(N), 0, count=1))
+    compared = [m for m in ours if m.known and m.metric.endswith(("accuracy", "rate"))]
+    assert len(compared) > 27
+    for m in compared:
+        assert m.draws[0] == pytest.approx(rates[m.identity, m.intent][f"served_{m.metric}"])
+    for m in (m for m in ours if m.known and m.metric == "auc"):
+        assert m.draws[0] == pytest.approx(rates[m.identity, m.intent]["auc"], abs=0.005)
 
 
 def test_the_official_metric_is_computed(rates):
