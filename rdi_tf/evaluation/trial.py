@@ -64,7 +64,8 @@ class Trial:
             model = Scorer(model)
         elif not isinstance(model, Scorer | FunctionScorer):
             model = FunctionScorer(model, name)
-        lists = [self._test.text, *(p.texts for p in self._swaps), *(p.texts for p in self._frames)]
+        lists = [list(self._test.text), *(probe.texts for probe in self._swaps)]
+        lists += [list(probe.texts) for probe in self._frames]
         everything = model(
             [text for texts in lists for text in texts],
             progress=f"Scoring {name}" if progress else None,
