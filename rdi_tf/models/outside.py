@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
-import tqdm
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
+from rdi_tf.models.batching import score_in_batches
 
 
 class FunctionScorer:
@@ -26,15 +26,10 @@ class FunctionScorer:
 
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
         """Returns probabilities. `progress` labels a progress bar; None shows none."""
-        texts = list(texts)
-        distinct = sorted(dict.fromkeys(texts), key=len)
-        scores: dict[str, float] = {}
-        with tqdm.tqdm(total=len(distinct), desc=progress, disable=not progress) as bar:
-            while batch := distinct[len(scores) : len(scores) + self._batch_size]:
-                answer = probabilities(self._function(list(batch)), len(batch), self._name)
-                scores.update(zip(batch, answer, strict=True))
-                bar.update(len(batch))
-        return np.array([scores[text] for text in texts], np.float64)
+        return score_in_batches(self._score_batch, list(texts), self._batch_size, progress)
+
+    def _score_batch(self, batch: list[str]) -> np.ndarray:
+        return probabilities(self._function(list(batch)), len(batch), self._name)
 
 
 def probabilities(answer: Any, rows: int, name: str) -> np.ndarray:

@@ -6,10 +6,10 @@ import keras
 import numpy as np
 import scipy.special
 import tensorflow as tf
-import tqdm
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
+from rdi_tf.models.batching import score_in_batches
 
 
 def one_logit(output: tf.Tensor) -> tf.Tensor:
@@ -70,18 +70,12 @@ class Scorer:
         for position, text in enumerate(texts):
             if not isinstance(text, str | bytes):
                 raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
-        distinct = sorted(dict.fromkeys(texts), key=len)
-        scores: dict[str, float] = {}
-        with tqdm.tqdm(total=len(distinct), desc=progress, disable=not progress) as bar:
-            for start in range(0, len(distinct), batch_size):
-                batch = distinct[start : start + batch_size]
-                scores.update(zip(batch, self._score_batch(tf.constant(batch)), strict=True))
-                bar.update(len(batch))
-        return np.array([scores[text] for text in texts], np.float64)
+        return score_in_batches(self._score_batch, texts, batch_size, progress)
 
-    def _score_batch(self, text: tf.Tensor) -> np.ndarray:
+    def _score_batch(self, batch: list[str]) -> np.ndarray:
+        logits = self._logits(tf.constant(batch)).numpy()
         # In float64, since float32 would round every logit above 17 to a tie at 1.
-        return np.asarray(scipy.special.expit(self._logits(text).numpy().astype(np.float64)))
+        return np.asarray(scipy.special.expit(logits.astype(np.float64)))
 
 
 def score(
