@@ -125,8 +125,7 @@ def read_comments(
         text_column: Default: `comment_text`, `text` or `comment`.
         label_column: Default: `target`, `toxicity`, `toxic` or `label`.
         identity_columns: Each holds a number for one identity, or names or lists of identities.
-            Default: those of Jigsaw's 24 and the WILDS groups that are present, or else `identity`
-            or `identities`.
+            Default: those of Jigsaw's 24 and the WILDS groups that are present.
         intent_column: Default: `intent`, if present.
         weight_column: Sample weights. Default: none.
         split_column: Default: `split`, if present.

@@ -19,15 +19,8 @@ _QUOTED = re.compile(r"""(["'])(.*?)\1""")
 
 def read_identities(table: Table, given: Sequence[str] | None) -> tuple[pd.DataFrame, str]:
     """Returns one float column an identity, and words for where they came from."""
-
-    def find(name: str, *usual: str, chosen: bool = False) -> str | None:
-        role = Role("identity", (name, *usual), name if chosen else None, "--identity-columns")
-        return role.find(list(table.frame.columns), table.source)
-
     wanted = KNOWN_IDENTITIES if given is None else [given] if isinstance(given, str) else given
-    columns = {name: c for name in wanted if (c := find(name, chosen=given is not None))}
-    if given is None and not columns and (column := find("identity", "identities")):
-        columns = {column: column}
+    columns = {name: c for name in wanted if (c := _find(table, name, chosen=given is not None))}
 
     found: dict[str, np.ndarray] = {}
     kinds: dict[str, list[str]] = {}
@@ -50,6 +43,18 @@ def read_identities(table: Table, given: Sequence[str] | None) -> tuple[pd.DataF
         for kind, names in kinds.items()
     )
     return pd.DataFrame(found, index=pd.RangeIndex(len(table.frame))), origin
+
+
+def column_of_names(table: Table) -> str | None:
+    """The column `identity` or `identities`, in a table with none of Jigsaw's."""
+    if any(_find(table, name) for name in KNOWN_IDENTITIES):
+        return None
+    return _find(table, "identity", "identities")
+
+
+def _find(table: Table, name: str, *usual: str, chosen: bool = False) -> str | None:
+    role = Role("identity", (name, *usual), name if chosen else None, "--identity-columns")
+    return role.find(list(table.frame.columns), table.source)
 
 
 def _holds_names(table: Table, column: str) -> bool:

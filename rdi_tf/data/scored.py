@@ -8,6 +8,7 @@ import numpy as np
 from rdi_tf.data import values
 from rdi_tf.data.columns import Role, text_role
 from rdi_tf.data.comments import Comments, read_comments
+from rdi_tf.data.identities import column_of_names
 from rdi_tf.data.tables import Table
 
 
@@ -33,4 +34,6 @@ def read_scored(
     rest = table.frame.drop(columns=list(columns.values()))
     if text_role(text_column).find(names, table.source) is None:
         rest, text_column = rest.assign(text=""), None
+    if options.get("identity_columns") is None and (names_column := column_of_names(table)):
+        options["identity_columns"] = [names_column]
     return read_comments(Table(table.source, rest), text_column=text_column, **options), scores

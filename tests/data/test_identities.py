@@ -22,7 +22,7 @@ def frame(**columns):
     ],
 )
 def test_one_column_of_names_or_lists(cells):
-    found = read_comments(frame(Identity=cells))
+    found = read_comments(frame(Identity=cells), identity_columns=["identity"])
     assert found.identities.to_dict("list") == EXPECTED
     assert found[:2].identity_source == "the names in 'Identity'"
 
@@ -59,8 +59,9 @@ def test_an_ambiguous_column_is_refused(cells, message):
         read_comments(frame(who=cells), identity_columns=["who"])
 
 
-def test_a_column_of_user_names_is_refused_and_can_be_ignored():
+def test_a_column_of_user_names_is_read_only_when_asked_and_then_refused():
     rows = pd.DataFrame({"text": "a", "label": 0, "identity": [f"user{i}" for i in range(300)]})
     with pytest.raises(InputError, match="over 200 identities"):
-        read_comments(rows)
+        read_comments(rows, identity_columns=["identity"])
+    assert read_comments(rows).identities.columns.empty
     assert read_comments(rows, identity_columns=[""]).identities.columns.empty
