@@ -1,5 +1,6 @@
-"""Reads a versioned YAML file into a schema. Nothing in the file is ever run."""
+"""Reads users' YAML files and our own JSON records. Nothing in a file is ever run."""
 
+import json
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -71,6 +72,14 @@ def read_document(path: Path, schema: type[Schema], newest: int, text_hint: str 
         return schema.model_validate(content)
     except pydantic.ValidationError as error:
         raise InputError(f"{path}: {first_fault(error, text_hint)}") from error
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    """The JSON that describes a run, a study, an audit or an export; empty if there is none."""
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8"))) if path.is_file() else {}
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path}: cannot be read as JSON: {error}") from error
 
 
 def first_fault(error: pydantic.ValidationError, text_hint: str = "") -> str:

@@ -20,7 +20,6 @@ from rdi_tf.jobs.classifiers import Classifier, find_classifier
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluate import Evaluation
-    from rdi_tf.models.intent import IntentClassifier
 
 FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
@@ -116,7 +115,11 @@ class Audit:
         for name, classifier in self._models.items():
             models[name] = classifier.open()
             models[name](["A short comment."])  # Or the last could fail after the first one's hour.
-        intent_model = None if self._intent_model is None else self._load(self._intent_model)
+        intent_model = None
+        if self._intent_model is not None:
+            from rdi_tf.training.saving import load_intent_model
+
+            intent_model = load_intent_model(self._intent_model, self._templates.intents)
 
         from rdi_tf.evaluation.evaluate import evaluate
 
@@ -157,18 +160,6 @@ class Audit:
                 "--threshold with the one that you use, or --recall to compare at equal recall."
             )
         return dict.fromkeys(assumed, _USUAL_THRESHOLD) | own, notes
-
-    def _load(self, path: Path) -> "IntentClassifier":
-        from rdi_tf.models.intent import IntentClassifier
-        from rdi_tf.training.saving import load_model
-
-        model = load_model(path, compile=False)
-        if not isinstance(model, IntentClassifier) or model.intents != self._templates.intents:
-            raise InputError(
-                f"{path}: not a model of the intents {' and '.join(self._templates.intents)}. "
-                "Give the intent.keras of a run with the same templates."
-            )
-        return model
 
 
 def _find_intent_model(given: str | None) -> Path | None:

@@ -5,26 +5,30 @@ import math
 
 from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
-from rdi_tf.jobs.settings import _column, _file, _flag
+from rdi_tf.jobs import flags
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class AuditSettings:
     """How a file is read and its classifiers are measured."""
 
-    intent_model: str | None = _file("a run's intent.keras, for rows with no intent", None, "MODEL")
-    templates: str | None = _file("a template file; default: the built-in English set")
-    encoding: str = _file("of text files", "utf-8", "NAME")
-    overwrite: bool = _flag("files", "replace an earlier audit in DIR", False, action="store_true")
+    intent_model: str | None = flags.file(
+        "a run's intent.keras, for rows with no intent", None, "MODEL"
+    )
+    templates: str | None = flags.file("a template file; default: the built-in English set")
+    encoding: str = flags.file("of text files", "utf-8", "NAME")
+    overwrite: bool = flags.flag(
+        "files", "replace an earlier audit in DIR", False, action="store_true"
+    )
 
-    text_column: str | None = _column("default: comment_text, text or comment")
-    label_column: str | None = _column("default: target, toxicity, toxic or label")
-    identity_columns: list[str] | None = _column(
+    text_column: str | None = flags.column("default: comment_text, text or comment")
+    label_column: str | None = flags.column("default: target, toxicity, toxic or label")
+    identity_columns: list[str] | None = flags.column(
         "of numbers, names or lists; default: Jigsaw's and WILDS's, or identity", nargs="+"
     )
-    intent_column: str | None = _column("default: intent, if present; '' for none")
+    intent_column: str | None = flags.column("default: intent, if present; '' for none")
 
-    threshold: list[float] | None = _flag(
+    threshold: list[float] | None = flags.flag(
         "measuring",
         "one for all classifiers or one each; default: the one stored with it, or 0.5",
         None,
@@ -32,14 +36,14 @@ class AuditSettings:
         nargs="+",
         metavar="T",
     )
-    recall: float | None = _flag(
+    recall: float | None = flags.flag(
         "measuring", "instead, set each threshold for this recall", None, type=float, metavar="R"
     )
-    seed: int = _flag("measuring", "of the probes and the bootstrap", 0, type=int, metavar="N")
-    batch_size: int = _flag(
+    seed: int = flags.flag("measuring", "of the probes and the bootstrap", 0, type=int, metavar="N")
+    batch_size: int = flags.flag(
         "measuring", "comments sent to a server or function", BATCH_SIZE, type=int, metavar="N"
     )
-    timeout: float = _flag("measuring", "for a server", TIMEOUT, type=float, metavar="SECONDS")
+    timeout: float = flags.flag("measuring", "for a server", TIMEOUT, type=float, metavar="SECONDS")
 
     def __post_init__(self) -> None:
         """Refuses numbers out of range."""

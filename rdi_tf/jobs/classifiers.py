@@ -2,7 +2,6 @@
 
 import dataclasses
 import importlib.util
-import json
 import pkgutil
 import re
 import sys
@@ -10,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rdi_tf.data.documents import read_record
 from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.export.rest import ServedModel
@@ -99,14 +99,6 @@ def _threshold_in_run(model: Path) -> float | None:
         return None
     thresholds = list(read_record(model.with_name("run.json")).get("thresholds", {}).values())
     return float(thresholds[_PLACE_IN_A_RUN[model.name]]) if thresholds else None
-
-
-def read_record(path: Path) -> dict[str, Any]:
-    """The JSON that describes a run, an audit or an export; empty if there is none."""
-    try:
-        return dict(json.loads(path.read_text(encoding="utf-8"))) if path.is_file() else {}
-    except ValueError as error:
-        raise InputError(f"{path}: cannot be read as JSON: {error}") from error
 
 
 def _function(home: str, name: str) -> Any:

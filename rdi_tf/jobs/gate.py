@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data.columns import Role, key, quoted
+from rdi_tf.data.documents import read_record
 from rdi_tf.data.tables import read_table
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.jobs import run_folder
 from rdi_tf.jobs.audit import FORMAT_VERSION, Audit, read_labelled
 from rdi_tf.jobs.audit_settings import AuditSettings
-from rdi_tf.jobs.classifiers import could_be_model, read_record
+from rdi_tf.jobs.classifiers import could_be_model
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.gate import Failure

@@ -6,74 +6,65 @@ from typing import Any
 
 from rdi_tf import defaults
 from rdi_tf.errors import InputError
+from rdi_tf.jobs import flags
 from rdi_tf.jobs.recipes import RECIPES, Recipe, recipe_of
 
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 
 
-def _flag(section: str, text: str, default: Any = dataclasses.MISSING, **options: Any) -> Any:
-    return dataclasses.field(
-        default=default, metadata={"section": section, "help": text, **options}
-    )
-
-
-def _file(text: str, default: Any = None, metavar: str = "FILE") -> Any:
-    return _flag("files", text, default, metavar=metavar)
-
-
-def _column(text: str, **options: Any) -> Any:
-    return _flag("columns", text, None, metavar="NAME", **options)
-
-
 def _number(text: str, default: float) -> Any:
-    return _flag("training", text, default, type=type(default), metavar="N")
+    return flags.flag("training", text, default, type=type(default), metavar="N")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Settings:
     """What `run` does."""
 
-    train: str = _file("labelled comments", dataclasses.MISSING)
-    out: str = _file("where the results go", dataclasses.MISSING, "DIR")
-    validation: str | None = _file("sets thresholds and Eq. 8; default: a tenth of --train")
-    test: str | None = _file("only reports; default: a tenth of --train")
-    backbone: str | None = _file(
+    train: str = flags.file("labelled comments", dataclasses.MISSING)
+    out: str = flags.file("where the results go", dataclasses.MISSING, "DIR")
+    validation: str | None = flags.file("sets thresholds and Eq. 8; default: a tenth of --train")
+    test: str | None = flags.file("only reports; default: a tenth of --train")
+    backbone: str | None = flags.file(
         f"a KerasHub preset, hf:// name or folder; default: {defaults.BACKBONE}", metavar="NAME"
     )
-    base: str | None = _file(
-        "a trained .keras model to fix, instead of training one", None, "MODEL"
+    base: str | None = flags.file(
+        "a .keras model or Hugging Face classifier to fix, instead of training one", None, "MODEL"
     )
-    templates: str | None = _file("a template file; default: the built-in English set")
-    encoding: str = _file("of text files", "utf-8", "NAME")
-    overwrite: bool = _flag("files", "replace an earlier run in DIR", False, action="store_true")
+    templates: str | None = flags.file("a template file; default: the built-in English set")
+    encoding: str = flags.file("of text files", "utf-8", "NAME")
+    overwrite: bool = flags.flag(
+        "files", "replace an earlier run in DIR", False, action="store_true"
+    )
 
-    text_column: str | None = _column("default: comment_text, text or comment")
-    label_column: str | None = _column("default: target, toxicity, toxic or label")
-    identity_columns: list[str] | None = _column("default: Jigsaw's and WILDS's", nargs="+")
-    intent_column: str | None = _column("default: intent, if present; '' for none")
-    split_column: str | None = _column("default: split, if present; '' for none")
-    weight_column: str | None = _column("sample weights")
+    text_column: str | None = flags.column("default: comment_text, text or comment")
+    label_column: str | None = flags.column("default: target, toxicity, toxic or label")
+    identity_columns: list[str] | None = flags.column(
+        "of numbers, names or lists; default: Jigsaw's and WILDS's", nargs="+"
+    )
+    intent_column: str | None = flags.column("default: intent, if present; '' for none")
+    split_column: str | None = flags.column("default: split, if present; '' for none")
+    weight_column: str | None = flags.column("sample weights")
 
-    method: str = _flag(
+    method: str = flags.flag(
         "method", f"one of {', '.join(RECIPES)}; join several with +", "rdi", metavar="NAME"
     )
-    strength: float = _flag(
+    strength: float = flags.flag(
         "method", "multiplies the terms that it adds to the loss", 1.0, type=float, metavar="N"
     )
-    from_start: bool = _flag(
+    from_start: bool = flags.flag(
         "method",
         "train from the pretrained encoder, as the base is, instead of fine-tuning the base",
         False,
         action="store_true",
     )
-    head: str | None = _flag(
+    head: str | None = flags.flag(
         "method",
         "cls reads the last layer's first token; max and first pool a score for each token, from "
         "the last four layers; default: max for token-head and adversarial, otherwise cls",
         None,
         choices=("cls", "max", "first"),
     )
-    loss: str | None = _flag(
+    loss: str | None = flags.flag(
         "method",
         "on real comments; default: mse for token-head and adversarial, otherwise cross-entropy",
         None,
@@ -90,7 +81,7 @@ class Settings:
     rdi_steps: int = _number("of the method, whichever it is", 300)
     rdi_learning_rate: float = _number("of the method", 5e-5)
     rdi_frozen: float = _number("share of the encoder, from the bottom, that it leaves fixed", 0.5)
-    precision: str = _flag(
+    precision: str = flags.flag(
         "training", "while training; mixed is for accelerators", PRECISIONS[0], choices=PRECISIONS
     )
     recall: float = _number("on validation data, which sets each threshold", defaults.RECALL)
@@ -117,8 +108,9 @@ class Settings:
             "--head": self.head,
             "--dropout": self.dropout,
         }
-        for flag in (flag for flag, given in new_model.items() if given and self.base):
-            raise InputError(f"{flag} builds a new model, so it cannot go with --base.")
+        for flag, given in new_model.items():
+            if given and self.base:
+                raise InputError(f"{flag} builds a new model, so it cannot go with --base.")
 
     @property
     def recipe(self) -> Recipe:

@@ -13,6 +13,7 @@ import pydantic
 from rdi_tf.data.documents import first_fault, read_document
 from rdi_tf.errors import InputError
 from rdi_tf.jobs.settings import Settings
+from rdi_tf.models.names import HUB, is_checkpoint
 
 FORMAT_VERSION = 1
 _PATHS = ("train", "validation", "test", "base", "templates")
@@ -77,12 +78,12 @@ def read_config(path: Path) -> Config:
 
 def _config(file: _File, folder: Path) -> Config:
     def located(name: Any) -> str | None:
-        if name is None:
-            return None
+        if name is None or str(name).startswith(HUB):
+            return name and str(name)
         expanded = os.path.expanduser(os.path.expandvars(str(name)))
         if unset := re.search(r"\$\{?(\w+)", expanded):
             raise InputError(f"{name} needs the environment variable {unset[1]}, which is not set.")
-        if not (folder / expanded).exists():
+        if not ((folder / expanded).exists() or is_checkpoint(str(folder / expanded))):
             raise InputError(f"{folder / expanded}: no such file.")
         return str(folder / expanded)
 

@@ -12,9 +12,11 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data.comments import Comments
+from rdi_tf.data.documents import read_record
 from rdi_tf.data.writing import staged
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.jobs import run_folder
+from rdi_tf.models.names import HUB, split_label
 from rdi_tf.study.config import Config
 from rdi_tf.study.materials import Materials
 
@@ -58,10 +60,11 @@ class Folder:
         would draw other counterfactuals, since no new model is then put beside the old ones.
         """
         path, record = self.root / "study.json", _record(config, materials)
-        earlier = _read_record(path) if path.is_file() else None
+        if earlier := read_record(path):
+            check_format_version(str(path), earlier.get("format_version"), _FORMAT_VERSION)
         drafts = set(self.root.rglob(".writing-*"))
         foreign = self.root.is_file() or set(self.root.glob("*")) - drafts
-        if earlier is None and foreign:
+        if not earlier and foreign:
             raise InputError(f"{self.root}: this is not an empty folder or an earlier study.")
         for draft in drafts:
             shutil.rmtree(draft)
@@ -88,15 +91,6 @@ class Folder:
             )
 
 
-def _read_record(path: Path) -> dict[str, Any]:
-    try:
-        record = dict(json.loads(path.read_text(encoding="utf-8")))
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{path}: cannot be read: {error}") from error
-    check_format_version(str(path), record.get("format_version"), _FORMAT_VERSION)
-    return record
-
-
 def _record(config: Config, materials: Materials) -> dict[str, Any]:
     data: dict[str, Any] = {"share_base": config.share_base}
     data |= {f"sample.{name}": config.sample.get(name) for name in ("swaps", "madlibs")}
@@ -111,7 +105,7 @@ def _record(config: Config, materials: Materials) -> dict[str, Any]:
         "the intent model": config.intent_model,
         "the template file": config.settings.templates,
     }
-    data |= {name: path and _of_file(Path(path)) for name, path in files.items()}
+    data |= {name: path and _of_file(path) for name, path in files.items()}
     drawn = {
         "set of templates": _digest(list(materials.templates.sample(200)["text"])),
         "draw of counterfactual tests": _digest([list(t) for t in materials.texts.values()]),
@@ -128,8 +122,11 @@ def _of_rows(rows: Comments) -> str:
     return _digest(pd.concat([columns, rows.identities], axis=1).to_csv())
 
 
-def _of_file(path: Path) -> str:
-    digest = hashlib.sha256()
+def _of_file(name: str) -> str:
+    if name.startswith(HUB):
+        return name
+    source, label = split_label(name)
+    path, digest = Path(source), hashlib.sha256((label or "").encode())
     for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
         digest.update(file.read_bytes() if file.is_file() else b"")
     return "#" + digest.hexdigest()[:16]

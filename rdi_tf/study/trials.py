@@ -15,7 +15,7 @@ from rdi_tf.study.config import Config
 from rdi_tf.study.folder import Folder
 from rdi_tf.study.materials import Materials
 from rdi_tf.study.plan import Trial
-from rdi_tf.training.saving import load_model
+from rdi_tf.training.saving import load_intent_model, load_model
 
 
 def find_intents(config: Config, materials: Materials, folder: Folder) -> None:
@@ -80,14 +80,7 @@ def _base(trial: Trial, materials: Materials, folder: Folder) -> keras.Model:
 
 
 def _intent_model(config: Config, materials: Materials) -> IntentClassifier:
-    settings, intents = config.settings, materials.templates.intents
-    if config.intent_model is None:
-        start = training.starting_model(settings)
-        return training.intent_model(settings, materials.templates, start, progress=False)
-    model = load_model(config.intent_model, compile=False)
-    if not isinstance(model, IntentClassifier) or model.intents != intents:
-        raise InputError(
-            f"{config.intent_model}: not a classifier of {' and '.join(intents)}. Give the "
-            "intent.keras of a run."
-        )
-    return model
+    if config.intent_model is not None:
+        return load_intent_model(config.intent_model, materials.templates.intents)
+    start = training.starting_model(config.settings)
+    return training.intent_model(config.settings, materials.templates, start, progress=False)

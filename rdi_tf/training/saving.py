@@ -8,7 +8,6 @@ import keras
 import tensorflow as tf
 
 import rdi_tf.models.ensemble
-import rdi_tf.models.intent
 import rdi_tf.models.token_classifier
 import rdi_tf.training.adversary
 import rdi_tf.training.baselines
@@ -18,6 +17,7 @@ import rdi_tf.training.model
 import rdi_tf.training.optimizer  # noqa: F401
 from rdi_tf.errors import InputError
 from rdi_tf.models.imported import import_classifier
+from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.names import is_checkpoint
 from rdi_tf.models.scoring import refuse_probabilities, text_logits
 
@@ -52,4 +52,15 @@ def load_text_model(path: str | os.PathLike[str]) -> keras.Model:
     except (ValueError, TypeError, tf.errors.OpError) as error:
         reason = " ".join(str(error).split())[:200]
         raise InputError(f"{path}: not a model from strings to one logit: {reason}") from error
+    return model
+
+
+def load_intent_model(path: str | os.PathLike[str], intents: tuple[str, str]) -> IntentClassifier:
+    """Loads a run's `intent.keras`, and checks that it tells these `intents` apart."""
+    model = load_model(path, compile=False)
+    if not isinstance(model, IntentClassifier) or model.intents != intents:
+        raise InputError(
+            f"{path}: not a model of the intents {' and '.join(intents)}. "
+            "Give the intent.keras of a run with the same templates."
+        )
     return model
