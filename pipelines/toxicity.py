@@ -45,4 +45,6 @@ thresholds["rdi"] = rdi_tf.choose_threshold(rdi_tf.score(classifier, validation.
 models = {"base": rdi_tf.load_model(args.out / "base.keras"), "rdi": classifier}
 result = rdi_tf.evaluate(models, test, args.out, thresholds=thresholds, intent_classifier=intent)
 print(result.changes.query("identity == intent == 'all'").to_string(index=False))
-rdi_tf.export_saved_model(classifier, args.out / "serving", threshold=thresholds["rdi"])
+rdi_tf.export_saved_model(
+    classifier, args.out / "serving", threshold=thresholds["rdi"], evaluation=result
+)
