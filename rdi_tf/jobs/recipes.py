@@ -70,7 +70,8 @@ RECIPES = {
     "adversary": _adds("Adversary"),
     "token-head": Recipe(holds=_BALANCE, trains=False, balance="identity", token_head=True),
     "adversarial": Recipe(
-        (("Adversary", {}),),
+        # Squared error pulls less than cross-entropy, and the usual weight collapses the model.
+        (("Adversary", {"weight": 0.05}),),
         _BALANCE | {"Adversary"},
         balance="identity",
         token_head=True,

@@ -9,12 +9,15 @@ _JUDGED = ("auc", "mean_subgroup_auc", "swap_gap")
 def verdict(results: Results) -> list[str]:
     """A sentence on each of accuracy, sliced accuracy and robustness."""
     reference, sentences = results.reference, []
+    auc = results.overall("auc")["mean"]
     for metric in _JUDGED:
         rows, (title, more_is_better) = results.overall(metric, reference), HEADLINES[metric]
         if rows.empty:
             continue
         best = str(rows["mean"].idxmax() if more_is_better else rows["mean"].idxmin())
-        sentence = f"{title}: the best mean is {best}'s, {rows['mean'][best]:.3f}."
+        sentence = f"{title}: the best mean is {best}'s, {rows['mean'][best]:.3f}"
+        # A collapsed model has the best swap gap of all.
+        sentence += f", at an AUC of {auc[best]:.3f}." if metric != "auc" and best in auc else "."
         if rows["p"].notna().any():
             real = rows[rows["significant"]]
             better = (real["difference"] > 0) == more_is_better
