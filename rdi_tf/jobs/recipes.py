@@ -90,23 +90,8 @@ def recipe_of(method: str) -> Recipe:
                 f"there is no method {name!r}. Choose from {', '.join(RECIPES)}; + joins them."
             )
     parts = [RECIPES[name] for name in names]
-    held = [thing for part in parts for thing in sorted(part.holds)] + names
-    on_real_rows = [n for n, p in zip(names, parts, strict=True) if p.holds and not p.templates]
-    faults = {
-        f"has {next((thing for thing in held if held.count(thing) > 1), '')} twice": (
-            len(set(held)) < len(held)
-        ),
-        "trains further, and vanilla is the base as it is": "vanilla" in names and len(names) > 1,
-        f"has no real comments for {'+'.join(on_real_rows)} to work on": (
-            bool(on_real_rows) and not all(part.replay for part in parts)
-        ),
-        "trains no second model to average: try adversarial+ensemble": (
-            "ensemble" in names and not any(part.trains for part in parts)
-        ),
-    }
-    for fault, found in faults.items():
-        if found:
-            raise InputError(f"the method {method} {fault}.")
+    if fault := _fault(names, parts):
+        raise InputError(f"the method {method} {fault}.")
     switches = ("trains", "templates", "swaps", "reweight", "token_head", "from_start", "ensemble")
     traits: dict[str, Any] = {s: any(getattr(part, s) for part in parts) for s in switches}
     return Recipe(
@@ -115,3 +100,18 @@ def recipe_of(method: str) -> Recipe:
         balance=next((part.balance for part in parts if part.balance != "none"), "none"),
         **traits,
     )
+
+
+def _fault(names: list[str], parts: list[Recipe]) -> str | None:
+    """Why these do not go together, if they do not."""
+    held = [thing for part in parts for thing in sorted(part.holds)] + names
+    if repeated := [thing for thing in held if held.count(thing) > 1]:
+        return f"has {repeated[0]} twice"
+    if "vanilla" in names and len(names) > 1:
+        return "trains further, and vanilla is the base as it is"
+    if "ensemble" in names and not any(part.trains for part in parts):
+        return "trains no second model to average: try adversarial+ensemble"
+    on_real_rows = [n for n, p in zip(names, parts, strict=True) if p.holds and not p.templates]
+    if on_real_rows and not all(part.replay for part in parts):
+        return f"has no real comments for {on_real_rows[0]} to work on"
+    return None

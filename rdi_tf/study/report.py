@@ -1,6 +1,7 @@
 """Writes a study's figures, and one page that holds them and needs no network."""
 
 import base64
+import re
 from pathlib import Path
 
 import jinja2
@@ -89,7 +90,10 @@ def write_report(out: Path, results: Results, notes: list[str]) -> None:
                 figure.savefig(draft, metadata={"Date": None})
             figures[heading] = base64.b64encode(path.read_bytes()).decode()
     titles = {metric: title for metric, (title, _) in HEADLINES.items()}
+    robustness = {m: titles[m] for m in titles if re.search("swap|template|spread", m)}
     tables = {
+        "Accuracy": results.headlines({m: titles[m] for m in titles if m not in robustness}),
+        "Robustness": results.headlines(robustness),
         "HateCheck": results.headlines(_HATECHECK),
         "Madlibs": results.headlines({f"madlibs_{m}": title for m, title in _SUITE.items()}),
     }
@@ -106,7 +110,6 @@ def write_report(out: Path, results: Results, notes: list[str]) -> None:
     page = environment.get_template("report.html.jinja").render(
         verdict=verdict(results),
         notes=notes,
-        headlines=results.headlines(titles),
         figures=figures,
         undrawn=undrawn,
         tables={title: table for title, table in tables.items() if not table.empty},
