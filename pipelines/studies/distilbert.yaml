@@ -11,5 +11,5 @@ settings:
 intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 madlibs: $RDI_TF_DATA/madlibs/en_sentence_templates.csv
-sample: {train: 1600, validation: 400, test: 1200, swaps: 100, madlibs: 500}
+sample: {train: 960, validation: 300, test: 800, swaps: 50, madlibs: 300}
 methods: [token-head, adversarial, adversarial+ensemble]
