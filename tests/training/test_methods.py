@@ -125,7 +125,7 @@ def test_the_adversary_by_hand_reverses_its_gradient_and_ignores_unknown_cells()
     slopes = np.array([expit(1) - 1, expit(2), 0]) / 2
     assert float(loss) == pytest.approx((softplus(-1) + softplus(2)) / 2)
     np.testing.assert_allclose(of_features[:, 0], -slopes, rtol=1e-5)
-    assert of_kernel[0, 0] == pytest.approx(2000 * slopes @ [1, 2, 3], rel=1e-5)
+    assert float(of_kernel[0, 0]) == pytest.approx(2000 * slopes @ [1, 2, 3], rel=1e-5)
     assert adversary(features, identities * NAN) == 0
 
 
