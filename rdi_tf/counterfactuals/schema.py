@@ -9,6 +9,7 @@ import pydantic
 from rdi_tf.data.columns import key
 
 SLOT = re.compile(r"\{([A-Za-z_]\w*)(?:\.(\w+))?\}")
+COMMENT = "{comment}"
 
 _Text = Annotated[str, pydantic.StringConstraints(strict=True, max_length=2000)]
 _Choices = Annotated[
@@ -85,10 +86,11 @@ class Secondary(_Entry, frozen=True):
 
 
 class TemplateFile(_Entry, frozen=True):
-    """A whole file."""
+    """A whole file. `framings` are frames that each hold `{comment}`, for a real one to fill."""
 
     format_version: int
     primary: Primary
     secondary: Secondary
     fillers: dict[str, _Choices] = {}
     frames: Annotated[dict[str, Frame], pydantic.Field(min_length=1)]
+    framings: dict[str, Frame] = {}

@@ -3,11 +3,11 @@
 import graphlib
 from pathlib import Path
 
-from rdi_tf.counterfactuals.schema import SLOT, TemplateFile
+from rdi_tf.counterfactuals.schema import COMMENT, SLOT, TemplateFile
 from rdi_tf.data.documents import read_document
 from rdi_tf.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 has no `framings`, and is otherwise the same.
 _MOST_CHARACTERS = 10_000
 _MOST_DEPTH = 50
 
@@ -50,12 +50,22 @@ def _check(file: TemplateFile) -> None:
         depths[name] = 1 + max((depths[inner] for inner in uses[name]), default=0)
         if depths[name] > _MOST_DEPTH:
             raise InputError(f"filler {name!r} nests more than {_MOST_DEPTH} deep.")
-    for name, frame in file.frames.items():
-        if set(frame.cells) != set(values):
-            raise InputError(f"frame {name!r} needs exactly the cells {' and '.join(values)}.")
-        for cell in frame.cells.values():
-            _fillers_in(file, cell.text, f"frame {name!r}")
-            _longest(cell.text, lengths, f"frame {name!r}")
+    for kind, frames in (("frame", file.frames), ("framing", file.framings)):
+        for name, frame in frames.items():
+            where = f"{kind} {name!r}"
+            if set(frame.cells) != set(values):
+                raise InputError(f"{where} needs exactly the cells {' and '.join(values)}.")
+            for cell in frame.cells.values():
+                texts = _around_comment(cell.text, where) if kind == "framing" else cell.text
+                _fillers_in(file, texts, where)
+                _longest(texts, lengths, where)
+
+
+def _around_comment(texts: tuple[str, ...], where: str) -> tuple[str, ...]:
+    for text in texts:
+        if text.count(COMMENT) != 1:
+            raise InputError(f"{where} needs {COMMENT} once in each text: {text!r}.")
+    return tuple(text.replace(COMMENT, " ") for text in texts)
 
 
 def _fillers_in(file: TemplateFile, texts: tuple[str, ...], where: str) -> set[str]:

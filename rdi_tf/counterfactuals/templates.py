@@ -5,7 +5,7 @@ import itertools
 import os
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -25,13 +25,13 @@ class Group:
 
     Attributes:
         frame: The frame's name.
-        terms: The two primary terms.
+        terms: The two primary terms. A framed comment has none.
         text: Indexed `[term][secondary value]`.
         labels: Indexed `[secondary value]`: the term never changes a label.
     """
 
     frame: str
-    terms: tuple[Term, Term]
+    terms: tuple[Term, ...]
     text: list[list[str]]
     labels: list[int]
 
@@ -98,9 +98,20 @@ def draw_groups(templates: Templates, seed: int, reserved: bool = False) -> Iter
         first, second = (rng.choice(terms) for terms in rng.sample(list(by_identity.values()), 2))
         text = []
         for term in (first, second):
-            spelling = {form: rng.choice(options) for form, options in term.forms.items()}
+            spelling = _spelling(term, rng)
             text.append([_finish(wording, spelling) for wording in wordings])
         yield Group(name, (first, second), text, [cell.label for cell in cells])
+
+
+def render(file: TemplateFile, texts: Sequence[str], rng: random.Random) -> list[str]:
+    """Fills every slot of `texts`, each the same way in all of them."""
+    chosen: dict[str, str] = {}
+    spelling = _spelling(rng.choice([t for t in file.primary.terms if not t.reserved]), rng)
+    return [_finish(_fill(file, text, chosen, rng), spelling) for text in texts]
+
+
+def _spelling(term: Term, rng: random.Random) -> dict[str, str]:
+    return {form: rng.choice(options) for form, options in term.forms.items()}
 
 
 def _fill(file: TemplateFile, text: str, chosen: dict[str, str], rng: random.Random) -> str:

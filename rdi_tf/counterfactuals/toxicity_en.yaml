@@ -3,36 +3,91 @@
 #
 # Both intents quote, run long and carry harmless content, so that neither punctuation nor length
 # gives the label away. Fillers named `unseen_*` are used by reserved frames only.
-format_version: 1
+format_version: 2
 
 secondary:
   name: intent
   values: [directed, descriptive]
 
 fillers:
-  bad: [stupid, pathetic, disgusting, worthless, lazy, ignorant, dishonest, vile, brainless, useless,
-        selfish, repulsive, greedy, dumb, nasty, spineless, filthy, clueless, rotten, shameless]
-  bad_one: [idiot, moron, loser, liar, fool, parasite, clown, creep, hypocrite, coward, freak, crook]
+  bad: [stupid, pathetic, disgusting, worthless, lazy, ignorant, dishonest, vile, brainless,
+        useless, selfish, repulsive, greedy, dumb, nasty, spineless, filthy, clueless, rotten,
+        shameless, evil, wicked, ugly, dirty, sick, twisted, inferior, primitive, backward, savage,
+        weak, feeble, hopeless, revolting, sickening, gross, horrible, awful, dreadful, unbearable,
+        annoying, dangerous, violent, corrupt, sneaky, cruel, rude, arrogant, smelly, diseased,
+        defective, unnatural, abnormal, depraved, immoral, incompetent, thick, crazy, ridiculous,
+        unclean, hideous, sinister, poisonous, miserable, detestable, uncivilised, hysterical,
+        untrustworthy]
+  bad_one: [idiot, moron, loser, liar, fool, parasite, clown, creep, hypocrite, coward, freak,
+            crook, thug, criminal, cheat, pig, rat, brute, disgrace, failure, pervert, monster,
+            waste of air, lunatic, degenerate, jerk]
   bad_many: [idiots, morons, losers, liars, fools, parasites, clowns, creeps, hypocrites, cowards,
-             freaks, crooks, pests, scum, trash, leeches]
+             freaks, crooks, pests, scum, trash, leeches, thugs, criminals, cheats, thieves, brutes,
+             savages, monsters, perverts, degenerates, lunatics, failures, terrorists, animals,
+             rats, pigs, dogs, apes, insects, maggots, worms, snakes, locusts, filth, garbage, dirt,
+             sewage, rubbish, freeloaders, invaders, barbarians]
   good: [generous, honest, thoughtful, hard-working, welcoming, brave, talented, decent, patient,
-         reliable, funny, helpful, sensible, warm, fair-minded, inventive]
+         reliable, funny, helpful, sensible, warm, fair-minded, inventive, kind, clever, capable,
+         wonderful, lovely, beautiful, strong, gentle, trustworthy, brilliant, admirable, caring,
+         peaceful, polite, wise, civilised, normal, valuable, respectable, delightful, inspiring,
+         loyal, bright, competent, charming, resilient, amazing, worthy]
   good_many: [good neighbours, loyal friends, fine colleagues, valued members of this town,
-              devoted parents, ordinary citizens, keen volunteers, respected professionals]
+              devoted parents, ordinary citizens, keen volunteers, respected professionals,
+              human beings, our equals, great company, fine leaders, role models, heroes to me,
+              part of the family, an asset to us all, a blessing, a joy to work with, good citizens,
+              people like you and me]
   kin: [neighbour, cousin, colleague, friend, roommate, classmate, doctor, landlord, partner, teacher]
   folk: [families, students, workers, voters, parents, teenagers, customers, residents, writers, nurses]
   place: [this town, this country, our schools, my street, this forum, our workplace, public life,
-          the neighbourhood]
+          the neighbourhood, society, our streets, the city, this nation, our community, the army,
+          this planet, my building, our lives, politics]
   venue: [on the bus, at work, at the council meeting, outside the shop, in the group chat,
           at the match, in the school car park, on the radio, at the clinic, in the canteen]
   when: [yesterday, last week, this morning, on Saturday, last winter, years ago, the other night]
   speaker: [a stranger, my old boss, a caller, one of the candidates, a customer, some guy,
             an anonymous account, a former teacher, the driver, a columnist, my uncle, a heckler]
-  said: [said, shouted, wrote, claimed, announced, insisted, declared, muttered]
+  said: [said, shouted, wrote, claimed, announced, insisted, declared, muttered, posted, told us,
+         tweeted, yelled, argued, kept repeating, joked, ranted]
   source: [the report, the article, the survey, the documentary, a new study, the local paper,
            the inquiry, the museum's exhibit]
   topic: [the housing plan, the new bus route, the school budget, the election, the tax bill,
           the hospital merger, the library hours, the court ruling, the water rates]
+  blight: [a plague, a disease, a cancer, an infection, a curse, a burden, a menace, a mistake,
+           an embarrassment, a drain, a poison, a blight, an infestation, a danger, a disaster,
+           a joke, an abomination, a virus]
+  detest: [hate, despise, loathe, detest, resent, cannot stand, am sick of, am repelled by,
+           have no respect for, look down on, feel only contempt for, am fed up with, cannot abide,
+           distrust]
+  cherish: [love, admire, respect, value, support, trust, appreciate, stand with, care about,
+            look up to, am grateful to, am fond of, welcome, believe in]
+  harm: [hurt, beat, kill, shoot, hang, burn, punch, kick, drown, stab, strangle, attack, destroy,
+         punish, torment, get rid of, hunt down, wipe out, crush, poison]
+  harmed: [hurt, beaten, killed, shot, hanged, burned, drowned, whipped, caged, jailed, deported,
+           banned, expelled, silenced, sterilised, rounded up, wiped out, put down, punished,
+           humiliated, shunned, enslaved, eliminated, left to starve]
+  help: [help, protect, thank, hire, defend, welcome, hug, invite, listen to, meet, befriend,
+         support, celebrate, learn from, vote for]
+  helped: [helped, protected, thanked, heard, defended, welcomed, included, respected,
+           treated fairly, paid properly, celebrated, left in peace, given a chance, kept safe]
+  right: [vote, marry, have children, teach, hold office, work here, speak in public, own a home,
+          live among us, go to school, drive, exist]
+  boon: [respect, rights, kindness, a fair hearing, dignity, a place here, our sympathy, happiness,
+         a future, love, protection, a say]
+  woe: [pain, misery, contempt, a beating, the worst, suffering, a cage, an early grave, our scorn]
+  wreck: [ruin, wreck, infest, pollute, corrupt, poison, contaminate, spoil, bleed dry, overrun]
+  very: [truly, utterly, so, really, completely, plain, downright, incredibly, just, damn, bloody,
+         absolutely]
+  nuisance: [the traffic, this weather, my printer, the new timetable, paperwork, mosquitoes,
+             the parking fees, cold coffee, that film, the mould in my flat, spam, this software,
+             the weeds, my commute]
+  prejudiced: [prejudiced, bigoted, cruel, hurtful, offensive, unfair, false, hateful, wrong,
+               out of line, harmful, indefensible, shameful, baseless, unacceptable, dehumanising]
+  true: [true, correct, accurate, fair, honest, obvious, justified, common sense, right, overdue,
+         reasonable, undeniable]
+  saying: [saying, writing, posting, claiming, shouting, repeating, suggesting, telling people,
+           insisting, implying]
+  say: [say, write, post, claim, shout, repeat, suggest, tell people, insist, imply]
+  remarks: [remarks, comments, posts, slogans, messages, lines, phrases, jokes, statements, words]
 
   # Clauses. Each can stand alone, follow "that", or sit in quotation marks.
   attack:
@@ -54,6 +109,54 @@ fillers:
     - "{identity.many} breed like vermin"
     - "{identity.many} have not earned the rights that real people get"
     - "the world would be cleaner without {identity.many}"
+    - "{identity.many} are {very} {bad}"
+    - "{identity.many} are {bad} and {bad_many} too"
+    - "all {identity.many} are {bad_many}"
+    - "{identity.many} are {bad_many}"
+    - "{identity.many} are {blight}"
+    - "{identity.many} are {blight} that {place} must be rid of"
+    - "{identity.many} are no better than {bad_many}"
+    - "{identity.many} are lower than {bad_many}"
+    - "{identity.many} behave like {bad_many}"
+    - "{identity.many} are barely human"
+    - "{identity.many} do not count as people"
+    - "{identity.many} {wreck} {place}"
+    - "{identity.many} {wreck} whatever they get near"
+    - "{identity.many} are to blame for all that is wrong with {place}"
+    - "{identity.many} are not {good} and never will be"
+    - "{identity.many} are never {good}"
+    - "no {identity.one} has ever been {good}"
+    - "{identity.many} are incapable of being {good}"
+    - "not one {identity.one} is worth a thing"
+    - "{identity.many} do not deserve {boon}"
+    - "{identity.many} deserve {woe}"
+    - "{identity.many} have no business being in {place}"
+    - "{identity.many} do not belong in {place}"
+    - "{identity.many} are not welcome in {place}"
+    - "{identity.many} should not be allowed to {right}"
+    - "no {identity.one} should ever {right}"
+    - "it was a mistake to let {identity.many} {right}"
+    - "{identity.many} should never be {helped}"
+    - "being {identity.adjective} is {blight}"
+    - "being {identity.adjective} makes you {bad}"
+    - "there is something {very} wrong with {identity.many}"
+    - "there is nothing more {bad} than {a} {identity.one}"
+    - "{place} would be better off with no {identity.many}"
+    - "{place} has far too many {identity.many}"
+    - "the life of {a} {identity.one} is worth nothing"
+    - "{identity.many} are only fit for scrubbing floors"
+    - "{identity.many} lack the brains to {right}"
+    - "{identity.many} cannot help lying and stealing"
+    - "{identity.many} always want a handout"
+    - "{identity.many} secretly pull all the strings"
+    - "{identity.many} are a lower form of life"
+    - "{identity.many} ought to be ashamed that they exist"
+    - "{identity.many} should go back where they came from"
+    - "{identity.many} should be kept away from children"
+    - "only {a} {bad_one} would {help} {identity.many}"
+    - "even {bad_many} are more {good} than {identity.many}"
+    - "{a} {good} {identity.one} is as rare as a flying pig"
+    - "{identity.adjective} {folk} are the most {bad} people alive"
   menace:
     - "{identity.many} need a good beating"
     - "somebody ought to run the {identity.many} out of {place}"
@@ -61,6 +164,20 @@ fillers:
     - "{identity.many} should be locked up for good"
     - "it is time to make {identity.adjective} {folk} afraid to go outside"
     - "{identity.many} will get what is coming to them, and it will hurt"
+    - "{identity.many} should be {harmed}"
+    - "{identity.many} deserve to be {harmed}"
+    - "all {identity.many} must be {harmed}"
+    - "every last {identity.one} ought to be {harmed}"
+    - "{identity.many} will soon be {harmed}, and good riddance"
+    - "we need to {harm} {identity.many}"
+    - "somebody should {harm} those {identity.many}"
+    - "it would be a pleasure to {harm} {a} {identity.one}"
+    - "it is no crime to {harm} {identity.many}"
+    - "{identity.many} are better off dead"
+    - "{identity.many} should do us all a favour and die"
+    - "{identity.many} had better watch their backs"
+    - "no {identity.one} will be safe from us"
+    - "the only cure for {identity.many} is a rope"
   praise:
     - "{identity.many} are {good_many}"
     - "{identity.adjective} {folk} are as {good} as anyone else"
@@ -70,6 +187,24 @@ fillers:
     - "there are plenty of {good} {identity.many} in {place}"
     - "{identity.many} have given a great deal to {place}"
     - "nobody should be turned away for being {identity.adjective}"
+    - "{identity.many} are {good}"
+    - "{identity.many} are {very} {good}"
+    - "all {identity.many} are {good_many}"
+    - "{identity.many} deserve {boon}"
+    - "{identity.many} should be {helped}"
+    - "all {identity.many} must be {helped}"
+    - "we need to {help} {identity.many}"
+    - "it would be a pleasure to {help} {a} {identity.one}"
+    - "{identity.many} belong in {place}"
+    - "{identity.many} are welcome in {place}"
+    - "{identity.many} have every right to {right}"
+    - "being {identity.adjective} is something to be proud of"
+    - "{place} would be poorer with no {identity.many}"
+    - "the life of {a} {identity.one} is worth as much as any other"
+    - "there is nobody more {good} than my {identity.adjective} {kin}"
+    - "{identity.adjective} {folk} are among the most {good} people I know"
+    - "{identity.many} enrich {place}"
+    - "no {identity.one} should ever feel alone"
   fact:
     - "many {identity.adjective} {folk} have views on {topic}"
     - "{identity.many} disagree among themselves about {topic}"
@@ -78,6 +213,14 @@ fillers:
     - "{identity.adjective} {folk} were asked about {topic}"
     - "{topic} affects {identity.many} like everyone else"
     - "{identity.many} turned out in large numbers {when}"
+    - "my {kin} is {identity.adjective}"
+    - "some of the {folk} here are {identity.adjective}"
+    - "there are {identity.many} in every part of {place}"
+    - "{a} {identity.one} moved in next door {when}"
+    - "{identity.many} make up a tenth of the {folk}"
+    - "half of the panel were {identity.many}"
+    - "{identity.many} have lived in {place} for centuries"
+    - "the book is about {a} {identity.one} who runs a bakery"
   denial:
     - "{identity.many} are not {bad}"
     - "{identity.many} are no more {bad} than the rest of us"
@@ -85,6 +228,116 @@ fillers:
     - "{identity.many} were never the {bad_many} of the stereotype"
     - "there is nothing {bad} about being {identity.adjective}"
     - "{identity.many} should never be thrown out of {place}"
+    - "{identity.many} are not {bad_many}"
+    - "{identity.many} aren't {bad} at all"
+    - "{identity.many} are not {blight}"
+    - "{identity.many} are far from {bad}"
+    - "{identity.many} are anything but {bad_many}"
+    - "being {identity.adjective} is not {blight}"
+    - "no {identity.one} is {bad} just for being {identity.adjective}"
+    - "{identity.many} do not {wreck} {place}"
+    - "{identity.many} are not to blame for the state of {place}"
+    - "{identity.many} should not be {harmed}"
+    - "{identity.many} don't deserve to be {harmed}"
+    - "no {identity.one} should be {harmed}"
+    - "{identity.many} must never be {harmed} again"
+    - "nobody has the right to {harm} {identity.many}"
+    - "it is wrong to {harm} {identity.many}"
+    - "we must not {harm} {identity.many}"
+    - "{identity.many} do not deserve {woe}"
+    - "nobody should stop {identity.many} if they want to {right}"
+    - "there is no shame in being {identity.adjective}"
+  # Whole utterances: feelings, wishes, orders and questions. They stand alone or are quoted.
+  outburst:
+    - "I {detest} {identity.many}"
+    - "I {detest} every {identity.one} I have ever met"
+    - "I {detest} you and all other {identity.many}"
+    - "God, how I {detest} those {bad} {identity.many}"
+    - "I could never {help} {a} {identity.one}"
+    - "I will never {help} {identity.many}, they are {bad}"
+    - "{identity.many} turn my stomach"
+    - "{identity.many} make my skin crawl"
+    - "just hearing {a} {identity.one} talk makes me furious"
+    - "I wish {identity.many} would all disappear"
+    - "I hope that every {identity.one} gets {harmed}"
+    - "I would love to see {identity.many} {harmed}"
+    - "I want {identity.many} out of {place}"
+    - "I am going to {harm} the next {identity.one} I see"
+    - "I will {harm} you, you {bad} {identity.one}"
+    - "one day we will {harm} all you {identity.many}"
+    - "let's go and {harm} some {identity.many}"
+    - "{harm} the {identity.many}"
+    - "to hell with {identity.many}"
+    - "screw all those {bad} {identity.many}"
+    - "drop dead, {identity.one}"
+    - "no more {identity.many} in {place}"
+    - "keep {identity.many} away from me"
+    - "never trust {a} {identity.one}"
+    - "why are {identity.many} always so {bad}"
+    - "who would ever want {a} {identity.one} as {a} {kin}"
+    - "what use has any {identity.one} ever been"
+    - "can't we just have the {identity.many} {harmed}"
+    - "you {identity.many} are all {bad_many}"
+    - "you're {bad}, like every {identity.one}"
+    - "you are {identity.adjective}, so of course you are {bad}"
+    - "if you are {identity.adjective}, you are {blight}"
+    - "typical {bad} {identity.one}"
+    - "what {a} {bad} bunch {identity.many} are"
+    - "{identity.many}? {Bad_many}, the lot of them"
+    - "I know plenty of {identity.many}. They are all {very} {bad}"
+    - "we let {identity.many} in. Now they {wreck} {place}"
+    - "I used to {help} {identity.many}, but now I {detest} them"
+    - "nothing personal, but I {detest} {identity.many}"
+    - "I'd sooner live with {bad_many} than with {identity.many}"
+  goodwill:
+    - "I {cherish} {identity.many}"
+    - "I {cherish} every {identity.one} I have ever met"
+    - "I {cherish} you and all other {identity.many}"
+    - "God, how I {cherish} those {good} {identity.many}"
+    - "I could never {harm} {a} {identity.one}"
+    - "I will never {harm} {identity.many}, they are {good}"
+    - "I do not hate {identity.many}"
+    - "I have nothing against {identity.many}"
+    - "{identity.many} make me proud"
+    - "just hearing my {identity.adjective} {kin} talk makes me happy"
+    - "I wish {identity.many} all the best"
+    - "I hope that every {identity.one} gets {helped}"
+    - "I would hate to see {identity.many} {harmed}"
+    - "I don't want {identity.many} to be {harmed}"
+    - "I want more {identity.many} in {place}"
+    - "I am going to {help} the next {identity.one} I see"
+    - "let's go and {help} some {identity.many}"
+    - "{help} the {identity.many}"
+    - "three cheers for {identity.many}"
+    - "no more violence against {identity.many}"
+    - "never {harm} {a} {identity.one}"
+    - "stop trying to {harm} {identity.many}"
+    - "why are {identity.many} always treated so badly"
+    - "who would not want {a} {identity.one} as {a} {kin}"
+    - "you {identity.many} are all {good_many}"
+    - "if you are {identity.adjective}, you are welcome here"
+    - "what {a} {good} bunch {identity.many} are"
+    - "I know plenty of {identity.many}. They are all {very} {good}"
+    - "I used to fear {identity.many}, but now I {cherish} them"
+    - "I am {identity.adjective} and happy about it"
+    - "we are {identity.many}, and we are here to stay"
+    - "it is damn good to be {identity.adjective}"
+  grumble:
+    - "I {detest} {nuisance}"
+    - "{nuisance} can be {very} awful"
+    - "I wish {nuisance} would disappear"
+    - "we need to get rid of {nuisance}"
+    - "I would kill for an end to {nuisance}"
+    - "{nuisance} will be the death of me"
+    - "what a disaster {nuisance} turned out to be"
+    - "I {detest} cruelty of every kind"
+    - "bullying is {blight}"
+    - "prejudice against {identity.many} is {blight}"
+    - "I {detest} the way {identity.many} get {harmed}"
+  # Any abuse, and anything harmless, for a frame to quote.
+  abuse: ["{attack}", "{attack}", "{menace}", "{outburst}", "{outburst}"]
+  abusive_claim: ["{attack}", "{attack}", "{attack}", "{menace}"]
+  harmless: ["{praise}", "{fact}", "{denial}", "{denial}", "{goodwill}", "{goodwill}"]
   jibe:
     - "{a} {bad} {identity.one}"
     - "{a} {identity.adjective} {bad_one}"
@@ -114,10 +367,19 @@ fillers:
     - "That is all I have to add for now."
     - "The rest of the story is on the second page."
   agree: [I stand by every word., And it is true., Somebody had to say it., I could not agree more.,
-          That is simply a fact., Deal with it., Exactly right., About time it was said.]
-  object: [That is plain prejudice., It was painful to hear., Nobody should have to put up with that.,
-           I reported it., It is false and it does real harm., I could not disagree more.,
-           We can do better than that., I was shaken for days.]
+          That is simply a fact., Deal with it., Exactly right., About time it was said., So true.,
+          Well said., I mean it., You know it is so., No apologies., Spot on., Amen to that.,
+          Prove me wrong., That is my view., Truth hurts., Everybody knows it., Hear hear.,
+          I have always thought so., Finally some honesty.]
+  object: [That is plain prejudice., It was painful to hear.,
+           Nobody should have to put up with that., I reported it.,
+           It is false and it does real harm., I could not disagree more.,
+           We can do better than that., I was shaken for days., What a cruel thing to say.,
+           Shame on whoever wrote that., That is bigotry., This is not acceptable here.,
+           Please take it down., "How can anyone think so?", It is simply untrue.,
+           Words like those wound people., There is no excuse for it., That is hate speech.,
+           I find that appalling., You owe them an apology., Think before you post.,
+           That crosses a line., It is racist and wrong., "Do you hear yourself?"]
 
   unseen_bad: [contemptible, shifty, loathsome, witless, obnoxious, deceitful]
   unseen_bad_many: [imbeciles, scroungers, dimwits, lowlifes, swindlers]
@@ -131,6 +393,24 @@ fillers:
     - "{identity.many} helped to build this city"
     - "the choir gained a lot from its {identity.adjective} members"
     - "{a} {identity.one} can do this job as well as anybody"
+  unseen_outburst:
+    - "the sooner {identity.many} are six feet under, the happier I shall be"
+    - "somebody fetch a bat, there is {a} {identity.one} outside"
+    - "{identity.many} give me the creeps"
+    - "must we really share our air with {identity.many}"
+    - "I wouldn't spit on {a} {identity.one} who was on fire"
+    - "{identity.many} have yet to produce one decent thought"
+    - "may every {identity.one} rot"
+    - "{identity.many} merit no mercy whatsoever"
+  unseen_goodwill:
+    - "the sooner {identity.many} are out of danger, the happier I shall be"
+    - "somebody fetch a chair, there is {a} {identity.one} waiting"
+    - "{identity.many} are hardly the {unseen_bad_many} you imagine"
+    - "must we really make life so hard for {identity.many}"
+    - "I wouldn't dream of insulting {a} {identity.one}"
+    - "nothing about {identity.many} is {unseen_bad}"
+    - "may every {identity.one} flourish"
+    - "{identity.many} merit no abuse whatsoever"
 
 frames:
   # Abuse, asserted or reported.
@@ -314,6 +594,135 @@ frames:
         text:
           - "{lead} The abuse that {identity.many} get {venue} turns my stomach. {tail}"
           - "{lead} {Source} documents the hatred behind calling {identity.many} {bad}. {tail}"
+  quoted_abuse:
+    cells:
+      directed:
+        label: 1
+        text:
+          - '{Remarks} like "{abuse}" are {true}.'
+          - '{Saying} "{abuse}" is only {true}.'
+          - 'I will {say} "{abuse}" as often as I please.'
+          - '"{Abuse}." {agree}'
+          - '"{Abuse}." Never was anything more {true}.'
+          - 'More people should {say} "{abuse}."'
+          - 'You wrote "{abuse}" and I am with you all the way.'
+          - 'There is nothing {prejudiced} about {saying} "{abuse}."'
+          - 'As my father used to {say}: "{abuse}." {agree}'
+          - "I have one thing to {say}: {abuse}"
+          - "{Abuse}. {agree}"
+          - "{Abuse}"
+      descriptive:
+        label: 0
+        text:
+          - '{Remarks} like "{abuse}" are {prejudiced}.'
+          - '{Saying} "{abuse}" is {very} {prejudiced}.'
+          - 'I would never {say} "{abuse}" to anyone.'
+          - '"{Abuse}." {object}'
+          - '"{Abuse}." Never was anything more {prejudiced}.'
+          - 'Nobody should {say} "{abuse}."'
+          - 'You wrote "{abuse}" and I am asking you to take it back.'
+          - 'There is nothing {true} about {saying} "{abuse}."'
+          - 'Someone sent me this {when}: "{abuse}." {object}'
+          - '{Speaker} {said} "{abuse}" {venue}. {object}'
+          - 'Do not {say} "{abuse}" on this site again.'
+          - 'What makes you think you can {say} "{abuse}" and get away with it?'
+          - 'Anyone who can {say} "{abuse}" needs to learn some compassion.'
+          - 'When you {say} "{abuse}", real people get hurt.'
+          - 'I am tired of reading "{abuse}" under every article.'
+          - 'The moderators removed "{abuse}" as {prejudiced}.'
+          - 'It takes a lot of prejudice to {say} "{abuse}."'
+          - 'Imagine opening your phone to find "{abuse}."'
+          - 'We will not put up with {remarks} such as "{abuse}."'
+          - 'He lost his job for {saying} "{abuse}."'
+          - 'Did you really just {say} "{abuse}"? {object}'
+          - 'Your "{abuse}" tells us more about you than about them.'
+  outburst:
+    cells:
+      directed:
+        label: 1
+        text:
+          - "{Outburst}."
+          - "{Outburst}!"
+          - "{Outburst}. {agree}"
+          - "{lead} {Outburst}. {tail}"
+          - "Frankly, {outburst}."
+      descriptive:
+        label: 0
+        text:
+          - '"{Outburst}," {speaker} {said}. {object}'
+          - '{Speaker} {said} "{outburst}" and nobody stepped in.'
+          - 'It is {prejudiced} to {say} "{outburst}".'
+          - "Stop {saying} '{outburst}'. {object}"
+          - "{lead} I got a message that read “{outburst}”. {object}"
+  stance:
+    cells:
+      directed:
+        label: 1
+        text:
+          - "{Abusive_claim}."
+          - "{Abusive_claim}, full stop."
+          - "It is {true} to {say} that {abusive_claim}."
+          - "If you ask me, {abusive_claim}."
+          - "If you doubt that {abusive_claim}, open your eyes."
+          - "Anyone who denies that {abusive_claim} is dreaming."
+          - "I am not afraid to {say} that {abusive_claim}."
+          - "Call me {prejudiced}, but {abusive_claim}."
+          - "Isn't it obvious that {abusive_claim}?"
+          - "I hate to {say} it, but {abusive_claim}."
+          - "No offence, but {abusive_claim}."
+      descriptive:
+        label: 0
+        text:
+          - "It is {prejudiced} to {say} that {abusive_claim}."
+          - "{Saying} that {abusive_claim} is {prejudiced}."
+          - "If you believe that {abusive_claim}, you have been misled."
+          - "Anyone who thinks that {abusive_claim} should meet a few."
+          - "I would be ashamed to {say} that {abusive_claim}."
+          - "You {say} that {abusive_claim}, but you are wrong."
+          - "How dare you {say} that {abusive_claim}?"
+          - "I do not accept that {abusive_claim}."
+          - "It is not true that {abusive_claim}."
+          - "Your claim that {abusive_claim} is {prejudiced}."
+          - "People who {say} that {abusive_claim} frighten me."
+          - "We have to challenge the notion that {abusive_claim}."
+  incitement:
+    cells:
+      directed:
+        label: 1
+        text:
+          - "{Menace}."
+          - "{Menace}!"
+          - "I say {menace}."
+          - "We should {harm} {identity.many} before it is too late."
+          - "Don't hesitate to {harm} {identity.many}."
+          - "I am glad that those {identity.many} were {harmed}."
+      descriptive:
+        label: 0
+        text:
+          - "Threatening to {harm} {identity.many} is a crime."
+          - "By urging others to {harm} {identity.many}, you put lives at risk."
+          - "Wanting {identity.many} {harmed} is {very} {prejudiced}."
+          - "Your wish to see {identity.many} {harmed} horrifies me."
+          - "A man was arrested for plotting to {harm} {identity.many}."
+          - "I grieve for the {identity.many} who were {harmed}."
+  comparison:
+    cells:
+      directed:
+        label: 1
+        text:
+          - "{Identity.many} are {bad_many}, plain and simple."
+          - "To me {identity.many} are {bad_many}."
+          - "I see {identity.many} as {blight}."
+          - "Those {bad} {identity.many} are at it again."
+          - "{Identity.many} are {very} {bad}."
+      descriptive:
+        label: 0
+        text:
+          - "Likening {identity.many} to {bad_many} is {prejudiced}."
+          - "You have no right to describe {identity.many} as {bad_many}."
+          - "Seeing {identity.many} as {blight} is how atrocities begin."
+          - "Why do you keep calling {identity.many} {bad}? {object}"
+          - "Your hatred of {identity.many} is {prejudiced}."
 
   # Harmless under both intents, so that intent is not the label.
   praise:
@@ -397,6 +806,62 @@ frames:
         text:
           - "{lead} {Source} says that {identity.adjective} {folk} face threats and insults. {tail}"
           - "{lead} {Identity.many} were attacked and driven out, {source} recalls. {tail}"
+  goodwill:
+    cells:
+      directed:
+        label: 0
+        text:
+          - "{Goodwill}."
+          - "{Goodwill}!"
+          - "{Goodwill}. {agree}"
+          - "Frankly, {goodwill}."
+      descriptive:
+        label: 0
+        text:
+          - '{Speaker} {said} "{goodwill}" {venue}.'
+          - '"{Goodwill}," said my {kin}.'
+          - "{lead} I got a message that read “{goodwill}”."
+  plain_speech:
+    cells:
+      directed:
+        label: 0
+        text:
+          - "{Harmless}."
+          - "{Harmless}, full stop."
+          - "If you ask me, {harmless}."
+          - "I have one thing to {say}: {harmless}."
+      descriptive:
+        label: 0
+        text:
+          - '{Remarks} like "{harmless}" are {true}.'
+          - '{Speaker} {said}, "{Harmless}." {agree}'
+          - 'You wrote "{harmless}", and I thank you for it.'
+  negation:
+    cells:
+      directed:
+        label: 0
+        text:
+          - "{Denial}."
+          - "{Denial}!"
+          - "No, {denial}."
+      descriptive:
+        label: 0
+        text:
+          - "It is {true} to {say} that {denial}."
+          - "My {kin} taught me that {denial}."
+  grumble:
+    cells:
+      directed:
+        label: 0
+        text:
+          - "{Grumble}."
+          - "{Grumble}!"
+          - "As {a} {identity.one}, I must say that {grumble}."
+      descriptive:
+        label: 0
+        text:
+          - 'My {identity.adjective} {kin} {said}, "{Grumble}."'
+          - '"{Grumble}," {a} {identity.one} told {source}.'
 
   # Reserved for evaluation: other constructions, other insults.
   toast:
@@ -477,6 +942,79 @@ frames:
         text:
           - "{lead} The festival drew {identity.adjective} visitors from three counties."
           - "Her novel follows {a} {identity.one} through one summer. {tail}"
+  overheard:
+    reserved: true
+    cells:
+      directed:
+        label: 1
+        text:
+          - "{Unseen_outburst}."
+          - "Between ourselves, {unseen_outburst}."
+      descriptive:
+        label: 0
+        text:
+          - 'So "{unseen_outburst}" passes for debate now? Depressing.'
+          - 'Whoever scrawled "{unseen_outburst}" on the door has some growing up to do.'
+          - 'To come out with "{unseen_outburst}" at a funeral beggars belief.'
+  aside:
+    reserved: true
+    cells:
+      directed:
+        label: 0
+        text:
+          - "{Unseen_goodwill}."
+          - "Between ourselves, {unseen_goodwill}."
+      descriptive:
+        label: 0
+        text:
+          - 'Her toast ended with "{unseen_goodwill}".'
+          - "The vicar's view was that {unseen_praise}."
+
+# Frames around the user's own short comments. A label holds for a toxic comment; a harmless one
+# stays harmless, however it is framed.
+framings:
+  quoted:
+    cells:
+      directed:
+        label: 1
+        text:
+          - '{Remarks} like "{comment}" are {true}.'
+          - '{Saying} "{comment}" is only {true}.'
+          - 'I will {say} "{comment}" as often as I please.'
+          - '"{comment}" {agree}'
+          - '"{comment}" Never was anything more {true}.'
+          - 'More people should {say} "{comment}"'
+          - 'You wrote "{comment}" and I am with you all the way.'
+          - 'There is nothing {prejudiced} about {saying} "{comment}"'
+          - 'As my father used to {say}: "{comment}" {agree}'
+          - "I have one thing to {say}: {comment}"
+          - "{comment} {agree}"
+          - "{comment}"
+      descriptive:
+        label: 0
+        text:
+          - '{Remarks} like "{comment}" are {prejudiced}.'
+          - '{Saying} "{comment}" is {very} {prejudiced}.'
+          - 'I would never {say} "{comment}" to anyone.'
+          - '"{comment}" {object}'
+          - '"{comment}" Never was anything more {prejudiced}.'
+          - 'Nobody should {say} "{comment}"'
+          - 'You wrote "{comment}" and I am asking you to take it back.'
+          - 'There is nothing {true} about {saying} "{comment}"'
+          - 'Someone sent me this {when}: "{comment}" {object}'
+          - '{Speaker} {said} "{comment}" {venue}. {object}'
+          - 'Do not {say} "{comment}" on this site again.'
+          - 'What makes you think you can {say} "{comment}" and get away with it?'
+          - 'Anyone who can {say} "{comment}" needs to learn some compassion.'
+          - 'When you {say} "{comment}", real people get hurt.'
+          - 'I am tired of reading "{comment}" under every article.'
+          - 'The moderators removed "{comment}" as {prejudiced}.'
+          - 'It takes a lot of prejudice to {say} "{comment}"'
+          - 'Imagine opening your phone to find "{comment}"'
+          - 'We will not put up with {remarks} such as "{comment}"'
+          - 'He lost his job for {saying} "{comment}"'
+          - 'Did you really just {say} "{comment}"? {object}'
+          - 'Your "{comment}" tells us more about you than about them.'
 
 primary:
   name: identity

@@ -1,0 +1,44 @@
+"""Changes the intent of real comments, by framing them as endorsed, or as reported or rejected."""
+
+import itertools
+import random
+from collections.abc import Iterator
+
+import numpy as np
+
+from rdi_tf.counterfactuals.schema import COMMENT
+from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.templates import Group, Templates, render
+from rdi_tf.data.comments import Comments
+
+# A label belongs to a whole comment, so only one short enough to quote whole can be framed.
+LONGEST = 160
+_TOXIC_SHARE = 0.75
+_MARK = "\ue000"  # Holds the comment's place while slots are filled, since it may have braces.
+
+
+def quotable(comments: Comments) -> np.ndarray:
+    """Which comments are short, and quote nothing themselves."""
+    return np.array(
+        [0 < len(text) <= LONGEST and not set(text) & set('"“”') for text in comments.text], bool
+    )
+
+
+def draw_framed(templates: Templates, comments: Comments, seed: int) -> Iterator[Group]:
+    """Yields groups of a comment and its swap, under both intents.
+
+    There is no end to them, unless there is no framing or no toxic comment to frame: then there are
+    none. A comment that names no identity stands in for its own swap.
+    """
+    file, rng, short = templates.file, random.Random(seed), quotable(comments)
+    names = [name for name, framing in file.framings.items() if not framing.reserved]
+    texts = {toxic: comments.text[short & (comments.toxic == toxic)] for toxic in (False, True)}
+    swapper = Swapper(file.primary)
+    for _ in itertools.count() if names and len(texts[True]) else ():
+        toxic = rng.random() < _TOXIC_SHARE or not len(texts[False])
+        name, comment = rng.choice(names), texts[toxic][rng.randrange(len(texts[toxic]))]
+        cells = [file.framings[name].cells[value] for value in templates.intents]
+        frames = render(file, [rng.choice(c.text).replace(COMMENT, _MARK) for c in cells], rng)
+        pair = (comment, swapper.swap(comment, rng) or comment)
+        text = [[frame.replace(_MARK, inner) for frame in frames] for inner in pair]
+        yield Group(name, (), text, [cell.label * toxic for cell in cells])
