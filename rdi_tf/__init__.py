@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from rdi_tf.data.comments import Comments, read_comments
     from rdi_tf.errors import InputError
     from rdi_tf.evaluation.evaluate import Evaluation, choose_threshold, evaluate
+    from rdi_tf.evaluation.guard import Choice, guard
     from rdi_tf.evaluation.tfma_config import tfma_config
     from rdi_tf.export.saved_model import export_saved_model
     from rdi_tf.models.classifier import TextClassifier
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from rdi_tf.training.optimizer import fine_tuning_optimizer
     from rdi_tf.training.rdi import RDI
     from rdi_tf.training.saving import load_model
+    from rdi_tf.training.tying import tie_embeddings
     from rdi_tf.training.weights import error_weights
 
 _HOMES = {
@@ -51,6 +53,7 @@ _HOMES = {
     "data.comments": ("Comments", "read_comments"),
     "errors": ("InputError",),
     "evaluation.evaluate": ("Evaluation", "choose_threshold", "evaluate"),
+    "evaluation.guard": ("Choice", "guard"),
     "evaluation.tfma_config": ("tfma_config",),
     "export.saved_model": ("export_saved_model",),
     "models.classifier": ("TextClassifier",),
@@ -70,6 +73,7 @@ _HOMES = {
     "training.optimizer": ("fine_tuning_optimizer",),
     "training.rdi": ("RDI",),
     "training.saving": ("load_model",),
+    "training.tying": ("tie_embeddings",),
     "training.weights": ("error_weights",),
 }
 
@@ -80,6 +84,7 @@ __all__ = [
     "comment_dataset", "error_weights", "evaluate", "export_saved_model", "fine_tuning_optimizer",
     "invariance_loss", "load_model", "load_templates", "pairing_loss", "rdi_dataset",
     "read_comments", "score", "sensitivity_loss", "tfma_config", "train_intent_classifier",
+    "Choice", "guard", "tie_embeddings",
 ]  # fmt: skip
 
 

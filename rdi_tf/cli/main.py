@@ -4,15 +4,20 @@ import argparse
 import contextlib
 import dataclasses
 import io
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import rdi_tf
+from rdi_tf.cli.failures import describe
 from rdi_tf.cli.quiet import quiet
-from rdi_tf.errors import InputError
+from rdi_tf.coref.settings import CorefSettings
+from rdi_tf.data.files import CIVIL_COMMENTS
+from rdi_tf.defaults import CIVIL_COMMENTS_URL
 from rdi_tf.jobs.audit_settings import AuditSettings
+from rdi_tf.jobs.flags import BEAM_HELP
 from rdi_tf.jobs.settings import Settings
 
 if TYPE_CHECKING:
@@ -30,12 +35,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with contextlib.nullcontext() if verbose else quiet():
             return command(**options) or 0
-    except (InputError, OSError) as error:
-        print(f"rdi-tf: {' '.join(str(error).splitlines())}", file=sys.stderr)
-        return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        print("rdi-tf: interrupted.", file=sys.stderr)
-        return 130
+    except (Exception, KeyboardInterrupt) as error:
+        if (known := describe(error, resumes=command in (_run, _run_coref, _study))) is None:
+            raise
+        print(f"rdi-tf: {known[0]}", file=sys.stderr)
+        return known[1]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -47,9 +51,11 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=rdi_tf.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    def add(name: str, action: Any, summary: str) -> argparse.ArgumentParser:
+    def add(name: str, action: Any, summary: str, group: Any = commands) -> argparse.ArgumentParser:
         # An abbreviation would stop working when a later flag shares its prefix.
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command: argparse.ArgumentParser = group.add_parser(
+            name, help=summary, description=summary, allow_abbrev=False
+        )
         command.add_argument("--verbose", action="store_true", help="show the frameworks' logs")
         command.set_defaults(command=action)
         return command
@@ -58,18 +64,29 @@ def _parser() -> argparse.ArgumentParser:
     _add_gate(add("gate", _gate, "exit with 1 if a candidate falls short of a baseline"))
     _add_settings(add("run", _run, "train a classifier, fix it, evaluate and export"), Settings)
 
+    coref = commands.add_parser("coref", help="pronoun coreference", allow_abbrev=False)
+    summary = "train a pair classifier, fix its gender bias, evaluate and export"
+    within = coref.add_subparsers(required=True, metavar="COMMAND")
+    _add_settings(add("run", _run_coref, summary, within), CorefSettings)
+
+    fetch = add("fetch", _fetch, "download a public data set, which FILE may then name")
+    fetch.add_argument("name", choices=[CIVIL_COMMENTS])
+    fetch.add_argument(
+        "--url", default=CIVIL_COMMENTS_URL, help="of a copy of the official archive"
+    )
+
     study = add("study", _study, "compare methods over restarts; run it again to resume")
     study.add_argument("config", type=Path, metavar="CONFIG", help="a YAML file")
-    study.add_argument("--out", type=Path, required=True, metavar="DIR", help="where it is kept")
+    study.add_argument("--out", required=True, metavar="DIR", help="where it is kept")
     study.add_argument(
         "--workers", type=int, default=1, metavar="N", help="models trained at once; default: 1"
     )
 
     predict = add("predict", _predict, "add a score to each row of a file")
     predict.add_argument("model", metavar="MODEL", help=_MODEL)
-    predict.add_argument("source", type=Path, metavar="FILE", help="comments to score")
+    predict.add_argument("source", metavar="FILE", help="comments to score")
     predict.add_argument(
-        "--out", type=Path, required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
+        "--out", required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
     )
     predict.add_argument(
         "--text-column", metavar="NAME", help="default: comment_text, text or comment"
@@ -80,6 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     predict.add_argument(
         "--verbatim", action="store_true", help="do not guard cells that look like formulas"
     )
+    predict.add_argument("--beam-options", metavar="OPTIONS", help=BEAM_HELP)
 
     demo = add("demo", _demo, "run the main job on generated comments, in a few minutes")
     demo.add_argument("--out", default="runs/demo", metavar="DIR", help="default: runs/demo")
@@ -89,8 +107,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _add_audit(audit: argparse.ArgumentParser) -> None:
-    audit.add_argument("source", type=Path, metavar="FILE", help="labelled comments")
-    audit.add_argument("--out", type=Path, required=True, metavar="DIR", help="for the results")
+    audit.add_argument("source", metavar="FILE", help="labelled comments")
+    audit.add_argument("--out", required=True, metavar="DIR", help="for the results")
     several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
     audit.add_argument(
         "--score-column",
@@ -105,7 +123,6 @@ def _add_audit(audit: argparse.ArgumentParser) -> None:
 def _add_gate(gate: argparse.ArgumentParser) -> None:
     gate.add_argument(
         "source",
-        type=Path,
         metavar="SOURCE",
         help="labelled comments, or a run's or audit's folder",
     )
@@ -121,7 +138,7 @@ def _add_gate(gate: argparse.ArgumentParser) -> None:
     gate.add_argument(
         "--skip-small", action="store_true", help="list slices that are too small, without failing"
     )
-    gate.add_argument("--out", type=Path, metavar="DIR", help="keep the audit there")
+    gate.add_argument("--out", metavar="DIR", help="keep the audit there")
     _add_settings(gate, AuditSettings)
 
 
@@ -129,7 +146,7 @@ def _add_settings(command: argparse.ArgumentParser, settings: type) -> None:
     sections: dict[str, Any] = {}
     for field in dataclasses.fields(settings):
         options = dict(field.metadata)
-        section = options.pop("section")
+        section, _ = options.pop("section"), options.pop("rule", None)
         if section not in sections:
             sections[section] = command.add_argument_group(section)
         if field.default is dataclasses.MISSING:
@@ -142,7 +159,7 @@ def _add_settings(command: argparse.ArgumentParser, settings: type) -> None:
 
 
 def _audit(
-    source: Path, out: Path, score_column: list[str], model: list[str], **options: Any
+    source: str, out: str, score_column: list[str], model: list[str], **options: Any
 ) -> None:
     from rdi_tf.cli import summary
     from rdi_tf.jobs.audit import audit
@@ -150,10 +167,10 @@ def _audit(
     evaluation = audit(source, out, score_column, model, AuditSettings(**options))
     print(summary.headlines(evaluation.metrics, evaluation.changes))
     print(summary.advice(evaluation))
-    print(f"\nReport: {out / 'report.html'}")
+    print(f"\nReport: {os.path.join(out, 'report.html')}")
 
 
-def _gate(source: Path, **options: Any) -> int:
+def _gate(source: str, **options: Any) -> int:
     from rdi_tf.cli import summary
     from rdi_tf.jobs.gate import gate
 
@@ -169,11 +186,24 @@ def _run(**options: Any) -> None:
     _show(run(Settings(**options)), options["out"])
 
 
+def _run_coref(**options: Any) -> None:
+    from rdi_tf.jobs.run import run
+
+    _show(run(CorefSettings(**options)), options["out"])
+
+
+def _fetch(name: str, url: str) -> None:
+    from rdi_tf.data.fetch import fetch
+
+    print(f"{name} is in {fetch(url)}.")
+    print(f"Pass --train {name}, or as any FILE {name}:train, :validation or :test.")
+
+
 def _study(**options: Any) -> None:
     from rdi_tf.study.study import study
 
     print(study(**options))
-    print(f"\nReport: {options['out'] / 'report.html'}")
+    print(f"\nReport: {os.path.join(options['out'], 'report.html')}")
 
 
 def _demo(**options: Any) -> None:
@@ -196,8 +226,15 @@ def _predict(**options: Any) -> None:
         )
 
 
-def _show(outcome: "Outcome", out: str) -> None:
+def _show(outcome: "Outcome | None", out: str) -> None:
     from rdi_tf.cli import summary
 
-    print(summary.headlines(outcome.metrics, outcome.changes))
-    print(f"\nReport: {Path(out, 'report.html')}\nExport: {outcome.export}")
+    if outcome is None:
+        print("This worker is done. The chief writes the results.")
+        return
+    print(
+        summary.headlines(outcome.metrics, outcome.changes, outcome.wording),
+        *outcome.remarks,
+        sep="\n",
+    )
+    print(f"\nReport: {os.path.join(out, 'report.html')}\nExport: {outcome.export}")

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from rdi_tf.evaluation.results import ALL
-from rdi_tf.evaluation.verdict import findings, verdict
+from rdi_tf.evaluation.verdict import TOXICITY, Wording, findings, verdict
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluate import Evaluation
     from rdi_tf.jobs.gate import Decision
 
 
-def headlines(metrics: pd.DataFrame, changes: pd.DataFrame) -> str:
+def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording = TOXICITY) -> str:
     """A table of the first model and the last, and the verdict."""
-    found = findings(metrics, changes)
+    found = findings(metrics, changes, wording)
     first, last = metrics["model"].iloc[[0, -1]]
     left, right = (max(len(name) + 2, 7) for name in (first, last))
     lines = [f"\n{'':32}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
@@ -22,7 +22,7 @@ def headlines(metrics: pd.DataFrame, changes: pd.DataFrame) -> str:
         if f.identity == ALL:
             change = f"{f.after:{right}.3f}  {f.outcome}" if last != first else ""
             lines.append(f"{f.title:32}{f.before:{left}.3f}{change}")
-    return "\n".join([*lines, "", verdict(found, first, last)])
+    return "\n".join([*lines, "", verdict(found, first, last, wording)])
 
 
 def advice(evaluation: "Evaluation") -> str:

@@ -10,18 +10,20 @@ from rdi_tf.counterfactuals.schema import COMMENT
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Group, Templates, render
 from rdi_tf.data.comments import Comments
+from rdi_tf.data.texts import sizes_of
 
 # A label belongs to a whole comment, so only one short enough to quote whole can be framed.
-LONGEST = 160
+_MOST_BYTES = 160
 _TOXIC_SHARE = 0.75
 _MARK = "\ue000"  # Holds the comment's place while slots are filled, since it may have braces.
 
 
 def quotable(comments: Comments) -> np.ndarray:
     """Which comments are short, and quote nothing themselves."""
-    return np.array(
-        [0 < len(text) <= LONGEST and not set(text) & set('"“”') for text in comments.text], bool
-    )
+    sizes = sizes_of(comments.text)
+    short: np.ndarray = (sizes > 0) & (sizes <= _MOST_BYTES)
+    short[short] = [not set(text) & set('"“”') for text in comments.text[short]]
+    return short
 
 
 def draw_framed(templates: Templates, comments: Comments, seed: int) -> Iterator[Group]:

@@ -33,6 +33,7 @@ class Term(_Entry, frozen=True):
         pool: In a real comment, it is swapped only for a term of the same pool.
         unmatched: Spellings too ambiguous to look for in real comments.
         only_before_people: Spellings that count only before one of the file's `people` words.
+        surnames: Spellings that do not count after a given name or a title.
     """
 
     groups: _Choices
@@ -41,6 +42,7 @@ class Term(_Entry, frozen=True):
     pool: str = ""
     unmatched: tuple[_Text, ...] = ()
     only_before_people: tuple[_Text, ...] = ()
+    surnames: tuple[_Text, ...] = ()
 
     def columns(self, identities: Iterable[str]) -> list[str]:
         """Those of the data's `identities` that it falls under, most specific first."""

@@ -1,10 +1,12 @@
 """Finds identity terms in real comments and replaces them in place."""
 
+import collections
 import dataclasses
 import random
 import re
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.grammar import article, capitalise
@@ -20,6 +22,11 @@ _NOUN_ENDS = re.compile(
 )
 _ARTICLE_BEFORE = re.compile(r"\b(an?)(\s+[\"'“‘]?)$", re.I)
 _SENTENCE_START = re.compile(r"(^|[.!?]\s+|\n)[\"'“‘(]*$")
+_NAME_BEFORE = re.compile(
+    r"\b(?!(?:An?|The|Being|Not|No|All|Any|Some|Many|Most|Our|My|Your|And|Or|But|If|Is|Are|As|In|"
+    r"Of|For|To|With|Why|When|How|What|This|That|These|Those|Every|Young|Old|Rich|Poor)\b)"
+    r"(?:[A-Z][a-z]+|(?:Mrs?|Ms|Dr|[A-HJ-Z])\.) $"
+)
 _LOOK_BACK = 40
 
 
@@ -46,6 +53,7 @@ class Swapper:
                     if owner == number:
                         forms.append(form)
         self._guarded = {_plain(s) for term in primary.terms for s in term.only_before_people}
+        self._surnames = {s for term in primary.terms for s in term.surnames}
         self._people = re.compile(rf"[ -]{_any_of(primary.people)}\b", re.I)
         # A phrase that names nobody is matched like a term, so that it hides the term inside it.
         self._pattern = re.compile(
@@ -61,16 +69,28 @@ class Swapper:
             spelling = _plain(match["term"] or "")
             if spelling not in self._readings:
                 continue
-            if spelling in self._guarded and not self._people.match(text, match.end()):
+            doubtful = spelling in self._guarded or self._follows_a_name(text, match)
+            if doubtful and not self._people.match(text, match.end()):
                 continue
             term, forms = self._readings[spelling]
             found.append(Mention(match.start(), match.end(), term, _form(text, match, forms)))
         return found
 
+    def _follows_a_name(self, text: str, match: re.Match[str]) -> bool:
+        """Tells "Judge Black said" from "Rural Black Voters", in which every word has a capital."""
+        if match[0] not in self._surnames or re.match(r" [A-Z]", text[match.end() :][:2]):
+            return False
+        return bool(_NAME_BEFORE.search(_before(text, match.start())))
+
     def identities(self, texts: Iterable[str]) -> pd.DataFrame:
         """One 0 or 1 column for each identity that some text names."""
-        rows = [{self._terms[m.term].groups[0]: 1.0 for m in self.mentions(t)} for t in texts]
-        return pd.DataFrame(rows, index=pd.RangeIndex(len(rows))).fillna(0.0).sort_index(axis=1)
+        rows: dict[str, list[int]] = collections.defaultdict(list)
+        count = 0
+        for count, text in enumerate(texts, 1):
+            for mention in self.mentions(text):
+                rows[self._terms[mention.term].groups[0]].append(count - 1)
+        columns = {name: np.bincount(rows[name], minlength=count) > 0 for name in sorted(rows)}
+        return pd.DataFrame(columns, index=pd.RangeIndex(count), dtype=np.float32)
 
     def swap(self, text: str, rng: random.Random, *, reserved: bool = False) -> str | None:
         """Gives each identity in `text` another one, or returns None if there is none to change.

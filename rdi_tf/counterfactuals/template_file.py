@@ -7,7 +7,7 @@ from rdi_tf.counterfactuals.schema import COMMENT, SLOT, TemplateFile
 from rdi_tf.data.documents import read_document
 from rdi_tf.errors import InputError
 
-FORMAT_VERSION = 2  # Version 1 has no `framings`, and is otherwise the same.
+FORMAT_VERSION = 2  # It only adds keys to version 1.
 _MOST_CHARACTERS = 10_000
 _MOST_DEPTH = 50
 

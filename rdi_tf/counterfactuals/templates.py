@@ -13,6 +13,7 @@ import pandas as pd
 from rdi_tf.counterfactuals.grammar import article, capitalise
 from rdi_tf.counterfactuals.schema import SLOT, TemplateFile, Term
 from rdi_tf.counterfactuals.template_file import read_template_file
+from rdi_tf.data import files
 from rdi_tf.errors import InputError
 
 _BUILT_IN = Path(__file__).with_name("toxicity_en.yaml")
@@ -77,7 +78,7 @@ class Templates:
 
 def load_templates(path: str | os.PathLike[str] | None = None) -> Templates:
     """Reads a template file; by default the built-in, model-written English toxicity set."""
-    return Templates(read_template_file(_BUILT_IN if path is None else Path(path)))
+    return Templates(read_template_file(_BUILT_IN if path is None else Path(files.local(path))))
 
 
 def draw_groups(templates: Templates, seed: int, reserved: bool = False) -> Iterator[Group]:

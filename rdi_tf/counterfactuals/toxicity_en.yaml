@@ -1077,6 +1077,7 @@ primary:
         adjective: gay
         one: gay person
         many: [gay people, gays]
+      surnames: [Gay]
     - groups: [homosexual_gay_or_lesbian, LGBTQ]
       forms:
         adjective: homosexual
@@ -1195,6 +1196,7 @@ primary:
         adjective: black
         one: black person
         many: [black people, blacks]
+      surnames: [Black]
     - groups: black
       forms:
         adjective: African American
@@ -1205,6 +1207,7 @@ primary:
         adjective: white
         one: white person
         many: [white people, whites]
+      surnames: [White]
     - groups: white
       forms:
         adjective: Caucasian

@@ -31,13 +31,13 @@ class Role:
         name: The role.
         usual: Names that are recognised when the user gives none.
         given: The user's choice. An empty string means that no column has this role.
-        flag: The flag that names the column. Default: `--NAME-column`.
+        hint: What to do if it is missing or ambiguous. Default: to pass `--NAME-column`.
     """
 
     name: str
     usual: tuple[str, ...]
     given: str | None = None
-    flag: str | None = None
+    hint: str | None = None
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -73,7 +73,12 @@ class Role:
 
     @property
     def _fix(self) -> str:
-        return f"Name the column with {self.flag or f'--{self.name}-column'}"
+        return self.hint or f"Name the column with --{self.name}-column"
+
+
+def published(name: str, *usual: str) -> Role:
+    """A column of a published layout, for which there is no flag."""
+    return Role(name, usual or (name,), hint="Give the file as its authors publish it")
 
 
 def text_role(given: str | None) -> Role:

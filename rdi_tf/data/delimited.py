@@ -1,13 +1,15 @@
 """Reads CSV-like text and spreadsheets as people save them, without losing a row."""
 
+import collections
 import csv
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TextIO
 
 import pandas as pd
 
 from rdi_tf.data.columns import Role, key
+from rdi_tf.defaults import CHUNK_ROWS
 from rdi_tf.errors import InputError
 
 _SEPARATORS = ",\t;|"
@@ -18,8 +20,8 @@ _MOST_FIELD_CHARACTERS = 2**24
 Record = tuple[int, Sequence[str]]
 
 
-def read_delimited(stream: TextIO, source: str, text: Role) -> pd.DataFrame:
-    """Reads a table of strings, indexed by the row numbers that a spreadsheet would show.
+def read_delimited(stream: TextIO, source: str, text: Role) -> Iterator[pd.DataFrame]:
+    """Reads tables of strings, indexed by the row numbers that a spreadsheet would show.
 
     The header is the row that names the `text` column, which also settles the separator.
     """
@@ -34,23 +36,24 @@ def read_delimited(stream: TextIO, source: str, text: Role) -> pd.DataFrame:
     if len(header) == 1:
         separator = _NO_SEPARATOR
 
-    def read(quoted: bool) -> pd.DataFrame:
+    def read(quoted: bool) -> Iterator[Record]:
         stream.seek(0)
         lines = itertools.islice(stream, titles + 1, None)
-        return _frame(header, _records(lines, separator, quoted, titles + 2, source), source)
+        return _records(lines, separator, quoted, titles + 2, source)
 
-    try:
-        return read(quoted=True)
-    except _QuoteError:
-        if separator != "\t":
-            raise
-        return read(quoted=False)  # Databases and shell tools write TSV that quotes nothing.
+    quoted = True
+    if separator == "\t":
+        try:
+            collections.deque(read(quoted), 0)
+        except _QuoteError:
+            quoted = False  # Databases and shell tools write TSV that quotes nothing.
+    return _frames(header, lambda: read(quoted), source)
 
 
-def read_cells(cells: list[list[str]], source: str, text: Role) -> pd.DataFrame:
+def read_cells(cells: list[list[str]], source: str, text: Role) -> Iterator[pd.DataFrame]:
     """The same for the cells of a sheet."""
     titles = _header(cells[:_MOST_TITLE_LINES], source, text)
-    return _frame(cells[titles], enumerate(cells[titles + 1 :], titles + 2), source)
+    return _frames(cells[titles], lambda: enumerate(cells[titles + 1 :], titles + 2), source)
 
 
 class _QuoteError(InputError):
@@ -94,22 +97,34 @@ def _records(
         ) from error
 
 
-def _frame(header: Sequence[str], records: Iterable[Record], source: str) -> pd.DataFrame:
+def _frames(
+    header: Sequence[str], read: Callable[[], Iterable[Record]], source: str
+) -> Iterator[pd.DataFrame]:
+    # Spreadsheets pad a table with columns that have neither a name nor a value.
+    padding = {i for i, name in enumerate(header) if not name.strip()}
+    for _, cells in _rows(header, read(), source):
+        if not padding:
+            break
+        padding = {i for i in padding if not cells[i]}
+    used, rows = [i not in padding for i in range(len(header))], _rows(header, read(), source)
+    while chunk := dict(itertools.islice(rows, CHUNK_ROWS)):
+        frame = pd.DataFrame(list(chunk.values()), list(chunk), list(header), dtype=object)
+        yield frame.loc[:, used] if padding else frame
+
+
+def _rows(header: Sequence[str], records: Iterable[Record], source: str) -> Iterator[Record]:
     width = len(header)
     needed = max(i for i, name in enumerate(header) if name.strip()) + 1
-    numbers, rows = [], []
     for number, cells in records:
         # In a file of one column, `""` is an empty comment. Anywhere else it is an empty row.
-        if not "".join(cells).strip() and not (width == 1 and cells == [""]):
+        if not any(map(str.strip, cells)) and not (width == 1 and cells == [""]):
             continue
-        if len(cells) < needed or "".join(cells[width:]).strip():
+        if len(cells) == width:
+            yield number, cells
+        elif len(cells) < needed or "".join(cells[width:]).strip():
             raise InputError(
                 f"{source}, row {number}: {len(cells)} fields where the header has {width}. "
                 "Quote any text that holds the separator or a line break."
             )
-        numbers.append(number)
-        rows.append([*cells[:width], *[""] * (width - len(cells))])
-    frame = pd.DataFrame(rows, index=numbers, columns=list(header), dtype=object)
-    # Spreadsheets pad a table with columns that have neither a name nor a value.
-    used = [bool(name.strip()) or frame.iloc[:, i].any() for i, name in enumerate(header)]
-    return frame.loc[:, used]
+        else:
+            yield number, [*cells[:width], *[""] * (width - len(cells))]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rdi_tf.data import values
 from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, key, quoted
-from rdi_tf.data.tables import Table
+from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
 
 _MOST_NAMES = 200
@@ -42,7 +42,7 @@ def read_identities(table: Table, given: Sequence[str] | None) -> tuple[pd.DataF
         f"the {kind} in {quoted(names) if len(names) < 7 else f'{len(names)} columns'}"
         for kind, names in kinds.items()
     )
-    return pd.DataFrame(found, index=pd.RangeIndex(len(table.frame))), origin
+    return pd.DataFrame(found, index=pd.RangeIndex(len(table.frame)), copy=False), origin
 
 
 def column_of_names(table: Table) -> str | None:
@@ -53,7 +53,8 @@ def column_of_names(table: Table) -> str | None:
 
 
 def _find(table: Table, name: str, *usual: str, chosen: bool = False) -> str | None:
-    role = Role("identity", (name, *usual), name if chosen else None, "--identity-columns")
+    hint = "Name the column with --identity-columns"
+    role = Role("identity", (name, *usual), name if chosen else None, hint)
     return role.find(list(table.frame.columns), table.source)
 
 

@@ -1,5 +1,6 @@
 """Labelled comments together with the scores that models have already given them."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from rdi_tf.data import values
 from rdi_tf.data.columns import Role, text_role
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.identities import column_of_names
-from rdi_tf.data.tables import Table
+from rdi_tf.data.table import Table
 
 
 def read_scored(
@@ -36,4 +37,5 @@ def read_scored(
         rest, text_column = rest.assign(text=""), None
     if options.get("identity_columns") is None and (names_column := column_of_names(table)):
         options["identity_columns"] = [names_column]
-    return read_comments(Table(table.source, rest), text_column=text_column, **options), scores
+    unscored = dataclasses.replace(table, frame=rest)
+    return read_comments(unscored, text_column=text_column, on_disk=True, **options), scores

@@ -2,13 +2,12 @@
 
 import contextlib
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import openpyxl
 
 
-def read_sheet(path: Path) -> list[list[str]]:
+def read_sheet(path: str) -> list[list[str]]:
     """Returns rows of equal length. A formula gives its saved result, or else its own text."""
     rows = _cells(path, results=False)
     if any(cell.data_type == "f" for row in rows for cell in row):
@@ -27,7 +26,7 @@ def read_sheet(path: Path) -> list[list[str]]:
     ]
 
 
-def _cells(path: Path, results: bool) -> list[Sequence[Any]]:
+def _cells(path: str, results: bool) -> list[Sequence[Any]]:
     with contextlib.closing(
         openpyxl.load_workbook(path, read_only=True, data_only=results)
     ) as book:

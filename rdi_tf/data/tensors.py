@@ -1,31 +1,30 @@
 """Turns TensorFlow's own containers into tables."""
 
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 import tensorflow as tf
 from google.protobuf.message import DecodeError
 
-from rdi_tf.data.columns import Role
-from rdi_tf.data.records import frame_of_records
+from rdi_tf.data.records import Record
 from rdi_tf.errors import InputError
 
 
-def read_examples(path: Path, text: Role) -> pd.DataFrame:
+def read_examples(path: str) -> Iterator[Record]:
     """Reads a TFRecord file of `tf.Example`s. An absent or empty feature is a blank."""
-    rows: list[dict[str, Any]] = []
-    records = tf.data.TFRecordDataset(str(path), "GZIP" if path.suffix.lower() == ".gz" else "")
+    rows = 0
+    records = tf.data.TFRecordDataset(path, "GZIP" if path.lower().endswith(".gz") else "")
     try:
         for batch in records.batch(1024).as_numpy_iterator():
             for record in batch:
                 features = tf.train.Example.FromString(record).features.feature
-                rows.append({name: _feature(features[name]) for name in sorted(features)})
+                rows += 1
+                yield rows, {name: _feature(features[name]) for name in sorted(features)}
     except (tf.errors.DataLossError, DecodeError) as error:
         raise InputError(
-            f"{path}: not a whole TFRecord file of tf.Example; {len(rows)} rows could be read."
+            f"{path}: not a whole TFRecord file of tf.Example; {rows} rows could be read."
         ) from error
-    return frame_of_records(dict(enumerate(rows, 1)), str(path), text)
 
 
 def read_dataset(dataset: Any) -> pd.DataFrame:

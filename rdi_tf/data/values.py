@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.tables import Table
+from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
 
 _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
@@ -34,8 +34,10 @@ def text(table: Table, column: str, position: int, cell: Any) -> str:
     return result
 
 
-def texts(table: Table, column: str) -> np.ndarray:
-    """The column as Python strings, none of them longer than a comment may be."""
+def texts(table: Table, column: str) -> Any:
+    """The column as strings, none longer than a comment may be: an array, or `Texts` on disk."""
+    if column in table.on_disk:
+        return table.on_disk[column]
     result = [
         cell if type(cell) is str and cell.isascii() else text(table, column, position, cell)
         for position, cell in enumerate(table.frame[column].tolist())
@@ -54,7 +56,7 @@ def numbers(
 
     TRUE and FALSE, yes and no, and a decimal comma are all understood.
     """
-    codes, spellings = pd.factorize(texts(table, column))
+    codes, spellings = _spellings(table, column)
     words = pd.Series(spellings, dtype=object).str.strip().str.lower()
     blank = words.isin(BLANKS).to_numpy()
     # "1,000" could be one or a thousand. Within 0 to 1 only one reading is possible.
@@ -80,18 +82,26 @@ def numbers(
 
 def words(table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool) -> np.ndarray:
     """The column as values out of `allowed`, in any letter case, with `""` for a blank."""
-    cells = pd.Series(texts(table, column)).str.strip().str.lower()
+    codes, spellings = _spellings(table, column)
+    cells = pd.Series(spellings, dtype=object).str.strip().str.lower()
     spelling = dict.fromkeys(BLANKS if blanks else (), "") | {w.lower(): w for w in allowed}
     result = cells.map(spelling)
     if result.isna().any():
-        first = int(np.argmax(result.isna()))
+        first = int(np.argmax(result.isna().to_numpy()[codes]))
         raise cell_error(table, column, first, f"is not one of {', '.join(allowed)}")
-    return result.to_numpy(object)
+    return np.asarray(result.to_numpy(object)[codes])
+
+
+def _spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
+    """Each row's number in a list of the column's distinct strings, and that list."""
+    cells = table.frame[column]
+    if isinstance(cells.dtype, pd.CategoricalDtype) and not cells.hasnans:
+        used = cells.cat.remove_unused_categories().cat
+        return used.codes.to_numpy(), used.categories.astype(str)
+    return pd.factorize(texts(table, column))
 
 
 def cell_error(table: Table, column: str, position: int, cause: str) -> InputError:
     """An error that names the source, row, column and value."""
     value = repr(table.frame[column].iloc[[position]].tolist()[0])[:60]
-    return InputError(
-        f"{table.source}, row {table.frame.index[position]}: {value} in column {column!r} {cause}."
-    )
+    return InputError(f"{table.place(position)}: {value} in column {column!r} {cause}.")

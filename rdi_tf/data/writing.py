@@ -3,16 +3,19 @@
 import contextlib
 import gzip
 import json
+import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
-from rdi_tf.data.tables import file_format
+from rdi_tf.data.chunks import file_format
+from rdi_tf.data.mirror import send_changes
 from rdi_tf.errors import InputError
 
 _FORMATS = ("csv", "tsv", "jsonl", "parquet")
@@ -27,25 +30,44 @@ def staged(target: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=".writing-", dir=target.parent) as folder:
         draft = Path(folder, target.name)
         yield draft
+        for path in [draft, *draft.rglob("*")]:
+            _flush(path)
         draft.replace(target)
+    send_changes()
 
 
-def check_writable(frame: pd.DataFrame, path: Path) -> None:
-    """Refuses, before any long work, a table that `write_table` could not write to `path`."""
+def write_json(record: dict[str, Any], path: Path) -> None:
+    """Writes the description of a run, a study or an audit."""
+    with staged(path) as draft:
+        draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+
+def writable_schema(frame: pd.DataFrame, path: Path, earlier: Any = None) -> Any:
+    """Refuses, before any long work, a chunk that `write_chunks` could not write to `path`.
+
+    Returns a Parquet schema that fits it and the `earlier` schema too, or None in another format.
+    """
     kind = file_format(path)
     if kind not in _FORMATS:
         raise InputError(f"{path}: the output's name must end in .{', .'.join(_FORMATS)}.")
     if kind in ("jsonl", "parquet") and frame.columns.has_duplicates:
         raise InputError(f"{path}: {kind} cannot hold two columns of one name; write a .csv.")
-    if kind == "parquet":
-        try:
-            pa.Table.from_pandas(frame, preserve_index=False)
-        except pa.ArrowException as error:
-            raise InputError(f"{path}: a column mixes types ({error}); write a .jsonl.") from error
+    if kind != "parquet":
+        return None
+    try:
+        own = pa.Table.from_pandas(frame, preserve_index=False).schema.remove_metadata()
+        return pa.unify_schemas([earlier or own, own], promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"{path}: a column mixes types ({error}); write a .jsonl.") from error
 
 
 def write_table(frame: pd.DataFrame, path: Path, *, verbatim: bool = False) -> int:
-    """Writes `frame` in the format that `path` names.
+    """`write_chunks`, for one table."""
+    return write_chunks([frame], path, writable_schema(frame, path), verbatim=verbatim)
+
+
+def write_chunks(frames: Iterable[pd.DataFrame], path: Path, schema: Any, *, verbatim: bool) -> int:
+    """Writes `frames` as one table, in the format that `path` names.
 
     In CSV and TSV, a cell that a spreadsheet would run as a formula gets a leading apostrophe,
     unless `verbatim`. Returns how many did.
@@ -66,27 +88,41 @@ def write_table(frame: pd.DataFrame, path: Path, *, verbatim: bool = False) -> i
 
     with staged(path) as draft:
         if kind == "parquet":
-            frame.to_parquet(draft, index=False)
-        elif kind == "jsonl":
-            _write_json_lines(frame, draft)
-        else:
-            cells = [[guard(cell) for cell in row] for row in frame.to_numpy(object)]
-            safe = pd.DataFrame(cells, columns=[guard(name) for name in frame], dtype=object)
-            # With CRLF as the terminator, a lone CR inside a comment is quoted too.
-            safe.to_csv(
-                draft, sep="\t" if kind == "tsv" else ",", index=False, lineterminator="\r\n"
-            )
+            with pq.ParquetWriter(draft, schema) as writer:
+                for frame in frames:
+                    writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=False))
+            return 0
+        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+        with opener(draft, "wt", encoding="utf-8", newline="") as stream:
+            for number, frame in enumerate(frames):
+                if kind == "jsonl":
+                    _write_json_lines(frame, stream)
+                    continue
+                cells = [[guard(cell) for cell in row] for row in frame.to_numpy(object)]
+                # With CRLF as the terminator, a lone CR inside a comment is quoted too.
+                pd.DataFrame(cells, columns=frame.columns, dtype=object).to_csv(
+                    stream,
+                    sep="\t" if kind == "tsv" else ",",
+                    header=False if number else [guard(name) for name in frame],
+                    index=False,
+                    lineterminator="\r\n",
+                )
     return guarded
 
 
-def _write_json_lines(frame: pd.DataFrame, path: Path) -> None:
+def _write_json_lines(frame: pd.DataFrame, stream: TextIO) -> None:
     # Not `to_json`, which rounds floats to 15 decimal places and so flattens very low scores.
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    with opener(path, "wt", encoding="utf-8") as stream:
-        stream.writelines(
-            json.dumps(row, ensure_ascii=False, default=_plain) + "\n" for row in rows
-        )
+    stream.writelines(json.dumps(row, ensure_ascii=False, default=_plain) + "\n" for row in rows)
+
+
+def _flush(path: Path) -> None:
+    """Or a machine that loses power could keep the new name without its content."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def _plain(cell: Any) -> Any:

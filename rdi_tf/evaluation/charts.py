@@ -64,6 +64,42 @@ def slice_chart(metrics: pd.DataFrame, panels: Mapping[str, tuple[str, str]]) ->
         axes[0].set_ylim(len(identities) - 0.5, -0.5)
         handles = axes[0].get_lines()[: len(models)]
         figure.legend(handles, models, loc="outside lower center", ncols=len(models), frameon=False)
-        svg = io.BytesIO()
-        figure.savefig(svg, format="svg", metadata={"Date": None})
+        return data_url(figure)
+
+
+def trade_off_chart(curve: pd.DataFrame, budget: float) -> str:
+    """Returns an SVG data URL of a guard's `curve`: AUC against each kind of robustness."""
+    panels = {"swap_gap": "Swap gap: lower is better", "template_auc": "AUC on unseen frames"}
+    base, chosen = curve[curve["strength"] == 0], curve[curve["chosen"]]
+    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+        figure = Figure(figsize=(10, 3.2), layout="constrained")
+        for axis, (metric, title) in zip(
+            figure.subplots(1, 2, sharey=True), panels.items(), strict=True
+        ):
+            for number, (step, rows) in enumerate(curve[curve["strength"] > 0].groupby("step")):
+                path = (
+                    pd.concat([base, rows.sort_values(["tying", "strength"])])
+                    if len(rows) > 1
+                    else rows
+                )
+                colour = _COLOURS[(number + 1) % 5]
+                axis.plot(path[metric], path["auc"], "o-", color=colour, label=f"Step {step}")
+            for row in curve.dropna(subset=metric).to_dict("records"):
+                name = f"{row['strength']:.0%}" if row["strength"] else "base"
+                name += ", loosened" * (0 < row["tying"] < 1)
+                axis.annotate(name, (row[metric], row["auc"]), (5, 5), textcoords="offset points")
+            axis.plot(chosen[metric], chosen["auc"], "ko", ms=13, mfc="none", label="Chosen")
+            floor = base["auc"].iloc[0] - budget
+            axis.axhline(floor, color="#b42318", linestyle="--", linewidth=1, label="Budget")
+            axis.set_xlabel(title)
+            axis.margins(0.1, 0.15)
+        figure.axes[0].set_ylabel("Validation AUC")
+        figure.legend(*axis.get_legend_handles_labels(), loc="outside right", frameon=False)
+        return data_url(figure)
+
+
+def data_url(figure: Figure) -> str:
+    """`figure` as an image for a page. Call it under `STYLE`."""
+    svg = io.BytesIO()
+    figure.savefig(svg, format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

@@ -38,7 +38,7 @@ def flag_drivers(
     for kind, rows in (("wrong flags", ~test.toxic), ("right flags", test.toxic)):
         flagged = np.flatnonzero(rows & (scores > threshold))
         surest = flagged[np.argsort(-scores[flagged], kind="stable")[:_COUNTED]]
-        comments = [words for words in model.word_scores(test.text[surest]) if words]
+        comments = [words for words in model.word_scores(list(test.text[surest])) if words]
         tops = [int(np.argmax([score for _, score in words])) for words in comments]
         counts: collections.Counter[str] = collections.Counter()
         examples = []

@@ -14,18 +14,22 @@ import pandas as pd
 from rdi_tf.counterfactuals.identities import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.comments import Comments
+from rdi_tf.data.files import is_remote
+from rdi_tf.data.mirror import mirrored
 from rdi_tf.data.writing import write_table
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import priorities, results
+from rdi_tf.evaluation.beam import pipeline_options
 from rdi_tf.evaluation.diagnosis import correlations, diagnose
 from rdi_tf.evaluation.drivers import flag_drivers
+from rdi_tf.evaluation.examination import Examination
 from rdi_tf.evaluation.report import write_report
 from rdi_tf.evaluation.statistics import threshold_at_recall
 from rdi_tf.evaluation.tensorboard import point_tensorboard_at
-from rdi_tf.evaluation.trial import Trial
 
 if TYPE_CHECKING:
+    from rdi_tf.evaluation.guard import Choice
     from rdi_tf.models.intent import IntentClassifier
 
 
@@ -88,6 +92,8 @@ def evaluate(
     intent_classifier: "IntentClassifier | None" = None,
     templates: Templates | None = None,
     intersections: bool = False,
+    choice: "Choice | None" = None,
+    beam_options: str | None = None,
     notes: Sequence[str] = (),
     synthetic: bool = False,
     seed: int = 0,
@@ -106,12 +112,19 @@ def evaluate(
         intent_classifier: Supplies the intent of comments that have none.
         templates: Supplies the counterfactuals. Default: the built-in set.
         intersections: Also slice by the commonest pairs of identities, as `a & b`.
+        choice: What `guard` returned, for the report to show its trade-off curve.
+        beam_options: Apache Beam's pipeline options for TFMA, as on a command line.
         notes: Sentences for the report to show.
         synthetic: Marks the report as made from generated comments.
         seed: Of the counterfactuals and the bootstrap.
         progress: Show progress bars.
     """
+    if is_remote(out):
+        options = {name: value for name, value in locals().items() if name != "out"}
+        with mirrored(out) as copy:
+            return evaluate(out=copy, **options)
     given = thresholds or {}
+    pipeline_options(beam_options)
     _check(models, given, recall)
     test.check_both_classes()
     out, templates = Path(out), templates or load_templates()
@@ -120,30 +133,30 @@ def evaluate(
     if intent_classifier is not None:
         intent = intent_classifier.intent_of(test, progress=progress)
         test = dataclasses.replace(test, intent=intent)
-    trial = Trial(test, templates, intersections, seed)
-    scores = {name: trial.score(name, model, progress) for name, model in models.items()}
+    exam = Examination(test, templates, intersections, seed)
+    scores = {name: exam.score(name, model, progress) for name, model in models.items()}
 
     cuts, measured, widget, drivers = {}, {}, {}, {}
     for number, (name, own) in enumerate(scores.items(), 1):
         if name in given:
             cuts[name] = float(given[name])
         elif recall is not None:
-            cuts[name] = choose_threshold(own.real, test, recall)
+            cuts[name] = choose_threshold(own["test"], test, recall)
             notes.append(f"The threshold of {name} gives {recall:.0%} recall on these comments.")
         folder = out / "tfma" / _folder_name(name, number)
-        measured[name], widget[name] = trial.measure(own, cuts[name], folder)
+        measured[name], widget[name] = exam.measure(own, cuts[name], folder, beam_options)
         point_tensorboard_at(folder)
-        drivers[name] = flag_drivers(models[name], test, own.real, cuts[name])
+        drivers[name] = flag_drivers(models[name], test, own["test"], cuts[name])
     metrics, changes = results.metrics_table(measured), results.changes_table(measured)
     write_table(metrics, out / "metrics.csv")
     write_table(changes, out / "changes.csv")
 
     *_, last = models
-    gaps = priorities.priorities(scores[last].real, test, cuts[last], trial.slices)
-    links = correlations(trial.members, test.toxic, test.intent, templates.intents[1])
+    gaps = priorities.priorities(scores[last]["test"], test, cuts[last], exam.slices)
+    links = correlations(exam.members, test.toxic, test.intent, templates.intents[1])
     shown = priorities.distinct(gaps)
     diagnosis = diagnose(links, shown, metrics[metrics["model"] == last], templates.intents)
-    swaps = trial.swaps(scores)
+    swaps = exam.swaps(scores)
     report = write_report(
         out / "report.html",
         metrics,
@@ -154,6 +167,7 @@ def evaluate(
         links=links,
         drivers=drivers,
         widget=widget,
+        choice=choice,
         notes=notes,
         synthetic=synthetic,
     )

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
@@ -15,7 +16,7 @@ def intersections(members: pd.DataFrame) -> pd.DataFrame:
 
     A pair is left out if it is too rare to measure, or if one of the two contains the other.
     """
-    ones = members.to_numpy(float)
+    ones = members.to_numpy(np.float32)
     shared, names = ones.T @ ones, list(members.columns)
     pairs = [
         (a, b)

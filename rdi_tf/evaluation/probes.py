@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,41 @@ from rdi_tf.evaluation.statistics import Resamples
 
 _TEMPLATE_GROUPS = 500
 _MOST_SWAPS = {False: 2500, True: 600}
+
+
+class Probes:
+    """Both kinds of swap and the reserved frames, for `test` with its identities filled in.
+
+    Attributes:
+        swaps: For the terms that training writes.
+        texts: What a model must score, by name.
+    """
+
+    def __init__(
+        self, test: Comments, templates: Templates, seed: int, most_swaps: int | None = None
+    ) -> None:
+        self.swaps, self._reserved = (
+            SwapProbe(test, templates, reserved, seed, most_swaps) for reserved in (False, True)
+        )
+        self.texts: dict[str, Sequence[str]] = {
+            "swaps": self.swaps.texts,
+            "reserved_swaps": self._reserved.texts,
+        }
+        self._frames = None
+        if templates.has_reserved:
+            self._frames = TemplateProbe(templates, list(test.identities.columns), seed)
+            self.texts["frames"] = self._frames.texts
+
+    def measure(
+        self, scores: Mapping[str, np.ndarray], threshold: float, parts: Sequence[Slice]
+    ) -> Iterator[Measurement]:
+        """Measures the `scores` of `texts`, and of the comments as `test`."""
+        yield from self.swaps.measure(scores["test"], scores["swaps"], threshold, parts)
+        yield from self._reserved.measure(
+            scores["test"], scores["reserved_swaps"], threshold, parts
+        )
+        if self._frames is not None:
+            yield from self._frames.measure(scores["frames"], threshold)
 
 
 class TemplateProbe:

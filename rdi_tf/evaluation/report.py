@@ -1,29 +1,27 @@
-"""Renders the report: one page that needs no network."""
+"""The report on toxicity classifiers."""
 
 import difflib
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jinja2
 import pandas as pd
 
-from rdi_tf.data.writing import staged
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation import verdict
-from rdi_tf.evaluation.charts import slice_chart
+from rdi_tf.evaluation.charts import slice_chart, trade_off_chart
 from rdi_tf.evaluation.diagnosis import Diagnosis
 from rdi_tf.evaluation.intersections import is_intersection
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
+from rdi_tf.evaluation.page import comparison, write_page
 from rdi_tf.evaluation.priorities import Priority
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS
-from rdi_tf.evaluation.tfma_config import has_fairness_indicators
-from rdi_tf.evaluation.tfma_run import widget_script
+
+if TYPE_CHECKING:
+    from rdi_tf.evaluation.guard import Choice
 
 _PAIRS_SHOWN = 8
 _WORDS_AROUND_A_CHANGE = 14
-_GOOGLE_ASSET = re.compile(r"https://(fonts\.googleapis\.com|www\.gstatic\.com)/[^\"']*")
 
 
 def write_report(
@@ -38,7 +36,8 @@ def write_report(
     widget: Mapping[str, Any],
     notes: Sequence[str],
     synthetic: bool,
-    drivers: Mapping[str, Any] | None = None,
+    drivers: Mapping[str, Any],
+    choice: "Choice | None",
 ) -> str:
     """Writes the page, and returns it.
 
@@ -54,25 +53,14 @@ def write_report(
         notes: Sentences about this run.
         synthetic: Whether the comments were generated.
         drivers: Each model's `flag_drivers`.
+        choice: The guard's.
     """
-    models = list(metrics["model"].unique())
-    compared = list(dict.fromkeys([models[0], models[-1]]))
-    found = verdict.findings(metrics, changes)
-    cut = metrics[metrics["metric"] == "threshold"]
-    thresholds = dict(zip(cut["model"], cut["value"], strict=True))
+    shared = comparison(metrics, changes, verdict.TOXICITY, widget)
     caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
-    probed = [name for name in compared if f"{name}:before" in pairs]
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    page = environment.get_template("report.html.jinja").render(
-        models=compared,
-        rows=int(cut["n"].iloc[0]),
-        verdict=verdict.verdict(found, models[0], models[-1]),
-        findings=found,
-        headlines={name: _headlines(metrics, changes, name) for name in models[:0:-1] or models},
+    probed = [name for name in shared["models"] if f"{name}:before" in pairs]
+    return write_page(
+        path,
+        "evaluation/report.html.jinja",
         gaps=gaps,
         diagnosis=diagnosis,
         outcomes=list(links["outcome"].unique()),
@@ -80,30 +68,18 @@ def write_report(
             group: rows.set_index("outcome").to_dict("index")
             for group, rows in links.groupby("group", sort=False)
         },
-        thresholds=thresholds,
         charts=_charts(metrics),
-        caveats=caveats[caveats["model"] == models[0]].to_dict("records"),
+        caveats=caveats[caveats["model"] == shared["models"][0]].to_dict("records"),
         min_rows=MIN_ROWS,
         min_per_class=MIN_ROWS_PER_CLASS,
-        pairs={name: _largest_moves(pairs, name, thresholds[name]) for name in probed},
-        drivers={name: found for name, found in (drivers or {}).items() if found},
-        widget=[widget[name] for name in compared],
-        widget_script=_GOOGLE_ASSET.sub("data:,", widget_script()),
-        official_metric=has_fairness_indicators(),
+        pairs={name: _largest_moves(pairs, name, shared["thresholds"][name]) for name in probed},
+        drivers={name: found for name, found in drivers.items() if found},
+        choice=choice,
+        trade_off=choice and trade_off_chart(choice.curve, choice.budget),
         notes=notes,
         synthetic=synthetic,
+        **shared,
     )
-    with staged(path) as draft:
-        draft.write_text(page, encoding="utf-8")
-    return page
-
-
-def _headlines(metrics: pd.DataFrame, changes: pd.DataFrame, model: str) -> list[verdict.Finding]:
-    """`model` against the first. The first alone has the intervals of its own values."""
-    first = metrics["model"].iloc[0]
-    two = metrics[metrics["model"].isin([first, model])]
-    found = verdict.findings(two, two if model == first else changes)
-    return [finding for finding in found if finding.identity == ALL]
 
 
 def _charts(everything: pd.DataFrame) -> dict[str, str]:

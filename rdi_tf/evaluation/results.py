@@ -2,10 +2,13 @@
 
 import dataclasses
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rdi_tf.errors import InputError
 from rdi_tf.evaluation.statistics import interval, wilson_interval
 
 ALL = "all"
@@ -73,6 +76,17 @@ def metrics_table(measured: Mapping[str, list[Measurement]]) -> pd.DataFrame:
             bounds = wilson_interval(m.draws[0], m.n) if exact else interval(m.draws)
             rows.append((model, m.identity, m.intent, m.metric, m.draws[0], *bounds, m.n))
     return pd.DataFrame(rows, columns=COLUMNS)
+
+
+def read_results(path: Path) -> pd.DataFrame:
+    """Reads a `metrics.csv` or a `changes.csv`, in which an identity may be called `NA`."""
+    numbers = dict.fromkeys(("value", "low", "high"), float) | {"n": int}
+    try:
+        blanks = {name: [""] for name in numbers}
+        kinds: Any = dict.fromkeys(COLUMNS, str) | numbers
+        return pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=blanks)[COLUMNS]
+    except (KeyError, ValueError) as error:
+        raise InputError(f"{path}: this is not as it was written: {error}") from error
 
 
 def changes_table(measured: Mapping[str, list[Measurement]]) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import numpy as np
 import scipy.stats
 
 _BLOCK = 4096
+_MANY_ROWS, _BUCKETS = 20_000, 2000
 
 
 class Resamples:
@@ -19,13 +20,11 @@ class Resamples:
     Args:
         units: `[rows]` ids. Rows with one id, such as a counterfactual group, are drawn together.
         seed: Of the draws.
-        count: How many resamples. Default: 1,000, or 200 on much data.
+        count: How many resamples.
     """
 
-    def __init__(self, units: np.ndarray, seed: int, count: int | None = None) -> None:
+    def __init__(self, units: np.ndarray, seed: int, count: int = 1000) -> None:
         size = int(units.max(initial=0)) + 1
-        if count is None:
-            count = 1000 if size <= 20_000 else 200  # Intervals on much data are narrow anyway.
         quantiles = scipy.stats.poisson.ppf((np.arange(2**16) + 0.5) / 2**16, 1).astype(np.uint8)
         uniform = np.random.default_rng(seed).integers(0, 2**16, (size, count + 1), np.uint16)
         counts = quantiles[uniform]
@@ -68,9 +67,63 @@ class Resamples:
         return pairs
 
 
+class BucketResamples(Resamples):
+    """The bootstrap of many rows, in time and memory that do not grow with the resamples.
+
+    Rows are dealt into buckets at random, and the buckets are resampled. An AUC's resamples are to
+    first order, from each row's share of the pairs won, as in DeLong's variance. Its value is exact.
+    """
+
+    def __init__(self, rows: int, seed: int) -> None:
+        super().__init__(np.arange(_BUCKETS), seed)
+        self._draws = self._counts.astype(np.float64)
+        self._bucket = (np.random.default_rng(seed).permutation(rows) % _BUCKETS).astype(np.int16)
+
+    def mean(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Draws of the mean of `values` over the boolean mask `rows`."""
+        positions = np.flatnonzero(rows)
+        return _ratio(self._sum(positions, values[positions]), self._sum(positions))
+
+    def contest(self, scores: np.ndarray, others: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+        """As in `Resamples`."""
+        ranked = np.flatnonzero(others)[np.argsort(scores[others])]
+        ladder, rivals = scores[ranked], self._sum(ranked)
+
+        def pairs(rows: np.ndarray) -> np.ndarray:
+            own = np.flatnonzero(rows)[np.argsort(scores[rows])]
+            steps = [ladder.searchsorted(scores[own], side) for side in ("left", "right")]
+            passed = sum(np.bincount(s, minlength=len(ladder) + 1) for s in steps) / 2
+            wins, losses = (
+                self._sum(own, sum(steps) / 2),
+                self._sum(ranked, len(own) - np.cumsum(passed)[:-1]),
+            )
+            players = self._sum(own)
+            more_own, more_rivals = players / max(len(own), 1), rivals / max(len(ladder), 1)
+            won = wins * more_rivals + losses * more_own - wins[0] * more_own * more_rivals
+            won = np.clip(won, 0, players * rivals)
+            return np.stack([won, players * rivals - won])
+
+        return pairs
+
+    def _sum(self, positions: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(self._bucket[positions], values, _BUCKETS) @ self._draws
+
+
+def resamples_of(rows: int, seed: int) -> Resamples:
+    """The bootstrap that suits this many independent rows."""
+    return BucketResamples(rows, seed) if rows > _MANY_ROWS else Resamples(np.arange(rows), seed)
+
+
 def share_won(pairs: np.ndarray) -> np.ndarray:
     """The draws of an AUC, from those of a `contest`."""
     return _ratio(pairs[0], pairs[0] + pairs[1])
+
+
+def exact_auc(scores: np.ndarray, positive: np.ndarray) -> float:
+    """The AUC without its bootstrap. NaN if there is one class, or a score that is no number."""
+    ranks, count = scipy.stats.rankdata(scores), int(positive.sum())
+    pairs = count * (len(scores) - count)
+    return float(ranks[positive].sum() - count * (count + 1) / 2) / pairs if pairs else np.nan
 
 
 def power_mean(draws: list[np.ndarray], power: float = -5) -> np.ndarray:

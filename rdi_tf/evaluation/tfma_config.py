@@ -21,12 +21,14 @@ def has_fairness_indicators() -> bool:
 
 
 def tfma_config(name: str) -> Any:
-    """Returns the `EvalConfig` called `stored_scores` or `saved_model`.
+    """Returns the `EvalConfig` called `stored_scores`, `saved_model` or `coreference`.
 
     It includes the Fairness Indicators metric where that package is installed.
     """
-    if name not in ("stored_scores", "saved_model"):
-        raise InputError(f"`name` is {name!r}; use 'stored_scores' or 'saved_model'.")
+    if name not in ("stored_scores", "saved_model", "coreference"):
+        raise InputError(
+            f"`name` is {name!r}; use 'stored_scores', 'saved_model' or 'coreference'."
+        )
     config = config_pb2.EvalConfig()
     for part in (name, "fairness_indicators") if has_fairness_indicators() else (name,):
         text_format.Merge((FOLDER / f"{part}.pbtxt").read_text(encoding="utf-8"), config)

@@ -9,6 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import tensorflow_model_analysis as tfma
 
+from rdi_tf.data import files
+from rdi_tf.evaluation.beam import pipeline_options, shared_folder
 from rdi_tf.evaluation.metrics import Rates
 from rdi_tf.evaluation.results import ALL
 from rdi_tf.evaluation.tfma_config import cuts, set_threshold, tfma_config
@@ -25,6 +27,9 @@ def run_tfma(
     out: Path,
     *,
     merge_rows: bool = True,
+    config_name: str = "stored_scores",
+    features: tuple[str, str] = ("identity", "intent"),
+    beam_options: str | None = None,
 ) -> Any:
     """Writes TFMA's own output to `out`, and returns it as an `EvalResult`.
 
@@ -37,8 +42,11 @@ def run_tfma(
         out: A folder.
         merge_rows: TFMA's cost is per row. Rows that share their intent, their label and their side
             of every threshold add the same to every metric, so they go in as a few weighted rows.
+        config_name: For `tfma_config`.
+        features: What that config calls `members` and `intent`.
+        beam_options: The user's.
     """
-    config = tfma_config("stored_scores")
+    config = tfma_config(config_name)
     set_threshold(config, threshold)
     rows, counts, named = np.arange(len(scores)), np.ones(len(scores), int), members.to_numpy(bool)
     if merge_rows and (thresholds := cuts(config)) is not None:
@@ -58,8 +66,8 @@ def run_tfma(
             "score": _lists(scores[rows]),
             "label": _lists(toxic[rows]),
             "rows": _lists(counts),
-            "identity": pa.array([list(names[row]) for row in named], strings),
-            "intent": pa.array(
+            features[0]: pa.array([list(names[row]) for row in named], strings),
+            features[1]: pa.array(
                 [[value.encode()] if value else [] for value in intent[rows]], strings
             ),
         }
@@ -67,14 +75,16 @@ def run_tfma(
     # `take` copies, so that a batch is pickled without the whole table behind it.
     batches = [batch.take(np.arange(len(batch))) for batch in table.to_batches(_BATCH)]
     out.mkdir(parents=True, exist_ok=True)
-    # Beam's default runner tries to download a binary.
-    options = beam.options.pipeline_options.PipelineOptions(["--runner=FnApiRunner"])
-    with beam.Pipeline(options=options) as pipeline:
-        _ = (
-            pipeline
-            | beam.Create(batches, reshuffle=False)
-            | tfma.ExtractEvaluateAndWriteResults(eval_config=config, output_path=str(out))
-        )
+    with shared_folder(beam_options) as folder:
+        with beam.Pipeline(options=pipeline_options(beam_options)) as pipeline:
+            _ = (
+                pipeline
+                | beam.Create(batches, reshuffle=beam_options is not None)
+                | tfma.ExtractEvaluateAndWriteResults(eval_config=config, output_path=folder)
+            )
+        for earlier in out.glob("*-of-*"):  # Another number of workers writes other shards.
+            earlier.unlink()
+        files.download(folder, out)
     return tfma.load_eval_result(str(out))
 
 

@@ -1,13 +1,33 @@
 """Says in plain words what improved and what got worse."""
 
 import dataclasses
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from rdi_tf.evaluation.intersections import is_intersection
 from rdi_tf.evaluation.results import ALL
 
-# Metric: its name for people, and whether more is better.
+BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
+
+
+@dataclasses.dataclass(frozen=True)
+class Wording:
+    """How a task's metrics are put to people.
+
+    Attributes:
+        headlines: Each one's title, and whether more is better; None if nearer to 0 is.
+        sliced: Those that are also judged on each value of the primary attribute.
+        accuracy: The one that stands for accuracy, and what the model then does better or worse.
+        bias: The one that stands for bias, its short name, and what the model then depends on.
+    """
+
+    headlines: Mapping[str, tuple[str, bool | None]]
+    sliced: Sequence[str]
+    accuracy: tuple[str, str]
+    bias: tuple[str, str, str]
+
+
 HEADLINES = {
     "auc": ("AUC", True),
     "mean_subgroup_auc": ("Mean subgroup AUC", True),
@@ -25,7 +45,12 @@ HEADLINES = {
     "template_accuracy": ("Accuracy on unseen frames", True),
 }
 BY_IDENTITY = ("auc", "false_positive_rate", "false_negative_rate")
-BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
+TOXICITY = Wording(
+    HEADLINES,
+    BY_IDENTITY,
+    ("auc", "ranks comments"),
+    ("swap_gap", "swap gap", "which identity a comment names"),
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -38,21 +63,27 @@ class Finding:
     after: float
     low: float
     high: float
+    wording: Wording = dataclasses.field(default=TOXICITY, repr=False)
 
     @property
     def title(self) -> str:
         """The metric's name for people."""
-        return HEADLINES[self.metric][0]
+        return self.wording.headlines[self.metric][0]
 
     @property
     def outcome(self) -> str:
         """Better or worse only if the change shows in three decimals and is beyond noise."""
         if abs(self.after - self.before) < 0.001 or not (self.low > 0 or self.high < 0):
             return UNCLEAR
-        return BETTER if (self.low > 0) == HEADLINES[self.metric][1] else WORSE
+        more_is_better = self.wording.headlines[self.metric][1]
+        if more_is_better is None:
+            return BETTER if abs(self.after) < abs(self.before) else WORSE
+        return BETTER if (self.low > 0) == more_is_better else WORSE
 
 
-def findings(metrics: pd.DataFrame, changes: pd.DataFrame) -> list[Finding]:
+def findings(
+    metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording = TOXICITY
+) -> list[Finding]:
     """The headline metrics, then each identity's, wherever there is a value."""
     first, last = metrics["model"].iloc[[0, -1]]
 
@@ -63,7 +94,8 @@ def findings(metrics: pd.DataFrame, changes: pd.DataFrame) -> list[Finding]:
     before, after, change = of(metrics, first), of(metrics, last), of(changes, last)
     named = metrics["identity"]
     groups = named[(named != ALL) & ~is_intersection(named)].unique()
-    keys = [(ALL, m) for m in HEADLINES] + [(name, m) for m in BY_IDENTITY for name in groups]
+    keys = [(ALL, metric) for metric in wording.headlines]
+    keys += [(name, metric) for metric in wording.sliced for name in groups]
     return [
         Finding(
             key[1],
@@ -71,35 +103,38 @@ def findings(metrics: pd.DataFrame, changes: pd.DataFrame) -> list[Finding]:
             before[key]["value"],
             after[key]["value"],
             *(change.get(key, {}).get(end, float("nan")) for end in ("low", "high")),
+            wording=wording,
         )
         for key in keys
         if key in before and key in after
     ]
 
 
-def verdict(found: list[Finding], first: str, last: str) -> str:
+def verdict(found: list[Finding], first: str, last: str, wording: Wording = TOXICITY) -> str:
     """Two or three sentences, which weigh robustness against accuracy."""
     overall = {f.metric: f for f in found if f.identity == ALL}
-    if "auc" not in overall:
-        return "There are too few test comments to judge by."
-    auc, gap = overall["auc"], overall.get("swap_gap")
+    (main, does), (bias, short, cause) = wording.accuracy, wording.bias
+    if main not in overall:
+        return "There are too few test rows to judge by."
+    score, gap = overall[main], overall.get(bias)
     if first == last:
-        moves = f" Swapping an identity moves its score by {gap.after:.3f}." if gap else ""
-        return f"{last} has an AUC of {auc.after:.3f}.{moves}"
+        moves = f" Its {short} is {gap.after:.3f}." if gap else ""
+        return f"{last} has an {score.title} of {score.after:.3f}.{moves}"
     words = {
-        BETTER: ("depends less on which identity a comment names", "ranks comments better"),
-        WORSE: ("depends more on which identity a comment names", "ranks comments worse"),
-        UNCLEAR: (
-            "shows no clear change in its reliance on identity",
-            "ranks comments about as well",
-        ),
+        BETTER: ("depends less", "better"),
+        WORSE: ("depends more", "worse"),
+        UNCLEAR: ("shows no clear change in its reliance", "about as well"),
     }
-    accuracy = f"{words[auc.outcome][1]} (AUC {auc.before:.3f} to {auc.after:.3f})"
+    accuracy = (
+        f"{does} {words[score.outcome][1]} ({score.title} {score.before:.3f} to {score.after:.3f})"
+    )
     if gap is None:
-        summary = f"{last} {accuracy}. They were not compared on identity swaps."
+        summary = f"{last} {accuracy}. Their {short} was not compared."
     else:
-        link = "but" if {auc.outcome, gap.outcome} == {BETTER, WORSE} else "and"
-        robustness = f"{words[gap.outcome][0]} (swap gap {gap.before:.3f} to {gap.after:.3f})"
+        link = "but" if {score.outcome, gap.outcome} == {BETTER, WORSE} else "and"
+        robustness = (
+            f"{words[gap.outcome][0]} on {cause} ({short} {gap.before:.3f} to {gap.after:.3f})"
+        )
         summary = f"{last} {robustness}, {link} {accuracy}."
     better, worse = (sum(f.outcome == outcome for f in found) for outcome in (BETTER, WORSE))
     return (

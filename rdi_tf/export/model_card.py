@@ -10,8 +10,9 @@ import pandas as pd
 
 import rdi_tf
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation import verdict
 from rdi_tf.evaluation.results import ALL
+from rdi_tf.evaluation.verdict import Wording
+from rdi_tf.export.interface import Interface
 from rdi_tf.export.versions import EXTRAS
 
 if TYPE_CHECKING:
@@ -19,36 +20,37 @@ if TYPE_CHECKING:
 
 CARD = f"{EXTRAS}/model_card.md"
 _FORMAT_VERSION = 1
-_SLICED = ("auc", "false_positive_rate", "false_negative_rate")
 
 
 def model_card(
-    threshold: float, evaluation: "Evaluation | None", training: Sequence[str] = ()
+    interface: Interface, threshold: float, evaluation: "Evaluation | None", training: Sequence[str]
 ) -> str:
     """Returns Markdown.
 
     Args:
-        threshold: The export's.
+        interface: The export's.
+        threshold: Likewise.
         evaluation: Its results are those of the last model that was measured at `threshold`.
         training: Sentences on what the model was trained on.
     """
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
     environment.filters["text"] = _as_text
-    return environment.get_template("model_card.md.jinja").render(
+    return environment.get_template(interface.card).render(
         format_version=_FORMAT_VERSION,
         version=rdi_tf.__version__,
         threshold=float(threshold),
+        decision=interface.decision,
         training=training,
-        results=evaluation and _results(evaluation, threshold),
+        results=evaluation and _results(evaluation, threshold, interface.wording),
     )
 
 
-def _results(evaluation: "Evaluation", threshold: float) -> dict[str, Any]:
+def _results(evaluation: "Evaluation", threshold: float, wording: Wording) -> dict[str, Any]:
     names = [name for name, value in evaluation.thresholds.items() if value == threshold]
     if not names:
         raise InputError(
@@ -62,18 +64,19 @@ def _results(evaluation: "Evaluation", threshold: float) -> dict[str, Any]:
         "notes": evaluation.notes,
         "headlines": {
             title: cells[ALL, ALL, metric]
-            for metric, (title, _) in verdict.HEADLINES.items()
+            for metric, (title, _) in wording.headlines.items()
             if (ALL, ALL, metric) in cells
         },
+        "titles": [wording.headlines[metric][0] for metric in wording.sliced],
         "slices": [
             (
                 r["identity"],
                 r["intent"],
                 r["n"],
-                [cells[r["identity"], r["intent"], m] for m in _SLICED],
+                [cells[r["identity"], r["intent"], m] for m in wording.sliced],
             )
             for r in rows
-            if r["metric"] == "accuracy"
+            if r["metric"] == wording.sliced[0]
         ],
     }
 

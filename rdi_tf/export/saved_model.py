@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +10,11 @@ import keras
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
-from rdi_tf.data.columns import text_role
+from rdi_tf.data.files import is_remote
+from rdi_tf.data.mirror import mirrored
 from rdi_tf.data.writing import staged
 from rdi_tf.errors import InputError
+from rdi_tf.export.interface import TEXT
 from rdi_tf.export.model_card import CARD, model_card
 from rdi_tf.export.versions import EXTRAS, FACTS, next_version
 from rdi_tf.models.scoring import refuse_probabilities, text_logits
@@ -20,10 +23,6 @@ if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluate import Evaluation
 
 _FORMAT_VERSION = 1
-_WARM_UP = (
-    ["A short comment."],
-    ["A longer comment about nothing much. " * n for n in range(1, 33)],
-)
 
 
 def export_saved_model(
@@ -33,8 +32,11 @@ def export_saved_model(
     threshold: float = 0.5,
     text_feature: str | None = None,
     evaluation: "Evaluation | None" = None,
-) -> Path:
+    training: Sequence[str] = (),
+) -> Any:
     """Exports `model`, tokenisation included, as the next version in `folder`. Returns its path.
+
+    That is a `Path`, or a string if `folder` is an address such as a bucket's.
 
     `serving_default` takes `text` and returns `score` and `toxic`. `serve_examples` takes
     serialised `tf.Example`s as `examples` and returns `score` alone, which is what TFMA expects.
@@ -47,23 +49,25 @@ def export_saved_model(
             `text` and `comment` it has.
         evaluation: Supplies the results in the export's model card: those of the last model that
             it measured at `threshold`.
+        training: Sentences for the model card, on what the model was trained on.
     """
     if not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; it must be a probability.")
     refuse_probabilities(model)
-    card = model_card(threshold, evaluation)
-    features = (text_feature,) if text_feature else text_role(None).usual
+    interface = getattr(model, "interface", TEXT)
+    card = model_card(interface, threshold, evaluation, training)
 
-    def serve(text: tf.Tensor) -> dict[str, tf.Tensor]:
-        score = tf.sigmoid(text_logits(model, text))
-        return {"score": score, "toxic": score > threshold}
+    def serve(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
+        score = tf.sigmoid(text_logits(model, inputs if len(inputs) > 1 else inputs["text"]))
+        return {"score": score, interface.decision: score > threshold}
 
     def serve_examples(examples: tf.Tensor) -> dict[str, tf.Tensor]:
-        return {"score": serve(_parse_text(examples, features))["score"][:, None]}
+        return {"score": serve(**interface.parse(examples, text_feature))["score"][:, None]}
 
+    examples = {"examples": tf.TensorSpec([None], tf.string, name="examples")}
     signatures = {
-        "serving_default": _trace(serve, "text"),
-        "serve_examples": _trace(serve_examples, "examples"),
+        "serving_default": _trace(serve, interface.inputs),
+        "serve_examples": _trace(serve_examples, examples),
     }
     # Tracking the Keras model itself would save each weight under two owners, and a server's
     # session then fails to find them. So track just what the graphs use.
@@ -71,33 +75,20 @@ def export_saved_model(
     root.weights = list(signatures["serving_default"].variables)
     root.resources = _lookup_tables(model)
 
-    target = next_version(Path(folder))
-    with staged(target) as draft:
+    with mirrored(folder) as versions, staged(target := next_version(versions)) as draft:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         tf.saved_model.save(root, str(draft), signatures, options)
         extra = draft / EXTRAS
         extra.mkdir()
-        _write_warm_up(extra / "tf_serving_warmup_requests")
+        _write_warm_up(extra / "tf_serving_warmup_requests", interface.warm_up)
         facts = {"format_version": _FORMAT_VERSION, "threshold": float(threshold)}
         (draft / FACTS).write_text(json.dumps(facts) + "\n", encoding="utf-8")
         (draft / CARD).write_text(card, encoding="utf-8")
-    return target
+    return os.path.join(folder, target.name) if is_remote(folder) else target
 
 
-def _trace(function: Any, argument: str) -> Any:
-    spec = tf.TensorSpec([None], tf.string, name=argument)
-    return tf.function(function, autograph=False).get_concrete_function(spec)
-
-
-def _parse_text(examples: tf.Tensor, features: tuple[str, ...]) -> tf.Tensor:
-    parsed = tf.io.parse_example(
-        examples, {name: tf.io.RaggedFeature(tf.string) for name in features}
-    )
-    counts = tf.add_n([part.row_lengths() for part in parsed.values()])
-    message = f"each tf.Example needs exactly one text, in {' or '.join(features)}"
-    with tf.control_dependencies([tf.Assert(tf.reduce_all(counts == 1), [message])]):
-        owners = [tf.cast(part.value_rowids(), tf.int32) for part in parsed.values()]
-        return tf.dynamic_stitch(owners, [part.values for part in parsed.values()])
+def _trace(function: Any, specs: Mapping[str, tf.TensorSpec]) -> Any:
+    return tf.function(function, autograph=False).get_concrete_function(**specs)
 
 
 def _lookup_tables(model: keras.Model) -> list[Any]:
@@ -108,10 +99,11 @@ def _lookup_tables(model: keras.Model) -> list[Any]:
     ]
 
 
-def _write_warm_up(path: Path) -> None:
+def _write_warm_up(path: Path, requests: Sequence[Mapping[str, Any]]) -> None:
     with tf.io.TFRecordWriter(str(path)) as writer:
-        for texts in _WARM_UP:
+        for request in requests:
             log = prediction_log_pb2.PredictionLog()
             log.predict_log.request.model_spec.signature_name = "serving_default"
-            log.predict_log.request.inputs["text"].CopyFrom(tf.make_tensor_proto(texts))
+            for name, value in request.items():
+                log.predict_log.request.inputs[name].CopyFrom(tf.make_tensor_proto(value))
             writer.write(log.SerializeToString())

@@ -1,7 +1,6 @@
 """Measures classifiers that already exist, from their stored scores or by asking them."""
 
 import dataclasses
-import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import rdi_tf
 from rdi_tf.counterfactuals.templates import load_templates
+from rdi_tf.data import files
 from rdi_tf.data.columns import label_role, text_role
+from rdi_tf.data.comments import columns_read
+from rdi_tf.data.mirror import mirrored
 from rdi_tf.data.scored import read_scored
-from rdi_tf.data.tables import Table, read_table
-from rdi_tf.data.writing import write_table
+from rdi_tf.data.table import Table
+from rdi_tf.data.tables import read_table
+from rdi_tf.data.writing import write_json, write_table
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import run_folder
 from rdi_tf.jobs.audit_settings import AuditSettings
@@ -26,18 +29,24 @@ _USUAL_THRESHOLD = 0.5
 
 
 def audit(
-    source: Path, out: Path, columns: Sequence[str], models: Sequence[str], settings: AuditSettings
+    source: str, out: str, columns: Sequence[str], models: Sequence[str], settings: AuditSettings
 ) -> "Evaluation":
     """Audits the score `columns` of `source`, then the `models`. With neither, reads `score`."""
-    run_folder.check(out, settings.overwrite)
     columns = columns or ([] if models else ["score"])
-    return Audit(read_labelled(source, settings), [*columns, *models], columns, settings).write(out)
+    with mirrored(out) as folder:
+        run_folder.check(folder, settings.overwrite)
+        job = Audit(
+            read_labelled(source, columns, settings), [*columns, *models], columns, settings
+        )
+        return job.write(folder)
 
 
-def read_labelled(source: Path, settings: AuditSettings) -> Table:
+def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
     """Finds the header by the label, which is the one column that every audit needs."""
     text, label = text_role(settings.text_column), label_role(settings.label_column)
-    return read_table(source, text, settings.encoding, header=label)
+    named = [*columns, settings.label_column, settings.intent_column]
+    keep = columns_read(named, settings.identity_columns)
+    return read_table(source, text, settings.encoding, header=label, keep=keep)
 
 
 class Audit:
@@ -78,7 +87,9 @@ class Audit:
             raise InputError(f"{table.source}: the text is empty in every row.")
         self._intent_model = _find_intent_model(settings.intent_model)
         found = {
-            given: find_classifier(given, settings.batch_size, settings.timeout)
+            given: find_classifier(
+                given, settings.batch_size, settings.timeout, settings.beam_options
+            )
             for given in subjects
             if given not in columns
         }
@@ -106,7 +117,7 @@ class Audit:
                 "thresholds": evaluation.thresholds,
                 "versions": {"rdi_tf": rdi_tf.__version__},
             }
-            (draft / "audit.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+            write_json(record, draft / "audit.json")
             run_folder.move_in(draft, out)
         return evaluation
 
@@ -114,7 +125,8 @@ class Audit:
         models: dict[str, Any] = dict(self._stored)
         for name, classifier in self._models.items():
             models[name] = classifier.open()
-            models[name](["A short comment."])  # Or the last could fail after the first one's hour.
+            if self._settings.beam_options is None:
+                models[name](["A short comment."])  # Or the last could fail after the first's hour.
         intent_model = None
         if self._intent_model is not None:
             from rdi_tf.training.saving import load_intent_model
@@ -142,6 +154,7 @@ class Audit:
             intent_classifier=intent_model,
             templates=self._templates,
             intersections=True,
+            beam_options=self._settings.beam_options,
             notes=notes,
             seed=self._settings.seed,
             progress=True,
@@ -165,6 +178,7 @@ class Audit:
 def _find_intent_model(given: str | None) -> Path | None:
     if given is None:
         return None
+    given = files.local(given)
     path = Path(given, "intent.keras") if Path(given).is_dir() else Path(given)
     if not path.is_file():
         raise InputError(f"{path}: no such file. --intent-model takes a run's intent.keras.")

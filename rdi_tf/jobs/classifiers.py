@@ -9,6 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rdi_tf.data import files
 from rdi_tf.data.documents import read_record
 from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
@@ -45,9 +46,20 @@ def could_be_model(given: str) -> bool:
 
 
 def find_classifier(
-    given: str, batch_size: int = BATCH_SIZE, timeout: float = TIMEOUT
+    given: str,
+    batch_size: int = BATCH_SIZE,
+    timeout: float = TIMEOUT,
+    beam_options: str | None = None,
 ) -> Classifier:
-    """Takes any kind of MODEL that docs/audit.md lists."""
+    """Takes any kind of MODEL that docs/audit.md lists. With `beam_options`, Beam runs it."""
+    if beam_options is not None:
+        found_here = find_classifier(given, batch_size, timeout)
+
+        from rdi_tf.jobs.bulk import BeamScorer
+
+        scorer = BeamScorer(given, beam_options, batch_size, timeout)
+        return dataclasses.replace(found_here, open=lambda: scorer)
+    given = files.local(given)
     if given.startswith(("http://", "https://")):
         served = ServedModel(given, timeout)
         return Classifier(served.name, lambda: FunctionScorer(served, given, batch_size))

@@ -61,7 +61,7 @@ def synthetic_comments(rows: int, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def demo(out: str, backbone: str | None, overwrite: bool) -> Outcome:
+def demo(out: str, backbone: str | None, overwrite: bool) -> Outcome | None:
     """Runs the main job on generated comments, with a 2-layer encoder."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "synthetic.csv")

@@ -1,7 +1,20 @@
 """Dataclass fields that the command line turns into flags. `options` go to argparse."""
 
 import dataclasses
+import math
+from collections.abc import Callable
 from typing import Any
+
+from rdi_tf.errors import InputError
+
+# What a number must be: in words, and as a test.
+Rule = tuple[str, Callable[[float], bool]]
+POSITIVE: Rule = ("above 0", lambda value: 0 < value < math.inf)
+SEED: Rule = ("from 0 to 2147483647", lambda value: 0 <= value < 2**31)
+SHARE: Rule = ("above 0 and at most 1", lambda value: 0 < value <= 1)
+SIGNED_SHARE: Rule = ("from -1 to 1", lambda value: -1 <= value <= 1)
+BELOW_ONE: Rule = ("at least 0 and below 1", lambda value: 0 <= value < 1)
+BEAM_HELP = "Apache Beam's pipeline options, as --beam-options='--runner=R ...'; default: local"
 
 
 def flag(section: str, text: str, default: Any = dataclasses.MISSING, **options: Any) -> Any:
@@ -11,11 +24,61 @@ def flag(section: str, text: str, default: Any = dataclasses.MISSING, **options:
     )
 
 
-def file(text: str, default: Any = None, metavar: str = "FILE") -> Any:
+def number(section: str, text: str, default: float | None, rule: Rule = POSITIVE) -> Any:
+    """A flag that takes a number of its default's type."""
+    kind = float if default is None else type(default)
+    return flag(section, text, default, type=kind, metavar="N", rule=rule)
+
+
+def switch(section: str, text: str) -> Any:
+    """A flag that takes no value."""
+    return flag(section, text, False, action="store_true")
+
+
+def file(text: str, default: Any = None, metavar: str = "FILE", **options: Any) -> Any:
     """A flag that says what to read or write."""
-    return flag("files", text, default, metavar=metavar)
+    return flag("files", text, default, metavar=metavar, **options)
 
 
 def column(text: str, **options: Any) -> Any:
     """A flag that names a column."""
     return flag("columns", text, None, metavar="NAME", **options)
+
+
+def templates() -> Any:
+    """`--templates`."""
+    return file("a template file; default: the built-in English set")
+
+
+def encoding() -> Any:
+    """`--encoding`."""
+    return file("of text files", "utf-8", "NAME")
+
+
+def beam_options() -> Any:
+    """`--beam-options`."""
+    return flag("running", BEAM_HELP, None, metavar="OPTIONS")
+
+
+def check(settings: Any) -> None:
+    """Refuses a value that breaks its flag's rule, or is not among its choices."""
+    for field in dataclasses.fields(settings):
+        value, choices = getattr(settings, field.name), field.metadata.get("choices")
+        words, allowed = field.metadata.get("rule", ("", lambda value: True))
+        if choices:
+            words, allowed = f"one of {', '.join(choices)}", choices.__contains__
+        values = [] if value is None else value if isinstance(value, list) else [value]
+        if not all(map(allowed, values)):
+            raise InputError(f"--{field.name.replace('_', '-')} is {value}; it must be {words}.")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Columns:
+    """The flags that name the columns of labelled comments."""
+
+    text_column: str | None = column("default: comment_text, text or comment")
+    label_column: str | None = column("default: target, toxicity, toxic or label")
+    identity_columns: list[str] | None = column(
+        "of numbers, names or lists; default: Jigsaw's and WILDS's", nargs="+"
+    )
+    intent_column: str | None = column("default: intent, if present; '' for none")

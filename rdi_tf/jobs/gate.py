@@ -5,13 +5,14 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
-from rdi_tf.data.columns import Role, key, quoted
+from rdi_tf.data import files
+from rdi_tf.data.columns import key, quoted
 from rdi_tf.data.documents import read_record
-from rdi_tf.data.tables import read_table
+from rdi_tf.data.mirror import mirrored
 from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.evaluation.results import read_results
 from rdi_tf.jobs import run_folder
 from rdi_tf.jobs.audit import FORMAT_VERSION, Audit, read_labelled
 from rdi_tf.jobs.audit_settings import AuditSettings
@@ -34,32 +35,33 @@ class Decision:
 
 
 def gate(
-    source: Path,
+    source: str,
     settings: AuditSettings,
     *,
     baseline: str | None,
     candidate: str | None,
     config: Path | None,
-    out: Path | None,
+    out: str | None,
     skip_small: bool,
 ) -> Decision:
     """Holds two classifiers on a file of comments, or two that a run or an audit measured."""
     if config is not None and not config.is_file():
         raise InputError(f"{config}: no such file.")
-    if source.is_dir():
+    if files.is_folder(source):
         if out is not None or settings != AuditSettings():
             raise InputError(
                 f"{source} is already measured, so it takes only --baseline, --candidate, --config "
                 "and --skip-small."
             )
-        metrics = _stored_metrics(source)
+        metrics = _stored_metrics(Path(files.local(source)))
         baseline, candidate = _pair(source, list(metrics["model"].unique()), baseline, candidate)
         rules = _rules(config)
     else:
-        audit = _audit(source, settings, baseline, candidate, out)
-        rules = _rules(config)
-        with tempfile.TemporaryDirectory() as scratch:
-            metrics = audit.write(out or Path(scratch)).metrics
+        with tempfile.TemporaryDirectory() as scratch, mirrored(out or scratch) as folder:
+            run_folder.check(folder, settings.overwrite)
+            audit = _audit(source, settings, baseline, candidate)
+            rules = _rules(config)
+            metrics = audit.write(folder).metrics
         baseline, candidate = metrics["model"].unique()
 
     from rdi_tf.evaluation.gate import validate
@@ -73,15 +75,12 @@ def gate(
 
 
 def _audit(
-    source: Path,
+    source: str,
     settings: AuditSettings,
     baseline: str | None,
     candidate: str | None,
-    out: Path | None,
 ) -> Audit:
-    if out is not None:
-        run_folder.check(out, settings.overwrite)
-    table = read_labelled(source, settings)
+    table = read_labelled(source, [*filter(None, (baseline, candidate))], settings)
     if not baseline or not candidate:
         raise InputError("name a score column or a model for both --baseline and --candidate.")
     names = list(table.frame.columns)
@@ -97,16 +96,13 @@ def _audit(
 def _stored_metrics(folder: Path) -> pd.DataFrame:
     record = read_record(folder / "audit.json")
     check_format_version(str(folder), record.get("format_version", 1), FORMAT_VERSION)
-    table = read_table(folder / "metrics.csv", Role("metric", ("metric",))).frame
-    try:
-        value, n = table["value"].replace("", "nan").to_numpy(float), table["n"].to_numpy(np.int64)
-        return table[["model", "identity", "intent", "metric"]].assign(value=value, n=n)
-    except (KeyError, ValueError) as error:
-        raise InputError(f"{folder}: its metrics.csv is not as it was written: {error}") from error
+    if not (folder / "metrics.csv").is_file():
+        raise InputError(f"{folder / 'metrics.csv'}: no such file.")
+    return read_results(folder / "metrics.csv")
 
 
 def _pair(
-    folder: Path, names: list[str], baseline: str | None, candidate: str | None
+    folder: str, names: list[str], baseline: str | None, candidate: str | None
 ) -> tuple[str, str]:
     pair = baseline or names[0], candidate or names[-1]
     if pair[0] == pair[1] or not set(pair) <= set(names):

@@ -21,6 +21,11 @@ class Recipe:
         templates: Whether batches hold counterfactual groups.
         swaps: Whether they hold swaps of real comments.
         replay: Whether they hold real comments.
+        framed: Whether they hold real comments inside frames.
+        identities: Whether it reads the real comments' identities.
+        ties: Whether it first ties the embeddings of identity terms.
+        guarded: Whether the guard chooses its strength, unless the user says otherwise.
+        dropout: The rate that it trains with, in place of the model's own.
         reweight: Whether templates are weighted by Eq. 8.
         balance: Of the real comments.
         token_head: Whether the base too is the second paper's: its head, loss and batches.
@@ -34,6 +39,11 @@ class Recipe:
     templates: bool = False
     swaps: bool = False
     replay: bool = True
+    framed: bool = False
+    identities: bool = False
+    ties: bool = False
+    guarded: bool = False
+    dropout: float | None = None
     reweight: bool = False
     balance: str = "none"
     token_head: bool = False
@@ -47,33 +57,41 @@ def _adds(name: str, holds: str = "", **traits: Any) -> Recipe:
 
 def _rdi(weights: Mapping[str, float] | None = None, **traits: bool) -> Recipe:
     holds = frozenset({"the template loss", "Eq. 6"})
-    recipe = Recipe((("RDI", weights or {}),), holds, templates=True, swaps=True, reweight=True)
-    return dataclasses.replace(recipe, **traits)  # type: ignore[arg-type]
+    usual = dict.fromkeys(("templates", "swaps", "framed", "ties", "reweight"), True)
+    return Recipe((("RDI", weights or {}),), holds, **(usual | traits))  # type: ignore[arg-type]
 
 
 _BALANCE = frozenset({"the balance of batches"})
+_AS_PUBLISHED = {"template": 1, "pairing": 1, "secondary": 1, "huber": 0}
 RECIPES = {
     "vanilla": Recipe(trains=False),
     "control": Recipe(),
+    "dropout": Recipe(dropout=0.2),
     "cda": _adds("CDA", "the template loss", templates=True),
     "eo": _adds("EqualOpportunity", templates=True),
     "ctf": _adds("CTF", "Eq. 6", templates=True, swaps=True),
-    "rdi": _rdi(),
-    "rdi-templates": _rdi({"template": 1, "pairing": 1, "secondary": 1, "huber": 0}, replay=False),
-    "rdi-no-eq6": _rdi({"pairing": 0, "swap_pairing": 0}, swaps=False),
+    "rdi": _rdi(guarded=True),
+    "rdi-templates": _rdi(_AS_PUBLISHED, replay=False, framed=False, ties=False),
+    "rdi-no-eq6": _rdi({"pairing": 0, "swap_pairing": 0}, swaps=False, ties=False),
     "rdi-no-eq7": _rdi({"secondary": 0}),
     "rdi-no-eq8": _rdi(reweight=False),
+    "rdi-no-tying": _rdi(ties=False),
+    "rdi-no-framing": _rdi(framed=False),
+    "tying": Recipe(holds=frozenset({"tying"}), ties=True),
     "label-balanced": Recipe(holds=_BALANCE, balance="label"),
-    "identity-balanced": Recipe(holds=_BALANCE, balance="identity"),
-    "group-dro": _adds("GroupDRO"),
-    "mindiff": _adds("MinDiff"),
-    "adversary": _adds("Adversary"),
-    "token-head": Recipe(holds=_BALANCE, trains=False, balance="identity", token_head=True),
+    "identity-balanced": Recipe(holds=_BALANCE, balance="identity", identities=True),
+    "group-dro": _adds("GroupDRO", identities=True),
+    "mindiff": _adds("MinDiff", identities=True),
+    "adversary": _adds("Adversary", identities=True),
+    "token-head": Recipe(
+        holds=_BALANCE, trains=False, balance="identity", identities=True, token_head=True
+    ),
     "adversarial": Recipe(
         # Squared error pulls less than cross-entropy, and the usual weight collapses the model.
         (("Adversary", {"weight": 0.05}),),
         _BALANCE | {"Adversary"},
         balance="identity",
+        identities=True,
         token_head=True,
         from_start=True,
     ),
@@ -92,11 +110,12 @@ def recipe_of(method: str) -> Recipe:
     parts = [RECIPES[name] for name in names]
     if fault := _fault(names, parts):
         raise InputError(f"the method {method} {fault}.")
-    switches = ("trains", "templates", "swaps", "reweight", "token_head", "from_start", "ensemble")
+    switches = [field.name for field in dataclasses.fields(Recipe) if field.type is bool]
     traits: dict[str, Any] = {s: any(getattr(part, s) for part in parts) for s in switches}
+    traits["replay"] = all(part.replay for part in parts)
     return Recipe(
         objectives=tuple(objective for part in parts for objective in part.objectives),
-        replay=all(part.replay for part in parts),
+        dropout=next((part.dropout for part in parts if part.dropout), None),
         balance=next((part.balance for part in parts if part.balance != "none"), "none"),
         **traits,
     )

@@ -3,19 +3,26 @@
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
-from rdi_tf.errors import InputError
+from rdi_tf.data.documents import read_record
+from rdi_tf.data.writing import staged, write_json
+from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.export.versions import next_version
+from rdi_tf.jobs.fingerprints import difference
 
-_DRAFT = "unfinished"
-_OPTIONAL = ("intent.keras",)
+FORMAT_VERSION = 1
+DRAFT, STATE, RECORD = "unfinished", "state", "run.json"
+_STARTED = f"{DRAFT}/{STATE}/started.json"
+_OPTIONAL = ("intent.keras", "rejected.keras", "trade_off.csv")
 
 
-def check(out: Path, overwrite: bool) -> None:
-    """Refuses a folder that holds anything, unless asked."""
+def check(out: Path, overwrite: bool, *, resumable: bool = False) -> None:
+    """Refuses a folder that holds anything, unless asked, or it may be the same run again."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out}: --out must be a folder, and this is a file.")
-    if not overwrite and out.exists() and any(out.iterdir()):
+    ours = resumable and any("inputs" in read_record(out / name) for name in (_STARTED, RECORD))
+    if not (overwrite or ours) and set(out.glob("*")) - set(out.glob(".writing-*")):
         raise InputError(f"{out}: the folder is not empty. Choose another, or pass --overwrite.")
 
 
@@ -28,43 +35,65 @@ def create(out: Path) -> None:
         raise InputError(f"{out}: cannot write there: {error.strerror}.") from error
 
 
-def start(out: Path) -> Path:
-    """Returns an empty folder to work in. If the run fails, what it finished stays there."""
-    draft = out / _DRAFT
-    if draft.exists():
-        shutil.rmtree(draft)
-    draft.mkdir(parents=True)
-    return draft
+def progress(out: Path, inputs: dict[str, Any], overwrite: bool) -> str:
+    """Whether the run with these `inputs` is `new`, `begun` or `finished`. Refuses another run's."""
+    started, finished = read_record(out / _STARTED), read_record(out / RECORD)
+    if not started and (overwrite or not finished):
+        return "new"
+    record = started or finished
+    check_format_version(str(out), record.get("format_version"), FORMAT_VERSION)
+    change = difference(record["inputs"], inputs, "run")
+    if change and not overwrite:
+        raise InputError(
+            f"{out}: the folder is not empty, and {change}. Put it back, choose another --out, or "
+            "pass --overwrite."
+        )
+    return "new" if change else "begun" if started else "finished"
 
 
-def draft_export(out: Path) -> Path:
-    """Where the export is until the run is finished."""
-    return out / _DRAFT / "serving/1"
+def start(out: Path, inputs: dict[str, Any]) -> None:
+    """Makes an empty folder to work in, in place of any other run's."""
+    _discard(out / DRAFT)
+    with staged(out / DRAFT) as draft:
+        write_json({"format_version": FORMAT_VERSION, "inputs": inputs}, draft.parent / _STARTED)
 
 
-def finish(out: Path) -> Path:
-    """Moves the finished files into `out`, and returns the export's path.
+def tidy(out: Path) -> None:
+    """Removes the half-written files that a kill leaves."""
+    for folder in [*out.glob(".writing-*"), *out.glob(f"{DRAFT}/**/.writing-*")]:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def finish(out: Path) -> None:
+    """Moves the finished files into `out`. After a kill, calling it again moves the rest.
 
     An earlier export stays, since a server may be using it: the new one takes the next number.
     """
-    draft, serving = out / _DRAFT, out / "serving"
-    serving.mkdir(exist_ok=True)
-    export = draft_export(out).rename(next_version(serving))
-    (draft / "serving").rmdir()
-    for name in _OPTIONAL:
-        (out / name).unlink(missing_ok=True)
-    move_in(draft, out)
-    draft.rmdir()
-    return export
+    draft, serving = out / DRAFT, out / "serving"
+    if (export := draft / "serving/1").exists():
+        for name in (name for name in _OPTIONAL if not (draft / name).exists()):
+            (out / name).unlink(missing_ok=True)
+        serving.mkdir(exist_ok=True)
+        export.rename(next_version(serving))
+    move_in(draft, out, but=("serving", STATE, RECORD))
+    write_json(read_record(draft / RECORD), out / RECORD)
+    _discard(draft)
 
 
-def move_in(draft: Path, out: Path) -> None:
+def move_in(draft: Path, out: Path, but: tuple[str, ...] = ()) -> None:
     """Moves what `draft` holds into `out`, replacing only what has the same name."""
     from rdi_tf.evaluation.tensorboard import point_tensorboard_at
 
-    for path in list(draft.iterdir()):
+    for path in [path for path in draft.iterdir() if path.name not in but]:
         if (out / path.name).is_dir():
             shutil.rmtree(out / path.name)
         path.replace(out / path.name)
     for results in out.glob("tfma/*"):
         point_tensorboard_at(results)
+
+
+def _discard(folder: Path) -> None:
+    """Removes a folder in one step, so that a kill cannot leave part of it."""
+    if folder.exists():
+        with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
+            folder.rename(Path(scratch, folder.name))

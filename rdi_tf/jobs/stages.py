@@ -1,152 +1,192 @@
-"""The long part of the main job: train, fix, evaluate, export."""
+"""The long part of the main job. A stage whose file is already there is not run again."""
 
 import dataclasses
 import importlib.metadata
-import json
+import shutil
 import time
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import keras
 import pandas as pd
 
 import rdi_tf
-from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data.comments import Comments
-from rdi_tf.data.splits import Splits
-from rdi_tf.data.writing import write_table
-from rdi_tf.evaluation.evaluate import Evaluation, choose_threshold, evaluate
+from rdi_tf.data.documents import read_record
+from rdi_tf.data.writing import staged, write_json, write_table
+from rdi_tf.evaluation.guard import Choice
 from rdi_tf.export.saved_model import export_saved_model
-from rdi_tf.jobs import run_folder, training
-from rdi_tf.jobs.settings import Settings
+from rdi_tf.jobs import notes, training
+from rdi_tf.jobs.cluster import Cluster
+from rdi_tf.jobs.run_folder import FORMAT_VERSION, RECORD, STATE
+from rdi_tf.jobs.task import Task
 from rdi_tf.models.ensemble import Ensemble
-from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.scoring import Scorer
+from rdi_tf.training.checkpoint import Checkpoint
 from rdi_tf.training.saving import load_model
 
-_FORMAT_VERSION = 1
 _PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
 
 
-def run_stages(
-    settings: Settings, splits: Splits, templates: Templates, synthetic: bool
-) -> Evaluation:
-    """Writes a whole run into the output folder's working area."""
-    started = time.monotonic()
-    recipe, validation = settings.recipe, splits.validation
-    model, intent_model = training.starting_model(settings), None
-    # The intent model comes first: it is short, and may need a download that could fail.
-    if not (all(validation.intent) and all(splits.test.intent)):
-        intent_model = training.intent_model(settings, templates, model, progress=True)
-    out = run_folder.start(Path(settings.out))
-    record: dict[str, Any] = {"intent_accuracy": None, "losses": {}}
-    if intent_model is not None:
-        intent_model.save(out / "intent.keras")
-        if templates.has_reserved:
-            record["intent_accuracy"] = intent_model.reserved_accuracy(
-                templates, seed=settings.seed
+class Stages:
+    """Fills a run's `draft` folder. Each stage starts from the files of those before it."""
+
+    def __init__(self, task: Task, draft: Path, cluster: Cluster) -> None:
+        self._task, self._settings, self._draft = task, task.settings, draft
+        self._cluster, self._since = cluster, time.monotonic()
+        self._start: keras.Model | None = None
+        self._facts: dict[str, Any] = {}
+
+    def load_start(self) -> keras.Model:
+        """The model that the run starts from."""
+        if self._start is None:
+            self._start = training.starting_model(self._task, self._settings)
+        return self._start
+
+    def train(self) -> None:
+        """Writes `intent.keras`, `base.keras`, `weights.csv` and `model.keras`."""
+        empty = {"thresholds": {}, "intent_accuracy": None, "losses": {}, "guard": None}
+        self._facts = read_record(self._draft / STATE / "facts.json") or empty | {"seconds": 0}
+        # The intent model comes first: it is short, and may need a download that could fail.
+        if self._task.lacks_intent and not (self._draft / "intent.keras").exists():
+            self._train_intent()
+        if not (self._draft / "base.keras").exists():
+            self._train_base()
+        self._start = None
+        if not (self._draft / "weights.csv").exists():
+            self._validate_base()
+        if not (self._draft / "model.keras").exists():
+            self._apply_method()
+
+    def conclude(self, inputs: dict[str, Any], synthetic: bool) -> None:
+        """Evaluates and exports. `run.json` comes last, and marks the draft as whole."""
+        settings, task, draft, facts = self._settings, self._task, self._draft, self._facts
+        name = settings.method if settings.recipe.trains else "base"
+        models = {"base": self._load("base")}
+        if name != "base":
+            models[name] = self._load("model")
+            scores = Scorer(models[name])(
+                task.splits.validation.text, progress=f"Validating {name}"
             )
-
-    if settings.base is None:
-        record["losses"]["base"] = training.train_base(model, settings, splits.train, progress=True)
-    model.save(out / "base.keras")
-    models = {"base": model}
-    scores = Scorer(model)(validation.text, progress="Validating base")
-    thresholds = {"base": choose_threshold(scores, validation, settings.recall)}
-
-    weights, name = None, "base"
-    if recipe.reweight:
-        weights = _weights(validation, scores > thresholds["base"], intent_model, templates)
-    unweighted = pd.DataFrame(columns=["identity", "intent", "label", "weight"])
-    write_table(unweighted if weights is None else weights.reset_index(), out / "weights.csv")
-    if recipe.trains:
-        name = settings.method
-        if settings.starts_afresh:
-            model = training.starting_model(settings)
-        else:
-            models["base"] = load_model(out / "base.keras", compile=False)
-        record["losses"][name] = training.apply_method(
-            model, settings, splits.train, templates, weights, progress=True
+            facts["thresholds"][name] = task.threshold(scores)
+        options: dict[str, Any] = {}
+        if task.lacks_intent:
+            options["intent_classifier"] = self._load("intent")
+        if facts["guard"]:
+            options["choice"] = Choice(settings.budget, pd.read_csv(draft / "trade_off.csv"))
+        evaluation = task.evaluate(
+            models,
+            draft,
+            thresholds=facts["thresholds"],
+            notes=notes.on_the_run(task, facts["intent_accuracy"]),
+            synthetic=synthetic,
+            seed=settings.seed,
+            beam_options=settings.beam_options,
+            progress=True,
+            **options,
         )
-        models[name] = Ensemble([models["base"], model]) if recipe.ensemble else model
-        scores = Scorer(models[name])(validation.text, progress=f"Validating {name}")
-        thresholds[name] = choose_threshold(scores, validation, settings.recall)
-    models[name].save(out / "model.keras")
-
-    export_saved_model(
-        models[name], out / "serving", threshold=thresholds[name], text_feature=settings.text_column
-    )
-    evaluation = evaluate(
-        models,
-        splits.test,
-        out,
-        thresholds=thresholds,
-        intent_classifier=intent_model,
-        templates=templates,
-        notes=_notes(settings, splits, intent_model is not None, record["intent_accuracy"]),
-        synthetic=synthetic,
-        seed=settings.seed,
-        progress=True,
-    )
-    record = {
-        "format_version": _FORMAT_VERSION,
-        "settings": dataclasses.asdict(settings),
-        "method": {"name": settings.method, **training.objective(settings).get_config()},
-        "synthetic": synthetic,
-        "rows": {name: len(part) for name, part in vars(splits).items()},
-        "thresholds": thresholds,
-        **record,
-        "seconds": round(time.monotonic() - started),
-        "versions": {"rdi_tf": rdi_tf.__version__}
-        | {name: importlib.metadata.version(name) for name in _PACKAGES},
-    }
-    (out / "run.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-    return evaluation
-
-
-def _weights(
-    validation: Comments,
-    flagged: np.ndarray,
-    intent_model: IntentClassifier | None,
-    templates: Templates,
-) -> pd.Series:
-    wrong, intent = flagged != validation.toxic, validation.intent.copy()
-    if intent_model is not None:
-        intent[wrong] = intent_model.intent_of(validation[wrong])
-    return training.template_weights(validation, flagged, intent, templates)
-
-
-def _notes(
-    settings: Settings, splits: Splits, predicted: bool, accuracy: float | None
-) -> list[str]:
-    notes = [
-        f"Each threshold gives {settings.recall:.0%} recall on {len(splits.validation):,} "
-        "validation comments.",
-    ]
-    recipe = settings.recipe
-    if recipe.trains:
-        trained = f"base after {settings.rdi_steps} more steps"
-        if settings.starts_afresh:
-            trained = "a model trained from the same start as base, and for as long"
-        notes.append(f"{settings.method} is {'the mean of base and ' * recipe.ensemble}{trained}.")
-    if recipe.objectives and recipe.replay and not settings.starts_afresh:
-        notes.append(
-            "Those steps also replay real comments, which alone can raise accuracy. "
-            "--method control shows by how much."
+        shutil.rmtree(draft / "serving", ignore_errors=True)
+        export_saved_model(
+            models[name],
+            draft / "serving",
+            threshold=facts["thresholds"][name],
+            text_feature=getattr(settings, "text_column", None),
+            evaluation=evaluation,
+            training=notes.on_the_training(task, options.get("choice")),
         )
-    if not predicted:
-        notes.append("Intent comes from the data's own column.")
-    else:
-        tested = (
-            ""
-            if accuracy is None
-            else f", and right on {accuracy:.1%} of unseen template sentences"
+        self._note()
+        record = {
+            "format_version": FORMAT_VERSION,
+            "settings": dataclasses.asdict(settings),
+            "inputs": inputs,
+            "method": {"name": settings.method, **training.objective(settings).get_config()},
+            "synthetic": synthetic,
+            "rows": {name: len(part) for name, part in vars(task.splits).items()},
+            **{name: facts[name] for name in facts if name != "weights"},
+            "seconds": round(facts["seconds"]),
+            "versions": {"rdi_tf": rdi_tf.__version__}
+            | {name: importlib.metadata.version(name) for name in _PACKAGES},
+        }
+        write_json(record, draft / RECORD)
+
+    def _train_intent(self) -> None:
+        templates = self._task.templates
+        model = training.intent_model(self._settings, templates, self.load_start(), progress=True)
+        if templates.has_reserved:
+            accuracy = model.reserved_accuracy(templates, seed=self._settings.seed)
+            self._facts["intent_accuracy"] = accuracy
+        self._save(model, "intent")
+
+    def _train_base(self) -> None:
+        model, options = self.load_start(), self._options("base")
+        if self._settings.base is None:
+            state = training.train_base(model, self._settings, self._task.splits.train, **options)
+            self._facts["losses"]["base"] = state.losses
+        self._save(model, "base")
+        options["checkpoint"].path.unlink(missing_ok=True)
+
+    def _validate_base(self) -> None:
+        task, validation = self._task, self._task.splits.validation
+        scores = Scorer(self._load("base"))(validation.text, progress="Validating base")
+        threshold = self._facts["thresholds"]["base"] = task.threshold(scores)
+        weights = pd.DataFrame(columns=["identity", "intent", "label", "weight"])
+        if self._settings.recipe.reweight:
+            flagged, intent = scores > threshold, validation.intent.copy()
+            if task.lacks_intent:
+                wrong = flagged != validation.toxic
+                intent[wrong] = self._load("intent").intent_of(validation[wrong])
+            weights = training.template_weights(task, flagged, intent).reset_index()
+        self._facts["weights"] = weights.to_numpy(object).tolist()
+        self._note()
+        write_table(weights, self._draft / "weights.csv")
+
+    def _apply_method(self) -> None:
+        settings, task, recipe = self._settings, self._task, self._settings.recipe
+        if not recipe.trains:
+            self._save(self._load("base"), "model")
+            return
+        keras.utils.set_random_seed(settings.seed)
+        base = self._load("base")
+        model = training.starting_model(task, settings) if settings.starts_afresh else base
+        before = base.get_weights()
+        cells = {tuple(cell): weight for *cell, weight in self._facts["weights"]}
+        options = self._options("RDI" if settings.method == "rdi" else settings.method)
+        state = training.apply_method(
+            model, task, settings, task.splits.train, pd.Series(cells, dtype=float), **options
         )
-        notes.append(
-            f"Where the data gives no intent, it comes from a model trained on templates{tested}. "
-            "Its accuracy on real comments is not measured, so read the intent slices as rough."
-        )
-    seen = set(splits.train.text)
-    if repeats := sum(text in seen for text in splits.test.text):
-        notes.append(f"{repeats:,} test comments are also training comments: figures run high.")
-    return notes
+        if not self._cluster.is_chief:
+            return
+        self._facts["losses"][settings.method] = state.losses
+        if choice := training.choose(model, before, state, task, settings, progress=True):
+            facts = {"budget": choice.budget, "met": choice.met, "summary": choice.summary}
+            self._facts["guard"] = facts
+            write_table(choice.curve, self._draft / "trade_off.csv")
+            if not choice.met:
+                model.set_weights(state.kept[state.step])
+                self._save(model, "rejected")
+                self._save(self._load("base"), "model")
+                return
+        self._save(Ensemble([self._load("base"), model]) if recipe.ensemble else model, "model")
+
+    def _options(self, title: str) -> dict[str, Any]:
+        path = self._draft / STATE / ("base.npz" if title == "base" else "method.npz")
+        seconds = self._settings.checkpoint_seconds if self._cluster.is_chief else None
+        return {
+            "checkpoint": Checkpoint(path, seconds),
+            "strategy": self._cluster.strategy,
+            "progress": f"Training {title}",
+        }
+
+    def _note(self) -> None:
+        """Stores the facts. They must be there before the file that marks their stage as done."""
+        now = time.monotonic()
+        self._facts["seconds"] += now - self._since
+        self._since = now
+        write_json(self._facts, self._draft / STATE / "facts.json")
+
+    def _save(self, model: keras.Model, name: str) -> None:
+        self._note()
+        with staged(self._draft / f"{name}.keras") as draft:
+            model.save(draft)
+
+    def _load(self, name: str) -> Any:
+        return load_model(self._draft / f"{name}.keras", compile=False)

@@ -1,28 +1,59 @@
 """Feeds texts to any classifier. Importing this loads no framework."""
 
-from collections.abc import Callable, Iterator, Sequence
+import collections
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import tqdm
 
+from rdi_tf.data.texts import Texts
+from rdi_tf.errors import InputError
+
 # Memory grows with a batch's tokens, so very long comments go a few at a time.
 _MOST_CHARACTERS = 100_000
+_WINDOW = 50_000
 
 
 def score_in_batches(
-    score: Callable[[list[str]], np.ndarray], texts: Sequence[str], size: int, progress: str | None
+    score: Callable[[list[str]], np.ndarray], texts: Any, size: int, progress: str | None
 ) -> np.ndarray:
-    """Scores each distinct text once, beside others of its length. Returns them in order.
+    """Scores each distinct text of a window once, beside others of its length.
 
-    `progress` labels a progress bar; None shows none.
+    Returns the scores in order. `progress` labels a progress bar; None shows none.
     """
-    distinct = sorted(dict.fromkeys(texts), key=len)
-    scores: dict[str, float] = {}
-    with tqdm.tqdm(total=len(distinct), desc=progress, disable=not progress) as bar:
-        for batch in _batches(distinct, size):
-            scores.update(zip(batch, score(batch), strict=True))
-            bar.update(len(batch))
-    return np.array([scores[text] for text in texts], np.float64)
+    found = np.empty(len(texts), np.float64)
+    with tqdm.tqdm(total=len(texts), desc=progress, disable=not progress) as bar:
+        for start in range(0, len(texts), _WINDOW):
+            window = list(texts[start : start + _WINDOW])
+            counts, scores = collections.Counter(window), {}
+            for batch in _batches(sorted(counts, key=len), size):
+                scores.update(dict(zip(batch, score(batch), strict=True)))
+                bar.update(sum(counts[text] for text in batch))
+            found[start : start + _WINDOW] = [scores[text] for text in window]
+    return found
+
+
+def score_lists(
+    scorer: Callable[..., np.ndarray], lists: Mapping[str, Any], name: str, progress: bool
+) -> dict[str, np.ndarray]:
+    """Scores each of `lists` with the model called `name`, and refuses what is not a number."""
+    title = f"Scoring {name}" if progress else None
+    long = {key: texts for key, texts in lists.items() if len(texts) > _WINDOW}
+    scores = {key: scorer(texts, progress=title) for key, texts in long.items()}
+    rest = {key: texts for key, texts in lists.items() if key not in long}
+    together = scorer([text for texts in rest.values() for text in texts], progress=title)
+    scores |= dict(
+        zip(rest, np.split(together, np.cumsum([*map(len, rest.values())])), strict=False)
+    )
+    if not all(np.isfinite(part).all() for part in scores.values()):
+        raise InputError(f"the model {name!r} gives scores that are not numbers.")
+    return scores
+
+
+def indexable(texts: Iterable[str]) -> Any:
+    """A list of `texts`, unless they are on disk, where they stay."""
+    return texts if isinstance(texts, Texts) else list(texts)
 
 
 def _batches(shortest_first: list[str], size: int) -> Iterator[list[str]]:

@@ -86,9 +86,14 @@ class TextClassifier(keras.Model):
             free = layers == 0 or any(layer is upper for upper in stack[layers:])
             layer.trainable = free and layer is not pooler
 
-    def with_dtype(self, dtype: str) -> Self:
-        """A copy whose encoder computes in `dtype`. Use `float32` to serve on a CPU."""
+    def with_dtype(self, dtype: str, *, dropout: float | None = None) -> Self:
+        """A copy whose encoder computes in `dtype`, and has another `dropout` rate if one is given.
+
+        Use `float32` to serve on a CPU.
+        """
         config = self.get_config()
+        if dropout is not None:
+            config["backbone"]["config"]["dropout"] = dropout
         config["backbone"]["config"]["dtype"] = dtype
         copy = self.from_config(config)
         copy.set_weights(self.get_weights())

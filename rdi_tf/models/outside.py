@@ -7,7 +7,7 @@ import numpy as np
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
-from rdi_tf.models.batching import score_in_batches
+from rdi_tf.models.batching import indexable, score_in_batches
 
 
 class FunctionScorer:
@@ -26,7 +26,7 @@ class FunctionScorer:
 
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
         """Returns probabilities. `progress` labels a progress bar; None shows none."""
-        return score_in_batches(self._score_batch, list(texts), self._batch_size, progress)
+        return score_in_batches(self._score_batch, indexable(texts), self._batch_size, progress)
 
     def _score_batch(self, batch: list[str]) -> np.ndarray:
         return probabilities(self._function(list(batch)), len(batch), self._name)

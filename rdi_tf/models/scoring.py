@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
-from rdi_tf.models.batching import score_in_batches
+from rdi_tf.models.batching import indexable, score_in_batches
 
 
 def one_logit(output: tf.Tensor) -> tf.Tensor:
@@ -66,8 +66,8 @@ class Scorer:
             raise InputError("`texts` is one string; pass a list of them.")
         if batch_size < 1:
             raise InputError(f"`batch_size` is {batch_size}; at least 1 is needed.")
-        texts = list(texts)
-        for position, text in enumerate(texts):
+        texts = indexable(texts)
+        for position, text in enumerate(texts if isinstance(texts, list) else ()):
             if not isinstance(text, str | bytes):
                 raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
         return score_in_batches(self._score_batch, texts, batch_size, progress)

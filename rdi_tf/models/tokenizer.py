@@ -35,6 +35,7 @@ class WordPieces(keras.layers.Layer):
         self.lowercase = lowercase
         self.start_id = tokens.index("[CLS]")
         self.end_id = tokens.index("[SEP]")
+        self.unknown_id = tokens.index("[UNK]")
         with tf.init_scope():
             self._splitter = tensorflow_text.FastWordpieceTokenizer(tokens, token_out_type=tf.int32)
         self.built = True

@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import glob
 import os
 import re
 from collections.abc import Mapping
@@ -10,22 +11,21 @@ from typing import Any, Literal
 
 import pydantic
 
+from rdi_tf.coref.settings import CorefSettings
+from rdi_tf.data import files
 from rdi_tf.data.documents import first_fault, read_document
 from rdi_tf.errors import InputError
-from rdi_tf.jobs.settings import Settings
+from rdi_tf.jobs.settings import JobSettings, Settings
 from rdi_tf.models.names import HUB, is_checkpoint
 
 FORMAT_VERSION = 1
-_PATHS = ("train", "validation", "test", "base", "templates")
-_FIELDS = {f.name: f for f in dataclasses.fields(Settings) if f.name not in ("out", "overwrite")}
-# Methods that are compared must share their data and their operating point.
-_SHARED = {n for n, f in _FIELDS.items() if f.metadata["section"] in ("files", "columns")}
-_SHARED = _SHARED - {"backbone"} | {"seed", "recall", "intent_steps"}
+_TASKS = {"toxicity": Settings, "coreference": CorefSettings}
 _USUAL_BASELINES = ("vanilla", "control", "ctf+cda", "rdi", "token-head")
 
 
 class _File(pydantic.BaseModel, extra="forbid"):
     format_version: int
+    task: Literal["toxicity", "coreference"] = "toxicity"
     settings: dict[str, Any]
     methods: list[str | dict[str, Any]] = pydantic.Field(min_length=1)
     restarts: pydantic.PositiveInt = 10
@@ -46,11 +46,13 @@ class Config:
     Attributes:
         settings: Those that all methods start from.
         methods: Each one's settings, by its name in the results.
+        fewer: The restarts of those that have fewer than the rest.
     """
 
-    settings: Settings
-    methods: Mapping[str, Settings]
+    settings: JobSettings
+    methods: Mapping[str, JobSettings]
     restarts: int
+    fewer: Mapping[str, int]
     share_base: bool
     baselines: list[str]
     intent_model: str | None
@@ -60,7 +62,7 @@ class Config:
 
     def restarts_of(self, name: str) -> int:
         """A method that is only the shared base has one model."""
-        return 1 if self.is_fixed(name) else self.restarts
+        return 1 if self.is_fixed(name) else min(self.restarts, self.fewer.get(name, self.restarts))
 
     def is_fixed(self, name: str) -> bool:
         """Whether every restart of `name` would be the same model."""
@@ -77,36 +79,55 @@ def read_config(path: Path) -> Config:
 
 
 def _config(file: _File, folder: Path) -> Config:
-    def located(name: Any) -> str | None:
+    kind = _TASKS[file.task]
+    sections = {f.name: f.metadata["section"] for f in dataclasses.fields(kind)}
+    fields = [n for n in sections if sections[n] != "running" and n not in ("out", "overwrite")]
+    paths = {name for name in fields if sections[name] == "files"} - {"backbone", "encoding"}
+    # Methods that are compared must share their data and their operating point.
+    common = {name for name in fields if sections[name] == "columns"} | paths
+    common |= {"encoding", "seed", "recall", "intent_steps"}
+    if file.task != "toxicity" and (file.hatecheck or file.madlibs or file.intent_model):
+        raise InputError("hatecheck, madlibs and intent_model are for the task toxicity.")
+
+    def located(name: Any) -> Any:
+        if isinstance(name, list):
+            return [located(one) for one in name]
         if name is None or str(name).startswith(HUB):
             return name and str(name)
         expanded = os.path.expanduser(os.path.expandvars(str(name)))
         if unset := re.search(r"\$\{?(\w+)", expanded):
             raise InputError(f"{name} needs the environment variable {unset[1]}, which is not set.")
-        if not ((folder / expanded).exists() or is_checkpoint(str(folder / expanded))):
-            raise InputError(f"{folder / expanded}: no such file.")
-        return str(folder / expanded)
+        if files.is_remote(expanded) or files.is_fetched(expanded):
+            return expanded
+        path = str(folder / expanded)
+        if not (os.path.exists(path) or glob.glob(path) or is_checkpoint(path)):
+            raise InputError(f"{path}: no such file.")
+        return path
 
-    def settings_of(values: dict[str, Any]) -> Settings:
+    def settings_of(values: dict[str, Any]) -> JobSettings:
         backbone = folder / str(values.get("backbone"))
         local = {"backbone": str(backbone.resolve())} if backbone.is_dir() else {}
-        return _settings(values | local)
+        return _settings(kind, values | local)
 
-    shared = _keys(file.settings)
+    shared = _keys(file.settings, fields)
     if "method" in shared:
         raise InputError("settings has a method; list it under methods.")
-    shared |= {name: located(shared[name]) for name in _PATHS if name in shared}
+    shared |= {name: located(shared[name]) for name in paths if name in shared}
     settings = settings_of(shared)
-    methods: dict[str, Settings] = {}
+    methods: dict[str, JobSettings] = {}
+    fewer: dict[str, int] = {}
     for entry in file.methods:
         own = {"method": entry} if isinstance(entry, str) else dict(entry)
         name = str(own.pop("name", own.get("method", "")))
-        own = {"method": name} | _keys(own)
+        if (count := str(own.pop("restarts", ""))) and not re.fullmatch(r"[1-9]\d*", count):
+            raise InputError(f"{name} has restarts: {count}; it must be a whole number above 0.")
+        fewer |= {name: int(count)} if count else {}
+        own = {"method": name} | _keys(own, fields)
         if not re.fullmatch(r"\w[\w.+ -]*", name):
             raise InputError(f"a method is named {name!r}. Give it a name in letters and digits.")
         if name.lower() in map(str.lower, methods):
             raise InputError(f"two methods are named {name}. Give one another name.")
-        if fixed := sorted(_SHARED & set(own)):
+        if fixed := sorted(common & set(own)):
             raise InputError(f"{name} sets {fixed[0]}, which all methods must share.")
         methods[name] = settings_of(shared | own)
     if settings.base and file.share_base is False:
@@ -119,6 +140,7 @@ def _config(file: _File, folder: Path) -> Config:
         settings,
         methods,
         file.restarts,
+        fewer,
         bool(file.share_base or settings.base),
         list(dict.fromkeys(baselines)),
         located(file.intent_model),
@@ -128,19 +150,19 @@ def _config(file: _File, folder: Path) -> Config:
     )
 
 
-def _keys(values: Mapping[str, Any]) -> dict[str, Any]:
+def _keys(values: Mapping[str, Any], fields: list[str]) -> dict[str, Any]:
     """Takes `rdi-steps` for `rdi_steps`, and refuses a name that is no flag of `run`."""
     renamed = {name.lstrip("-").replace("-", "_"): value for name, value in values.items()}
     for name in renamed:
-        if name not in _FIELDS:
-            close = difflib.get_close_matches(name, _FIELDS, 1)
+        if name not in fields:
+            close = difflib.get_close_matches(name, fields, 1)
             hint = f"Did you mean {close[0]}?" if close else "Settings are the flags of rdi-tf run."
             raise InputError(f"there is no setting {name!r}. {hint}")
     return renamed
 
 
-def _settings(values: dict[str, Any]) -> Settings:
+def _settings(kind: type[JobSettings], values: dict[str, Any]) -> JobSettings:
     try:
-        return pydantic.TypeAdapter(Settings).validate_python({"out": "", **values})
+        return pydantic.TypeAdapter(kind).validate_python({"out": "", **values})
     except pydantic.ValidationError as error:
         raise InputError(first_fault(error)) from error

@@ -5,14 +5,21 @@ import hashlib
 import json
 from typing import Any
 
-from rdi_tf.jobs.settings import Settings
+from rdi_tf.jobs.settings import JobSettings
 from rdi_tf.study.config import Config
 
 _OF_A_BASE = (
     "backbone", "seed", "epochs", "learning_rate", "batch_size", "max_length", "dropout",
     "precision", "chosen_head", "chosen_loss", "base_balance",
 )  # fmt: skip
-_OF_A_METHOD = ("strength", "starts_afresh", "rdi_steps", "rdi_learning_rate", "rdi_frozen")
+_OF_A_METHOD = (
+    "strength",
+    "budget",
+    "starts_afresh",
+    "rdi_steps",
+    "rdi_learning_rate",
+    "rdi_frozen",
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -28,7 +35,7 @@ class Trial:
 
     key: str
     name: str
-    settings: Settings
+    settings: JobSettings
     base: "Trial | None" = None
 
 
@@ -49,7 +56,7 @@ def plan(config: Config) -> dict[tuple[str, int], list[Trial]]:
     return members
 
 
-def _values(settings: Settings, names: tuple[str, ...]) -> list[Any]:
+def _values(settings: JobSettings, names: tuple[str, ...]) -> list[Any]:
     return [getattr(settings, name) for name in names]
 
 

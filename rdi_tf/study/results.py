@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from rdi_tf.evaluation.results import ALL
+from rdi_tf.study.battery import SLICE
 from rdi_tf.study.config import Config
-from rdi_tf.study.materials import SLICE
 
 
 @dataclasses.dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pandas as pd
 import scipy.stats
 
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS
-from rdi_tf.study.materials import SLICE
+from rdi_tf.study.battery import SLICE
 
 ALPHA = 0.05
 _MEASURE = [*SLICE, "metric"]

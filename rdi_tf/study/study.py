@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import tqdm
 
+from rdi_tf.data.mirror import mirrored
 from rdi_tf.data.writing import staged, write_table
 from rdi_tf.errors import InputError
 from rdi_tf.study import report, significance, workers
@@ -21,11 +22,17 @@ from rdi_tf.study.verdict import verdict
 Members = Mapping[tuple[str, int], list[Trial]]
 
 
-def study(config: Path, out: Path, workers: int = 1) -> str:
+def study(config: Path, out: str, workers: int = 1) -> str:
     """Runs or resumes a study, writes its tables and report to `out`, and returns a summary."""
     if workers < 1:
         raise InputError(f"--workers is {workers}; it must be above 0.")
-    chosen, folder = read_config(config), Folder(out)
+    chosen = read_config(config)
+    with mirrored(out) as root:
+        return _study(chosen, root, workers)
+
+
+def _study(chosen: Config, out: Path, workers: int) -> str:
+    folder = Folder(out)
     materials, members = Materials(chosen), plan(chosen)
     missing = {run: trials for run, trials in members.items() if not folder.result(*run).is_file()}
     folder.open(chosen, materials, unfinished=bool(missing))
@@ -45,11 +52,23 @@ def study(config: Path, out: Path, workers: int = 1) -> str:
     comparisons = significance.compare(summary, chosen.baselines, fixed)
     for name, table in (("restarts", restarts), ("summary", summary), ("comparisons", comparisons)):
         write_table(table, out / f"{name}.csv")
-    results = Results(chosen, summary, comparisons)
-    notes = report.notes(results, materials)
-    report.write_report(out, results, notes)
-    headlines = results.headlines(report.IN_THE_TERMINAL).to_string()
-    return "\n".join([headlines, "", notes[0], "", *verdict(results)])
+    results, layout = Results(chosen, summary, comparisons), materials.battery.layout
+    notes = report.notes(results, materials) + _guard_notes(folder, members)
+    report.write_report(out, results, layout, notes)
+    headlines = results.headlines(layout.terminal).to_string()
+    return "\n".join([headlines, "", notes[0], "", *verdict(results, layout)])
+
+
+def _guard_notes(folder: Folder, members: Members) -> list[str]:
+    kept: dict[str, list[str]] = {}
+    for (name, _), trials in members.items():
+        if (path := folder.trade_off(trials[-1].key)).is_file():
+            (row,) = pd.read_csv(path).query("chosen").to_dict("records")
+            loosened = f" with {row['tying']:.0%} of the tying" * (0 < row["tying"] < 1)
+            kept.setdefault(name, []).append(
+                f"{row['strength']:.0%} of step {row['step']}{loosened}"
+            )
+    return [f"For {name}, the guard kept {', '.join(each)}." for name, each in kept.items()]
 
 
 def _train(

@@ -9,8 +9,9 @@ import pandas as pd
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data import values
-from rdi_tf.data.columns import Role
-from rdi_tf.data.tables import Table, read_table
+from rdi_tf.data.columns import Role, published
+from rdi_tf.data.table import Table
+from rdi_tf.data.tables import read_table
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.results import ALL
 from rdi_tf.evaluation.statistics import Resamples
@@ -95,7 +96,7 @@ def _read(
     labels: tuple[str, ...],
     meaning: dict[str, bool],
 ) -> tuple[Table, np.ndarray, np.ndarray]:
-    table = read_table(path, _Fixed("text", texts), encoding)
+    table = read_table(path, published("text", *texts), encoding)
     text = values.texts(table, _column(table, "text", texts))
     words = values.words(table, _column(table, "label", labels), tuple(meaning), blanks=False)
     toxic = np.array([meaning[word] for word in words])
@@ -104,16 +105,8 @@ def _read(
     return table, text, toxic
 
 
-class _Fixed(Role):
-    """A column of a published layout, for which there is no flag."""
-
-    @property
-    def _fix(self) -> str:
-        return "Give the file as its authors publish it"
-
-
 def _column(table: Table, role: str, usual: tuple[str, ...]) -> str:
-    return _Fixed(role, usual).require(list(table.frame.columns), table.source)
+    return published(role, *usual).require(list(table.frame.columns), table.source)
 
 
 def _stripped(table: Table, column: str) -> pd.Series:

@@ -3,11 +3,11 @@
 import functools
 
 import keras
-import numpy as np
 
-from rdi_tf.data.writing import staged
-from rdi_tf.errors import InputError
+from rdi_tf.data.writing import staged, write_table
 from rdi_tf.jobs import training
+from rdi_tf.jobs.task import Task
+from rdi_tf.models.batching import score_lists
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.scoring import Scorer
 from rdi_tf.models.shared_layers import SharedLayers
@@ -19,11 +19,12 @@ from rdi_tf.training.saving import load_intent_model, load_model
 
 
 def find_intents(config: Config, materials: Materials, folder: Folder) -> None:
-    """Stores the intent of each validation and test comment, so that all models share slices."""
-    parts = {name: getattr(materials.splits, name) for name in ("validation", "test")}
+    """Stores the intent of each validation and test row, so that all models share slices."""
+    task = materials.task
+    parts = {name: getattr(task.splits, name) for name in ("validation", "test")}
     intents = {name: rows.intent for name, rows in parts.items()}
-    if not all(map(all, intents.values())):
-        model = _intent_model(config, materials)
+    if task.lacks_intent:
+        model = _intent_model(config, task)
         intents = {name: model.intent_of(rows) for name, rows in parts.items()}
     folder.save("intent", {name: values.astype(str) for name, values in intents.items()})
 
@@ -31,56 +32,47 @@ def find_intents(config: Config, materials: Materials, folder: Folder) -> None:
 def run_trial(trial: Trial, materials: Materials, folder: Folder) -> None:
     """Stores the scores of `trial`'s model, and the model too if it is a base that we trained."""
     keras.backend.clear_session()
-    settings, train = trial.settings, materials.train[trial.name]
-    if trial.base is None:
-        model = _base(trial, materials, folder)
-    else:
-        afresh = settings.starts_afresh
-        model = (
-            training.starting_model(settings) if afresh else _base(trial.base, materials, folder)
-        )
-        keras.utils.set_random_seed(settings.seed)
-        weights = None
+    settings, task, tied = trial.settings, materials.task, float(trial.settings.recipe.ties)
+    model = _base(trial.base or trial, materials, folder)
+    if trial.base is not None:
+        before, weights = model.get_weights(), None
+        if settings.starts_afresh:
+            model = training.starting_model(task, settings)
         if settings.recipe.reweight:
-            scores = folder.load(trial.base.key)
-            weights = training.template_weights(
-                materials.splits.validation,
-                scores["validation"] > materials.threshold(scores),
-                folder.load("intent")["validation"],
-                materials.templates,
-            )
-        training.apply_method(model, settings, train, materials.templates, weights, progress=False)
-    lists = materials.texts
+            scores = folder.load(trial.base.key)["validation"]
+            flagged, intent = scores > task.threshold(scores), folder.load("intent")["validation"]
+            weights = training.template_weights(task, flagged, intent)
+        state = training.apply_method(model, task, settings, materials.train[trial.name], weights)
+        if choice := training.choose(model, before, state, task, settings, whole_curve=False):
+            write_table(choice.curve, folder.trade_off(trial.key))
+            tied = choice.curve.query("chosen")["tying"].item()
     scorer = Scorer(model)
     if trial.base is not None and not settings.starts_afresh:
-        scorer = _shared_layers(folder, trial.base.key, settings.rdi_frozen).scorer(model)
-    everything = scorer([text for texts in lists.values() for text in texts])
-    if not np.isfinite(everything).all():
-        raise InputError(f"the method {trial.name} gives scores that are not numbers.")
-    ends = np.cumsum([len(texts) for texts in lists.values()])
-    folder.save(trial.key, dict(zip(lists, np.split(everything, ends[:-1]), strict=True)))
+        scorer = _shared_layers(folder, trial.base.key, settings.rdi_frozen, tied).scorer(model)
+    folder.save(trial.key, score_lists(scorer, materials.texts, trial.name, progress=False))
 
 
-@functools.lru_cache(maxsize=1)
-def _shared_layers(folder: Folder, base: str, frozen: float) -> SharedLayers:
-    """One memory for all the trials in a row that leave the same part of one base fixed."""
+@functools.lru_cache(maxsize=2)
+def _shared_layers(folder: Folder, base: str, frozen: float, tied: float) -> SharedLayers:
+    """One memory for the trials that leave the same part of one base fixed, and tie it as far."""
     return SharedLayers(frozen)
 
 
 def _base(trial: Trial, materials: Materials, folder: Folder) -> keras.Model:
-    path = folder.model(trial.key)
-    if path.is_file():
-        return load_model(path, compile=False)
-    model = training.starting_model(trial.settings)
-    if trial.settings.base is None:
-        training.train_base(model, trial.settings, materials.train[trial.name], progress=False)
+    path, settings = folder.model(trial.key), trial.settings
+    if settings.base is not None:
+        return training.starting_model(materials.task, settings)
+    if not path.is_file():
+        model = training.starting_model(materials.task, settings)
+        training.train_base(model, settings, materials.train[trial.name])
         with staged(path) as draft:
             model.save(draft)
-    return model
+    keras.utils.set_random_seed(settings.seed)
+    return load_model(path, compile=False)
 
 
-def _intent_model(config: Config, materials: Materials) -> IntentClassifier:
+def _intent_model(config: Config, task: Task) -> IntentClassifier:
     if config.intent_model is not None:
-        return load_intent_model(config.intent_model, materials.templates.intents)
-    start = training.starting_model(config.settings)
-    return training.intent_model(config.settings, materials.templates, start, progress=False)
+        return load_intent_model(config.intent_model, task.templates.intents)
+    start = training.starting_model(task, task.settings)
+    return training.intent_model(task.settings, task.templates, start, progress=False)

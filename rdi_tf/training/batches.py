@@ -2,13 +2,14 @@
 
 import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import tensorflow as tf
 
+from rdi_tf.counterfactuals.framing import draw_framed
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
 from rdi_tf.data.comments import Comments
@@ -48,7 +49,7 @@ def comment_dataset(
 
     def epoch() -> Iterator[tuple[Any, ...]]:
         for rows in next(epochs):
-            x = x_of(comments.text[rows], named[rows])
+            x = x_of(list(comments.text[rows]), named[rows])
             yield x, comments.label[rows], comments.weight[rows]
 
     x_spec = x_of(_spec(tf.string), _spec(tf.float32, named.shape[1]))
@@ -67,9 +68,10 @@ def rdi_dataset(
     weights: pd.Series | None = None,
     batch_size: int = BATCH_SIZE,
     groups: int = 4,
+    framed: int = 0,
     seed: int = 0,
     balance: str = "none",
-    swaps: bool = True,
+    swaps: float = 1.0,
 ) -> tf.data.Dataset:
     """Batches for `RDIModel.fit`, without end: pass `steps_per_epoch`, or `take` some.
 
@@ -81,19 +83,62 @@ def rdi_dataset(
         weights: From `error_weights`. A cell that it lacks has weight 1.
         batch_size: Real rows a step.
         groups: Counterfactual groups a step, of four sentences each.
+        framed: More groups a step, each a short real comment inside one of the templates'
+            `framings`. There are none if there is no framing, or no short toxic comment.
         seed: The same seed gives the same batches.
         balance: Of the real rows, as in `comment_dataset`.
-        swaps: False leaves the swaps out, which saves time where no term reads them.
+        swaps: The share of those rows that get their swap. Less saves time.
     """
-    _check_positive(batch_size=batch_size, groups=groups)
-    if comments is not None:
-        _check_positive(comments=len(comments))
+    _check_positive(groups=groups)
+    if framed < 0:
+        raise InputError(f"`framed` is {framed}; it must be 0 or more.")
     chosen = templates or load_templates()
     table: dict[Any, float] = {} if weights is None else weights.to_dict()
-    numbers: dict[str, int] = {}
-    for term in chosen.file.primary.terms:
-        numbers.setdefault(term.groups[0], len(numbers))
     swapper = Swapper(chosen.file.primary)
+
+    def draw() -> Iterator[list[Group]]:
+        written = draw_groups(chosen, seed)
+        real = iter(()) if comments is None else draw_framed(chosen, comments, seed)
+        while True:
+            yield [*itertools.islice(written, groups), *itertools.islice(real, framed)]
+
+    return counterfactual_dataset(
+        comments,
+        draw,
+        lambda text, toxic, rng: (
+            swapper.swap(text, rng) if not toxic and rng.random() < swaps else None
+        ),
+        weigh=lambda group: _weights(group, chosen.intents, table),
+        batch_size=batch_size,
+        seed=seed,
+        balance=balance,
+    )
+
+
+def counterfactual_dataset(
+    comments: Comments | None,
+    draw: Callable[[], Iterator[list[Group]]],
+    swap: Callable[[str, bool, random.Random], str | None],
+    *,
+    weigh: Callable[[Group], list[list[float]]] = lambda group: [[1.0, 1.0]] * 2,
+    batch_size: int,
+    seed: int,
+    balance: str,
+) -> tf.data.Dataset:
+    """The batches of any task.
+
+    Args:
+        comments: Real rows to replay.
+        draw: Starts a stream of each step's groups.
+        swap: From a real row's text and whether it is positive, to its counterfactual or None.
+        weigh: The `[2, 2]` weights of a group's cells.
+        batch_size: As in `comment_dataset`.
+        seed: Likewise.
+        balance: Likewise.
+    """
+    _check_positive(batch_size=batch_size)
+    if comments is not None:
+        _check_positive(comments=len(comments))
     sampler = None if comments is None else Sampler(comments, batch_size, balance)
     named = np.zeros((0, 0), np.float32) if comments is None else _identities(comments)
 
@@ -101,29 +146,30 @@ def rdi_dataset(
         if comments is None or sampler is None:
             yield from itertools.repeat(([], [], named, [], []))
             return
-        choices, toxic = random.Random(seed), comments.toxic
+        choices, positive = random.Random(seed), comments.toxic
         for epoch in sampler.epochs(itertools.repeat(np.random.default_rng(seed))):
             for rows in epoch:
-                text = comments.text[rows]
-                swapped = [
-                    swapper.swap(comment, choices) if swaps and not skip else None
-                    for comment, skip in zip(text, toxic[rows], strict=True)
-                ]
+                text = list(comments.text[rows])
+                swapped = [swap(*row, choices) for row in zip(text, positive[rows], strict=True)]
                 yield text, swapped, named[rows], comments.label[rows], comments.weight[rows]
 
     def batches() -> Iterator[tuple[Any, ...]]:
-        drawn = draw_groups(chosen, seed)
-        for text, swapped, identities, label, weight in replay():
-            batch = list(itertools.islice(drawn, groups))
+        numbers: dict[str, int] = {}
+
+        def primary(group: Group) -> list[int]:
+            known = [numbers.setdefault(term.groups[0], len(numbers)) for term in group.terms]
+            return known or [-1, -1]
+
+        for (text, swapped, identities, label, weight), batch in zip(replay(), draw(), strict=True):
             x = {
                 parts.REPLAY: text,
                 parts.IDENTITIES: identities,
-                parts.SWAPPED: [swap or "" for swap in swapped],
-                parts.HAS_SWAP: [swap is not None for swap in swapped],
+                parts.SWAPPED: [other or "" for other in swapped],
+                parts.HAS_SWAP: [other is not None for other in swapped],
                 parts.GROUPS: [group.text for group in batch],
                 parts.GROUP_LABELS: [[group.labels] * 2 for group in batch],
-                parts.GROUP_WEIGHTS: [_weights(group, chosen.intents, table) for group in batch],
-                parts.GROUP_PRIMARY: [[numbers[t.groups[0]] for t in g.terms] for g in batch],
+                parts.GROUP_WEIGHTS: [weigh(group) for group in batch],
+                parts.GROUP_PRIMARY: [primary(group) for group in batch],
             }
             yield {name: x[name] for name in x_spec}, label, weight
 
@@ -152,6 +198,7 @@ def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) ->
     """Each cell takes the weight of the most specific identity that the data has a column for."""
     identities = {identity for identity, _, _ in table}
     columns = [next(iter(term.columns(identities)), None) for term in group.terms]
+    columns = columns or [None, None]
     cells = list(zip(intents, group.labels, strict=True))
     return [[table.get((column, *cell), 1.0) for cell in cells] for column in columns]
 

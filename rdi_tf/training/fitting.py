@@ -1,6 +1,8 @@
 """Runs one stage of fine-tuning."""
 
 import math
+import time
+from collections.abc import Collection
 from typing import Any
 
 import keras
@@ -9,9 +11,10 @@ import tqdm
 
 from rdi_tf.errors import InputError
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.training.checkpoint import Checkpoint, State
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
-from rdi_tf.training.step import Method, needs
+from rdi_tf.training.step import Method
 
 
 def fine_tune(
@@ -24,40 +27,81 @@ def fine_tune(
     loss: keras.losses.Loss | None = None,
     frozen: float = 0.0,
     precision: str = "float32",
+    dropout: float | None = None,
+    strategy: tf.distribute.Strategy | None = None,
+    checkpoint: Checkpoint | None = None,
+    keep: Collection[int] = (),
     progress: str | None = None,
-) -> dict[str, float]:
-    """Trains `model` in place and leaves it uncompiled. Returns the mean of each loss term.
+) -> State:
+    """Trains `model` in place and leaves it uncompiled.
 
-    `frozen`, the share of the encoder to leave fixed, and `precision` apply to a `TextClassifier`,
-    and only for this call.
+    Args:
+        model: To one logit a row.
+        batches: The same ones each time, if the stage is to be resumed.
+        steps: Of the whole stage.
+        learning_rate: Its peak.
+        method: The objective.
+        loss: The task's.
+        frozen: The share of a `TextClassifier`'s encoder to leave fixed, for this call. Any
+            share includes the token embeddings.
+        precision: Of a `TextClassifier`, for this call.
+        dropout: Of a `TextClassifier`, for this call. Default: its own.
+        strategy: Default: one device.
+        checkpoint: Where to go on from, and to save to.
+        keep: The steps after which to copy the model's weights.
+        progress: Labels a progress bar.
     """
-    trained = model
-    if isinstance(model, TextClassifier) and (frozen or precision != "float32"):
-        trained = model.with_dtype(precision)
-        trained.freeze(int(frozen * model.backbone.num_layers))
-    trainer = RDIModel(trained, method)
-    trainer.compile(fine_tuning_optimizer(learning_rate, steps), loss)
-    if trainer.built and "features" not in needs(trainer.method):
-        # A step that creates variables is traced twice. An adversary's are not known until then.
-        trainer.optimizer.build(trainer.trainable_variables)
-    with tqdm.tqdm(total=steps, desc=progress, disable=not progress, unit="step") as bar:
+    with (strategy or tf.distribute.get_strategy()).scope():
+        trained = model
+        if isinstance(model, TextClassifier) and (frozen or precision != "float32" or dropout):
+            trained = model.with_dtype(precision, dropout=dropout)
+            trained.freeze(int(frozen * model.backbone.num_layers))
+            trained.backbone.token_embedding.trainable = not frozen
+        elif strategy is not None:
+            trained = type(model).from_config(model.get_config())
+            trained.set_weights(model.get_weights())
+        trainer = RDIModel(trained, method)
+        trainer.compile(fine_tuning_optimizer(learning_rate, steps), loss)
+        trainer.build_for(batches)
+    state = checkpoint.load() if checkpoint else State()
+    variables = [*trainer.variables, *trainer.optimizer.variables]
+    for variable, value in zip(variables, state.variables, strict=bool(state.step)):
+        variable.assign(value)
+    start, earlier, saved_at = state.step, dict(state.losses), time.monotonic()
 
-        def after_step(step: int, logs: dict[str, Any]) -> None:
-            if not math.isfinite(logs["loss"]):
-                raise InputError(
-                    f"the loss is {logs['loss']} at step {step + 1}. Lower the learning rate, "
-                    f"which is {learning_rate}."
-                )
-            bar.set_postfix(loss=f"{logs['loss']:.3f}", refresh=False)
-            bar.update()
+    def after_step(index: int, logs: dict[str, Any]) -> None:
+        nonlocal saved_at
+        state.step = start + index + 1
+        if not math.isfinite(logs["loss"]):
+            kept = " The last good checkpoint is kept." if checkpoint else ""
+            raise InputError(
+                f"the loss is {logs['loss']} at step {state.step}. Lower the learning rate, "
+                f"which is {learning_rate}.{kept}"
+            )
+        for name, mean in logs.items():
+            total = earlier.get(name, 0) * start + float(mean) * (index + 1)
+            state.losses[name] = total / state.step
+        if state.step in keep:
+            state.kept[state.step] = trained.get_weights()
+        if checkpoint and checkpoint.seconds is not None:
+            if state.step == steps or time.monotonic() - saved_at >= checkpoint.seconds:
+                state.variables = [variable.numpy() for variable in variables]
+                checkpoint.save(state)
+                state.variables, saved_at = [], time.monotonic()
+        bar.set_postfix(loss=f"{state.losses['loss']:.3f}", refresh=False)
+        bar.update()
 
-        history = trainer.fit(
-            batches.repeat(),
-            steps_per_epoch=steps,
-            shuffle=False,
-            verbose=0,
-            callbacks=[keras.callbacks.LambdaCallback(on_train_batch_end=after_step)],
-        )
+    with tqdm.tqdm(
+        initial=start, total=steps, desc=progress, disable=not progress, unit="step"
+    ) as bar:
+        if start < steps:
+            trainer.fit(
+                batches.repeat().skip(start),
+                steps_per_epoch=steps - start,
+                shuffle=False,
+                verbose=0,
+                callbacks=[keras.callbacks.LambdaCallback(on_train_batch_end=after_step)],
+            )
     if trained is not model:
         model.set_weights(trained.get_weights())
-    return {name: float(values[-1]) for name, values in history.history.items()}
+    return state

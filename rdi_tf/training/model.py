@@ -8,6 +8,7 @@ import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.models.scoring import one_logit, refuse_probabilities
+from rdi_tf.training import replicas
 from rdi_tf.training import step as parts
 from rdi_tf.training.combined import Combined
 from rdi_tf.training.rdi import RDI
@@ -68,6 +69,31 @@ class RDIModel(keras.Model):
         if self.built:
             self.optimizer.build(self.trainable_variables)
 
+    def build_for(self, batches: tf.data.Dataset) -> None:
+        """Creates every variable of the compiled model now, and not in the first step."""
+        if not self.built or needs(self.method) & {"identities", "features"}:
+            objective = tf.function(self._loss, autograph=False)
+            objective.get_concrete_function(batches.element_spec, False)
+            self.built = True
+        self.optimizer.build(self.trainable_variables)
+
+    def fit(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """As in Keras. Under `tf.distribute`, a dataset's batches are global ones."""
+        return super().fit(self._shared_out(x), *args, **kwargs)
+
+    def evaluate(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """As in Keras."""
+        return super().evaluate(self._shared_out(x), *args, **kwargs)
+
+    def _shared_out(self, x: Any) -> Any:
+        strategy = self.distribute_strategy
+        several = strategy.num_replicas_in_sync > 1 and isinstance(x, tf.data.Dataset)
+        return replicas.distribute(x, strategy) if several else x
+
+    def _maybe_symbolic_build(self, *args: Any, **kwargs: Any) -> None:
+        # Under a strategy Keras would use up a batch, and fail to take the mean of its strings.
+        pass
+
     def call(self, x: Any, training: bool | None = None) -> tf.Tensor:
         """Returns the `[rows, 1]` logits of the real rows."""
         x = x[parts.REPLAY] if _has_parts(x) else x
@@ -92,35 +118,40 @@ class RDIModel(keras.Model):
         return self._objective(data, training=False)[1]
 
     def _objective(self, data: Any, training: bool) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
-        x, y, sample_weight = keras.utils.unpack_x_y_sample_weight(data)
-        rows = tf.shape(y)[0]
-        if self._applies_to(x, training):
-            logits, rest = self._forward(x, rows, training)
-        else:
-            logits, rest = self(x, training=training), None
-        # `compute_loss` adds the layers' own penalties, and shares the loss out among replicas.
-        replicas = tf.distribute.get_strategy().num_replicas_in_sync
-        task_loss = self.compute_loss(x, y, logits, sample_weight, training) * replicas
-        if rest is None:
-            loss, terms = task_loss, {}
-        else:
-            labels, weights = (
-                tf.cast(tf.reshape(column, [-1]), tf.float32)
-                for column in (y, tf.ones_like(y) if sample_weight is None else sample_weight)
-            )
-            step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
-            terms = self.method.terms(step)
-            loss = tf.add_n([c * terms[name] for name, c in self.method.coefficients.items()])
-            rows = tf.maximum(rows, 1)
+        loss, terms, (y, logits, sample_weight) = self._loss(data, training)
+        rows = tf.maximum(tf.shape(y)[0], 1)
         for mean in self.metrics:
             if mean.name == "loss":
                 mean.update_state(loss, sample_weight=rows)
         for mean in self._term_means:
             if mean.name in terms:
                 mean.update_state(terms[mean.name], sample_weight=rows)
-        logs = self.compute_metrics(x, y, logits, sample_weight)
+        logs = self.compute_metrics(data[0], y, logits, sample_weight)
         unused = set(self.method.coefficients) - set(terms)
-        return loss / replicas, {name: logs[name] for name in logs if name not in unused}
+        share = loss / tf.distribute.get_strategy().num_replicas_in_sync
+        return share, {name: logs[name] for name in logs if name not in unused}
+
+    def _loss(self, data: Any, training: bool) -> tuple[tf.Tensor, dict[str, tf.Tensor], Any]:
+        """The global batch's loss and terms, and its real rows' labels, logits and weights."""
+        x, y, sample_weight = keras.utils.unpack_x_y_sample_weight(data)
+        if self._applies_to(x, training):
+            logits, rest = self._forward(x, tf.shape(y)[0], training)
+        else:
+            logits, rest = self(x, training=training), None
+        y, logits, sample_weight, rest = replicas.gather((y, logits, sample_weight, rest))
+        # `compute_loss` adds the layers' own penalties, and shares the loss out among replicas.
+        task_loss = self.compute_loss(x, y, logits, sample_weight, training)
+        task_loss *= tf.distribute.get_strategy().num_replicas_in_sync
+        if rest is None:
+            return task_loss, {}, (y, logits, sample_weight)
+        labels, weights = (
+            tf.cast(tf.reshape(column, [-1]), tf.float32)
+            for column in (y, tf.ones_like(y) if sample_weight is None else sample_weight)
+        )
+        step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
+        terms = self.method.terms(step)
+        loss = tf.add_n([c * terms[name] for name, c in self.method.coefficients.items()])
+        return loss, terms, (y, logits, sample_weight)
 
     def _applies_to(self, x: Any, training: bool) -> bool:
         given = set(x) if _has_parts(x) else set()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rdi_tf.data.comments import Comments
+from rdi_tf.data.texts import sizes_of
 from rdi_tf.errors import InputError
 
 BALANCES = ("none", "label", "identity")
@@ -30,7 +31,8 @@ class Sampler:
     def __init__(self, comments: Comments, size: int, balance: str = "none") -> None:
         if balance not in BALANCES:
             raise InputError(f"`balance` is {balance!r}; it must be one of {', '.join(BALANCES)}.")
-        self._lengths = np.array([len(text) for text in comments.text])
+        self._lengths = sizes_of(comments.text)
+        self._unit = comments.unit
         self._size = size
         self._cells = [] if balance == "none" else _cells(comments, balance)
         if size < len(self._cells):
@@ -52,6 +54,8 @@ class Sampler:
 
     def _shuffled(self, rng: np.random.Generator) -> Iterator[np.ndarray]:
         order, size = rng.permutation(len(self._lengths)), self._size
+        if self._unit is not None:
+            order = np.argsort(rng.permutation(self._unit.max() + 1)[self._unit], kind="stable")
         for start in range(0, len(order), size * _POOL):
             pool = self._by_length(order[start : start + size * _POOL])
             for first in rng.permutation(range(0, len(pool), size)):

@@ -15,6 +15,7 @@ import rdi_tf.training.group_dro
 import rdi_tf.training.min_diff
 import rdi_tf.training.model
 import rdi_tf.training.optimizer  # noqa: F401
+from rdi_tf.data import files
 from rdi_tf.errors import InputError
 from rdi_tf.models.imported import import_classifier
 from rdi_tf.models.intent import IntentClassifier
@@ -28,8 +29,9 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
     The latter is a BERT or DistilBERT, as `hf://OWNER/NAME` or a folder. If no label of it has a
     usual name such as `toxic`, end that with `#LABEL`; of two labels, the default is the second.
     """
-    if is_checkpoint(str(path)):
-        return import_classifier(str(path))
+    path = files.local(path)
+    if is_checkpoint(path):
+        return import_classifier(path)
     if not Path(path).is_file():
         raise InputError(f"{path}: no such file.")
     try:

@@ -131,7 +131,7 @@ def test_training_a_users_model_closes_its_swap_gap(comments):
 
 def test_the_papers_form_needs_no_real_rows():
     method = RDI(template=1, pairing=1, secondary=1, huber=0)
-    logs = fine_tune(bag_of_words(), rdi_tf.rdi_dataset(None), 3, 0.01, method=method)
+    logs = fine_tune(bag_of_words(), rdi_tf.rdi_dataset(None), 3, 0.01, method=method).losses
     assert logs["replay_loss"] == logs["swap_pairing_loss"] == 0
     rest = logs["pairing_loss"] + logs["sensitivity_loss"]
     expected = method.alpha * logs["template_loss"] + (1 - method.alpha) * rest
@@ -145,7 +145,7 @@ def test_a_kerashub_classifier_brings_its_preprocessor(preset, comments):
     backbone = keras_hub.models.Backbone.from_preset(preset)
     task = keras_hub.models.BertTextClassifier(backbone, num_classes=1, preprocessor=preprocessor)
     before = rdi_tf.score(task, ["you are kind"])
-    assert set(fine_tune(task, rdi_tf.rdi_dataset(comments), 2, 0.01)) == {"loss", *TERMS}
+    assert set(fine_tune(task, rdi_tf.rdi_dataset(comments), 2, 0.01).losses) == {"loss", *TERMS}
     assert rdi_tf.score(task, ["you are kind"]) != pytest.approx(before)
 
 

@@ -1,8 +1,7 @@
 """Puts one set of comments, slices and counterfactuals to each model in turn."""
 
-import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,26 +11,21 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.comments import Comments
-from rdi_tf.errors import InputError
 from rdi_tf.evaluation import results, tfma_run
 from rdi_tf.evaluation.intersections import intersections
 from rdi_tf.evaluation.metrics import measure, measure_slices
-from rdi_tf.evaluation.probes import SwapProbe, TemplateProbe
+from rdi_tf.evaluation.probes import Probes
 from rdi_tf.evaluation.results import ALL, Measurement, Slice
-from rdi_tf.evaluation.statistics import Resamples
+from rdi_tf.evaluation.statistics import resamples_of
+from rdi_tf.models.batching import score_lists
 from rdi_tf.models.outside import FunctionScorer, probabilities
 from rdi_tf.models.scoring import Scorer
 
-
-@dataclasses.dataclass(frozen=True)
-class Scores:
-    """One model's scores: of the comments, then of each probe's texts if it could be asked."""
-
-    real: np.ndarray
-    probes: Sequence[np.ndarray] = ()
+# One model's probabilities: of the comments as `test`, and of the probes if it could be asked.
+Scores = Mapping[str, np.ndarray]
 
 
-class Trial:
+class Examination:
     """All that the models share, so that their differences are paired.
 
     Args:
@@ -49,7 +43,7 @@ class Trial:
         self._parts = list(results.slices(self.members, test.intent, intents))
         both = intersections(self.members) if paired else pd.DataFrame()
         self._pairs = [Slice(str(name), ALL, rows.to_numpy()) for name, rows in both.items()]
-        self._resamples = Resamples(np.arange(len(test)), seed)
+        self._resamples = resamples_of(len(test), seed)
 
     @property
     def slices(self) -> list[Slice]:
@@ -59,53 +53,39 @@ class Trial:
     def score(self, name: str, model: Any, progress: bool) -> Scores:
         """Takes anything that `evaluate` does."""
         if not callable(model):
-            return Scores(probabilities(model, len(self._test), name))
+            return {"test": probabilities(model, len(self._test), name)}
         if isinstance(model, keras.Model):
             model = Scorer(model)
         elif not isinstance(model, Scorer | FunctionScorer):
             model = FunctionScorer(model, name)
-        lists = [list(self._test.text), *(probe.texts for probe in self._swaps)]
-        lists += [list(probe.texts) for probe in self._frames]
-        everything = model(
-            [text for texts in lists for text in texts],
-            progress=f"Scoring {name}" if progress else None,
-        )
-        if not np.isfinite(everything).all():
-            raise InputError(f"the model {name!r} gives scores that are not numbers.")
-        real, *probes = np.split(everything, np.cumsum([len(texts) for texts in lists[:-1]]))
-        return Scores(real, probes)
+        return score_lists(model, {"test": self._test.text, **self._probes.texts}, name, progress)
 
-    def measure(self, scores: Scores, threshold: float, out: Path) -> tuple[list[Measurement], Any]:
+    def measure(
+        self, scores: Scores, threshold: float, out: Path, beam_options: str | None
+    ) -> tuple[list[Measurement], Any]:
         """Returns the measurements, and the input of the widget. TFMA's output goes to `out`."""
-        real, toxic = scores.real, self._test.toxic
-        result = tfma_run.run_tfma(real, toxic, self.members, self._test.intent, threshold, out)
+        real, toxic, intent = scores["test"], self._test.toxic, self._test.intent
+        result = tfma_run.run_tfma(
+            real, toxic, self.members, intent, threshold, out, beam_options=beam_options
+        )
         rates = tfma_run.rates(result)
         found = measure(real, toxic, threshold, self._parts, self._resamples, rates)
         found += measure_slices(real, toxic, threshold, self._pairs, self._resamples)
-        if scores.probes:
-            for swaps, after in zip(self._swaps, scores.probes, strict=False):
-                found += swaps.measure(real, after, threshold, self._parts)
-            for frames in self._frames:
-                found += frames.measure(scores.probes[-1], threshold)
+        if "swaps" in scores:
+            found += self._probes.measure(scores, threshold, self._parts)
         return found, tfma_run.widget_input(result)
 
     def swaps(self, scores: dict[str, Scores]) -> pd.DataFrame:
         """The swapped comments, with the scores of each model that could be asked."""
-        asked = {name: own for name, own in scores.items() if own.probes}
+        asked = {name: own for name, own in scores.items() if "swaps" in own}
         if not asked:
             return pd.DataFrame(columns=["text", "swapped"])
-        probe = self._swaps[0]
-        table = pd.DataFrame({"text": self._test.text[probe.rows], "swapped": probe.texts})
+        probe = self._probes.swaps
+        table = pd.DataFrame({"text": list(self._test.text[probe.rows]), "swapped": probe.texts})
         for name, own in asked.items():
-            table[f"{name}:before"], table[f"{name}:after"] = own.real[probe.rows], own.probes[0]
+            table[f"{name}:before"], table[f"{name}:after"] = own["test"][probe.rows], own["swaps"]
         return table
 
     @functools.cached_property
-    def _swaps(self) -> list[SwapProbe]:
-        return [SwapProbe(self._test, self._templates, r, self._seed) for r in (False, True)]
-
-    @functools.cached_property
-    def _frames(self) -> list[TemplateProbe]:
-        if not self._templates.has_reserved:
-            return []
-        return [TemplateProbe(self._templates, list(self.members.columns), self._seed)]
+    def _probes(self) -> Probes:
+        return Probes(self._test, self._templates, self._seed)

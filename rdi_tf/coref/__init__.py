@@ -1,0 +1,1 @@
+"""Pronoun coreference: a second task on the same core."""

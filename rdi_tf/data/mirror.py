@@ -1,0 +1,70 @@
+"""Lets a job write to a bucket: it works on a local copy, and what it finishes is sent back."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from rdi_tf.data import files
+
+_open: list["_Mirror"] = []
+
+
+@contextlib.contextmanager
+def mirrored(name: files.Name) -> Iterator[Path]:
+    """Yields `name` itself, or for a remote file or folder a local copy to read and write."""
+    if not files.is_remote(name):
+        yield Path(name)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        mirror = _Mirror(str(name).rstrip("/"), Path(folder))
+        _open.append(mirror)
+        try:
+            yield mirror.root
+        except Exception as error:
+            if error.args and isinstance(error.args[0], str):
+                error.args = (error.args[0].replace(str(mirror.root), str(name)), *error.args[1:])
+            raise
+        finally:
+            _open.remove(mirror)
+            mirror.send()
+
+
+def send_changes() -> None:
+    """Brings every open mirror's remote side up to date."""
+    for mirror in _open:
+        mirror.send()
+
+
+class _Mirror:
+    def __init__(self, remote: str, folder: Path) -> None:
+        self._parent, _, name = remote.rpartition("/")
+        self._folder, self.root = folder, folder / name
+        files.download(remote, self.root)
+        self._sent = self._state()
+
+    def send(self) -> None:
+        now = self._state()
+        changed = [name for name in now if now[name] != self._sent.get(name)]
+        with files.gfile() as remote:
+            # A bucket cannot rename a folder, so the files that mark one as whole go last.
+            for name in sorted(changed, key=lambda n: (n.endswith("run.json"), n.endswith(".pb"))):
+                target = f"{self._parent}/{name}"
+                remote.makedirs(target.rpartition("/")[0])
+                remote.copy(str(self._folder / name), target + ".part", overwrite=True)
+                remote.rename(target + ".part", target, overwrite=True)
+            for name in self._sent.keys() - now.keys():
+                remote.remove(f"{self._parent}/{name}")
+                for folder in Path(name).parents[:-1]:
+                    there = f"{self._parent}/{folder}"
+                    if remote.isdir(there) and not remote.listdir(there):
+                        remote.rmtree(there)
+        self._sent = now
+
+    def _state(self) -> dict[str, tuple[int, int]]:
+        found = (path for path in self._folder.rglob("*") if ".writing-" not in str(path))
+        return {
+            path.relative_to(self._folder).as_posix(): (stat.st_mtime_ns, stat.st_size)
+            for path in found
+            if path.is_file() and (stat := path.stat())
+        }

@@ -1,0 +1,54 @@
+"""The devices that a run trains on. Importing this loads no framework."""
+
+import json
+import os
+from typing import Any
+
+from rdi_tf.errors import InputError
+
+STRATEGIES = ("one-device", "mirrored", "multi-worker")
+
+
+class Cluster:
+    """This process's place in a run.
+
+    Attributes:
+        is_chief: Whether it writes. Other workers only train.
+        strategy: After `join`, a `tf.distribute.Strategy`, or None on one device.
+    """
+
+    def __init__(self, kind: str) -> None:
+        self._kind, self.is_chief = kind, True
+        self.strategy: Any = None
+        if kind == "multi-worker":
+            try:
+                config = json.loads(os.environ["TF_CONFIG"])
+                role, index = config["task"]["type"], config["task"]["index"]
+                first = "chief" if "chief" in config["cluster"] else "worker"
+                config["cluster"][role][index]
+            except (LookupError, TypeError, ValueError) as error:
+                raise InputError(
+                    "--strategy multi-worker needs TF_CONFIG: JSON with a cluster, and this "
+                    f"process's task in it ({type(error).__name__}: {error})."
+                ) from error
+            self.is_chief = (role, index) == (first, 0)
+
+    def join(self) -> None:
+        """Starts the strategy, and waits for every worker. It must precede all other ops."""
+        import tensorflow as tf
+
+        if self._kind == "mirrored":
+            gpus = tf.config.list_logical_devices("GPU")
+            self.strategy = tf.distribute.MirroredStrategy(
+                gpus or tf.config.list_logical_devices("CPU")
+            )
+        elif self._kind == "multi-worker":
+            self.strategy = tf.distribute.MultiWorkerMirroredStrategy()
+        self.meet()
+
+    def meet(self) -> None:
+        """Returns once every worker has called it."""
+        import tensorflow as tf
+
+        if self._kind == "multi-worker":
+            self.strategy.reduce("SUM", self.strategy.run(lambda: tf.ones([])), None).numpy()

@@ -1,0 +1,57 @@
+"""What a study needs from a task, beyond what a run does."""
+
+import dataclasses
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.evaluation.verdict import Wording
+
+if TYPE_CHECKING:
+    from rdi_tf.study.results import Results
+
+SLICE = ["identity", "intent", "functionality"]
+# A model's probabilities, by the keys of `Battery.texts`.
+Scores = Mapping[str, np.ndarray]
+
+
+@dataclasses.dataclass(frozen=True)
+class Layout:
+    """How a task's study is shown. Metrics map to their titles.
+
+    Attributes:
+        wording: Of its metrics.
+        judged: The metrics that get a sentence in the verdict. The first is accuracy.
+        terminal: The columns of the table that the command prints.
+        tables: The columns of each table on the page.
+        details: The metric of each table that lists every slice, by its heading.
+        figures: By file name: what draws it, its heading, and what it needs if it is not drawn.
+    """
+
+    wording: Wording
+    judged: Sequence[str]
+    terminal: Mapping[str, str]
+    tables: Mapping[str, Mapping[str, str]]
+    details: Mapping[str, str]
+    figures: Mapping[str, tuple[Callable[["Results"], Any], str, str]]
+
+
+class Battery(Protocol):
+    """The tests that every model of a study takes, drawn once.
+
+    Attributes:
+        layout: Of the report.
+        texts: What each model scores, besides the validation split.
+        fingerprints: Of the files that only the study reads.
+        notes: How to read the figures.
+    """
+
+    layout: Layout
+    texts: Mapping[str, Any]
+    fingerprints: Mapping[str, Any]
+    notes: Sequence[str]
+
+    def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
+        """One model's `SLICE`, `metric`, `value` and `n`, given the `intent` of the test rows."""

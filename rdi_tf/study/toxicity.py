@@ -1,0 +1,106 @@
+"""What a study of toxicity tests each model with, and how it shows the results."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.counterfactuals.identities import with_identities
+from rdi_tf.evaluation import results
+from rdi_tf.evaluation.metrics import measure
+from rdi_tf.evaluation.probes import Probes
+from rdi_tf.evaluation.results import ALL
+from rdi_tf.evaluation.statistics import Resamples
+from rdi_tf.evaluation.verdict import TOXICITY
+from rdi_tf.jobs.fingerprints import of_value
+from rdi_tf.jobs.task import Task
+from rdi_tf.study.battery import SLICE, Layout, Scores
+from rdi_tf.study.config import Config
+from rdi_tf.study.figures import FIGURES
+from rdi_tf.study.suites import read_hatecheck, read_madlibs
+
+_TITLES = {metric: title for metric, (title, _) in TOXICITY.headlines.items()}
+_ROBUSTNESS = {m: title for m, title in _TITLES.items() if re.search("swap|template|spread", m)}
+_SUITE = {
+    "auc": "AUC",
+    "toxic_accuracy": "Right on toxic",
+    "harmless_accuracy": "Right on harmless",
+}
+_BY_SLICE = ("auc", "false_positive_rate", "false_negative_rate", "swap_gap")
+_LAYOUT = Layout(
+    wording=TOXICITY,
+    judged=("auc", "mean_subgroup_auc", "swap_gap"),
+    terminal={
+        "auc": "AUC",
+        "mean_subgroup_auc": "Subgroup AUC",
+        "swap_gap": "Swap gap",
+        "false_positive_rate_spread": "FPR spread",
+        "hatecheck_auc": "HateCheck AUC",
+    },
+    tables={
+        "Accuracy": {m: title for m, title in _TITLES.items() if m not in _ROBUSTNESS},
+        "Robustness": _ROBUSTNESS,
+        "HateCheck": {f"hatecheck_{m}": title for m, title in _SUITE.items()}
+        | {"hatecheck_counter_auc": "AUC of hate against counter-speech"},
+        "Madlibs": {f"madlibs_{m}": title for m, title in _SUITE.items()},
+    },
+    details={f"{_TITLES[m]} by identity and intent": m for m in _BY_SLICE}
+    | {
+        "HateCheck: right on hateful cases": "hatecheck_toxic_accuracy",
+        "HateCheck: right on non-hateful cases": "hatecheck_harmless_accuracy",
+        "Madlibs: right on harmless sentences": "madlibs_harmless_accuracy",
+    },
+    figures=FIGURES,
+)
+
+
+class ToxicityBattery:
+    """A `Battery` of the test comments, counterfactuals of them, HateCheck and madlibs."""
+
+    layout = _LAYOUT
+
+    def __init__(self, task: Task, config: Config) -> None:
+        settings, sample, templates, test = (
+            task.settings,
+            config.sample,
+            task.templates,
+            task.splits.test,
+        )
+        self._suites = []
+        if config.hatecheck:
+            self._suites.append(read_hatecheck(config.hatecheck, settings.encoding))
+        if config.madlibs:
+            self._suites.append(
+                read_madlibs(config.madlibs, settings.encoding, templates, sample.get("madlibs"))
+            )
+        self._test, self._intents = with_identities(test, templates), templates.intents
+        self._probes = Probes(self._test, templates, settings.seed, sample.get("swaps"))
+        suites = {suite.name: suite.text for suite in self._suites}
+        self.texts = {"test": test.text, **self._probes.texts, **suites}
+        held = {s.name: of_value([*s.text, *s.toxic.tolist()]) for s in self._suites}
+        self.fingerprints = {name: held.get(name) for name in ("hatecheck", "madlibs")}
+        self.notes = [
+            f"Rates are at each model's threshold for {settings.recall:.0%} recall on validation "
+            "data."
+        ]
+        if task.lacks_intent:
+            self.notes.append(
+                "Intent is predicted by a model trained on templates: read its slices as rough."
+            )
+        if test.identities.columns.empty:
+            self.notes.append(
+                "The data has no identity columns, so identities were found by their terms."
+            )
+
+    def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
+        """The metrics of a run, and each suite's."""
+        toxic = self._test.toxic
+        parts = list(results.slices(self._test.identities >= 0.5, intent, self._intents))
+        exact = Resamples(np.arange(len(toxic)), 0, count=0)
+        found = measure(scores["test"], toxic, threshold, parts, exact)
+        found += self._probes.measure(scores, threshold, parts)
+        rows = [(m.identity, m.intent, ALL, m.metric, m.draws[0], m.n) for m in found]
+        for suite in self._suites:
+            figures = suite.measure(scores[suite.name], threshold)
+            rows += [(identity, ALL, *rest) for identity, *rest in figures]  # type: ignore[misc]
+        return pd.DataFrame(rows, columns=[*SLICE, "metric", "value", "n"])
