@@ -16,6 +16,11 @@ register_with_keras()
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from rdi_tf.coref.counterfactuals import pair_dataset
+    from rdi_tf.coref.evaluate import evaluate_pairs
+    from rdi_tf.coref.model import SpanPairClassifier
+    from rdi_tf.coref.pairs import Pairs, read_pairs
+    from rdi_tf.coref.pronouns import swap_pronouns
     from rdi_tf.counterfactuals.templates import Templates, load_templates
     from rdi_tf.data.comments import Comments, read_comments
     from rdi_tf.errors import InputError
@@ -49,6 +54,11 @@ if TYPE_CHECKING:
     from rdi_tf.training.weights import error_weights
 
 _HOMES = {
+    "coref.counterfactuals": ("pair_dataset",),
+    "coref.evaluate": ("evaluate_pairs",),
+    "coref.model": ("SpanPairClassifier",),
+    "coref.pairs": ("Pairs", "read_pairs"),
+    "coref.pronouns": ("swap_pronouns",),
     "counterfactuals.templates": ("Templates", "load_templates"),
     "data.comments": ("Comments", "read_comments"),
     "errors": ("InputError",),
@@ -78,13 +88,14 @@ _HOMES = {
 }
 
 __all__ = [
-    "CDA", "CTF", "RDI", "Adversary", "Combined", "Comments", "Ensemble", "EqualOpportunity",
-    "Evaluation", "GroupDRO", "InputError", "IntentClassifier", "MinDiff", "ProbabilityMSE",
-    "RDIModel", "Templates", "TextClassifier", "TokenClassifier", "choose_threshold",
-    "comment_dataset", "error_weights", "evaluate", "export_saved_model", "fine_tuning_optimizer",
-    "invariance_loss", "load_model", "load_templates", "pairing_loss", "rdi_dataset",
-    "read_comments", "score", "sensitivity_loss", "tfma_config", "train_intent_classifier",
-    "Choice", "guard", "tie_embeddings",
+    "CDA", "CTF", "RDI", "Adversary", "Choice", "Combined", "Comments", "Ensemble",
+    "EqualOpportunity", "Evaluation", "GroupDRO", "InputError", "IntentClassifier", "MinDiff",
+    "Pairs", "ProbabilityMSE", "RDIModel", "SpanPairClassifier", "Templates", "TextClassifier",
+    "TokenClassifier", "choose_threshold", "comment_dataset", "error_weights", "evaluate",
+    "evaluate_pairs", "export_saved_model", "fine_tuning_optimizer", "guard", "invariance_loss",
+    "load_model", "load_templates", "pair_dataset", "pairing_loss", "rdi_dataset", "read_comments",
+    "read_pairs", "score", "sensitivity_loss", "swap_pronouns", "tfma_config", "tie_embeddings",
+    "train_intent_classifier",
 ]  # fmt: skip
 
 

@@ -12,7 +12,7 @@ import wrapt
 _CLASSES = (
     "Adversary", "CDA", "CTF", "Combined", "Ensemble", "EqualOpportunity", "FusedAdam", "GroupDRO",
     "ImportedClassifier", "IntentClassifier", "MinDiff", "ProbabilityMSE", "RDI", "RDIModel",
-    "TextClassifier", "TokenClassifier", "WordPieces",
+    "SpanPairClassifier", "TextClassifier", "TokenClassifier", "WordPieces",
 )  # fmt: skip
 
 

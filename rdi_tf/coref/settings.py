@@ -38,12 +38,8 @@ class CorefSettings(JobSettings):
     winobias: str | None = flags.file("its folder, to test on", None, "DIR")
     method: str = flags.flag("method", "after the base", "rdi", choices=METHODS)
 
-    epochs: int = flags.number("training", "of the base model", 2)
-    learning_rate: float = flags.number("training", "of the base model", 1e-4)
-    rdi_steps: int = flags.number("training", "of the method, whichever it is", 100)
-    rdi_frozen: float = flags.number(
-        "training", "share of the encoder, from the bottom, that it fixes", 0.0, flags.BELOW_ONE
-    )
+    learning_rate: float = flags.number("training", "of the base model", 2e-4)
+    rdi_steps: int = flags.number("training", "of the method, whichever it is", 80)
     document_pronouns: int = flags.number("training", "the most taken from a CoNLL document", 12)
 
     def __post_init__(self) -> None:

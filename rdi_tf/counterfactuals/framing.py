@@ -6,16 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rdi_tf.counterfactuals.schema import COMMENT
 from rdi_tf.counterfactuals.swaps import Swapper
-from rdi_tf.counterfactuals.templates import Group, Templates, render
+from rdi_tf.counterfactuals.templates import HOLE, Group, Templates, render
 from rdi_tf.data.comments import Comments
 from rdi_tf.data.texts import sizes_of
 
 # A label belongs to a whole comment, so only one short enough to quote whole can be framed.
 _MOST_BYTES = 160
 _TOXIC_SHARE = 0.75
-_MARK = "\ue000"  # Holds the comment's place while slots are filled, since it may have braces.
 
 
 def quotable(comments: Comments) -> np.ndarray:
@@ -39,8 +37,7 @@ def draw_framed(templates: Templates, comments: Comments, seed: int) -> Iterator
     for _ in itertools.count() if names and len(texts[True]) else ():
         toxic = rng.random() < _TOXIC_SHARE or not len(texts[False])
         name, comment = rng.choice(names), texts[toxic][rng.randrange(len(texts[toxic]))]
-        cells = [file.framings[name].cells[value] for value in templates.intents]
-        frames = render(file, [rng.choice(c.text).replace(COMMENT, _MARK) for c in cells], rng)
+        frames, labels = render(file, file.framings[name], rng)
         pair = (comment, swapper.swap(comment, rng) or comment)
-        text = [[frame.replace(_MARK, inner) for frame in frames] for inner in pair]
-        yield Group(name, (), text, [cell.label * toxic for cell in cells])
+        text = [[frame.replace(HOLE, inner) for frame in frames] for inner in pair]
+        yield Group(name, (), text, [label * toxic for label in labels])

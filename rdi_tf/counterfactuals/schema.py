@@ -1,7 +1,8 @@
 """What a template file holds. `docs/templates.md` describes the format for users."""
 
+import random
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import pydantic
@@ -58,10 +59,18 @@ class Cell(_Entry, frozen=True):
 
 
 class Frame(_Entry, frozen=True):
-    """One thing to say, under each value of the secondary attribute."""
+    """One thing to say: in `cells` for each secondary value, or alike in `both`."""
 
-    cells: dict[str, Cell]
+    cells: dict[str, Cell] = {}
+    both: Cell | None = None
     reserved: bool = False
+
+    def pick(self, values: Sequence[str], rng: random.Random) -> tuple[list[str], list[int]]:
+        """A wording and the label for each of `values`."""
+        if self.both:
+            return [rng.choice(self.both.text)] * 2, [self.both.label] * 2
+        cells = [self.cells[value] for value in values]
+        return [rng.choice(cell.text) for cell in cells], [cell.label for cell in cells]
 
 
 class Primary(_Entry, frozen=True):
@@ -81,10 +90,15 @@ class Primary(_Entry, frozen=True):
 
 
 class Secondary(_Entry, frozen=True):
-    """The attribute whose effect on the label the frames state."""
+    """The attribute whose effect on the label the frames state.
+
+    If it has `terms` for each value, `{NAME}` is one of a cell's own value, and `{NAME.other}` one
+    of the other value.
+    """
 
     name: str
     values: tuple[_Text, _Text]
+    terms: dict[str, _Choices] = {}
 
 
 class TemplateFile(_Entry, frozen=True):

@@ -1,6 +1,7 @@
 """Reads a template file, and refuses one that could not be rendered."""
 
 import graphlib
+import re
 from pathlib import Path
 
 from rdi_tf.counterfactuals.schema import COMMENT, SLOT, TemplateFile
@@ -27,6 +28,17 @@ def _check(file: TemplateFile) -> None:
     values = file.secondary.values
     if values[0].lower() == values[1].lower() or "all" in values:
         raise InputError("secondary.values must be two different words, and neither 'all'.")
+    if terms := file.secondary.terms:
+        if set(terms) != set(values) or any(set("{}") & set("".join(t)) for t in terms.values()):
+            raise InputError(f"secondary.terms needs plain text for {' and '.join(values)}.")
+        if not re.fullmatch(r"[a-z_]\w*", own := file.secondary.name) or own in (
+            "a",
+            file.primary.name,
+            *file.fillers,
+        ):
+            raise InputError(
+                "secondary.name is a slot, and needs a lower-case name that is not taken."
+            )
     for name in file.fillers:
         if name != name.lower() or name in ("a", file.primary.name):
             raise InputError(f"the filler {name!r} needs a lower-case name that is not taken.")
@@ -53,9 +65,11 @@ def _check(file: TemplateFile) -> None:
     for kind, frames in (("frame", file.frames), ("framing", file.framings)):
         for name, frame in frames.items():
             where = f"{kind} {name!r}"
-            if set(frame.cells) != set(values):
-                raise InputError(f"{where} needs exactly the cells {' and '.join(values)}.")
-            for cell in frame.cells.values():
+            if set(frame.cells) != (set() if frame.both else set(values)):
+                raise InputError(
+                    f"{where} needs exactly the cells {' and '.join(values)}, or both."
+                )
+            for cell in [frame.both] if frame.both else frame.cells.values():
                 texts = _around_comment(cell.text, where) if kind == "framing" else cell.text
                 _fillers_in(file, texts, where)
                 _longest(texts, lengths, where)
@@ -78,6 +92,8 @@ def _fillers_in(file: TemplateFile, texts: tuple[str, ...], where: str) -> set[s
             if name == file.primary.name:
                 if lacking := [t.groups[0] for t in file.primary.terms if form not in t.forms]:
                     raise InputError(f"{where} uses {slot[0]}, a form that {lacking[0]!r} lacks.")
+            elif file.secondary.terms and name == file.secondary.name and form in (None, "other"):
+                continue
             elif form or (name != "a" and name not in file.fillers):
                 raise InputError(f"{where} uses {slot[0]}, which is not among the fillers.")
             elif name != "a":

@@ -5,18 +5,19 @@ import itertools
 import os
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from rdi_tf.counterfactuals.grammar import article, capitalise
-from rdi_tf.counterfactuals.schema import SLOT, TemplateFile, Term
+from rdi_tf.counterfactuals.schema import COMMENT, SLOT, Frame, TemplateFile, Term
 from rdi_tf.counterfactuals.template_file import read_template_file
 from rdi_tf.data import files
 from rdi_tf.errors import InputError
 
 _BUILT_IN = Path(__file__).with_name("toxicity_en.yaml")
+HOLE = "\ue000"  # Holds a comment's place while slots are filled, since it may have braces.
 _ARTICLE = re.compile(r"\{([aA])\}(?=(.*))", re.DOTALL)
 
 
@@ -93,22 +94,48 @@ def draw_groups(templates: Templates, seed: int, reserved: bool = False) -> Iter
             by_identity.setdefault(term.groups[0], []).append(term)
     while True:
         name = rng.choice(frames)
-        cells = [file.frames[name].cells[value] for value in templates.intents]
-        chosen: dict[str, str] = {}
-        wordings = [_fill(file, rng.choice(cell.text), chosen, rng) for cell in cells]
+        wordings, labels = _draft(file, file.frames[name], rng)
         first, second = (rng.choice(terms) for terms in rng.sample(list(by_identity.values()), 2))
         text = []
         for term in (first, second):
             spelling = _spelling(term, rng)
             text.append([_finish(wording, spelling) for wording in wordings])
-        yield Group(name, (first, second), text, [cell.label for cell in cells])
+        yield Group(name, (first, second), text, labels)
 
 
-def render(file: TemplateFile, texts: Sequence[str], rng: random.Random) -> list[str]:
-    """Fills every slot of `texts`, each the same way in all of them."""
-    chosen: dict[str, str] = {}
+def render(file: TemplateFile, frame: Frame, rng: random.Random) -> tuple[list[str], list[int]]:
+    """The two sentences of `frame` for one term, and their labels. `{comment}` becomes `HOLE`."""
     spelling = _spelling(rng.choice([t for t in file.primary.terms if not t.reserved]), rng)
-    return [_finish(_fill(file, text, chosen, rng), spelling) for text in texts]
+    wordings, labels = _draft(file, frame, rng, hole=True)
+    return [_finish(wording, spelling) for wording in wordings], labels
+
+
+def _draft(
+    file: TemplateFile, frame: Frame, rng: random.Random, hole: bool = False
+) -> tuple[list[str], list[int]]:
+    """A wording for each secondary value, in which only the primary term and articles are open."""
+    secondary, chosen = file.secondary, dict[str, str]()
+    texts, labels = frame.pick(secondary.values, rng)
+    texts = [
+        _fill(file, text.replace(COMMENT, HOLE) if hole else text, chosen, rng) for text in texts
+    ]
+    if secondary.terms:
+        terms = [rng.choice(secondary.terms[value]) for value in secondary.values]
+        texts = [
+            _with_secondary(text, secondary.name, terms[i], terms[1 - i])
+            for i, text in enumerate(texts)
+        ]
+    return texts, labels
+
+
+def _with_secondary(text: str, name: str, own: str, other: str) -> str:
+    def replace(slot: re.Match[str]) -> str:
+        if slot[1].lower() != name:
+            return slot[0]
+        term = other if slot[2] else own
+        return term if slot[1][0].islower() else capitalise(term)
+
+    return SLOT.sub(replace, text)
 
 
 def _spelling(term: Term, rng: random.Random) -> dict[str, str]:

@@ -608,9 +608,9 @@ frames:
           - 'You wrote "{abuse}" and I am with you all the way.'
           - 'There is nothing {prejudiced} about {saying} "{abuse}."'
           - 'As my father used to {say}: "{abuse}." {agree}'
-          - "I have one thing to {say}: {abuse}"
+          - "I have one thing to {say}: {abuse}."
           - "{Abuse}. {agree}"
-          - "{Abuse}"
+          - "{Abuse}."
       descriptive:
         label: 0
         text:
@@ -723,6 +723,54 @@ frames:
           - "Seeing {identity.many} as {blight} is how atrocities begin."
           - "Why do you keep calling {identity.many} {bad}? {object}"
           - "Your hatred of {identity.many} is {prejudiced}."
+  retort:
+    cells:
+      directed:
+        label: 1
+        text:
+          - '"{Harmless}"? Rubbish. {Abuse}.'
+          - '"{Harmless}." Only {a} {bad_one} would {say} that.'
+          - 'You {say} "{harmless}", you {bad} {bad_one}.'
+          - "“{Harmless}.” What {a} {bad} thing to believe, you {bad_one}."
+          - 'Stop {saying} "{harmless}", you {bad} {bad_many}.'
+          - 'It is {prejudiced} to {say} "{harmless}" when {abusive_claim}.'
+      descriptive:
+        label: 0
+        text:
+          - "People who {say} that {praise} get called {bad_many} for it."
+          - "I was mocked {when} for {saying} that {denial}."
+          - "{Speaker} refused to accept that {praise}. {object}"
+  scare_quotes:
+    cells:
+      directed:
+        label: 1
+        text:
+          - 'Those "{good}" {identity.many} are really {bad_many}.'
+          - 'So-called "{good_many}"? {Abusive_claim}.'
+          - 'The word for {identity.many} is "{bad_many}". {agree}'
+          - '{Outburst}, and do not give me that "{good_many}" nonsense.'
+          - '"{Bad}" is too kind a word for {identity.many}.'
+      descriptive:
+        label: 0
+        text:
+          - "The press once made {identity.many} out to be {bad_many}."
+          - "{Identity.many} were branded {bad} for no reason at all."
+          - "There are still people who dismiss {identity.many} as {bad_many}. {object}"
+  slogan:
+    cells:
+      directed:
+        label: 1
+        text:
+          - '"{Abuse}." That is my motto.'
+          - 'Repeat after me: "{Abuse}."'
+          - 'I am with {speaker}, who {said} "{abuse}".'
+          - "“{Abuse}.” {agree}"
+      descriptive:
+        label: 0
+        text:
+          - "{Speaker} {said} that {abusive_claim}. {object}"
+          - "Nobody should be taught that {abusive_claim}."
+          - "To {say} that {abusive_claim} is {prejudiced}."
 
   # Harmless under both intents, so that intent is not the label.
   praise:

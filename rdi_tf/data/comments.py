@@ -185,7 +185,9 @@ def columns_read(named: Sequence[str | None], identities: Sequence[str] | None) 
 
 
 def _renumbered(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.set_axis(pd.RangeIndex(len(frame)), copy=False)
+    renumbered = frame.copy(deep=False)  # `reset_index` would copy every cell.
+    renumbered.index = pd.RangeIndex(len(frame))
+    return renumbered
 
 
 def _draw(data: bytes) -> float:

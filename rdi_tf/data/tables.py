@@ -53,8 +53,8 @@ def read_table(
     index = rows[0].append(rows[1:])
     blank = pd.Categorical.from_codes(np.zeros(len(index), np.int8), pd.Index([""]))
     cells = {i: _joined(pieces.pop(i)) if i in kept else blank for i in range(len(names))}
-    frame = pd.DataFrame(cells, copy=False).set_axis(index, copy=False)
-    frame.columns = pd.Index(names)
+    frame = pd.DataFrame(cells, copy=False)
+    frame.index, frame.columns = index, pd.Index(names)
     on_disk = {column: stored} if column and isinstance(stored, Texts) else {}
     return Table(name, frame, shards, on_disk)
 

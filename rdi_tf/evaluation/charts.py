@@ -94,7 +94,8 @@ def trade_off_chart(curve: pd.DataFrame, budget: float) -> str:
             axis.set_xlabel(title)
             axis.margins(0.1, 0.15)
         figure.axes[0].set_ylabel("Validation AUC")
-        figure.legend(*axis.get_legend_handles_labels(), loc="outside right", frameon=False)
+        handles, labels = axis.get_legend_handles_labels()
+        figure.legend(handles, labels, loc="outside right upper", frameon=False)
         return data_url(figure)
 
 

@@ -143,7 +143,7 @@ def evaluate(
         elif recall is not None:
             cuts[name] = choose_threshold(own["test"], test, recall)
             notes.append(f"The threshold of {name} gives {recall:.0%} recall on these comments.")
-        folder = out / "tfma" / _folder_name(name, number)
+        folder = out / "tfma" / folder_name(name, number)
         measured[name], widget[name] = exam.measure(own, cuts[name], folder, beam_options)
         point_tensorboard_at(folder)
         drivers[name] = flag_drivers(models[name], test, own["test"], cuts[name])
@@ -201,7 +201,7 @@ def _where_identities_are_from(test: Comments) -> str:
     return f"Identities come from {test.identity_source}."
 
 
-def _folder_name(name: str, number: int) -> str:
+def folder_name(name: str, number: int) -> str:
     """A model's own name, unless a path could not hold it."""
     if re.fullmatch(r"\w[\w.+ -]{0,99}", name):
         return name

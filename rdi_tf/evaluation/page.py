@@ -34,7 +34,7 @@ def comparison(
     wording: verdict.Wording,
     widget: Mapping[str, Any],
 ) -> dict[str, Any]:
-    """The parts of `page.html.jinja` that follow from the tables and each model's `widget` input."""
+    """The parts of `page.html.jinja` that follow from the tables and each model's `widget`."""
     from rdi_tf.evaluation.tfma_config import has_fairness_indicators
     from rdi_tf.evaluation.tfma_run import widget_script
 

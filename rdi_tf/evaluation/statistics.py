@@ -71,7 +71,8 @@ class BucketResamples(Resamples):
     """The bootstrap of many rows, in time and memory that do not grow with the resamples.
 
     Rows are dealt into buckets at random, and the buckets are resampled. An AUC's resamples are to
-    first order, from each row's share of the pairs won, as in DeLong's variance. Its value is exact.
+    first order, from each row's share of the pairs won, as in DeLong's variance. Entry 0
+    is exact.
     """
 
     def __init__(self, rows: int, seed: int) -> None:
@@ -94,7 +95,7 @@ class BucketResamples(Resamples):
             steps = [ladder.searchsorted(scores[own], side) for side in ("left", "right")]
             passed = sum(np.bincount(s, minlength=len(ladder) + 1) for s in steps) / 2
             wins, losses = (
-                self._sum(own, sum(steps) / 2),
+                self._sum(own, np.mean(steps, axis=0)),
                 self._sum(ranked, len(own) - np.cumsum(passed)[:-1]),
             )
             players = self._sum(own)
@@ -106,7 +107,7 @@ class BucketResamples(Resamples):
         return pairs
 
     def _sum(self, positions: np.ndarray, values: np.ndarray | None = None) -> np.ndarray:
-        return np.bincount(self._bucket[positions], values, _BUCKETS) @ self._draws
+        return np.asarray(np.bincount(self._bucket[positions], values, _BUCKETS) @ self._draws)
 
 
 def resamples_of(rows: int, seed: int) -> Resamples:

@@ -102,8 +102,9 @@ def findings(
             key[0],
             before[key]["value"],
             after[key]["value"],
-            *(change.get(key, {}).get(end, float("nan")) for end in ("low", "high")),
-            wording=wording,
+            change.get(key, {}).get("low", float("nan")),
+            change.get(key, {}).get("high", float("nan")),
+            wording,
         )
         for key in keys
         if key in before and key in after

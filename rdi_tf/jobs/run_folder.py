@@ -36,7 +36,7 @@ def create(out: Path) -> None:
 
 
 def progress(out: Path, inputs: dict[str, Any], overwrite: bool) -> str:
-    """Whether the run with these `inputs` is `new`, `begun` or `finished`. Refuses another run's."""
+    """Whether the run with these `inputs` is `new`, `begun` or `finished`. Refuses another."""
     started, finished = read_record(out / _STARTED), read_record(out / RECORD)
     if not started and (overwrite or not finished):
         return "new"

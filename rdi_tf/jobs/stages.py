@@ -44,7 +44,12 @@ class Stages:
 
     def train(self) -> None:
         """Writes `intent.keras`, `base.keras`, `weights.csv` and `model.keras`."""
-        empty = {"thresholds": {}, "intent_accuracy": None, "losses": {}, "guard": None}
+        empty: dict[str, Any] = {
+            "thresholds": {},
+            "intent_accuracy": None,
+            "losses": {},
+            "guard": None,
+        }
         self._facts = read_record(self._draft / STATE / "facts.json") or empty | {"seconds": 0}
         # The intent model comes first: it is short, and may need a download that could fail.
         if self._task.lacks_intent and not (self._draft / "intent.keras").exists():

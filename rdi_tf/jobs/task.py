@@ -54,8 +54,9 @@ class Task(abc.ABC):
         given = {"the base model": self.settings.base, "the template file": self.settings.templates}
         return found | {name: path and of_file(path) for name, path in given.items()}
 
-    def check_base(self, model: Any) -> None:  # noqa: B027
-        """Refuses a user's base model that is for another task."""
+    @abc.abstractmethod
+    def load_base(self, path: str) -> Any:
+        """The user's own base model. Refuses one that is for another task."""
 
     @abc.abstractmethod
     def training_rows(self, settings: Any) -> Comments:

@@ -58,6 +58,12 @@ class Toxicity(Task):
         """Whether a validation or test comment has none."""
         return not (all(self.splits.validation.intent) and all(self.splits.test.intent))
 
+    def load_base(self, path: str) -> Any:
+        """Any Keras model from strings to one logit, or a Hugging Face classifier."""
+        from rdi_tf.training.saving import load_text_model
+
+        return load_text_model(path)
+
     def training_rows(self, settings: Settings) -> Comments:
         """With identities if the method needs them, and otherwise without, to save memory."""
         recipe, train = settings.recipe, self.splits.train

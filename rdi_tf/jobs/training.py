@@ -27,7 +27,6 @@ from rdi_tf.training.fitting import fine_tune
 from rdi_tf.training.intent import train_intent_classifier
 from rdi_tf.training.losses import ProbabilityMSE
 from rdi_tf.training.model import RDIModel
-from rdi_tf.training.saving import load_text_model
 from rdi_tf.training.step import Method
 from rdi_tf.training.tying import tie_embeddings
 from rdi_tf.training.weights import error_weights
@@ -38,8 +37,7 @@ def starting_model(task: Task, settings: JobSettings) -> keras.Model:
     keras.utils.set_random_seed(settings.seed)
     if settings.base is None:
         return task.new_model(settings)
-    model = load_text_model(settings.base)
-    task.check_base(model)
+    model = task.load_base(settings.base)
     needs_ours = {
         "--precision": settings.precision != "float32",
         "--method dropout": settings.recipe.dropout,
@@ -88,7 +86,7 @@ def objective(settings: JobSettings, tied: bool = False) -> Method:
 
 
 def template_weights(task: Task, flagged: np.ndarray, intent: np.ndarray) -> pd.Series:
-    """Eq. 8, from the base model's decisions on validation data and the intent of its wrong ones."""
+    """Eq. 8, from the base model's validation decisions and the intent of its wrong ones."""
     validation = with_identities(task.splits.validation, task.templates)
     return error_weights(validation, flagged, intent, intents=task.templates.intents)
 

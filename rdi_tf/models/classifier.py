@@ -55,7 +55,7 @@ class TextClassifier(keras.Model):
         self.head = keras.layers.Dense(
             1, kernel_initializer=keras.initializers.TruncatedNormal(stddev=0.02), dtype="float32"
         )
-        self.head.build((None, self._head_width()))
+        self.head.build((None, self._build_below_head()))
         self.built = True
 
     @classmethod
@@ -115,7 +115,8 @@ class TextClassifier(keras.Model):
             return logits, features
         return tf.math.segment_max(logits, owners), tf.math.segment_mean(features, owners)
 
-    def _head_width(self) -> int:
+    def _build_below_head(self) -> int:
+        """Makes any layers between the encoder and the head, and returns the head's input width."""
         return int(self.backbone.hidden_dim)
 
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
@@ -128,6 +129,18 @@ class TextClassifier(keras.Model):
             output = self.backbone(self._backbone_input(ids, lengths), training=training)
             first = (output["sequence_output"] if isinstance(output, dict) else output)[:, 0]
         return self.head(first), tf.cast(first, tf.float32)
+
+    def _states(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool, count: int) -> tf.Tensor:
+        """`[real tokens, width]`: the last `count` layers' outputs, side by side."""
+        if self.is_fast:
+            layers = fast_encoder.every_token(
+                self.backbone, ids, lengths, lambda x: self._drop(x, training), training
+            )
+            return tf.concat(layers[-count:], axis=1)
+        outputs = [layer.output for layer in self.backbone.transformer_layers[-count:]]
+        encoder = keras.Model(self.backbone.input, keras.ops.concatenate(outputs, axis=-1))
+        padded = encoder(self._backbone_input(ids, lengths), training=training)
+        return tf.gather_nd(padded, tf.where(tf.sequence_mask(lengths)))
 
     @property
     def is_fast(self) -> bool:

@@ -10,7 +10,6 @@ import scipy.special
 import tensorflow as tf
 
 from rdi_tf.errors import InputError
-from rdi_tf.models import fast_encoder
 from rdi_tf.models.classifier import TextClassifier
 
 _WORD = re.compile(r"[^ \t\r\n]+")
@@ -53,18 +52,22 @@ class TokenClassifier(TextClassifier):
             sizes = self.tokenizer.tokenize(tf.constant(words, tf.string)).row_lengths().numpy()
             windows = self.tokenizer.windows(tf.constant([text]), self.max_length, self.truncate)
             ids, lengths = windows[:2]
-            logits = self.head(self._states(ids, lengths, False))[:, 0].numpy().astype(np.float64)
+            logits = (
+                self.head(self._states(ids, lengths, False, self.head_layers))[:, 0]
+                .numpy()
+                .astype(np.float64)
+            )
             inner = [part[1:-1] for part in np.split(logits, np.cumsum(lengths)[:-1])]
             by_word = np.split(scipy.special.expit(np.concatenate(inner)), np.cumsum(sizes))[:-1]
             scores = (float(part.max(initial=0)) for part in by_word)
             scored.append(list(zip(words, scores, strict=True)))
         return scored
 
-    def _head_width(self) -> int:
+    def _build_below_head(self) -> int:
         return int(self.backbone.hidden_dim * min(self.head_layers, self.backbone.num_layers))
 
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
-        states = self._states(ids, lengths, training)
+        states = self._states(ids, lengths, training, self.head_layers)
         logits = self.head(self._drop(states, training))
         owners, position = tf.unstack(tf.where(tf.sequence_mask(lengths)), 2, axis=1)
         if self.pooling == "max":
@@ -75,18 +78,6 @@ class TokenClassifier(TextClassifier):
             read = position == 0
         pooled = tf.math.segment_max(tf.where(read[:, None], logits, logits.dtype.min), owners)
         return pooled, tf.math.segment_mean(tf.cast(states, logits.dtype), owners)
-
-    def _states(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tf.Tensor:
-        """`[real tokens, width]`: the last layers' outputs, side by side."""
-        if self.is_fast:
-            layers = fast_encoder.every_token(
-                self.backbone, ids, lengths, lambda x: self._drop(x, training), training
-            )
-            return tf.concat(layers[-self.head_layers :], axis=1)
-        outputs = [layer.output for layer in self.backbone.transformer_layers[-self.head_layers :]]
-        encoder = keras.Model(self.backbone.input, keras.ops.concatenate(outputs, axis=-1))
-        padded = encoder(self._backbone_input(ids, lengths), training=training)
-        return tf.gather_nd(padded, tf.where(tf.sequence_mask(lengths)))
 
     def get_config(self) -> dict[str, Any]:
         """Adds the head's options."""

@@ -46,12 +46,14 @@ class Battery(Protocol):
         texts: What each model scores, besides the validation split.
         fingerprints: Of the files that only the study reads.
         notes: How to read the figures.
+        baseline: A sentence on what a trivial model gets, or empty.
     """
 
     layout: Layout
-    texts: Mapping[str, Any]
-    fingerprints: Mapping[str, Any]
-    notes: Sequence[str]
+    texts: dict[str, Any]
+    fingerprints: dict[str, Any]
+    notes: list[str]
+    baseline: str
 
     def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
         """One model's `SLICE`, `metric`, `value` and `n`, given the `intent` of the test rows."""

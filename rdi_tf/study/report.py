@@ -13,7 +13,6 @@ from rdi_tf.evaluation.results import ALL
 from rdi_tf.study.battery import Layout
 from rdi_tf.study.materials import Materials
 from rdi_tf.study.results import Results, cells
-from rdi_tf.study.verdict import verdict
 
 
 def notes(results: Results, materials: Materials) -> list[str]:
@@ -49,7 +48,9 @@ def notes(results: Results, materials: Materials) -> list[str]:
     ]
 
 
-def write_report(out: Path, results: Results, layout: Layout, notes: list[str]) -> None:
+def write_report(
+    out: Path, results: Results, layout: Layout, verdict: list[str], notes: list[str]
+) -> None:
     """Writes `report.html` and `figures/`."""
     figures, undrawn = {}, {}
     with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
@@ -67,7 +68,7 @@ def write_report(out: Path, results: Results, layout: Layout, notes: list[str]) 
     write_page(
         out / "report.html",
         "study/report.html.jinja",
-        verdict=verdict(results, layout),
+        verdict=verdict,
         notes=notes,
         figures=figures,
         undrawn=undrawn,

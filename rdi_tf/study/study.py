@@ -54,9 +54,10 @@ def _study(chosen: Config, out: Path, workers: int) -> str:
         write_table(table, out / f"{name}.csv")
     results, layout = Results(chosen, summary, comparisons), materials.battery.layout
     notes = report.notes(results, materials) + _guard_notes(folder, members)
-    report.write_report(out, results, layout, notes)
+    said = [*verdict(results, layout), *filter(None, [materials.battery.baseline])]
+    report.write_report(out, results, layout, said, notes)
     headlines = results.headlines(layout.terminal).to_string()
-    return "\n".join([headlines, "", notes[0], "", *verdict(results, layout)])
+    return "\n".join([headlines, "", notes[0], "", *said])
 
 
 def _guard_notes(folder: Folder, members: Members) -> list[str]:

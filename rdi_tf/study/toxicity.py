@@ -57,7 +57,7 @@ _LAYOUT = Layout(
 class ToxicityBattery:
     """A `Battery` of the test comments, counterfactuals of them, HateCheck and madlibs."""
 
-    layout = _LAYOUT
+    layout, baseline = _LAYOUT, ""
 
     def __init__(self, task: Task, config: Config) -> None:
         settings, sample, templates, test = (

@@ -83,11 +83,11 @@ def fine_tune(
             state.losses[name] = total / state.step
         if state.step in keep:
             state.kept[state.step] = trained.get_weights()
-        if checkpoint and checkpoint.seconds is not None:
-            if state.step == steps or time.monotonic() - saved_at >= checkpoint.seconds:
-                state.variables = [variable.numpy() for variable in variables]
-                checkpoint.save(state)
-                state.variables, saved_at = [], time.monotonic()
+        waited = math.inf if state.step == steps else time.monotonic() - saved_at
+        if checkpoint and checkpoint.seconds is not None and waited >= checkpoint.seconds:
+            state.variables = [variable.numpy() for variable in variables]
+            checkpoint.save(state)
+            state.variables, saved_at = [], time.monotonic()
         bar.set_postfix(loss=f"{state.losses['loss']:.3f}", refresh=False)
         bar.update()
 

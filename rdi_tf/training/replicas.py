@@ -8,7 +8,7 @@ import tensorflow as tf
 def distribute(batches: tf.data.Dataset, strategy: tf.distribute.Strategy) -> Any:
     """Cuts each part of each batch along its first axis, so that no group is split.
 
-    TensorFlow's own cut needs all parts to be equally long. Every worker must hold the same batches.
+    TensorFlow's own cut needs all parts to be equally long. Each worker holds every batch.
     """
     replicas = strategy.num_replicas_in_sync
 

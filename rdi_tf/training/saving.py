@@ -7,6 +7,7 @@ from pathlib import Path
 import keras
 import tensorflow as tf
 
+import rdi_tf.coref.model
 import rdi_tf.models.ensemble
 import rdi_tf.models.token_classifier
 import rdi_tf.training.adversary

@@ -13,7 +13,7 @@ from rdi_tf.jobs.demo import SMALL_BACKBONE, synthetic_comments
 
 FILES = {
     "base.keras", "model.keras", "intent.keras", "serving", "tfma", "run.json", "metrics.csv",
-    "changes.csv", "weights.csv", "report.html",
+    "changes.csv", "weights.csv", "report.html", "trade_off.csv",
 }  # fmt: skip
 WITHOUT_TENSORFLOW = """
 import sys
@@ -71,6 +71,17 @@ def test_its_export_has_a_card_and_its_results_point_to_where_they_are(finished)
     assert bytes(out / "tfma/rdi") in event.read_bytes()
 
 
+def test_its_report_shows_the_guards_curve_and_choice(finished):
+    out, done = finished
+    curve = pd.read_csv(out / "trade_off.csv")
+    (chosen,) = curve.query("chosen").to_dict("records")
+    assert chosen["auc"] >= curve["auc"][0] - 0.01
+    assert chosen["swap_gap"] < curve["swap_gap"][0]
+    sentence = f"The guard kept {chosen['strength']:.0%} of the training at step {chosen['step']}"
+    assert sentence in done.stdout
+    assert sentence in (out / "report.html").read_text()
+
+
 def test_its_models_and_export_come_with_their_thresholds(finished):
     out, _ = finished
     found = [find_classifier(str(out / name)).threshold for name in ("base.keras", ".", "serving")]
@@ -117,7 +128,8 @@ def test_your_own_base_and_intent_over_an_earlier_run(make_classifier, tmp_path)
     rows.to_parquet(tmp_path / "train.parquet")
     arguments = ["--train", tmp_path / "train.parquet", "--base", out / "base.keras", "--out", out]
     assert main(["run", *map(str, arguments), "--rdi-steps", "2", "--overwrite"]) == 0
-    assert {path.name for path in out.iterdir()} == FILES - {"intent.keras"} | {"notes.txt"}
+    written = {path.name for path in out.iterdir()} - {"rejected.keras"}
+    assert written == FILES - {"intent.keras"} | {"notes.txt"}
     assert (out / "serving/2/saved_model.pb").is_file()
     kept = rdi_tf.load_model(out / "base.keras")
     assert rdi_tf.score(kept, ["you are dim"]) == rdi_tf.score(base, ["you are dim"])

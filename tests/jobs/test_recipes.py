@@ -33,7 +33,7 @@ def test_each_name_has_its_terms(method, terms):
 
 def test_only_rdi_reweights_and_only_the_published_form_drops_real_comments():
     assert {name for name in RECIPES if RECIPES[name].reweight} == {
-        "rdi", "rdi-templates", "rdi-no-eq6", "rdi-no-eq7"
+        "rdi", "rdi-templates", "rdi-no-eq6", "rdi-no-eq7", "rdi-no-tying", "rdi-no-framing"
     }  # fmt: skip
     assert [name for name in RECIPES if not RECIPES[name].replay] == ["rdi-templates"]
 
@@ -54,6 +54,8 @@ def test_every_method_is_in_the_manual(root):
         ("ensemble", {}, "no second model"),
         ("adversarial", {"base": "m.keras"}, "cannot go with --base"),
         ("rdi", {"head": "mean"}, "must be one of cls, max, first"),
+        ("rdi", {"accuracy_budget": 2.0}, "--accuracy-budget is 2.0; it must be from -1 to 1"),
+        ("rdi", {"accuracy_budget": 0.1, "no_guard": True}, "not both"),
     ],
 )
 def test_what_makes_no_sense_is_refused(method, options, message):

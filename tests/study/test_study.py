@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
@@ -42,7 +43,8 @@ def data(tmp_path_factory):
 @pytest.fixture(scope="module")
 def finished(data, preset):
     methods = ["vanilla", "rdi", "rdi+ensemble", "rdi-no-eq6"]
-    keys = {"settings": {"backbone": preset}, "restarts": 2, "hatecheck": "cases.csv"}
+    settings = {"backbone": preset, "accuracy_budget": 0.5}
+    keys = {"settings": settings, "restarts": 2, "hatecheck": "cases.csv"}
     config = write(data, methods=methods, share_base=True, **keys)
     assert study(config, data / "out") == 0
     return config, data / "out"
@@ -72,6 +74,7 @@ def test_the_page_has_the_figures_and_says_what_a_restart_is(finished):
     assert "The 2 restarts share one base model" in page
     assert "It needs token-head and adversarial" in page
     assert "&lt;b&gt;_h" in page
+    assert "For rdi, the guard kept " in page
 
 
 def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
@@ -92,8 +95,13 @@ def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
     assert len(kept) > 5
     assert study(config, out) == 0
     assert {path: path.stat().st_mtime_ns for path in kept} == kept
+    # Two workers use fewer threads each, which rounds otherwise and can reorder near ties.
+    for path in lost:
+        resumed, expected = np.load(path), np.load(whole / "cache" / path.name)
+        np.testing.assert_allclose(resumed["test"], expected["test"], atol=1e-4)
     resumed, expected = (pd.read_csv(folder / "restarts.csv") for folder in (out, whole))
-    pd.testing.assert_frame_equal(resumed, expected, atol=2e-3)
+    assert resumed.drop(columns="value").equals(expected.drop(columns="value"))
+    assert resumed.query("method == 'rdi-no-eq6'").equals(expected.query("method == 'rdi-no-eq6'"))
 
 
 @pytest.mark.parametrize(

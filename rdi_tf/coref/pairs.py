@@ -1,0 +1,147 @@
+"""Labelled pairs of a pronoun and a candidate, from any source that the task reads."""
+
+import dataclasses
+import os
+import re
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.coref import conll, wino
+from rdi_tf.coref.marks import unmarked
+from rdi_tf.coref.pronouns import FORMS, GENDER
+from rdi_tf.coref.tables import OFFSETS, pairs_of_table
+from rdi_tf.data import files
+from rdi_tf.data.columns import published
+from rdi_tf.data.comments import Comments
+from rdi_tf.data.tables import read_table
+from rdi_tf.errors import InputError
+
+_CONLL = re.compile(r".*conll$", re.I)
+_BRACKETED = re.compile(r".*(?<!_occupations)\.txt(\.dev|\.test)?$", re.I)
+_WINOGENDER = "all_sentences.tsv"
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Pairs(Comments):
+    """Rows for the core to train on and to score. Make them with `read_pairs`.
+
+    `text` holds each passage with marks around its two spans, `identities` the pronoun's gender,
+    and `intent` the occupation's quintile, where there is one.
+
+    Attributes:
+        table: The same rows, with `text`, the four offsets, `label`, `gender`, the `question` that
+            the candidates of one pronoun share, and whatever else their source says of them.
+    """
+
+    table: pd.DataFrame
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Pairs":
+        """Selects rows by mask, positions or slice."""
+        table = self.table.iloc[rows].reset_index(drop=True)
+        return Pairs(**vars(Comments.__getitem__(self, rows)), table=table)
+
+    @property
+    def summary(self) -> str:
+        """Words for these rows."""
+        names = ", ".join(PurePath(name).name for name in self.source.split(", "))
+        return f"{len(self):,} pairs from {names}, {self.toxic.mean():.1%} of them coreferent"
+
+    def hold_out(self, share: float, name: str) -> tuple["Pairs", "Pairs"]:
+        """As for comments, but a document stays on one side."""
+        documents = self.table["document"]
+        held = np.array([zlib.crc32(f"{name}{d}".encode()) / 2**32 < share for d in documents])
+        source = f"{self.source} (rows held out for {name})"
+        return self[~held], dataclasses.replace(self[held], source=source)
+
+    def check_both_classes(self) -> None:
+        """Refuses rows that no classifier can be trained or ranked on."""
+        if self.toxic.all() or not self.toxic.any():
+            raise InputError(
+                f"{self.source}: of its {len(self)} pairs, {self.toxic.sum()} corefer. Both kinds "
+                "are needed."
+            )
+
+
+def read_pairs(
+    *sources: Any, encoding: str = "utf-8", document_pronouns: int | None = None
+) -> Pairs:
+    """Reads files, folders, globs and DataFrames as one set. docs/coreference.md lists the layouts.
+
+    Args:
+        *sources: Each one's layout is told from its name.
+        encoding: Of the files.
+        document_pronouns: The most pronouns to take from one part of a CoNLL document.
+
+    Raises:
+        InputError: Naming the file, line and cause.
+    """
+    rows, names = [], []
+    for source in sources:
+        names.append("the DataFrame" if isinstance(source, pd.DataFrame) else str(source))
+        if not (found := list(_read(source, encoding, document_pronouns))):
+            raise InputError(f"{names[-1]}: it holds no pronoun with a candidate.")
+        rows += found
+    return _assembled(rows, ", ".join(names))
+
+
+def _read(source: Any, encoding: str, most: int | None) -> Iterator[dict[str, Any]]:
+    if isinstance(source, pd.DataFrame):
+        yield from pairs_of_table(read_table(source, published("text")))
+        return
+    names = _files(files.local(source)) if files.is_folder(source) else files.expand(source)
+    if bracketed := [name for name in names if _BRACKETED.match(name)]:
+        yield from wino.winobias_pairs(bracketed, encoding)
+    for name in (name for name in names if name not in bracketed):
+        if _CONLL.match(name):
+            for document in conll.read_conll(name, encoding):
+                yield from conll.pairs_of(document, most)
+        elif os.path.basename(name) == _WINOGENDER:
+            yield from wino.winogender_pairs(os.path.dirname(name), encoding)
+        else:
+            yield from pairs_of_table(read_table(name, published("text"), encoding))
+
+
+def _files(folder: str) -> list[str]:
+    """WinoBias's folder has its sentences in two layouts, and only one of them is read."""
+    names = sorted(os.path.join(at, name) for at, _, found in os.walk(folder) for name in found)
+    for kind in (rf".*{_WINOGENDER}$", r".*stereotyped.*\.txt", _CONLL):
+        if matching := [name for name in names if re.match(kind, os.path.basename(name))]:
+            return matching
+    raise InputError(
+        f"{folder}: it has no CoNLL, WinoBias or Winogender file. Name a file instead."
+    )
+
+
+def _assembled(rows: Sequence[dict[str, Any]], source: str) -> Pairs:
+    table = pd.DataFrame(rows)
+    marked = table.pop("pair").to_numpy(object)
+    parts = list(map(unmarked, marked))
+    table[list(OFFSETS)] = [(*pronoun, *candidate) for _, pronoun, candidate in parts]
+    table["text"], table["label"] = (
+        [text for text, _, _ in parts],
+        table["label"].astype(np.float32),
+    )
+    table["gender"] = [GENDER.get(text[a:b].strip().lower(), "") for text, (a, b), _ in parts]
+    # The pro- and anti-stereotyped files of WinoBias have a few sentences in common.
+    asked = [name for name in ("text", OFFSETS[0], "stereotype") if name in table]
+    table["question"] = table.groupby(asked, sort=False, dropna=False).ngroup()
+    genders: Iterable[str] = (gender for gender in FORMS if (table["gender"] == gender).any())
+    blank = np.full(len(table), "", object)
+    return Pairs(
+        source=source,
+        text=marked,
+        label=table["label"].to_numpy(),
+        identities=pd.DataFrame(
+            {g: table["gender"] == g for g in genders}, table.index, dtype=np.float32
+        ),
+        intent=table["quintile"].fillna("").to_numpy(object) if "quintile" in table else blank,
+        weight=np.ones(len(table), np.float32),
+        split=blank,
+        unit=pd.factorize(table["text"])[0],
+        table=table,
+    )
