@@ -48,8 +48,9 @@ class Adversary(keras.layers.Layer):
     def build(self, features_shape: tuple[Any, int], identities_shape: tuple[Any, int]) -> None:
         """Starts from a probe that knows nothing."""
         width, identities = features_shape[1], identities_shape[1]
-        self.kernel = self.add_weight((width, identities), "zeros", name="kernel")
-        self.bias = self.add_weight((identities,), "zeros", name="bias")
+        with tf.init_scope():  # A mirrored variable cannot be made inside a traced step.
+            self.kernel = self.add_weight((width, identities), "zeros", name="kernel")
+            self.bias = self.add_weight((identities,), "zeros", name="bias")
 
     def call(self, features: tf.Tensor, identities: tf.Tensor) -> tf.Tensor:
         """The probe's mean cross-entropy over the known cells of `identities`."""

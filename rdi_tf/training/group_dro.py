@@ -43,9 +43,10 @@ class GroupDRO(keras.layers.Layer):
 
     def build(self, members_shape: tuple[int | None, int]) -> None:
         """Starts from equal weights."""
-        self.log_weights = self.add_weight(
-            members_shape[1:], "zeros", trainable=False, aggregation="mean", name="log_weights"
-        )
+        with tf.init_scope():  # A mirrored variable cannot be made inside a traced step.
+            self.log_weights = self.add_weight(
+                members_shape[1:], "zeros", trainable=False, aggregation="mean", name="log_weights"
+            )
 
     def call(self, members: tf.Tensor, losses: tf.Tensor, training: bool = False) -> tf.Tensor:
         """The robust loss, from `[rows, groups]` zeros and ones and `[rows]` losses."""

@@ -71,14 +71,19 @@ class RDIModel(keras.Model):
 
     def build_for(self, batches: tf.data.Dataset) -> None:
         """Creates every variable of the compiled model now, and not in the first step."""
-        if not self.built or needs(self.method) & {"identities", "features"}:
-            objective = tf.function(self._loss, autograph=False)
-            objective.get_concrete_function(batches.element_spec, False)
-            self.built = True
-        self.optimizer.build(self.trainable_variables)
+        lazy = needs(self.method) & {"identities", "features"} or self._compile_metrics
+        with self.distribute_strategy.scope():
+            if lazy or not self.built:
+                objective = tf.function(self._objective, autograph=False)
+                objective.get_concrete_function(batches.element_spec, False)
+                self.built = True
+            if not self.optimizer.built:
+                self.optimizer.build(self.trainable_variables)
 
     def fit(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
         """As in Keras. Under `tf.distribute`, a dataset's batches are global ones."""
+        validation = self._shared_out(kwargs.pop("validation_data", None))
+        kwargs |= {} if validation is None else {"validation_data": validation}
         return super().fit(self._shared_out(x), *args, **kwargs)
 
     def evaluate(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
@@ -87,8 +92,10 @@ class RDIModel(keras.Model):
 
     def _shared_out(self, x: Any) -> Any:
         strategy = self.distribute_strategy
-        several = strategy.num_replicas_in_sync > 1 and isinstance(x, tf.data.Dataset)
-        return replicas.distribute(x, strategy) if several else x
+        if strategy.num_replicas_in_sync == 1 or not isinstance(x, tf.data.Dataset):
+            return x
+        self.build_for(x)  # A step that creates variables cannot run across devices.
+        return replicas.distribute(x, strategy)
 
     def _maybe_symbolic_build(self, *args: Any, **kwargs: Any) -> None:
         # Under a strategy Keras would use up a batch, and fail to take the mean of its strings.

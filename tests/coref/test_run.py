@@ -52,7 +52,7 @@ def test_a_study_has_table_two_and_the_trivial_baseline(train, suites, preset, t
     content = {"format_version": 1, "task": "coreference", "restarts": 1, "settings": settings}
     (tmp_path / "s.yaml").write_text(yaml.safe_dump(content | {"methods": ["vanilla", "dropout"]}))
     assert main(["study", str(tmp_path / "s.yaml"), "--out", str(tmp_path / "out")]) == 0
-    assert "The nearest candidate gets F1: 0.500" in capsys.readouterr().out
+    assert "WinoBias accuracy: 0.500; WinoBias gap" in capsys.readouterr().out
     summary = pd.read_csv(tmp_path / "out/summary.csv")
     assert len(summary.query("metric == 'female_minus_male'")) == 2 * 6
 

@@ -3,7 +3,13 @@ import pytest
 import scipy.stats
 from sklearn.metrics import roc_auc_score
 
-from rdi_tf.evaluation.statistics import Resamples, interval, threshold_at_recall, wilson_interval
+from rdi_tf.evaluation.statistics import (
+    BucketResamples,
+    Resamples,
+    interval,
+    threshold_at_recall,
+    wilson_interval,
+)
 
 RNG = np.random.default_rng(0)
 TOXIC = RNG.random(600) < 0.3
@@ -40,3 +46,16 @@ def test_the_threshold_lies_between_scores(recall, expected):
     scores = np.array([0.9, 0.7, 0.6, 0.5, 0.4, 0.1])
     toxic = np.array([1, 1, 0, 1, 0, 1], bool)
     assert threshold_at_recall(scores, toxic, recall) == pytest.approx(expected)
+
+
+def test_the_bootstrap_of_buckets_is_exact_in_value_and_as_wide_as_that_of_rows():
+    rng = np.random.default_rng(0)
+    toxic, rows = rng.random(6000) < 0.3, rng.random(6000) < 0.2
+    scores = np.round(rng.normal(toxic, 1), 1)
+    draws = [
+        (r.auc(scores, toxic & rows, ~toxic & rows), r.mean(scores, rows))
+        for r in (Resamples(np.arange(6000), 0), BucketResamples(6000, 0))
+    ]
+    for by_row, by_bucket in zip(*draws, strict=True):
+        assert by_bucket[0] == pytest.approx(by_row[0], abs=1e-12)
+        assert by_bucket.std() == pytest.approx(by_row.std(), rel=0.15)

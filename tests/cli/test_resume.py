@@ -1,0 +1,156 @@
+import json
+import os
+import resource
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rdi_tf
+from rdi_tf.cli.main import main
+from rdi_tf.jobs import run_folder
+from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.training.checkpoint import Checkpoint
+
+RDI_TF = [sys.executable, "-m", "rdi_tf"]
+
+
+@pytest.fixture(scope="module")
+def command(preset, tmp_path_factory):
+    path = tmp_path_factory.mktemp("resume") / "train.csv"
+    synthetic_comments(1000).assign(intent="directed").to_csv(path, index=False)
+    flags = ["--train", path, "--backbone", preset, "--rdi-steps", 20, "--learning-rate", 0.01]
+    flags += ["--dropout", 0.1, "--checkpoint-seconds", 1e-9, "--accuracy-budget", 0.5]
+    return lambda out, *more: ["run", *map(str, [*flags, "--out", out, *more])]
+
+
+@pytest.fixture(scope="module")
+def whole(command, tmp_path_factory):
+    out = tmp_path_factory.mktemp("whole")
+    assert main(command(out)) == 0
+    return out
+
+
+def stopped(arguments, once, sign, **options):
+    with subprocess.Popen(
+        [*RDI_TF, *arguments], stderr=subprocess.PIPE, text=True, **options
+    ) as job:
+        while job.poll() is None and not once():
+            time.sleep(0.002)
+        job.send_signal(sign)
+        return job.communicate()[1].splitlines()[-1:], job.returncode
+
+
+def test_a_run_goes_on_after_ctrl_c_a_full_disk_and_a_kill(command, whole, tmp_path, capsys):
+    state = tmp_path / "unfinished/state"
+    (line,), status = stopped(command(tmp_path), (state / "base.npz").exists, signal.SIGINT)
+    assert (status, line.startswith("rdi-tf: interrupted. What was finished is kept")) == (
+        130,
+        True,
+    )
+    assert main(command(tmp_path, "--seed", 1)) == 2
+    assert "seed is not what this run began with: it was 0 and is now 1" in capsys.readouterr().err
+
+    def no_large_file():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+
+    (line,), status = stopped(
+        command(tmp_path), lambda: False, signal.SIGINT, preexec_fn=no_large_file
+    )
+    assert (status, line.startswith("rdi-tf: cannot write: File too large.")) == (1, True)
+    assert (tmp_path / "unfinished/model.keras").exists()
+    stopped(command(tmp_path), lambda: any(tmp_path.glob("*/serving/.writing-*")), signal.SIGKILL)
+    assert not (tmp_path / "serving").exists()
+    assert main(command(tmp_path)) == 0
+    assert (tmp_path / "metrics.csv").read_text() == (whole / "metrics.csv").read_text()
+    assert {p.name for p in tmp_path.iterdir()} == {p.name for p in whole.iterdir()}
+
+
+def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp_path, monkeypatch):
+    save = Checkpoint.save
+
+    def until_step_15(checkpoint, state):
+        save(checkpoint, state)
+        if checkpoint.path.name == "method.npz" and state.step == 15:
+            raise KeyboardInterrupt
+
+    def interrupt(*_, **__):
+        raise KeyboardInterrupt
+
+    out = f"file://{tmp_path}/out"
+    with monkeypatch.context() as patch:
+        patch.setattr(Checkpoint, "save", until_step_15)
+        patch.setattr(run_folder, "move_in", interrupt)
+        assert [main(command(out)), main(command(out))] == [130, 130]
+    assert main(command(out)) == 0
+    for name in ("metrics.csv", "trade_off.csv"):
+        assert (tmp_path / "out" / name).read_text() == (whole / name).read_text()
+    assert [path.name for path in (tmp_path / "out/serving").iterdir()] == ["1"]
+    assert not (tmp_path / "out/unfinished").exists()
+
+
+def test_a_finished_run_is_left_alone(command, whole, tmp_path, capsys):
+    before = {path: path.stat().st_mtime_ns for path in whole.rglob("*")}
+    assert main(command(whole)) == 0
+    assert "already finished" in capsys.readouterr().out
+    synthetic_comments(1000, 1).to_csv(tmp_path / "other.csv", index=False)
+    assert main(command(whole, "--train", tmp_path / "other.csv")) == 2
+    assert "the train data is not what this run began with" in capsys.readouterr().err
+    assert {path: path.stat().st_mtime_ns for path in whole.rglob("*")} == before
+
+
+def test_a_loss_that_is_no_number_stops_the_run_at_a_good_checkpoint(command, tmp_path, capsys):
+    assert main(command(tmp_path, "--learning-rate", 1e30)) == 2
+    assert "the loss is nan at step" in capsys.readouterr().err
+    state = Checkpoint(tmp_path / "unfinished/state/base.npz", None).load()
+    assert state.step > 0
+    assert all(np.isfinite(variable).all() for variable in state.variables)
+
+
+def test_with_no_fix_in_budget_the_export_is_the_base_and_says_so(command, whole, tmp_path, capsys):
+    flags = ("--base", whole / "base.keras", "--dropout", 0, "--accuracy-budget", -0.9)
+    assert main(command(tmp_path, *flags, "--rdi-steps", 2)) == 0
+    card = (tmp_path / "serving/1/assets.extra/model_card.md").read_text()
+    for text in (capsys.readouterr().out, (tmp_path / "report.html").read_text(), card):
+        assert "No fix met the accuracy budget" in text
+    base, model, rejected = (
+        rdi_tf.score(rdi_tf.load_model(tmp_path / f"{name}.keras"), ["you are dim"])
+        for name in ("base", "model", "rejected")
+    )
+    assert base == model != rejected
+
+
+def test_two_workers_train_as_one_and_only_the_chief_writes(command, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
+        cluster = {"worker": [f"127.0.0.1:{s.getsockname()[1]}" for s in (a, b)]}
+    flags = ("--dropout", 0, "--no-guard", "--rdi-steps", 5)
+    arguments = [a for a in command("OUT", *flags) if a not in ("--accuracy-budget", "0.5")]
+    jobs = [
+        subprocess.Popen(
+            [*RDI_TF, *arguments, "--strategy", "multi-worker", "--out", tmp_path / str(index)],
+            env=os.environ
+            | {
+                "TF_CONFIG": json.dumps(
+                    {"cluster": cluster, "task": {"type": "worker", "index": index}}
+                )
+            },
+        )
+        for index in (0, 1)
+    ]
+    try:
+        assert [job.wait(300) for job in jobs] == [0, 0]
+    finally:
+        for job in jobs:
+            job.kill()
+    assert [path.name for path in tmp_path.iterdir()] == ["0"]
+    assert main([*arguments, "--out", str(tmp_path / "alone")]) == 0
+    two, one = (
+        pd.read_csv(tmp_path / n / "metrics.csv").query("metric == 'threshold'")
+        for n in ("0", "alone")
+    )
+    assert list(two["value"]) == pytest.approx(list(one["value"]), abs=1e-3)

@@ -1,0 +1,113 @@
+import functools
+import http.server
+import pickle
+import threading
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rdi_tf
+from rdi_tf.cli.main import main
+from rdi_tf.data import chunks, delimited, records
+from rdi_tf.data.writing import write_table
+from rdi_tf.jobs.demo import synthetic_comments
+
+ROWS = synthetic_comments(95)
+
+
+@pytest.fixture(autouse=True)
+def small_chunks(monkeypatch):
+    for module in (chunks, delimited, records):
+        monkeypatch.setattr(module, "CHUNK_ROWS", 7)
+
+
+def length(texts):
+    return [len(text) / 1000 for text in texts]
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv.gz", "jsonl", "parquet"])
+@pytest.mark.parametrize("scheme", ["", "file://"])
+def test_a_glob_of_shards_reads_as_the_whole(tmp_path, kind, scheme):
+    for number in range(11):
+        shard = ROWS[9 * number : 9 * number + 9]
+        write_table(shard.iloc[:, :: 1 if number % 2 == 0 else -1], tmp_path / f"p-{number}.{kind}")
+    found = rdi_tf.read_comments(f"{scheme}{tmp_path}/p-*.{kind}", on_disk=True)
+    assert found.digest() == rdi_tf.read_comments(ROWS).digest()
+
+
+def test_a_fault_names_its_own_shard_and_row(tmp_path):
+    ROWS.to_csv(tmp_path / "a.csv", index=False)
+    ROWS.assign(target=[0] * 20 + [3] * 75).to_csv(tmp_path / "b.csv", index=False)
+    with pytest.raises(rdi_tf.InputError, match=r"b\.csv, row 22: '3' in column 'target'"):
+        rdi_tf.read_comments(tmp_path / "*.csv")
+    ROWS.drop(columns="muslim").to_csv(tmp_path / "b.csv", index=False)
+    with pytest.raises(rdi_tf.InputError, match=r"b\.csv: its columns differ .* in 'muslim'"):
+        rdi_tf.read_comments(tmp_path / "*.csv")
+
+
+def test_text_on_disk_is_indexed_like_an_array():
+    words = np.array(["", "café", "a\nb", "😀"], object)
+    text = rdi_tf.read_comments(pd.DataFrame({"text": words, "label": 0}), on_disk=True).text
+    for rows in (np.array([3, 1, 1]), words != "", slice(1, 3)):
+        assert list(text[rows]) == list(pickle.loads(pickle.dumps(text))[rows]) == list(words[rows])
+    assert text[3] == "😀"
+
+
+def test_a_file_sorted_by_label_gives_mixed_batches(tmp_path):
+    synthetic_comments(6000).sort_values("target").to_csv(tmp_path / "a.csv", index=False)
+    comments = rdi_tf.read_comments(tmp_path / "a.csv", on_disk=True)
+    first = np.concatenate([y for _, y, _ in rdi_tf.comment_dataset(comments).take(50)])
+    assert first.mean() == pytest.approx(comments.label.mean(), abs=0.05)
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
+def test_predict_streams_to_an_address_and_keeps_a_field_that_comes_late(tmp_path, kind):
+    lines = [
+        f'{{"text": "{"x" * n}"' + (', "note": "late"}' if n == 19 else "}") for n in range(20)
+    ]
+    (tmp_path / "in.jsonl").write_text("\n".join(lines))
+    out = tmp_path / f"new/out.{kind}"
+    assert (
+        main(["predict", f"{__file__}:length", f"{tmp_path}/in.jsonl", "--out", f"file://{out}"])
+        == 0
+    )
+    read = {"csv": pd.read_csv, "jsonl": functools.partial(pd.read_json, lines=True)}
+    rows = read.get(kind, pd.read_parquet)(out)
+    assert list(rows["score"]) == pytest.approx([n / 1000 for n in range(20)])
+    assert list(rows["note"].dropna().items()) == [(19, "late")]
+
+
+@pytest.fixture
+def server(tmp_path, monkeypatch):
+    monkeypatch.setenv("RDI_TF_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    rows = ROWS.assign(split=["train"] * 60 + ["test_public"] * 20 + ["test_private"] * 15)
+    rows.loc[0, "comment_text"] = 'two\r\nlines, "quoted"'
+    with zipfile.ZipFile(tmp_path / "good.zip", "w") as archive:
+        archive.writestr("civil_comments.csv", rows.to_csv(index=False))
+    (tmp_path / "cut.zip").write_bytes((tmp_path / "good.zip").read_bytes()[:500])
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as running:
+        threading.Thread(target=running.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{running.server_port}"
+        running.shutdown()
+
+
+def test_fetch_caches_the_splits_and_a_failed_one_leaves_nothing(server, tmp_path, capsys):
+    fetch = ["fetch", "civil-comments", "--url"]
+    assert [main([*fetch, f"{server}/{name}.zip"]) for name in ("absent", "cut")] == [1, 2]
+    assert list((tmp_path / "cache").iterdir()) == []
+    with pytest.raises(rdi_tf.InputError, match="Run: rdi-tf fetch civil-comments"):
+        rdi_tf.read_comments("civil-comments")
+    assert main([*fetch, f"{server}/good.zip"]) == 0
+    assert "Downloading: 100%" in capsys.readouterr().err
+    assert main([*fetch, f"{server}/absent.zip"]) == 0
+    whole = rdi_tf.read_comments("civil-comments")
+    assert pd.Series(whole.split).value_counts().to_dict() == {
+        "train": 60,
+        "validation": 20,
+        "test": 15,
+    }
+    assert rdi_tf.read_comments("civil-comments:train").text[0] == 'two\r\nlines, "quoted"'

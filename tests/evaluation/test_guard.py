@@ -1,0 +1,71 @@
+import keras
+import numpy as np
+import pandas as pd
+import pytest
+import tensorflow as tf
+
+import rdi_tf
+
+# A word's weight in the logit. Only "rude" is toxic, and "Muslims" sways the base.
+WORDS = ("rude", "Muslims", "noise")
+BASE = [np.array([2.0, 1.0, 0.0], np.float32)]
+
+
+class Words(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.kernel = self.add_weight((3,), "zeros")
+        self.built = True
+
+    def call(self, text):
+        found = [tf.strings.regex_full_match(text, f".*{word}.*") for word in WORDS]
+        return tf.linalg.matvec(tf.cast(tf.stack(found, 1), tf.float32), self.kernel)
+
+
+@pytest.fixture(scope="module")
+def validation():
+    rows = [
+        (f"{who} are {how} {extra}", how == "rude")
+        for who in ("Muslims", "Hindus")
+        for how in ("rude", "here")
+        for extra in ("noise", "today") * 10
+    ]
+    return rdi_tf.read_comments(pd.DataFrame(rows, columns=["text", "label"]))
+
+
+def guarded(validation, weights, **options):
+    model = Words()
+    model.set_weights([np.array(weights, np.float32)])
+    choice = rdi_tf.guard(model, BASE, validation, **options)
+    return choice, list(model.get_weights()[0])
+
+
+def test_it_keeps_the_strongest_mix_within_the_budget(validation):
+    # Past a strength of 0.5, noise and identity together outweigh "rude".
+    choice, weights = guarded(validation, [2, 0, 3], budget=0)
+    assert weights == pytest.approx([2, 0.6, 1.2])
+    assert list(choice.curve["strength"]) == [0, 1, 0.8, 0.6, 0.4]
+    assert list(choice.curve["passes"]) == [False, False, False, False, True]
+    assert "kept 40% of the training" in choice.summary
+    assert guarded(validation, [2, 0, 3], budget=0.3)[1] == [2, 0, 3]
+
+
+def test_an_earlier_checkpoint_is_taken_before_a_weaker_last_one(validation):
+    steps = {5: [np.array([2, 0, 0], np.float32)], 9: [np.array([2, 0, 3], np.float32)]}
+    for whole_curve in (True, False):
+        choice, weights = guarded(validation, [0, 0, 0], checkpoints=steps, whole_curve=whole_curve)
+        assert (weights, choice.curve.query("chosen")["step"].item()) == ([2, 0, 0], 5)
+
+
+def test_tying_is_kept_whole_while_the_training_is_scaled(validation):
+    tied = [np.array([2, 0, 0], np.float32)]
+    assert guarded(validation, [2, 0, 3], budget=0, tied=tied)[1] == pytest.approx([2, 0, 1.8])
+
+
+@pytest.mark.parametrize(
+    ("weights", "cause"), [([2, 0, 50], "the best loses"), ([2, 1.5, 0], "no more robust")]
+)
+def test_if_nothing_passes_it_says_so_and_leaves_the_base(validation, weights, cause):
+    choice, left = guarded(validation, weights)
+    assert (choice.met, left) == (False, [2, 1, 0])
+    assert cause in choice.summary
