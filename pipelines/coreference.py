@@ -12,7 +12,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 for name in ("train", "test", "out", "--winogender", "--winobias"):
     parser.add_argument(name, type=Path)
 parser.add_argument("--backbone", default="hf://sentence-transformers/all-MiniLM-L6-v2")
-parser.add_argument("--steps", type=int, default=80, help="of RDI")
+parser.add_argument("--steps", type=int, default=50, help="of RDI")
 args = parser.parse_args()
 
 train, test, winogender, winobias = (

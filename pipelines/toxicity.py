@@ -33,17 +33,27 @@ thresholds = {"base": rdi_tf.choose_threshold(scores, validation)}
 flagged = scores > thresholds["base"]
 weights = rdi_tf.error_weights(validation, flagged, intent.intent_of(validation))
 
-# Algorithm 1, with replay of real comments. Fixing the lower half of the encoder saves time.
-classifier.freeze(classifier.backbone.num_layers // 2)
-model = rdi_tf.RDIModel(classifier, rdi_tf.RDI())
-model.compile(rdi_tf.fine_tuning_optimizer(5e-5, steps=args.steps))
-model.fit(rdi_tf.rdi_dataset(train, weights=weights), steps_per_epoch=args.steps, shuffle=False)
+# Algorithm 1, with replay of real comments. Tying the identity terms does most of Eq. 6's work.
+base = classifier.get_weights()
+rdi_tf.tie_embeddings(classifier)
+tied = classifier.get_weights()
+classifier.freeze(1)
+model = rdi_tf.RDIModel(classifier, rdi_tf.RDI(swap_pairing=0.3))
+model.compile(rdi_tf.fine_tuning_optimizer(1e-4, steps=args.steps))
+batches = rdi_tf.rdi_dataset(train, weights=weights, groups=8, framed=1, swaps=0.3)
+model.fit(batches, steps_per_epoch=args.steps, shuffle=False)
 classifier.freeze(0)
+
+# Keep as much of that as the accuracy budget allows.
+choice = rdi_tf.guard(classifier, base, validation, tied=tied, budget=0.01, progress=True)
+print(choice.summary)
 classifier.save(args.out / "model.keras")
 thresholds["rdi"] = rdi_tf.choose_threshold(rdi_tf.score(classifier, validation.text), validation)
 
 models = {"base": rdi_tf.load_model(args.out / "base.keras"), "rdi": classifier}
-result = rdi_tf.evaluate(models, test, args.out, thresholds=thresholds, intent_classifier=intent)
+result = rdi_tf.evaluate(
+    models, test, args.out, thresholds=thresholds, intent_classifier=intent, choice=choice
+)
 print(result.changes.query("identity == intent == 'all'").to_string(index=False))
 rdi_tf.export_saved_model(
     classifier, args.out / "serving", threshold=thresholds["rdi"], evaluation=result

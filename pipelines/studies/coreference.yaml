@@ -2,7 +2,6 @@
 format_version: 1
 task: coreference
 restarts: 3
-share_base: true
 settings:
   train: [$RDI_TF_DATA/gap/gap-development.tsv, $RDI_TF_DATA/litbank]
   validation: $RDI_TF_DATA/gap/gap-validation.tsv

@@ -39,7 +39,7 @@ class CorefSettings(JobSettings):
     method: str = flags.flag("method", "after the base", "rdi", choices=METHODS)
 
     learning_rate: float = flags.number("training", "of the base model", 2e-4)
-    rdi_steps: int = flags.number("training", "of the method, whichever it is", 80)
+    rdi_steps: int = flags.number("training", "of the method, whichever it is", 50)
     document_pronouns: int = flags.number("training", "the most taken from a CoNLL document", 12)
 
     def __post_init__(self) -> None:

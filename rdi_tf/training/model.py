@@ -126,7 +126,7 @@ class RDIModel(keras.Model):
 
     def _objective(self, data: Any, training: bool) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
         loss, terms, (y, logits, sample_weight) = self._loss(data, training)
-        rows = tf.maximum(tf.shape(y)[0], 1)
+        rows = tf.maximum(tf.reduce_sum(replicas.gather(tf.shape(y)[:1])), 1)
         for mean in self.metrics:
             if mean.name == "loss":
                 mean.update_state(loss, sample_weight=rows)
@@ -135,22 +135,27 @@ class RDIModel(keras.Model):
                 mean.update_state(terms[mean.name], sample_weight=rows)
         logs = self.compute_metrics(data[0], y, logits, sample_weight)
         unused = set(self.method.coefficients) - set(terms)
-        share = loss / tf.distribute.get_strategy().num_replicas_in_sync
-        return share, {name: logs[name] for name in logs if name not in unused}
+        strategy = tf.distribute.get_strategy()
+        if isinstance(strategy, tf.distribute.MultiWorkerMirroredStrategy):
+            # Keras averages these over workers along an axis, which a scalar lacks.
+            logs = {name: tf.expand_dims(value, 0) for name, value in logs.items()}
+        shown = {name: logs[name] for name in logs if name not in unused}
+        return loss / strategy.num_replicas_in_sync, shown
 
     def _loss(self, data: Any, training: bool) -> tuple[tf.Tensor, dict[str, tf.Tensor], Any]:
-        """The global batch's loss and terms, and its real rows' labels, logits and weights."""
+        """The global batch's loss and terms, and this replica's labels, logits and weights."""
         x, y, sample_weight = keras.utils.unpack_x_y_sample_weight(data)
         if self._applies_to(x, training):
             logits, rest = self._forward(x, tf.shape(y)[0], training)
         else:
             logits, rest = self(x, training=training), None
-        y, logits, sample_weight, rest = replicas.gather((y, logits, sample_weight, rest))
+        own = y, logits, sample_weight
+        y, logits, sample_weight, rest = replicas.gather((*own, rest))
         # `compute_loss` adds the layers' own penalties, and shares the loss out among replicas.
         task_loss = self.compute_loss(x, y, logits, sample_weight, training)
         task_loss *= tf.distribute.get_strategy().num_replicas_in_sync
         if rest is None:
-            return task_loss, {}, (y, logits, sample_weight)
+            return task_loss, {}, own
         labels, weights = (
             tf.cast(tf.reshape(column, [-1]), tf.float32)
             for column in (y, tf.ones_like(y) if sample_weight is None else sample_weight)
@@ -158,7 +163,7 @@ class RDIModel(keras.Model):
         step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
         terms = self.method.terms(step)
         loss = tf.add_n([c * terms[name] for name, c in self.method.coefficients.items()])
-        return loss, terms, (y, logits, sample_weight)
+        return loss, terms, own
 
     def _applies_to(self, x: Any, training: bool) -> bool:
         given = set(x) if _has_parts(x) else set()

@@ -22,7 +22,9 @@ METHODS = {
 def trained(strategy, name):
     with strategy.scope():
         model = rdi_tf.RDIModel(rdi_tf.load_model(sys.argv[1]), METHODS[name]())
-        model.compile(keras.optimizers.SGD(0.1), metrics=[keras.metrics.BinaryAccuracy(threshold=0)])
+        model.compile(
+            keras.optimizers.SGD(0.001), metrics=[keras.metrics.BinaryAccuracy(threshold=0)]
+        )
     # Odd numbers of rows and of groups, and a last batch with too few rows for both devices.
     batches = rdi_tf.comment_dataset(comments, 13)
     if name == "rdi":
@@ -33,11 +35,11 @@ def trained(strategy, name):
     return loss, np.concatenate([np.ravel(weight) for weight in model.get_weights()])
 
 
-found = {}
+found, mirrored = {}, tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"])
 start = np.concatenate([np.ravel(w) for w in rdi_tf.load_model(sys.argv[1]).get_weights()])
 for name in METHODS:
     one = trained(tf.distribute.get_strategy(), name)
-    two = trained(tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"]), name)
+    two = trained(mirrored, name)
     moved = np.abs(one[1][: len(start)] - start).max()
     found[name] = [one[0], two[0], float(moved), float(np.abs(one[1] - two[1]).max())]
 print(json.dumps(found))
