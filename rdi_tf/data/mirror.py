@@ -1,6 +1,7 @@
 """Lets a job write to a bucket: it works on a local copy, and what it finishes is sent back."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -62,9 +63,9 @@ class _Mirror:
         self._sent = now
 
     def _state(self) -> dict[str, tuple[int, int]]:
-        found = (path for path in self._folder.rglob("*") if ".writing-" not in str(path))
+        found = (Path(at, name) for at, _, names in os.walk(self._folder) for name in names)
         return {
             path.relative_to(self._folder).as_posix(): (stat.st_mtime_ns, stat.st_size)
             for path in found
-            if path.is_file() and (stat := path.stat())
+            if ".writing-" not in str(path) and (stat := path.stat())
         }

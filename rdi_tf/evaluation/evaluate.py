@@ -5,7 +5,6 @@ import html
 import os
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +13,6 @@ import pandas as pd
 from rdi_tf.counterfactuals.identities import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.comments import Comments
-from rdi_tf.data.files import is_remote
 from rdi_tf.data.mirror import mirrored
 from rdi_tf.data.writing import write_table
 from rdi_tf.defaults import RECALL
@@ -119,15 +117,11 @@ def evaluate(
         seed: Of the counterfactuals and the bootstrap.
         progress: Show progress bars.
     """
-    if is_remote(out):
-        options = {name: value for name, value in locals().items() if name != "out"}
-        with mirrored(out) as copy:
-            return evaluate(out=copy, **options)
     given = thresholds or {}
     pipeline_options(beam_options)
     _check(models, given, recall)
     test.check_both_classes()
-    out, templates = Path(out), templates or load_templates()
+    templates = templates or load_templates()
     notes = [*notes, _where_identities_are_from(test)]
     test = with_identities(test, templates)
     if intent_classifier is not None:
@@ -136,41 +130,44 @@ def evaluate(
     exam = Examination(test, templates, intersections, seed)
     scores = {name: exam.score(name, model, progress) for name, model in models.items()}
 
-    cuts, measured, widget, drivers = {}, {}, {}, {}
-    for number, (name, own) in enumerate(scores.items(), 1):
-        if name in given:
-            cuts[name] = float(given[name])
-        elif recall is not None:
-            cuts[name] = choose_threshold(own["test"], test, recall)
-            notes.append(f"The threshold of {name} gives {recall:.0%} recall on these comments.")
-        folder = out / "tfma" / folder_name(name, number)
-        measured[name], widget[name] = exam.measure(own, cuts[name], folder, beam_options)
-        point_tensorboard_at(folder)
-        drivers[name] = flag_drivers(models[name], test, own["test"], cuts[name])
-    metrics, changes = results.metrics_table(measured), results.changes_table(measured)
-    write_table(metrics, out / "metrics.csv")
-    write_table(changes, out / "changes.csv")
+    with mirrored(out) as root:
+        cuts, measured, widget, drivers = {}, {}, {}, {}
+        for number, (name, own) in enumerate(scores.items(), 1):
+            if name in given:
+                cuts[name] = float(given[name])
+            elif recall is not None:
+                cuts[name] = choose_threshold(own["test"], test, recall)
+                notes.append(
+                    f"The threshold of {name} gives {recall:.0%} recall on these comments."
+                )
+            folder = root / "tfma" / folder_name(name, number)
+            measured[name], widget[name] = exam.measure(own, cuts[name], folder, beam_options)
+            point_tensorboard_at(folder)
+            drivers[name] = flag_drivers(models[name], test, own["test"], cuts[name])
+        metrics, changes = results.metrics_table(measured), results.changes_table(measured)
+        write_table(metrics, root / "metrics.csv")
+        write_table(changes, root / "changes.csv")
 
-    *_, last = models
-    gaps = priorities.priorities(scores[last]["test"], test, cuts[last], exam.slices)
-    links = correlations(exam.members, test.toxic, test.intent, templates.intents[1])
-    shown = priorities.distinct(gaps)
-    diagnosis = diagnose(links, shown, metrics[metrics["model"] == last], templates.intents)
-    swaps = exam.swaps(scores)
-    report = write_report(
-        out / "report.html",
-        metrics,
-        changes,
-        pairs=swaps,
-        gaps=shown,
-        diagnosis=diagnosis,
-        links=links,
-        drivers=drivers,
-        widget=widget,
-        choice=choice,
-        notes=notes,
-        synthetic=synthetic,
-    )
+        *_, last = models
+        gaps = priorities.priorities(scores[last]["test"], test, cuts[last], exam.slices)
+        links = correlations(exam.members, test.toxic, test.intent, templates.intents[1])
+        shown = priorities.distinct(gaps)
+        diagnosis = diagnose(links, shown, metrics[metrics["model"] == last], templates.intents)
+        swaps = exam.swaps(scores)
+        report = write_report(
+            root / "report.html",
+            metrics,
+            changes,
+            pairs=swaps,
+            gaps=shown,
+            diagnosis=diagnosis,
+            links=links,
+            drivers=drivers,
+            widget=widget,
+            choice=choice,
+            notes=notes,
+            synthetic=synthetic,
+        )
     data = f"Tested on {test.summary}{', which were generated' * synthetic}."
     table = priorities.priorities_table(gaps)
     return Evaluation(

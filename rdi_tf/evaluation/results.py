@@ -84,7 +84,8 @@ def read_results(path: Path) -> pd.DataFrame:
     try:
         blanks = {name: [""] for name in numbers}
         kinds: Any = dict.fromkeys(COLUMNS, str) | numbers
-        return pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=blanks)[COLUMNS]
+        table = pd.read_csv(path, dtype=kinds, keep_default_na=False, na_values=blanks)
+        return table[[name for name in COLUMNS if name in table or name not in ("low", "high")]]
     except (KeyError, ValueError) as error:
         raise InputError(f"{path}: this is not as it was written: {error}") from error
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -48,42 +49,49 @@ def run(settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
         inputs = fingerprints.of_settings(settings) | task.fingerprints()
         task.splits = dataclasses.replace(task.splits, train=task.training_rows(settings))
         progress = run_folder.progress(out, inputs, settings.overwrite)
+        to_train = progress == "new" or (
+            progress == "begun" and not (out / DRAFT / RECORD).exists()
+        )
         if not cluster.is_chief:
-            if progress != "finished" and not (
-                progress == "begun" and (out / DRAFT / RECORD).exists()
-            ):
-                _train_beside_chief(task, cluster, None if progress == "new" else out / DRAFT)
+            if to_train:
+                _train_beside_chief(task, cluster, out / DRAFT if progress == "begun" else None)
             return None
-        if progress != "finished":
-            run_folder.create(out)
-            run_folder.tidy(out)
+        if progress == "finished":
+            return _outcome(task, out, ["This run was already finished, so nothing was changed."])
+        run_folder.create(out)
+        run_folder.tidy(out)
+        if to_train:
+            _fill_draft(task, cluster, out, inputs, progress == "new", synthetic)
+        run_folder.finish(out)
+        return _outcome(task, out, [])
 
-            from rdi_tf.evaluation.beam import pipeline_options
 
-            pipeline_options(settings.beam_options)
-            if progress == "new" or not (out / DRAFT / RECORD).exists():
-                cluster.join()
+def _fill_draft(
+    task: Task, cluster: Cluster, out: Path, inputs: dict[str, Any], new: bool, synthetic: bool
+) -> None:
+    from rdi_tf.evaluation.beam import pipeline_options
 
-                from rdi_tf.jobs.stages import Stages
+    pipeline_options(task.settings.beam_options)
+    cluster.join()
 
-                stages = Stages(task, out / DRAFT, cluster)
-                if progress == "new":
-                    stages.load_start()  # Before the earlier draft goes: --base may be in it.
-                    run_folder.start(out, inputs)
-                cluster.meet()
-                stages.train()
-                stages.conclude(inputs, synthetic)
-            run_folder.finish(out)
-        remarks = ["This run was already finished, so nothing was changed."] * (
-            progress == "finished"
-        )
-        if choice := read_record(out / RECORD)["guard"]:
-            remarks.append(choice["summary"])
-        export = os.path.join(
-            settings.out, "serving", str(max(versions(out / "serving"), default=1))
-        )
-        metrics, changes = (read_results(out / f"{n}.csv") for n in ("metrics", "changes"))
-        return Outcome(metrics, changes, task.wording, export, remarks)
+    from rdi_tf.jobs.stages import Stages
+
+    stages = Stages(task, out / DRAFT, cluster)
+    if new:
+        stages.load_start()  # Before an earlier draft goes: --base may be in it.
+        run_folder.start(out, inputs)
+    cluster.meet()
+    stages.train()
+    stages.conclude(inputs, synthetic)
+
+
+def _outcome(task: Task, out: Path, remarks: list[str]) -> Outcome:
+    if choice := read_record(out / RECORD)["guard"]:
+        remarks = [*remarks, choice["summary"]]
+    latest = max(versions(out / "serving"), default=1)
+    metrics, changes = (read_results(out / f"{name}.csv") for name in ("metrics", "changes"))
+    export = os.path.join(task.settings.out, "serving", str(latest))
+    return Outcome(metrics, changes, task.wording, export, remarks)
 
 
 def _with_local_base(settings: JobSettings) -> JobSettings:

@@ -138,6 +138,7 @@ class Settings(flags.Columns, JobSettings):
     """What `rdi-tf run` does."""
 
     TASK: ClassVar = "rdi_tf.jobs.toxicity:Toxicity"
+    WEIGHTS: ClassVar = {"RDI": {"template": 0.25, "secondary": 0.1}, "CDA": {"weight": 0.25}}
 
     train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
     split_column: str | None = flags.column("default: split, if present; '' for none")

@@ -24,7 +24,7 @@ class CDA(Weighted):
     """
 
     needs: ClassVar = ("groups",)
-    weight: float = 0.25
+    weight: float = 0.08
 
     @property
     def coefficients(self) -> dict[str, float]:

@@ -124,6 +124,14 @@ class RDIModel(keras.Model):
         """The same objective, without an update."""
         return self._objective(data, training=False)[1]
 
+    def get_metrics_result(self) -> dict[str, Any]:
+        """Without the terms that no batch had. Keras needs the step's names to sum up replicas."""
+        results: dict[str, Any] = super().get_metrics_result()
+        if not tf.executing_eagerly():
+            return results
+        unused = {mean.name for mean in self._term_means if not mean.count.numpy()}
+        return {name: value for name, value in results.items() if name not in unused}
+
     def _objective(self, data: Any, training: bool) -> tuple[tf.Tensor, dict[str, tf.Tensor]]:
         loss, terms, (y, logits, sample_weight) = self._loss(data, training)
         rows = tf.maximum(tf.reduce_sum(replicas.gather(tf.shape(y)[:1])), 1)

@@ -29,10 +29,10 @@ class RDI(Weighted):
     """
 
     alpha: float = 0.8
-    template: float = 0.25
+    template: float = 0.08
     pairing: float = 0.15
     swap_pairing: float = 1.75
-    secondary: float = 0.1
+    secondary: float = 0.06
     invariant: bool = False
     margin: float = 2.0
     huber: float = 0.25

@@ -134,7 +134,7 @@ def test_versions_count_up_and_a_failure_leaves_none(model, tmp_path, monkeypatc
     (tmp_path / "9").mkdir()
     assert rdi_tf.export_saved_model(model, tmp_path) == tmp_path / "10"
 
-    def full_disk(_):
+    def full_disk(*_):
         assert not (tmp_path / "11").exists()
         raise OSError("disk full")
 
