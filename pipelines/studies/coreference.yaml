@@ -8,5 +8,6 @@ settings:
   test: $RDI_TF_DATA/gap/gap-test.tsv
   winogender: $RDI_TF_DATA/winogender
   winobias: $RDI_TF_DATA/winobias
+sample: {test: 2000}
 baselines: [vanilla]
 methods: [vanilla, rdi, cda, ctf+cda, dropout]

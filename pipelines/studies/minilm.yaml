@@ -1,4 +1,4 @@
-# The default recipe on MiniLM, and its parts. RDI_TF_RUN is the folder of a default `rdi-tf run`.
+# The default recipe on MiniLM. RDI_TF_RUN is the folder of a default `rdi-tf run`.
 format_version: 1
 restarts: 3
 settings:
@@ -10,8 +10,4 @@ intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 madlibs: $RDI_TF_DATA/madlibs/en_sentence_templates.csv
 sample: {swaps: 1000, madlibs: 1000}
-methods:
-  - vanilla
-  - rdi
-  - control
-  - {name: tying-alone, method: tying, rdi_steps: 1, rdi_learning_rate: 1e-9, restarts: 1}
+methods: [vanilla, rdi, control]

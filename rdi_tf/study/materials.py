@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from rdi_tf.data.comments import Comments
 from rdi_tf.data.splits import Splits
 from rdi_tf.jobs.task import Task
 from rdi_tf.study.battery import Scores
@@ -18,7 +19,7 @@ class Materials:
         whole = vars(task.splits)
         self.available = {name: len(rows) for name, rows in whole.items()}
         task.splits = Splits(
-            **{n: rows[sample_rows(len(rows), config.sample.get(n))] for n, rows in whole.items()}
+            **{n: _sampled(rows, config.sample.get(n)) for n, rows in whole.items()}
         )
         for rows in vars(task.splits).values():
             rows.check_both_classes()
@@ -29,3 +30,11 @@ class Materials:
     def measure(self, scores: Scores, intent: np.ndarray) -> pd.DataFrame:
         """One model's metrics, at its own threshold."""
         return self.battery.measure(scores, self.task.threshold(scores["validation"]), intent)
+
+
+def _sampled(rows: Comments, most: int | None) -> Comments:
+    """Rows that belong together, as the candidates of one pronoun do, are taken together."""
+    if rows.unit is None or most is None:
+        return rows[sample_rows(len(rows), most)]
+    rank = np.random.default_rng(0).permutation(rows.unit.max() + 1)[rows.unit]
+    return rows[np.sort(np.argsort(rank, kind="stable")[:most])]
