@@ -27,7 +27,8 @@ def _gap(table: Table) -> Iterator[dict[str, Any]]:
     """GAP (Webster et al., 2018): a pronoun and two names a row."""
     texts, spans = values.texts(table, column(table, "Text")), {}
     for name in ("Pronoun", "A", "B"):
-        words, starts = values.texts(table, column(table, name)), _offsets(table, f"{name}-offset")
+        words = [word.strip() for word in values.texts(table, column(table, name))]
+        starts = _offsets(table, f"{name}-offset")
         for row, (text, word, start) in enumerate(zip(texts, words, starts, strict=True)):
             if not word or text[start : start + len(word)] != word:
                 cause = f"does not point at {word!r}, but at {text[start : start + len(word)]!r}"

@@ -90,7 +90,7 @@ def winobias_pairs(names: Sequence[str], encoding: str) -> Iterator[dict[str, An
 
 def _bracketed(line: str, where: str) -> tuple[str, Span, Span]:
     """The sentence, its first pronoun and their antecedent."""
-    pieces = re.split(r"\[([^\[\]]+)\]", re.sub(r"^\s*\d+\s+", "", line.rstrip()))
+    pieces = re.split(r"\[([^\[\]]+)\]", re.sub(r"^\d+ ", "", " ".join(line.split())))
     if re.search(r"[\[\]]", text := "".join(pieces)):
         raise InputError(f"{where}: a bracket is unmatched, or inside another.")
     spans: dict[bool, Span] = {}

@@ -112,7 +112,7 @@ def guard(
 
     def mixed(tying: float, strength: float, step: int) -> list[np.ndarray]:
         return [
-            (a + tying * (b - a) + strength * (c - b)).astype(a.dtype)
+            (b + (1 - tying) * (a - b) + strength * (c - b)).astype(a.dtype)
             for a, b, c in zip(base, tied or base, checkpoints[step], strict=True)
         ]
 

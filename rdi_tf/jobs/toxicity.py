@@ -35,8 +35,10 @@ class Toxicity(Task):
 
     def __init__(self, settings: Settings) -> None:
         self.settings, self.templates = settings, load_templates(settings.templates)
-        others = (path and self._read(path) for path in (settings.validation, settings.test))
-        self.splits = make_splits(self._read(settings.train, settings.weight_column), *others)  # type: ignore[arg-type]
+        others = (
+            None if p is None else self._read(p) for p in (settings.validation, settings.test)
+        )
+        self.splits = make_splits(self._read(settings.train, settings.weight_column), *others)
 
     def _read(self, path: str, weight_column: str | None = None) -> Comments:
         settings = self.settings
