@@ -1,4 +1,4 @@
-"""The long part of the main job. A stage whose file is already there is not run again."""
+"""The long part of a run of any task. A stage whose file is already there is not run again."""
 
 import dataclasses
 import importlib.metadata

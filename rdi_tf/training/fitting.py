@@ -1,5 +1,6 @@
 """Runs one stage of fine-tuning."""
 
+import gc
 import math
 import time
 from collections.abc import Collection
@@ -51,6 +52,7 @@ def fine_tune(
         keep: The steps after which to copy the model's weights.
         progress: Labels a progress bar.
     """
+    gc.collect()  # An earlier stage's optimizer, twice the size of its model, is held by cycles.
     with (strategy or tf.distribute.get_strategy()).scope():
         trained = model
         if isinstance(model, TextClassifier) and (frozen or precision != "float32" or dropout):
