@@ -56,7 +56,9 @@ def generate(comments: pd.DataFrame, rows: int, path: Path) -> None:
         table = pd.DataFrame(
             {"id": ids, "target": 0.5 * drawn["target"] + rng.integers(0, 5, size) / 10}
         )
-        table["comment_text"] = drawn["comment_text"] + '\n"' + ids.astype(str) + '"'
+        table["comment_text"] = [
+            f'{text}\n"{n}"' for text, n in zip(drawn["comment_text"], ids, strict=True)
+        ]
         table[list(_SUBTYPES)] = "0.0"
         table[_SUBTYPES[0]] = scipy.special.expit(rng.normal(3 * drawn["target"] - 2, 2))
         named = np.where(rng.random((size, 24)) < np.geomspace(0.12, 0.002, 24), "1.0", "0.0")

@@ -56,7 +56,7 @@ class Choice:
                 f"Validation AUC goes from {base['auc']:.4f} to {chosen['auc']:.4f}, and the "
                 f"budget is {self.budget:g}."
             )
-        cause = f"the best loses {base['auc'] - rest['auc'].max():.4f} of validation AUC"
+        cause = f"the best changes validation AUC by {rest['auc'].max() - base['auc']:+.4f}"
         if (rest["auc"] >= base["auc"] - self.budget).any():
             cause = "those within it are no more robust than the base"
         return (
@@ -116,7 +116,7 @@ def guard(
             for a, b, c in zip(base, tied or base, checkpoints[step], strict=True)
         ]
 
-    rows = [{"strength": 0.0, "tying": 0.0, "step": 0, **measure(mixed(0, 0, last))}]
+    rows = [{"strength": 0.0, "tying": 0.0, "step": 0, **measure(base)}]
     before, chosen = rows[0], None
     for tying, strength, step in tqdm.tqdm(tried, "Choosing a strength", disable=not progress):
         # An earlier checkpoint is tried in full. Weakened, it is much like a weaker last one.

@@ -63,7 +63,7 @@ def test_tying_is_kept_whole_while_the_training_is_scaled(validation):
 
 
 @pytest.mark.parametrize(
-    ("weights", "cause"), [([2, 0, 50], "the best loses"), ([2, 1.5, 0], "no more robust")]
+    ("weights", "cause"), [([2, 0, 50], "validation AUC by -0."), ([2, 1.5, 0], "no more robust")]
 )
 def test_if_nothing_passes_it_says_so_and_leaves_the_base(validation, weights, cause):
     choice, left = guarded(validation, weights)
