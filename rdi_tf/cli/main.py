@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import dataclasses
+import gc
 import io
 import os
 import sys
@@ -32,14 +33,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     command, verbose = options.pop("command"), options.pop("verbose")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Results quote the user's own names.
-    try:
-        with contextlib.nullcontext() if verbose else quiet():
+    with contextlib.nullcontext() if verbose else quiet():
+        try:
             return command(**options) or 0
-    except (Exception, KeyboardInterrupt) as error:
-        if (known := describe(error, resumes=command in (_run, _run_coref, _study))) is None:
-            raise
-        print(f"rdi-tf: {known[0]}", file=sys.stderr)
-        return known[1]
+        except (Exception, KeyboardInterrupt) as error:
+            if (known := describe(error, resumes=command in (_run, _run_coref, _study))) is None:
+                raise
+        gc.collect()  # Or a stopped stage's data iterator would log a warning as Python exits.
+    print(f"rdi-tf: {known[0]}", file=sys.stderr)
+    return known[1]
 
 
 def _parser() -> argparse.ArgumentParser:

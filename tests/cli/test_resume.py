@@ -36,10 +36,14 @@ def whole(command, tmp_path_factory):
     return out
 
 
-def stopped(arguments, once, sign, **options):
-    with subprocess.Popen(
-        [*RDI_TF, *arguments], stderr=subprocess.PIPE, text=True, **options
-    ) as job:
+def stopped(arguments, once, sign, most_bytes=None):
+    def prepare():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell's background jobs ignore it.
+        if most_bytes:
+            resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+
+    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": prepare}
+    with subprocess.Popen([*RDI_TF, *arguments], **options) as job:
         while job.poll() is None and not once():
             time.sleep(0.002)
         job.send_signal(sign)
@@ -56,12 +60,7 @@ def test_a_run_goes_on_after_ctrl_c_a_full_disk_and_a_kill(command, whole, tmp_p
     assert main(command(tmp_path, "--seed", 1)) == 2
     assert "seed is not what this run began with: it was 0 and is now 1" in capsys.readouterr().err
 
-    def no_large_file():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
-
-    (line,), status = stopped(
-        command(tmp_path), lambda: False, signal.SIGINT, preexec_fn=no_large_file
-    )
+    (line,), status = stopped(command(tmp_path), lambda: False, signal.SIGINT, 500_000)
     assert (status, line.startswith("rdi-tf: cannot write: File too large.")) == (1, True)
     assert (tmp_path / "unfinished/model.keras").exists()
     stopped(command(tmp_path), lambda: any(tmp_path.glob("*/serving/.writing-*")), signal.SIGKILL)
