@@ -1,0 +1,103 @@
+"""Each command calls its job and prints the result. Jobs are imported late, so help is quick."""
+
+import dataclasses
+import os
+from typing import TYPE_CHECKING, Any
+
+from rdi_tf.coref.settings import CorefSettings
+from rdi_tf.jobs.audit_settings import AuditSettings
+from rdi_tf.jobs.settings import Settings
+
+if TYPE_CHECKING:
+    from rdi_tf.jobs.run import Outcome
+
+
+def audit(source: str, out: str, score_column: list[str], model: list[str], **options: Any) -> None:
+    """Prints the headlines and the advice."""
+    from rdi_tf.cli import summary
+    from rdi_tf.jobs.audit import audit
+
+    evaluation = audit(source, out, score_column, model, AuditSettings(**options))
+    print(summary.headlines(evaluation.metrics, evaluation.changes))
+    print(summary.advice(evaluation))
+    print(f"\nReport: {os.path.join(out, 'report.html')}")
+
+
+def gate(source: str, **options: Any) -> int:
+    """Prints the decision, and returns the exit status."""
+    from rdi_tf.cli import summary
+    from rdi_tf.jobs.gate import gate
+
+    shared = {field.name: options.pop(field.name) for field in dataclasses.fields(AuditSettings)}
+    decision = gate(source, AuditSettings(**shared), **options)
+    print(summary.decision(decision))
+    return 1 if decision.failures else 0
+
+
+def run(**options: Any) -> None:
+    """The main job."""
+    from rdi_tf.jobs.run import run
+
+    _show(run(Settings(**options)), options["out"])
+
+
+def run_coref(**options: Any) -> None:
+    """The same job, for coreference."""
+    from rdi_tf.jobs.run import run
+
+    _show(run(CorefSettings(**options)), options["out"])
+
+
+def fetch(name: str, url: str) -> None:
+    """Says where the data is, and how to name it."""
+    from rdi_tf.data.fetch import fetch
+
+    print(f"{name} is in {fetch(url)}.")
+    print(f"Pass --train {name}, or as any FILE {name}:train, :validation or :test.")
+
+
+def study(**options: Any) -> None:
+    """Prints the table and the verdict."""
+    from rdi_tf.study.study import study
+
+    print(study(**options))
+    print(f"\nReport: {os.path.join(options['out'], 'report.html')}")
+
+
+def demo(**options: Any) -> None:
+    """The main job, on generated comments."""
+    from rdi_tf.jobs.demo import demo
+
+    outcome = demo(**options)
+    print("\nSynthetic data: these figures say nothing about real comments.")
+    _show(outcome, options["out"])
+
+
+def predict(**options: Any) -> None:
+    """Says how many rows were scored, and how many cells guarded."""
+    from rdi_tf.jobs.predict import predict
+
+    rows, guarded = predict(**options)
+    print(f"Scored {rows:,} rows: {options['out']}")
+    if guarded:
+        print(
+            f"{guarded:,} cells would run as formulas in a spreadsheet, so each now starts with '. "
+            "To keep them as they were, pass --verbatim or write .jsonl or .parquet."
+        )
+
+
+RESUMABLE = (run, run_coref, study)
+
+
+def _show(outcome: "Outcome | None", out: str) -> None:
+    from rdi_tf.cli import summary
+
+    if outcome is None:
+        print("This worker is done. The chief writes the results.")
+        return
+    print(
+        summary.headlines(outcome.metrics, outcome.changes, outcome.wording),
+        *outcome.remarks,
+        sep="\n",
+    )
+    print(f"\nReport: {os.path.join(out, 'report.html')}\nExport: {outcome.export}")
