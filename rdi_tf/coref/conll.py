@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from rdi_tf.coref.lines import numbered_lines
 from rdi_tf.coref.marks import marked
 from rdi_tf.coref.pronouns import GENDER
+from rdi_tf.data.chunks import numbered_lines
 from rdi_tf.errors import InputError
 
 _BEGIN = re.compile(r"#\s*begin document\s*\(?(.*?)\)?(?:;\s*part\s*(\d+))?\s*$", re.I)

@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rdi_tf.coref.metrics import NEAREST, Tests
@@ -89,11 +88,9 @@ def _table_two(metrics: pd.DataFrame) -> dict[str, dict[str, str]]:
     titles |= {(gender, ALL, "f1"): f"F1, {gender}" for gender in ("male", "female")}
     titles |= {(ALL, q, "female_minus_male"): f"Female minus male, quintile {q}" for q in QUINTILES}
     table: dict[str, dict[str, str]] = {title: {} for title in titles.values()}
-    for r in metrics.to_dict("records"):
-        if (title := titles.get((r["identity"], r["intent"], r["metric"]))) and not np.isnan(
-            r["value"]
-        ):
-            table[title][r["model"]] = f"{r['value']:.3f} ({r['low']:.3f} to {r['high']:.3f})"
+    for row in metrics.dropna(subset="value").to_dict("records"):
+        if title := titles.get((row["identity"], row["intent"], row["metric"])):
+            table[title][row["model"]] = results.with_interval(row)
     return {title: cells for title, cells in table.items() if cells}
 
 

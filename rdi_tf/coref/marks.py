@@ -9,6 +9,7 @@ import re
 Span = tuple[int, int]
 PRONOUN, CANDIDATE = "⟪⟫", "⟦⟧"
 MARKS = PRONOUN + CANDIDATE
+FEWEST_TOKENS = 16  # In a window that must hold both spans.
 # Word pieces know none of these characters, so a stand-in for one in the text changes nothing.
 _STAND_INS = str.maketrans(dict.fromkeys(MARKS, "⧘"))
 

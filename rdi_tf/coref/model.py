@@ -49,8 +49,10 @@ class SpanPairClassifier(TextClassifier):
     )
 
     def _build_below_head(self) -> int:
-        if self.max_length < 16:
-            raise InputError(f"`max_length` is {self.max_length}; a pair needs at least 16.")
+        if self.max_length < marks.FEWEST_TOKENS:
+            raise InputError(
+                f"`max_length` is {self.max_length}; a pair needs at least {marks.FEWEST_TOKENS}."
+            )
         width = self.backbone.hidden_dim * min(_LAYERS, self.backbone.num_layers)
         self.hidden = keras.layers.Dense(_HIDDEN, "gelu", dtype="float32")
         self.hidden.build((None, 3 * width + len(_DISTANCES) + 1))

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 import pydantic
 
+from rdi_tf.coref.marks import FEWEST_TOKENS
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import flags
 from rdi_tf.jobs.recipes import Recipe
@@ -45,8 +46,10 @@ class CorefSettings(JobSettings):
     def __post_init__(self) -> None:
         """Also refuses a window that cannot hold two spans."""
         super().__post_init__()
-        if self.max_length < 16:
-            raise InputError(f"--max-length is {self.max_length}; a pair needs at least 16.")
+        if self.max_length < FEWEST_TOKENS:
+            raise InputError(
+                f"--max-length is {self.max_length}; a pair needs at least {FEWEST_TOKENS}."
+            )
 
     @property
     def recipe(self) -> Recipe:

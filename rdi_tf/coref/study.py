@@ -8,7 +8,7 @@ import pandas as pd
 from rdi_tf.coref.task import Coreference
 from rdi_tf.coref.wording import COREFERENCE
 from rdi_tf.evaluation.results import ALL
-from rdi_tf.study.battery import SLICE, Layout, Scores
+from rdi_tf.study.battery import SLICE, Layout, Scores, as_table
 
 _TITLES = {metric: title for metric, (title, _) in COREFERENCE.headlines.items()}
 _LAYOUT = Layout(
@@ -44,6 +44,4 @@ class CorefBattery:
 
     def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
         """The metrics of a run."""
-        found = self._tests.measure(scores, threshold, 0)
-        rows = [(m.identity, m.intent, ALL, m.metric, m.draws[0], m.n) for m in found]
-        return pd.DataFrame(rows, columns=[*SLICE, "metric", "value", "n"])
+        return as_table(self._tests.measure(scores, threshold, 0))

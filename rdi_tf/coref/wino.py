@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from rdi_tf.coref.lines import numbered_lines
 from rdi_tf.coref.marks import Span, marked
 from rdi_tf.coref.pronouns import FORMS, GENDER
 from rdi_tf.coref.tables import column
 from rdi_tf.data import values
+from rdi_tf.data.chunks import numbered_lines
 from rdi_tf.data.columns import published
 from rdi_tf.data.tables import read_table
 from rdi_tf.errors import InputError

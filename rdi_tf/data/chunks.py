@@ -56,6 +56,12 @@ def read_chunks(
         raise InputError(f"{name}: it is empty: there are no rows of data.")
 
 
+def numbered_lines(name: str, encoding: str) -> list[tuple[int, str]]:
+    """Each line of a text file with its number, and without its ending."""
+    with _reading(name, encoding), _open_text(name, encoding) as stream:
+        return [(number, line.rstrip("\r\n")) for number, line in enumerate(stream, 1)]
+
+
 def _of_files(names: list[str], text: Role, header: Role, encoding: str) -> Iterator[Table]:
     fields: dict[str, Any] = {}
     for name in names:  # Any record may be the first to have a field.

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation import verdict
 from rdi_tf.evaluation.charts import slice_chart, trade_off_chart
 from rdi_tf.evaluation.diagnosis import Diagnosis
 from rdi_tf.evaluation.intersections import is_intersection
@@ -16,6 +15,7 @@ from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
 from rdi_tf.evaluation.page import comparison, write_page
 from rdi_tf.evaluation.priorities import Priority
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS
+from rdi_tf.evaluation.verdict import TOXICITY
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.guard import Choice
@@ -55,7 +55,7 @@ def write_report(
         drivers: Each model's `flag_drivers`.
         choice: The guard's.
     """
-    shared = comparison(metrics, changes, verdict.TOXICITY, widget)
+    shared = comparison(metrics, changes, TOXICITY, widget)
     caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
     probed = [name for name in shared["models"] if f"{name}:before" in pairs]
     return write_page(
@@ -112,7 +112,7 @@ def _charts(everything: pd.DataFrame) -> dict[str, str]:
         if any(metric in measured for metric, _ in panels.values())
     }
     if paired.any():
-        shown = {verdict.HEADLINES[metric][0]: (metric, ALL) for metric in verdict.BY_IDENTITY}
+        shown = {TOXICITY.headlines[metric][0]: (metric, ALL) for metric in TOXICITY.sliced}
         with_overall = everything[paired | (everything["identity"] == ALL)]
         charts["Intersections: comments that name two identities"] = slice_chart(
             with_overall, shown

@@ -78,6 +78,13 @@ def metrics_table(measured: Mapping[str, list[Measurement]]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
+def with_interval(row: Mapping[Any, Any]) -> str:
+    """A row of `metrics_table`, for people."""
+    if pd.isna(row["value"]):
+        return "not enough data"
+    return f"{row['value']:.3f} ({row['low']:.3f} to {row['high']:.3f})"
+
+
 def read_results(path: Path) -> pd.DataFrame:
     """Reads a `metrics.csv` or a `changes.csv`, in which an identity may be called `NA`."""
     numbers = dict.fromkeys(("value", "low", "high"), float) | {"n": int}

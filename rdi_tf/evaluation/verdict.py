@@ -28,7 +28,7 @@ class Wording:
     bias: tuple[str, str, str]
 
 
-HEADLINES = {
+_HEADLINES = {
     "auc": ("AUC", True),
     "mean_subgroup_auc": ("Mean subgroup AUC", True),
     "kaggle_score": ("Kaggle score", True),
@@ -44,10 +44,9 @@ HEADLINES = {
     "template_auc": ("AUC on unseen frames", True),
     "template_accuracy": ("Accuracy on unseen frames", True),
 }
-BY_IDENTITY = ("auc", "false_positive_rate", "false_negative_rate")
 TOXICITY = Wording(
-    HEADLINES,
-    BY_IDENTITY,
+    _HEADLINES,
+    ("auc", "false_positive_rate", "false_negative_rate"),
     ("auc", "ranks comments"),
     ("swap_gap", "swap gap", "which identity a comment names"),
 )

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-import pandas as pd
 
 import rdi_tf
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.results import ALL
+from rdi_tf.evaluation.results import ALL, with_interval
 from rdi_tf.evaluation.verdict import Wording
 from rdi_tf.export.interface import Interface
 from rdi_tf.export.versions import EXTRAS
@@ -58,7 +57,7 @@ def _results(evaluation: "Evaluation", threshold: float, wording: Wording) -> di
             f"{evaluation.thresholds}."
         )
     rows = evaluation.metrics[evaluation.metrics["model"] == names[-1]].to_dict("records")
-    cells = {(row["identity"], row["intent"], row["metric"]): _cell(row) for row in rows}
+    cells = {(row["identity"], row["intent"], row["metric"]): with_interval(row) for row in rows}
     return {
         "data": evaluation.data,
         "notes": evaluation.notes,
@@ -79,12 +78,6 @@ def _results(evaluation: "Evaluation", threshold: float, wording: Wording) -> di
             if r["metric"] == wording.sliced[0]
         ],
     }
-
-
-def _cell(row: dict[Any, Any]) -> str:
-    if pd.isna(row["value"]):
-        return "not enough data"
-    return f"{row['value']:.3f} ({row['low']:.3f} to {row['high']:.3f})"
 
 
 def _as_text(words: str) -> str:

@@ -1,12 +1,13 @@
 """What a study needs from a task, beyond what a run does."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
 
+from rdi_tf.evaluation.results import ALL, Measurement
 from rdi_tf.evaluation.verdict import Wording
 
 if TYPE_CHECKING:
@@ -57,3 +58,9 @@ class Battery(Protocol):
 
     def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
         """One model's `SLICE`, `metric`, `value` and `n`, given the `intent` of the test rows."""
+
+
+def as_table(found: Iterable[Measurement], more: Iterable[Sequence[Any]] = ()) -> pd.DataFrame:
+    """What `Battery.measure` returns, from a run's measurements and any `more` rows."""
+    rows = [(m.identity, m.intent, ALL, m.metric, m.draws[0], m.n) for m in found]
+    return pd.DataFrame([*rows, *more], columns=[*SLICE, "metric", "value", "n"])

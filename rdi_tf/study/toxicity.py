@@ -14,7 +14,7 @@ from rdi_tf.evaluation.statistics import Resamples
 from rdi_tf.evaluation.verdict import TOXICITY
 from rdi_tf.jobs.fingerprints import of_value
 from rdi_tf.jobs.task import Task
-from rdi_tf.study.battery import SLICE, Layout, Scores
+from rdi_tf.study.battery import Layout, Scores, as_table
 from rdi_tf.study.config import Config
 from rdi_tf.study.figures import FIGURES
 from rdi_tf.study.suites import read_hatecheck, read_madlibs
@@ -60,12 +60,8 @@ class ToxicityBattery:
     layout, baseline = _LAYOUT, ""
 
     def __init__(self, task: Task, config: Config) -> None:
-        settings, sample, templates, test = (
-            task.settings,
-            config.sample,
-            task.templates,
-            task.splits.test,
-        )
+        settings, templates, test = task.settings, task.templates, task.splits.test
+        sample = config.sample
         self._suites = []
         if config.hatecheck:
             self._suites.append(read_hatecheck(config.hatecheck, settings.encoding))
@@ -99,8 +95,9 @@ class ToxicityBattery:
         exact = Resamples(np.arange(len(toxic)), 0, count=0)
         found = measure(scores["test"], toxic, threshold, parts, exact)
         found += self._probes.measure(scores, threshold, parts)
-        rows = [(m.identity, m.intent, ALL, m.metric, m.draws[0], m.n) for m in found]
-        for suite in self._suites:
-            figures = suite.measure(scores[suite.name], threshold)
-            rows += [(identity, ALL, *rest) for identity, *rest in figures]  # type: ignore[misc]
-        return pd.DataFrame(rows, columns=[*SLICE, "metric", "value", "n"])
+        of_suites = [
+            (identity, ALL, *rest)
+            for suite in self._suites
+            for identity, *rest in suite.measure(scores[suite.name], threshold)
+        ]
+        return as_table(found, of_suites)
