@@ -56,10 +56,10 @@ def run(settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
             if to_train:
                 _train_beside_chief(task, cluster, out / DRAFT if progress == "begun" else None)
             return None
+        run_folder.tidy(out)
         if progress == "finished":
             return _outcome(task, out, ["This run was already finished, so nothing was changed."])
         run_folder.create(out)
-        run_folder.tidy(out)
         if to_train:
             _fill_draft(task, cluster, out, inputs, progress == "new", synthetic)
         run_folder.finish(out)

@@ -1,20 +1,22 @@
 """A run's output folder. Nothing that it held is touched until the new run is whole."""
 
+import filecmp
 import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from rdi_tf.data.documents import read_record
+from rdi_tf.data.mirror import send_changes
 from rdi_tf.data.writing import staged, write_json
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.export.versions import next_version
+from rdi_tf.export.versions import next_version, versions
 from rdi_tf.jobs.fingerprints import difference
 
 FORMAT_VERSION = 1
 DRAFT, STATE, RECORD = "unfinished", "state", "run.json"
 _STARTED = f"{DRAFT}/{STATE}/started.json"
-_OPTIONAL = ("intent.keras", "rejected.keras", "trade_off.csv")
+_OPTIONAL = ("intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv")
 
 
 def check(out: Path, overwrite: bool, *, resumable: bool = False) -> None:
@@ -62,6 +64,8 @@ def tidy(out: Path) -> None:
     """Removes the half-written files that a kill leaves."""
     for folder in [*out.glob(".writing-*"), *out.glob(f"{DRAFT}/**/.writing-*")]:
         shutil.rmtree(folder, ignore_errors=True)
+    if not (out / _STARTED).exists():
+        _discard(out / DRAFT)
 
 
 def finish(out: Path) -> None:
@@ -70,13 +74,17 @@ def finish(out: Path) -> None:
     An earlier export stays, since a server may be using it: the new one takes the next number.
     """
     draft, serving = out / DRAFT, out / "serving"
+    # Nothing is sent to a bucket from here on until all is in place, so its draft stays whole.
+    write_json(read_record(draft / RECORD), record := draft / STATE / RECORD)
     if (export := draft / "serving/1").exists():
         for name in (name for name in _OPTIONAL if not (draft / name).exists()):
             (out / name).unlink(missing_ok=True)
         serving.mkdir(exist_ok=True)
+        if (found := versions(serving)) and _is_copy_of(newest := found[max(found)], export):
+            shutil.rmtree(newest)
         export.rename(next_version(serving))
     move_in(draft, out, but=("serving", STATE, RECORD))
-    write_json(read_record(draft / RECORD), out / RECORD)
+    record.replace(out / RECORD)
     _discard(draft)
 
 
@@ -92,8 +100,15 @@ def move_in(draft: Path, out: Path, but: tuple[str, ...] = ()) -> None:
         point_tensorboard_at(results)
 
 
+def _is_copy_of(version: Path, export: Path) -> bool:
+    """Whether `version` is as much of `export` as had reached a bucket before a kill."""
+    names = [str(path.relative_to(version)) for path in version.rglob("*") if path.is_file()]
+    return filecmp.cmpfiles(version, export, names, shallow=False)[0] == names
+
+
 def _discard(folder: Path) -> None:
     """Removes a folder in one step, so that a kill cannot leave part of it."""
     if folder.exists():
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
             folder.rename(Path(scratch, folder.name))
+        send_changes()

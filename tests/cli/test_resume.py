@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.data import files
 from rdi_tf.jobs import run_folder
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.training.checkpoint import Checkpoint
@@ -53,10 +55,8 @@ def stopped(arguments, once, sign, most_bytes=None):
 def test_a_run_goes_on_after_ctrl_c_a_full_disk_and_a_kill(command, whole, tmp_path, capsys):
     state = tmp_path / "unfinished/state"
     (line,), status = stopped(command(tmp_path), (state / "base.npz").exists, signal.SIGINT)
-    assert (status, line.startswith("rdi-tf: interrupted. What was finished is kept")) == (
-        130,
-        True,
-    )
+    assert status == 130
+    assert line.startswith("rdi-tf: interrupted. What was finished is kept")
     assert main(command(tmp_path, "--seed", 1)) == 2
     assert "seed is not what this run began with: it was 0 and is now 1" in capsys.readouterr().err
 
@@ -81,16 +81,17 @@ def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    out = f"file://{tmp_path}/out"
+    out = f"ram://{tmp_path.name}/out"
     with monkeypatch.context() as patch:
         patch.setattr(Checkpoint, "save", until_step_15)
         patch.setattr(run_folder, "move_in", interrupt)
         assert [main(command(out)), main(command(out))] == [130, 130]
     assert main(command(out)) == 0
+    found = Path(files.local(out))
     for name in ("metrics.csv", "trade_off.csv"):
-        assert (tmp_path / "out" / name).read_text() == (whole / name).read_text()
-    assert [path.name for path in (tmp_path / "out/serving").iterdir()] == ["1"]
-    assert not (tmp_path / "out/unfinished").exists()
+        assert (found / name).read_text() == (whole / name).read_text()
+    assert [path.name for path in (found / "serving").iterdir()] == ["1"]
+    assert not (found / "unfinished").exists()
 
 
 def test_a_finished_run_is_left_alone(command, whole, tmp_path, capsys):
