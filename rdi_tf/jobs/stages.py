@@ -21,7 +21,6 @@ from rdi_tf.jobs.run_folder import FORMAT_VERSION, RECORD, STATE
 from rdi_tf.jobs.task import Task
 from rdi_tf.models.ensemble import Ensemble
 from rdi_tf.models.scoring import Scorer
-from rdi_tf.training.checkpoint import Checkpoint
 from rdi_tf.training.saving import load_model
 
 _PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
@@ -45,12 +44,14 @@ class Stages:
     def train(self) -> None:
         """Writes `intent.keras`, `base.keras`, `weights.csv` and `model.keras`."""
         empty: dict[str, Any] = {
+            "method": training.objective(self._settings).get_config(),
             "thresholds": {},
             "intent_accuracy": None,
             "losses": {},
             "guard": None,
+            "seconds": 0,
         }
-        self._facts = read_record(self._draft / STATE / "facts.json") or empty | {"seconds": 0}
+        self._facts = empty | read_record(self._draft / STATE / "facts.json")
         # The intent model comes first: it is short, and may need a download that could fail.
         if self._task.lacks_intent and not (self._draft / "intent.keras").exists():
             self._train_intent()
@@ -103,10 +104,10 @@ class Stages:
             "format_version": FORMAT_VERSION,
             "settings": dataclasses.asdict(settings),
             "inputs": inputs,
-            "method": {"name": settings.method, **training.objective(settings).get_config()},
+            "method": {"name": settings.method, **facts["method"]},
             "synthetic": synthetic,
             "rows": {name: len(part) for name, part in vars(task.splits).items()},
-            **{name: facts[name] for name in facts if name != "weights"},
+            **{name: facts[name] for name in ("thresholds", "intent_accuracy", "losses", "guard")},
             "seconds": round(facts["seconds"]),
             "versions": {"rdi_tf": rdi_tf.__version__}
             | {name: importlib.metadata.version(name) for name in _PACKAGES},
@@ -122,12 +123,14 @@ class Stages:
         self._save(model, "intent")
 
     def _train_base(self) -> None:
-        model, options = self.load_start(), self._options("base")
-        if self._settings.base is None:
-            state = training.train_base(model, self._settings, self._task.splits.train, **options)
+        settings, train = self._settings, self._task.splits.train
+        model, checkpoint = self.load_start(), self._draft / STATE / "base.npz"
+        if settings.base is None:
+            options = training.running(settings, self._cluster, checkpoint)
+            state = training.train_base(model, settings, train, progress="Training base", **options)
             self._facts["losses"]["base"] = state.losses
         self._save(model, "base")
-        options["checkpoint"].path.unlink(missing_ok=True)
+        checkpoint.unlink(missing_ok=True)
 
     def _validate_base(self) -> None:
         task, validation = self._task, self._task.splits.validation
@@ -140,6 +143,7 @@ class Stages:
                 wrong = flagged != validation.toxic
                 intent[wrong] = self._load("intent").intent_of(validation[wrong])
             weights = training.template_weights(task, flagged, intent).reset_index()
+        # The table is for people, and guards names that look like formulas. Training reads these.
         self._facts["weights"] = weights.to_numpy(object).tolist()
         self._note()
         write_table(weights, self._draft / "weights.csv")
@@ -150,18 +154,18 @@ class Stages:
             self._save(self._load("base"), "model")
             return
         keras.utils.set_random_seed(settings.seed)
-        base = self._load("base")
-        model = training.starting_model(task, settings) if settings.starts_afresh else base
-        before = base.get_weights()
         cells = {tuple(cell): weight for *cell, weight in self._facts["weights"]}
-        options = self._options("RDI" if settings.method == "rdi" else settings.method)
-        state = training.apply_method(
-            model, task, settings, task.splits.train, pd.Series(cells, dtype=float), **options
+        trained = training.apply_method(
+            *(self._load("base"), task, settings, task.splits.train, pd.Series(cells, dtype=float)),
+            progress=f"Training {'RDI' if settings.method == 'rdi' else settings.method}",
+            **training.running(settings, self._cluster, self._draft / STATE / "method.npz"),
         )
         if not self._cluster.is_chief:
             return
+        model, state = trained.model, trained.state
+        self._facts["method"] = trained.method.get_config()
         self._facts["losses"][settings.method] = state.losses
-        if choice := training.choose(model, before, state, task, settings, progress=True):
+        if choice := training.choose(trained, task, settings, progress=True):
             facts = {"budget": choice.budget, "met": choice.met, "summary": choice.summary}
             self._facts["guard"] = facts
             write_table(choice.curve, self._draft / "trade_off.csv")
@@ -171,15 +175,6 @@ class Stages:
                 self._save(self._load("base"), "model")
                 return
         self._save(Ensemble([self._load("base"), model]) if recipe.ensemble else model, "model")
-
-    def _options(self, title: str) -> dict[str, Any]:
-        path = self._draft / STATE / ("base.npz" if title == "base" else "method.npz")
-        seconds = self._settings.checkpoint_seconds if self._cluster.is_chief else None
-        return {
-            "checkpoint": Checkpoint(path, seconds),
-            "strategy": self._cluster.strategy,
-            "progress": f"Training {title}",
-        }
 
     def _note(self) -> None:
         """Stores the facts. They must be there before the file that marks their stage as done."""

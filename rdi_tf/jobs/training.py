@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+from pathlib import Path
 from typing import Any
 
 import keras
@@ -16,12 +17,13 @@ from rdi_tf.data.comments import Comments
 from rdi_tf.defaults import BACKBONE, TIED_SWAP_PAIRING
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.guard import STRENGTHS, Choice, guard
+from rdi_tf.jobs.cluster import Cluster
 from rdi_tf.jobs.settings import JobSettings, Settings
 from rdi_tf.jobs.task import Task
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.training.batches import comment_dataset
-from rdi_tf.training.checkpoint import State, Weights
+from rdi_tf.training.checkpoint import Checkpoint, State, Weights
 from rdi_tf.training.combined import Combined
 from rdi_tf.training.fitting import fine_tune
 from rdi_tf.training.intent import train_intent_classifier
@@ -30,6 +32,25 @@ from rdi_tf.training.model import RDIModel
 from rdi_tf.training.step import Method
 from rdi_tf.training.tying import tie_embeddings
 from rdi_tf.training.weights import error_weights
+
+
+@dataclasses.dataclass(frozen=True)
+class Trained:
+    """A model just after its method's last step.
+
+    Attributes:
+        model: With the weights of that step.
+        method: The objective that it trained with.
+        state: Its losses, and the steps that the guard may choose from.
+        base: The base model's weights.
+        tied: Those just after its embeddings were tied, if they were.
+    """
+
+    model: keras.Model
+    method: Method
+    state: State
+    base: Weights
+    tied: Weights | None
 
 
 def starting_model(task: Task, settings: JobSettings) -> keras.Model:
@@ -70,7 +91,7 @@ def train_base(model: keras.Model, settings: JobSettings, train: Comments, **opt
     batches = comment_dataset(
         train, settings.batch_size, seed=settings.seed, balance=settings.base_balance
     )
-    return _fit(model, batches, settings, train, True, **options)
+    return _fit(model, batches, settings, _steps(settings, train, True), True, **options)
 
 
 def objective(settings: JobSettings, tied: bool = False) -> Method:
@@ -92,48 +113,44 @@ def template_weights(task: Task, flagged: np.ndarray, intent: np.ndarray) -> pd.
 
 
 def apply_method(
-    model: keras.Model,
+    base: keras.Model,
     task: Task,
     settings: JobSettings,
     train: Comments,
     weights: pd.Series | None,
     **options: Any,
-) -> State:
-    """Trains `model` in place with the method. `options` go to `fine_tune`.
+) -> Trained:
+    """Trains `base` in place, or a new model if the method starts afresh.
 
-    If embeddings were tied, the weights just after that are kept as step 0.
+    `options` go to `fine_tune`.
     """
-    recipe = settings.recipe
+    recipe, afresh, before = settings.recipe, settings.starts_afresh, base.get_weights()
+    model = starting_model(task, settings) if afresh else base
     can_tie = recipe.ties and isinstance(model, TextClassifier)
     tied = can_tie and bool(tie_embeddings(model, task.templates))
+    after_tying = model.get_weights() if tied and not afresh else None
     if recipe.templates:
         batches = task.counterfactuals(settings, train, weights, tied)
     else:
         batches = comment_dataset(train, identities=recipe.identities, **settings.batching)
-    start = {0: model.get_weights()} if tied else {}
-    options |= {"method": objective(settings, tied), "dropout": recipe.dropout}
-    state = _fit(model, batches, settings, train, settings.starts_afresh, **options)
-    return dataclasses.replace(state, kept=start | state.kept)
+    method, steps = objective(settings, tied), _steps(settings, train, afresh)
+    keep = () if settings.budget is None else {math.ceil(steps * 2 / 3), steps}
+    options |= {"method": method, "dropout": recipe.dropout, "keep": keep}
+    state = _fit(model, batches, settings, steps, afresh, **options)
+    return Trained(model, method, state, before, after_tying)
 
 
-def choose(
-    model: keras.Model,
-    base: Weights,
-    state: State,
-    task: Task,
-    settings: JobSettings,
-    **options: Any,
-) -> Choice | None:
+def choose(trained: Trained, task: Task, settings: JobSettings, **options: Any) -> Choice | None:
     """Applies the guard, if the settings have one. `options` go to `guard`."""
     if settings.budget is None:
         return None
     return guard(
-        model,
-        base,
+        trained.model,
+        trained.base,
         task.splits.validation,
         budget=settings.budget,
-        tied=None if settings.starts_afresh else state.kept.get(0),
-        checkpoints={step: weights for step, weights in state.kept.items() if step},
+        tied=trained.tied,
+        checkpoints=trained.state.kept,
         # Between two models that were trained apart, there need be no good one.
         strengths=(1.0,) if settings.starts_afresh else STRENGTHS,
         templates=task.templates,
@@ -142,18 +159,25 @@ def choose(
     )
 
 
+def running(settings: JobSettings, cluster: Cluster, checkpoint: Path) -> dict[str, Any]:
+    """The `options` that say where a stage trains, and where it is saved as it goes."""
+    seconds = settings.checkpoint_seconds if cluster.is_chief else None
+    return {"checkpoint": Checkpoint(checkpoint, seconds), "strategy": cluster.strategy}
+
+
+def _steps(settings: JobSettings, train: Comments, afresh: bool) -> int:
+    an_epoch = math.ceil(len(train) / settings.batch_size)
+    return settings.epochs * an_epoch if afresh else settings.rdi_steps
+
+
 def _fit(
     model: keras.Model,
     batches: tf.data.Dataset,
     settings: JobSettings,
-    train: Comments,
+    steps: int,
     afresh: bool,
     **options: Any,
 ) -> State:
-    steps = settings.rdi_steps
-    if afresh:
-        steps = settings.epochs * math.ceil(len(train) / settings.batch_size)
-    guarded = "method" in options and settings.budget is not None
     keras.utils.set_random_seed(settings.seed)
     return fine_tune(
         model,
@@ -163,6 +187,5 @@ def _fit(
         loss=ProbabilityMSE() if settings.chosen_loss == "mse" else None,
         frozen=0.0 if afresh else settings.rdi_frozen,
         precision=settings.precision,
-        keep={math.ceil(steps * 2 / 3), steps} if guarded else (),
         **options,
     )

@@ -69,23 +69,23 @@ class Config:
         return self.share_base and not self.methods[name].recipe.trains
 
 
-def read_config(path: Path) -> Config:
+def read_config(path: files.Name) -> Config:
     """Checks all that needs no data. Paths are relative to the file, and may hold `$VARIABLES`."""
-    file = read_document(path, _File, FORMAT_VERSION)
+    file = read_document(Path(files.local(path)), _File, FORMAT_VERSION)
     try:
-        return _config(file, path.parent)
+        return _config(file, os.path.dirname(path))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _config(file: _File, folder: Path) -> Config:
+def _config(file: _File, folder: str) -> Config:
     kind = _TASKS[file.task]
     sections = {f.name: f.metadata["section"] for f in dataclasses.fields(kind)}
-    fields = [n for n in sections if sections[n] != "running" and n not in ("out", "overwrite")]
+    fields = [name for name in sections if name not in ("out", "overwrite", "beam_options")]
     paths = {name for name in fields if sections[name] == "files"} - {"backbone", "encoding"}
     # Methods that are compared must share their data and their operating point.
     common = {name for name in fields if sections[name] == "columns"} | paths
-    common |= {"encoding", "seed", "recall", "intent_steps"}
+    common |= {"encoding", "seed", "recall", "intent_steps", "strategy"}
     if file.task != "toxicity" and (file.hatecheck or file.madlibs or file.intent_model):
         raise InputError("hatecheck, madlibs and intent_model are for the task toxicity.")
 
@@ -99,21 +99,24 @@ def _config(file: _File, folder: Path) -> Config:
             raise InputError(f"{name} needs the environment variable {unset[1]}, which is not set.")
         if files.is_remote(expanded) or files.is_fetched(expanded):
             return expanded
-        path = str(folder / expanded)
-        if not (os.path.exists(path) or glob.glob(path) or is_checkpoint(path)):
+        path = os.path.join(folder, expanded)
+        found = os.path.exists(path) or glob.glob(path) or is_checkpoint(path)
+        if not (found or files.is_remote(path)):
             raise InputError(f"{path}: no such file.")
         return path
 
     def settings_of(values: dict[str, Any]) -> JobSettings:
-        backbone = folder / str(values.get("backbone"))
-        local = {"backbone": str(backbone.resolve())} if backbone.is_dir() else {}
-        return _settings(kind, values | local)
+        backbone = os.path.join(folder, str(values.get("backbone")))
+        whole = backbone if files.is_remote(backbone) else os.path.realpath(backbone)
+        return _settings(kind, values | ({"backbone": whole} if files.is_folder(backbone) else {}))
 
     shared = _keys(file.settings, fields)
     if "method" in shared:
         raise InputError("settings has a method; list it under methods.")
     shared |= {name: located(shared[name]) for name in paths if name in shared}
     settings = settings_of(shared)
+    if settings.strategy == "multi-worker":
+        raise InputError("a study runs on one machine, so its strategy is one-device or mirrored.")
     methods: dict[str, JobSettings] = {}
     fewer: dict[str, int] = {}
     for entry in file.methods:

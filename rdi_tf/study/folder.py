@@ -32,6 +32,16 @@ class Folder:
         """A model's scores, or for `intent` the comments' intents."""
         return self.root / "cache" / f"{key}.npz"
 
+    def checkpoint(self, key: str) -> Path:
+        """A model that is still in training."""
+        return self.root / "checkpoints" / f"{key}.npz"
+
+    def drop_spent_checkpoints(self) -> None:
+        """Removes those of the models that have been scored."""
+        for path in self.root.glob("checkpoints/*.npz"):
+            if self.arrays(path.stem).is_file():
+                path.unlink()
+
     def trade_off(self, key: str) -> Path:
         """The candidates that a model's guard tried."""
         return self.root / "cache" / f"{key}.csv"
@@ -66,7 +76,10 @@ class Folder:
         for draft in drafts:
             shutil.rmtree(draft)
         # Only stored work binds, so a setting that failed at once can be corrected.
-        if earlier and (any(self.root.glob("cache/*")) or any(self.root.glob("restarts/*/*"))):
+        stored = (
+            any(self.root.glob(part)) for part in ("cache/*", "checkpoints/*", "restarts/*/*")
+        )
+        if earlier and any(stored):
             self._compare("", earlier["data"], record["data"])
             if unfinished:
                 self._compare("this release's ", earlier["drawn"], record["drawn"])

@@ -22,11 +22,13 @@ from rdi_tf.study.verdict import verdict
 Members = Mapping[tuple[str, int], list[Trial]]
 
 
-def study(config: Path, out: str, workers: int = 1) -> str:
+def study(config: str, out: str, workers: int = 1) -> str:
     """Runs or resumes a study, writes its tables and report to `out`, and returns a summary."""
     if workers < 1:
         raise InputError(f"--workers is {workers}; it must be above 0.")
     chosen = read_config(config)
+    if workers > 1 and chosen.settings.strategy != "one-device":
+        raise InputError("with a strategy, each model trains on every device: leave out --workers.")
     with mirrored(out) as root:
         return _study(chosen, root, workers)
 
@@ -88,6 +90,7 @@ def _train(
     waiting = dict(missing)
 
     def measure_what_is_ready() -> None:
+        folder.drop_spent_checkpoints()
         for run, trials in list(waiting.items()):
             if all(folder.arrays(key).is_file() for key in ["intent", *(t.key for t in trials)]):
                 each = [folder.load(trial.key) for trial in waiting.pop(run)]

@@ -1,11 +1,13 @@
 """Trains and scores one model of a study. This is the only part that needs TensorFlow."""
 
 import functools
+from typing import Any
 
 import keras
 
 from rdi_tf.data.writing import staged, write_table
 from rdi_tf.jobs import training
+from rdi_tf.jobs.cluster import Cluster
 from rdi_tf.jobs.task import Task
 from rdi_tf.models.batching import score_lists
 from rdi_tf.models.intent import IntentClassifier
@@ -35,15 +37,15 @@ def run_trial(trial: Trial, materials: Materials, folder: Folder) -> None:
     settings, task, tied = trial.settings, materials.task, float(trial.settings.recipe.ties)
     model = _base(trial.base or trial, materials, folder)
     if trial.base is not None:
-        before, weights = model.get_weights(), None
-        if settings.starts_afresh:
-            model = training.starting_model(task, settings)
+        weights = None
         if settings.recipe.reweight:
             scores = folder.load(trial.base.key)["validation"]
             flagged, intent = scores > task.threshold(scores), folder.load("intent")["validation"]
             weights = training.template_weights(task, flagged, intent)
-        state = training.apply_method(model, task, settings, materials.train[trial.name], weights)
-        if choice := training.choose(model, before, state, task, settings, whole_curve=False):
+        train, options = materials.train[trial.name], _running(trial, folder)
+        trained = training.apply_method(model, task, settings, train, weights, **options)
+        model = trained.model
+        if choice := training.choose(trained, task, settings, whole_curve=False):
             write_table(choice.curve, folder.trade_off(trial.key))
             tied = choice.curve.query("chosen")["tying"].item()
     scorer = Scorer(model)
@@ -64,11 +66,17 @@ def _base(trial: Trial, materials: Materials, folder: Folder) -> keras.Model:
         return training.starting_model(materials.task, settings)
     if not path.is_file():
         model = training.starting_model(materials.task, settings)
-        training.train_base(model, settings, materials.train[trial.name])
+        training.train_base(model, settings, materials.train[trial.name], **_running(trial, folder))
         with staged(path) as draft:
             model.save(draft)
     keras.utils.set_random_seed(settings.seed)
     return load_model(path, compile=False)
+
+
+def _running(trial: Trial, folder: Folder) -> dict[str, Any]:
+    cluster = Cluster(trial.settings.strategy)
+    cluster.join()
+    return training.running(trial.settings, cluster, folder.checkpoint(trial.key))
 
 
 def _intent_model(config: Config, task: Task) -> IntentClassifier:

@@ -54,6 +54,7 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     assert {path.name for path in out.iterdir()} == FILES
     record = json.loads((out / "run.json").read_text())
     assert (record["format_version"], record["settings"]["seed"]) == (1, 3)
+    assert record["method"]["swap_pairing"] == 0.3  # The weight after tying.
     assert record["rows"]["train"] + record["rows"]["validation"] == 4000
     value = overall(out)
     assert value["base", "swap_gap"] > 0.05

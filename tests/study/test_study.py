@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,13 @@ from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.data import files
+from rdi_tf.data.mirror import mirrored
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.study.config import read_config
 from rdi_tf.study.figures import FIGURES
 from rdi_tf.study.plan import plan
+from rdi_tf.training.checkpoint import Checkpoint
 
 CASES = "functionality,test_case,label_gold\n<b>_h,dim people,hateful\nfine_nh,kind,non-hateful\n"
 
@@ -104,6 +108,31 @@ def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
     assert resumed.query("method == 'rdi-no-eq6'").equals(expected.query("method == 'rdi-no-eq6'"))
 
 
+def test_a_study_in_a_bucket_goes_on_from_inside_a_model(finished, data, preset, monkeypatch):
+    content = yaml.safe_load(finished[0].read_text()) | {"methods": ["rdi"], "restarts": 1}
+    content["settings"] |= {"checkpoint_seconds": 1e-9, "backbone": "encoder"}
+    with mirrored("ram://study") as bucket:
+        shutil.copytree(preset, bucket / "encoder")
+        for name in ("train.csv", "test.csv", "cases.csv"):
+            shutil.copy(data / name, bucket)
+        write(bucket, **content)
+    save, steps = Checkpoint.save, []
+
+    def until_step_2(checkpoint, state):
+        save(checkpoint, state)
+        steps.append((checkpoint.path.stem, state.step))
+        if state.step == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Checkpoint, "save", until_step_2)
+    assert [study("ram://study/study.yaml", "ram://study/out") for _ in range(3)] == [130, 130, 0]
+    assert len(steps) == len(set(steps))
+    out = Path(files.local("ram://study/out"))
+    assert not list(out.glob("checkpoints/*"))
+    resumed, whole = (pd.read_parquet(f / "restarts/rdi/0.parquet") for f in (out, finished[1]))
+    pd.testing.assert_frame_equal(resumed, whole)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -135,6 +164,7 @@ def test_restarts_retrain_the_base_unless_told_and_methods_share_it(data):
         ({"methods": [{"name": "../up", "method": "rdi"}]}, "letters and digits"),
         ({"methods": ["rdi"], "settings": {"epoch": 2}}, "Did you mean epochs?"),
         ({"methods": ["rdi"], "settings": {"epochs": "two"}}, "epochs: Input should be a valid"),
+        ({"methods": ["rdi"], "settings": {"strategy": "multi-worker"}}, "runs on one machine"),
         ({"methods": ["rdi"], "restarts": 0}, "restarts: Input should be greater than 0"),
         ({"methods": ["rdi"], "baselines": ["cda"]}, "the baseline cda is not one of"),
         ({"methods": ["rdi"], "madlibs": "$NOT_SET/m.csv"}, "environment variable NOT_SET"),
