@@ -7,9 +7,8 @@ settings:
   test: $RDI_TF_DATA/civil_comments/test.csv
   backbone: hf://google/bert_uncased_L-2_H-128_A-2
   learning_rate: 4e-4
-  rdi_learning_rate: 1e-4
   rdi_steps: 100
-  rdi_frozen: 0
+  no_guard: true  # So that rdi differs from each ablation in one part alone.
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 madlibs: $RDI_TF_DATA/madlibs/en_sentence_templates.csv
 sample: {swaps: 1000, madlibs: 4000}
@@ -24,6 +23,8 @@ methods:
   - rdi-no-eq6
   - rdi-no-eq7
   - rdi-no-eq8
+  - rdi-no-tying
+  - rdi-no-framing
   - label-balanced
   - group-dro
   - mindiff

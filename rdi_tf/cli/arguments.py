@@ -35,9 +35,13 @@ def make_parser() -> argparse.ArgumentParser:
         command.set_defaults(command=action)
         return command
 
-    _add_audit(add("audit", commands.audit, "measure classifiers that you have, or their stored scores"))
+    _add_audit(
+        add("audit", commands.audit, "measure classifiers that you have, or their stored scores")
+    )
     _add_gate(add("gate", commands.gate, "exit with 1 if a candidate falls short of a baseline"))
-    _add_settings(add("run", commands.run, "train a classifier, fix it, evaluate and export"), Settings)
+    _add_settings(
+        add("run", commands.run, "train a classifier, fix it, evaluate and export"), Settings
+    )
 
     coref = top.add_parser("coref", help="pronoun coreference", allow_abbrev=False)
     summary = "train a pair classifier, fix its gender bias, evaluate and export"

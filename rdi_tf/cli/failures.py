@@ -16,7 +16,8 @@ def describe(error: BaseException, resumes: bool) -> tuple[str, int] | None:
     while cause is not None:
         if isinstance(cause, KeyboardInterrupt):
             return f"interrupted.{kept}", 130
-        if full := [words for words in _NO_ROOM if words in str(cause)]:
+        full = [words for words in _NO_ROOM if words in str(cause)]
+        if full and not isinstance(cause, InputError):  # Which may quote the user's text.
             return f"cannot write: {full[0]}.{kept}", 1
         cause = cause.__context__
     if isinstance(error, InputError | OSError):

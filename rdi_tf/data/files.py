@@ -19,7 +19,8 @@ from rdi_tf.errors import InputError
 
 CIVIL_COMMENTS = "civil-comments"
 SPLITS = ("train", "validation", "test")
-_ADDRESS = re.compile(r"(?!hf:|https?:)[a-z][a-z0-9]+://")
+# The schemes left out are those of model hubs and servers.
+_ADDRESS = re.compile(r"(?!hf:|kaggle:|modelscope:|https?:)[a-z][a-z0-9]+://")
 _FETCHED = re.compile(rf"{CIVIL_COMMENTS}(?::({'|'.join(SPLITS)}))?")
 
 Name = str | os.PathLike[str]

@@ -40,12 +40,13 @@ def gate(
     *,
     baseline: str | None,
     candidate: str | None,
-    config: Path | None,
+    config: str | None,
     out: str | None,
     skip_small: bool,
 ) -> Decision:
     """Holds two classifiers on a file of comments, or two that a run or an audit measured."""
-    if config is not None and not config.is_file():
+    path = None if config is None else Path(files.local(config))
+    if path is not None and not path.is_file():
         raise InputError(f"{config}: no such file.")
     if files.is_folder(source):
         if out is not None or settings != AuditSettings():
@@ -55,12 +56,12 @@ def gate(
             )
         metrics = _stored_metrics(Path(files.local(source)))
         baseline, candidate = _pair(source, list(metrics["model"].unique()), baseline, candidate)
-        rules = _rules(config)
+        rules = _rules(path)
     else:
         with tempfile.TemporaryDirectory() as scratch, mirrored(out or scratch) as folder:
             run_folder.check(folder, settings.overwrite)
             audit = _audit(source, settings, baseline, candidate)
-            rules = _rules(config)
+            rules = _rules(path)
             metrics = audit.write(folder).metrics
         baseline, candidate = metrics["model"].unique()
 

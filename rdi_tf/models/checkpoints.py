@@ -7,6 +7,7 @@ from typing import Any
 import huggingface_hub
 import keras_hub
 
+from rdi_tf.data import files
 from rdi_tf.errors import InputError
 from rdi_tf.models.names import HUB
 from rdi_tf.models.tokenizer import WordPieces
@@ -15,10 +16,11 @@ _SUPPORTED = (keras_hub.models.BertBackbone, keras_hub.models.DistilBertBackbone
 
 
 def load_checkpoint(name: str, **backbone_options: Any) -> tuple[Any, WordPieces]:
-    """Returns the backbone and tokenizer of a KerasHub preset, `hf://` name or local folder."""
+    """Returns the backbone and tokenizer of a KerasHub preset, `hf://` name or folder."""
+    source = files.local(name)
     try:
-        backbone = keras_hub.models.Backbone.from_preset(name, **backbone_options)
-        tokenizer = _tokenizer(name) if isinstance(backbone, _SUPPORTED) else None
+        backbone = keras_hub.models.Backbone.from_preset(source, **backbone_options)
+        tokenizer = _tokenizer(source) if isinstance(backbone, _SUPPORTED) else None
     except (OSError, ValueError, KeyError) as error:
         cause = " ".join(str(error).split())[:200]
         raise InputError(

@@ -10,7 +10,8 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.data import chunks, delimited, records
+from rdi_tf.data import chunks, delimited, files, records
+from rdi_tf.data.mirror import mirrored
 from rdi_tf.data.writing import write_table
 from rdi_tf.jobs.demo import synthetic_comments
 
@@ -28,12 +29,14 @@ def length(texts):
 
 
 @pytest.mark.parametrize("kind", ["csv", "tsv.gz", "jsonl", "parquet"])
-@pytest.mark.parametrize("scheme", ["", "file://"])
+@pytest.mark.parametrize("scheme", ["", "file://", "ram://"])
 def test_a_glob_of_shards_reads_as_the_whole(tmp_path, kind, scheme):
+    folder = scheme + (tmp_path.name if scheme == "ram://" else str(tmp_path))
     for number in range(11):
         shard = ROWS[9 * number : 9 * number + 9]
-        write_table(shard.iloc[:, :: 1 if number % 2 == 0 else -1], tmp_path / f"p-{number}.{kind}")
-    found = rdi_tf.read_comments(f"{scheme}{tmp_path}/p-*.{kind}", on_disk=True)
+        with mirrored(f"{folder}/p-{number}.{kind}") as path:
+            write_table(shard.iloc[:, :: 1 if number % 2 == 0 else -1], path)
+    found = rdi_tf.read_comments(f"{folder}/p-*.{kind}", on_disk=True)
     assert found.digest() == rdi_tf.read_comments(ROWS).digest()
 
 
@@ -45,6 +48,12 @@ def test_a_fault_names_its_own_shard_and_row(tmp_path):
     ROWS.drop(columns="muslim").to_csv(tmp_path / "b.csv", index=False)
     with pytest.raises(rdi_tf.InputError, match=r"b\.csv: its columns differ .* in 'muslim'"):
         rdi_tf.read_comments(tmp_path / "*.csv")
+
+
+def test_a_cell_that_quotes_a_full_disk_is_still_a_bad_cell(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("text,label,score\na,No space left on device,1\n")
+    assert main(["audit", str(tmp_path / "a.csv"), "--out", str(tmp_path / "out")]) == 2
+    assert "in column 'label' is not a number" in capsys.readouterr().err
 
 
 def test_text_on_disk_is_indexed_like_an_array():
@@ -68,13 +77,10 @@ def test_predict_streams_to_an_address_and_keeps_a_field_that_comes_late(tmp_pat
         f'{{"text": "{"x" * n}"' + (', "note": "late"}' if n == 19 else "}") for n in range(20)
     ]
     (tmp_path / "in.jsonl").write_text("\n".join(lines))
-    out = tmp_path / f"new/out.{kind}"
-    assert (
-        main(["predict", f"{__file__}:length", f"{tmp_path}/in.jsonl", "--out", f"file://{out}"])
-        == 0
-    )
+    out = f"ram://{tmp_path.name}/new/out.{kind}"
+    assert main(["predict", f"{__file__}:length", f"{tmp_path}/in.jsonl", "--out", out]) == 0
     read = {"csv": pd.read_csv, "jsonl": functools.partial(pd.read_json, lines=True)}
-    rows = read.get(kind, pd.read_parquet)(out)
+    rows = read.get(kind, pd.read_parquet)(files.local(out))
     assert list(rows["score"]) == pytest.approx([n / 1000 for n in range(20)])
     assert list(rows["note"].dropna().items()) == [(19, "late")]
 
