@@ -1,7 +1,9 @@
 """The devices that a run trains on. Importing this loads no framework."""
 
+import contextlib
 import json
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from rdi_tf.errors import InputError
@@ -45,6 +47,23 @@ class Cluster:
         elif self._kind == "multi-worker":
             self.strategy = tf.distribute.MultiWorkerMirroredStrategy()
         self.meet()
+
+    @contextlib.contextmanager
+    def together(self) -> Iterator[None]:
+        """Joins, and says so in one line if another worker is lost inside the block."""
+        import tensorflow as tf
+
+        lost = (tf.errors.UnavailableError, tf.errors.AbortedError, tf.errors.CancelledError)
+        try:
+            self.join()
+            yield
+        except lost as error:
+            if self._kind != "multi-worker":
+                raise
+            raise ConnectionError(
+                "another worker was lost. What was finished is kept: run the same command on "
+                "every machine to go on."
+            ) from error
 
     def meet(self) -> None:
         """Returns once every worker has called it."""

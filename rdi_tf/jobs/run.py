@@ -72,16 +72,15 @@ def _fill_draft(
     from rdi_tf.evaluation.beam import pipeline_options
 
     pipeline_options(task.settings.beam_options)
-    cluster.join()
+    with cluster.together():
+        from rdi_tf.jobs.stages import Stages
 
-    from rdi_tf.jobs.stages import Stages
-
-    stages = Stages(task, out / DRAFT, cluster)
-    if new:
-        stages.load_start()  # Before an earlier draft goes: --base may be in it.
-        run_folder.start(out, inputs)
-    cluster.meet()
-    stages.train()
+        stages = Stages(task, out / DRAFT, cluster)
+        if new:
+            stages.load_start()  # Before an earlier draft goes: --base may be in it.
+            run_folder.start(out, inputs)
+        cluster.meet()
+        stages.train()
     stages.conclude(inputs, synthetic)
 
 
@@ -108,11 +107,9 @@ def _with_local_base(settings: JobSettings) -> JobSettings:
 
 def _train_beside_chief(task: Task, cluster: Cluster, begun: Path | None) -> None:
     """Takes the chief's steps, in a private copy of its draft."""
-    cluster.join()
+    with cluster.together(), tempfile.TemporaryDirectory() as folder:
+        from rdi_tf.jobs.stages import Stages
 
-    from rdi_tf.jobs.stages import Stages
-
-    with tempfile.TemporaryDirectory() as folder:
         if begun:
             shutil.copytree(begun, folder, dirs_exist_ok=True)
         cluster.meet()
