@@ -31,4 +31,7 @@ def quiet() -> Iterator[None]:
         stack.callback(logging.disable, logging.NOTSET)
         stack.enter_context(warnings.catch_warnings())
         warnings.showwarning = lambda *_, **__: None
+        # On a full disk, a half-written archive fails once more as it is collected.
+        stack.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
+        sys.unraisablehook = lambda _: None
         yield
