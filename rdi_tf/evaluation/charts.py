@@ -84,15 +84,16 @@ def trade_off_chart(curve: pd.DataFrame, budget: float) -> str:
                 )
                 colour = _COLOURS[(number + 1) % 5]
                 axis.plot(path[metric], path["auc"], "o-", color=colour, label=f"Step {step}")
-            for row in curve.dropna(subset=metric).to_dict("records"):
+            for place, row in enumerate(curve.dropna(subset=metric).to_dict("records")):
                 name = f"{row['strength']:.0%}" if row["strength"] else "base"
-                name += ", loosened" * (0 < row["tying"] < 1)
-                axis.annotate(name, (row[metric], row["auc"]), (5, 5), textcoords="offset points")
+                name += f", tied {row['tying']:.0%}" * (0 < row["tying"] < 1)
+                offset = (7, 5 if place % 2 else -11)  # Neighbours' names would overlap.
+                axis.annotate(name, (row[metric], row["auc"]), offset, textcoords="offset points")
             axis.plot(chosen[metric], chosen["auc"], "ko", ms=13, mfc="none", label="Chosen")
             floor = base["auc"].iloc[0] - budget
             axis.axhline(floor, color="#b42318", linestyle="--", linewidth=1, label="Budget")
             axis.set_xlabel(title)
-            axis.margins(0.1, 0.15)
+            axis.margins(0.15)
         figure.axes[0].set_ylabel("Validation AUC")
         handles, labels = axis.get_legend_handles_labels()
         figure.legend(handles, labels, loc="outside right upper", frameon=False)

@@ -131,7 +131,7 @@ class _Layer:
     def __init__(self, layer: Any, dropout: Callable[[tf.Tensor], tf.Tensor]) -> None:
         self._layer, self._dropout = layer, dropout
         self._weights = {tuple(w.path.split("/")[-2:]): w.value for w in layer.weights}
-        self._hidden, self._heads, self._size = self._weights["query", "kernel"].shape
+        _, self._heads, self._size = self._weights["query", "kernel"].shape
 
     def attend(self, x: tf.Tensor, blocks: list[Block], layout: HeadLayout) -> tf.Tensor:
         """Self-attention of every token."""
