@@ -103,7 +103,7 @@ def move_in(draft: Path, out: Path, but: tuple[str, ...] = ()) -> None:
 def _is_copy_of(version: Path, export: Path) -> bool:
     """Whether `version` is as much of `export` as had reached a bucket before a kill."""
     names = [str(path.relative_to(version)) for path in version.rglob("*") if path.is_file()]
-    return filecmp.cmpfiles(version, export, names, shallow=False)[0] == names
+    return bool(names) and filecmp.cmpfiles(version, export, names, shallow=False)[0] == names
 
 
 def _discard(folder: Path) -> None:
