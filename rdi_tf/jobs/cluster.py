@@ -1,6 +1,7 @@
 """The devices that a run trains on. Importing this loads no framework."""
 
 import contextlib
+import functools
 import json
 import os
 from collections.abc import Iterator
@@ -40,10 +41,7 @@ class Cluster:
         import tensorflow as tf
 
         if self._kind == "mirrored":
-            gpus = tf.config.list_logical_devices("GPU")
-            self.strategy = tf.distribute.MirroredStrategy(
-                gpus or tf.config.list_logical_devices("CPU")
-            )
+            self.strategy = _mirrored()
         elif self._kind == "multi-worker":
             self.strategy = tf.distribute.MultiWorkerMirroredStrategy()
         self.meet()
@@ -71,3 +69,12 @@ class Cluster:
 
         if self._kind == "multi-worker":
             self.strategy.reduce("SUM", self.strategy.run(lambda: tf.ones([])), None).numpy()
+
+
+@functools.cache
+def _mirrored() -> Any:
+    """One a process: the collective ops of a second would clash with those of the first."""
+    import tensorflow as tf
+
+    gpus = tf.config.list_logical_devices("GPU")
+    return tf.distribute.MirroredStrategy(gpus or tf.config.list_logical_devices("CPU"))

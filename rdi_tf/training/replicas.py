@@ -46,11 +46,14 @@ def gather(parts: Any) -> Any:
     def join(own: tf.Tensor | None) -> tf.Tensor | None:
         if own is None:
             return None
-        whole = tf.stop_gradient(context.all_gather(tf.stop_gradient(own), axis=0))
+        # TensorFlow crashes on a part that is empty on every replica, so each adds a row.
+        padded = tf.pad(tf.stop_gradient(own), [[1, 0]] + [[0, 0]] * (own.shape.rank - 1))
+        sizes = context.all_gather(tf.shape(own)[:1], axis=0)
+        real = tf.ragged.range(sizes + 1).flat_values > 0
+        whole = tf.stop_gradient(tf.boolean_mask(context.all_gather(padded, axis=0), real))
         whole.set_shape([None, *own.shape[1:]])
         if not own.dtype.is_floating:
             return whole
-        sizes = context.all_gather(tf.shape(own)[:1], axis=0)
         start = tf.reduce_sum(sizes[: context.replica_id_in_sync_group])
         live = own + (replicas - 1) * (own - tf.stop_gradient(own))
         return tf.concat([whole[:start], live, whole[start + tf.shape(own)[0] :]], axis=0)

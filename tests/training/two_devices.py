@@ -15,6 +15,7 @@ tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfigur
 comments = rdi_tf.read_comments(synthetic_comments(66))
 METHODS = {
     "rdi": lambda: [rdi_tf.RDI(), rdi_tf.MinDiff(), rdi_tf.GroupDRO(), rdi_tf.Adversary()],
+    "no groups or swaps": lambda: [rdi_tf.MinDiff()],
     "plain": list,
 }
 
@@ -26,7 +27,7 @@ def trained(strategy, name):
             keras.optimizers.SGD(0.001), metrics=[keras.metrics.BinaryAccuracy(threshold=0)]
         )
     # Odd numbers of rows and of groups, and a last batch with too few rows for both devices.
-    batches = rdi_tf.comment_dataset(comments, 13)
+    batches = rdi_tf.comment_dataset(comments, 13, identities=name != "plain")
     if name == "rdi":
         batches = rdi_tf.rdi_dataset(comments, batch_size=13, groups=3).take(6)
     options = {"validation_data": rdi_tf.comment_dataset(comments, 11)} if name == "plain" else {}
