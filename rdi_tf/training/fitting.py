@@ -2,6 +2,7 @@
 
 import gc
 import math
+import tempfile
 import time
 from collections.abc import Collection
 from typing import Any
@@ -60,8 +61,7 @@ def fine_tune(
             trained.freeze(int(frozen * model.backbone.num_layers))
             trained.backbone.token_embedding.trainable = not frozen
         elif strategy is not None:
-            trained = type(model).from_config(model.get_config())
-            trained.set_weights(model.get_weights())
+            trained = _copy(model)
         trainer = RDIModel(trained, method)
         trainer.compile(fine_tuning_optimizer(learning_rate, steps), loss)
         trainer.build_for(batches)
@@ -107,3 +107,10 @@ def fine_tune(
     if trained is not model:
         model.set_weights(trained.get_weights())
     return state
+
+
+def _copy(model: keras.Model) -> keras.Model:
+    """A copy in the current scope. A config alone would lose what `adapt` learnt."""
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(path := f"{folder}/model.keras")
+        return keras.saving.load_model(path, compile=False)
