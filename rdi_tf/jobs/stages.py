@@ -156,7 +156,11 @@ class Stages:
         keras.utils.set_random_seed(settings.seed)
         cells = {tuple(cell): weight for *cell, weight in self._facts["weights"]}
         trained = training.apply_method(
-            *(self._load("base"), task, settings, task.splits.train, pd.Series(cells, dtype=float)),
+            self._load("base"),
+            task,
+            settings,
+            task.splits.train,
+            pd.Series(cells, dtype=float),
             progress=f"Training {'RDI' if settings.method == 'rdi' else settings.method}",
             **training.running(settings, self._cluster, self._draft / STATE / "method.npz"),
         )
