@@ -137,13 +137,14 @@ def _reading(name: str, encoding: str) -> Iterator[None]:
 
 @contextlib.contextmanager
 def _open_text(name: str, encoding: str) -> Iterator[TextIO]:
-    codec = "utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding
     with files.open_bytes(name) as data:
         plain: Any = gzip.open(data) if name.lower().endswith(".gz") else data  # noqa: SIM115
         try:
-            stream = io.TextIOWrapper(plain, codec, newline="")
+            stream = io.TextIOWrapper(plain, encoding, newline="")
         except LookupError as error:
             raise InputError(
                 f"--encoding {encoding!r} is not an encoding that Python knows."
             ) from error
+        if stream.read(1) != "\N{BYTE ORDER MARK}":
+            stream.seek(0)
         yield stream

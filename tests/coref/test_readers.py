@@ -45,6 +45,11 @@ def test_conll_has_nested_mentions_however_it_is_spaced(tmp_path, content):
     ]  # fmt: skip
 
 
+def test_a_byte_order_mark_is_no_part_of_conll_in_another_encoding(tmp_path):
+    (tmp_path / "a.conll").write_text("\ufeff" + conll(), "utf-16-le")
+    assert [d.tokens for d in read_conll(str(tmp_path / "a.conll"), "utf-16-le")] == [WORDS]
+
+
 def test_a_cluster_does_not_reach_into_the_next_part(tmp_path):
     (tmp_path / "a.v4_gold_conll").write_text(conll() + conll(["-"] * 8 + ["(1)", "-"], part=1))
     assert [d.part for d in read_conll(str(tmp_path / "a.v4_gold_conll"))] == [0, 1]

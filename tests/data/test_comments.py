@@ -115,6 +115,17 @@ def test_another_encoding_is_named_and_then_read(tmp_path):
     assert read_comments(path, encoding="cp1252").text[0] == "café"
 
 
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("encoding", ["utf_8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("c.csv", '"text",label\ncafé,0\n'), ("c.jsonl", '{"text": "café", "label": 0}\n')],
+)
+def test_a_byte_order_mark_changes_nothing_in_any_encoding(tmp_path, name, content, encoding, mark):
+    (tmp_path / name).write_text(mark + content, encoding)
+    assert list(read_comments(tmp_path / name, encoding=encoding).text) == ["café"]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
