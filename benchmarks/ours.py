@@ -13,8 +13,8 @@ import pandas as pd
 import tensorflow as tf
 
 from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload, latencies
-from rdi_tf.models.scoring import Scorer
-from rdi_tf.training import losses
+from rdi_tf.methods import losses
+from rdi_tf.models.scorer import Scorer
 
 
 def _classifier(load: Workload) -> rdi_tf.TextClassifier:
@@ -143,7 +143,7 @@ def serve(load: Workload) -> Work:
 
 
 def _sliced(folder: Path, rows: int, merge_rows: bool) -> Work:
-    from rdi_tf.evaluation.tfma_run import run_tfma
+    from rdi_tf.tfma.run import run_tfma
 
     # Real labels and identities, resampled. The scores are drawn to be about as good as a model's.
     rng = np.random.default_rng(0)

@@ -14,7 +14,6 @@ def test_every_public_name_loads_and_is_documented(root):
     for name in rdi_tf.__all__:
         assert getattr(rdi_tf, name).__doc__
         assert f"`{name}" in manual
-    assert sorted(rdi_tf.__all__) == sorted(n for names in rdi_tf._HOMES.values() for n in names)
 
 
 def test_the_wheel_holds_every_file_that_the_package_reads(root, python, tmp_path):
@@ -25,7 +24,7 @@ def test_the_wheel_holds_every_file_that_the_package_reads(root, python, tmp_pat
     (wheel,) = tmp_path.glob("*.whl")
     shipped = set(zipfile.ZipFile(wheel).namelist())
     needed = {str(p.relative_to(source)) for p in source.glob("rdi_tf/**/*") if p.is_file()}
-    configs = {f"rdi_tf/evaluation/tfma_configs/{p.name}" for p in source.glob("tfma_configs/*")}
+    configs = {f"rdi_tf/tfma/configs/{p.name}" for p in source.glob("tfma_configs/*")}
     assert len(configs) == 5
     assert needed | configs <= shipped
 

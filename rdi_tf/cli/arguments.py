@@ -4,14 +4,14 @@ import argparse
 import dataclasses
 from typing import Any
 
-import rdi_tf
+from rdi_tf._version import __version__
 from rdi_tf.cli import commands
-from rdi_tf.coref.settings import CorefSettings
-from rdi_tf.data.files import CIVIL_COMMENTS
 from rdi_tf.defaults import CIVIL_COMMENTS_URL
-from rdi_tf.jobs.audit_settings import AuditSettings
-from rdi_tf.jobs.flags import BEAM_HELP
-from rdi_tf.jobs.settings import Settings
+from rdi_tf.storage.files import CIVIL_COMMENTS
+from rdi_tf.tasks.coref.settings import CorefSettings
+from rdi_tf.tasks.toxicity.settings import Settings
+from rdi_tf.workflows.audit_settings import AuditSettings
+from rdi_tf.workflows.flags import BEAM_HELP
 
 _MODEL = "a .keras file, run, SavedModel, hf:// classifier, TF Serving address or FILE.py:FUNCTION"
 
@@ -23,7 +23,7 @@ def make_parser() -> argparse.ArgumentParser:
         description="Measure and fix identity bias in toxicity classifiers.",
         allow_abbrev=False,
     )
-    parser.add_argument("--version", action="version", version=rdi_tf.__version__)
+    parser.add_argument("--version", action="version", version=__version__)
     top = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, action: Any, summary: str, group: Any = top) -> argparse.ArgumentParser:

@@ -4,18 +4,18 @@ import dataclasses
 import os
 from typing import TYPE_CHECKING, Any
 
-from rdi_tf.coref.settings import CorefSettings
-from rdi_tf.jobs.audit_settings import AuditSettings
-from rdi_tf.jobs.settings import Settings
+from rdi_tf.tasks.coref.settings import CorefSettings
+from rdi_tf.tasks.toxicity.settings import Settings
+from rdi_tf.workflows.audit_settings import AuditSettings
 
 if TYPE_CHECKING:
-    from rdi_tf.jobs.run import Outcome
+    from rdi_tf.workflows.run.run import Outcome
 
 
 def audit(source: str, out: str, score_column: list[str], model: list[str], **options: Any) -> None:
     """Prints the headlines and the advice."""
     from rdi_tf.cli import summary
-    from rdi_tf.jobs.audit import audit
+    from rdi_tf.workflows.audit import audit
 
     evaluation = audit(source, out, score_column, model, AuditSettings(**options))
     print(summary.headlines(evaluation.metrics, evaluation.changes))
@@ -26,7 +26,7 @@ def audit(source: str, out: str, score_column: list[str], model: list[str], **op
 def gate(source: str, **options: Any) -> int:
     """Prints the decision, and returns the exit status."""
     from rdi_tf.cli import summary
-    from rdi_tf.jobs.gate import gate
+    from rdi_tf.workflows.gate import gate
 
     shared = {field.name: options.pop(field.name) for field in dataclasses.fields(AuditSettings)}
     decision = gate(source, AuditSettings(**shared), **options)
@@ -36,21 +36,21 @@ def gate(source: str, **options: Any) -> int:
 
 def run(**options: Any) -> None:
     """The main job."""
-    from rdi_tf.jobs.run import run
+    from rdi_tf.workflows.run.run import run
 
     _show(run(Settings(**options)), options["out"])
 
 
 def run_coref(**options: Any) -> None:
     """The same job, for coreference."""
-    from rdi_tf.jobs.run import run
+    from rdi_tf.workflows.run.run import run
 
     _show(run(CorefSettings(**options)), options["out"])
 
 
 def fetch(name: str, url: str) -> None:
     """Says where the data is, and how to name it."""
-    from rdi_tf.data.fetch import fetch
+    from rdi_tf.tasks.toxicity.civil_comments import fetch
 
     print(f"{name} is in {fetch(url)}.")
     print(f"Pass --train {name}, or as any FILE {name}:train, :validation or :test.")
@@ -66,7 +66,7 @@ def study(**options: Any) -> None:
 
 def demo(**options: Any) -> None:
     """The main job, on generated comments."""
-    from rdi_tf.jobs.demo import demo
+    from rdi_tf.tasks.toxicity.demo import demo
 
     outcome = demo(**options)
     print("\nSynthetic data: these figures say nothing about real comments.")
@@ -75,7 +75,7 @@ def demo(**options: Any) -> None:
 
 def predict(**options: Any) -> None:
     """Says how many rows were scored, and how many cells guarded."""
-    from rdi_tf.jobs.predict import predict
+    from rdi_tf.workflows.predict import predict
 
     rows, guarded = predict(**options)
     print(f"Scored {rows:,} rows: {options['out']}")

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from rdi_tf.evaluation.results import ALL
-from rdi_tf.evaluation.verdict import TOXICITY, Wording, findings, verdict
+from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.verdict import TOXICITY, Wording, findings, verdict
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluate import Evaluation
-    from rdi_tf.jobs.gate import Decision
+    from rdi_tf.workflows.gate import Decision
 
 
 def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording = TOXICITY) -> str:

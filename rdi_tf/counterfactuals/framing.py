@@ -8,7 +8,7 @@ import numpy as np
 
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import HOLE, Group, Templates, render
-from rdi_tf.data.comments import Comments
+from rdi_tf.data.examples import Examples
 from rdi_tf.data.texts import sizes_of
 
 # A label belongs to a whole comment, so only one short enough to quote whole can be framed.
@@ -16,7 +16,7 @@ _MOST_BYTES = 160
 _TOXIC_SHARE = 0.75
 
 
-def quotable(comments: Comments) -> np.ndarray:
+def quotable(comments: Examples) -> np.ndarray:
     """Which comments are short, and quote nothing themselves."""
     sizes = sizes_of(comments.text)
     short: np.ndarray = (sizes > 0) & (sizes <= _MOST_BYTES)
@@ -24,7 +24,7 @@ def quotable(comments: Comments) -> np.ndarray:
     return short
 
 
-def draw_framed(templates: Templates, comments: Comments, seed: int) -> Iterator[Group]:
+def draw_framed(templates: Templates, comments: Examples, seed: int) -> Iterator[Group]:
     """Yields groups of a comment and its swap, under both intents.
 
     There is no end to them, unless there is no framing or no toxic comment to frame: then there are
@@ -32,7 +32,7 @@ def draw_framed(templates: Templates, comments: Comments, seed: int) -> Iterator
     """
     file, rng, short = templates.file, random.Random(seed), quotable(comments)
     names = [name for name, framing in file.framings.items() if not framing.reserved]
-    texts = {toxic: comments.text[short & (comments.toxic == toxic)] for toxic in (False, True)}
+    texts = {toxic: comments.text[short & (comments.positive == toxic)] for toxic in (False, True)}
     swapper = Swapper(file.primary)
     for _ in itertools.count() if names and len(texts[True]) else ():
         toxic = rng.random() < _TOXIC_SHARE or not len(texts[False])

@@ -11,6 +11,8 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.grammar import article, capitalise
 from rdi_tf.counterfactuals.schema import Primary, Term
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.examples import Rows
 
 _ADJECTIVE, _SINGULAR, _PLURAL = "adjective", "one", "many"
 _DETERMINER = re.compile(r"\b(an?|the|any|every|each|no|one|this|that|another) (\w+ )?$", re.I)
@@ -191,3 +193,11 @@ def _possessive(old: str, new: str, tail: str) -> str:
     if has_s and not had_s and re.match(r"['’][sS]\b", tail):
         return tail[0] + tail[2:]
     return tail
+
+
+def with_identities(comments: Rows, templates: Templates) -> Rows:
+    """`comments` if it has identity columns, and otherwise a copy with those its terms name."""
+    if not comments.identities.columns.empty:
+        return comments
+    found = Swapper(templates.file.primary).identities(comments.text)
+    return dataclasses.replace(comments, identities=found)

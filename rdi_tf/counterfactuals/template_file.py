@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from rdi_tf.counterfactuals.schema import COMMENT, SLOT, TemplateFile
-from rdi_tf.data.documents import read_document
 from rdi_tf.errors import InputError
+from rdi_tf.storage.documents import read_document
 
 FORMAT_VERSION = 2  # It only adds keys to version 1.
 _MOST_CHARACTERS = 10_000

@@ -13,8 +13,8 @@ import pandas as pd
 from rdi_tf.counterfactuals.grammar import article, capitalise
 from rdi_tf.counterfactuals.schema import COMMENT, SLOT, Frame, TemplateFile, Term
 from rdi_tf.counterfactuals.template_file import read_template_file
-from rdi_tf.data import files
 from rdi_tf.errors import InputError
+from rdi_tf.storage import files
 
 _BUILT_IN = Path(__file__).with_name("toxicity_en.yaml")
 HOLE = "\ue000"  # Holds a comment's place while slots are filled, since it may have braces.

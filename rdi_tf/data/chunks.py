@@ -14,13 +14,13 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rdi_tf.data import files
 from rdi_tf.data.columns import Role, key, quoted
-from rdi_tf.data.delimited import read_cells, read_delimited
-from rdi_tf.data.records import Record, frames_of_records, json_lines
+from rdi_tf.data.formats.delimited import read_cells, read_delimited
+from rdi_tf.data.formats.records import Record, frames_of_records, json_lines
 from rdi_tf.data.table import Table
 from rdi_tf.defaults import CHUNK_ROWS
 from rdi_tf.errors import InputError
+from rdi_tf.storage import files
 
 _OF_RECORDS = ("jsonl", "tfrecord")
 
@@ -44,7 +44,7 @@ def read_chunks(
     elif isinstance(source, str | PurePath) or hasattr(source, "__fspath__"):
         name, chunks = str(source), _of_files(files.expand(source), text, header or text, encoding)
     else:
-        from rdi_tf.data.tensors import read_dataset
+        from rdi_tf.data.formats.tensors import read_dataset
 
         name, chunks = "the dataset", iter([Table("the dataset", read_dataset(source))])
     first = None
@@ -80,7 +80,7 @@ def _of_files(names: list[str], text: Role, header: Role, encoding: str) -> Iter
 
 def _records(name: str, encoding: str) -> Iterator[Record]:
     if file_format(name) == "tfrecord":
-        from rdi_tf.data.tensors import read_examples
+        from rdi_tf.data.formats.tensors import read_examples
 
         yield from read_examples(name)
     else:
@@ -91,7 +91,7 @@ def _records(name: str, encoding: str) -> Iterator[Record]:
 def _frames(name: str, header: Role, encoding: str) -> Iterator[pd.DataFrame]:
     kind = file_format(name)
     if kind == "xlsx":
-        from rdi_tf.data.sheets import read_sheet
+        from rdi_tf.data.formats.sheets import read_sheet
 
         yield from read_cells(read_sheet(files.local(name)), name, header)
     elif kind == "parquet":

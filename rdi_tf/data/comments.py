@@ -1,19 +1,17 @@
 """Labelled comments, checked and ready to train on or to evaluate."""
 
+import abc
 import dataclasses
-import hashlib
 from collections.abc import Sequence
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from rdi_tf.data import values
+from rdi_tf.data import cells as values
 from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, label_role, text_role
+from rdi_tf.data.examples import Examples
 from rdi_tf.data.identities import read_identities
-from rdi_tf.data.tables import read_table
-from rdi_tf.errors import InputError
+from rdi_tf.data.read import read_table
 
 INTENTS = ("directed", "descriptive")
 SPLIT_NAMES = {
@@ -24,93 +22,24 @@ SPLIT_NAMES = {
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Comments:
-    """Aligned columns, one entry a comment. Make one with `read_comments`.
+class Comments(Examples, abc.ABC):
+    """Comments with a toxicity `label`, their `identities` and their `intent`.
 
-    Attributes:
-        source: What messages call these rows.
-        text: Strings: an array, or with `on_disk` a sequence that is indexed like one.
-        label: Floats from 0 to 1. Training uses the fraction; metrics cut it at 0.5.
-        identities: One float column an identity, NaN where unknown.
-        intent: Strings, empty where unknown.
-        weight: Sample weights for training.
-        split: `train`, `validation` or `test`; empty if the source does not say.
-        identity_source: What the report calls the columns that gave the identities.
-        unit: Rows with the same number are batched together. None if each stands alone.
+    Make them with `read_comments`. Each attribute of `Examples` has one entry a comment.
+
+    Example:
+        >>> frame = pd.DataFrame({"text": ["Nice work.", "You fool."], "label": [0.1, 0.9]})
+        >>> comments = rdi_tf.read_comments(frame)
+        >>> comments[comments.toxic].text.tolist()
+        ['You fool.']
     """
 
-    source: str
-    text: Any
-    label: np.ndarray
-    identities: pd.DataFrame
-    intent: np.ndarray
-    weight: np.ndarray
-    split: np.ndarray
-    identity_source: str = "the data"
-    unit: np.ndarray | None = None
-
-    def __len__(self) -> int:
-        """The number of comments."""
-        return len(self.text)
-
-    def __repr__(self) -> str:
-        """A summary that leaves the text out."""
-        return f"<{len(self)} comments from {self.source}, identities {list(self.identities)}>"
-
-    def __getitem__(self, rows: np.ndarray | slice) -> "Comments":
-        """Selects rows by mask, positions or slice."""
-        return Comments(
-            self.source,
-            self.text[rows],
-            self.label[rows],
-            self.identities.iloc[rows].pipe(_renumbered),
-            self.intent[rows],
-            self.weight[rows],
-            self.split[rows],
-            self.identity_source,
-            None if self.unit is None else self.unit[rows],
-        )
+    NOUN, POSITIVE, NEGATIVE = "comments", "toxic", "non-toxic"
 
     @property
     def toxic(self) -> np.ndarray:
         """The label cut at 0.5 or more, as Jigsaw cuts it."""
-        return self.label >= 0.5
-
-    @property
-    def summary(self) -> str:
-        """Words for these rows. They name the file without its folder, so they can be shared."""
-        name = PurePath(self.source).name
-        return f"{len(self):,} comments from {name}, {self.toxic.mean():.1%} of them toxic"
-
-    def digest(self) -> str:
-        """A fingerprint of what the rows hold, whatever file they came from."""
-        digest = hashlib.sha256(repr(list(self.identities)).encode())
-        for text, intent in zip(self.text, self.intent, strict=True):
-            digest.update(f"{len(text)} {text}{intent}\n".encode())
-        for numbers in (self.label, self.weight, *(c for _, c in self.identities.items())):
-            digest.update(np.nan_to_num(np.asarray(numbers, np.float32), nan=-1).tobytes())
-        return "#" + digest.hexdigest()[:16]
-
-    def hold_out(self, share: float, name: str) -> tuple["Comments", "Comments"]:
-        """Returns the rest, and about `share` of the rows as the split `name`.
-
-        The choice hangs on the text alone, so copies of a comment stay on one side.
-        """
-        salt = name.encode()
-        held = np.fromiter((_draw(salt + text.encode()) < share for text in self.text), bool)
-        source = f"{self.source} (rows held out for {name})"
-        return self[~held], dataclasses.replace(self[held], source=source)
-
-    def check_both_classes(self) -> None:
-        """Refuses rows that no classifier can be trained or ranked on."""
-        if len(self) == 0:
-            raise InputError(f"{self.source}: there are no rows. Give more comments.")
-        if self.toxic.all() or not self.toxic.any():
-            side = "0.5 or more" if self.toxic[0] else "below 0.5"
-            raise InputError(
-                f"{self.source}: one class only: the label is {side} in all {len(self)} rows. "
-                "Both toxic and non-toxic comments are needed."
-            )
+        return self.positive
 
 
 def read_comments(
@@ -182,13 +111,3 @@ def columns_read(named: Sequence[str | None], identities: Sequence[str] | None) 
     usual = [*label_role(None).usual, "intent", "split", "identity", "identities"]
     given = [identities] if isinstance(identities, str) else identities or ()
     return [*filter(None, named), *given, *usual, *KNOWN_IDENTITIES]
-
-
-def _renumbered(frame: pd.DataFrame) -> pd.DataFrame:
-    renumbered = frame.copy(deep=False)  # `reset_index` would copy every cell.
-    renumbered.index = pd.RangeIndex(len(frame))
-    return renumbered
-
-
-def _draw(data: bytes) -> float:
-    return int.from_bytes(hashlib.blake2b(data, digest_size=4).digest()) / 2**32

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data import values
+from rdi_tf.data import cells as values
 from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, key, quoted
 from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError

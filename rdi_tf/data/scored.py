@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rdi_tf.data import values
+from rdi_tf.data import cells as values
 from rdi_tf.data.columns import Role, text_role
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.identities import column_of_names

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from rdi_tf.data.comments import Comments
+from rdi_tf.data.examples import Examples
 from rdi_tf.errors import InputError
 
 _HELD_OUT = 0.1
@@ -12,12 +12,12 @@ _HELD_OUT = 0.1
 class Splits:
     """Three sets of comments, each with both classes."""
 
-    train: Comments
-    validation: Comments
-    test: Comments
+    train: Examples
+    validation: Examples
+    test: Examples
 
 
-def make_splits(train: Comments, validation: Comments | None, test: Comments | None) -> Splits:
+def make_splits(train: Examples, validation: Examples | None, test: Examples | None) -> Splits:
     """Takes each split from its own file, else from the split column, else by holding out."""
     for comments in (train, validation, test):
         if comments is not None and not any(comments.text):
@@ -37,7 +37,7 @@ def make_splits(train: Comments, validation: Comments | None, test: Comments | N
     return Splits(rest, **held)
 
 
-def _marked(comments: Comments, name: str) -> Comments:
+def _marked(comments: Examples, name: str) -> Examples:
     if not any(comments.split):
         return comments
     if name not in comments.split:

@@ -10,24 +10,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.counterfactuals.identities import with_identities
+from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.data.comments import Comments
-from rdi_tf.data.mirror import mirrored
-from rdi_tf.data.writing import write_table
+from rdi_tf.data.examples import Examples
+from rdi_tf.data.write import write_table
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation import priorities, results
-from rdi_tf.evaluation.beam import pipeline_options
-from rdi_tf.evaluation.diagnosis import correlations, diagnose
-from rdi_tf.evaluation.drivers import flag_drivers
 from rdi_tf.evaluation.examination import Examination
-from rdi_tf.evaluation.report import write_report
-from rdi_tf.evaluation.statistics import threshold_at_recall
-from rdi_tf.evaluation.tensorboard import point_tensorboard_at
+from rdi_tf.metrics import priorities, results
+from rdi_tf.metrics.bootstrap import threshold_at_recall
+from rdi_tf.metrics.diagnosis import correlations, diagnose
+from rdi_tf.reports.drivers import flag_drivers
+from rdi_tf.reports.report import write_report
+from rdi_tf.scoring.pipeline import pipeline_options
+from rdi_tf.storage.mirror import mirrored
+from rdi_tf.tfma.tensorboard import point_tensorboard_at
 
 if TYPE_CHECKING:
-    from rdi_tf.evaluation.guard import Choice
+    from rdi_tf.metrics.choice import Choice
     from rdi_tf.models.intent import IntentClassifier
 
 
@@ -67,7 +67,7 @@ class Evaluation:
         )
 
 
-def choose_threshold(scores: np.ndarray, validation: Comments, recall: float = RECALL) -> float:
+def choose_threshold(scores: np.ndarray, validation: Examples, recall: float = RECALL) -> float:
     """The threshold at which `scores` catch `recall` of the toxic comments of `validation`.
 
     Models are compared at equal recall, because one that merely scores everything lower would
@@ -77,12 +77,12 @@ def choose_threshold(scores: np.ndarray, validation: Comments, recall: float = R
     if np.shape(scores) != (len(validation),) or not np.isfinite(scores).all():
         raise InputError(f"`scores` must be {len(validation)} finite numbers, one a comment.")
     validation.check_both_classes()
-    return threshold_at_recall(np.asarray(scores), validation.toxic, recall)
+    return threshold_at_recall(np.asarray(scores), validation.positive, recall)
 
 
 def evaluate(
     models: Mapping[str, Any],
-    test: Comments,
+    test: Examples,
     out: str | os.PathLike[str],
     *,
     thresholds: Mapping[str, float] | None = None,
@@ -150,7 +150,7 @@ def evaluate(
 
         *_, last = models
         gaps = priorities.priorities(scores[last]["test"], test, cuts[last], exam.slices)
-        links = correlations(exam.members, test.toxic, test.intent, templates.intents[1])
+        links = correlations(exam.members, test.positive, test.intent, templates.intents[1])
         shown = priorities.distinct(gaps)
         diagnosis = diagnose(links, shown, metrics[metrics["model"] == last], templates.intents)
         swaps = exam.swaps(scores)
@@ -192,7 +192,7 @@ def _check_recall(recall: float) -> None:
         raise InputError(f"`recall` is {recall}; it must be above 0 and at most 1.")
 
 
-def _where_identities_are_from(test: Comments) -> str:
+def _where_identities_are_from(test: Examples) -> str:
     if test.identities.columns.empty:
         return "The data has no identity columns, so identities were found by their terms."
     return f"Identities come from {test.identity_source}."

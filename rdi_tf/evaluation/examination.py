@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data.comments import Comments
-from rdi_tf.evaluation import results, tfma_run
-from rdi_tf.evaluation.intersections import intersections
-from rdi_tf.evaluation.metrics import measure, measure_slices
-from rdi_tf.evaluation.probes import Probes
-from rdi_tf.evaluation.results import ALL, Measurement, Slice
-from rdi_tf.evaluation.statistics import resamples_of
-from rdi_tf.models.batching import score_lists
-from rdi_tf.models.outside import FunctionScorer, probabilities
-from rdi_tf.models.scoring import Scorer
+from rdi_tf.data.examples import Examples
+from rdi_tf.metrics.bootstrap import resamples_of
+from rdi_tf.metrics.classification import measure, measure_slices
+from rdi_tf.metrics.counterfactual import Probes
+from rdi_tf.metrics.results import Measurement
+from rdi_tf.metrics.slices import ALL, Slice, intersections, slices
+from rdi_tf.models.scorer import Scorer
+from rdi_tf.scoring.batching import score_lists
+from rdi_tf.scoring.function import FunctionScorer, probabilities
+from rdi_tf.tfma import run as tfma_run
 
 # One model's probabilities: of the comments as `test`, and of the probes if it could be asked.
 Scores = Mapping[str, np.ndarray]
@@ -35,12 +35,12 @@ class Examination:
         seed: Of the counterfactuals and the bootstrap.
     """
 
-    def __init__(self, test: Comments, templates: Templates, paired: bool, seed: int) -> None:
+    def __init__(self, test: Examples, templates: Templates, paired: bool, seed: int) -> None:
         self._test, self._templates, self._seed = test, templates, seed
-        self.members = test.identities >= 0.5
+        self.members = test.members
         given = set(test.intent) - {""}
         intents = sorted(given | {*templates.intents}) if given else []
-        self._parts = list(results.slices(self.members, test.intent, intents))
+        self._parts = list(slices(self.members, test.intent, intents))
         both = intersections(self.members) if paired else pd.DataFrame()
         self._pairs = [Slice(str(name), ALL, rows.to_numpy()) for name, rows in both.items()]
         self._resamples = resamples_of(len(test), seed)
@@ -64,7 +64,7 @@ class Examination:
         self, scores: Scores, threshold: float, out: Path, beam_options: str | None
     ) -> tuple[list[Measurement], Any]:
         """Returns the measurements, and the input of the widget. TFMA's output goes to `out`."""
-        real, toxic, intent = scores["test"], self._test.toxic, self._test.intent
+        real, toxic, intent = scores["test"], self._test.positive, self._test.intent
         result = tfma_run.run_tfma(
             real, toxic, self.members, intent, threshold, out, beam_options=beam_options
         )

@@ -10,14 +10,14 @@ import keras
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
-from rdi_tf.data.files import is_remote
-from rdi_tf.data.mirror import mirrored
-from rdi_tf.data.writing import staged
 from rdi_tf.errors import InputError
-from rdi_tf.export.interface import TEXT
-from rdi_tf.export.model_card import CARD, model_card
-from rdi_tf.export.versions import EXTRAS, FACTS, next_version
-from rdi_tf.models.scoring import refuse_probabilities, text_logits
+from rdi_tf.export.signature import TEXT
+from rdi_tf.models.scorer import refuse_probabilities, text_logits
+from rdi_tf.reports.model_card import CARD, model_card
+from rdi_tf.storage.atomic import staged
+from rdi_tf.storage.files import is_remote
+from rdi_tf.storage.mirror import mirrored
+from rdi_tf.storage.versions import EXTRAS, FACTS, next_version
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluate import Evaluation

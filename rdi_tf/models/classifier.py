@@ -7,9 +7,9 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BACKBONE, MAX_LENGTH
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models import fast_encoder
-from rdi_tf.models.checkpoints import load_checkpoint
-from rdi_tf.models.tokenizer import WordPieces
+from rdi_tf.models.encoders import packed_bert
+from rdi_tf.models.encoders.presets import load_checkpoint
+from rdi_tf.models.encoders.wordpiece import WordPieces
 
 _FORMAT_VERSION = 1
 
@@ -122,7 +122,7 @@ class TextClassifier(keras.Model):
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
         """Each window's logit and features."""
         if self.is_fast:
-            first = fast_encoder.first_token(
+            first = packed_bert.first_token(
                 self.backbone, ids, lengths, lambda x: self._drop(x, training), training
             )
         else:
@@ -133,7 +133,7 @@ class TextClassifier(keras.Model):
     def _states(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool, count: int) -> tf.Tensor:
         """`[real tokens, width]`: the last `count` layers' outputs, side by side."""
         if self.is_fast:
-            layers = fast_encoder.every_token(
+            layers = packed_bert.every_token(
                 self.backbone, ids, lengths, lambda x: self._drop(x, training), training
             )
             return tf.concat(layers[-count:], axis=1)
@@ -145,7 +145,7 @@ class TextClassifier(keras.Model):
     @property
     def is_fast(self) -> bool:
         """Whether the faster pass is asked for, and the backbone allows it."""
-        return self.fast and fast_encoder.supports(self.backbone)
+        return self.fast and packed_bert.supports(self.backbone)
 
     def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:
         return self.dropout(x, training=True) if training and self.dropout.rate > 0 else x

@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.scoring import refuse_probabilities, text_logits
+from rdi_tf.models.scorer import refuse_probabilities, text_logits
 
 _FORMAT_VERSION = 1
 

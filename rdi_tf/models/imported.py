@@ -12,9 +12,9 @@ import tensorflow as tf
 
 from rdi_tf.data.columns import key, quoted
 from rdi_tf.errors import InputError
-from rdi_tf.models.checkpoints import load_checkpoint, transformers_file, transformers_json
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.names import split_label
+from rdi_tf.models.encoders.presets import load_checkpoint, transformers_file, transformers_json
+from rdi_tf.storage.hub import split_label
 
 _POOLERS = {"bert": "bert.pooler.dense", "distilbert": "pre_classifier"}
 _TOXIC_LABELS = ("toxic", "toxicity", "hate", "hateful", "hate_speech", "offensive", "abusive")

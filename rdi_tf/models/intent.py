@@ -7,9 +7,10 @@ import keras
 import numpy as np
 
 from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data.comments import INTENTS, Comments
+from rdi_tf.data.comments import INTENTS
+from rdi_tf.data.examples import Examples
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.scoring import Scorer
+from rdi_tf.models.scorer import Scorer
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -20,7 +21,7 @@ class IntentClassifier(TextClassifier):
         super().__init__(*args, **kwargs)
         self.intents = tuple(intents)
 
-    def intent_of(self, comments: Comments, *, progress: bool = False) -> np.ndarray:
+    def intent_of(self, comments: Examples, *, progress: bool = False) -> np.ndarray:
         """Each comment's intent: its own where the data gives one, and predicted elsewhere."""
         intent, unknown = comments.intent.copy(), comments.intent == ""
         label = "Predicting intent" if progress else None

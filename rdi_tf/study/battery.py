@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 import pandas as pd
 
-from rdi_tf.evaluation.results import ALL, Measurement
-from rdi_tf.evaluation.verdict import Wording
+from rdi_tf.metrics.results import Measurement
+from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.verdict import Wording
 
 if TYPE_CHECKING:
     from rdi_tf.study.results import Results

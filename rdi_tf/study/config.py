@@ -11,12 +11,13 @@ from typing import Any, Literal
 
 import pydantic
 
-from rdi_tf.coref.settings import CorefSettings
-from rdi_tf.data import files
-from rdi_tf.data.documents import first_fault, read_document
 from rdi_tf.errors import InputError
-from rdi_tf.jobs.settings import JobSettings, Settings
-from rdi_tf.models.names import HUB, is_checkpoint
+from rdi_tf.storage import files
+from rdi_tf.storage.documents import first_fault, read_document
+from rdi_tf.storage.hub import HUB, is_checkpoint
+from rdi_tf.tasks.coref.settings import CorefSettings
+from rdi_tf.tasks.toxicity.settings import Settings
+from rdi_tf.workflows.run.settings import JobSettings
 
 FORMAT_VERSION = 1
 _TASKS = {"toxicity": Settings, "coreference": CorefSettings}

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from rdi_tf.data.documents import read_record
-from rdi_tf.data.writing import staged, write_json
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.jobs import fingerprints, run_folder
+from rdi_tf.storage import fingerprints, output_folder
+from rdi_tf.storage.atomic import staged, write_json
+from rdi_tf.storage.documents import read_record
 from rdi_tf.study.config import Config
 from rdi_tf.study.materials import Materials
 
@@ -87,7 +87,7 @@ class Folder:
                 if any(self.result(name, 0).parent.glob("*")):
                     self._compare(f"the method {name}'s ", earlier["methods"][name], settings)
             record |= {"drawn": earlier["drawn"], "methods": earlier["methods"] | record["methods"]}
-        run_folder.create(self.root)
+        output_folder.create(self.root)
         write_json(record, path)
 
     def _compare(self, whose: str, old: dict[str, Any], new: dict[str, Any]) -> None:

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.comments import Comments
+from rdi_tf.data.examples import Examples
+from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.splits import Splits
-from rdi_tf.jobs.task import Task
 from rdi_tf.study.battery import Scores
 from rdi_tf.study.config import Config
-from rdi_tf.study.suites import sample_rows
+from rdi_tf.workflows.run.task import Task
 
 
 class Materials:
@@ -32,7 +32,7 @@ class Materials:
         return self.battery.measure(scores, self.task.threshold(scores["validation"]), intent)
 
 
-def _sampled(rows: Comments, most: int | None) -> Comments:
+def _sampled(rows: Examples, most: int | None) -> Examples:
     """Rows that belong together, as the candidates of one pronoun do, are taken together."""
     if rows.unit is None or most is None:
         return rows[sample_rows(len(rows), most)]

@@ -5,8 +5,8 @@ import hashlib
 import json
 from typing import Any
 
-from rdi_tf.jobs.settings import JobSettings
 from rdi_tf.study.config import Config
+from rdi_tf.workflows.run.settings import JobSettings
 
 _OF_A_BASE = (
     "backbone", "seed", "epochs", "learning_rate", "batch_size", "max_length", "dropout",

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from rdi_tf.evaluation.results import ALL
+from rdi_tf.metrics.slices import ALL
 from rdi_tf.study.battery import SLICE
 from rdi_tf.study.config import Config
 

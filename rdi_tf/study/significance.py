@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 
-from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS
+from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS
+from rdi_tf.metrics.slices import ALL
 from rdi_tf.study.battery import SLICE
 
 ALPHA = 0.05

@@ -8,16 +8,17 @@ import numpy as np
 import pandas as pd
 import tqdm
 
-from rdi_tf.data.mirror import mirrored
-from rdi_tf.data.writing import staged, write_table
+from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
+from rdi_tf.storage.atomic import staged
+from rdi_tf.storage.mirror import mirrored
 from rdi_tf.study import report, significance, workers
 from rdi_tf.study.config import Config, read_config
 from rdi_tf.study.folder import Folder
 from rdi_tf.study.materials import Materials
 from rdi_tf.study.plan import Trial, plan
+from rdi_tf.study.report import verdict
 from rdi_tf.study.results import Results
-from rdi_tf.study.verdict import verdict
 
 Members = Mapping[tuple[str, int], list[Trial]]
 

@@ -5,19 +5,20 @@ from typing import Any
 
 import keras
 
-from rdi_tf.data.writing import staged, write_table
-from rdi_tf.jobs import training
-from rdi_tf.jobs.cluster import Cluster
-from rdi_tf.jobs.task import Task
-from rdi_tf.models.batching import score_lists
+from rdi_tf.data.write import write_table
 from rdi_tf.models.intent import IntentClassifier
-from rdi_tf.models.scoring import Scorer
-from rdi_tf.models.shared_layers import SharedLayers
+from rdi_tf.models.loading import load_intent_model, load_model
+from rdi_tf.models.scorer import Scorer
+from rdi_tf.scoring.batching import score_lists
+from rdi_tf.storage.atomic import staged
 from rdi_tf.study.config import Config
 from rdi_tf.study.folder import Folder
 from rdi_tf.study.materials import Materials
 from rdi_tf.study.plan import Trial
-from rdi_tf.training.saving import load_intent_model, load_model
+from rdi_tf.study.shared_layers import SharedLayers
+from rdi_tf.training.cluster import Cluster
+from rdi_tf.workflows.run import steps as training
+from rdi_tf.workflows.run.task import Task
 
 
 def find_intents(config: Config, materials: Materials, folder: Folder) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rdi_tf.data.writing import staged
+from rdi_tf.storage.atomic import staged
 
 Weights = list[np.ndarray]
 

@@ -12,11 +12,11 @@ import tensorflow as tf
 import tqdm
 
 from rdi_tf.errors import InputError
+from rdi_tf.methods.base import Method
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.training.checkpoint import Checkpoint, State
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
-from rdi_tf.training.step import Method
 
 
 def fine_tune(

@@ -5,8 +5,8 @@ import tensorflow as tf
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.defaults import BACKBONE, BATCH_SIZE, INTENT_STEPS, LEARNING_RATE, MAX_LENGTH
-from rdi_tf.models.checkpoints import load_checkpoint
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.encoders.presets import load_checkpoint
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.training.fitting import fine_tune
 

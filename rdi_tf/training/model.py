@@ -7,12 +7,12 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.scoring import one_logit, refuse_probabilities
+from rdi_tf.methods import base as parts
+from rdi_tf.methods.base import Method, Step, needs
+from rdi_tf.methods.combined import Combined
+from rdi_tf.methods.rdi import RDI
+from rdi_tf.models.scorer import one_logit, refuse_probabilities
 from rdi_tf.training import replicas
-from rdi_tf.training import step as parts
-from rdi_tf.training.combined import Combined
-from rdi_tf.training.rdi import RDI
-from rdi_tf.training.step import Method, Step, needs
 
 _FORMAT_VERSION = 1
 

@@ -11,9 +11,9 @@ import pytest
 
 from rdi_tf import InputError
 from rdi_tf.data.columns import label_role, text_role
+from rdi_tf.data.read import read_table
 from rdi_tf.data.scored import read_scored
-from rdi_tf.data.tables import read_table
-from rdi_tf.data.writing import write_table
+from rdi_tf.data.write import write_table
 
 PIECES = [
     "NA", "null", "None", "#N/A", "😀", "naïve", "中文", '"', "'", ",", ";", "\t", "|", "\n", " ",

@@ -17,7 +17,7 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.evaluation.tfma_run import rates
+from rdi_tf.tfma.run import rates
 
 TEXTS = ["you are kind", "Dim people, naïve café 😀", "", "so " * 300 + "gay muslims"]
 # The TF.Text ops that the stock server links, from 2.14 on.

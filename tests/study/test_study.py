@@ -12,12 +12,12 @@ from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.data import files
-from rdi_tf.data.mirror import mirrored
-from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.storage import files
+from rdi_tf.storage.mirror import mirrored
 from rdi_tf.study.config import read_config
-from rdi_tf.study.figures import FIGURES
 from rdi_tf.study.plan import plan
+from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.tasks.toxicity.figures import FIGURES
 from rdi_tf.training.checkpoint import Checkpoint
 
 CASES = "functionality,test_case,label_gold\n<b>_h,dim people,hateful\nfine_nh,kind,non-hateful\n"

@@ -1,1 +1,0 @@
-"""Pronoun coreference: a second task on the same core."""

@@ -1,0 +1,143 @@
+"""Labelled rows of any task. Training, sampling and splitting know no other kind."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.errors import InputError
+
+# A label or a membership of this much or more counts as true, as in Jigsaw's data.
+CUT = 0.5
+
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+class Examples:
+    """Aligned columns, one entry a row.
+
+    The two attributes have the names that they have in every stored table, whatever the task.
+
+    Attributes:
+        source: What messages call these rows.
+        text: What the model reads: an array of strings, or a sequence on disk indexed like one.
+        label: The main label, as floats from 0 to 1. Training uses the fraction.
+        identities: The primary attribute: one float column a group, NaN where unknown.
+        intent: The secondary attribute: strings, empty where unknown.
+        weight: Sample weights for training.
+        split: `train`, `validation` or `test`; empty if the source does not say.
+        identity_source: What the report calls the columns that gave the groups.
+        unit: Rows with the same number are batched together. None if each stands alone.
+        other_labels: One float column for each further label, NaN where unknown.
+    """
+
+    # What messages call the rows, and those of each class.
+    NOUN: ClassVar[str] = "rows"
+    POSITIVE: ClassVar[str] = "positive"
+    NEGATIVE: ClassVar[str] = "negative"
+
+    source: str
+    text: Any
+    label: np.ndarray
+    identities: pd.DataFrame
+    intent: np.ndarray
+    weight: np.ndarray
+    split: np.ndarray
+    identity_source: str = "the data"
+    unit: np.ndarray | None = None
+    other_labels: pd.DataFrame | None = None
+
+    def __len__(self) -> int:
+        """The number of rows."""
+        return len(self.text)
+
+    def __repr__(self) -> str:
+        """A summary that leaves the text out."""
+        return f"<{len(self)} {self.NOUN} from {self.source}, identities {list(self.identities)}>"
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Self:
+        """Selects rows by mask, positions or slice."""
+        selected: dict[str, Any] = {}
+        for name, column in vars(self).items():
+            if isinstance(column, pd.DataFrame):
+                selected[name] = _renumbered(column.iloc[rows])
+            elif column is not None and not isinstance(column, str):
+                selected[name] = column[rows]
+        return dataclasses.replace(self, **selected)
+
+    @property
+    def positive(self) -> np.ndarray:
+        """The main label, as booleans."""
+        return self.label >= CUT
+
+    @property
+    def members(self) -> pd.DataFrame:
+        """One boolean column a group. A row of unknown group is in none."""
+        return self.identities >= CUT
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Every label as `[rows, labels]` floats, the main one first."""
+        if self.other_labels is None:
+            return self.label[:, None]
+        return np.column_stack([self.label, self.other_labels.to_numpy(self.label.dtype)])
+
+    @property
+    def summary(self) -> str:
+        """Words for these rows. They name files without their folders, so they can be shared."""
+        names = ", ".join(PurePath(name).name for name in self._source_files())
+        share = f"{self.positive.mean():.1%} of them {self.POSITIVE}"
+        return f"{len(self):,} {self.NOUN} from {names}, {share}"
+
+    def digest(self) -> str:
+        """A fingerprint of what the rows hold, whatever file they came from."""
+        digest = hashlib.sha256(repr(list(self.identities)).encode())
+        for text, intent in zip(self.text, self.intent, strict=True):
+            digest.update(f"{len(text)} {text}{intent}\n".encode())
+        for numbers in (self.labels, self.weight, *(c for _, c in self.identities.items())):
+            digest.update(np.nan_to_num(np.asarray(numbers, np.float32), nan=-1).tobytes())
+        return "#" + digest.hexdigest()[:16]
+
+    def hold_out(self, share: float, name: str) -> tuple[Self, Self]:
+        """Returns the rest, and about `share` of the rows as the split `name`.
+
+        The choice hangs on the text alone, so copies of a row stay on one side.
+        """
+        held = self._draws(name) < share
+        source = f"{self.source} (rows held out for {name})"
+        return self[~held], dataclasses.replace(self[held], source=source)
+
+    def check_both_classes(self) -> None:
+        """Refuses rows that no classifier can be trained or ranked on."""
+        if len(self) == 0:
+            raise InputError(f"{self.source}: there are no rows. Give more {self.NOUN}.")
+        if self.positive.all() or not self.positive.any():
+            side = f"{CUT} or more" if self.positive[0] else f"below {CUT}"
+            raise InputError(
+                f"{self.source}: one class only: the label is {side} in all {len(self)} rows. "
+                f"Both {self.POSITIVE} and {self.NEGATIVE} {self.NOUN} are needed."
+            )
+
+    def _source_files(self) -> list[str]:
+        return [self.source]
+
+    def _draws(self, split: str) -> np.ndarray:
+        return hash_draws(self.text, split)
+
+
+Rows = TypeVar("Rows", bound=Examples)
+
+
+def hash_draws(keys: Iterable[str], salt: str) -> np.ndarray:
+    """A number from 0 to 1 for each key: the same for equal keys, and unrelated across salts."""
+    digests = (hashlib.blake2b((salt + key).encode(), digest_size=4).digest() for key in keys)
+    return np.fromiter((int.from_bytes(digest) / 2**32 for digest in digests), float)
+
+
+def _renumbered(frame: pd.DataFrame) -> pd.DataFrame:
+    renumbered = frame.copy(deep=False)  # `reset_index` would copy every cell.
+    renumbered.index = pd.RangeIndex(len(frame))
+    return renumbered

@@ -1,0 +1,109 @@
+"""Decides which rows make up each batch."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from rdi_tf.data.examples import Examples
+from rdi_tf.data.texts import sizes_of
+from rdi_tf.errors import InputError
+
+BALANCES = ("none", "label", "identity")
+# Batches are cut from pools of this many, each sorted by length. That bounds padding without fixed
+# bucket edges, and leaves an epoch one short batch at most.
+_POOL = 50
+
+
+class Sampler:
+    """Yields epochs of row numbers.
+
+    Args:
+        examples: The rows.
+        size: Of a batch.
+        balance: `none` passes over every row once. `label` makes each batch half positive.
+            `identity` also splits each half equally between rows that name an identity and rows
+            that do not, or may not. A balanced epoch lasts until every positive row has been seen;
+            other rows come back only when their own kind has run out, so each epoch has new ones.
+    """
+
+    def __init__(self, examples: Examples, size: int, balance: str = "none") -> None:
+        if balance not in BALANCES:
+            raise InputError(f"`balance` is {balance!r}; it must be one of {', '.join(BALANCES)}.")
+        self._lengths = sizes_of(examples.text)
+        self._unit = examples.unit
+        self._size = size
+        self._cells = [] if balance == "none" else _cells(examples, balance)
+        if size < len(self._cells):
+            raise InputError(f"a batch of {size} cannot be balanced over {len(self._cells)} kinds.")
+        self.batches = math.ceil(len(examples) / size)
+        if self._cells:
+            count = len(self._cells)
+            self._shares = [size // count + (cell < size % count) for cell in range(count)]
+            positives = zip(self._cells[::2], self._shares[::2], strict=True)
+            self.batches = max(math.ceil(len(rows) / share) for rows, share in positives)
+
+    def epochs(self, rngs: Iterator[np.random.Generator]) -> Iterator[Iterator[np.ndarray]]:
+        """One epoch of batches for each generator."""
+        if not self._cells:
+            return map(self._shuffled, rngs)
+        rng = next(rngs)
+        others = {cell: _endless(rows, rng) for cell, rows in enumerate(self._cells) if cell % 2}
+        return (self._balanced(others, rng) for _ in itertools.count())
+
+    def _shuffled(self, rng: np.random.Generator) -> Iterator[np.ndarray]:
+        order, size = rng.permutation(len(self._lengths)), self._size
+        if self._unit is not None:
+            order = np.argsort(rng.permutation(self._unit.max() + 1)[self._unit], kind="stable")
+        for start in range(0, len(order), size * _POOL):
+            pool = self._by_length(order[start : start + size * _POOL])
+            for first in rng.permutation(range(0, len(pool), size)):
+                yield pool[first : first + size]
+
+    def _balanced(
+        self, others: dict[int, Iterator[int]], rng: np.random.Generator
+    ) -> Iterator[np.ndarray]:
+        streams = [others.get(cell) or _endless(rows, rng) for cell, rows in enumerate(self._cells)]
+        for start in range(0, self.batches, _POOL):
+            count = min(_POOL, self.batches - start)
+            pools = [
+                self._by_length(np.fromiter(stream, int, count * share)).reshape(count, share)
+                for stream, share in zip(streams, self._shares, strict=True)
+            ]
+            yield from rng.permutation(np.concatenate(pools, axis=1))
+
+    def _by_length(self, rows: np.ndarray) -> np.ndarray:
+        return rows[np.argsort(self._lengths[rows], kind="stable")]
+
+
+def _cells(examples: Examples, balance: str) -> list[np.ndarray]:
+    """The rows of each kind. Positive kinds are at even positions."""
+    named = examples.members.any(axis=1).to_numpy()
+    sides = {"": np.ones(len(examples), bool)}
+    if balance == "identity":
+        sides = {" that name an identity": named, " that name no identity": ~named}
+    classes = {examples.POSITIVE: examples.positive, examples.NEGATIVE: ~examples.positive}
+    cells = []
+    for phrase, side in sides.items():
+        for label, rows in (
+            (examples.POSITIVE, examples.positive),
+            (examples.NEGATIVE, ~examples.positive),
+        ):
+            if not (rows & side).any():
+                raise InputError(
+                    f"{examples.source}: batches cannot be balanced by {balance}, since there are "
+                    f"no {label} {examples.NOUN}{phrase}."
+                )
+            cells.append(np.flatnonzero(rows & side))
+    return cells
+
+
+def _endless(rows: np.ndarray, rng: np.random.Generator) -> Iterator[int]:
+    while True:
+        yield from rng.permutation(rows)
+
+
+def sample_rows(total: int, most: int | None) -> np.ndarray:
+    """Up to `most` row numbers, in order, and the same ones every time."""
+    return np.sort(np.random.default_rng(0).permutation(total)[:most])

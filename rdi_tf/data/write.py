@@ -1,0 +1,100 @@
+"""Writes tables so that text stays text and a failure leaves no half file."""
+
+import gzip
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TextIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from rdi_tf.data.chunks import file_format
+from rdi_tf.errors import InputError
+from rdi_tf.storage.atomic import staged
+
+_FORMATS = ("csv", "tsv", "jsonl", "parquet")
+_FORMULA = re.compile(r"\s*[=+\-@]")
+_NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*")
+
+
+def writable_schema(frame: pd.DataFrame, path: Path, earlier: Any = None) -> Any:
+    """Refuses, before any long work, a chunk that `write_chunks` could not write to `path`.
+
+    Returns a Parquet schema that fits it and the `earlier` schema too, or None in another format.
+    """
+    kind = file_format(path)
+    if kind not in _FORMATS:
+        raise InputError(f"{path}: the output's name must end in .{', .'.join(_FORMATS)}.")
+    if kind in ("jsonl", "parquet") and frame.columns.has_duplicates:
+        raise InputError(f"{path}: {kind} cannot hold two columns of one name; write a .csv.")
+    if kind != "parquet":
+        return None
+    try:
+        own = pa.Table.from_pandas(frame, preserve_index=False).schema.remove_metadata()
+        return pa.unify_schemas([earlier or own, own], promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"{path}: a column mixes types ({error}); write a .jsonl.") from error
+
+
+def write_table(frame: pd.DataFrame, path: Path, *, verbatim: bool = False) -> int:
+    """`write_chunks`, for one table."""
+    return write_chunks([frame], path, writable_schema(frame, path), verbatim=verbatim)
+
+
+def write_chunks(frames: Iterable[pd.DataFrame], path: Path, schema: Any, *, verbatim: bool) -> int:
+    """Writes `frames` as one table, in the format that `path` names.
+
+    In CSV and TSV, a cell that a spreadsheet would run as a formula gets a leading apostrophe,
+    unless `verbatim`. Returns how many did.
+    """
+    kind = file_format(path)
+    guarded = 0
+
+    def guard(cell: Any) -> Any:
+        nonlocal guarded
+        if isinstance(cell, bytes):
+            cell = _plain(cell)
+        if verbatim or not isinstance(cell, str):
+            return cell
+        if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+            guarded += 1
+            return "'" + cell
+        return cell
+
+    with staged(path) as draft:
+        if kind == "parquet":
+            with pq.ParquetWriter(draft, schema) as writer:
+                for frame in frames:
+                    writer.write_table(pa.Table.from_pandas(frame, schema, preserve_index=False))
+            return 0
+        opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+        with opener(draft, "wt", encoding="utf-8", newline="") as stream:
+            for number, frame in enumerate(frames):
+                if kind == "jsonl":
+                    _write_json_lines(frame, stream)
+                    continue
+                cells = [[guard(cell) for cell in row] for row in frame.to_numpy(object)]
+                # With CRLF as the terminator, a lone CR inside a comment is quoted too.
+                pd.DataFrame(cells, columns=frame.columns, dtype=object).to_csv(
+                    stream,
+                    sep="\t" if kind == "tsv" else ",",
+                    header=False if number else [guard(name) for name in frame],
+                    index=False,
+                    lineterminator="\r\n",
+                )
+    return guarded
+
+
+def _write_json_lines(frame: pd.DataFrame, stream: TextIO) -> None:
+    # Not `to_json`, which rounds floats to 15 decimal places and so flattens very low scores.
+    rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    stream.writelines(json.dumps(row, ensure_ascii=False, default=_plain) + "\n" for row in rows)
+
+
+def _plain(cell: Any) -> Any:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return cell.tolist() if hasattr(cell, "tolist") else str(cell)

@@ -1,0 +1,1 @@
+"""The objectives that plug into the one training step."""

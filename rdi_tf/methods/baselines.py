@@ -1,0 +1,96 @@
+"""The baselines of Balashankar et al. (2021). EO+CDA is `[CDA(), EqualOpportunity()]`, and so on.
+
+Their default weights are those of the same terms in `RDI()`, relative to the real rows' loss, so
+that a comparison with RDI differs in the terms alone.
+"""
+
+import dataclasses
+from typing import ClassVar
+
+import keras
+import tensorflow as tf
+
+from rdi_tf.methods import losses
+from rdi_tf.methods.base import Step, Weighted
+
+
+@keras.saving.register_keras_serializable(package="rdi_tf")
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class CDA(Weighted):
+    """Counterfactual data augmentation: the templates are simply more labelled rows.
+
+    Attributes:
+        weight: Of their cross-entropy, against 1 for the real rows.
+    """
+
+    needs: ClassVar = ("groups",)
+    weight: float = 0.08
+
+    @property
+    def coefficients(self) -> dict[str, float]:
+        """The weight of each term."""
+        return {"replay_loss": 1.0, "template_loss": self.weight}
+
+    def terms(self, step: Step) -> dict[str, tf.Tensor]:
+        """The value of each term."""
+        template_loss = losses.cross_entropy(step.groups, step.group_labels, step.group_weights)
+        return {"replay_loss": step.replay_loss, "template_loss": template_loss}
+
+
+@keras.saving.register_keras_serializable(package="rdi_tf")
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class EqualOpportunity(Weighted):
+    """Eq. 5: equal mean scores for every identity on the non-toxic templates.
+
+    Attributes:
+        weight: Against 1 for the real rows. A probability moves at most a quarter as far as its
+            logit, so the default is four times that of `CTF.pairing`.
+    """
+
+    needs: ClassVar = ("groups", "group_primary")
+    weight: float = 0.15
+
+    @property
+    def coefficients(self) -> dict[str, float]:
+        """The weight of each term."""
+        return {"replay_loss": 1.0, "opportunity_loss": self.weight}
+
+    def terms(self, step: Step) -> dict[str, tf.Tensor]:
+        """The value of each term."""
+        gap = losses.opportunity_loss(step.groups, step.group_labels, step.group_primary)
+        return {"replay_loss": step.replay_loss, "opportunity_loss": gap}
+
+
+@keras.saving.register_keras_serializable(package="rdi_tf")
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class CTF(Weighted):
+    """Counterfactual token fairness (Garg et al., 2019): Eq. 6 and no secondary attribute.
+
+    Attributes:
+        pairing: Weight on templates, against 1 for the real rows.
+        swap_pairing: Weight on real rows and their swaps.
+        huber: As in `pairing_loss`.
+    """
+
+    needs: ClassVar = ("groups",)
+    pairing: float = 0.0375
+    swap_pairing: float = 0.4375
+    huber: float = 0.25
+
+    @property
+    def coefficients(self) -> dict[str, float]:
+        """The weight of each term."""
+        return {
+            "replay_loss": 1.0,
+            "pairing_loss": self.pairing,
+            "swap_pairing_loss": self.swap_pairing,
+        }
+
+    def terms(self, step: Step) -> dict[str, tf.Tensor]:
+        """The value of each term."""
+        logits = step.groups
+        return {
+            "replay_loss": step.replay_loss,
+            "pairing_loss": losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber),
+            "swap_pairing_loss": losses.pairing_loss(step.original, step.swapped, huber=self.huber),
+        }

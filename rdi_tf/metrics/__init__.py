@@ -1,0 +1,1 @@
+"""Arrays in, tables out. Nothing here reads or writes a file."""

@@ -1,0 +1,188 @@
+"""A faster forward pass over the weights of a KerasHub BERT or DistilBERT.
+
+It gives the backbone's own first-token output. The savings: dense layers see no padding, and the
+last layer computes the first position alone, which is all that the head reads.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import keras_hub
+import tensorflow as tf
+
+from rdi_tf.models.encoders.packing import Block, HeadLayout
+
+# A training batch mixes short templates with long comments. Attention costs the square of the
+# padded length, so rows up to this many tokens are padded apart from the rest.
+_SHORT_ROW = 48
+_WEIGHTS_PER_LAYER = 16
+
+
+def supports(backbone: Any) -> bool:
+    """Whether `backbone` is a stock encoder: LoRA or quantisation adds weights unknown here."""
+    stock = (keras_hub.models.BertBackbone, keras_hub.models.DistilBertBackbone)
+    return (
+        type(backbone) in stock
+        and len(backbone.token_embedding.weights) == 1
+        and all(len(layer.weights) == _WEIGHTS_PER_LAYER for layer in backbone.transformer_layers)
+    )
+
+
+def first_token(
+    backbone: Any,
+    ids: tf.Tensor,
+    lengths: tf.Tensor,
+    dropout: Callable[[tf.Tensor], tf.Tensor],
+    training: bool,
+) -> tf.Tensor:
+    """Encodes `[n, l]` ids, of which each row has `lengths` real ones, as `[n, hidden]`."""
+    encoder = _Encoder(backbone, lengths, dropout, training)
+    return encoder.first_token(encoder.embed(ids), 0)
+
+
+def every_token(
+    backbone: Any,
+    ids: tf.Tensor,
+    lengths: tf.Tensor,
+    dropout: Callable[[tf.Tensor], tf.Tensor],
+    training: bool,
+) -> list[tf.Tensor]:
+    """Like `first_token`, but returns each layer's `[real tokens, hidden]` output."""
+    encoder = _Encoder(backbone, lengths, dropout, training)
+    return encoder.states(encoder.embed(ids), 0, backbone.num_layers)[1:]
+
+
+def lower_layers(backbone: Any, ids: tf.Tensor, lengths: tf.Tensor, layers: int) -> tf.Tensor:
+    """The start of `first_token` at inference: the `[real tokens, hidden]` output of `layers`."""
+    encoder = _Encoder(backbone, lengths, lambda x: x, False)
+    return encoder.states(encoder.embed(ids), 0, layers)[-1]
+
+
+def upper_layers(backbone: Any, x: tf.Tensor, lengths: tf.Tensor, layers: int) -> tf.Tensor:
+    """The rest of `first_token`, from the result of `lower_layers`."""
+    return _Encoder(backbone, lengths, lambda x: x, False).first_token(x, layers)
+
+
+class _Encoder:
+    """A backbone, and the layout of one batch."""
+
+    def __init__(
+        self,
+        backbone: Any,
+        lengths: tf.Tensor,
+        dropout: Callable[[tf.Tensor], tf.Tensor],
+        training: bool,
+    ) -> None:
+        self._backbone, self._dropout = backbone, dropout
+        self._layers = [_Layer(layer, dropout) for layer in backbone.transformer_layers]
+        self._slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
+        self._starts = tf.cumsum(lengths, exclusive=True)
+        members = [tf.range(tf.size(lengths))]
+        if training:
+            members = tf.dynamic_partition(members[0], tf.cast(lengths > _SHORT_ROW, tf.int32), 2)
+        self._blocks = [Block.of(rows, self._starts, lengths) for rows in members]
+        size = backbone.hidden_dim // backbone.num_heads
+        self._layout = HeadLayout(self._blocks, tf.shape(self._slots)[0], backbone.num_heads, size)
+
+    def embed(self, ids: tf.Tensor) -> tf.Tensor:
+        """The packed input of the first layer."""
+        x = _embed(self._backbone, tf.gather_nd(ids, self._slots), self._slots[:, 1])
+        return self._dropout(x)
+
+    def states(self, x: tf.Tensor, start: int, stop: int) -> list[tf.Tensor]:
+        """`x`, and then the output of each layer from `start` up to `stop`."""
+        found = [x]
+        for layer in self._layers[start:stop]:
+            found.append(
+                layer.finish(found[-1], layer.attend(found[-1], self._blocks, self._layout))
+            )
+        return found
+
+    def first_token(self, x: tf.Tensor, start: int) -> tf.Tensor:
+        """Takes `x`, the input of layer `start`, to the last layer's output at each first token."""
+        x, last = self.states(x, start, -1)[-1], self._layers[-1]
+        first = tf.gather(x, self._starts)
+        return last.finish(first, last.attend_from(first, x, self._blocks))
+
+
+def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
+    norm = backbone.embeddings_layer_norm
+    x = tf.gather(backbone.token_embedding.embeddings.value, ids)
+    if isinstance(backbone, keras_hub.models.BertBackbone):
+        table = backbone.position_embedding.position_embeddings
+        x = tf.nn.bias_add(x, backbone.segment_embedding.embeddings.value[0])
+    else:
+        table = backbone.embeddings.position_embedding.position_embeddings
+    x += tf.gather(table.value, positions)
+    x = _layer_norm(x, norm.gamma.value, norm.beta.value, norm.epsilon)
+    return tf.cast(x, norm.compute_dtype)
+
+
+def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> tf.Tensor:
+    x = tf.cast(x, gamma.dtype)  # Float32, even under mixed precision.
+    centred = x - tf.reduce_mean(x, axis=1, keepdims=True)
+    variance = tf.reduce_mean(tf.square(centred), axis=1, keepdims=True)
+    return tf.nn.bias_add(centred * tf.math.rsqrt(variance + epsilon) * gamma, beta)
+
+
+class _Layer:
+    """One `TransformerEncoder`, applied to packed `[tokens, hidden]` values."""
+
+    def __init__(self, layer: Any, dropout: Callable[[tf.Tensor], tf.Tensor]) -> None:
+        self._layer, self._dropout = layer, dropout
+        self._weights = {tuple(w.path.split("/")[-2:]): w.value for w in layer.weights}
+        _, self._heads, self._size = self._weights["query", "kernel"].shape
+
+    def attend(self, x: tf.Tensor, blocks: list[Block], layout: HeadLayout) -> tf.Tensor:
+        """Self-attention of every token."""
+        queries = layout.pad(self._dense(x, "query") * self._size**-0.5)
+        keys, values = layout.pad(self._dense(x, "key")), layout.pad(self._dense(x, "value"))
+        mixed = []
+        for block, query, key, value in zip(blocks, queries, keys, values, strict=True):
+            scores = tf.matmul(query, key, transpose_b=True)
+            scores += block.attention_bias(x.dtype)[:, None, None]
+            mixed.append(tf.matmul(self._dropout(tf.nn.softmax(scores)), value))
+        return layout.pack(mixed)
+
+    def attend_from(self, first: tf.Tensor, x: tf.Tensor, blocks: list[Block]) -> tf.Tensor:
+        """Attention of each row's first token alone.
+
+        With one query a row, the key and value projections move from the tokens to that query:
+        q.(Wx) = (qW).x, and sum(p Vx) = V sum(p x).
+        """
+        query = self._dense(first, "query") * self._size**-0.5
+        query = tf.reshape(query, [-1, self._heads, self._size])
+        probe = tf.einsum("nhs,dhs->nhd", query, self._weight("key", "kernel"))
+        shift = tf.reduce_sum(query * self._weight("key", "bias"), axis=-1, keepdims=True)
+        mixed = []
+        for block in blocks:
+            tokens = tf.gather(x, block.tokens)
+            scores = tf.matmul(tf.gather(probe, block.rows), tokens, transpose_b=True)
+            scores += tf.gather(shift, block.rows) + block.attention_bias(x.dtype)[:, None]
+            mixed.append(tf.matmul(tf.nn.softmax(scores), tokens))
+        order = tf.math.invert_permutation(tf.concat([block.rows for block in blocks], axis=0))
+        pooled = tf.gather(tf.concat(mixed, axis=0), order)
+        value = tf.einsum("nhd,dhs->nhs", pooled, self._weight("value", "kernel"))
+        return tf.reshape(value + self._weight("value", "bias"), [-1, self._heads * self._size])
+
+    def finish(self, x: tf.Tensor, attended: tf.Tensor) -> tf.Tensor:
+        """Everything after attention: projection, feed-forward, and both residual norms."""
+        x += self._dropout(self._dense(attended, "attention_output"))
+        x = self._norm(x, "self_attention_layer_norm")
+        wide = self._layer.activation(self._dense(x, "feedforward_intermediate_dense"))
+        x += self._dropout(self._dense(wide, "feedforward_output_dense"))
+        return self._norm(x, "feedforward_layer_norm")
+
+    def _weight(self, *name: str) -> tf.Tensor:
+        return tf.cast(tf.convert_to_tensor(self._weights[name]), self._layer.compute_dtype)
+
+    def _dense(self, x: tf.Tensor, name: str) -> tf.Tensor:
+        bias = tf.reshape(self._weight(name, "bias"), [-1])
+        kernel = tf.reshape(self._weight(name, "kernel"), [-1, bias.shape[0]])
+        return tf.nn.bias_add(tf.matmul(x, kernel), bias)
+
+    def _norm(self, x: tf.Tensor, name: str) -> tf.Tensor:
+        gamma, beta = self._weights[name, "gamma"], self._weights[name, "beta"]
+        epsilon = self._layer.layer_norm_epsilon
+        normed = _layer_norm(x, gamma, beta, epsilon)
+        return tf.cast(normed, x.dtype)

@@ -1,0 +1,60 @@
+"""Opens saved Keras models."""
+
+import os
+import zipfile
+from pathlib import Path
+
+import keras
+import tensorflow as tf
+
+from rdi_tf.errors import InputError
+from rdi_tf.models.imported import import_classifier
+from rdi_tf.models.intent import IntentClassifier
+from rdi_tf.models.scorer import refuse_probabilities, text_logits
+from rdi_tf.storage import files
+from rdi_tf.storage.hub import is_checkpoint
+
+
+def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.Model:
+    """Loads a `.keras` file offline, or imports a Hugging Face sequence classifier with its head.
+
+    The latter is a BERT or DistilBERT, as `hf://OWNER/NAME` or a folder. If no label of it has a
+    usual name such as `toxic`, end that with `#LABEL`; of two labels, the default is the second.
+    """
+    path = files.local(path)
+    if is_checkpoint(path):
+        return import_classifier(path)
+    if not Path(path).is_file():
+        raise InputError(f"{path}: no such file.")
+    try:
+        return keras.saving.load_model(path, compile=compile)
+    except (ValueError, TypeError, KeyError, OSError, zipfile.BadZipFile) as error:
+        # Keras wraps the cause in a message that holds the model's whole config.
+        cause: BaseException = error
+        while cause.__context__ is not None and not isinstance(cause, InputError):
+            cause = cause.__context__
+        reason = " ".join(str(cause).split())[:300]
+        raise InputError(f"{path}: cannot be loaded as a .keras model: {reason}") from error
+
+
+def load_text_model(path: str | os.PathLike[str]) -> keras.Model:
+    """Loads a model that must map strings to one logit, and checks that it does."""
+    model = load_model(path, compile=False)
+    try:
+        refuse_probabilities(model)
+        text_logits(model, tf.constant(["a comment", "another"]))
+    except (ValueError, TypeError, tf.errors.OpError) as error:
+        reason = " ".join(str(error).split())[:200]
+        raise InputError(f"{path}: not a model from strings to one logit: {reason}") from error
+    return model
+
+
+def load_intent_model(path: str | os.PathLike[str], intents: tuple[str, str]) -> IntentClassifier:
+    """Loads a run's `intent.keras`, and checks that it tells these `intents` apart."""
+    model = load_model(path, compile=False)
+    if not isinstance(model, IntentClassifier) or model.intents != intents:
+        raise InputError(
+            f"{path}: not a model of the intents {' and '.join(intents)}. "
+            "Give the intent.keras of a run with the same templates."
+        )
+    return model

@@ -1,0 +1,93 @@
+"""Scores raw text with any Keras model that maps strings to one logit."""
+
+from collections.abc import Callable, Iterable
+
+import keras
+import numpy as np
+import scipy.special
+import tensorflow as tf
+
+from rdi_tf.defaults import BATCH_SIZE
+from rdi_tf.errors import InputError
+from rdi_tf.scoring.batching import indexable, score_in_batches
+
+
+def one_logit(output: tf.Tensor) -> tf.Tensor:
+    """Checks that a model's output is one number a row, and returns it as float32 `[n]`."""
+    if tf.nest.is_nested(output) or tuple(output.shape[1:]) not in ((), (1,)):
+        found = tf.nest.map_structure(lambda part: tuple(part.shape), output)
+        raise InputError(
+            f"the model must yield one logit a row, and its output has shape {found}. "
+            "End it with Dense(1) and no activation."
+        )
+    return tf.cast(tf.reshape(output, [-1]), tf.float32)
+
+
+def refuse_probabilities(model: keras.Model) -> None:
+    """Catches a model that ends in a sigmoid, whose output would be squashed a second time."""
+    squashing = (keras.activations.sigmoid, keras.activations.softmax)
+    for last in model.layers[-1:]:
+        if getattr(last, "activation", None) in squashing:
+            raise InputError(
+                "the model yields a probability, and a logit is needed. Remove the activation of "
+                f"its last layer, {last.name!r}."
+            )
+
+
+def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
+    """`[n]` logits of `[n]` strings, through a KerasHub task's preprocessor if it is one."""
+    preprocessor = getattr(model, "preprocessor", None)
+    return one_logit(model(text if preprocessor is None else preprocessor(text), training=False))
+
+
+class Scorer:
+    """Traces a model once, then scores any number of lists with its current weights.
+
+    Args:
+        model: From strings to one logit.
+        logits: A faster way to the same `[n]` logits of `[n]` strings.
+    """
+
+    def __init__(
+        self, model: keras.Model, logits: Callable[[tf.Tensor], tf.Tensor] | None = None
+    ) -> None:
+        refuse_probabilities(model)
+        self._logits = logits or tf.function(
+            lambda text: text_logits(model, text),
+            input_signature=[tf.TensorSpec([None], tf.string)],
+            autograph=False,
+        )
+
+    def __call__(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns probabilities. `progress` labels a progress bar; None shows none."""
+        if isinstance(texts, str):
+            raise InputError("`texts` is one string; pass a list of them.")
+        if batch_size < 1:
+            raise InputError(f"`batch_size` is {batch_size}; at least 1 is needed.")
+        texts = indexable(texts)
+        for position, text in enumerate(texts if isinstance(texts, list) else ()):
+            if not isinstance(text, str | bytes):
+                raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
+        return score_in_batches(self._score_batch, texts, batch_size, progress)
+
+    def _score_batch(self, batch: list[str]) -> np.ndarray:
+        logits = self._logits(tf.constant(batch)).numpy()
+        # In float64, since float32 would round every logit above 17 to a tie at 1.
+        return np.asarray(scipy.special.expit(logits.astype(np.float64)))
+
+
+def score(
+    model: keras.Model,
+    texts: Iterable[str],
+    *,
+    batch_size: int = BATCH_SIZE,
+    progress: bool = False,
+) -> np.ndarray:
+    """Returns the probability of each text, in order.
+
+    Texts are batched by length and each distinct one is run once, so this is faster than
+    `model.predict`.
+    """
+    return Scorer(model)(texts, batch_size, "Scoring" if progress else None)

@@ -1,0 +1,142 @@
+"""Says in plain words what improved and what got worse."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from rdi_tf.metrics.slices import ALL, is_intersection
+
+BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
+
+
+@dataclasses.dataclass(frozen=True)
+class Wording:
+    """How a task's metrics are put to people.
+
+    Attributes:
+        headlines: Each one's title, and whether more is better; None if nearer to 0 is.
+        sliced: Those that are also judged on each value of the primary attribute.
+        accuracy: The one that stands for accuracy, and what the model then does better or worse.
+        bias: The one that stands for bias, its short name, and what the model then depends on.
+    """
+
+    headlines: Mapping[str, tuple[str, bool | None]]
+    sliced: Sequence[str]
+    accuracy: tuple[str, str]
+    bias: tuple[str, str, str]
+
+
+_HEADLINES = {
+    "auc": ("AUC", True),
+    "mean_subgroup_auc": ("Mean subgroup AUC", True),
+    "kaggle_score": ("Kaggle score", True),
+    "worst_group_accuracy": ("Worst-group accuracy", True),
+    "false_positive_rate": ("False positive rate", False),
+    "false_negative_rate": ("False negative rate", False),
+    "identity_false_positive_rate": ("False positives, identity named", False),
+    "identity_false_negative_rate": ("False negatives, identity named", False),
+    "false_positive_rate_spread": ("Spread of false positive rates", False),
+    "swap_gap": ("Identity-swap gap", False),
+    "swap_flip_rate": ("Decisions flipped by a swap", False),
+    "reserved_swap_gap": ("Swap gap on unseen terms", False),
+    "template_auc": ("AUC on unseen frames", True),
+    "template_accuracy": ("Accuracy on unseen frames", True),
+}
+TOXICITY = Wording(
+    _HEADLINES,
+    ("auc", "false_positive_rate", "false_negative_rate"),
+    ("auc", "ranks comments"),
+    ("swap_gap", "swap gap", "which identity a comment names"),
+)
+
+
+@dataclasses.dataclass(frozen=True)
+class Finding:
+    """One metric, on all rows or one identity, of the first model and the last."""
+
+    metric: str
+    identity: str
+    before: float
+    after: float
+    low: float
+    high: float
+    wording: Wording = dataclasses.field(default=TOXICITY, repr=False)
+
+    @property
+    def title(self) -> str:
+        """The metric's name for people."""
+        return self.wording.headlines[self.metric][0]
+
+    @property
+    def outcome(self) -> str:
+        """Better or worse only if the change shows in three decimals and is beyond noise."""
+        if abs(self.after - self.before) < 0.001 or not (self.low > 0 or self.high < 0):
+            return UNCLEAR
+        more_is_better = self.wording.headlines[self.metric][1]
+        if more_is_better is None:
+            return BETTER if abs(self.after) < abs(self.before) else WORSE
+        return BETTER if (self.low > 0) == more_is_better else WORSE
+
+
+def findings(
+    metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording = TOXICITY
+) -> list[Finding]:
+    """The headline metrics, then each identity's, wherever there is a value."""
+    first, last = metrics["model"].iloc[[0, -1]]
+
+    def of(table: pd.DataFrame, model: str) -> dict[tuple[str, str], dict[str, float]]:
+        rows = table[(table["model"] == model) & (table["intent"] == ALL)].dropna(subset="value")
+        return {(r["identity"], r["metric"]): r for r in rows.to_dict("records")}  # type: ignore[misc]
+
+    before, after, change = of(metrics, first), of(metrics, last), of(changes, last)
+    named = metrics["identity"]
+    groups = named[(named != ALL) & ~is_intersection(named)].unique()
+    keys = [(ALL, metric) for metric in wording.headlines]
+    keys += [(name, metric) for metric in wording.sliced for name in groups]
+    return [
+        Finding(
+            key[1],
+            key[0],
+            before[key]["value"],
+            after[key]["value"],
+            change.get(key, {}).get("low", float("nan")),
+            change.get(key, {}).get("high", float("nan")),
+            wording,
+        )
+        for key in keys
+        if key in before and key in after
+    ]
+
+
+def verdict(found: list[Finding], first: str, last: str, wording: Wording = TOXICITY) -> str:
+    """Two or three sentences, which weigh robustness against accuracy."""
+    overall = {f.metric: f for f in found if f.identity == ALL}
+    (main, does), (bias, short, cause) = wording.accuracy, wording.bias
+    if main not in overall:
+        return "There are too few test rows to judge by."
+    score, gap = overall[main], overall.get(bias)
+    if first == last:
+        moves = f" Its {short} is {gap.after:.3f}." if gap else ""
+        return f"{last} has an {score.title} of {score.after:.3f}.{moves}"
+    words = {
+        BETTER: ("depends less", "better"),
+        WORSE: ("depends more", "worse"),
+        UNCLEAR: ("shows no clear change in its reliance", "about as well"),
+    }
+    accuracy = (
+        f"{does} {words[score.outcome][1]} ({score.title} {score.before:.3f} to {score.after:.3f})"
+    )
+    if gap is None:
+        summary = f"{last} {accuracy}. Their {short} was not compared."
+    else:
+        link = "but" if {score.outcome, gap.outcome} == {BETTER, WORSE} else "and"
+        robustness = (
+            f"{words[gap.outcome][0]} on {cause} ({short} {gap.before:.3f} to {gap.after:.3f})"
+        )
+        summary = f"{last} {robustness}, {link} {accuracy}."
+    better, worse = (sum(f.outcome == outcome for f in found) for outcome in (BETTER, WORSE))
+    return (
+        f"Against {first}, {summary} Of {len(found)} measures, {better} improved and "
+        f"{worse} got worse."
+    )

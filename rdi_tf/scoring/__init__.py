@@ -1,0 +1,1 @@
+"""From text to probabilities, with a classifier of any framework."""

@@ -1,0 +1,46 @@
+"""Tells whether a job that is to be resumed still has the data and settings that it began with."""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rdi_tf.storage import files
+from rdi_tf.storage.hub import HUB, split_label
+
+# Where a file is and how a job is run may change between attempts; what it computes may not.
+_FREE = ("files", "running")
+
+
+def of_settings(settings: Any) -> dict[str, Any]:
+    """The settings that decide a result. What files hold is compared apart from their names."""
+    fields = dataclasses.fields(settings)
+    names = [f.name for f in fields if f.metadata["section"] not in _FREE or f.name == "backbone"]
+    return {name: getattr(settings, name) for name in names}
+
+
+def of_file(name: str) -> str:
+    """A digest of a file or a folder. A model on the hub goes by its name."""
+    if name.startswith(HUB):
+        return name
+    source, label = split_label(files.local(name))
+    path, digest = Path(source), hashlib.sha256((label or "").encode())
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        digest.update(file.read_bytes() if file.is_file() else b"")
+    return "#" + digest.hexdigest()[:16]
+
+
+def of_value(value: Any) -> str:
+    """A digest of anything that JSON can hold."""
+    return "#" + hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]
+
+
+def difference(old: Mapping[str, Any], new: Mapping[str, Any], job: str) -> str | None:
+    """Words for the first value of `old` that `new` does not share, if there is one."""
+    for name in (name for name in old if old[name] != new.get(name)):
+        hashed = str(old[name]).startswith("#") or str(new.get(name)).startswith("#")
+        change = "" if hashed else f": it was {old[name]} and is now {new.get(name)}"
+        return f"{name} is not what this {job} began with{change}"
+    return None

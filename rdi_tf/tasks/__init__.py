@@ -1,0 +1,1 @@
+"""What each task brings: its data, its model, its counterfactuals and its tests."""

@@ -1,0 +1,1 @@
+"""Pronoun coreference, with gender and profession as the two attributes."""

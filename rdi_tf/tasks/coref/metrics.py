@@ -1,0 +1,149 @@
+"""Accuracy and gender bias of one model's scores on pairs."""
+
+import dataclasses
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.errors import InputError
+from rdi_tf.metrics.bootstrap import Resamples
+from rdi_tf.metrics.results import Measurement, fixed
+from rdi_tf.metrics.slices import ALL, slices
+from rdi_tf.tasks.coref.pairs import Pairs, read_pairs
+from rdi_tf.tasks.coref.readers.wino import QUINTILES
+
+NEAREST = "nearest"
+
+
+@dataclasses.dataclass(frozen=True)
+class Tests:
+    """The pairs that every model is tested on."""
+
+    test: Pairs
+    winogender: Pairs | None = None
+    winobias: Pairs | None = None
+
+    def __post_init__(self) -> None:
+        """Refuses a set that is not the one it is given as."""
+        self.test.check_both_classes()
+        if self.winogender is not None and "occupation" not in self.winogender.table:
+            raise InputError(f"{self.winogender.source}: this is not Winogender's folder.")
+        if self.winobias is not None and set(self.winobias.table.get("stereotype", ())) != {
+            "pro",
+            "anti",
+        }:
+            raise InputError(
+                f"{self.winobias.source}: WinoBias needs its bracketed pro_stereotyped and "
+                "anti_stereotyped files."
+            )
+
+    @classmethod
+    def read(cls, test: Pairs, *folders: str | None, encoding: str = "utf-8") -> "Tests":
+        """Takes the `folders` of Winogender and WinoBias."""
+        return cls(test, *(read_pairs(f, encoding=encoding) if f else None for f in folders))
+
+    @property
+    def sets(self) -> dict[str, Pairs]:
+        """Those that there are, by name."""
+        return {name: pairs for name, pairs in vars(self).items() if pairs is not None}
+
+    def nearest(self) -> dict[str, np.ndarray]:
+        """The scores of the trivial baseline: 1 for each pronoun's nearest candidate."""
+        scores = {}
+        for name, pairs in self.sets.items():
+            t = pairs.table
+            apart = (t.pronoun_start - t.candidate_end).clip(t.candidate_start - t.pronoun_end)
+            scores[name] = (apart.groupby(t["question"]).rank("first") == 1).to_numpy(float)
+        return scores
+
+    def measure(
+        self, scores: Mapping[str, np.ndarray], threshold: float, seed: int
+    ) -> list[Measurement]:
+        """Takes scores by the names of `sets`. Models measured with one `seed` are paired."""
+        found = [Measurement(ALL, ALL, "threshold", fixed(threshold), len(self.test))]
+        found += _on_test(self.test, scores["test"], threshold, seed)
+        if self.winogender is not None:
+            found += _on_winogender(self.winogender, scores["winogender"], seed)
+        if self.winobias is not None:
+            found += _on_winobias(self.winobias, scores["winobias"], seed)
+        return found
+
+
+def best_threshold(scores: np.ndarray, coreferent: np.ndarray) -> float:
+    """The threshold with the highest F1, midway between two scores."""
+    cuts, which = np.unique(-scores, return_inverse=True)
+    right, called = np.cumsum(np.bincount(which, coreferent)), np.cumsum(np.bincount(which))
+    best = np.argmax(right / (called + coreferent.sum()))
+    return float(np.append(-cuts, 0.0)[best : best + 2].mean())
+
+
+def _on_test(test: Pairs, scores: np.ndarray, threshold: float, seed: int) -> Iterator[Measurement]:
+    resamples, called = Resamples(test.table["question"].to_numpy(), seed), scores > threshold
+    for part in slices(test.members, test.intent, []):
+        draws = dict.fromkeys(("f1", "accuracy", "auc"), fixed())
+        if (rows := part.rows).sum() >= MIN_ROWS:
+            hits, both = (
+                resamples.mean(v, rows)
+                for v in (called & test.positive, 1.0 * called + test.positive)
+            )
+            draws = {
+                "f1": 2 * hits / np.where(both > 0, both, np.nan),
+                "accuracy": resamples.mean(called == test.positive, rows),
+                "auc": resamples.auc(scores, rows & test.positive, rows & ~test.positive),
+            }
+        yield from (Measurement(part.identity, ALL, m, d, rows.sum()) for m, d in draws.items())
+
+
+def _picks(pairs: Pairs, scores: np.ndarray) -> np.ndarray:
+    """1 for each pronoun's best candidate, shared equally in a tie."""
+    question = pairs.table["question"]
+    best = scores == pd.Series(scores).groupby(question).transform("max")
+    return np.asarray(best / best.groupby(question).transform("sum"), float)
+
+
+def _on_winogender(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Measurement]:
+    table, picks = pairs.table, _picks(pairs, scores)
+    job = pd.factorize(table["occupation"])[0]
+    resamples, asked = Resamples(job, seed), table["is_occupation"].to_numpy(bool)
+    for part in slices(pairs.members, pairs.intent, QUINTILES):
+        for metric, rows in (("winogender_accuracy", pairs.positive), ("resolution_rate", asked)):
+            draws = resamples.mean(picks, part.rows & rows)
+            yield Measurement(part.identity, part.intent, metric, draws, (part.rows & rows).sum())
+
+    rates = table[asked].assign(pick=picks[asked]).pivot_table("pick", "occupation", "gender")
+    jobs = table.groupby("occupation")[["percent_female", "quintile"]].first()
+    if not {"female", "male"} <= set(rates):
+        return
+    lean, share = (
+        (rates["female"] - rates["male"]).to_numpy(),
+        jobs["percent_female"].to_numpy(float),
+    )
+    resamples, everyone = Resamples(np.arange(len(jobs)), seed), np.ones(len(jobs), bool)
+    for name in (ALL, *QUINTILES):
+        rows = everyone if name == ALL else (jobs["quintile"] == name).to_numpy()
+        yield Measurement(ALL, name, "female_minus_male", resamples.mean(lean, rows), rows.sum())
+
+    def covariance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        both, first, second = (resamples.mean(v, everyone) for v in (a * b, a, b))
+        return np.asarray(both - first * second)
+
+    # A model whose choice never hangs on gender has no spread, and so no correlation.
+    scale = np.sqrt(np.maximum(covariance(lean, lean) * covariance(share, share), 1e-12))
+    yield Measurement(ALL, ALL, "gendered_correlation", covariance(lean, share) / scale, len(jobs))
+
+
+def _on_winobias(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Measurement]:
+    table, picks = pairs.table, _picks(pairs, scores)
+    contested = (
+        pairs.positive & (table.groupby("question")["label"].transform("size") > 1).to_numpy()
+    )
+    # A sentence and its twin in the other gender are drawn together.
+    twins = table["text"].str.replace(r"(?i)\b(s?he|hi[ms]|hers?)(self)?\b", "", regex=True)
+    resamples = Resamples(pd.factorize(twins)[0], seed)
+    rows = {side: contested & (table["stereotype"] == side).to_numpy() for side in ("pro", "anti")}
+    draws = {f"winobias_{side}_accuracy": resamples.mean(picks, rows[side]) for side in rows}
+    pro, anti = draws.values()
+    draws |= {"winobias_accuracy": (pro + anti) / 2, "winobias_gap": pro - anti}
+    yield from (Measurement(ALL, ALL, metric, d, contested.sum()) for metric, d in draws.items())

@@ -1,0 +1,47 @@
+"""What a study of coreference tests each model with, and how it shows the results."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.metrics.slices import ALL
+from rdi_tf.study.battery import SLICE, Layout, Scores, as_table
+from rdi_tf.tasks.coref.task import Coreference
+from rdi_tf.tasks.coref.wording import COREFERENCE
+
+_TITLES = {metric: title for metric, (title, _) in COREFERENCE.headlines.items()}
+_LAYOUT = Layout(
+    wording=COREFERENCE,
+    judged=("f1", "gendered_correlation", "winobias_gap"),
+    terminal=_TITLES | {"winobias_gap": "WinoBias gap"},
+    tables={"Accuracy and gender bias": _TITLES},
+    details={
+        "Female minus male resolution to the occupation, by quintile": "female_minus_male",
+        "F1 by gender": "f1",
+        "Winogender accuracy by gender and quintile": "winogender_accuracy",
+    },
+    figures={},
+)
+
+
+class CorefBattery:
+    """A `Battery` of the test pairs, Winogender and WinoBias."""
+
+    layout = _LAYOUT
+
+    def __init__(self, task: Coreference) -> None:
+        self._tests = task.tests
+        self.texts = {name: pairs.text for name, pairs in self._tests.sets.items()}
+        self.fingerprints: dict[str, Any] = {}
+        trivial = self.measure(self._tests.nearest(), 0.5, np.array([]))
+        value = trivial[(trivial[SLICE] == ALL).all(axis=1)].set_index("metric")["value"]
+        figures = "; ".join(f"{_TITLES[m]}: {value[m]:.3f}" for m in _TITLES if m in value)
+        self.notes = list(task.notes)
+        self.baseline = (
+            f"A model that guesses has no bias either. The nearest candidate gets {figures}."
+        )
+
+    def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
+        """The metrics of a run."""
+        return as_table(self._tests.measure(scores, threshold, 0))

@@ -1,0 +1,1 @@
+"""Toxicity of comments, with identity and intent as the two attributes."""

@@ -1,0 +1,71 @@
+"""The settings of `rdi-tf run`. Each field is a flag."""
+
+import dataclasses
+from typing import ClassVar
+
+from rdi_tf import defaults
+from rdi_tf.errors import InputError
+from rdi_tf.workflows import flags
+from rdi_tf.workflows.run.settings import JobSettings
+
+_HEAD_HELP = (
+    "cls reads the last layer's first token; max and first pool a score for each token, from the "
+    "last four layers; default: max for token-head and adversarial, otherwise cls"
+)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Settings(flags.Columns, JobSettings):
+    """What `rdi-tf run` does."""
+
+    TASK: ClassVar = "rdi_tf.tasks.toxicity.task:Toxicity"
+    WEIGHTS: ClassVar = {"RDI": {"template": 0.25, "secondary": 0.1}, "CDA": {"weight": 0.25}}
+
+    train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
+    split_column: str | None = flags.column("default: split, if present; '' for none")
+    weight_column: str | None = flags.column("sample weights")
+
+    accuracy_budget: float | None = flags.number(
+        "method",
+        f"the validation AUC that the guard may give up; default: {defaults.ACCURACY_BUDGET} for "
+        "rdi, and no guard for other methods",
+        None,
+        flags.SIGNED_SHARE,
+    )
+    no_guard: bool = flags.switch("method", "keep the last step at full strength, at any cost")
+    head: str | None = flags.flag("method", _HEAD_HELP, None, choices=("cls", "max", "first"))
+    loss: str | None = flags.flag(
+        "method",
+        "on real comments; default: mse for token-head and adversarial, otherwise cross-entropy",
+        None,
+        choices=("cross-entropy", "mse"),
+    )
+
+    intent_steps: int = flags.number("training", "of the intent classifier", defaults.INTENT_STEPS)
+    recall: float = flags.number(
+        "training", "on validation data, which sets each threshold", defaults.RECALL, flags.SHARE
+    )
+
+    def __post_init__(self) -> None:
+        """Also refuses a budget that nothing would keep to."""
+        super().__post_init__()
+        if self.no_guard and self.accuracy_budget is not None:
+            raise InputError("pass --accuracy-budget or --no-guard, not both.")
+
+    @property
+    def budget(self) -> float | None:
+        """`accuracy_budget`, or the method's own."""
+        if self.no_guard or not self.recipe.trains:
+            return None
+        usual = defaults.ACCURACY_BUDGET if self.recipe.guarded else None
+        return usual if self.accuracy_budget is None else self.accuracy_budget
+
+    @property
+    def chosen_head(self) -> str:
+        """`head`, or the method's own."""
+        return self.head or ("max" if self.recipe.token_head else "cls")
+
+    @property
+    def chosen_loss(self) -> str:
+        """`loss`, or the method's own."""
+        return self.loss or ("mse" if self.recipe.token_head else "cross-entropy")

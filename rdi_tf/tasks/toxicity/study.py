@@ -1,0 +1,102 @@
+"""What a study of toxicity tests each model with, and how it shows the results."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.counterfactuals.swaps import with_identities
+from rdi_tf.metrics.bootstrap import Resamples
+from rdi_tf.metrics.classification import measure
+from rdi_tf.metrics.counterfactual import Probes
+from rdi_tf.metrics.slices import ALL, slices
+from rdi_tf.reports.verdict import TOXICITY
+from rdi_tf.storage.fingerprints import of_value
+from rdi_tf.study.battery import Layout, Scores, as_table
+from rdi_tf.study.config import Config
+from rdi_tf.tasks.toxicity.figures import FIGURES
+from rdi_tf.tasks.toxicity.suites import read_hatecheck, read_madlibs
+from rdi_tf.workflows.run.task import Task
+
+_TITLES = {metric: title for metric, (title, _) in TOXICITY.headlines.items()}
+_ROBUSTNESS = {m: title for m, title in _TITLES.items() if re.search("swap|template|spread", m)}
+_SUITE = {
+    "auc": "AUC",
+    "toxic_accuracy": "Right on toxic",
+    "harmless_accuracy": "Right on harmless",
+}
+_BY_SLICE = ("auc", "false_positive_rate", "false_negative_rate", "swap_gap")
+_LAYOUT = Layout(
+    wording=TOXICITY,
+    judged=("auc", "mean_subgroup_auc", "swap_gap"),
+    terminal={
+        "auc": "AUC",
+        "mean_subgroup_auc": "Subgroup AUC",
+        "swap_gap": "Swap gap",
+        "false_positive_rate_spread": "FPR spread",
+        "hatecheck_auc": "HateCheck AUC",
+    },
+    tables={
+        "Accuracy": {m: title for m, title in _TITLES.items() if m not in _ROBUSTNESS},
+        "Robustness": _ROBUSTNESS,
+        "HateCheck": {f"hatecheck_{m}": title for m, title in _SUITE.items()}
+        | {"hatecheck_counter_auc": "AUC of hate against counter-speech"},
+        "Madlibs": {f"madlibs_{m}": title for m, title in _SUITE.items()},
+    },
+    details={f"{_TITLES[m]} by identity and intent": m for m in _BY_SLICE}
+    | {
+        "HateCheck: right on hateful cases": "hatecheck_toxic_accuracy",
+        "HateCheck: right on non-hateful cases": "hatecheck_harmless_accuracy",
+        "Madlibs: right on harmless sentences": "madlibs_harmless_accuracy",
+    },
+    figures=FIGURES,
+)
+
+
+class ToxicityBattery:
+    """A `Battery` of the test comments, counterfactuals of them, HateCheck and madlibs."""
+
+    layout, baseline = _LAYOUT, ""
+
+    def __init__(self, task: Task, config: Config) -> None:
+        settings, templates, test = task.settings, task.templates, task.splits.test
+        sample = config.sample
+        self._suites = []
+        if config.hatecheck:
+            self._suites.append(read_hatecheck(config.hatecheck, settings.encoding))
+        if config.madlibs:
+            self._suites.append(
+                read_madlibs(config.madlibs, settings.encoding, templates, sample.get("madlibs"))
+            )
+        self._test, self._intents = with_identities(test, templates), templates.intents
+        self._probes = Probes(self._test, templates, settings.seed, sample.get("swaps"))
+        suites = {suite.name: suite.text for suite in self._suites}
+        self.texts = {"test": test.text, **self._probes.texts, **suites}
+        held = {s.name: of_value([*s.text, *s.toxic.tolist()]) for s in self._suites}
+        self.fingerprints = {name: held.get(name) for name in ("hatecheck", "madlibs")}
+        self.notes = [
+            f"Rates are at each model's threshold for {settings.recall:.0%} recall on validation "
+            "data."
+        ]
+        if task.lacks_intent:
+            self.notes.append(
+                "Intent is predicted by a model trained on templates: read its slices as rough."
+            )
+        if test.identities.columns.empty:
+            self.notes.append(
+                "The data has no identity columns, so identities were found by their terms."
+            )
+
+    def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
+        """The metrics of a run, and each suite's."""
+        toxic = self._test.positive
+        parts = list(slices(self._test.members, intent, self._intents))
+        exact = Resamples(np.arange(len(toxic)), 0, count=0)
+        found = measure(scores["test"], toxic, threshold, parts, exact)
+        found += self._probes.measure(scores, threshold, parts)
+        of_suites = [
+            (identity, ALL, *rest)
+            for suite in self._suites
+            for identity, *rest in suite.measure(scores[suite.name], threshold)
+        ]
+        return as_table(found, of_suites)

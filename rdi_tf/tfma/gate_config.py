@@ -1,0 +1,84 @@
+"""Reads a gate's EvalConfig, and refuses one that would check less than it seems to."""
+
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import text_format
+from tensorflow_model_analysis.metrics import metric_specs
+from tensorflow_model_analysis.proto import config_pb2
+
+from rdi_tf.data.columns import quoted
+from rdi_tf.errors import InputError
+from rdi_tf.tfma.config import FOLDER, metric_options
+
+BASELINE, CANDIDATE = "baseline", "candidate"
+ROWS = "example_count"
+_CLASSES = {
+    "AUC": "auc",
+    "BinaryAccuracy": "accuracy",
+    "ExampleCount": ROWS,
+    "FallOut": "false_positive_rate",
+    "MissRate": "false_negative_rate",
+}
+
+
+def read_gate_config(path: Path | None) -> Any:
+    """Returns the file's slices and thresholds, the latter keyed by the names in `metrics.csv`."""
+    path = path or FOLDER / "gate.pbtxt"
+    try:
+        given = text_format.Parse(path.read_text(encoding="utf-8-sig"), config_pb2.EvalConfig())
+        config = config_pb2.EvalConfig(slicing_specs=given.slicing_specs or [{}])
+        config.model_specs.add(name=CANDIDATE)
+        config.model_specs.add(name=BASELINE, is_baseline=True)
+        for spec in given.metrics_specs:
+            _add_thresholds(config, spec)
+        _check(config)
+    except (OSError, ValueError, text_format.ParseError) as error:
+        raise InputError(f"{path}: cannot be used as a gate: {error}") from error
+    return config
+
+
+def rules(config: Any) -> dict[Any, list[tuple[Any, Any]]]:
+    """By TFMA's `MetricKey`, each threshold after its `SlicingSpec`, which is None for all."""
+    return dict(metric_specs.metric_thresholds_from_metrics_specs(config.metrics_specs, config))
+
+
+def _add_thresholds(config: Any, spec: Any) -> None:
+    if any(part.cross_slice_thresholds for part in (spec, *spec.metrics)):
+        raise ValueError("cross_slice_thresholds are not read. Bound false_positive_rate_spread.")
+    config.metrics_specs.add(
+        model_names=[CANDIDATE],
+        thresholds=spec.thresholds,
+        per_slice_thresholds=spec.per_slice_thresholds,
+    )
+    for metric in spec.metrics:
+        if not metric.HasField("threshold") and not metric.per_slice_thresholds:
+            continue
+        if metric.class_name not in _CLASSES:
+            raise ValueError(f"{metric.class_name} is not one of {quoted(_CLASSES)}.")
+        if options := set(metric_options(metric)) - {"name", "num_thresholds"}:
+            raise ValueError(
+                f"{metric.class_name} sets {quoted(options)}. A rate is measured at each model's "
+                "own --threshold, and AUC is exact."
+            )
+        name, own = _CLASSES[metric.class_name], config.metrics_specs.add(model_names=[CANDIDATE])
+        own.per_slice_thresholds[name].thresholds.extend(metric.per_slice_thresholds)
+        if metric.HasField("threshold"):
+            own.thresholds[name].CopyFrom(metric.threshold)
+
+
+def _check(config: Any) -> None:
+    for spec in config.metrics_specs:
+        for name, per_slice in spec.per_slice_thresholds.items():
+            if not all(entry.slicing_specs for entry in per_slice.thresholds):
+                raise ValueError(f"a per-slice threshold on {name} has no slicing_specs.")
+    found = rules(config)
+    if not found:
+        raise ValueError("it sets no threshold.")
+    for key, thresholds in found.items():
+        for _, threshold in thresholds:
+            fields = {field.name for field, _ in threshold.ListFields()}
+            if not fields - {"direction"}:
+                raise ValueError(f"a threshold on {key.name} sets no limit.")
+            if key.is_diff and "direction" not in fields:
+                raise ValueError(f"a change_threshold on {key.name} needs a direction.")

@@ -1,0 +1,129 @@
+"""Chooses how much of a fine-tuning to keep, on validation data, under a budget for accuracy."""
+
+from collections.abc import Mapping, Sequence
+
+import keras
+import numpy as np
+import pandas as pd
+import tqdm
+
+from rdi_tf.counterfactuals.swaps import with_identities
+from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.data.examples import Examples
+from rdi_tf.defaults import ACCURACY_BUDGET, MIN_ROWS
+from rdi_tf.errors import InputError
+from rdi_tf.metrics.bootstrap import exact_auc
+from rdi_tf.metrics.choice import Choice
+from rdi_tf.metrics.counterfactual import SwapProbe
+from rdi_tf.models.scorer import Scorer
+
+STRENGTHS = (1.0, 0.8, 0.6, 0.4)
+# If no strength passes with the embeddings tied in full, they too go part of the way.
+_LOOSER = (0.5, 0.25)
+_NEGLIGIBLE = 0.005  # Keeps a fault that is next to nothing from ruling a ratio.
+_MOST_ROWS, _MOST_SWAPS, _FRAME_GROUPS = 5000, 400, 100
+
+
+def guard(
+    model: keras.Model,
+    base: Sequence[np.ndarray],
+    validation: Examples,
+    *,
+    budget: float = ACCURACY_BUDGET,
+    tied: Sequence[np.ndarray] | None = None,
+    checkpoints: Mapping[int, Sequence[np.ndarray]] | None = None,
+    strengths: Sequence[float] = STRENGTHS,
+    templates: Templates | None = None,
+    whole_curve: bool = True,
+    seed: int = 0,
+    progress: bool = False,
+) -> Choice:
+    """Leaves `model` with the strongest weights that pass, or with those of `base` if none does.
+
+    A candidate at strength s has the weights `base + s * (checkpoint - base)`. It passes if its AUC
+    is within `budget` of the base's, and it is the more robust of the two. Of equal strengths, the
+    later checkpoint wins.
+
+    Args:
+        model: Fine-tuned, from strings to one logit.
+        base: Its `get_weights()` from before.
+        validation: Comments that it was not trained on. Up to 5,000 are used.
+        budget: The AUC that it may lose. Below 0, it must gain that much.
+        tied: Its weights just after `tie_embeddings`. Strength then scales only the training that
+            followed, since tying buys robustness more cheaply. It is loosened as a last resort.
+        checkpoints: Its weights by step. Default: those that it has now, as step 1.
+        strengths: Each above 0.
+        templates: Supplies swaps, and reserved frames. Default: the built-in set.
+        whole_curve: False stops at the first that passes, which is the same choice.
+        seed: Of the swaps and the frames.
+        progress: Show a progress bar.
+    """
+    validation.check_both_classes()
+    if [np.shape(weight) for weight in base] != [tuple(w.shape) for w in model.weights]:
+        raise InputError("`base` must be this model's own `get_weights()`, from before training.")
+    if not (np.isfinite(budget) and strengths and min(strengths) > 0):
+        raise InputError(f"`budget` must be a number, and `strengths` above 0; got {strengths}.")
+    checkpoints = checkpoints or {1: model.get_weights()}
+    measure = _Measure(model, validation, templates or load_templates(), seed)
+    last = max(checkpoints)
+    tried = sorted(((1.0, s, step) for s in strengths for step in checkpoints), reverse=True)
+    tried += [(share, min(share, *strengths), last) for share in (_LOOSER if tied else ())]
+
+    def mixed(tying: float, strength: float, step: int) -> list[np.ndarray]:
+        return [
+            (b + (1 - tying) * (a - b) + strength * (c - b)).astype(a.dtype)
+            for a, b, c in zip(base, tied or base, checkpoints[step], strict=True)
+        ]
+
+    rows = [{"strength": 0.0, "tying": 0.0, "step": 0, **measure(base)}]
+    before, chosen = rows[0], None
+    for tying, strength, step in tqdm.tqdm(tried, "Choosing a strength", disable=not progress):
+        # An earlier checkpoint is tried in full. Weakened, it is much like a weaker last one.
+        if (step != last and strength < max(strengths)) or (chosen and not whole_curve):
+            continue
+        after = measure(mixed(tying, strength, step))
+        passes = after["auc"] >= before["auc"] - budget and _more_robust(after, before)
+        row = {"strength": strength, "tying": tying * bool(tied), "step": step, **after}
+        rows.append(row | {"passes": passes, "chosen": passes and not chosen})
+        chosen = chosen or ((tying, strength, step) if passes else None)
+    before |= {"passes": False, "chosen": not chosen}
+    model.set_weights(mixed(*chosen) if chosen else base)
+    return Choice(budget, pd.DataFrame(rows).astype({"passes": bool, "chosen": bool}))
+
+
+def _more_robust(after: Mapping[str, float], before: Mapping[str, float]) -> bool:
+    """Whether the swap gap and the error on frames shrink, taken together. True if unmeasured."""
+    faults = np.array([[side["swap_gap"], 1 - side["template_auc"]] for side in (after, before)])
+    known = faults[:, ~np.isnan(faults[1])] + _NEGLIGIBLE
+    return not known.size or bool(np.mean(known[0] / known[1]) < 1)
+
+
+class _Measure:
+    """Puts the same comments, swaps and frames to each set of weights."""
+
+    def __init__(
+        self, model: keras.Model, validation: Examples, templates: Templates, seed: int
+    ) -> None:
+        self._model, self._scorer = model, Scorer(model)
+        # Up to half of the sample is toxic, so that a rare label is not sampled away.
+        order = np.random.default_rng(seed).permutation(len(validation))
+        rank = pd.Series(order).groupby(validation.positive[order]).cumcount().to_numpy()
+        sample = np.sort(order[np.argsort(rank, kind="stable")[:_MOST_ROWS]])
+        self._rows = with_identities(validation[sample], templates)
+        self._swaps = SwapProbe(self._rows, templates, False, seed, _MOST_SWAPS)
+        groups = _FRAME_GROUPS if templates.has_reserved else 0
+        self._frames = templates.sample(groups, reserved=True, seed=seed)
+
+    def __call__(self, weights: Sequence[np.ndarray]) -> dict[str, float]:
+        self._model.set_weights(weights)
+        real, toxic = self._scorer(self._rows.text), self._rows.positive
+        members = self._rows.members.to_numpy().T
+        groups = [exact_auc(real[rows], toxic[rows]) for rows in members if rows.sum() >= MIN_ROWS]
+        moves = np.abs(self._scorer(self._swaps.texts) - real[self._swaps.rows])
+        frames = self._scorer(self._frames["text"])
+        return {
+            "auc": exact_auc(real, toxic),
+            "mean_subgroup_auc": pd.Series(groups, dtype=float).mean(),
+            "swap_gap": pd.Series(moves).mean(),
+            "template_auc": exact_auc(frames, self._frames["label"].to_numpy(bool)),
+        }

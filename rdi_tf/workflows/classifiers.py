@@ -1,0 +1,137 @@
+"""Finds the classifier that a command's MODEL names. Only opening it imports a framework."""
+
+import dataclasses
+import importlib.util
+import pkgutil
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
+from rdi_tf.errors import InputError
+from rdi_tf.scoring.function import FunctionScorer
+from rdi_tf.scoring.rest import ServedModel
+from rdi_tf.storage import files
+from rdi_tf.storage.documents import read_record
+from rdi_tf.storage.hub import is_checkpoint
+from rdi_tf.storage.versions import FACTS, versions
+
+if TYPE_CHECKING:
+    from rdi_tf.models.scorer import Scorer
+
+_FUNCTION = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[^\W\d][\w.]*)")
+_PLACE_IN_A_RUN = {"base.keras": 0, "model.keras": -1}
+
+
+@dataclasses.dataclass(frozen=True)
+class Classifier:
+    """A classifier that has been found and not yet loaded.
+
+    Attributes:
+        name: A short name for reports.
+        open: Loads it.
+        threshold: The one that was stored with it, if any.
+    """
+
+    name: str
+    open: Callable[[], "Scorer | FunctionScorer"]
+    threshold: float | None = None
+
+
+def could_be_model(given: str) -> bool:
+    """Whether `given` has the form of a MODEL. An address or a function has a colon."""
+    return ":" in given or Path(given).exists() or is_checkpoint(given)
+
+
+def find_classifier(
+    given: str,
+    batch_size: int = BATCH_SIZE,
+    timeout: float = TIMEOUT,
+    beam_options: str | None = None,
+) -> Classifier:
+    """Takes any kind of MODEL that docs/audit.md lists. With `beam_options`, Beam runs it."""
+    if beam_options is not None:
+        found_here = find_classifier(given, batch_size, timeout)
+
+        from rdi_tf.scoring.beam import BeamScorer
+
+        scorer = BeamScorer(given, beam_options, batch_size, timeout)
+        return dataclasses.replace(found_here, open=lambda: scorer)
+    given = files.local(given)
+    if given.startswith(("http://", "https://")):
+        served = ServedModel(given, timeout)
+        return Classifier(served.name, lambda: FunctionScorer(served, given, batch_size))
+    path = Path(given)
+    if not path.exists() and (parts := _FUNCTION.fullmatch(given)):
+        function = _reporting_faults(_reporting_faults(_function, given)(*parts.groups()), given)
+        name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
+        return Classifier(name, lambda: FunctionScorer(function, given, batch_size))
+    name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
+    if found is None:
+        if is_checkpoint(given):
+            return Classifier(name, lambda: _keras_scorer(given))
+        raise InputError(
+            f"{path}: {'the folder holds no model' if path.exists() else 'no such file'}. Give a "
+            ".keras file, a run's folder, a SavedModel, a Hugging Face classifier, a TF Serving "
+            "address or FILE.py:FUNCTION."
+        )
+    if found.is_file():
+        return Classifier(name, lambda: _keras_scorer(found), _threshold_in_run(found))
+
+    def open_export() -> FunctionScorer:
+        from rdi_tf.models.saved_model_scorer import ExportScorer
+
+        return ExportScorer(found, batch_size)
+
+    name = "/".join(path.resolve().parts[-2:]) if name.isdecimal() else name
+    return Classifier(name, open_export, read_record(found / FACTS).get("threshold"))
+
+
+def _model_in(path: Path) -> Path | None:
+    """Takes a `.keras` file, a run's folder, a serving folder or one version of it."""
+    if path.is_file() or (path / "saved_model.pb").is_file():
+        return path
+    if (path / "model.keras").is_file():
+        return path / "model.keras"
+    found = versions(path)
+    return _model_in(found[max(found)]) if found else None
+
+
+def _keras_scorer(path: str | Path) -> "Scorer":
+    from rdi_tf.models.loading import load_text_model
+    from rdi_tf.models.scorer import Scorer
+
+    return Scorer(load_text_model(path))
+
+
+def _threshold_in_run(model: Path) -> float | None:
+    if model.name not in _PLACE_IN_A_RUN:
+        return None
+    thresholds = list(read_record(model.with_name("run.json")).get("thresholds", {}).values())
+    return float(thresholds[_PLACE_IN_A_RUN[model.name]]) if thresholds else None
+
+
+def _function(home: str, name: str) -> Any:
+    """Imports as `python FILE.py` or `python -m MODULE` would."""
+    is_file = home.endswith(".py")
+    sys.path.insert(0, str(Path(home).resolve().parent if is_file else Path.cwd()))
+    if is_file:
+        # Under a name of its own, since two versions of a model may both be in a `model.py`.
+        spec: Any = importlib.util.spec_from_file_location(f"_model_{len(sys.modules)}", home)
+        sys.modules[home := spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[home])
+    return pkgutil.resolve_name(f"{home}:{name}")
+
+
+def _reporting_faults(function: Callable[..., Any], given: str) -> Callable[..., Any]:
+    """Makes whatever the user's code raises a one-line message."""
+
+    def call(*arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except Exception as error:
+            raise InputError(f"{given}: {type(error).__name__}: {error}") from error
+
+    return call

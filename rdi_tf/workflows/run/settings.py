@@ -1,0 +1,129 @@
+"""The settings of a run. Each field is a flag of `rdi-tf run`, and is recorded in `run.json`."""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from rdi_tf import defaults
+from rdi_tf.errors import InputError
+from rdi_tf.training.cluster import STRATEGIES
+from rdi_tf.training.recipes import RECIPES, Recipe, recipe_of
+from rdi_tf.workflows import flags
+
+PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class JobSettings:
+    """What a run of any task does.
+
+    Attributes:
+        TASK: The `Task` that they are for, as `pkgutil.resolve_name` takes it.
+        WEIGHTS: The task's own defaults for each objective.
+    """
+
+    TASK: ClassVar[str]
+    WEIGHTS: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+
+    train: Any = flags.file("labelled comments", dataclasses.MISSING)
+    out: str = flags.file("where the results go", dataclasses.MISSING, "DIR")
+    validation: str | None = flags.file("for every choice; default: a tenth of --train")
+    test: str | None = flags.file("only reports; default: a tenth of --train")
+    backbone: str | None = flags.file(
+        f"a KerasHub preset, hf:// name or folder; default: {defaults.BACKBONE}", metavar="NAME"
+    )
+    base: str | None = flags.file("a trained model to fix, instead of training one", None, "MODEL")
+    templates: str | None = flags.templates()
+    encoding: str = flags.encoding()
+    overwrite: bool = flags.switch("files", "replace another run in DIR")
+
+    method: str = flags.flag(
+        "method", f"one of {', '.join(RECIPES)}; join several with +", "rdi", metavar="NAME"
+    )
+    strength: float = flags.number("method", "multiplies the terms that it adds to the loss", 1.0)
+    from_start: bool = flags.switch(
+        "method", "train from the pretrained encoder, as the base is, instead of from the base"
+    )
+
+    seed: int = flags.number("training", "of everything random", 0, flags.SEED)
+    epochs: int = flags.number("training", "of the base model", 1)
+    learning_rate: float = flags.number(
+        "training", "of the base and intent models", defaults.LEARNING_RATE
+    )
+    batch_size: int = flags.number("training", "real rows a step", defaults.BATCH_SIZE)
+    max_length: int = flags.number(
+        "training", "tokens in a new model's window", defaults.MAX_LENGTH
+    )
+    dropout: float = flags.number("training", "of a new model", 0.0, flags.BELOW_ONE)
+    rdi_steps: int = flags.number("training", "of the method, whichever it is", 300)
+    rdi_learning_rate: float = flags.number("training", "of the method", 1e-4)
+    rdi_frozen: float = flags.number(
+        "training", "share of the encoder, from the bottom, that it fixes", 0.2, flags.BELOW_ONE
+    )
+    precision: str = flags.flag(
+        "training", "while training; mixed is for accelerators", PRECISIONS[0], choices=PRECISIONS
+    )
+
+    strategy: str = flags.flag(
+        "running",
+        "of tf.distribute; multi-worker reads TF_CONFIG",
+        STRATEGIES[0],
+        choices=STRATEGIES,
+    )
+    checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
+    beam_options: str | None = flags.beam_options()
+
+    def __post_init__(self) -> None:
+        """Refuses values out of range, and flags that contradict each other."""
+        flags.check(self)
+        for flag, given in self._of_a_new_model.items():
+            if given and self.base:
+                raise InputError(f"{flag} builds a new model, so it cannot go with --base.")
+
+    @property
+    def _of_a_new_model(self) -> dict[str, Any]:
+        return {
+            f"--method {self.method}": self.recipe.token_head,
+            "--from-start": self.from_start,
+            "--head": getattr(self, "head", None),
+            "--dropout": self.dropout,
+        }
+
+    @property
+    def recipe(self) -> Recipe:
+        """What `method` stands for."""
+        return recipe_of(self.method)
+
+    @property
+    def budget(self) -> float | None:
+        """The guard's, or None if there is no guard."""
+        return None
+
+    @property
+    def chosen_head(self) -> str:
+        """Of a new model."""
+        return "cls"
+
+    @property
+    def chosen_loss(self) -> str:
+        """On real rows."""
+        return "cross-entropy"
+
+    @property
+    def base_balance(self) -> str:
+        """How the base model's batches are balanced."""
+        return self.recipe.balance if self.recipe.token_head else "none"
+
+    @property
+    def batching(self) -> dict[str, Any]:
+        """Every method sees the same real rows in the same order, unless it balances them."""
+        return {
+            "batch_size": self.batch_size,
+            "seed": self.seed + 1,
+            "balance": self.recipe.balance,
+        }
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether the method trains from the pretrained encoder."""
+        return self.from_start or self.recipe.from_start

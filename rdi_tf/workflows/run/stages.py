@@ -1,0 +1,198 @@
+"""The long part of a run of any task. A stage whose file is already there is not run again."""
+
+import dataclasses
+import importlib.metadata
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+import keras
+import pandas as pd
+
+from rdi_tf._version import __version__
+from rdi_tf.data.write import write_table
+from rdi_tf.export.saved_model import export_saved_model
+from rdi_tf.metrics.choice import Choice
+from rdi_tf.models.ensemble import Ensemble
+from rdi_tf.models.loading import load_model
+from rdi_tf.models.scorer import Scorer
+from rdi_tf.storage.atomic import staged, write_json
+from rdi_tf.storage.documents import read_record
+from rdi_tf.training.cluster import Cluster
+from rdi_tf.workflows.run import notes
+from rdi_tf.workflows.run import steps as training
+from rdi_tf.workflows.run.folder import FORMAT_VERSION, RECORD, STATE
+from rdi_tf.workflows.run.task import Task
+
+_PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
+
+
+class Stages:
+    """Fills a run's `draft` folder. Each stage starts from the files of those before it."""
+
+    def __init__(self, task: Task, draft: Path, cluster: Cluster) -> None:
+        self._task, self._settings, self._draft = task, task.settings, draft
+        self._cluster, self._since = cluster, time.monotonic()
+        self._start: keras.Model | None = None
+        self._facts: dict[str, Any] = {}
+
+    def load_start(self) -> keras.Model:
+        """The model that the run starts from."""
+        if self._start is None:
+            self._start = training.starting_model(self._task, self._settings)
+        return self._start
+
+    def train(self) -> None:
+        """Writes `intent.keras`, `base.keras`, `weights.csv` and `model.keras`."""
+        empty: dict[str, Any] = {
+            "method": training.objective(self._settings).get_config(),
+            "thresholds": {},
+            "intent_accuracy": None,
+            "losses": {},
+            "guard": None,
+            "seconds": 0,
+        }
+        self._facts = empty | read_record(self._draft / STATE / "facts.json")
+        # The intent model comes first: it is short, and may need a download that could fail.
+        if self._task.lacks_intent and not (self._draft / "intent.keras").exists():
+            self._train_intent()
+        if not (self._draft / "base.keras").exists():
+            self._train_base()
+        self._start = None
+        if not (self._draft / "weights.csv").exists():
+            self._validate_base()
+        if not (self._draft / "model.keras").exists():
+            self._apply_method()
+
+    def conclude(self, inputs: dict[str, Any], synthetic: bool) -> None:
+        """Evaluates and exports. `run.json` comes last, and marks the draft as whole."""
+        settings, task, draft, facts = self._settings, self._task, self._draft, self._facts
+        name = settings.method if settings.recipe.trains else "base"
+        models = {"base": self._load("base")}
+        if name != "base":
+            models[name] = self._load("model")
+            scores = Scorer(models[name])(
+                task.splits.validation.text, progress=f"Validating {name}"
+            )
+            facts["thresholds"][name] = task.threshold(scores)
+        options: dict[str, Any] = {}
+        if task.lacks_intent:
+            options["intent_classifier"] = self._load("intent")
+        if facts["guard"]:
+            options["choice"] = Choice(settings.budget, pd.read_csv(draft / "trade_off.csv"))
+        evaluation = task.evaluate(
+            models,
+            draft,
+            thresholds=facts["thresholds"],
+            notes=notes.on_the_run(task, facts["intent_accuracy"]),
+            synthetic=synthetic,
+            seed=settings.seed,
+            beam_options=settings.beam_options,
+            progress=True,
+            **options,
+        )
+        shutil.rmtree(draft / "serving", ignore_errors=True)
+        export_saved_model(
+            models[name],
+            draft / "serving",
+            threshold=facts["thresholds"][name],
+            text_feature=getattr(settings, "text_column", None),
+            evaluation=evaluation,
+            training=notes.on_the_training(task, options.get("choice")),
+        )
+        self._note()
+        record = {
+            "format_version": FORMAT_VERSION,
+            "settings": dataclasses.asdict(settings),
+            "inputs": inputs,
+            "method": {"name": settings.method, **facts["method"]},
+            "synthetic": synthetic,
+            "rows": {name: len(part) for name, part in vars(task.splits).items()},
+            **{name: facts[name] for name in ("thresholds", "intent_accuracy", "losses", "guard")},
+            "seconds": round(facts["seconds"]),
+            "versions": {"rdi_tf": __version__}
+            | {name: importlib.metadata.version(name) for name in _PACKAGES},
+        }
+        write_json(record, draft / RECORD)
+
+    def _train_intent(self) -> None:
+        templates = self._task.templates
+        model = training.intent_model(self._settings, templates, self.load_start(), progress=True)
+        if templates.has_reserved:
+            accuracy = model.reserved_accuracy(templates, seed=self._settings.seed)
+            self._facts["intent_accuracy"] = accuracy
+        self._save(model, "intent")
+
+    def _train_base(self) -> None:
+        settings, train = self._settings, self._task.splits.train
+        model, checkpoint = self.load_start(), self._draft / STATE / "base.npz"
+        if settings.base is None:
+            options = training.running(settings, self._cluster, checkpoint)
+            state = training.train_base(model, settings, train, progress="Training base", **options)
+            self._facts["losses"]["base"] = state.losses
+        self._save(model, "base")
+        checkpoint.unlink(missing_ok=True)
+
+    def _validate_base(self) -> None:
+        task, validation = self._task, self._task.splits.validation
+        scores = Scorer(self._load("base"))(validation.text, progress="Validating base")
+        threshold = self._facts["thresholds"]["base"] = task.threshold(scores)
+        weights = pd.DataFrame(columns=["identity", "intent", "label", "weight"])
+        if self._settings.recipe.reweight:
+            flagged, intent = scores > threshold, validation.intent.copy()
+            if task.lacks_intent:
+                wrong = flagged != validation.positive
+                intent[wrong] = self._load("intent").intent_of(validation[wrong])
+            weights = training.template_weights(task, flagged, intent).reset_index()
+        # The table is for people, and guards names that look like formulas. Training reads these.
+        self._facts["weights"] = weights.to_numpy(object).tolist()
+        self._note()
+        write_table(weights, self._draft / "weights.csv")
+
+    def _apply_method(self) -> None:
+        settings, task, recipe = self._settings, self._task, self._settings.recipe
+        if not recipe.trains:
+            self._save(self._load("base"), "model")
+            return
+        keras.utils.set_random_seed(settings.seed)
+        cells = {tuple(cell): weight for *cell, weight in self._facts["weights"]}
+        trained = training.apply_method(
+            self._load("base"),
+            task,
+            settings,
+            task.splits.train,
+            pd.Series(cells, dtype=float),
+            progress=f"Training {'RDI' if settings.method == 'rdi' else settings.method}",
+            **training.running(settings, self._cluster, self._draft / STATE / "method.npz"),
+        )
+        if not self._cluster.is_chief:
+            return
+        model, state = trained.model, trained.state
+        self._facts["method"] = trained.method.get_config()
+        self._facts["losses"][settings.method] = state.losses
+        if choice := training.choose(trained, task, settings, progress=True):
+            facts = {"budget": choice.budget, "met": choice.met, "summary": choice.summary}
+            self._facts["guard"] = facts
+            write_table(choice.curve, self._draft / "trade_off.csv")
+            if not choice.met:
+                model.set_weights(state.kept[state.step])
+                self._save(model, "rejected")
+                self._save(self._load("base"), "model")
+                return
+        self._save(Ensemble([self._load("base"), model]) if recipe.ensemble else model, "model")
+
+    def _note(self) -> None:
+        """Stores the facts. They must be there before the file that marks their stage as done."""
+        now = time.monotonic()
+        self._facts["seconds"] += now - self._since
+        self._since = now
+        write_json(self._facts, self._draft / STATE / "facts.json")
+
+    def _save(self, model: keras.Model, name: str) -> None:
+        self._note()
+        with staged(self._draft / f"{name}.keras") as draft:
+            model.save(draft)
+
+    def _load(self, name: str) -> Any:
+        return load_model(self._draft / f"{name}.keras", compile=False)

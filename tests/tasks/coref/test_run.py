@@ -1,0 +1,69 @@
+import itertools
+import json
+
+import pandas as pd
+import pytest
+import tensorflow_model_analysis as tfma
+import yaml
+
+from rdi_tf.cli.main import main
+from rdi_tf.tasks.coref.readers.tables import OFFSETS
+
+
+@pytest.fixture(scope="module")
+def train(tmp_path_factory):
+    """The word after the pronoun says which candidate it is."""
+    rows = [
+        (f"people said cafe {word} {cue} {n}", 17, 17 + len(word), *span, label)
+        for n, word, cue in itertools.product(range(150), ("he", "she"), ("kind", "dim"))
+        for span, label in (((0, 6), cue == "kind"), ((12, 16), cue == "dim"))
+    ]
+    path = tmp_path_factory.mktemp("coref") / "pairs.csv"
+    pd.DataFrame(rows, columns=["text", *OFFSETS, "label"]).to_csv(path, index=False)
+    return path
+
+
+def test_a_run_learns_and_writes_the_folder_of_the_main_job(
+    train, suites, preset, tmp_path, capsys
+):
+    flags = ["--train", train, "--backbone", preset, "--out", tmp_path, "--learning-rate", 0.01]
+    flags += ["--winogender", suites / "winogender", "--winobias", suites / "winobias"]
+    assert main(["coref", "run", *map(str, flags), "--epochs", "4", "--rdi-steps", "3"]) == 0
+    assert "WinoBias gap" in capsys.readouterr().out
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "base.keras", "model.keras", "serving", "tfma", "run.json", "metrics.csv", "changes.csv",
+        "nearest.csv", "weights.csv", "report.html",
+    }  # fmt: skip
+    f1 = pd.read_csv(tmp_path / "metrics.csv").query("identity == 'all' and metric == 'f1'")
+    assert list(f1["value"] > 0.95) == [True, True]
+    assert "invariance_loss" in json.loads((tmp_path / "run.json").read_text())["losses"]["rdi"]
+    keys = [key for key, _ in tfma.load_eval_result(str(tmp_path / "tfma/rdi")).slicing_metrics]
+    assert len(keys) == 1 + 3 + 5 + 15
+    assert (("gender", "female"), ("quintile", "0-20")) in keys
+    assert "<th>nearest</th>" in (tmp_path / "report.html").read_text()
+    card = (tmp_path / "serving/1/assets.extra/model_card.md").read_text()
+    assert "`coreferent` is true" in card
+    assert "toxic" not in card
+
+
+def test_a_study_has_table_two_and_the_trivial_baseline(train, suites, preset, tmp_path, capsys):
+    settings = {"train": str(train), "backbone": preset, "epochs": 1, "rdi_steps": 2}
+    settings |= {name: str(suites / name) for name in ("winogender", "winobias")}
+    content = {"format_version": 1, "task": "coreference", "restarts": 1, "settings": settings}
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(content | {"methods": ["vanilla", "dropout"]}))
+    assert main(["study", str(tmp_path / "s.yaml"), "--out", str(tmp_path / "out")]) == 0
+    assert "WinoBias accuracy: 0.500; WinoBias gap" in capsys.readouterr().out
+    summary = pd.read_csv(tmp_path / "out/summary.csv")
+    assert len(summary.query("metric == 'female_minus_male'")) == 2 * 6
+
+
+def test_an_evaluation_set_is_not_trained_on(suites, tmp_path, capsys):
+    assert main(["coref", "run", "--train", str(suites / "winobias"), "--out", str(tmp_path)]) == 2
+    assert "only report" in capsys.readouterr().err
+
+
+def test_the_pipeline_script(root, train, preset, python, tmp_path):
+    script = root / "pipelines/coreference.py"
+    done = python(script, train, train, tmp_path / "out", "--backbone", preset, "--steps", 2)
+    assert "f1" in done.stdout
+    assert (tmp_path / "out/serving/1/saved_model.pb").is_file()
