@@ -3,9 +3,10 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 
 _open: list["_Mirror"] = []
@@ -15,13 +16,21 @@ _MARKS = ("saved_model.pb", "run.json", "started.json")
 
 
 @contextlib.contextmanager
-def mirrored(name: files.Name) -> Iterator[Path]:
-    """Yields `name` itself, or for a remote file or folder a local copy to read and write."""
+def mirrored(
+    name: files.Name, *, watched: Sequence[str] = (), read_only: bool = False
+) -> Iterator[Path]:
+    """Yields `name` itself, or for a remote file or folder a local copy to read and write.
+
+    Nothing more is sent once someone else has changed one of the `watched` files in it.
+    """
     if not files.is_remote(path := str(name).removeprefix("file://")):
         yield Path(path)
         return
     with tempfile.TemporaryDirectory() as folder:
-        mirror = _Mirror(str(name).rstrip("/"), Path(folder))
+        mirror = _Mirror(str(name).rstrip("/"), Path(folder), watched)
+        if read_only:
+            yield mirror.root
+            return
         _open.append(mirror)
         try:
             yield mirror.root
@@ -41,9 +50,11 @@ def send_changes() -> None:
 
 
 class _Mirror:
-    def __init__(self, remote: str, folder: Path) -> None:
+    def __init__(self, remote: str, folder: Path, watched: Sequence[str]) -> None:
         self._parent, _, name = remote.rpartition("/")
         self._folder, self.root = folder, folder / name
+        self._remote, self._watched = remote, watched
+        self._seen = self._read_watched()
         files.download(remote, self.root)
         self._sent = self._state()
         for path in sorted(self.root.rglob("*"), reverse=True):  # What a kill leaves behind.
@@ -54,6 +65,13 @@ class _Mirror:
 
     def send(self) -> None:
         now = self._state()
+        if now == self._sent:
+            return
+        if self._read_watched() != self._seen:
+            raise InputError(
+                f"{self._remote}: another job has written there, so this one stopped. Choose "
+                "another --out."
+            )
         changed = [name for name in now if now[name] != self._sent.get(name)]
         with files.gfile() as remote:
             for name in sorted(changed, key=_rank):
@@ -68,7 +86,12 @@ class _Mirror:
                     there = f"{self._parent}/{folder}"
                     if remote.isdir(there) and not remote.listdir(there):
                         remote.rmtree(there)
-        self._sent = now
+        self._sent, self._seen = now, self._read_watched()
+
+    def _read_watched(self) -> list[bytes]:
+        paths = [f"{self._remote}/{name}" for name in self._watched]
+        with files.gfile() as remote:
+            return [remote.GFile(path, "rb").read() for path in paths if remote.exists(path)]
 
     def _state(self) -> dict[str, tuple[int, int, int]]:
         found = (Path(at, name) for at, _, names in os.walk(self._folder) for name in names)

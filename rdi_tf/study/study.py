@@ -10,8 +10,8 @@ import tqdm
 
 from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
+from rdi_tf.storage import output_folder
 from rdi_tf.storage.atomic import staged
-from rdi_tf.storage.mirror import mirrored
 from rdi_tf.study import report, significance, workers
 from rdi_tf.study.config import Config, read_config
 from rdi_tf.study.folder import Folder
@@ -30,7 +30,7 @@ def study(config: str, out: str, workers: int = 1) -> str:
     chosen = read_config(config)
     if workers > 1 and chosen.settings.strategy != "one-device":
         raise InputError("with a strategy, each model trains on every device: leave out --workers.")
-    with mirrored(out) as root:
+    with output_folder.claimed(out, "study") as root:
         return _study(chosen, root, workers)
 
 

@@ -17,7 +17,6 @@ from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files, output_folder
 from rdi_tf.storage.atomic import write_json
-from rdi_tf.storage.mirror import mirrored
 from rdi_tf.workflows.audit_settings import AuditSettings
 from rdi_tf.workflows.classifiers import Classifier, find_classifier
 
@@ -33,7 +32,7 @@ def audit(
 ) -> "Evaluation":
     """Audits the score `columns` of `source`, then the `models`. With neither, reads `score`."""
     columns = columns or ([] if models else ["score"])
-    with mirrored(out) as folder:
+    with output_folder.claimed(out, "audit") as folder:
         output_folder.check(folder, settings.overwrite)
         job = Audit(
             read_labelled(source, columns, settings), [*columns, *models], columns, settings

@@ -12,7 +12,6 @@ from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.metrics.results import read_results
 from rdi_tf.storage import files, output_folder
 from rdi_tf.storage.documents import read_record
-from rdi_tf.storage.mirror import mirrored
 from rdi_tf.workflows.audit import FORMAT_VERSION, Audit, read_labelled
 from rdi_tf.workflows.audit_settings import AuditSettings
 from rdi_tf.workflows.classifiers import could_be_model
@@ -57,7 +56,10 @@ def gate(
         baseline, candidate = _pair(source, list(metrics["model"].unique()), baseline, candidate)
         rules = _rules(path)
     else:
-        with tempfile.TemporaryDirectory() as scratch, mirrored(out or scratch) as folder:
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            output_folder.claimed(out or scratch, "audit") as folder,
+        ):
             output_folder.check(folder, settings.overwrite)
             audit = _audit(source, settings, baseline, candidate)
             rules = _rules(path)

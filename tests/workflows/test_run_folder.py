@@ -8,7 +8,6 @@ import tensorflow as tf
 
 from rdi_tf.storage import files, output_folder
 from rdi_tf.storage.atomic import write_json
-from rdi_tf.storage.mirror import mirrored
 from rdi_tf.workflows.run import folder as run_folder
 
 EXPORT = ("assets.extra/model_card.md", "saved_model.pb", "variables/variables.index")
@@ -21,8 +20,8 @@ class Killed(BaseException):
 
 def job(address, seed, results=RESULTS):
     """A run whose stages each write one small file."""
-    with mirrored(address) as out:
-        output_folder.check(out, overwrite=bool(seed), resumable=True)
+    with output_folder.claimed(address, "run") as out:
+        output_folder.check(out, overwrite=bool(seed) or run_folder.holds_a_run(out))
         progress = run_folder.progress(out, {"seed": seed}, overwrite=bool(seed))
         run_folder.tidy(out)
         if progress == "new":

@@ -18,6 +18,7 @@ FORMAT_VERSION = 1
 DRAFT, STATE, RECORD = "unfinished", "state", "run.json"
 _STARTED = f"{DRAFT}/{STATE}/started.json"
 _OPTIONAL = ("intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv")
+_OF_AN_AUDIT = ("priorities.csv", "correlations.csv", "swaps.csv", "audit.json")
 
 
 def holds_a_run(out: Path) -> bool:
@@ -61,17 +62,23 @@ def finish(out: Path) -> None:
 
     An earlier export stays, since a server may be using it: the new one takes the next number.
     """
+    from rdi_tf.tfma.tensorboard import point_tensorboard_at
+
     draft, serving = out / DRAFT, out / "serving"
     # Nothing is sent to a bucket from here on until all is in place, so its draft stays whole.
     write_json(read_record(draft / RECORD), record := draft / STATE / RECORD)
     if (export := draft / "serving/1").exists():
-        for name in (name for name in _OPTIONAL if not (draft / name).exists()):
-            (out / name).unlink(missing_ok=True)
+        earlier = _OPTIONAL + _OF_AN_AUDIT if (out / "audit.json").exists() else _OPTIONAL
+        for name in earlier:
+            if not (draft / name).exists():
+                (out / name).unlink(missing_ok=True)
         serving.mkdir(exist_ok=True)
         if (found := versions(serving)) and _is_copy_of(newest := found[max(found)], export):
             shutil.rmtree(newest)
         export.rename(next_version(serving))
     move_in(draft, out, but=("serving", STATE, RECORD))
+    for results in out.glob("tfma/*"):
+        point_tensorboard_at(results)
     record.replace(out / RECORD)
     _discard(draft)
 

@@ -15,7 +15,6 @@ from rdi_tf.reports.verdict import Wording
 from rdi_tf.storage import files, fingerprints, output_folder
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.hub import is_checkpoint
-from rdi_tf.storage.mirror import mirrored
 from rdi_tf.storage.versions import versions
 from rdi_tf.training.cluster import Cluster
 from rdi_tf.workflows.run import folder as run_folder
@@ -42,7 +41,7 @@ def run(settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
     returns None.
     """
     cluster = Cluster(settings.strategy)
-    with mirrored(settings.out) as out:
+    with output_folder.claimed(settings.out, "run", read_only=not cluster.is_chief) as out:
         output_folder.check(out, settings.overwrite or run_folder.holds_a_run(out))
         settings = _with_local_base(settings)
         task = Task.of(settings)
