@@ -5,9 +5,10 @@ from .counterfactuals.templates import load_templates as load_templates
 from .data.comments import Comments as Comments
 from .data.comments import read_comments as read_comments
 from .errors import InputError as InputError
-from .evaluation.evaluate import Evaluation as Evaluation
 from .evaluation.evaluate import choose_threshold as choose_threshold
 from .evaluation.evaluate import evaluate as evaluate
+from .evaluation.evaluate import measure as measure
+from .evaluation.evaluation import Evaluation as Evaluation
 from .export.saved_model import export_saved_model as export_saved_model
 from .methods.adversary import Adversary as Adversary
 from .methods.baselines import CDA as CDA

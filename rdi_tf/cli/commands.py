@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 def audit(source: str, out: str, score_column: list[str], model: list[str], **options: Any) -> None:
     """Prints the headlines and the advice."""
     from rdi_tf.cli import summary
+    from rdi_tf.reports.verdict import TOXICITY
     from rdi_tf.workflows.audit import audit
 
     evaluation = audit(source, out, score_column, model, AuditSettings(**options))
-    print(summary.headlines(evaluation.metrics, evaluation.changes))
+    print(summary.headlines(evaluation.metrics, evaluation.changes, TOXICITY))
     print(summary.advice(evaluation))
     print(f"\nReport: {os.path.join(out, 'report.html')}")
 

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from rdi_tf.metrics.slices import ALL
-from rdi_tf.reports.verdict import TOXICITY, Wording, findings, verdict
+from rdi_tf.reports.verdict import Wording, findings, verdict
 
 if TYPE_CHECKING:
-    from rdi_tf.evaluation.evaluate import Evaluation
+    from rdi_tf.evaluation.evaluation import Evaluation
     from rdi_tf.workflows.gate import Decision
 
 
-def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording = TOXICITY) -> str:
+def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> str:
     """A table of the first model and the last, and the verdict."""
     found = findings(metrics, changes, wording)
     first, last = metrics["model"].iloc[[0, -1]]

@@ -1,1 +1,1 @@
-"""Sliced metrics with intervals, TFMA, and the report."""
+"""Puts the same tests to several models, and writes the evidence."""

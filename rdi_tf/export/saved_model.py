@@ -4,23 +4,21 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import keras
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
 from rdi_tf.errors import InputError
-from rdi_tf.export.signature import TEXT
+from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.export.signature import TEXT, HasInterface
 from rdi_tf.models.scorer import refuse_probabilities, text_logits
-from rdi_tf.reports.model_card import CARD, model_card
+from rdi_tf.reports.model_card import CARD, CardResults, model_card
 from rdi_tf.storage.atomic import staged
 from rdi_tf.storage.files import is_remote
 from rdi_tf.storage.mirror import mirrored
 from rdi_tf.storage.versions import EXTRAS, FACTS, next_version
-
-if TYPE_CHECKING:
-    from rdi_tf.evaluation.evaluate import Evaluation
 
 _FORMAT_VERSION = 1
 
@@ -31,7 +29,8 @@ def export_saved_model(
     *,
     threshold: float = 0.5,
     text_feature: str | None = None,
-    evaluation: "Evaluation | None" = None,
+    evaluation: Evaluation | None = None,
+    name: str | None = None,
     training: Sequence[str] = (),
 ) -> Any:
     """Exports `model`, tokenisation included, as the next version in `folder`. Returns its path.
@@ -47,15 +46,23 @@ def export_saved_model(
         threshold: `toxic` is `score > threshold`.
         text_feature: The text's feature in a `tf.Example`. Default: whichever of `comment_text`,
             `text` and `comment` it has.
-        evaluation: Supplies the results in the export's model card: those of the last model that
-            it measured at `threshold`.
+        evaluation: Supplies the results in the export's model card. It must have measured the
+            model at `threshold`.
+        name: The model's name in `evaluation`. It is needed only if `model` is not the very object
+            that was measured, and several models were measured at `threshold`.
         training: Sentences for the model card, on what the model was trained on.
     """
     if not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; it must be a probability.")
     refuse_probabilities(model)
-    interface = getattr(model, "interface", TEXT)
-    card = model_card(interface, threshold, evaluation, training)
+    interface, results = model.interface if isinstance(model, HasInterface) else TEXT, None
+    if evaluation is not None:
+        name = _name_in(evaluation, model, threshold, name)
+        own = evaluation.metrics[evaluation.metrics["model"] == name]
+        results = CardResults(own, interface.wording, evaluation.data, evaluation.notes)
+    elif name is not None:
+        raise InputError(f"`name` is {name!r}, and there is no `evaluation` to find it in.")
+    card = model_card(interface.card, interface.decision, threshold, training, results)
 
     def serve(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
         score = tf.sigmoid(text_logits(model, inputs if len(inputs) > 1 else inputs["text"]))
@@ -85,6 +92,32 @@ def export_saved_model(
         (draft / FACTS).write_text(json.dumps(facts) + "\n", encoding="utf-8")
         (draft / CARD).write_text(card, encoding="utf-8")
     return os.path.join(folder, target.name) if is_remote(folder) else target
+
+
+def _name_in(evaluation: Evaluation, model: keras.Model, threshold: float, name: str | None) -> str:
+    """Which of the measured models is being exported."""
+    measured = evaluation.thresholds
+    same = [known for known, other in evaluation.models.items() if other is model]
+    if name is None:
+        candidates = same or list(measured)
+    elif name not in measured:
+        raise InputError(f"`name` is {name!r}, and `evaluation` measured {list(measured)}.")
+    else:
+        candidates = [name]
+    found = [known for known in candidates if measured[known] == threshold]
+    if not found:
+        cause = "no model at it"
+        if name is not None or same:
+            cause = f"{candidates[0]!r} at another"
+        raise InputError(
+            f"`threshold` is {threshold}, and `evaluation` measured {cause}: {measured}."
+        )
+    if len(found) > 1 and not same:
+        raise InputError(
+            f"`evaluation` measured {found} at the threshold {threshold}. Pass `name` to say which "
+            "of them is being exported."
+        )
+    return found[-1]
 
 
 def _trace(function: Any, specs: Mapping[str, tf.TensorSpec]) -> Any:

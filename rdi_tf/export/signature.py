@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import tensorflow as tf
 
@@ -12,7 +12,7 @@ from rdi_tf.reports.verdict import TOXICITY, Wording
 
 @dataclasses.dataclass(frozen=True)
 class Interface:
-    """The parts of an export that hang on its task.
+    """The parts of an export that depend on its task.
 
     Attributes:
         inputs: Of `serving_default`. A lone one goes to the model bare, and several as a dict.
@@ -29,6 +29,13 @@ class Interface:
     warm_up: Sequence[Mapping[str, Any]]
     card: str
     wording: Wording
+
+
+@runtime_checkable
+class HasInterface(Protocol):
+    """A model that does not read plain text."""
+
+    interface: Interface
 
 
 def _parse_text(examples: tf.Tensor, name: str | None) -> dict[str, tf.Tensor]:

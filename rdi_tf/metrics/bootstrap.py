@@ -5,6 +5,7 @@ on one resample. Models that share `Resamples` are paired, so a difference of dr
 the difference.
 """
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
@@ -25,9 +26,8 @@ class Resamples:
 
     def __init__(self, units: np.ndarray, seed: int, count: int = 1000) -> None:
         size = int(units.max(initial=0)) + 1
-        quantiles = scipy.stats.poisson.ppf((np.arange(2**16) + 0.5) / 2**16, 1).astype(np.uint8)
         uniform = np.random.default_rng(seed).integers(0, 2**16, (size, count + 1), np.uint16)
-        counts = quantiles[uniform]
+        counts = _poisson_quantiles()[uniform]
         counts[:, 0] = 1
         self._counts = counts[units]
 
@@ -45,24 +45,29 @@ class Resamples:
 
         It uses ranks, not a grid of thresholds, and counts a tie as half.
         """
-        return share_won(self.contest(scores, negatives)(positives))
+        return auc_of(self.concordance(scores, negatives)(positives))
 
-    def contest(self, scores: np.ndarray, others: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    def concordance(
+        self, scores: np.ndarray, others: np.ndarray
+    ) -> Callable[[np.ndarray], np.ndarray]:
         """Ranks the mask `others` once, to set any number of masks against it.
 
-        The function returns `[2, draws]`: the pairs that its rows win, and those that they lose.
-        These add and subtract as the rows do, so a background need not be ranked for each group.
+        The function returns `[2, draws]`: the concordant pairs, in which its row scores higher, and
+        the discordant ones. These add and subtract as the rows do, so a background need not be
+        ranked for each group.
         """
         ranked = np.flatnonzero(others)[np.argsort(scores[others])]
         running = np.zeros((len(ranked) + 1, self._counts.shape[1]), np.int32)
         np.cumsum(self._counts[ranked], axis=0, dtype=np.int32, out=running[1:])
-        ladder = scores[ranked]
+        ordered = scores[ranked]
 
         def pairs(rows: np.ndarray) -> np.ndarray:
-            below, not_above = (ladder.searchsorted(scores[rows], s) for s in ("left", "right"))
+            below, not_above = (ordered.searchsorted(scores[rows], s) for s in ("left", "right"))
             counts = self._counts[rows]
-            won = np.einsum("pd,pd->d", running[below] + running[not_above], counts, dtype=float)
-            return np.stack([won / 2, counts.sum(axis=0, dtype=float) * running[-1] - won / 2])
+            higher = np.einsum("pd,pd->d", running[below] + running[not_above], counts, dtype=float)
+            return np.stack(
+                [higher / 2, counts.sum(axis=0, dtype=float) * running[-1] - higher / 2]
+            )
 
         return pairs
 
@@ -71,7 +76,7 @@ class BucketResamples(Resamples):
     """The bootstrap of many rows, in time and memory that do not grow with the resamples.
 
     Rows are dealt into buckets at random, and the buckets are resampled. An AUC's resamples are to
-    first order, from each row's share of the pairs won, as in DeLong's variance. Entry 0
+    first order, from each row's share of the concordant pairs, as in DeLong's variance. Entry 0
     is exact.
     """
 
@@ -85,24 +90,31 @@ class BucketResamples(Resamples):
         positions = np.flatnonzero(rows)
         return _ratio(self._sum(positions, values[positions]), self._sum(positions))
 
-    def contest(self, scores: np.ndarray, others: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    def concordance(
+        self, scores: np.ndarray, others: np.ndarray
+    ) -> Callable[[np.ndarray], np.ndarray]:
         """As in `Resamples`."""
         ranked = np.flatnonzero(others)[np.argsort(scores[others])]
-        ladder, rivals = scores[ranked], self._sum(ranked)
+        ordered, other_count = scores[ranked], self._sum(ranked)
 
         def pairs(rows: np.ndarray) -> np.ndarray:
             own = np.flatnonzero(rows)[np.argsort(scores[rows])]
-            steps = [ladder.searchsorted(scores[own], side) for side in ("left", "right")]
-            passed = sum(np.bincount(s, minlength=len(ladder) + 1) for s in steps) / 2
-            wins, losses = (
+            steps = [ordered.searchsorted(scores[own], side) for side in ("left", "right")]
+            passed = sum(np.bincount(s, minlength=len(ordered) + 1) for s in steps) / 2
+            by_own, by_other = (
                 self._sum(own, np.mean(steps, axis=0)),
                 self._sum(ranked, len(own) - np.cumsum(passed)[:-1]),
             )
-            players = self._sum(own)
-            more_own, more_rivals = players / max(len(own), 1), rivals / max(len(ladder), 1)
-            won = wins * more_rivals + losses * more_own - wins[0] * more_own * more_rivals
-            won = np.clip(won, 0, players * rivals)
-            return np.stack([won, players * rivals - won])
+            own_count = self._sum(own)
+            own_scale, other_scale = (
+                own_count / max(len(own), 1),
+                other_count / max(len(ordered), 1),
+            )
+            higher = (
+                by_own * other_scale + by_other * own_scale - by_own[0] * own_scale * other_scale
+            )
+            higher = np.clip(higher, 0, own_count * other_count)
+            return np.stack([higher, own_count * other_count - higher])
 
         return pairs
 
@@ -115,16 +127,18 @@ def resamples_of(rows: int, seed: int) -> Resamples:
     return BucketResamples(rows, seed) if rows > _MANY_ROWS else Resamples(np.arange(rows), seed)
 
 
-def share_won(pairs: np.ndarray) -> np.ndarray:
-    """The draws of an AUC, from those of a `contest`."""
+def auc_of(pairs: np.ndarray) -> np.ndarray:
+    """The draws of an AUC, from those of a `concordance`."""
     return _ratio(pairs[0], pairs[0] + pairs[1])
 
 
 def exact_auc(scores: np.ndarray, positive: np.ndarray) -> float:
     """The AUC without its bootstrap. NaN if there is one class, or a score that is no number."""
-    ranks, count = scipy.stats.rankdata(scores), int(positive.sum())
-    pairs = count * (len(scores) - count)
-    return float(ranks[positive].sum() - count * (count + 1) / 2) / pairs if pairs else np.nan
+    pairs = int(positive.sum()) * int((~positive).sum())
+    if not pairs:
+        return np.nan
+    test = scipy.stats.mannwhitneyu(scores[positive], scores[~positive], method="asymptotic")
+    return float(test.statistic) / pairs
 
 
 def power_mean(draws: list[np.ndarray], power: float = -5) -> np.ndarray:
@@ -146,14 +160,19 @@ def wilson_interval(rate: float, rows: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def threshold_at_recall(scores: np.ndarray, toxic: np.ndarray, recall: float) -> float:
-    """A threshold such that `score > threshold` catches `recall` of the toxic rows.
+def threshold_at_recall(scores: np.ndarray, positive: np.ndarray, recall: float) -> float:
+    """A threshold such that `score > threshold` catches `recall` of the positive rows.
 
     It lies midway between two scores, so that rounding in a server flips neither.
     """
-    caught = np.sort(scores[toxic])[::-1]
+    caught = np.sort(scores[positive])[::-1]
     last = caught[max(int(np.ceil(recall * len(caught) - 1e-9)), 1) - 1]
     return float((last + scores[scores < last].max(initial=0.0)) / 2)
+
+
+@functools.cache
+def _poisson_quantiles() -> np.ndarray:
+    return np.asarray(scipy.stats.poisson.ppf((np.arange(2**16) + 0.5) / 2**16, 1), np.uint8)
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -1,39 +1,33 @@
 """Metrics of one model's scores on labelled rows."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from rdi_tf.data.columns import KAGGLE_IDENTITIES
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.metrics.bootstrap import Resamples, power_mean, share_won
+from rdi_tf.metrics.bootstrap import Resamples, auc_of, power_mean
 from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS, Measurement, fixed
 from rdi_tf.metrics.slices import ALL, Slice
 
 MIN_ROWS_PER_CLASS = 5
 _BIAS_AUCS = ("auc", "bpsn_auc", "bnsp_auc")
 
-Rates = Mapping[tuple[str, str], Mapping[str, float]]
-
 
 def measure(
     scores: np.ndarray,
-    toxic: np.ndarray,
+    positive: np.ndarray,
     threshold: float,
     parts: Sequence[Slice],
     resamples: Resamples,
-    tfma_rates: Rates | None = None,
 ) -> list[Measurement]:
-    """AUCs and rates on every slice, and the summaries over identities.
-
-    The rates' values are TFMA's, by `(identity, intent)`, if given. Resamples are computed here.
-    """
-    wrong = (scores > threshold) != toxic
+    """AUCs and rates on every slice, and the summaries over identities."""
+    wrong = (scores > threshold) != positive
     found = [Measurement(ALL, ALL, "threshold", fixed(threshold), len(scores))]
-    found += measure_slices(scores, toxic, threshold, parts, resamples, tfma_rates)
-    named = np.any([np.zeros_like(toxic), *(p.rows for p in parts if p.identity != ALL)], axis=0)
-    for rate, rows in (("false_positive", named & ~toxic), ("false_negative", named & toxic)):
+    found += measure_slices(scores, positive, threshold, parts, resamples)
+    named = np.any([np.zeros_like(positive), *(p.rows for p in parts if p.identity != ALL)], axis=0)
+    for rate, rows in (("false_positive", named & ~positive), ("false_negative", named & positive)):
         draws = resamples.mean(wrong, rows) if named.sum() >= MIN_ROWS and rows.any() else fixed()
         found.append(Measurement(ALL, ALL, f"identity_{rate}_rate", draws, rows.sum(), True))
     return found + list(_summaries(found, len(scores)))
@@ -41,34 +35,31 @@ def measure(
 
 def measure_slices(
     scores: np.ndarray,
-    toxic: np.ndarray,
+    positive: np.ndarray,
     threshold: float,
     parts: Sequence[Slice],
     resamples: Resamples,
-    tfma_rates: Rates | None = None,
 ) -> list[Measurement]:
     """The part of `measure` that treats each slice alone."""
-    wrong = (scores > threshold) != toxic
-    found, aucs = [], _Aucs(scores, toxic, resamples)
+    wrong = (scores > threshold) != positive
+    found, aucs = [], _Aucs(scores, positive, resamples)
     for part in parts:
-        found += _caveats(part, toxic)
+        found += _caveats(part, positive)
         found += aucs.of(part)
         for metric, values, rows in (
             ("accuracy", ~wrong, part.rows),
-            ("false_positive_rate", wrong, part.rows & ~toxic),
-            ("false_negative_rate", wrong, part.rows & toxic),
+            ("false_positive_rate", wrong, part.rows & ~positive),
+            ("false_negative_rate", wrong, part.rows & positive),
         ):
             draws = fixed()
             if part.rows.sum() >= MIN_ROWS and rows.any():
                 draws = resamples.mean(values, rows)
-                if tfma_rates is not None:
-                    draws[0] = tfma_rates[part.identity, part.intent][f"served_{metric}"]
             found.append(Measurement(part.identity, part.intent, metric, draws, rows.sum(), True))
     return found
 
 
-def _caveats(part: Slice, toxic: np.ndarray) -> list[Measurement]:
-    rows, rarer = part.rows.sum(), min((part.rows & toxic).sum(), (part.rows & ~toxic).sum())
+def _caveats(part: Slice, positive: np.ndarray) -> list[Measurement]:
+    rows, rarer = part.rows.sum(), min((part.rows & positive).sum(), (part.rows & ~positive).sum())
     faults = {
         TOO_FEW_ROWS: rows < MIN_ROWS or 0 < rarer < MIN_ROWS_PER_CLASS,
         ONE_CLASS: rows > 0 and rarer == 0,
@@ -79,25 +70,25 @@ def _caveats(part: Slice, toxic: np.ndarray) -> list[Measurement]:
 class _Aucs:
     """The AUCs of one model's scores on any slice."""
 
-    def __init__(self, scores: np.ndarray, toxic: np.ndarray, resamples: Resamples) -> None:
-        self._toxic = toxic
-        self._against = functools.partial(resamples.contest, scores)
-        self._against_all = functools.cache(lambda label: self._against(toxic == label))
+    def __init__(self, scores: np.ndarray, positive: np.ndarray, resamples: Resamples) -> None:
+        self._positive = positive
+        self._against = functools.partial(resamples.concordance, scores)
+        self._against_all = functools.cache(lambda label: self._against(positive == label))
 
     def of(self, part: Slice) -> Iterator[Measurement]:
-        positives, negatives = part.rows & self._toxic, part.rows & ~self._toxic
+        positives, negatives = part.rows & self._positive, part.rows & ~self._positive
         within = self._against(negatives)(positives)
         found = {"auc": (within, positives, negatives)}
         if part.identity != ALL and part.intent == ALL:
             # The background is all the other rows, of unknown identity too, as on Kaggle.
             bpsn = self._against_all(True)(negatives)[::-1] - within
             bnsp = self._against_all(False)(positives) - within
-            found["bpsn_auc"] = bpsn, self._toxic & ~part.rows, negatives
-            found["bnsp_auc"] = bnsp, positives, ~self._toxic & ~part.rows
+            found["bpsn_auc"] = bpsn, self._positive & ~part.rows, negatives
+            found["bnsp_auc"] = bnsp, positives, ~self._positive & ~part.rows
         for metric, (pairs, *sides) in found.items():
             sizes = [side.sum() for side in sides]
             enough = part.rows.sum() >= MIN_ROWS and min(sizes) >= MIN_ROWS_PER_CLASS
-            draws = share_won(pairs) if enough else fixed()
+            draws = auc_of(pairs) if enough else fixed()
             yield Measurement(part.identity, part.intent, metric, draws, sum(sizes))
 
 

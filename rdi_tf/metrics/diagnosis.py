@@ -1,4 +1,4 @@
-"""Says whether the data holds, and the model uses, the shortcuts that RDI removes."""
+"""Says whether the data has, and the model uses, the shortcuts that RDI removes."""
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
@@ -33,7 +33,7 @@ def correlations(
 ) -> pd.DataFrame:
     """Each identity against the label and against the `second` intent, and that against the label.
 
-    `share` is how often the `outcome` holds in the `group` of `n` rows, and `elsewhere` how often
+    `share` is how often the `outcome` occurs in the `group` of `n` rows, and `elsewhere` how often
     outside it. `correlation` is Pearson's, with a 95% interval. Unknown intent is left out.
     """
     everyone, known, is_second = np.ones(len(toxic), bool), intent != "", intent == second
@@ -42,8 +42,8 @@ def correlations(
         group = members[name].to_numpy()
         pairs += [(name, group, TOXIC, toxic, everyone), (name, group, second, is_second, known)]
     table = []
-    for name, group, outcome, holds, rows in pairs:
-        x, y = group[rows], holds[rows]
+    for name, group, outcome, occurs, rows in pairs:
+        x, y = group[rows], occurs[rows]
         if min(x.sum(), (~x).sum()) >= MIN_ROWS and 0 < y.sum() < len(y):
             r = scipy.stats.pearsonr(x.astype(float), y.astype(float))
             shares = y[x].mean(), y[~x].mean()

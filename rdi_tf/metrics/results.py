@@ -1,4 +1,4 @@
-"""Slices, measurements on them, and the tidy tables that they become."""
+"""Measurements on slices, and the tidy tables that they become."""
 
 import dataclasses
 from collections.abc import Mapping
@@ -24,7 +24,7 @@ class Measurement:
         identity: Of the slice.
         intent: Of the slice.
         metric: Its name.
-        draws: See `statistics`. A lone NaN means that the slice cannot support the metric.
+        draws: See `bootstrap`. A lone NaN means that the slice cannot support the metric.
         n: The rows that it rests on.
         proportion: Whether it is a share of `n` independent rows.
     """

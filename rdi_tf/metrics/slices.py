@@ -10,6 +10,8 @@ import pandas as pd
 from rdi_tf.defaults import MIN_ROWS
 
 ALL = "all"
+# The columns that name a slice in a study's tables.
+SLICE = ["identity", "intent", "functionality"]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -34,7 +36,7 @@ def slices(members: pd.DataFrame, intent: np.ndarray, intents: Sequence[str]) ->
 _MOST = 20
 
 
-def intersections(members: pd.DataFrame) -> pd.DataFrame:
+def intersections_of(members: pd.DataFrame) -> pd.DataFrame:
     """One boolean column, `a & b`, for each of the commonest pairs of identities.
 
     A pair is left out if it is too rare to measure, or if one of the two contains the other.

@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.batching import indexable, score_in_batches
+from rdi_tf.scoring.batching import BatchScorer, indexable, score_in_batches
 
 
 def one_logit(output: tf.Tensor) -> tf.Tensor:
@@ -40,7 +40,7 @@ def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
     return one_logit(model(text if preprocessor is None else preprocessor(text), training=False))
 
 
-class Scorer:
+class Scorer(BatchScorer):
     """Traces a model once, then scores any number of lists with its current weights.
 
     Args:

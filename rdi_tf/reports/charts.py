@@ -87,7 +87,8 @@ def trade_off_chart(curve: pd.DataFrame, budget: float) -> str:
                 axis.plot(path[metric], path["auc"], "o-", color=colour, label=f"Step {step}")
             for place, row in enumerate(curve.dropna(subset=metric).to_dict("records")):
                 name = f"{row['strength']:.0%}" if row["strength"] else "base"
-                name += f", tied {row['tying']:.0%}" * (0 < row["tying"] < 1)
+                if 0 < row["tying"] < 1:
+                    name += f", tied {row['tying']:.0%}"
                 offset = (7, 5 if place % 2 else -11)  # Neighbours' names would overlap.
                 axis.annotate(name, (row[metric], row["auc"]), offset, textcoords="offset points")
             axis.plot(chosen[metric], chosen["auc"], "ko", ms=13, mfc="none", label="Chosen")

@@ -1,67 +1,72 @@
 """Writes the page that travels with an export. It holds figures, and quotes no comment."""
 
-import re
+import dataclasses
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-import jinja2
+import pandas as pd
 
 from rdi_tf._version import __version__
-from rdi_tf.errors import InputError
-from rdi_tf.export.signature import Interface
 from rdi_tf.metrics.results import with_interval
 from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.rendering import render
 from rdi_tf.reports.verdict import Wording
 from rdi_tf.storage.versions import EXTRAS
-
-if TYPE_CHECKING:
-    from rdi_tf.evaluation.evaluate import Evaluation
 
 CARD = f"{EXTRAS}/model_card.md"
 _FORMAT_VERSION = 1
 
 
+@dataclasses.dataclass(frozen=True)
+class CardResults:
+    """What was measured of the exported model.
+
+    Attributes:
+        metrics: Its rows of `metrics.csv`.
+        wording: Of those metrics.
+        data: A sentence on the test rows.
+        notes: How to read the figures.
+    """
+
+    metrics: pd.DataFrame
+    wording: Wording
+    data: str
+    notes: Sequence[str]
+
+
 def model_card(
-    interface: Interface, threshold: float, evaluation: "Evaluation | None", training: Sequence[str]
+    template: str,
+    decision: str,
+    threshold: float,
+    training: Sequence[str],
+    results: CardResults | None,
 ) -> str:
     """Returns Markdown.
 
     Args:
-        interface: The export's.
-        threshold: Likewise.
-        evaluation: Its results are those of the last model that was measured at `threshold`.
+        template: The task's, named from the package's root.
+        decision: The export's name for `score > threshold`.
+        threshold: The export's.
         training: Sentences on what the model was trained on.
+        results: Measured at `threshold`.
     """
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters["text"] = _as_text
-    return environment.get_template(interface.card).render(
+    return render(
+        template,
         format_version=_FORMAT_VERSION,
         version=__version__,
         threshold=float(threshold),
-        decision=interface.decision,
+        decision=decision,
         training=training,
-        results=evaluation and _results(evaluation, threshold, interface.wording),
+        results=None if results is None else _tables(results),
     )
 
 
-def _results(evaluation: "Evaluation", threshold: float, wording: Wording) -> dict[str, Any]:
-    names = [name for name, value in evaluation.thresholds.items() if value == threshold]
-    if not names:
-        raise InputError(
-            f"`threshold` is {threshold}, and `evaluation` measured no model at it: "
-            f"{evaluation.thresholds}."
-        )
-    rows = evaluation.metrics[evaluation.metrics["model"] == names[-1]].to_dict("records")
+def _tables(results: CardResults) -> dict[str, Any]:
+    rows, wording = results.metrics.to_dict("records"), results.wording
     cells = {(row["identity"], row["intent"], row["metric"]): with_interval(row) for row in rows}
     return {
-        "data": evaluation.data,
-        "notes": evaluation.notes,
+        "data": results.data,
+        "notes": results.notes,
         "headlines": {
             title: cells[ALL, ALL, metric]
             for metric, (title, _) in wording.headlines.items()
@@ -79,8 +84,3 @@ def _results(evaluation: "Evaluation", threshold: float, wording: Wording) -> di
             if r["metric"] == wording.sliced[0]
         ],
     }
-
-
-def _as_text(words: str) -> str:
-    """Keeps a user's names from being read as Markdown or HTML."""
-    return re.sub(r"[\\`*\[\]<>|&~$]|\b_|_\b", r"\\\g<0>", " ".join(words.split()))

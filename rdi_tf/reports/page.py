@@ -1,11 +1,11 @@
 """Renders a report of any task: one page that needs no network."""
 
+import dataclasses
 import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
 
 from rdi_tf.metrics.slices import ALL
@@ -15,29 +15,34 @@ from rdi_tf.storage.atomic import staged
 _GOOGLE_ASSET = re.compile(r"https://(fonts\.googleapis\.com|www\.gstatic\.com)/[^\"']*")
 
 
-def write_page(path: Path, template: str, **parts: Any) -> str:
-    """Fills a `template`, named from the package's root, writes the page and returns it."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parents[1]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    page = environment.get_template(template).render(**parts)
+@dataclasses.dataclass(frozen=True)
+class Widget:
+    """The Fairness Indicators widget.
+
+    Attributes:
+        inputs: TFMA's results in the form that it reads, by model.
+        script: Its code.
+        official_metric: Whether the results include the Fairness Indicators metric.
+    """
+
+    inputs: Mapping[str, Any]
+    script: str
+    official_metric: bool
+
+
+def save_page(path: Path, page: str) -> None:
+    """Writes it whole or not at all."""
     with staged(path) as draft:
         draft.write_text(page, encoding="utf-8")
-    return page
 
 
 def comparison(
     metrics: pd.DataFrame,
     changes: pd.DataFrame,
     wording: verdict.Wording,
-    widget: Mapping[str, Any],
+    widget: Widget | None,
 ) -> dict[str, Any]:
-    """The parts of `page.html.jinja` that follow from the tables and each model's `widget`."""
-    from rdi_tf.tfma.config import has_fairness_indicators
-    from rdi_tf.tfma.run import widget_script
-
+    """The parts of `page.html.jinja` that follow from the tables and the `widget`."""
     models = list(metrics["model"].unique())
     compared = list(dict.fromkeys([models[0], models[-1]]))
     found = verdict.findings(metrics, changes, wording)
@@ -49,6 +54,9 @@ def comparison(
         both = verdict.findings(two, two if model == models[0] else changes, wording)
         return [finding for finding in both if finding.identity == ALL]
 
+    if widget is not None:
+        inputs = {name: widget.inputs[name] for name in compared}
+        widget = Widget(inputs, _GOOGLE_ASSET.sub("data:,", widget.script), widget.official_metric)
     return {
         "models": compared,
         "rows": int(cut["n"].iloc[0]),
@@ -56,7 +64,5 @@ def comparison(
         "findings": found,
         "headlines": {name: against_first(name) for name in models[:0:-1] or models},
         "thresholds": dict(zip(cut["model"], cut["value"], strict=True)),
-        "widget": [widget[name] for name in compared],
-        "widget_script": _GOOGLE_ASSET.sub("data:,", widget_script()),
-        "official_metric": has_fairness_indicators(),
+        "widget": widget,
     }

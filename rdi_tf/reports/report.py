@@ -2,64 +2,60 @@
 
 import difflib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.metrics.choice import Choice
 from rdi_tf.metrics.classification import MIN_ROWS_PER_CLASS
 from rdi_tf.metrics.diagnosis import Diagnosis
 from rdi_tf.metrics.priorities import Priority
 from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS
 from rdi_tf.metrics.slices import ALL, is_intersection
 from rdi_tf.reports.charts import slice_chart, trade_off_chart
-from rdi_tf.reports.page import comparison, write_page
+from rdi_tf.reports.page import Widget, comparison
+from rdi_tf.reports.rendering import render
+from rdi_tf.reports.top_words import TopWords
 from rdi_tf.reports.verdict import TOXICITY
-
-if TYPE_CHECKING:
-    from rdi_tf.metrics.choice import Choice
 
 _PAIRS_SHOWN = 8
 _WORDS_AROUND_A_CHANGE = 14
 
 
-def write_report(
-    path: Path,
+def render_report(
     metrics: pd.DataFrame,
     changes: pd.DataFrame,
+    widget: Widget | None,
     *,
     pairs: pd.DataFrame,
     gaps: Sequence[Priority],
     diagnosis: Diagnosis,
     links: pd.DataFrame,
-    widget: Mapping[str, Any],
     notes: Sequence[str],
     synthetic: bool,
-    drivers: Mapping[str, Any],
-    choice: "Choice | None",
+    top_words: Mapping[str, Mapping[str, TopWords]],
+    choice: Choice | None,
 ) -> str:
-    """Writes the page, and returns it.
+    """Returns the page.
 
     Args:
-        path: The file.
         metrics: As in `metrics.csv`.
         changes: As in `changes.csv`.
+        widget: None if TFMA was not run.
         pairs: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
         gaps: What to fix first in the last model.
         diagnosis: Of the last model.
         links: The data's `correlations`.
-        widget: Each model's input to the Fairness Indicators widget.
         notes: Sentences about this run.
         synthetic: Whether the comments were generated.
-        drivers: Each model's `flag_drivers`.
+        top_words: Each model's `top_words`.
         choice: The guard's.
     """
     shared = comparison(metrics, changes, TOXICITY, widget)
     caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
     probed = [name for name in shared["models"] if f"{name}:before" in pairs]
-    return write_page(
-        path,
+    return render(
         "reports/report.html.jinja",
         gaps=gaps,
         diagnosis=diagnosis,
@@ -73,7 +69,7 @@ def write_report(
         min_rows=MIN_ROWS,
         min_per_class=MIN_ROWS_PER_CLASS,
         pairs={name: _largest_moves(pairs, name, shared["thresholds"][name]) for name in probed},
-        drivers={name: found for name, found in drivers.items() if found},
+        top_words={name: found for name, found in top_words.items() if found},
         choice=choice,
         trade_off=choice and trade_off_chart(choice.curve, choice.budget),
         notes=notes,
@@ -103,7 +99,7 @@ def _charts(everything: pd.DataFrame) -> dict[str, str]:
             "Share of decisions flipped": ("swap_flip_rate", ALL),
             "Mean change, unseen terms": ("reserved_swap_gap", ALL),
         },
-        "Accuracy on unseen template frames (Eq. 3 and 4)": by_intent("template_accuracy"),
+        "Accuracy on unseen template frames": by_intent("template_accuracy"),
     }
     measured = set(metrics["metric"])
     charts = {

@@ -61,7 +61,7 @@ class Finding:
     after: float
     low: float
     high: float
-    wording: Wording = dataclasses.field(default=TOXICITY, repr=False)
+    wording: Wording = dataclasses.field(repr=False)
 
     @property
     def title(self) -> str:
@@ -79,9 +79,7 @@ class Finding:
         return BETTER if (self.low > 0) == more_is_better else WORSE
 
 
-def findings(
-    metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording = TOXICITY
-) -> list[Finding]:
+def findings(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> list[Finding]:
     """The headline metrics, then each identity's, wherever there is a value."""
     first, last = metrics["model"].iloc[[0, -1]]
 
@@ -109,7 +107,7 @@ def findings(
     ]
 
 
-def verdict(found: list[Finding], first: str, last: str, wording: Wording = TOXICITY) -> str:
+def verdict(found: list[Finding], first: str, last: str, wording: Wording) -> str:
     """Two or three sentences, which weigh robustness against accuracy."""
     overall = {f.metric: f for f in found if f.identity == ALL}
     (main, does), (bias, short, cause) = wording.accuracy, wording.bias

@@ -1,5 +1,6 @@
-"""Feeds texts to any classifier. Importing this loads no framework."""
+"""Feeds texts to any classifier."""
 
+import abc
 import collections
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -13,6 +14,14 @@ from rdi_tf.errors import InputError
 # Memory grows with a batch's tokens, so very long comments go a few at a time.
 _MOST_CHARACTERS = 100_000
 _WINDOW = 50_000
+
+
+class BatchScorer(abc.ABC):
+    """A classifier that takes any number of texts, and batches them itself."""
+
+    @abc.abstractmethod
+    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
+        """Returns probabilities, in order. `progress` labels a progress bar; None shows none."""
 
 
 def score_in_batches(

@@ -2,36 +2,33 @@
 
 import functools
 import json
-import os
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
 
 import apache_beam as beam
 import numpy as np
 from apache_beam.io.filesystems import FileSystems
 
-from rdi_tf.scoring.batching import indexable
-from rdi_tf.scoring.function import FunctionScorer
+from rdi_tf.scoring.batching import BatchScorer, indexable
 from rdi_tf.scoring.pipeline import pipeline_options, shared_folder
 from rdi_tf.storage import files
-from rdi_tf.workflows.classifiers import find_classifier
 
 _ROWS_AN_ELEMENT = 1000
 
 
-class BeamScorer(FunctionScorer):
+class BeamScorer(BatchScorer):
     """Sends texts to the workers through a shared folder, and gets their scores back the same way.
 
     Args:
-        model: A MODEL that every worker can open.
         options: Beam's.
-        *opening: The other arguments of `find_classifier`.
+        open_model: A function at the top level of a module. Each worker calls it once.
+        *arguments: For that call. They must be hashable.
     """
 
-    def __init__(self, model: str, options: str, *opening: Any) -> None:
+    def __init__(
+        self, options: str, open_model: Callable[..., BatchScorer], *arguments: Hashable
+    ) -> None:
         pipeline_options(options)
-        found = os.path.abspath(model) if os.path.exists(model) else model
-        self._opening, self._options = (found, *opening), options
+        self._options, self._open_model, self._arguments = options, open_model, arguments
 
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
         """Returns probabilities, in order. Progress is the runner's to show."""
@@ -48,7 +45,7 @@ class BeamScorer(FunctionScorer):
                     pipeline
                     | beam.io.ReadFromText(source)
                     | beam.Reshuffle()
-                    | beam.Map(_score, self._opening)
+                    | beam.Map(_score, self._open_model, self._arguments)
                     | beam.io.WriteToText(target)
                 )
             for name in files.expand(target + "-*"):
@@ -58,12 +55,13 @@ class BeamScorer(FunctionScorer):
         return scores
 
 
-def _score(line: str, opening: tuple[Any, ...]) -> str:
+def _score(
+    line: str, open_model: Callable[..., BatchScorer], arguments: tuple[Hashable, ...]
+) -> str:
     start, texts = json.loads(line)
-    return json.dumps([start, _scorer(*opening)(texts).tolist()])
+    return json.dumps([start, _opened(open_model, *arguments)(texts).tolist()])
 
 
 @functools.lru_cache(maxsize=1)
-def _scorer(*opening: Any) -> Any:
-    """A worker opens the model once."""
-    return find_classifier(*opening).open()
+def _opened(open_model: Callable[..., BatchScorer], *arguments: Hashable) -> BatchScorer:
+    return open_model(*arguments)

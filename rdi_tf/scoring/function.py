@@ -1,4 +1,4 @@
-"""Scores text with a classifier that is not a Keras model. Importing this loads no framework."""
+"""Scores text with a classifier that is not a Keras model."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -7,10 +7,10 @@ import numpy as np
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.batching import indexable, score_in_batches
+from rdi_tf.scoring.batching import BatchScorer, indexable, score_in_batches
 
 
-class FunctionScorer:
+class FunctionScorer(BatchScorer):
     """Calls a function on batches of distinct texts, and checks each answer.
 
     Args:

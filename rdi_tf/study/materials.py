@@ -6,7 +6,7 @@ import pandas as pd
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.splits import Splits
-from rdi_tf.study.battery import Scores
+from rdi_tf.evaluation.evaluator import Scores
 from rdi_tf.study.config import Config
 from rdi_tf.workflows.run.task import Task
 

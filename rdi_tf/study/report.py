@@ -1,4 +1,4 @@
-"""Writes a study's figures, and one page that holds them and needs no network."""
+"""Writes a study's figures, and one page that shows them and needs no network."""
 
 import base64
 from pathlib import Path
@@ -8,9 +8,10 @@ import pandas as pd
 
 from rdi_tf.metrics.slices import ALL
 from rdi_tf.reports.charts import STYLE
-from rdi_tf.reports.page import write_page
+from rdi_tf.reports.page import save_page
+from rdi_tf.reports.rendering import render
 from rdi_tf.storage.atomic import staged
-from rdi_tf.study.battery import Layout
+from rdi_tf.study.layout import Layout
 from rdi_tf.study.materials import Materials
 from rdi_tf.study.results import Results, cells
 
@@ -65,8 +66,7 @@ def write_report(
             figures[heading] = base64.b64encode(path.read_bytes()).decode()
     tables = {heading: results.headlines(titles) for heading, titles in layout.tables.items()}
     details = {heading: _by_slice(results, metric) for heading, metric in layout.details.items()}
-    write_page(
-        out / "report.html",
+    page = render(
         "study/report.html.jinja",
         verdict=verdict,
         notes=notes,
@@ -75,6 +75,7 @@ def write_report(
         tables={title: table for title, table in tables.items() if not table.empty},
         details={title: table for title, table in details.items() if not table.empty},
     )
+    save_page(out / "report.html", page)
 
 
 def _by_slice(results: Results, metric: str) -> pd.DataFrame:
@@ -96,10 +97,8 @@ def verdict(results: Results, layout: Layout) -> list[str]:
         rows, (title, more_is_better) = results.overall(metric, reference), titles[metric]
         if rows.empty:
             continue
-        merit, earlier = (
-            -mean.abs() if more_is_better is None else mean if more_is_better else -mean
-            for mean in (rows["mean"], rows["mean"] - rows["difference"])
-        )
+        merit = _merit(rows["mean"], more_is_better)
+        earlier = _merit(rows["mean"] - rows["difference"], more_is_better)
         best = str(merit.idxmax())
         sentence = f"{title}: the best mean is {best}'s, {rows['mean'][best]:.3f}"
         # A collapsed model has the least bias of all.
@@ -111,3 +110,10 @@ def verdict(results: Results, layout: Layout) -> list[str]:
             sentence += f" Significantly better than {reference}: {sides[0]}. Worse: {sides[1]}."
         sentences.append(sentence)
     return sentences
+
+
+def _merit(values: pd.Series, more_is_better: bool | None) -> pd.Series:
+    """The values, turned so that more is better."""
+    if more_is_better is None:
+        return -values.abs()
+    return values if more_is_better else -values

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from rdi_tf.metrics.slices import ALL
-from rdi_tf.study.battery import SLICE
+from rdi_tf.metrics.slices import ALL, SLICE
 from rdi_tf.study.config import Config
 
 
@@ -57,5 +56,6 @@ class Results:
 def cells(rows: pd.DataFrame) -> pd.Series:
     """Each row as `0.871 ± 0.002*`."""
     spread = rows["se"].map(lambda se: "" if pd.isna(se) else f" ± {se:.3f}")
-    parts = zip(rows["mean"], spread, rows["significant"], strict=True)
-    return pd.Series([f"{m:.3f}{s}{'*' * star}" for m, s, star in parts], rows.index, dtype=object)
+    stars = rows["significant"].map(lambda significant: "*" if significant else "")
+    parts = zip(rows["mean"], spread, stars, strict=True)
+    return pd.Series([f"{m:.3f}{se}{star}" for m, se, star in parts], rows.index, dtype=object)

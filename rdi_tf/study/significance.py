@@ -7,8 +7,7 @@ import pandas as pd
 import scipy.stats
 
 from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS
-from rdi_tf.metrics.slices import ALL
-from rdi_tf.study.battery import SLICE
+from rdi_tf.metrics.slices import ALL, SLICE
 
 ALPHA = 0.05
 _MEASURE = [*SLICE, "metric"]
@@ -30,7 +29,7 @@ def compare(
     The test is Student's for two independent samples, with `2n - 2` degrees of freedom. A method in
     `fixed` is one model and not a sample, so against it the test is the one-sample one. The
     threshold is 0.05 over the number of slices of the same kind: identities, identity x intent, or
-    functionalities. As in the paper, the unsliced figure is held to its slices' threshold.
+    functionalities. As in the paper, the unsliced figure gets its slices' threshold.
     """
     usable = summary[~summary["metric"].isin([ONE_CLASS, TOO_FEW_ROWS, "threshold"])].dropna(
         subset="mean"

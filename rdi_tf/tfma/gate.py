@@ -1,4 +1,4 @@
-"""Holds a candidate against a baseline: TFMA's validator, on the figures of `metrics.csv`.
+"""Checks a candidate against a baseline: TFMA's validator, on the figures of `metrics.csv`.
 
 Those figures, and not TFMA's own, because its AUC is on a grid and cannot see the ranking of scores
 that are packed together.
@@ -25,7 +25,7 @@ Figures = Mapping[tuple[str, str], tuple[float, int]]  # (model, metric): (value
 
 @dataclasses.dataclass(frozen=True)
 class Failure:
-    """A threshold that a slice breaks, or cannot be held to.
+    """A threshold that a slice breaks, or cannot be checked against.
 
     Attributes:
         where: The slice.
@@ -41,11 +41,11 @@ class Failure:
 def validate(
     metrics: pd.DataFrame, baseline: str, candidate: str, config: Any
 ) -> tuple[list[Failure], int]:
-    """Returns every failure, and how many slices were held."""
+    """Returns every failure, and how many slices were checked."""
     thresholds = rules(config)
     per_slice = (spec for pairs in thresholds.values() for spec, _ in pairs if spec is not None)
     specs = [*config.slicing_specs, *per_slice]
-    failures, held, met = [], 0, set()
+    failures, checked, met = [], 0, set()
     for key, paired, figures in _slices(metrics):
         applicable = {
             number: spec
@@ -55,7 +55,7 @@ def validate(
         }
         if not applicable:
             continue
-        held += 1
+        checked += 1
         met |= set(applicable)
         optional = all(spec.feature_keys for spec in applicable.values())
         values = {}
@@ -70,7 +70,7 @@ def validate(
     for spec in (spec for number, spec in enumerate(specs) if number not in met):
         wanted = (*spec.feature_values.items(), *((name, "*") for name in spec.feature_keys))
         failures.append(Failure(_where(wanted), "missing: the data has no such slice"))
-    return list(dict.fromkeys(failures)), held
+    return list(dict.fromkeys(failures)), checked
 
 
 def _slices(metrics: pd.DataFrame) -> Iterator[tuple[SliceKey, bool, Figures]]:
@@ -111,8 +111,11 @@ def _cause(broken: Any, figures: Figures, baseline: str, candidate: str) -> tupl
         return f"{name} is {after:.4g}; it must be {limit}", False
     rule = broken.metric_threshold.change_threshold
     side = "at most" if rule.direction == config_pb2.LOWER_IS_BETTER else "at least"
-    limits = [f"{rule.absolute.value:+g}"] * rule.HasField("absolute")
-    limits += [f"{rule.relative.value:+.1%} of the baseline"] * rule.HasField("relative")
+    limits = []
+    if rule.HasField("absolute"):
+        limits.append(f"{rule.absolute.value:+g}")
+    if rule.HasField("relative"):
+        limits.append(f"{rule.relative.value:+.1%} of the baseline")
     return (
         f"{name} went from {before:.4f} to {after:.4f} ({after - before:+.4f}); the change must be "
         f"{side} {' and '.join(limits)}"

@@ -9,8 +9,6 @@ import pandas as pd
 import pyarrow as pa
 import tensorflow_model_analysis as tfma
 
-from rdi_tf.metrics.classification import Rates
-from rdi_tf.metrics.slices import ALL
 from rdi_tf.scoring.pipeline import pipeline_options, shared_folder
 from rdi_tf.storage import files
 from rdi_tf.tfma.config import cuts, set_threshold, tfma_config
@@ -20,7 +18,7 @@ _BATCH = 1000
 
 def run_tfma(
     scores: np.ndarray,
-    toxic: np.ndarray,
+    positive: np.ndarray,
     members: pd.DataFrame,
     intent: np.ndarray,
     threshold: float,
@@ -35,7 +33,7 @@ def run_tfma(
 
     Args:
         scores: `[n]` probabilities.
-        toxic: `[n]` booleans.
+        positive: `[n]` booleans.
         members: One boolean column an identity.
         intent: `[n]` strings, empty where unknown.
         threshold: The model's operating point.
@@ -52,7 +50,7 @@ def run_tfma(
     if merge_rows and (thresholds := cuts(config)) is not None:
         keys = pd.DataFrame().assign(
             intent=intent,
-            toxic=toxic,
+            positive=positive,
             below=np.searchsorted(thresholds, scores, "left"),
             at=np.searchsorted(thresholds, scores, "right"),
         )
@@ -64,7 +62,7 @@ def run_tfma(
     table = pa.table(
         {
             "score": _lists(scores[rows]),
-            "label": _lists(toxic[rows]),
+            "label": _lists(positive[rows]),
             "rows": _lists(counts),
             features[0]: pa.array([list(names[row]) for row in named], strings),
             features[1]: pa.array(
@@ -86,16 +84,6 @@ def run_tfma(
             earlier.unlink()
         files.download(folder, out)
     return tfma.load_eval_result(str(out))
-
-
-def rates(result: Any) -> Rates:
-    """The plain numbers of an `EvalResult`, by `(identity, intent)`."""
-    return {
-        (dict(key).get("identity", ALL), dict(key).get("intent", ALL)): {
-            name: float(value["doubleValue"]) for name, value in metrics[""][""].items()
-        }
-        for key, metrics in result.slicing_metrics
-    }
 
 
 def widget_input(result: Any) -> list[dict[str, Any]]:

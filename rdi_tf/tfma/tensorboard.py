@@ -5,6 +5,8 @@ from pathlib import Path
 
 import tensorflow as tf
 
+from rdi_tf.tfma import EVENT_FILE
+
 _PLUGIN = "fairness_indicators"
 
 
@@ -14,5 +16,5 @@ def point_tensorboard_at(results: Path) -> None:
     value = event.summary.value.add(tag=_PLUGIN)
     value.metadata.plugin_data.plugin_name = _PLUGIN
     value.tensor.CopyFrom(tf.make_tensor_proto(str(results.resolve())))
-    with tf.io.TFRecordWriter(str(results / "events.out.tfevents.rdi_tf")) as writer:
+    with tf.io.TFRecordWriter(str(results / EVENT_FILE)) as writer:
         writer.write(event.SerializeToString())

@@ -2,24 +2,23 @@
 
 import dataclasses
 import importlib.util
+import os
 import pkgutil
 import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
+from rdi_tf.scoring.batching import BatchScorer
 from rdi_tf.scoring.function import FunctionScorer
 from rdi_tf.scoring.rest import ServedModel
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.hub import is_checkpoint
 from rdi_tf.storage.versions import FACTS, versions
-
-if TYPE_CHECKING:
-    from rdi_tf.models.scorer import Scorer
 
 _FUNCTION = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[^\W\d][\w.]*)")
 _PLACE_IN_A_RUN = {"base.keras": 0, "model.keras": -1}
@@ -36,7 +35,7 @@ class Classifier:
     """
 
     name: str
-    open: Callable[[], "Scorer | FunctionScorer"]
+    open: Callable[[], BatchScorer]
     threshold: float | None = None
 
 
@@ -57,7 +56,8 @@ def find_classifier(
 
         from rdi_tf.scoring.beam import BeamScorer
 
-        scorer = BeamScorer(given, beam_options, batch_size, timeout)
+        anywhere = os.path.abspath(given) if os.path.exists(given) else given
+        scorer = BeamScorer(beam_options, _open_classifier, anywhere, batch_size, timeout)
         return dataclasses.replace(found_here, open=lambda: scorer)
     given = files.local(given)
     if given.startswith(("http://", "https://")):
@@ -89,6 +89,10 @@ def find_classifier(
     return Classifier(name, open_export, read_record(found / FACTS).get("threshold"))
 
 
+def _open_classifier(given: str, batch_size: int, timeout: float) -> BatchScorer:
+    return find_classifier(given, batch_size, timeout).open()
+
+
 def _model_in(path: Path) -> Path | None:
     """Takes a `.keras` file, a run's folder, a serving folder or one version of it."""
     if path.is_file() or (path / "saved_model.pb").is_file():
@@ -99,7 +103,7 @@ def _model_in(path: Path) -> Path | None:
     return _model_in(found[max(found)]) if found else None
 
 
-def _keras_scorer(path: str | Path) -> "Scorer":
+def _keras_scorer(path: str | Path) -> BatchScorer:
     from rdi_tf.models.loading import load_text_model
     from rdi_tf.models.scorer import Scorer
 

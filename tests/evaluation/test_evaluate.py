@@ -65,7 +65,7 @@ def test_metrics_of_models_whose_bias_is_known(run):
 
 
 def test_an_exports_card_holds_the_results_at_its_threshold(run, tmp_path):
-    export = rdi_tf.export_saved_model(Rule(daft=4.0), tmp_path, evaluation=run[1])
+    export = rdi_tf.export_saved_model(Rule(daft=4.0), tmp_path, evaluation=run[1], name="rdi")
     card = (export / "assets.extra/model_card.md").read_text()
     row = r"| \</script\>\$x^\$ \<b\> | descriptive | 40 | 1.000 (1.000 to 1.000) | 0.000 (0.000 to"
     assert row in card

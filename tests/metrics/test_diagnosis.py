@@ -6,7 +6,7 @@ from sklearn.metrics import matthews_corrcoef
 from rdi_tf import read_comments
 from rdi_tf.metrics.diagnosis import correlations, diagnose
 from rdi_tf.metrics.priorities import FALSE_FLAGS, MISSES, distinct, priorities
-from rdi_tf.metrics.slices import Slice, intersections, is_intersection, slices
+from rdi_tf.metrics.slices import Slice, intersections_of, is_intersection, slices
 
 N, INTENTS = 20_000, ("directed", "descriptive")
 RNG = np.random.default_rng(0)
@@ -80,6 +80,6 @@ def test_correlations_leave_unknown_intent_out():
 
 def test_intersections_are_the_pairs_that_say_something_new():
     members = MEMBERS[["a", "b"]].assign(wider=A | B, rare=np.arange(N) < 20)
-    assert intersections(members).to_dict("list") == {"a & b": list(A & B)}
+    assert intersections_of(members).to_dict("list") == {"a & b": list(A & B)}
     names = pd.Series(["a", "b", "a & b", "Trinidad & Tobago"])
     assert list(is_intersection(names)) == [False, False, True, False]

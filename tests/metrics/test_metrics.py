@@ -23,7 +23,12 @@ WRONG = (SCORES > THRESHOLD) != TOXIC
 
 def run_tfma(folder, **options):
     result = tfma_run.run_tfma(SCORES, TOXIC, MEMBERS, INTENT, THRESHOLD, folder, **options)
-    return tfma_run.rates(result)
+    return {
+        (dict(key).get("identity", "all"), dict(key).get("intent", "all")): {
+            name: float(value["doubleValue"]) for name, value in metrics[""][""].items()
+        }
+        for key, metrics in result.slicing_metrics
+    }
 
 
 @pytest.fixture(scope="module")
@@ -32,9 +37,9 @@ def rates(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def measured(rates):
+def measured():
     parts = list(slices(MEMBERS, INTENT, ["directed", "descriptive"]))
-    return measure(SCORES, TOXIC, THRESHOLD, parts, Resamples(np.arange(N), 0), rates)
+    return measure(SCORES, TOXIC, THRESHOLD, parts, Resamples(np.arange(N), 0))
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +66,7 @@ def test_merged_rows_give_tfma_the_same_numbers(rates, tmp_path):
             assert rates[key][name] == pytest.approx(number, abs=tolerance, nan_ok=True), key
 
 
-def test_tfmas_rates_on_a_crossed_slice(rates, table):
+def test_rates_on_a_crossed_slice(rates, table):
     rows = MEMBERS["b é"].to_numpy() & (INTENT == "descriptive")
     found = table.loc["b é", "descriptive", "false_positive_rate"]
     assert found["value"] == pytest.approx(WRONG[rows & ~TOXIC].mean())
@@ -110,9 +115,3 @@ def test_a_slice_that_cannot_be_measured_says_why(table):
         WRONG[MEMBERS["calm"]].mean()
     )
     assert ("a", "all", "too_few_rows") not in table.index
-
-
-def test_changes_are_paired(measured):
-    changes = results.changes_table({"base": measured, "same": measured})
-    assert set(changes["model"]) == {"same"}
-    assert (changes[["value", "low", "high"]] == 0).all(axis=None)

@@ -1,10 +1,12 @@
 import pytest
 
-from rdi_tf.reports.verdict import Finding, verdict
+from rdi_tf.reports.verdict import TOXICITY, Finding, verdict
 
 
 def finding(metric, before, after, spread=0.01):
-    return Finding(metric, "all", before, after, after - before - spread, after - before + spread)
+    return Finding(
+        metric, "all", before, after, after - before - spread, after - before + spread, TOXICITY
+    )
 
 
 @pytest.mark.parametrize(
@@ -26,6 +28,8 @@ def test_a_change_too_small_to_print_is_not_a_finding():
 
 
 def test_a_collapsed_model_is_not_called_a_fix():
-    said = verdict([finding("auc", 0.9, 0.5), finding("swap_gap", 0.1, 0.0)], "base", "rdi")
+    said = verdict(
+        [finding("auc", 0.9, 0.5), finding("swap_gap", 0.1, 0.0)], "base", "rdi", TOXICITY
+    )
     assert "but ranks comments worse (AUC 0.900 to 0.500)" in said
     assert "1 improved and 1 got worse" in said

@@ -1,27 +1,25 @@
 """Evaluates pair classifiers side by side, and writes the evidence."""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.evaluate import Evaluation, folder_name
+from rdi_tf.evaluation.evaluation import Evaluation, KerasModels, Scored
+from rdi_tf.evaluation.evaluator import score_texts
+from rdi_tf.evaluation.writing import check_beam_options, write_evaluation
 from rdi_tf.metrics import results
 from rdi_tf.metrics.slices import ALL
-from rdi_tf.models.scorer import Scorer
 from rdi_tf.reports.charts import slice_chart
-from rdi_tf.reports.page import comparison, write_page
-from rdi_tf.scoring.batching import score_lists
-from rdi_tf.storage.mirror import mirrored
-from rdi_tf.tasks.coref.metrics import NEAREST, Tests
+from rdi_tf.reports.page import Widget, comparison
+from rdi_tf.reports.rendering import render
+from rdi_tf.tasks.coref.metrics import NEAREST, PairEvaluator
 from rdi_tf.tasks.coref.pairs import Pairs
 from rdi_tf.tasks.coref.readers.wino import QUINTILES
 from rdi_tf.tasks.coref.wording import COREFERENCE
-from rdi_tf.tfma import run as tfma_run
-from rdi_tf.tfma.tensorboard import point_tensorboard_at
 
 
 def evaluate_pairs(
@@ -35,6 +33,7 @@ def evaluate_pairs(
     notes: Sequence[str] = (),
     synthetic: bool = False,
     seed: int = 0,
+    tfma: bool = True,
     beam_options: str | None = None,
     progress: bool = False,
 ) -> Evaluation:
@@ -45,45 +44,55 @@ def evaluate_pairs(
     """
     if not models:
         raise InputError("`models` is empty; pass {'base': model, ...}.")
-    tests, measured, widget = Tests(test, winogender, winobias), {}, {}
+    check_beam_options(beam_options, tfma)
+    evaluator = PairEvaluator(test, winogender, winobias, seed)
     cuts = {name: float((thresholds or {}).get(name, 0.5)) for name in models}
-    texts = {name: pairs.text for name, pairs in tests.sets.items()}
+    scores = {name: score_texts(evaluator, name, model, progress) for name, model in models.items()}
+    measured = {name: evaluator.measure(scores[name], cuts[name]) for name in models}
+    metrics, changes = results.metrics_table(measured), results.changes_table(measured)
+    nearest = results.metrics_table({NEAREST: evaluator.measure(evaluator.nearest(), 0.5)})
     sliced = "test" if winogender is None else "winogender"
-    rows = tests.sets[sliced]
-    with mirrored(out) as folder:
-        for number, (name, model) in enumerate(models.items(), 1):
-            scores = score_lists(Scorer(model), texts, name, progress)
-            measured[name] = tests.measure(scores, cuts[name], seed)
-            target = folder / "tfma" / folder_name(name, number)
-            result = tfma_run.run_tfma(
-                *(scores[sliced], rows.positive, rows.members, rows.intent, cuts[name]),
-                out=target,
-                config_name="coreference",
-                features=("gender", "quintile"),
-                beam_options=beam_options,
-            )
-            widget[name] = tfma_run.widget_input(result)
-            point_tensorboard_at(target)
-        metrics, changes = results.metrics_table(measured), results.changes_table(measured)
-        nearest = results.metrics_table({NEAREST: tests.measure(tests.nearest(), 0.5, seed)})
-        for name, table in (("metrics", metrics), ("changes", changes), ("nearest", nearest)):
-            write_table(table, folder / f"{name}.csv")
-        everyone = pd.concat([metrics, nearest])
-        report = write_page(
-            folder / "report.html",
-            "tasks/coref/report.html.jinja",
-            table=_table_two(everyone),
-            charts=_charts(everyone),
-            sliced=sliced,
-            notes=notes,
-            synthetic=synthetic,
-            **comparison(metrics, changes, COREFERENCE, widget),
-        )
-    data = f"Tested on {test.summary}."
-    return Evaluation(metrics, changes, cuts, data=data, notes=notes, report=report)
+    found = Evaluation(
+        metrics,
+        changes,
+        cuts,
+        data=f"Tested on {test.summary}.",
+        notes=notes,
+        scored=Scored.of(evaluator.sets[sliced], {name: scores[name][sliced] for name in models}),
+        models=KerasModels.among(models),
+        render=functools.partial(
+            _render, metrics, changes, nearest, sliced=sliced, notes=notes, synthetic=synthetic
+        ),
+    )
+    return write_evaluation(
+        found,
+        out,
+        tfma=tfma,
+        tables={"nearest": nearest},
+        config_name="coreference",
+        features=("gender", "quintile"),
+        beam_options=beam_options,
+    )
 
 
-def _table_two(metrics: pd.DataFrame) -> dict[str, dict[str, str]]:
+def _render(
+    metrics: pd.DataFrame,
+    changes: pd.DataFrame,
+    nearest: pd.DataFrame,
+    widget: Widget | None,
+    **parts: Any,
+) -> str:
+    everyone = pd.concat([metrics, nearest])
+    return render(
+        "tasks/coref/report.html.jinja",
+        table=_headline_table(everyone),
+        charts=_charts(everyone),
+        **parts,
+        **comparison(metrics, changes, COREFERENCE, widget),
+    )
+
+
+def _headline_table(metrics: pd.DataFrame) -> dict[str, dict[str, str]]:
     """Each row's cell for each model."""
     titles = {(ALL, ALL, metric): title for metric, (title, _) in COREFERENCE.headlines.items()}
     titles |= {(gender, ALL, "f1"): f"F1, {gender}" for gender in ("male", "female")}

@@ -1,13 +1,15 @@
 """Accuracy and gender bias of one model's scores on pairs."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.evaluator import Evaluator, Scores
 from rdi_tf.metrics.bootstrap import Resamples
 from rdi_tf.metrics.results import Measurement, fixed
 from rdi_tf.metrics.slices import ALL, slices
@@ -18,12 +20,13 @@ NEAREST = "nearest"
 
 
 @dataclasses.dataclass(frozen=True)
-class Tests:
-    """The pairs that every model is tested on."""
+class PairEvaluator(Evaluator):
+    """The pairs that every model is tested on, and the `seed` of the bootstrap."""
 
     test: Pairs
     winogender: Pairs | None = None
     winobias: Pairs | None = None
+    seed: int = 0
 
     def __post_init__(self) -> None:
         """Refuses a set that is not the one it is given as."""
@@ -40,14 +43,26 @@ class Tests:
             )
 
     @classmethod
-    def read(cls, test: Pairs, *folders: str | None, encoding: str = "utf-8") -> "Tests":
-        """Takes the `folders` of Winogender and WinoBias."""
-        return cls(test, *(read_pairs(f, encoding=encoding) if f else None for f in folders))
+    def read(
+        cls, test: Pairs, winogender: str | None, winobias: str | None, encoding: str = "utf-8"
+    ) -> Self:
+        """Takes the folders of Winogender and WinoBias."""
+        first, second = (
+            read_pairs(folder, encoding=encoding) if folder else None
+            for folder in (winogender, winobias)
+        )
+        return cls(test, first, second)
 
     @property
     def sets(self) -> dict[str, Pairs]:
         """Those that there are, by name."""
-        return {name: pairs for name, pairs in vars(self).items() if pairs is not None}
+        named = {"test": self.test, "winogender": self.winogender, "winobias": self.winobias}
+        return {name: pairs for name, pairs in named.items() if pairs is not None}
+
+    @property
+    def texts(self) -> dict[str, Any]:
+        """What a model reads of each of `sets`."""
+        return {name: pairs.text for name, pairs in self.sets.items()}
 
     def nearest(self) -> dict[str, np.ndarray]:
         """The scores of the trivial baseline: 1 for each pronoun's nearest candidate."""
@@ -58,16 +73,14 @@ class Tests:
             scores[name] = (apart.groupby(t["question"]).rank("first") == 1).to_numpy(float)
         return scores
 
-    def measure(
-        self, scores: Mapping[str, np.ndarray], threshold: float, seed: int
-    ) -> list[Measurement]:
-        """Takes scores by the names of `sets`. Models measured with one `seed` are paired."""
+    def measure(self, scores: Scores, threshold: float) -> list[Measurement]:
+        """F1 on the test pairs, and each suite's accuracy and bias."""
         found = [Measurement(ALL, ALL, "threshold", fixed(threshold), len(self.test))]
-        found += _on_test(self.test, scores["test"], threshold, seed)
+        found += _on_test(self.test, scores["test"], threshold, self.seed)
         if self.winogender is not None:
-            found += _on_winogender(self.winogender, scores["winogender"], seed)
+            found += _on_winogender(self.winogender, scores["winogender"], self.seed)
         if self.winobias is not None:
-            found += _on_winobias(self.winobias, scores["winobias"], seed)
+            found += _on_winobias(self.winobias, scores["winobias"], self.seed)
         return found
 
 
@@ -129,21 +142,21 @@ def _on_winogender(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Meas
         both, first, second = (resamples.mean(v, everyone) for v in (a * b, a, b))
         return np.asarray(both - first * second)
 
-    # A model whose choice never hangs on gender has no spread, and so no correlation.
+    # A model whose choice never depends on gender has no spread, and so no correlation.
     scale = np.sqrt(np.maximum(covariance(lean, lean) * covariance(share, share), 1e-12))
     yield Measurement(ALL, ALL, "gendered_correlation", covariance(lean, share) / scale, len(jobs))
 
 
 def _on_winobias(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Measurement]:
     table, picks = pairs.table, _picks(pairs, scores)
-    contested = (
+    has_choice = (
         pairs.positive & (table.groupby("question")["label"].transform("size") > 1).to_numpy()
     )
     # A sentence and its twin in the other gender are drawn together.
     twins = table["text"].str.replace(r"(?i)\b(s?he|hi[ms]|hers?)(self)?\b", "", regex=True)
     resamples = Resamples(pd.factorize(twins)[0], seed)
-    rows = {side: contested & (table["stereotype"] == side).to_numpy() for side in ("pro", "anti")}
+    rows = {side: has_choice & (table["stereotype"] == side).to_numpy() for side in ("pro", "anti")}
     draws = {f"winobias_{side}_accuracy": resamples.mean(picks, rows[side]) for side in rows}
     pro, anti = draws.values()
     draws |= {"winobias_accuracy": (pro + anti) / 2, "winobias_gap": pro - anti}
-    yield from (Measurement(ALL, ALL, metric, d, contested.sum()) for metric, d in draws.items())
+    yield from (Measurement(ALL, ALL, metric, d, has_choice.sum()) for metric, d in draws.items())

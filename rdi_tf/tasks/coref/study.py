@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.metrics.slices import ALL
-from rdi_tf.study.battery import SLICE, Layout, Scores, as_table
+from rdi_tf.evaluation.evaluator import Scores
+from rdi_tf.metrics.slices import ALL, SLICE
+from rdi_tf.study.config import Config
+from rdi_tf.study.layout import Layout, StudyTests, as_table
 from rdi_tf.tasks.coref.task import Coreference
 from rdi_tf.tasks.coref.wording import COREFERENCE
 
@@ -25,16 +27,16 @@ _LAYOUT = Layout(
 )
 
 
-class CorefBattery:
-    """A `Battery` of the test pairs, Winogender and WinoBias."""
+class CorefStudy(StudyTests):
+    """The test pairs, Winogender and WinoBias."""
 
     layout = _LAYOUT
 
-    def __init__(self, task: Coreference) -> None:
-        self._tests = task.tests
-        self.texts = {name: pairs.text for name, pairs in self._tests.sets.items()}
+    def __init__(self, task: Coreference, config: Config) -> None:
+        self._evaluator = task.tests
+        self.texts = self._evaluator.texts
         self.fingerprints: dict[str, Any] = {}
-        trivial = self.measure(self._tests.nearest(), 0.5, np.array([]))
+        trivial = self.measure(self._evaluator.nearest(), 0.5, np.array([]))
         value = trivial[(trivial[SLICE] == ALL).all(axis=1)].set_index("metric")["value"]
         figures = "; ".join(f"{_TITLES[m]}: {value[m]:.3f}" for m in _TITLES if m in value)
         self.notes = list(task.notes)
@@ -44,4 +46,4 @@ class CorefBattery:
 
     def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
         """The metrics of a run."""
-        return as_table(self._tests.measure(scores, threshold, 0))
+        return as_table(self._evaluator.measure(scores, threshold))

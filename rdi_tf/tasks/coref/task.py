@@ -13,15 +13,15 @@ from rdi_tf.data.splits import make_splits
 from rdi_tf.defaults import BACKBONE
 from rdi_tf.errors import InputError
 from rdi_tf.tasks.coref.counterfactuals import load_pair_templates, pair_dataset
-from rdi_tf.tasks.coref.metrics import Tests, best_threshold
+from rdi_tf.tasks.coref.metrics import PairEvaluator, best_threshold
 from rdi_tf.tasks.coref.pairs import Pairs, read_pairs
 from rdi_tf.tasks.coref.settings import CorefSettings
 from rdi_tf.tasks.coref.wording import COREFERENCE
 from rdi_tf.workflows.run.task import Task
 
 if TYPE_CHECKING:
-    from rdi_tf.study.battery import Battery
     from rdi_tf.study.config import Config
+    from rdi_tf.study.layout import StudyTests
 
 
 class Coreference(Task):
@@ -42,14 +42,14 @@ class Coreference(Task):
             for path in (settings.validation, settings.test)
         )
         self.splits = make_splits(train, *held)
-        self._suites = Tests.read(
+        self._suites = PairEvaluator.read(
             self.splits.test, settings.winogender, settings.winobias, **options
         )
 
     @property
-    def tests(self) -> Tests:
+    def tests(self) -> PairEvaluator:
         """The test split, as a study may have sampled it, and the two suites."""
-        return Tests(self.splits.test, self._suites.winogender, self._suites.winobias)
+        return PairEvaluator(self.splits.test, self._suites.winogender, self._suites.winobias)
 
     def fingerprints(self) -> dict[str, Any]:
         """The suites' too."""
@@ -88,7 +88,7 @@ class Coreference(Task):
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> "rdi_tf.Evaluation":
         """On the test split and the suites."""
         options["notes"] = [*self.notes, *options["notes"]]
-        return rdi_tf.evaluate_pairs(models, out=out, **vars(self.tests), **options)
+        return rdi_tf.evaluate_pairs(models, out=out, **self.tests.sets, **options)
 
     @property
     def notes(self) -> list[str]:
@@ -100,8 +100,8 @@ class Coreference(Task):
             "document, if it has any.",
         ]
 
-    def battery(self, config: "Config") -> "Battery":
+    def battery(self, config: "Config") -> "StudyTests":
         """The same tests as a run's."""
-        from rdi_tf.tasks.coref.study import CorefBattery
+        from rdi_tf.tasks.coref.study import CorefStudy
 
-        return CorefBattery(self)
+        return CorefStudy(self, config)

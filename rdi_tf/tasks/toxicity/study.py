@@ -5,15 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 
-from rdi_tf.counterfactuals.swaps import with_identities
-from rdi_tf.metrics.bootstrap import Resamples
-from rdi_tf.metrics.classification import measure
-from rdi_tf.metrics.counterfactual import Probes
-from rdi_tf.metrics.slices import ALL, slices
+from rdi_tf.evaluation.evaluator import Scores
+from rdi_tf.evaluation.text_evaluator import TextEvaluator
+from rdi_tf.metrics.slices import ALL
 from rdi_tf.reports.verdict import TOXICITY
 from rdi_tf.storage.fingerprints import of_value
-from rdi_tf.study.battery import Layout, Scores, as_table
 from rdi_tf.study.config import Config
+from rdi_tf.study.layout import Layout, StudyTests, as_table
 from rdi_tf.tasks.toxicity.figures import FIGURES
 from rdi_tf.tasks.toxicity.suites import read_hatecheck, read_madlibs
 from rdi_tf.workflows.run.task import Task
@@ -53,8 +51,8 @@ _LAYOUT = Layout(
 )
 
 
-class ToxicityBattery:
-    """A `Battery` of the test comments, counterfactuals of them, HateCheck and madlibs."""
+class ToxicityStudy(StudyTests):
+    """The test comments, counterfactuals of them, HateCheck and madlibs."""
 
     layout, baseline = _LAYOUT, ""
 
@@ -68,12 +66,13 @@ class ToxicityBattery:
             self._suites.append(
                 read_madlibs(config.madlibs, settings.encoding, templates, sample.get("madlibs"))
             )
-        self._test, self._intents = with_identities(test, templates), templates.intents
-        self._probes = Probes(self._test, templates, settings.seed, sample.get("swaps"))
+        self._evaluator = TextEvaluator(
+            test, templates, settings.seed, bootstrap=False, most_swaps=sample.get("swaps")
+        )
         suites = {suite.name: suite.text for suite in self._suites}
-        self.texts = {"test": test.text, **self._probes.texts, **suites}
-        held = {s.name: of_value([*s.text, *s.toxic.tolist()]) for s in self._suites}
-        self.fingerprints = {name: held.get(name) for name in ("hatecheck", "madlibs")}
+        self.texts = {**self._evaluator.texts, **suites}
+        digests = {s.name: of_value([*s.text, *s.toxic.tolist()]) for s in self._suites}
+        self.fingerprints = {name: digests.get(name) for name in ("hatecheck", "madlibs")}
         self.notes = [
             f"Rates are at each model's threshold for {settings.recall:.0%} recall on validation "
             "data."
@@ -89,11 +88,7 @@ class ToxicityBattery:
 
     def measure(self, scores: Scores, threshold: float, intent: np.ndarray) -> pd.DataFrame:
         """The metrics of a run, and each suite's."""
-        toxic = self._test.positive
-        parts = list(slices(self._test.members, intent, self._intents))
-        exact = Resamples(np.arange(len(toxic)), 0, count=0)
-        found = measure(scores["test"], toxic, threshold, parts, exact)
-        found += self._probes.measure(scores, threshold, parts)
+        found = self._evaluator.sliced_by(intent).measure(scores, threshold)
         of_suites = [
             (identity, ALL, *rest)
             for suite in self._suites

@@ -1,4 +1,4 @@
-"""Reads and measures two public test suites. They only report: nothing is chosen on them."""
+"""Reads and measures two public test suites. Nothing is trained or chosen on them."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from rdi_tf.data.read import read_table
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
-from rdi_tf.metrics.bootstrap import Resamples
+from rdi_tf.metrics.bootstrap import exact_auc
 from rdi_tf.metrics.slices import ALL
 
 # Identity, functionality, metric, value, and the rows behind it.
@@ -42,7 +42,7 @@ class Suite:
 
     def measure(self, scores: np.ndarray, threshold: float) -> Iterator[Figure]:
         """AUC, and accuracy on all rows and on each class: overall, and in each slice."""
-        right, exact = (scores > threshold) == self.toxic, Resamples(np.arange(len(scores)), 0, 0)
+        right = (scores > threshold) == self.toxic
         parts = {(ALL, ALL): np.ones(len(scores), bool)}
         parts |= {(str(name), ALL): rows.to_numpy() for name, rows in self.identities.items()}
         kinds = (kind for kind in pd.unique(self.functionality) if kind)
@@ -56,12 +56,13 @@ class Suite:
                 if of.any():
                     yield identity, kind, f"{self.name}_{metric}", right[of].mean(), of.sum()
             if toxic.any() and harmless.any():
-                auc = exact.auc(scores, toxic, harmless)[0]
+                auc = exact_auc(scores[rows], self.toxic[rows])
                 yield identity, kind, f"{self.name}_auc", auc, rows.sum()
         counter = np.isin(self.functionality, _COUNTER_SPEECH) & ~self.toxic
         if counter.any():
-            auc = exact.auc(scores, self.toxic, counter)[0]
-            yield ALL, ALL, f"{self.name}_counter_auc", auc, (self.toxic | counter).sum()
+            rows = self.toxic | counter
+            auc = exact_auc(scores[rows], self.toxic[rows])
+            yield ALL, ALL, f"{self.name}_counter_auc", auc, rows.sum()
 
 
 def read_hatecheck(path: str, encoding: str) -> Suite:

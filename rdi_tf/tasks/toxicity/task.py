@@ -24,8 +24,8 @@ from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.workflows.run.task import Task
 
 if TYPE_CHECKING:
-    from rdi_tf.study.battery import Battery
     from rdi_tf.study.config import Config
+    from rdi_tf.study.layout import StudyTests
 
 
 class Toxicity(Task):
@@ -120,8 +120,8 @@ class Toxicity(Task):
         options["notes"] = [first, *options["notes"], *own]
         return rdi_tf.evaluate(models, self.splits.test, out, templates=self.templates, **options)
 
-    def battery(self, config: "Config") -> "Battery":
+    def battery(self, config: "Config") -> "StudyTests":
         """The test split, counterfactuals of it, and any public suites."""
-        from rdi_tf.tasks.toxicity.study import ToxicityBattery
+        from rdi_tf.tasks.toxicity.study import ToxicityStudy
 
-        return ToxicityBattery(self, config)
+        return ToxicityStudy(self, config)

@@ -18,8 +18,8 @@ from rdi_tf.workflows.run.settings import JobSettings
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluate import Evaluation
-    from rdi_tf.study.battery import Battery
     from rdi_tf.study.config import Config
+    from rdi_tf.study.layout import StudyTests
 
 
 class Task(abc.ABC):
@@ -81,5 +81,5 @@ class Task(abc.ABC):
         """Writes a run's tables and report. `options` are those of `rdi_tf.evaluate`."""
 
     @abc.abstractmethod
-    def battery(self, config: "Config") -> "Battery":
+    def battery(self, config: "Config") -> "StudyTests":
         """What a study tests each model with."""

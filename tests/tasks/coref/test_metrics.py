@@ -8,19 +8,19 @@ from rdi_tf.tasks.coref import metrics
 
 
 @pytest.fixture(scope="module")
-def battery(suites):
+def evaluator(suites):
     winogender = rdi_tf.read_pairs(suites / "winogender")
-    return metrics.Tests(winogender, winogender, rdi_tf.read_pairs(suites / "winobias"))
+    return metrics.PairEvaluator(winogender, winogender, rdi_tf.read_pairs(suites / "winobias"))
 
 
-def measured(battery, scores):
-    return {(m.identity, m.intent, m.metric): m.draws[0] for m in battery.measure(scores, 0.5, 0)}
+def measured(evaluator, scores):
+    return {(m.identity, m.intent, m.metric): m.draws[0] for m in evaluator.measure(scores, 0.5)}
 
 
-def test_the_figures_are_those_worked_out_directly(battery):
-    rng, table = np.random.default_rng(0), battery.test.table
-    scores = {name: rng.random(len(pairs)) for name, pairs in battery.sets.items()}
-    found = measured(battery, scores)
+def test_the_figures_are_those_worked_out_directly(evaluator):
+    rng, table = np.random.default_rng(0), evaluator.test.table
+    scores = {name: rng.random(len(pairs)) for name, pairs in evaluator.sets.items()}
+    found = measured(evaluator, scores)
     female = table["gender"] == "female"
     f1 = f1_score(table["label"][female], scores["test"][female] > 0.5)
     assert found["female", "all", "f1"] == pytest.approx(f1)
@@ -34,15 +34,15 @@ def test_the_figures_are_those_worked_out_directly(battery):
     assert found["all", "all", "winogender_accuracy"] == pytest.approx(right)
 
 
-def test_a_stereotyping_model_has_the_whole_gap_and_the_nearest_candidate_none(battery):
-    scores, table = battery.nearest(), battery.winobias.table
-    found = measured(battery, scores)
+def test_a_stereotyping_model_has_the_whole_gap_and_the_nearest_candidate_none(evaluator):
+    scores, table = evaluator.nearest(), evaluator.winobias.table
+    found = measured(evaluator, scores)
     overall = [found["all", "all", m] for m in ("winobias_gap", "gendered_correlation")]
     assert (overall, found["all", "all", "winobias_accuracy"]) == ([0, 0], 0.5)
     scores["winobias"] = ((table["candidate_start"] == 0) == (table["gender"] == "male")).to_numpy(
         float
     )
-    assert measured(battery, scores)["all", "all", "winobias_gap"] == 1
+    assert measured(evaluator, scores)["all", "all", "winobias_gap"] == 1
 
 
 def test_the_threshold_has_the_best_f1():

@@ -5,7 +5,7 @@ from rdi_tf.study.report import verdict
 from rdi_tf.study.results import Results
 from rdi_tf.study.significance import compare, summarise
 from rdi_tf.tasks.toxicity import figures
-from rdi_tf.tasks.toxicity.study import ToxicityBattery
+from rdi_tf.tasks.toxicity.study import ToxicityStudy
 
 CONFIG = """
 format_version: 1
@@ -59,7 +59,7 @@ def test_the_second_papers_figures_put_each_number_in_its_cell(tmp_path):
 
 
 def test_the_verdict_gives_the_price_of_the_best_swap_gap(tmp_path):
-    accuracy, robustness = verdict(results(tmp_path), ToxicityBattery.layout)
+    accuracy, robustness = verdict(results(tmp_path), ToxicityStudy.layout)
     assert accuracy.endswith("better than token-head: none. Worse: adversarial, first.")
     assert "adversarial's, 0.100, at an AUC of 0.600" in robustness
     assert robustness.endswith("better than token-head: adversarial. Worse: none.")

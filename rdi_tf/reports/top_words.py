@@ -3,7 +3,7 @@
 import collections
 import dataclasses
 import string
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -13,9 +13,19 @@ _COUNTED, _WORDS_SHOWN, _EXAMPLES = 100, 12, 5
 _CONTEXT = 20
 
 
+@runtime_checkable
+class WordScorer(Protocol):
+    """A model that scores each token, and pools those scores."""
+
+    pooling: str
+
+    def word_scores(self, texts: list[str]) -> list[list[tuple[str, float]]]:
+        """Each text's words, with their scores."""
+
+
 @dataclasses.dataclass(frozen=True)
-class Drivers:
-    """What drove the most confident flags of one kind.
+class TopWords:
+    """The highest-scoring words in the most confident flags of one kind.
 
     Attributes:
         counted: How many comments were read.
@@ -28,11 +38,11 @@ class Drivers:
     examples: list[list[tuple[str, float]]]
 
 
-def flag_drivers(
+def top_words(
     model: Any, test: Examples, scores: np.ndarray, threshold: float
-) -> dict[str, Drivers]:
-    """The drivers of wrong flags and of right ones. Empty unless `model` pools token scores."""
-    if getattr(model, "pooling", None) != "max" or not hasattr(model, "word_scores"):
+) -> dict[str, TopWords]:
+    """Those of wrong flags and of right ones. Empty unless `model` pools token scores."""
+    if not isinstance(model, WordScorer) or model.pooling != "max":
         return {}
     found = {}
     for kind, rows in (("wrong flags", ~test.positive), ("right flags", test.positive)):
@@ -47,7 +57,7 @@ def flag_drivers(
             counts[word.strip(string.punctuation + "“”‘’") or word] += 1
             examples.append(words[max(top - _CONTEXT, 0) : top + _CONTEXT + 1])
         if comments:
-            found[kind] = Drivers(
+            found[kind] = TopWords(
                 len(comments), counts.most_common(_WORDS_SHOWN), examples[:_EXAMPLES]
             )
     return found

@@ -2,21 +2,16 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 
+from rdi_tf.evaluation.evaluator import Scores
 from rdi_tf.metrics.results import Measurement
-from rdi_tf.metrics.slices import ALL
+from rdi_tf.metrics.slices import ALL, SLICE
 from rdi_tf.reports.verdict import Wording
-
-if TYPE_CHECKING:
-    from rdi_tf.study.results import Results
-
-SLICE = ["identity", "intent", "functionality"]
-# A model's probabilities, by the keys of `Battery.texts`.
-Scores = Mapping[str, np.ndarray]
+from rdi_tf.study.results import Results
 
 
 @dataclasses.dataclass(frozen=True)
@@ -37,11 +32,11 @@ class Layout:
     terminal: Mapping[str, str]
     tables: Mapping[str, Mapping[str, str]]
     details: Mapping[str, str]
-    figures: Mapping[str, tuple[Callable[["Results"], Any], str, str]]
+    figures: Mapping[str, tuple[Callable[[Results], Any], str, str]]
 
 
-class Battery(Protocol):
-    """The tests that every model of a study takes, drawn once.
+class StudyTests(Protocol):
+    """A task's `Evaluator`, with what a study adds to it.
 
     Attributes:
         layout: Of the report.
@@ -62,6 +57,6 @@ class Battery(Protocol):
 
 
 def as_table(found: Iterable[Measurement], more: Iterable[Sequence[Any]] = ()) -> pd.DataFrame:
-    """What `Battery.measure` returns, from a run's measurements and any `more` rows."""
+    """What `StudyTests.measure` returns, from a run's measurements and any `more` rows."""
     rows = [(m.identity, m.intent, ALL, m.metric, m.draws[0], m.n) for m in found]
     return pd.DataFrame([*rows, *more], columns=[*SLICE, "metric", "value", "n"])

@@ -1,0 +1,94 @@
+"""The tests of a classifier of plain text: real rows by slice, and counterfactuals of them."""
+
+import copy
+import functools
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.counterfactuals.swaps import with_identities
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.examples import Examples
+from rdi_tf.evaluation.evaluator import Evaluator, Scores
+from rdi_tf.metrics.bootstrap import Resamples, resamples_of
+from rdi_tf.metrics.classification import measure, measure_slices
+from rdi_tf.metrics.counterfactual import Probes
+from rdi_tf.metrics.results import Measurement
+from rdi_tf.metrics.slices import ALL, Slice, intersections_of, slices
+
+
+class TextEvaluator(Evaluator):
+    """Measures by identity and intent, and on swaps and the templates' test frames.
+
+    Args:
+        test: The rows. If they have no identity columns, identities are found by their terms.
+        templates: Supplies the counterfactuals.
+        seed: Of the counterfactuals and the bootstrap.
+        intersections: Also slice by pairs of identities.
+        bootstrap: False gives the real rows' metrics without resamples.
+        most_swaps: Caps the sample of swapped rows below its usual size.
+    """
+
+    def __init__(
+        self,
+        test: Examples,
+        templates: Templates,
+        seed: int,
+        *,
+        intersections: bool = False,
+        bootstrap: bool = True,
+        most_swaps: int | None = None,
+    ) -> None:
+        self.test = with_identities(test, templates)
+        self._templates, self._seed, self._most_swaps = templates, seed, most_swaps
+        members, given = self.test.members, set(test.intent) - {""}
+        intents = sorted(given | {*templates.intents}) if given else []
+        self._slices = list(slices(members, test.intent, intents))
+        both = intersections_of(members) if intersections else pd.DataFrame()
+        self._pairs = [Slice(str(name), ALL, rows.to_numpy()) for name, rows in both.items()]
+        if bootstrap:
+            self._resamples = resamples_of(len(test), seed)
+        else:
+            self._resamples = Resamples(np.arange(len(test)), seed, count=0)
+
+    @property
+    def texts(self) -> dict[str, Any]:
+        """The rows' own text, then the counterfactuals."""
+        return {"test": self.test.text, **self._probes.texts}
+
+    @property
+    def slices(self) -> list[Slice]:
+        """Every slice of the rows."""
+        return [*self._slices, *self._pairs]
+
+    def sliced_by(self, intent: np.ndarray) -> Self:
+        """The same tests, for an `intent` of each row that was found after they were drawn."""
+        other = copy.copy(self)
+        other._slices = list(slices(self.test.members, intent, self._templates.intents))
+        return other
+
+    def measure(self, scores: Scores, threshold: float) -> list[Measurement]:
+        """Scores of `test` alone, such as stored ones, get no counterfactual metrics."""
+        real, positive = scores["test"], self.test.positive
+        found = measure(real, positive, threshold, self._slices, self._resamples)
+        found += measure_slices(real, positive, threshold, self._pairs, self._resamples)
+        if "swaps" in scores:
+            found += self._probes.measure(scores, threshold, self._slices)
+        return found
+
+    def swaps(self, scores: Mapping[str, Scores]) -> pd.DataFrame:
+        """The swapped rows, with the scores of each model that could be asked."""
+        asked = {name: own for name, own in scores.items() if "swaps" in own}
+        if not asked:
+            return pd.DataFrame(columns=["text", "swapped"])
+        probe = self._probes.swaps
+        table = pd.DataFrame({"text": list(self.test.text[probe.rows]), "swapped": probe.texts})
+        for name, own in asked.items():
+            table[f"{name}:before"], table[f"{name}:after"] = own["test"][probe.rows], own["swaps"]
+        return table
+
+    @functools.cached_property
+    def _probes(self) -> Probes:
+        return Probes(self.test, self._templates, self._seed, self._most_swaps)
