@@ -59,7 +59,7 @@ def main() -> None:
             print(
                 f"{point if isinstance(point, str) else f'{point:.1f} s':34} killed: {killed}; "
                 f"no half version: {served}; same results: {same}",
-                again.stderr[-300:] * bool(again.returncode),
+                again.stderr[-300:] if again.returncode else "",
                 flush=True,
             )
     sys.exit(f"{faults} of {args.kills} points fell short." if faults else 0)

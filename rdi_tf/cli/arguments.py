@@ -51,7 +51,7 @@ def make_parser() -> argparse.ArgumentParser:
     fetch = add("fetch", commands.fetch, "download a public data set, which FILE may then name")
     fetch.add_argument("name", choices=[CIVIL_COMMENTS])
     fetch.add_argument(
-        "--url", default=CIVIL_COMMENTS_URL, help="of a copy of the official archive"
+        "--url", default=CIVIL_COMMENTS_URL, help="of a copy of the official archive, or its path"
     )
 
     study = add("study", commands.study, "compare methods over restarts; run it again to resume")

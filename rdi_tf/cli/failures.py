@@ -11,7 +11,7 @@ _NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFB
 
 def describe(error: BaseException, resumes: bool) -> tuple[str, int] | None:
     """The line and the status, or None for an error that deserves its traceback."""
-    kept = " What was finished is kept: run the same command to go on." * resumes
+    kept = " What was finished is kept: run the same command to go on." if resumes else ""
     cause: BaseException | None = error
     while cause is not None:
         if isinstance(cause, KeyboardInterrupt):

@@ -18,12 +18,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     command, verbose = options.pop("command"), options.pop("verbose")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Results quote the user's own names.
-    with contextlib.nullcontext() if verbose else quiet():
+    with contextlib.ExitStack() as stack:
+        log = None
         try:
+            if not verbose:
+                log = stack.enter_context(quiet())
             return command(**options) or 0
         except (Exception, KeyboardInterrupt) as error:
             if (known := describe(error, resumes=command in RESUMABLE)) is None:
                 raise
+            message, status = known
+            if log and isinstance(error, ChildProcessError):
+                log.keep = True
+                message += f" Its log is {log.path}"
         gc.collect()  # Or a stopped stage's data iterator would log a warning as Python exits.
-    print(f"rdi-tf: {known[0]}", file=sys.stderr)
-    return known[1]
+    print(f"rdi-tf: {message}", file=sys.stderr)
+    return status

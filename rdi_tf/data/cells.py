@@ -17,7 +17,7 @@ _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 
 def is_number(word: str) -> bool:
     """Whether `numbers` would read `word`."""
-    return word.lower() in _WORDS or bool(_NUMBER.fullmatch(word))
+    return word.lower() in _WORDS or bool(_NUMBER.fullmatch(word.replace(",", ".")))
 
 
 def text(table: Table, column: str, position: int, cell: Any) -> str:

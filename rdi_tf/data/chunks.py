@@ -3,6 +3,7 @@
 import contextlib
 import gzip
 import io
+import os
 import re
 import zipfile
 import zlib
@@ -41,7 +42,7 @@ def read_chunks(
     """
     if isinstance(source, pd.DataFrame):
         name, chunks = "the DataFrame", iter([Table("the DataFrame", source)])
-    elif isinstance(source, str | PurePath) or hasattr(source, "__fspath__"):
+    elif isinstance(source, str | os.PathLike):
         name, chunks = str(source), _of_files(files.expand(source), text, header or text, encoding)
     else:
         from rdi_tf.data.formats.tensors import read_dataset

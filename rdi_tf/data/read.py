@@ -1,6 +1,7 @@
 """Reads a whole source as one table, in little memory. Every command reads through here."""
 
 import itertools
+import os
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -31,7 +32,7 @@ def read_table(
         return source
     chunks = read_chunks(source, text, encoding, header)
     first = next(chunks)
-    name = str(source) if isinstance(source, str) or hasattr(source, "__fspath__") else first.source
+    name = str(source) if isinstance(source, str | os.PathLike) else first.source
     names, wanted = list(first.frame.columns), set(map(key, keep or ()))
     column = None if keep is None else text.find(names, first.source)
     kept = [i for i, n in enumerate(names) if keep is None or (key(n) in wanted and n != column)]

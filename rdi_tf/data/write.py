@@ -7,17 +7,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TextIO
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from rdi_tf.data.cells import is_number
 from rdi_tf.data.chunks import file_format
 from rdi_tf.errors import InputError
 from rdi_tf.storage.atomic import staged
 
 _FORMATS = ("csv", "tsv", "jsonl", "parquet")
 _FORMULA = re.compile(r"\s*[=+\-@]")
-_NUMBER = re.compile(r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*")
 
 
 def writable_schema(frame: pd.DataFrame, path: Path, earlier: Any = None) -> Any:
@@ -59,7 +60,7 @@ def write_chunks(frames: Iterable[pd.DataFrame], path: Path, schema: Any, *, ver
             cell = _plain(cell)
         if verbatim or not isinstance(cell, str):
             return cell
-        if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        if _FORMULA.match(cell) and not is_number(cell.strip()):
             guarded += 1
             return "'" + cell
         return cell
@@ -97,4 +98,4 @@ def _write_json_lines(frame: pd.DataFrame, stream: TextIO) -> None:
 def _plain(cell: Any) -> Any:
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace")
-    return cell.tolist() if hasattr(cell, "tolist") else str(cell)
+    return cell.tolist() if isinstance(cell, np.ndarray | np.generic) else str(cell)

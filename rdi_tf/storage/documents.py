@@ -60,10 +60,11 @@ def read_document(path: Path, schema: type[Schema], newest: int, text_hint: str 
         raise InputError(f"{path}: its lists or mappings nest too deeply.") from error
     except (OSError, UnicodeError) as error:
         raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
+    except yaml.MarkedYAMLError as error:
+        where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(f"{path}{where}: {error.problem}") from error
     except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f", line {mark.line + 1}" if mark else ""
-        raise InputError(f"{path}{where}: {getattr(error, 'problem', error)}") from error
+        raise InputError(f"{path}: {error}") from error
     if not isinstance(content, dict):
         raise InputError(f"{path}: this must be a mapping that starts with format_version.")
     version = str(content.get("format_version", "missing"))

@@ -1,19 +1,17 @@
-"""Finds and opens files, here or at any address that `tf.io.gfile` knows, such as a bucket.
-
-A plain path needs no TensorFlow, so a fault in a local file is reported without waiting for it.
-"""
+"""Finds and opens files, here or at any address that fsspec knows, such as a bucket."""
 
 import atexit
 import contextlib
 import glob
-import io
 import os
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
+
+import fsspec
 
 from rdi_tf.errors import InputError
 
@@ -27,7 +25,7 @@ Name = str | os.PathLike[str]
 
 
 def is_remote(name: Name) -> bool:
-    """Whether `name` is an address for `tf.io.gfile`."""
+    """Whether `name` is an address in a file system, as opposed to a plain path."""
     return bool(_ADDRESS.match(str(name)))
 
 
@@ -43,22 +41,38 @@ def cache() -> Path:
 
 
 @contextlib.contextmanager
-def gfile() -> Iterator[Any]:
-    """Yields `tf.io.gfile`, and turns TensorFlow's errors of file systems into `OSError`."""
-    import tensorflow as tf
-
+def file_system(address: Name) -> Iterator[tuple[Any, str]]:
+    """Yields an address's file system and its path there. Any failure becomes an `OSError`."""
     try:
-        yield tf.io.gfile
-    except tf.errors.OpError as error:
-        raise OSError(error.message) from error
+        system, path = _resolve(str(address))
+        system.invalidate_cache()  # Or a bucket's listing would be that of an earlier call.
+        yield system, path
+    except (OSError, InputError):
+        raise
+    except Exception as error:  # Each file system has errors of its own, with no common base.
+        raise OSError(f"{address}: {error}") from error
+
+
+def _resolve(address: str) -> tuple[Any, str]:
+    scheme = address.partition("://")[0]
+    try:
+        fsspec.get_filesystem_class(scheme)
+    except (ValueError, ImportError) as error:
+        from rdi_tf.storage import gfile
+
+        if not gfile.knows(scheme):
+            raise InputError(f"{address}: {error}") from error
+        return gfile.GFileSystem(), address.rstrip("/")
+    system, path = fsspec.url_to_fs(address)
+    return system, path.rstrip("/")
 
 
 def is_folder(name: Name) -> bool:
     """Whether `name` is a folder, wherever it is."""
     if not is_remote(name):
         return os.path.isdir(name)
-    with gfile() as remote:
-        return bool(remote.isdir(name))
+    with file_system(name) as (system, path):
+        return bool(system.isdir(path))
 
 
 def expand(name: Name) -> list[str]:
@@ -70,10 +84,10 @@ def expand(name: Name) -> list[str]:
             raise InputError(f"{name} is not downloaded yet. Run: rdi-tf fetch {CIVIL_COMMENTS}")
         return list(map(str, found))
     if is_remote(name):
-        with gfile() as remote:
-            exists = remote.exists(name)
-            matches = [name] if exists else remote.glob(name)
-            files = [match for match in matches if not remote.isdir(match)]
+        with file_system(name) as (system, path):
+            exists, start = system.exists(path), name.rstrip("/").removesuffix(path)
+            matches = [path] if exists else system.glob(path)
+            files = [start + match for match in matches if system.isfile(match)]
     else:
         exists = os.path.exists(name)
         files = [
@@ -87,7 +101,11 @@ def expand(name: Name) -> list[str]:
 
 def open_bytes(name: str) -> IO[bytes]:
     """Opens a file to read and to seek in."""
-    return io.BufferedReader(_RemoteFile(name), 2**20) if is_remote(name) else open(name, "rb")
+    if not is_remote(name):
+        return open(name, "rb")
+    with file_system(name) as (system, path):
+        file: IO[bytes] = system.open(path, "rb")
+        return file
 
 
 def local(name: Name) -> str:
@@ -105,34 +123,11 @@ def local(name: Name) -> str:
 
 def download(name: str, target: Path) -> None:
     """Copies a remote file or folder, if there is one."""
-    with gfile() as remote:
-        if remote.exists(name) and remote.isdir(name):
+    with file_system(name) as (system, path):
+        if system.isdir(path):
             target.mkdir(exist_ok=True)
-            for child in remote.listdir(name):
-                download(f"{name.rstrip('/')}/{child.strip('/')}", target / child.strip("/"))
-        elif remote.exists(name):
-            remote.copy(name, str(target), overwrite=True)
-
-
-class _RemoteFile(io.RawIOBase):
-    """A `GFile` with the interface that Python's readers expect."""
-
-    def __init__(self, name: str) -> None:
-        with gfile() as remote:
-            self._file = remote.GFile(name, "rb")
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        with gfile():
-            data = self._file.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
-
-    def seek(self, offset: int, whence: int = 0) -> int:
-        self._file.seek(offset, whence)
-        return int(self._file.tell())
+        # In a bucket, an object whose name ends in a slash only marks a folder.
+        for file in (found for found in system.find(path) if not found.endswith("/")):
+            copy = target / PurePosixPath(file).relative_to(path)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            system.get_file(file, str(copy))

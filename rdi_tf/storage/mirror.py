@@ -21,7 +21,7 @@ def mirrored(
 ) -> Iterator[Path]:
     """Yields `name` itself, or for a remote file or folder a local copy to read and write.
 
-    Nothing more is sent once someone else has changed one of the `watched` files in it.
+    Nothing more is sent once someone else has written one of the `watched` files in it.
     """
     if not files.is_remote(path := str(name).removeprefix("file://")):
         yield Path(path)
@@ -51,10 +51,9 @@ def send_changes() -> None:
 
 class _Mirror:
     def __init__(self, remote: str, folder: Path, watched: Sequence[str]) -> None:
-        self._parent, _, name = remote.rpartition("/")
-        self._folder, self.root = folder, folder / name
         self._remote, self._watched = remote, watched
-        self._seen = self._read_watched()
+        self._folder, self.root = folder, folder / remote.rpartition("/")[2]
+        self._known = self._read_watched()
         files.download(remote, self.root)
         self._sent = self._state()
         for path in sorted(self.root.rglob("*"), reverse=True):  # What a kill leaves behind.
@@ -67,36 +66,38 @@ class _Mirror:
         now = self._state()
         if now == self._sent:
             return
-        if self._read_watched() != self._seen:
+        if self._read_watched() - self._known:
             raise InputError(
                 f"{self._remote}: another job has written there, so this one stopped. Choose "
                 "another --out."
             )
+        own = [name for name in self._watched if (self.root / name).is_file()]
+        self._known |= {(self.root / name).read_bytes() for name in own}
         changed = [name for name in now if now[name] != self._sent.get(name)]
-        with files.gfile() as remote:
+        with files.file_system(self._remote) as (system, root):
             for name in sorted(changed, key=_rank):
-                target = f"{self._parent}/{name}"
-                remote.makedirs(target.rpartition("/")[0])
-                remote.copy(str(self._folder / name), target + _PART, overwrite=True)
-                remote.rename(target + _PART, target, overwrite=True)
+                target = root + name
+                system.makedirs(target.rpartition("/")[0], exist_ok=True)
+                system.put_file(f"{self.root}{name}", target + _PART)
+                system.mv(target + _PART, target)
             for name in sorted(self._sent.keys() - now.keys(), key=_rank, reverse=True):
-                if remote.exists(target := f"{self._parent}/{name}"):
-                    remote.remove(target)
-                for folder in Path(name).parents[:-1]:
-                    there = f"{self._parent}/{folder}"
-                    if remote.isdir(there) and not remote.listdir(there):
-                        remote.rmtree(there)
-        self._sent, self._seen = now, self._read_watched()
+                if system.exists(root + name):
+                    system.rm_file(root + name)
+                for folder in (f"{root}{parent}" for parent in Path(name).parents[:-1]):
+                    if system.isdir(folder) and not system.ls(folder):
+                        system.rmdir(folder)
+        self._sent = now
 
-    def _read_watched(self) -> list[bytes]:
-        paths = [f"{self._remote}/{name}" for name in self._watched]
-        with files.gfile() as remote:
-            return [remote.GFile(path, "rb").read() for path in paths if remote.exists(path)]
+    def _read_watched(self) -> set[bytes]:
+        with files.file_system(self._remote) as (system, root):
+            paths = [f"{root}/{name}" for name in self._watched]
+            return {system.cat_file(path) for path in paths if system.exists(path)}
 
     def _state(self) -> dict[str, tuple[int, int, int]]:
+        """What tells each file's versions apart, by the part of its path that follows the root."""
         found = (Path(at, name) for at, _, names in os.walk(self._folder) for name in names)
         return {
-            path.relative_to(self._folder).as_posix(): (stat.st_ino, stat.st_mtime_ns, stat.st_size)
+            str(path).removeprefix(str(self.root)): (stat.st_ino, stat.st_mtime_ns, stat.st_size)
             for path in found
             if ".writing-" not in str(path) and (stat := path.stat())
         }

@@ -78,12 +78,14 @@ def _guard_notes(folder: Folder, members: Members) -> list[str]:
 def _train(
     config: Config, materials: Materials, folder: Folder, missing: Members, count: int
 ) -> None:
+    from rdi_tf.study.trials import find_intents, run_trial
+
     needed = [trial for trials in missing.values() for trial in trials]
     bases = [trial.base or trial for trial in needed]
     # Eq. 8 reads a base's scores and the intents, so those come first.
     phases: list[dict[str, workers.Task]] = [
-        {"intent": ("find_intents", config)} | {t.key: ("run_trial", t) for t in bases},
-        {trial.key: ("run_trial", trial) for trial in needed if trial.base},
+        {"intent": (find_intents, config)} | {t.key: (run_trial, t) for t in bases},
+        {trial.key: (run_trial, trial) for trial in needed if trial.base},
     ]
     phases = [
         {k: t for k, t in phase.items() if not folder.arrays(k).is_file()} for phase in phases

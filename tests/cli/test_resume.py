@@ -82,7 +82,7 @@ def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    out = f"ram://{tmp_path.name}/out"
+    out = f"memory://{tmp_path.name}/out"
     with monkeypatch.context() as patch:
         patch.setattr(Checkpoint, "save", until_step_15)
         patch.setattr(run_folder, "move_in", interrupt)

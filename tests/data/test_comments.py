@@ -1,6 +1,8 @@
+import csv
 import gzip
 import json
 
+import fsspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,6 +77,8 @@ WRITERS = {
 def test_every_file_format(tmp_path, name):
     WRITERS[name](tmp_path / name)
     assert_clean(read_comments(tmp_path / name))
+    fsspec.filesystem("memory").put_file(tmp_path / name, address := f"memory://formats/{name}")
+    assert_clean(read_comments(address))
 
 
 def test_dataframes_and_datasets():
@@ -158,6 +162,13 @@ def test_bad_input_names_the_file_row_and_cause(tmp_path, name, content, message
         read_comments(write(tmp_path, content, name))
     assert name in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+def test_a_long_field_is_read_and_the_limit_of_csv_stays_as_it_was(tmp_path):
+    usual = csv.field_size_limit()
+    path = write(tmp_path, f"text,label,page\nhi,0,{'a' * (usual + 1)}\n")
+    assert list(read_comments(path).text) == ["hi"]
+    assert csv.field_size_limit() == usual
 
 
 def test_the_limit_on_a_comment(tmp_path):

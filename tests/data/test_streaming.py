@@ -1,8 +1,5 @@
 import functools
-import http.server
 import pickle
-import threading
-import zipfile
 
 import numpy as np
 import pandas as pd
@@ -31,9 +28,9 @@ def length(texts):
 
 
 @pytest.mark.parametrize("kind", ["csv", "tsv.gz", "jsonl", "parquet"])
-@pytest.mark.parametrize("scheme", ["", "file://", "ram://"])
+@pytest.mark.parametrize("scheme", ["", "file://", "memory://", "ram://"])
 def test_a_glob_of_shards_reads_as_the_whole(tmp_path, kind, scheme):
-    folder = scheme + (tmp_path.name if scheme == "ram://" else str(tmp_path))
+    folder = scheme + (str(tmp_path) if scheme in ("", "file://") else tmp_path.name)
     for number in range(11):
         shard = ROWS[9 * number : 9 * number + 9]
         with mirrored(f"{folder}/p-{number}.{kind}") as path:
@@ -79,43 +76,9 @@ def test_predict_streams_to_an_address_and_keeps_a_field_that_comes_late(tmp_pat
         f'{{"text": "{"x" * n}"' + (', "note": "late"}' if n == 19 else "}") for n in range(20)
     ]
     (tmp_path / "in.jsonl").write_text("\n".join(lines))
-    out = f"ram://{tmp_path.name}/new/out.{kind}"
+    out = f"memory://{tmp_path.name}/new/out.{kind}"
     assert main(["predict", f"{__file__}:length", f"{tmp_path}/in.jsonl", "--out", out]) == 0
     read = {"csv": pd.read_csv, "jsonl": functools.partial(pd.read_json, lines=True)}
     rows = read.get(kind, pd.read_parquet)(files.local(out))
     assert list(rows["score"]) == pytest.approx([n / 1000 for n in range(20)])
     assert list(rows["note"].dropna().items()) == [(19, "late")]
-
-
-@pytest.fixture
-def server(tmp_path, monkeypatch):
-    monkeypatch.setenv("RDI_TF_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    rows = ROWS.assign(split=["train"] * 60 + ["test_public"] * 20 + ["test_private"] * 15)
-    rows.loc[0, "comment_text"] = 'two\r\nlines, "quoted"'
-    with zipfile.ZipFile(tmp_path / "good.zip", "w") as archive:
-        archive.writestr("civil_comments.csv", rows.to_csv(index=False))
-    (tmp_path / "cut.zip").write_bytes((tmp_path / "good.zip").read_bytes()[:500])
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as running:
-        threading.Thread(target=running.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{running.server_port}"
-        running.shutdown()
-
-
-def test_fetch_caches_the_splits_and_a_failed_one_leaves_nothing(server, tmp_path, capsys):
-    fetch = ["fetch", "civil-comments", "--url"]
-    assert [main([*fetch, f"{server}/{name}.zip"]) for name in ("absent", "cut")] == [1, 2]
-    assert list((tmp_path / "cache").iterdir()) == []
-    with pytest.raises(rdi_tf.InputError, match="Run: rdi-tf fetch civil-comments"):
-        rdi_tf.read_comments("civil-comments")
-    assert main([*fetch, f"{server}/good.zip"]) == 0
-    assert "Downloading: 100%" in capsys.readouterr().err
-    assert main([*fetch, f"{server}/absent.zip"]) == 0
-    whole = rdi_tf.read_comments("civil-comments")
-    assert pd.Series(whole.split).value_counts().to_dict() == {
-        "train": 60,
-        "validation": 20,
-        "test": 15,
-    }
-    assert rdi_tf.read_comments("civil-comments:train").text[0] == 'two\r\nlines, "quoted"'

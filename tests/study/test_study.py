@@ -111,7 +111,7 @@ def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
 def test_a_study_in_a_bucket_goes_on_from_inside_a_model(finished, data, preset, monkeypatch):
     content = yaml.safe_load(finished[0].read_text()) | {"methods": ["rdi"], "restarts": 1}
     content["settings"] |= {"checkpoint_seconds": 1e-9, "backbone": "encoder"}
-    with mirrored("ram://study") as bucket:
+    with mirrored("memory://study") as bucket:
         shutil.copytree(preset, bucket / "encoder")
         for name in ("train.csv", "test.csv", "cases.csv"):
             shutil.copy(data / name, bucket)
@@ -125,9 +125,13 @@ def test_a_study_in_a_bucket_goes_on_from_inside_a_model(finished, data, preset,
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Checkpoint, "save", until_step_2)
-    assert [study("ram://study/study.yaml", "ram://study/out") for _ in range(3)] == [130, 130, 0]
+    assert [study("memory://study/study.yaml", "memory://study/out") for _ in range(3)] == [
+        130,
+        130,
+        0,
+    ]
     assert len(steps) == len(set(steps))
-    out = Path(files.local("ram://study/out"))
+    out = Path(files.local("memory://study/out"))
     assert not list(out.glob("checkpoints/*"))
     resumed, whole = (pd.read_parquet(f / "restarts/rdi/0.parquet") for f in (out, finished[1]))
     pd.testing.assert_frame_equal(resumed, whole)

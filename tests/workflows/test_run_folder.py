@@ -4,7 +4,7 @@ import uuid
 from pathlib import Path
 
 import pytest
-import tensorflow as tf
+from fsspec.implementations.memory import MemoryFileSystem
 
 from rdi_tf.storage import files, output_folder
 from rdi_tf.storage.atomic import write_json
@@ -44,24 +44,24 @@ def dying(monkeypatch, after):
     changes = itertools.count()
 
     def counted(change):
-        def call(source, *target, **options):
-            if all("://" in name for name in target) and next(changes) >= after:
+        def call(*arguments, **options):
+            if next(changes) >= after:
                 raise Killed
-            change(source, *target, **options)
+            change(*arguments, **options)
 
         return call
 
     with monkeypatch.context() as patch:
-        for name in ("copy", "rename", "remove"):
-            patch.setattr(tf.io.gfile, name, counted(getattr(tf.io.gfile, name)))
+        for name in ("put_file", "cp_file", "rm_file"):
+            patch.setattr(MemoryFileSystem, name, counted(getattr(MemoryFileSystem, name)))
         yield
 
 
 def test_a_kill_at_any_change_to_a_bucket_leaves_a_run_that_finishes(monkeypatch):
-    job(whole := f"ram://{uuid.uuid4().hex}/out", 0)
+    job(whole := f"memory://{uuid.uuid4().hex}/out", 0)
     assert sorted(held(whole)) == sorted(RESULTS)
     for after in itertools.count():
-        address = f"ram://{uuid.uuid4().hex}/out"
+        address = f"memory://{uuid.uuid4().hex}/out"
         with contextlib.suppress(Killed), dying(monkeypatch, after):
             job(address, 0)
             break
@@ -78,3 +78,12 @@ def test_a_run_that_replaces_another_keeps_only_its_export(tmp_path, optional):
     job(tmp_path, 1, RESULTS[2:])
     exports = {f"serving/{version}/{name}" for version in (1, 2) for name in EXPORT}
     assert set(held(tmp_path)) == {*exports, "run.json"}
+
+
+@pytest.mark.parametrize("audited", [True, False])
+def test_a_run_that_replaces_an_audit_leaves_none_of_its_files(tmp_path, audited):
+    for name in ["swaps.csv", "notes.txt", "audit.json" if audited else "other.json"]:
+        (tmp_path / name).write_text("{}")
+    job(tmp_path, 1)
+    kept = {"notes.txt"} if audited else {"notes.txt", "swaps.csv", "other.json"}
+    assert set(held(tmp_path)) == {*RESULTS, *kept}

@@ -25,7 +25,20 @@ def read_delimited(stream: TextIO, source: str, text: Role) -> Iterator[pd.DataF
 
     The header is the row that names the `text` column, which also settles the separator.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), _MOST_FIELD_CHARACTERS))
+    frames = _read_delimited(stream, source, text)
+    while True:
+        # The limit is the whole process's, so it is raised only while a table is being read.
+        usual = csv.field_size_limit(_MOST_FIELD_CHARACTERS)
+        try:
+            frame = next(frames, None)
+        finally:
+            csv.field_size_limit(usual)
+        if frame is None:
+            return
+        yield frame
+
+
+def _read_delimited(stream: TextIO, source: str, text: Role) -> Iterator[pd.DataFrame]:
     top = list(itertools.islice(stream, _MOST_TITLE_LINES))
     readings = [
         (number, separator, next(csv.reader([line], delimiter=separator), []))
@@ -47,7 +60,7 @@ def read_delimited(stream: TextIO, source: str, text: Role) -> Iterator[pd.DataF
             collections.deque(read(quoted), 0)
         except _QuoteError:
             quoted = False  # Databases and shell tools write TSV that quotes nothing.
-    return _frames(header, lambda: read(quoted), source)
+    yield from _frames(header, lambda: read(quoted), source)
 
 
 def read_cells(cells: list[list[str]], source: str, text: Role) -> Iterator[pd.DataFrame]:

@@ -1,20 +1,24 @@
-"""Turns TensorFlow's own containers into tables."""
+"""Turns TensorFlow's own containers into tables. It is imported only to read one."""
 
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import tensorflow as tf
 from google.protobuf.message import DecodeError
 
 from rdi_tf.data.formats.records import Record
 from rdi_tf.errors import InputError
+from rdi_tf.storage import files
 
 
 def read_examples(path: str) -> Iterator[Record]:
     """Reads a TFRecord file of `tf.Example`s. An absent or empty feature is a blank."""
     rows = 0
-    records = tf.data.TFRecordDataset(path, "GZIP" if path.lower().endswith(".gz") else "")
+    known = path.partition("://")[0] in tf.io.gfile.get_registered_schemes()
+    source = path if known else files.local(path)
+    records = tf.data.TFRecordDataset(source, "GZIP" if path.lower().endswith(".gz") else "")
     try:
         for batch in records.batch(1024).as_numpy_iterator():
             for record in batch:
@@ -43,13 +47,14 @@ def read_dataset(dataset: Any) -> pd.DataFrame:
     if all(part.shape.rank for part in tf.nest.flatten(dataset.element_spec)):
         dataset = dataset.unbatch()
     rows = [
-        {
-            name: value.item() if getattr(value, "size", 0) == 1 else value
-            for name, value in row.items()
-        }
-        for row in dataset.as_numpy_iterator()
+        {name: _cell(value) for name, value in row.items()} for row in dataset.as_numpy_iterator()
     ]
     return pd.DataFrame(rows, index=range(1, len(rows) + 1), dtype=object)
+
+
+def _cell(value: Any) -> Any:
+    single = isinstance(value, np.ndarray | np.generic) and value.size == 1
+    return value.item() if single else value
 
 
 def _feature(feature: Any) -> Any:

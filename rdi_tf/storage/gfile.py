@@ -1,0 +1,51 @@
+"""Gives fsspec's interface to the file systems that only TensorFlow has, such as `ram://`."""
+
+from typing import Any
+
+import fsspec
+from tensorflow.io import gfile
+
+
+def knows(scheme: str) -> bool:
+    """Whether TensorFlow, or a plug-in that has been imported, has such a file system."""
+    return scheme in gfile.get_registered_schemes()
+
+
+class GFileSystem(fsspec.AbstractFileSystem):
+    """As much as `files` and `mirror` use. A path is the whole address."""
+
+    exists = staticmethod(gfile.exists)
+    glob = staticmethod(gfile.glob)
+    rm_file = staticmethod(gfile.remove)
+    rmdir = staticmethod(gfile.rmtree)
+
+    def info(self, path: str, **_: Any) -> dict[str, Any]:
+        """The name, type and size."""
+        if not gfile.exists(path):
+            raise FileNotFoundError(path)
+        if gfile.isdir(path):
+            return {"name": path, "type": "directory", "size": 0}
+        return {"name": path, "type": "file", "size": gfile.stat(path).length}
+
+    def ls(self, path: str, **_: Any) -> list[dict[str, Any]]:
+        """The `info` of what a folder holds."""
+        names = gfile.listdir(path) if self.isdir(path) else []
+        return [self.info(f"{path}/{name.strip('/')}") for name in names]
+
+    def cat_file(self, path: str, start: int = 0, end: int | None = None) -> bytes:
+        """A range of a file's bytes."""
+        with gfile.GFile(path, "rb") as file:
+            file.seek(start)
+            return bytes(file.read(-1 if end is None else end - start))
+
+    def put_file(self, source: str, target: str) -> None:
+        """Uploads."""
+        gfile.copy(source, target, overwrite=True)
+
+    def mv(self, source: str, target: str) -> None:
+        """Renames."""
+        gfile.rename(source, target, overwrite=True)
+
+    def makedirs(self, path: str, exist_ok: bool = True) -> None:
+        """Makes a folder and those above it."""
+        gfile.makedirs(path)
