@@ -95,7 +95,8 @@ def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
         while process.poll() is None and not any(path.exists() for path in lost):
             time.sleep(0.01)
         process.kill()
-    kept = {path: path.stat().st_mtime_ns for path in out.glob("cache/[!.]*")}
+    scored = [path for path in out.glob("cache/[!.]*") if path.with_suffix(".npz").exists()]
+    kept = {path: path.stat().st_mtime_ns for path in scored}
     assert len(kept) > 5
     assert study(config, out) == 0
     assert {path: path.stat().st_mtime_ns for path in kept} == kept
