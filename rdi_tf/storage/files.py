@@ -54,7 +54,7 @@ def file_system(address: Name) -> Iterator[tuple[Any, str]]:
 
 
 def _resolve(address: str) -> tuple[Any, str]:
-    scheme = address.partition("://")[0]
+    scheme = fsspec.core.split_protocol(address)[0] or "file"
     try:
         fsspec.get_filesystem_class(scheme)
     except (ValueError, ImportError) as error:
@@ -122,7 +122,7 @@ def local(name: Name) -> str:
 
 
 def download(name: str, target: Path) -> None:
-    """Copies a remote file or folder, if there is one."""
+    """Copies a file or a folder from an address or a plain path, if there is one."""
     with file_system(name) as (system, path):
         if system.isdir(path):
             target.mkdir(exist_ok=True)

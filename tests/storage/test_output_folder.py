@@ -112,3 +112,10 @@ def test_a_mirror_sends_what_is_added_changed_and_removed(tmp_path, scheme):
 def test_an_address_of_no_file_system_is_bad_input():
     with pytest.raises(InputError, match=r"^nowhere://a\.csv: .*not known"):
         files.expand("nowhere://a.csv")
+
+
+@pytest.mark.parametrize("scheme", ["", "file://"])
+def test_a_local_folder_downloads_too(tmp_path, scheme):
+    write_json({}, tmp_path / "from [1]/a/b.json")
+    files.download(f"{scheme}{tmp_path}/from [1]", tmp_path / "to")
+    assert (tmp_path / "to/a/b.json").read_text() == "{}\n"
