@@ -1,13 +1,14 @@
-"""What a template file holds. `docs/templates.md` describes the format for users."""
+"""What a template file contains. `docs/templates.md` describes the format for users."""
 
 import random
 import re
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, Any, Literal, cast
 
 import pydantic
 
 from rdi_tf.data.columns import key
+from rdi_tf.errors import InputError
 
 SLOT = re.compile(r"\{([A-Za-z_]\w*)(?:\.(\w+))?\}")
 COMMENT = "{comment}"
@@ -18,6 +19,22 @@ _Choices = Annotated[
     pydantic.BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
     pydantic.Field(min_length=1),
 ]
+
+
+# What a frame can be kept out of training for.
+Purpose = Literal["validation", "test"]
+
+
+def purpose_of(reserved: Any) -> Purpose | None:
+    """Reads a frame's `reserved`, in which true means `test`, and false training."""
+    if reserved in (None, "validation", "test"):
+        return cast(Purpose | None, reserved)
+    try:
+        return "test" if pydantic.TypeAdapter(bool).validate_python(reserved) else None
+    except pydantic.ValidationError as error:
+        raise InputError(
+            f"`reserved` is {reserved!r}; use 'validation', 'test', true or false."
+        ) from error
 
 
 class _Entry(pydantic.BaseModel, frozen=True, extra="forbid"):
@@ -59,11 +76,15 @@ class Cell(_Entry, frozen=True):
 
 
 class Frame(_Entry, frozen=True):
-    """One thing to say: in `cells` for each secondary value, or alike in `both`."""
+    """One thing to say: in `cells` for each secondary value, or alike in `both`.
+
+    One that is `reserved` is kept out of training: for `validation`, which the guard chooses by, or
+    for the report's `test`.
+    """
 
     cells: dict[str, Cell] = {}
     both: Cell | None = None
-    reserved: bool = False
+    reserved: Annotated[Purpose | None, pydantic.BeforeValidator(purpose_of)] = None
 
     def pick(self, values: Sequence[str], rng: random.Random) -> tuple[list[str], list[int]]:
         """A wording and the label for each of `values`."""

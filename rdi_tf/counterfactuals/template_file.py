@@ -8,7 +8,7 @@ from rdi_tf.counterfactuals.schema import COMMENT, SLOT, TemplateFile
 from rdi_tf.errors import InputError
 from rdi_tf.storage.documents import read_document
 
-FORMAT_VERSION = 2  # It only adds keys to version 1.
+FORMAT_VERSION = 3  # Each version only adds keys or values to the one before.
 _MOST_CHARACTERS = 10_000
 _MOST_DEPTH = 50
 

@@ -11,13 +11,21 @@ from pathlib import Path
 import pandas as pd
 
 from rdi_tf.counterfactuals.grammar import article, capitalise
-from rdi_tf.counterfactuals.schema import COMMENT, SLOT, Frame, TemplateFile, Term
+from rdi_tf.counterfactuals.schema import (
+    COMMENT,
+    SLOT,
+    Frame,
+    Purpose,
+    TemplateFile,
+    Term,
+    purpose_of,
+)
 from rdi_tf.counterfactuals.template_file import read_template_file
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 
 _BUILT_IN = Path(__file__).with_name("toxicity_en.yaml")
-HOLE = "\ue000"  # Holds a comment's place while slots are filled, since it may have braces.
+HOLE = "\ue000"  # Keeps a comment's place while slots are filled, since it may have braces.
 _ARTICLE = re.compile(r"\{([aA])\}(?=(.*))", re.DOTALL)
 
 
@@ -39,7 +47,13 @@ class Group:
 
 
 class Templates:
-    """A set of frames, fillers and terms. Make one with `load_templates`."""
+    """A set of frames, fillers and terms. Make one with `load_templates`.
+
+    Example:
+        >>> rows = rdi_tf.load_templates().sample(1)
+        >>> len(rows), rows["identity"].nunique(), rows["intent"].nunique()
+        (4, 2, 2)
+    """
 
     def __init__(self, file: TemplateFile) -> None:
         self.file = file
@@ -51,16 +65,24 @@ class Templates:
 
     @property
     def has_reserved(self) -> bool:
-        """Whether any frame is kept for evaluation."""
-        return any(frame.reserved for frame in self.file.frames.values())
+        """Whether any frame is reserved for the report's test."""
+        return bool(_frames_for(self.file, "test"))
 
-    def sample(self, groups: int, *, reserved: bool = False, seed: int = 0) -> pd.DataFrame:
+    @property
+    def has_validation(self) -> bool:
+        """Whether any frame is reserved for the guard to choose by."""
+        return bool(_frames_for(self.file, "validation"))
+
+    def sample(
+        self, groups: int, *, reserved: bool | Purpose = False, seed: int = 0
+    ) -> pd.DataFrame:
         """Draws counterfactual groups as a table of four rows each.
 
         Args:
             groups: How many.
-            reserved: Draw from the frames kept for evaluation, with reserved terms among the
-                others. Otherwise nothing reserved appears.
+            reserved: `"test"` or True draws from the test frames, with reserved terms among the
+                others. `"validation"` draws from the validation frames, with no reserved term.
+                Otherwise nothing reserved appears.
             seed: The same seed gives the same table.
 
         Returns:
@@ -82,15 +104,18 @@ def load_templates(path: str | os.PathLike[str] | None = None) -> Templates:
     return Templates(read_template_file(_BUILT_IN if path is None else Path(files.local(path))))
 
 
-def draw_groups(templates: Templates, seed: int, reserved: bool = False) -> Iterator[Group]:
+def draw_groups(
+    templates: Templates, seed: int, reserved: bool | Purpose = False
+) -> Iterator[Group]:
     """Yields random groups without end. Each pairs terms of two different identities."""
     file, rng = templates.file, random.Random(seed)
-    frames = [name for name, frame in file.frames.items() if frame.reserved == reserved]
+    purpose = purpose_of(reserved)
+    frames = _frames_for(file, purpose)
     if not frames:
-        raise InputError("the templates have no frame with `reserved: true` to evaluate on.")
+        raise InputError(f"the templates have no frame with `reserved: {purpose}` to draw from.")
     by_identity: dict[str, list[Term]] = {}
     for term in file.primary.terms:
-        if reserved or not term.reserved:
+        if purpose == "test" or not term.reserved:
             by_identity.setdefault(term.groups[0], []).append(term)
     while True:
         name = rng.choice(frames)
@@ -108,6 +133,10 @@ def render(file: TemplateFile, frame: Frame, rng: random.Random) -> tuple[list[s
     spelling = _spelling(rng.choice([t for t in file.primary.terms if not t.reserved]), rng)
     wordings, labels = _draft(file, frame, rng, hole=True)
     return [_finish(wording, spelling) for wording in wordings], labels
+
+
+def _frames_for(file: TemplateFile, purpose: Purpose | None) -> list[str]:
+    return [name for name, frame in file.frames.items() if frame.reserved == purpose]
 
 
 def _draft(

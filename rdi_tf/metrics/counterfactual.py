@@ -20,7 +20,7 @@ _MOST_SWAPS = {False: 2500, True: 600}
 
 
 class Probes:
-    """Both kinds of swap and the reserved frames, for `test` with its identities filled in.
+    """Both kinds of swap and the test frames, for `test` with its identities filled in.
 
     Attributes:
         swaps: For the terms that training writes.
@@ -55,10 +55,10 @@ class Probes:
 
 
 class TemplateProbe:
-    """Eq. 3 and 4: accuracy on reserved frames, over every identity and intent."""
+    """Accuracy on the test frames, over every identity and intent."""
 
     def __init__(self, templates: Templates, identities: Sequence[str], seed: int) -> None:
-        groups = itertools.islice(draw_groups(templates, seed, reserved=True), _TEMPLATE_GROUPS)
+        groups = itertools.islice(draw_groups(templates, seed, "test"), _TEMPLATE_GROUPS)
         cells = [
             (text, label, intent, term)
             for group in groups

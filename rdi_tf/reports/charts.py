@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from rdi_tf.metrics.choice import Choice
 from rdi_tf.metrics.results import ONE_CLASS
 from rdi_tf.metrics.slices import ALL
 
@@ -68,9 +69,13 @@ def slice_chart(metrics: pd.DataFrame, panels: Mapping[str, tuple[str, str]]) ->
         return data_url(figure)
 
 
-def trade_off_chart(curve: pd.DataFrame, budget: float) -> str:
-    """Returns an SVG data URL of a guard's `curve`: AUC against each kind of robustness."""
-    panels = {"swap_gap": "Swap gap: lower is better", "template_auc": "AUC on unseen frames"}
+def trade_off_chart(choice: Choice) -> str:
+    """Returns an SVG data URL of a guard's curve: AUC against each kind of robustness."""
+    panels = {
+        "swap_gap": "Swap gap: lower is better",
+        "template_auc": f"AUC on {choice.frames} frames",
+    }
+    curve = choice.curve
     base, chosen = curve[curve["strength"] == 0], curve[curve["chosen"]]
     with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
         figure = Figure(figsize=(10, 3.2), layout="constrained")
@@ -92,7 +97,7 @@ def trade_off_chart(curve: pd.DataFrame, budget: float) -> str:
                 offset = (7, 5 if place % 2 else -11)  # Neighbours' names would overlap.
                 axis.annotate(name, (row[metric], row["auc"]), offset, textcoords="offset points")
             axis.plot(chosen[metric], chosen["auc"], "ko", ms=13, mfc="none", label="Chosen")
-            floor = base["auc"].iloc[0] - budget
+            floor = base["auc"].iloc[0] - choice.budget
             axis.axhline(floor, color="#b42318", linestyle="--", linewidth=1, label="Budget")
             axis.set_xlabel(title)
             axis.margins(0.15)

@@ -71,7 +71,7 @@ def render_report(
         pairs={name: _largest_moves(pairs, name, shared["thresholds"][name]) for name in probed},
         top_words={name: found for name, found in top_words.items() if found},
         choice=choice,
-        trade_off=choice and trade_off_chart(choice.curve, choice.budget),
+        trade_off=choice and trade_off_chart(choice),
         notes=notes,
         synthetic=synthetic,
         **shared,

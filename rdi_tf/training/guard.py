@@ -53,7 +53,8 @@ def guard(
             followed, since tying buys robustness more cheaply. It is loosened as a last resort.
         checkpoints: Its weights by step. Default: those that it has now, as step 1.
         strengths: Each above 0.
-        templates: Supplies swaps, and reserved frames. Default: the built-in set.
+        templates: Supplies swaps, and frames with `reserved: validation`. Without such frames,
+            robustness is judged on swaps alone. Default: the built-in set.
         whole_curve: False stops at the first that passes, which is the same choice.
         seed: Of the swaps and the frames.
         progress: Show a progress bar.
@@ -64,7 +65,7 @@ def guard(
     if not (np.isfinite(budget) and strengths and min(strengths) > 0):
         raise InputError(f"`budget` must be a number, and `strengths` above 0; got {strengths}.")
     checkpoints = checkpoints or {1: model.get_weights()}
-    measure = _Measure(model, validation, templates or load_templates(), seed)
+    measure = _Validation(model, validation, templates or load_templates(), seed)
     last = max(checkpoints)
     tried = sorted(((1.0, s, step) for s in strengths for step in checkpoints), reverse=True)
     tried += [(share, min(share, *strengths), last) for share in (_LOOSER if tied else ())]
@@ -83,12 +84,13 @@ def guard(
             continue
         after = measure(mixed(tying, strength, step))
         passes = after["auc"] >= before["auc"] - budget and _more_robust(after, before)
-        row = {"strength": strength, "tying": tying * bool(tied), "step": step, **after}
+        row = {"strength": strength, "tying": tying if tied else 0.0, "step": step, **after}
         rows.append(row | {"passes": passes, "chosen": passes and not chosen})
         chosen = chosen or ((tying, strength, step) if passes else None)
     before |= {"passes": False, "chosen": not chosen}
     model.set_weights(mixed(*chosen) if chosen else base)
-    return Choice(budget, pd.DataFrame(rows).astype({"passes": bool, "chosen": bool}))
+    curve = pd.DataFrame(rows).astype({"passes": bool, "chosen": bool})
+    return Choice(budget, curve.assign(frames="validation"))
 
 
 def _more_robust(after: Mapping[str, float], before: Mapping[str, float]) -> bool:
@@ -98,31 +100,33 @@ def _more_robust(after: Mapping[str, float], before: Mapping[str, float]) -> boo
     return not known.size or bool(np.mean(known[0] / known[1]) < 1)
 
 
-class _Measure:
-    """Puts the same comments, swaps and frames to each set of weights."""
+class _Validation:
+    """Puts the same comments, swaps and validation frames to each set of weights."""
 
     def __init__(
         self, model: keras.Model, validation: Examples, templates: Templates, seed: int
     ) -> None:
         self._model, self._scorer = model, Scorer(model)
-        # Up to half of the sample is toxic, so that a rare label is not sampled away.
+        # Up to half of the sample is positive, so that a rare label is not sampled away.
         order = np.random.default_rng(seed).permutation(len(validation))
         rank = pd.Series(order).groupby(validation.positive[order]).cumcount().to_numpy()
         sample = np.sort(order[np.argsort(rank, kind="stable")[:_MOST_ROWS]])
         self._rows = with_identities(validation[sample], templates)
         self._swaps = SwapProbe(self._rows, templates, False, seed, _MOST_SWAPS)
-        groups = _FRAME_GROUPS if templates.has_reserved else 0
-        self._frames = templates.sample(groups, reserved=True, seed=seed)
+        groups = _FRAME_GROUPS if templates.has_validation else 0
+        self._frames = templates.sample(groups, reserved="validation", seed=seed)
 
     def __call__(self, weights: Sequence[np.ndarray]) -> dict[str, float]:
         self._model.set_weights(weights)
-        real, toxic = self._scorer(self._rows.text), self._rows.positive
+        real, positive = self._scorer(self._rows.text), self._rows.positive
         members = self._rows.members.to_numpy().T
-        groups = [exact_auc(real[rows], toxic[rows]) for rows in members if rows.sum() >= MIN_ROWS]
+        groups = [
+            exact_auc(real[rows], positive[rows]) for rows in members if rows.sum() >= MIN_ROWS
+        ]
         moves = np.abs(self._scorer(self._swaps.texts) - real[self._swaps.rows])
         frames = self._scorer(self._frames["text"])
         return {
-            "auc": exact_auc(real, toxic),
+            "auc": exact_auc(real, positive),
             "mean_subgroup_auc": pd.Series(groups, dtype=float).mean(),
             "swap_gap": pd.Series(moves).mean(),
             "template_auc": exact_auc(frames, self._frames["label"].to_numpy(bool)),

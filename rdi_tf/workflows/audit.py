@@ -21,7 +21,7 @@ from rdi_tf.workflows.audit_settings import AuditSettings
 from rdi_tf.workflows.classifiers import Classifier, find_classifier
 
 if TYPE_CHECKING:
-    from rdi_tf.evaluation.evaluate import Evaluation
+    from rdi_tf.evaluation.evaluation import Evaluation
 
 FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
@@ -53,21 +53,27 @@ class Audit:
 
     Args:
         table: The labelled rows.
-        subjects: Score columns and MODELs. The first is the baseline.
+        classifiers: Score columns and MODELs. The first is the baseline.
         columns: Those of them that are columns.
         settings: The rest.
     """
 
     def __init__(
-        self, table: Table, subjects: Sequence[str], columns: Sequence[str], settings: AuditSettings
+        self,
+        table: Table,
+        classifiers: Sequence[str],
+        columns: Sequence[str],
+        settings: AuditSettings,
     ) -> None:
-        if len(set(subjects)) < len(subjects):
+        if len(set(classifiers)) < len(classifiers):
             raise InputError("the same classifier is named twice.")
-        if settings.threshold and len(settings.threshold) not in (1, len(subjects)):
+        if settings.threshold and len(settings.threshold) not in (1, len(classifiers)):
             raise InputError(
                 f"--threshold has {len(settings.threshold)} values. Give one, or one for each of "
-                f"{', '.join(subjects)}."
+                f"{', '.join(classifiers)}."
             )
+        if settings.no_tfma and settings.beam_options and len(columns) == len(classifiers):
+            raise InputError("with --no-tfma and no model to run, --beam-options would do nothing.")
         self._settings, self._templates = settings, load_templates(settings.templates)
         self._comments, self._stored = read_scored(
             table,
@@ -80,7 +86,7 @@ class Audit:
             intents=self._templates.intents,
         )
         self._comments.check_both_classes()
-        asks = len(columns) < len(subjects) or settings.intent_model is not None
+        asks = len(columns) < len(classifiers) or settings.intent_model is not None
         if (asks or self._comments.identities.columns.empty) and not any(self._comments.text):
             text_role(settings.text_column).require(list(table.frame.columns), table.source)
             raise InputError(f"{table.source}: the text is empty in every row.")
@@ -89,19 +95,21 @@ class Audit:
             given: find_classifier(
                 given, settings.batch_size, settings.timeout, settings.beam_options
             )
-            for given in subjects
+            for given in classifiers
             if given not in columns
         }
-        short = [found[given].name if given in found else given for given in subjects]
-        self._names = short if len(set(short)) == len(short) else list(subjects)
+        short = [found[given].name if given in found else given for given in classifiers]
+        self._names = short if len(set(short)) == len(short) else list(classifiers)
         self._models: dict[str, Classifier] = {
             name: found[given]
-            for name, given in zip(self._names, subjects, strict=True)
+            for name, given in zip(self._names, classifiers, strict=True)
             if given in found
         }
 
     def write(self, out: Path) -> "Evaluation":
         """Measures, and moves the results into `out` once they are whole."""
+        from rdi_tf.evaluation.writing import remove_tfma_output
+
         output_folder.create(out)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
             draft = Path(folder)
@@ -117,7 +125,13 @@ class Audit:
                 "versions": {"rdi_tf": __version__},
             }
             write_json(record, draft / "audit.json")
+            remove_tfma_output(out)
             output_folder.move_in(draft, out)
+        if not self._settings.no_tfma:
+            from rdi_tf.tfma.tensorboard import point_tensorboard_at
+
+            for results in out.glob("tfma/*"):
+                point_tensorboard_at(results)
         return evaluation
 
     def _evaluate(self, out: Path) -> "Evaluation":
@@ -144,6 +158,7 @@ class Audit:
             )
         elif not any(self._comments.intent):
             notes.append("The data gives no intent. To slice by it, pass --intent-model.")
+        tfma = not self._settings.no_tfma
         return evaluate(
             {name: models[name] for name in self._names},
             self._comments,
@@ -153,7 +168,8 @@ class Audit:
             intent_classifier=intent_model,
             templates=self._templates,
             intersections=True,
-            beam_options=self._settings.beam_options,
+            tfma=tfma,
+            beam_options=self._settings.beam_options if tfma else None,
             notes=notes,
             seed=self._settings.seed,
             progress=True,

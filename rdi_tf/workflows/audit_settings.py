@@ -33,6 +33,9 @@ class AuditSettings(flags.Columns):
     seed: int = flags.number("measuring", "of the probes and the bootstrap", 0, flags.SEED)
     batch_size: int = flags.number("measuring", "comments sent to a server or function", BATCH_SIZE)
     timeout: float = flags.number("measuring", "seconds to wait for a server", TIMEOUT)
+    no_tfma: bool = flags.switch(
+        "measuring", "leave out TFMA's output and its widget, which need TensorFlow"
+    )
     beam_options: str | None = flags.beam_options()
 
     def __post_init__(self) -> None:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclasses.dataclass(frozen=True)
 class Decision:
-    """What a gate found on the `slices` that it held."""
+    """What a gate found on the `slices` that it checked."""
 
     baseline: str
     candidate: str
@@ -42,7 +42,7 @@ def gate(
     out: str | None,
     skip_small: bool,
 ) -> Decision:
-    """Holds two classifiers on a file of comments, or two that a run or an audit measured."""
+    """Compares two classifiers on a file of comments, or two that a run or an audit measured."""
     path = None if config is None else Path(files.local(config))
     if path is not None and not path.is_file():
         raise InputError(f"{config}: no such file.")

@@ -168,6 +168,7 @@ GOOD = "text,label,score\nhi,1,0.9\nho,0,0.1\n"
         (GOOD, ["audit", "--threshold", "50"], "it must be from 0 to 1"),
         (GOOD, ["audit", "--model", "absent.keras"], "absent.keras: no such file"),
         (GOOD, ["audit", "--intent-model", "absent.keras"], "absent.keras: no such file"),
+        (GOOD, ["audit", "--no-tfma", "--beam-options=--runner=R"], "would do nothing"),
         (GOOD, ["gate", "--baseline", "score"], "both --baseline and --candidate"),
         (GOOD, ["gate", "--baseline", "score", "--candidate", "p"], "neither a model nor a column"),
         (GOOD, ["gate", "--baseline", "score", "--candidate", "score"], "named twice"),
@@ -179,3 +180,31 @@ def test_bad_input_is_one_line_and_writes_nothing(tmp_path, capsys, content, arg
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not (tmp_path / "out").exists()
+
+
+WITHOUT_FRAMEWORKS = """
+import sys
+from rdi_tf.cli.main import main
+assert main(sys.argv[1:]) == 0
+heavy = {"tensorflow", "keras", "tensorflow_model_analysis", "apache_beam"}
+print("Imported:", sorted(heavy & set(sys.modules)))
+"""
+
+
+def test_without_tfma_no_framework_is_imported_and_no_old_output_stays(
+    audited, server, python, tmp_path
+):
+    out = shutil.copytree(audited, tmp_path / "out")
+    assert (out / "tfma").is_dir()
+    server.answer = lambda texts: (200, {"predictions": biased(texts)})
+    (tmp_path / "own.py").write_text("def score(texts):\n    return [0.2] * len(texts)\n")
+    flags = ["--score-column", "Toxicity", "--threshold", 5e-6, 0.5, 0.5, "--model"]
+    flags += [f"{tmp_path}/own.py:score", f"{server.address}/v1/models/new"]
+    flags += ["--out", out, "--overwrite", "--no-tfma"]
+    done = python("-c", WITHOUT_FRAMEWORKS, "audit", audited.parent / "in.csv", *flags)
+    assert done.stdout.endswith("Imported: []\n")
+    assert not (out / "tfma").exists()
+    assert "The widget is absent" in (out / "report.html").read_text()
+    found, with_tfma = table(out / "metrics.csv"), table(audited / "metrics.csv")
+    pd.testing.assert_frame_equal(found.loc["Toxicity"], with_tfma.loc["Toxicity"])
+    assert found["value"]["new", "hindu", "all", "false_positive_rate"] == 1

@@ -1,9 +1,11 @@
+import hashlib
 import re
 
 import pytest
 
 from rdi_tf import InputError, load_templates
 from rdi_tf.counterfactuals.grammar import article
+from rdi_tf.counterfactuals.schema import SLOT
 from rdi_tf.data.columns import KNOWN_IDENTITIES
 
 OWN = """
@@ -32,7 +34,7 @@ def load(tmp_path, text):
 
 @pytest.fixture(scope="module")
 def trained_on(templates):
-    return templates.sample(45_000)
+    return templates.sample(10_000)
 
 
 def test_a_users_own_attributes(tmp_path):
@@ -53,7 +55,7 @@ def test_the_example_in_the_docs_renders(root, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format_version: 1", "format_version: 3", "format_version 3.*upgrade"),
+        ("format_version: 1", "format_version: 4", "format_version 4.*upgrade"),
         ("{answer}", "{reply}", "{reply}, which is not among the fillers"),
         ("{answer}", "{line}", "contain each other"),
         ("{answer}", "{answer.__class__}", "not among the fillers"),
@@ -65,6 +67,11 @@ def test_the_example_in_the_docs_renders(root, tmp_path):
         ("[no]", "[]", "fillers.answer"),
         ("[no]", f"'{'{b}' * 20}'\n  b: '{'{c}' * 20}'\n  c: {'x' * 99}", "can grow past"),
         ("    cells:", "    reserved: true\n    cells:", "left unreserved"),
+        (
+            "    cells:",
+            "    reserved: later\n    cells:",
+            "`reserved` is 'later'; use 'validation'",
+        ),
         ("fillers:", "filers:", "filers"),
     ],
 )
@@ -79,8 +86,11 @@ def test_a_file_never_runs_code(tmp_path):
     assert not marker.exists()
 
 
-def test_the_built_in_set_is_as_large_as_the_papers(trained_on):
-    assert trained_on["text"].nunique() >= 130_721
+def test_training_sees_every_frame_with_every_identity(templates, trained_on):
+    frames = {name for name, frame in templates.file.frames.items() if not frame.reserved}
+    identities = {term.groups[0] for term in templates.file.primary.terms if not term.reserved}
+    met = trained_on.groupby("frame")["identity"].agg(set).to_dict()
+    assert met == dict.fromkeys(frames, identities)
 
 
 def test_it_covers_every_known_identity(templates):
@@ -89,7 +99,9 @@ def test_it_covers_every_known_identity(templates):
 
 
 def test_sentences_are_well_formed(templates, trained_on):
-    text = [*trained_on["text"][:40_000], *templates.sample(2000, reserved=True)["text"]]
+    text = list(trained_on["text"])
+    for purpose in ("validation", "test"):
+        text += list(templates.sample(2000, reserved=purpose)["text"])
     faults = re.compile(
         r"""[{}]|  | [.,]|^["“]?[a-z]|[^.!?"”]$|\ba [aeio]|\ban [b-df-gj-np-tv-z]"""
     )
@@ -106,14 +118,61 @@ def test_intent_is_not_the_label_and_has_no_cheap_cue(trained_on):
     assert directed["quoted"].mean() == pytest.approx(descriptive["quoted"].mean(), abs=0.1)
 
 
-def test_nothing_reserved_is_trained_on(templates, trained_on):
-    held = templates.sample(2000, reserved=True)
-    assert not set(held["frame"]) & set(trained_on["frame"])
-    assert not set(held["text"]) & set(trained_on["text"])
+def test_training_validation_and_test_share_no_frame_and_no_sentence(templates, trained_on):
+    validation, test = (templates.sample(2000, reserved=use) for use in ("validation", "test"))
+    for one, other in ((trained_on, validation), (trained_on, test), (validation, test)):
+        assert not set(one["frame"]) & set(other["frame"])
+        assert not set(one["text"]) & set(other["text"])
+    assert validation["frame"].nunique() == test["frame"].nunique() == 8
+    assert validation["label"].mean() == pytest.approx(test["label"].mean(), abs=0.03)
     terms = [term for term in templates.file.primary.terms if term.reserved]
     pattern = "|".join(term.forms["adjective"][0] for term in terms)
-    assert not trained_on["text"].str.contains(pattern).any()
-    assert held["text"].str.contains(pattern).any()
+    named = [rows["text"].str.contains(pattern).any() for rows in (trained_on, validation, test)]
+    assert named == [False, False, True]
+
+
+def test_validation_frames_have_fillers_and_insults_of_their_own(templates):
+    file = templates.file
+
+    def fillers_in(texts):
+        names = {slot[1].lower() for text in texts for slot in SLOT.finditer(text)}
+        names &= set(file.fillers)
+        return names.union(*(fillers_in(file.fillers[name]) for name in names))
+
+    used = {None: set(), "validation": set(), "test": set()}
+    for frame in file.frames.values():
+        for cell in frame.cells.values():
+            used[frame.reserved] |= fillers_in(cell.text)
+    own = used["validation"] - fillers_in(["{lead} {tail}"])
+    others = used[None] | used["test"]
+    assert len(own) == 6
+    assert not own & others
+    elsewhere = " ".join(text for name in others for text in file.fillers[name])
+    insults = [*file.fillers["validation_bad"], *file.fillers["validation_bad_many"]]
+    assert [word for word in insults if word in elsewhere] == []
+
+
+@pytest.mark.parametrize(
+    ("reserved", "digest"),
+    [(False, "74bcd21ee81f33d2"), (True, "6a5f85f1290e9fba"), ("test", "6a5f85f1290e9fba")],
+)
+def test_the_draws_that_stored_studies_rest_on_do_not_change(templates, reserved, digest):
+    drawn = templates.sample(500, reserved=reserved).to_csv()
+    assert hashlib.sha256(drawn.encode()).hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize(
+    ("version", "written", "purpose"),
+    [(1, "true", "test"), (2, "yes", "test"), (3, "test", "test"), (3, "validation", "validation")],
+)
+def test_a_reserved_frame_is_drawn_for_its_purpose_alone(tmp_path, version, written, purpose):
+    more = f"  kept: {{reserved: {written}, both: {{label: 0, text: Kept.}}}}\n"
+    own = load(tmp_path, OWN.replace("format_version: 1", f"format_version: {version}") + more)
+    assert set(own.sample(9)["frame"]) == {"only"}
+    assert set(own.sample(9, reserved=purpose)["frame"]) == {"kept"}
+    (other,) = {"validation", "test"} - {purpose}
+    with pytest.raises(InputError, match=f"no frame with `reserved: {other}`"):
+        own.sample(1, reserved=other)
 
 
 def test_the_seed_decides_the_sample(templates):

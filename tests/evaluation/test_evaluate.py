@@ -1,3 +1,5 @@
+import pickle
+import re
 import shutil
 
 import keras
@@ -72,6 +74,32 @@ def test_an_exports_card_holds_the_results_at_its_threshold(run, tmp_path):
     assert "160 comments from the DataFrame, 50.0% of them toxic, which were generated" in card
     with pytest.raises(rdi_tf.InputError, match="measured no model at it"):
         rdi_tf.export_saved_model(Rule(), tmp_path, threshold=0.3, evaluation=run[1])
+
+
+def test_a_card_shows_the_model_that_was_exported(tmp_path):
+    frame = pd.DataFrame({"text": ["daft", "fine"] * 20, "label": [1, 0] * 20})
+    test, models = rdi_tf.read_comments(frame), {"bad": Rule(fine=4.0), "good": Rule(daft=4.0)}
+    tied = rdi_tf.measure(models, test, thresholds={"bad": 0.5, "good": 0.5})
+    apart = rdi_tf.measure(models, test, thresholds={"bad": 0.5, "good": 0.6})
+
+    def auc_on_card(model, evaluation, **options):
+        export = rdi_tf.export_saved_model(model, tmp_path, evaluation=evaluation, **options)
+        card = (export / "assets.extra/model_card.md").read_text()
+        return float(re.search(r"\n\| AUC \| ([\d.]+)", card)[1])
+
+    copy = Rule(fine=4.0)
+    assert [auc_on_card(model, tied) for model in models.values()] == [0, 1]
+    assert auc_on_card(copy, tied, name="bad") == auc_on_card(copy, apart) == 0
+    for model, evaluation, options, message in (
+        (copy, tied, {}, "Pass `name`"),
+        (copy, pickle.loads(pickle.dumps(tied)), {}, "Pass `name`"),
+        (copy, tied, {"name": "other"}, "`name` is 'other'"),
+        (copy, None, {"name": "bad"}, "no `evaluation`"),
+        (models["good"], apart, {}, "measured 'good' at another"),
+    ):
+        with pytest.raises(rdi_tf.InputError, match=message):
+            auc_on_card(model, evaluation, **options)
+    assert len(list(tmp_path.iterdir())) == 4
 
 
 def test_tfma_can_open_its_output(run):

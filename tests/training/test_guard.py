@@ -5,6 +5,7 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.models.scorer import Scorer
 
 # A word's weight in the logit. Only "rude" is toxic, and "Muslims" sways the base.
 WORDS = ("rude", "Muslims", "noise")
@@ -69,3 +70,29 @@ def test_if_nothing_passes_it_says_so_and_leaves_the_base(validation, weights, c
     choice, left = guarded(validation, weights)
     assert (choice.met, left) == (False, [2, 1, 0])
     assert cause in choice.summary
+
+
+def test_it_scores_validation_frames_and_no_test_frame(validation, templates, monkeypatch):
+    scored, call = set(), Scorer.__call__
+    monkeypatch.setattr(Scorer, "__call__", lambda self, t: scored.update(t) or call(self, t))
+    choice, _ = guarded(validation, [2, 0, 0])
+    assert scored >= set(templates.sample(100, reserved="validation")["text"])
+    assert not scored & set(templates.sample(500, reserved="test")["text"])
+    assert choice.summary.endswith("the budget is 0.01.")
+    scores = {"all": validation.label}
+    page = rdi_tf.measure(scores, validation, recall=0.5, choice=choice).to_html()
+    assert "<th>AUC on validation frames</th>" in page
+
+
+def test_without_validation_frames_it_judges_on_swaps_and_says_so(validation, templates):
+    frames = {name: f for name, f in templates.file.frames.items() if f.reserved != "validation"}
+    older = rdi_tf.Templates(templates.file.model_copy(update={"frames": frames}))
+    choice, weights = guarded(validation, [2, 0, 0], templates=older)
+    assert (weights, choice.curve["template_auc"].count()) == ([2, 0, 0], 0)
+    assert "judged on swaps alone" in choice.summary
+    assert not guarded(validation, [2, 1.5, 0], templates=older)[0].met
+
+
+def test_a_stored_choice_that_was_made_on_the_test_frames_says_so(validation):
+    curve = guarded(validation, [2, 0, 0])[0].curve.drop(columns="frames")
+    assert "chose this on the test frames" in rdi_tf.Choice(0.01, curve).summary

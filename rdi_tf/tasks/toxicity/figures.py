@@ -136,7 +136,7 @@ def adversarial_metrics(results: Results) -> Figure | None:
 # File name: how to draw it, its heading, and what a study must hold for it.
 FIGURES: dict[str, tuple[Callable[[Results], Figure | None], str, str]] = {
     "trade-off": (trade_off, "Accuracy against robustness", "counterfactual tests"),
-    "rdi-1": (template_accuracy, "RDI Figure 1: accuracy on unseen frames", "reserved frames"),
+    "rdi-1": (template_accuracy, "RDI Figure 1: accuracy on unseen frames", "test frames"),
     "rdi-2": (auc_by_identity, "RDI Figure 2: AUC by identity", "enough test comments"),
     "rdi-3": (
         change_by_intent,
