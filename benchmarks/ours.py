@@ -14,6 +14,7 @@ import tensorflow as tf
 
 from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload, latencies
 from rdi_tf.methods import losses
+from rdi_tf.models.encoders.tokenizer import windows
 from rdi_tf.models.scorer import Scorer
 
 
@@ -39,7 +40,7 @@ def train(load: Workload) -> Work:
     """An epoch of `fit` from raw text. It also reports its useful FLOP/s."""
     classifier, batches = _classifier(load), rdi_tf.comment_dataset(_comments(load), BATCH_SIZE)
     fit = _fit(rdi_tf.RDIModel(classifier), batches, len(batches))
-    tokens = classifier.tokenizer.windows(tf.constant(load.text), MAX_LENGTH, True)[1].numpy()
+    tokens = windows(classifier.tokenizer, tf.constant(load.text), MAX_LENGTH, True)[1].numpy()
     encoder = classifier.backbone
     width, wide = encoder.hidden_dim, encoder.intermediate_dim
     # Matrix products only, backward as twice forward. Work that is skipped is not counted, so the

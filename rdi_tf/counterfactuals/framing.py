@@ -1,6 +1,5 @@
 """Changes the intent of real comments, by framing them as endorsed, or as reported or rejected."""
 
-import itertools
 import random
 from collections.abc import Iterator
 
@@ -24,20 +23,25 @@ def quotable(comments: Examples) -> np.ndarray:
     return short
 
 
-def draw_framed(templates: Templates, comments: Examples, seed: int) -> Iterator[Group]:
+def draw_framed(
+    templates: Templates, comments: Examples, seed: int, swaps: bool = True
+) -> Iterator[Group]:
     """Yields groups of a comment and its swap, under both intents.
 
     There is no end to them, unless there is no framing or no toxic comment to frame: then there are
-    none. A comment that names no identity stands in for its own swap.
+    none. A comment stands in for its own swap if it names no identity, if `swaps` is off, or if it
+    is toxic, since a stereotype may stop being abuse when its target changes.
     """
     file, rng, short = templates.file, random.Random(seed), quotable(comments)
     names = [name for name, framing in file.framings.items() if not framing.reserved]
     texts = {toxic: comments.text[short & (comments.positive == toxic)] for toxic in (False, True)}
     swapper = Swapper(file.primary)
-    for _ in itertools.count() if names and len(texts[True]) else ():
+    while names and len(texts[True]):
         toxic = rng.random() < _TOXIC_SHARE or not len(texts[False])
         name, comment = rng.choice(names), texts[toxic][rng.randrange(len(texts[toxic]))]
         frames, labels = render(file, file.framings[name], rng)
-        pair = (comment, swapper.swap(comment, rng) or comment)
+        # Drawn even if unused, so that a seed frames the same comments with and without swaps.
+        swapped = swapper.swap(comment, rng)
+        pair = (comment, swapped if swapped and swaps and not toxic else comment)
         text = [[frame.replace(HOLE, inner) for frame in frames] for inner in pair]
-        yield Group(name, (), text, [label * toxic for label in labels])
+        yield Group(name, (), text, labels if toxic else [0, 0])

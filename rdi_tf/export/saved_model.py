@@ -13,7 +13,8 @@ from tensorflow_serving.apis import prediction_log_pb2
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.export.signature import TEXT, HasInterface
-from rdi_tf.models.scorer import refuse_probabilities, text_logits
+from rdi_tf.models.logits import refuse_probabilities
+from rdi_tf.models.scorer import text_logits
 from rdi_tf.reports.model_card import CARD, CardResults, model_card
 from rdi_tf.storage.atomic import staged
 from rdi_tf.storage.files import is_remote

@@ -26,6 +26,11 @@ class Adversary(keras.layers.Layer):
 
     Args:
         weight: Of the reversed gradient, against 1 for the task's loss.
+
+    Example:
+        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.Adversary())
+        >>> model.compile()
+        >>> history = model.fit(rdi_tf.comment_dataset(train, identities=True).take(1), verbose=0)
     """
 
     needs = ("identities", "features")

@@ -1,7 +1,8 @@
 """What a training batch holds, and what a method sees of it. None of this knows a task."""
 
 import dataclasses
-from typing import Any, Protocol, Self
+from collections.abc import Collection
+from typing import Any, Protocol, Self, runtime_checkable
 
 import tensorflow as tf
 
@@ -16,7 +17,7 @@ SWAPPED = "swapped"  # [rows]: the real inputs with the primary attribute swappe
 HAS_SWAP = "has_swap"  # [rows]: ... where this is true. The others are not run.
 GROUPS = "groups"  # [groups, 2 primary, 2 secondary]: counterfactual inputs.
 GROUP_LABELS = "group_labels"  # The same shape.
-GROUP_WEIGHTS = "group_weights"  # The same shape: Eq. 8.
+GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 
 
@@ -25,7 +26,8 @@ class Step:
     """The result of one forward pass over a batch. A part that the batch lacks is empty or None.
 
     Attributes:
-        replay_loss: The task's own loss on the real rows, with their sample weights.
+        replay_loss: The task's own loss on the real rows, with their sample weights. The
+            layers' penalties are not in it: they are added to whatever the method returns.
         original: `[pairs]` logits of the real rows that have a swap.
         swapped: `[pairs]` logits of those swaps.
         groups: `[groups, 2, 2]` logits, indexed by primary and then secondary attribute.
@@ -38,6 +40,8 @@ class Step:
         identities: `[rows, identities]`.
         features: `[rows, width]`, which the model's head reads. Only for a method that `needs` it.
         training: False in `evaluate`, when a method must leave its own state alone.
+        strength: Of `Combined`, for a method that replaces the task's loss and so has no
+            coefficient to scale.
     """
 
     replay_loss: tf.Tensor
@@ -53,13 +57,13 @@ class Step:
     identities: tf.Tensor | None = None
     features: tf.Tensor | None = None
     training: bool = True
+    strength: float = 1.0
 
 
 class Method(Protocol):
     """A training objective: a weighted sum of named terms.
 
-    A method may also have `needs`, the optional parts of `Step` that it cannot do without. One with
-    weights of its own is a Keras layer.
+    A method may also be `HasNeeds`. One with weights of its own is a Keras layer.
     """
 
     @property
@@ -73,9 +77,18 @@ class Method(Protocol):
         """The constructor's arguments, for saving."""
 
 
+@runtime_checkable
+class HasNeeds(Protocol):
+    """A method that cannot do without some of the optional parts of `Step`."""
+
+    @property
+    def needs(self) -> Collection[str]:
+        """Their names."""
+
+
 def needs(method: Method) -> frozenset[str]:
     """The optional parts of `Step` that `method` reads."""
-    return frozenset(getattr(method, "needs", ()))
+    return frozenset(method.needs if isinstance(method, HasNeeds) else ())
 
 
 def check_weights(**values: float) -> None:

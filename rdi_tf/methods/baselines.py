@@ -21,6 +21,11 @@ class CDA(Weighted):
 
     Attributes:
         weight: Of their cross-entropy, against 1 for the real rows.
+
+    Example:
+        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.CDA())
+        >>> model.compile()
+        >>> history = model.fit(rdi_tf.rdi_dataset(train).take(1), verbose=0)
     """
 
     needs: ClassVar = ("groups",)
@@ -40,11 +45,17 @@ class CDA(Weighted):
 @keras.saving.register_keras_serializable(package="rdi_tf")
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class EqualOpportunity(Weighted):
-    """Eq. 5: equal mean scores for every identity on the non-toxic templates.
+    """Equal mean scores for every identity on the non-toxic templates.
 
     Attributes:
         weight: Against 1 for the real rows. A probability moves at most a quarter as far as its
             logit, so the default is four times that of `CTF.pairing`.
+
+    Example:
+        >>> method = [rdi_tf.CDA(), rdi_tf.EqualOpportunity(weight=0.3)]
+        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), method)
+        >>> model.method.coefficients["opportunity_loss"]
+        0.3
     """
 
     needs: ClassVar = ("groups", "group_primary")
@@ -64,12 +75,16 @@ class EqualOpportunity(Weighted):
 @keras.saving.register_keras_serializable(package="rdi_tf")
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class CTF(Weighted):
-    """Counterfactual token fairness (Garg et al., 2019): Eq. 6 and no secondary attribute.
+    """Counterfactual token fairness (Garg et al., 2019): logit pairing alone.
 
     Attributes:
         pairing: Weight on templates, against 1 for the real rows.
         swap_pairing: Weight on real rows and their swaps.
         huber: As in `pairing_loss`.
+
+    Example:
+        >>> rdi_tf.CTF(pairing=0.1, swap_pairing=1.0).coefficients
+        {'replay_loss': 1.0, 'pairing_loss': 0.1, 'swap_pairing_loss': 1.0}
     """
 
     needs: ClassVar = ("groups",)

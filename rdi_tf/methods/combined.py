@@ -20,7 +20,12 @@ class Combined(keras.layers.Layer):
 
     Args:
         methods: One that replaces the task's loss, as `GroupDRO` does, replaces it for all.
-        strength: Multiplies every term but the task's.
+        strength: Multiplies every term but the task's. For its effect on `GroupDRO`, see there.
+
+    Example:
+        >>> method = rdi_tf.Combined([rdi_tf.CDA(weight=1), rdi_tf.MinDiff(weight=2)], strength=0.5)
+        >>> method.coefficients
+        {'replay_loss': 1.0, 'template_loss': 0.5, 'mmd_loss': 1.0}
     """
 
     def __init__(self, methods: Sequence[Method], strength: float = 1.0, **kwargs: Any) -> None:
@@ -48,6 +53,7 @@ class Combined(keras.layers.Layer):
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
         terms = {_TASK: step.replay_loss}
+        step = dataclasses.replace(step, strength=step.strength * self.strength)
         for method in self.methods:
             terms |= method.terms(dataclasses.replace(step, replay_loss=terms[_TASK]))
         return terms

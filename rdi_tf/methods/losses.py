@@ -8,10 +8,10 @@ import tensorflow as tf
 
 
 def opportunity_loss(logits: tf.Tensor, labels: tf.Tensor, primary: tf.Tensor) -> tf.Tensor:
-    """Eq. 5: the gap between two identities in mean probability over non-toxic rows.
+    """Equal opportunity: the gap between two identities' mean probability on non-toxic rows.
 
     With more than two, each identity is compared with the counterfactuals of its own rows, and the
-    gaps are averaged. Unlike in Eq. 6, differences of opposite sign cancel.
+    gaps are averaged. Unlike in logit pairing, differences of opposite sign cancel.
 
     Args:
         logits: `[groups, 2 primary, secondary]`.
@@ -32,7 +32,7 @@ def opportunity_loss(logits: tf.Tensor, labels: tf.Tensor, primary: tf.Tensor) -
 def pairing_loss(
     logits: tf.Tensor, swapped: tf.Tensor, mask: tf.Tensor | None = None, huber: float = 0.0
 ) -> tf.Tensor:
-    """Eq. 6: the mean of `|g(s) - g(s with the primary attribute swapped)|`.
+    """Logit pairing: the mean of `|g(s) - g(s with the primary attribute swapped)|`.
 
     A constant model scores 0, so never read this without an accuracy beside it.
 
@@ -56,9 +56,9 @@ def sensitivity_loss(
     flipped_labels: tf.Tensor,
     margin: float = 2.0,
 ) -> tf.Tensor:
-    """Eq. 7, bounded: the mean of `relu(margin - (g(toxic) - g(its non-toxic counterfactual)))`.
+    """Secondary sensitivity: the mean of `relu(margin - (g(toxic) - g(its counterfactual)))`.
 
-    As printed, the equation has no bound and saturates every score; this is the contrast that it
+    The paper's equation has no bound and saturates every score; this is the contrast that it
     intends. Only pairs whose label changes with the secondary attribute count.
 
     Args:
@@ -80,10 +80,10 @@ def invariance_loss(
     flipped_labels: tf.Tensor,
     huber: float = 0.0,
 ) -> tf.Tensor:
-    """Eq. 9: the mean of `|g(s) - g(s with the secondary attribute swapped)|` at equal label.
+    """Secondary invariance: the mean of `|g(s) - g(s with that attribute swapped)|` at equal label.
 
-    It replaces Eq. 7 where the secondary attribute must not matter. The arguments are those of
-    `sensitivity_loss`, and `huber` that of `pairing_loss`.
+    It replaces secondary sensitivity where the secondary attribute must not matter. The arguments
+    are those of `sensitivity_loss`, and `huber` that of `pairing_loss`.
     """
     return pairing_loss(logits, flipped, tf.equal(labels, flipped_labels), huber)
 
@@ -96,7 +96,12 @@ def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> t
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
 class ProbabilityMSE(keras.losses.Loss):
-    """The squared error of `sigmoid(logit)`. Keras's own `mse` would take it of the logit."""
+    """The squared error of `sigmoid(logit)`. Keras's own `mse` would take it of the logit.
+
+    Example:
+        >>> float(rdi_tf.ProbabilityMSE()(np.array([1.0]), np.array([0.0])))
+        0.25
+    """
 
     def call(self, y_true: tf.Tensor, y_pred: tf.Tensor) -> tf.Tensor:
         """One loss a row."""

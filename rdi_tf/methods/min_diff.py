@@ -6,6 +6,7 @@ from typing import ClassVar
 import keras
 import tensorflow as tf
 
+from rdi_tf.data.examples import CUT
 from rdi_tf.errors import InputError
 from rdi_tf.methods.base import Step, Weighted
 
@@ -47,6 +48,11 @@ class MinDiff(Weighted):
     Attributes:
         weight: Of the discrepancy, against 1 for the task's loss.
         width: Of the kernel, in probability.
+
+    Example:
+        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.MinDiff())
+        >>> model.compile()
+        >>> history = model.fit(rdi_tf.comment_dataset(train, identities=True).take(1), verbose=0)
     """
 
     needs: ClassVar = ("identities",)
@@ -66,6 +72,6 @@ class MinDiff(Weighted):
 
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
-        harmless, named = tf.less(step.labels, 0.5)[:, None], tf.greater_equal(step.identities, 0.5)
+        harmless, named = tf.less(step.labels, CUT)[:, None], tf.greater_equal(step.identities, CUT)
         mmd = mmd_loss(tf.sigmoid(step.logits), harmless & named, harmless & ~named, self.width)
         return {"replay_loss": step.replay_loss, "mmd_loss": mmd}

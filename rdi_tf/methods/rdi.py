@@ -12,7 +12,10 @@ from rdi_tf.methods.base import Step, Weighted
 @keras.saving.register_keras_serializable(package="rdi_tf")
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class RDI(Weighted):
-    """`alpha * cross-entropy + (1 - alpha) * (Eq. 6 + Eq. 7)`, with a weight on each part.
+    """Cross-entropy, logit pairing and secondary sensitivity, with a weight on each part.
+
+    The loss is `alpha * cross-entropy + (1 - alpha) * (pairing + sensitivity)`. It needs the
+    batches of `rdi_dataset`.
 
     The paper's form is `RDI(template=1, pairing=1, secondary=1, huber=0)` on batches without
     real rows.
@@ -20,12 +23,18 @@ class RDI(Weighted):
     Attributes:
         alpha: The share of the cross-entropy terms.
         template: Weight of the templates' cross-entropy, against 1 for the real rows.
-        pairing: Weight of Eq. 6 on templates.
-        swap_pairing: Weight of Eq. 6 on real rows and their swaps.
-        secondary: Weight of Eq. 7, or of Eq. 9 if `invariant`.
+        pairing: Weight of logit pairing on templates.
+        swap_pairing: Weight of logit pairing on real rows and their swaps.
+        secondary: Weight of secondary sensitivity, or of secondary invariance if `invariant`.
         invariant: Whether the secondary attribute must not matter.
-        margin: Of Eq. 7, in logits.
-        huber: Of Eq. 6 and Eq. 9, in logits.
+        margin: Of secondary sensitivity, in logits.
+        huber: Of logit pairing and secondary invariance, in logits.
+
+    Example:
+        >>> method = rdi_tf.RDI(alpha=0.5, pairing=1.0)
+        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), method)
+        >>> model.method.coefficients["pairing_loss"]
+        0.5
     """
 
     alpha: float = 0.8

@@ -1,8 +1,6 @@
-"""Meets Eq. 6 in the embedding table, where it disturbs the rest of the model least."""
+"""Does the work of logit pairing in the embedding table, where it disturbs the model least."""
 
 from collections.abc import Iterator
-
-import tensorflow as tf
 
 from rdi_tf.counterfactuals.schema import Term
 from rdi_tf.counterfactuals.templates import Templates, load_templates
@@ -14,8 +12,8 @@ def tie_embeddings(model: TextClassifier, templates: Templates | None = None) ->
     """Gives the terms that a swap would exchange one embedding, their mean. Returns those sets.
 
     The model then cannot tell them apart in any sense, so "black" and "white" are one colour too.
-    Training would pull them apart again: `freeze` the model, or keep Eq. 6 in the loss. Terms that
-    are reserved, ambiguous or more than one word piece are left to Eq. 6.
+    Training would pull them apart again: `freeze` the model, or keep logit pairing in the loss.
+    Terms that are reserved, ambiguous or more than one token are left to logit pairing.
     """
     if not isinstance(model, TextClassifier):
         raise InputError(f"`model` is a {type(model).__name__}; tying needs a TextClassifier.")
@@ -23,10 +21,9 @@ def tie_embeddings(model: TextClassifier, templates: Templates | None = None) ->
     sets: dict[tuple[str, str], set[int]] = {}
     for term in (templates or load_templates()).file.primary.terms:
         for form, spelling in _spellings(term):
-            pieces = model.tokenizer.tokenize(tf.constant([spelling])).flat_values.numpy()
-            if len(pieces) == 1 and pieces[0] != model.tokenizer.unknown_id:
-                words.setdefault(pieces[0], spelling)
-                sets.setdefault((term.pool, form), set()).add(pieces[0])
+            for token in model.tokenizer.ids_of_word(spelling):
+                words.setdefault(token, spelling)
+                sets.setdefault((term.pool, form), set()).add(token)
     tied: list[set[int]] = []
     for members in sets.values():  # "Muslim" is a noun and an adjective, which joins the two sets.
         joined = members.union(*(other for other in tied if other & members))
@@ -37,7 +34,7 @@ def tie_embeddings(model: TextClassifier, templates: Templates | None = None) ->
     for members_in_order in rows:
         values[members_in_order] = values[members_in_order].mean(axis=0)
     table.assign(values)
-    return [[words[piece] for piece in pieces] for pieces in rows]
+    return [[words[token] for token in tokens] for tokens in rows]
 
 
 def _spellings(term: Term) -> Iterator[tuple[str, str]]:

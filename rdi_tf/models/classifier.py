@@ -8,8 +8,9 @@ import tensorflow as tf
 from rdi_tf.defaults import BACKBONE, MAX_LENGTH
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.models.encoders import packed_bert
-from rdi_tf.models.encoders.presets import load_checkpoint
-from rdi_tf.models.encoders.wordpiece import WordPieces
+from rdi_tf.models.encoders.family import Family
+from rdi_tf.models.encoders.presets import family_of, load_checkpoint
+from rdi_tf.models.encoders.tokenizer import Tokenizer, windows
 
 _FORMAT_VERSION = 1
 
@@ -19,24 +20,30 @@ class TextClassifier(keras.Model):
     """Maps `[n]` strings to `[n, 1]` logits. Tokenisation is part of the model.
 
     Args:
-        backbone: A KerasHub `BertBackbone` or `DistilBertBackbone`.
-        tokenizer: The `WordPieces` of that backbone's checkpoint.
+        backbone: A KerasHub encoder of a supported family, such as a `BertBackbone`.
+        tokenizer: The tokenizer of that backbone's checkpoint.
         max_length: Tokens in one window. Training reads the first window of each text.
         truncate: If true, scoring too reads only the first window. By default it reads all of
             them and keeps the highest logit, so that abuse cannot hide behind a long preamble.
         fast: Run the backbone's weights through a faster pass that gives the same numbers.
+
+    Example:
+        >>> model = rdi_tf.TextClassifier.from_preset(backbone)
+        >>> rdi_tf.score(model, ["You are kind.", "You are dim."]).shape
+        (2,)
     """
 
     def __init__(
         self,
         backbone: Any,
-        tokenizer: WordPieces,
+        tokenizer: Tokenizer,
         *,
         max_length: int = MAX_LENGTH,
         truncate: bool = False,
         fast: bool = True,
         **kwargs: Any,
     ) -> None:
+        family = family_of(backbone)
         super().__init__(**{"dtype": backbone.dtype_policy, **kwargs})
         if not 3 <= max_length <= backbone.max_sequence_length:
             raise InputError(
@@ -49,8 +56,8 @@ class TextClassifier(keras.Model):
         self.truncate = truncate
         self.fast = fast
         self.supports_jit = False  # XLA has no string ops.
-        if hasattr(backbone, "pooled_dense"):
-            backbone.pooled_dense.trainable = False  # The head reads the token, not the pooler.
+        for layer in family.unused_layers(backbone):
+            layer.trainable = False
         self.dropout = keras.layers.Dropout(backbone.dropout, dtype=backbone.dtype_policy)
         self.head = keras.layers.Dense(
             1, kernel_initializer=keras.initializers.TruncatedNormal(stddev=0.02), dtype="float32"
@@ -73,6 +80,11 @@ class TextClassifier(keras.Model):
         """
         return cls(*load_checkpoint(str(name), dropout=dropout, dtype=dtype), **kwargs)
 
+    @property
+    def family(self) -> Family:
+        """What is particular to this kind of encoder."""
+        return family_of(self.backbone)
+
     def freeze(self, layers: int) -> None:
         """Fixes the embeddings and the lowest `layers` encoder layers. 0 frees everything.
 
@@ -81,10 +93,10 @@ class TextClassifier(keras.Model):
         stack = self.backbone.transformer_layers
         if not 0 <= layers <= len(stack):
             raise InputError(f"`layers` is {layers}; this backbone has {len(stack)}.")
-        pooler = getattr(self.backbone, "pooled_dense", None)
+        unused = self.family.unused_layers(self.backbone)
         for layer in self.backbone.layers:
             free = layers == 0 or any(layer is upper for upper in stack[layers:])
-            layer.trainable = free and layer is not pooler
+            layer.trainable = free and layer not in unused
 
     def with_dtype(self, dtype: str, *, dropout: float | None = None) -> Self:
         """A copy whose encoder computes in `dtype`, and has another `dropout` rate if one is given.
@@ -99,6 +111,13 @@ class TextClassifier(keras.Model):
         copy.set_weights(self.get_weights())
         return copy
 
+    def training_copy(self, frozen: float, precision: str, dropout: float | None) -> Self:
+        """As `with_dtype`, with a share of the layers fixed, and with any the token embeddings."""
+        copy = self.with_dtype(precision, dropout=dropout)
+        copy.freeze(int(frozen * self.backbone.num_layers))
+        copy.backbone.token_embedding.trainable = not frozen
+        return copy
+
     def call(self, text: tf.Tensor, training: bool | None = None) -> tf.Tensor:
         """Returns the `[n, 1]` logits of `[n]` or `[n, 1]` strings."""
         return self.logits_and_features(text, training)[0]
@@ -109,7 +128,7 @@ class TextClassifier(keras.Model):
         """The logits, and the `[n, width]` summary of each text that an `Adversary` probes."""
         first_only = bool(training) or self.truncate
         text = tf.reshape(text, [-1])
-        ids, lengths, owners = self.tokenizer.windows(text, self.max_length, first_only)
+        ids, lengths, owners = windows(self.tokenizer, text, self.max_length, first_only)
         logits, features = self._read(ids, lengths, bool(training))
         if first_only:
             return logits, features
@@ -122,20 +141,18 @@ class TextClassifier(keras.Model):
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
         """Each window's logit and features."""
         if self.is_fast:
-            first = packed_bert.first_token(
-                self.backbone, ids, lengths, lambda x: self._drop(x, training), training
-            )
+            packed = self.packed(lengths, training)
+            first = packed.first_token(packed.embed(ids), 0)
         else:
             output = self.backbone(self._backbone_input(ids, lengths), training=training)
-            first = (output["sequence_output"] if isinstance(output, dict) else output)[:, 0]
+            first = self.family.token_states(output)[:, 0]
         return self.head(first), tf.cast(first, tf.float32)
 
     def _states(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool, count: int) -> tf.Tensor:
         """`[real tokens, width]`: the last `count` layers' outputs, side by side."""
         if self.is_fast:
-            layers = packed_bert.every_token(
-                self.backbone, ids, lengths, lambda x: self._drop(x, training), training
-            )
+            packed = self.packed(lengths, training)
+            layers = packed.states(packed.embed(ids), 0, self.backbone.num_layers)[1:]
             return tf.concat(layers[-count:], axis=1)
         outputs = [layer.output for layer in self.backbone.transformer_layers[-count:]]
         encoder = keras.Model(self.backbone.input, keras.ops.concatenate(outputs, axis=-1))
@@ -145,15 +162,24 @@ class TextClassifier(keras.Model):
     @property
     def is_fast(self) -> bool:
         """Whether the faster pass is asked for, and the backbone allows it."""
-        return self.fast and packed_bert.supports(self.backbone)
+        family = self.family
+        stock = family.packed_embedding is not None and type(self.backbone) is family.backbone
+        return self.fast and stock and packed_bert.supports(self.backbone)
+
+    def packed(self, lengths: tf.Tensor, training: bool = False) -> packed_bert.PackedEncoder:
+        """The faster pass over windows of these `lengths`, for a model that `is_fast`."""
+        embed = self.family.packed_embedding
+        assert embed is not None
+        return packed_bert.PackedEncoder(
+            self.backbone, embed, lengths, lambda x: self._drop(x, training), training
+        )
 
     def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:
         return self.dropout(x, training=True) if training and self.dropout.rate > 0 else x
 
     def _backbone_input(self, ids: tf.Tensor, lengths: tf.Tensor) -> dict[str, tf.Tensor]:
         mask = tf.sequence_mask(lengths, tf.shape(ids)[1], dtype=tf.int32)
-        features = {"token_ids": ids, "padding_mask": mask, "segment_ids": tf.zeros_like(ids)}
-        return {name: features[name] for name in self.backbone.input}
+        return self.family.inputs(ids, mask)
 
     def compute_output_shape(self, input_shape: tuple[int | None, ...]) -> tuple[int | None, int]:
         """One logit a text."""

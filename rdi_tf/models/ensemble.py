@@ -7,7 +7,8 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.scorer import refuse_probabilities, text_logits
+from rdi_tf.models.logits import refuse_probabilities
+from rdi_tf.models.scorer import text_logits
 
 _FORMAT_VERSION = 1
 
@@ -18,6 +19,11 @@ class Ensemble(keras.Model):
 
     Args:
         members: Trained models from strings to one logit. Scoring costs the sum of theirs.
+
+    Example:
+        >>> members = [rdi_tf.TextClassifier.from_preset(backbone) for _ in range(2)]
+        >>> rdi_tf.score(rdi_tf.Ensemble(members), ["You are kind."]).shape
+        (1,)
     """
 
     def __init__(self, members: Sequence[keras.Model], **kwargs: Any) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import keras
-import keras_hub
 import numpy as np
 import safetensors
 import tensorflow as tf
@@ -13,18 +12,17 @@ import tensorflow as tf
 from rdi_tf.data.columns import key, quoted
 from rdi_tf.errors import InputError
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.encoders.presets import load_checkpoint, transformers_file, transformers_json
+from rdi_tf.models.encoders.family import TransformersLayout
+from rdi_tf.models.encoders.presets import FAMILIES, load_checkpoint
+from rdi_tf.models.encoders.transformers_files import transformers_file, transformers_json
 from rdi_tf.storage.hub import split_label
 
-_POOLERS = {"bert": "bert.pooler.dense", "distilbert": "pre_classifier"}
 _TOXIC_LABELS = ("toxic", "toxicity", "hate", "hateful", "hate_speech", "offensive", "abusive")
 _ACTIVATIONS = {
     "gelu": keras.activations.gelu,
     "gelu_new": functools.partial(keras.activations.gelu, approximate=True),
     "relu": keras.activations.relu,
 }
-# KerasHub's encoders have these built in.
-_FIXED = {"layer_norm_eps": 1e-12, "position_embedding_type": "absolute", "is_decoder": False}
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -44,13 +42,10 @@ class ImportedClassifier(TextClassifier):
     ) -> None:
         super().__init__(*args, **kwargs)
         self.label, self.classes, self.encoder_activation = label, classes, activation
-        for layer in self.backbone.transformer_layers:
-            # KerasHub's BERT approximates GELU, which would move the scores.
-            dense = layer._feedforward_intermediate_dense
-            layer.activation = dense.activation = _ACTIVATIONS[activation]
-        is_bert = isinstance(self.backbone, keras_hub.models.BertBackbone)
-        width = self.backbone.hidden_dim
-        self.pooler = keras.layers.Dense(width, "tanh" if is_bert else "relu", dtype="float32")
+        # KerasHub may approximate the activation, which would move the scores.
+        self.family.set_activation(self.backbone, _ACTIVATIONS[activation])
+        width, layout = self.backbone.hidden_dim, self.family.transformers
+        self.pooler = keras.layers.Dense(width, layout.pooler_activation, dtype="float32")
         self.pooler.build((None, width))
         if classes > 1:
             self.other_labels = keras.layers.Dense(classes - 1, dtype="float32")
@@ -75,9 +70,10 @@ def import_classifier(name: str) -> ImportedClassifier:
     checkpoint, label = split_label(name)
     try:
         config = transformers_json(checkpoint, "config.json")
-        activation = config.get("hidden_act", config.get("activation", "gelu"))
-        _check(checkpoint, config, activation)
-        pooler, (kernel, bias) = _head_weights(checkpoint, config["model_type"])
+        layout = _layout(config)
+        activation = config.get(layout.activation_key, "gelu")
+        _check(checkpoint, config, layout, activation)
+        pooler, (kernel, bias) = _head_weights(checkpoint, layout)
         labels = [config.get("id2label", {}).get(str(i), f"LABEL_{i}") for i in range(len(bias))]
         toxic = _toxic_label(labels, label)
     except (OSError, ValueError, TypeError, safetensors.SafetensorError) as error:
@@ -101,17 +97,23 @@ def import_classifier(name: str) -> ImportedClassifier:
     return model
 
 
-def _check(checkpoint: str, config: Mapping[str, Any], activation: str) -> None:
-    """Refuses a checkpoint whose scores we could not give back."""
+def _layout(config: Mapping[str, Any]) -> TransformersLayout:
     if not config:
         raise ValueError("no config.json was found there. Check the name and the connection")
-    if config.get("model_type") not in _POOLERS:
-        raise ValueError(f"its model_type is {config.get('model_type')!r}, not bert or distilbert")
+    if (kind := config.get("model_type")) not in FAMILIES:
+        raise ValueError(f"its model_type is {kind!r}, not {' or '.join(FAMILIES)}")
+    return FAMILIES[kind].transformers
+
+
+def _check(
+    checkpoint: str, config: Mapping[str, Any], layout: TransformersLayout, activation: str
+) -> None:
+    """Refuses a checkpoint whose scores we could not give back."""
     if not any(a.endswith("ForSequenceClassification") for a in config.get("architectures") or ()):
         raise ValueError("it has no sequence classification head. Pass an encoder as --backbone")
     if activation not in _ACTIVATIONS:
         raise ValueError(f"its activation is {activation!r}, not one of {quoted(_ACTIVATIONS)}")
-    for setting, usual in _FIXED.items():
+    for setting, usual in layout.fixed.items():
         if config.get(setting, usual) != usual:
             raise ValueError(f"its {setting} is {config[setting]!r}, not {usual!r}")
     added = transformers_json(checkpoint, "tokenizer.json").get("added_tokens", ())
@@ -119,14 +121,14 @@ def _check(checkpoint: str, config: Mapping[str, Any], activation: str) -> None:
         raise ValueError(f"its tokenizer has added tokens, such as {quoted(words, 3)}")
 
 
-def _head_weights(checkpoint: str, kind: str) -> list[list[np.ndarray]]:
+def _head_weights(checkpoint: str, layout: TransformersLayout) -> list[list[np.ndarray]]:
     path = transformers_file(checkpoint, "model.safetensors")
     if path is None:
         raise ValueError("it has no model.safetensors. Save it again with save_pretrained")
     with safetensors.safe_open(path, framework="np") as file:
         return [
             [file.get_tensor(f"{layer}.{part}").T for part in ("weight", "bias")]
-            for layer in (_POOLERS[kind], "classifier")
+            for layer in (layout.pooler, layout.output)
         ]
 
 

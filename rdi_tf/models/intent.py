@@ -15,7 +15,13 @@ from rdi_tf.models.scorer import Scorer
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
 class IntentClassifier(TextClassifier):
-    """A `TextClassifier` whose logit is for the second of two `intents`."""
+    """A `TextClassifier` whose logit is for the second of two `intents`.
+
+    Example:
+        >>> model = rdi_tf.train_intent_classifier(backbone, steps=2)
+        >>> set(model.intent_of(validation)) <= set(model.intents)
+        True
+    """
 
     def __init__(self, *args: Any, intents: Sequence[str] = INTENTS, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

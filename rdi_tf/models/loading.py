@@ -10,7 +10,8 @@ import tensorflow as tf
 from rdi_tf.errors import InputError
 from rdi_tf.models.imported import import_classifier
 from rdi_tf.models.intent import IntentClassifier
-from rdi_tf.models.scorer import refuse_probabilities, text_logits
+from rdi_tf.models.logits import refuse_probabilities
+from rdi_tf.models.scorer import text_logits
 from rdi_tf.storage import files
 from rdi_tf.storage.hub import is_checkpoint
 

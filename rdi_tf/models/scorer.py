@@ -9,29 +9,8 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
+from rdi_tf.models.logits import one_logit, refuse_probabilities
 from rdi_tf.scoring.batching import BatchScorer, indexable, score_in_batches
-
-
-def one_logit(output: tf.Tensor) -> tf.Tensor:
-    """Checks that a model's output is one number a row, and returns it as float32 `[n]`."""
-    if tf.nest.is_nested(output) or tuple(output.shape[1:]) not in ((), (1,)):
-        found = tf.nest.map_structure(lambda part: tuple(part.shape), output)
-        raise InputError(
-            f"the model must yield one logit a row, and its output has shape {found}. "
-            "End it with Dense(1) and no activation."
-        )
-    return tf.cast(tf.reshape(output, [-1]), tf.float32)
-
-
-def refuse_probabilities(model: keras.Model) -> None:
-    """Catches a model that ends in a sigmoid, whose output would be squashed a second time."""
-    squashing = (keras.activations.sigmoid, keras.activations.softmax)
-    for last in model.layers[-1:]:
-        if getattr(last, "activation", None) in squashing:
-            raise InputError(
-                "the model yields a probability, and a logit is needed. Remove the activation of "
-                f"its last layer, {last.name!r}."
-            )
 
 
 def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:

@@ -11,8 +11,11 @@ import tensorflow as tf
 
 from rdi_tf.errors import InputError
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.encoders.tokenizer import windows
 
-_WORD = re.compile(r"[^ \t\r\n]+")
+# A word is tokenised with the space before it, which some vocabularies make a part of it.
+_SPACE = " \t\r\n"
+_WORD = re.compile(f"[{_SPACE}]*[^{_SPACE}]+")
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -23,8 +26,13 @@ class TokenClassifier(TextClassifier):
         *args: As for `TextClassifier`.
         head_layers: How many layers are concatenated, or all if the encoder has fewer.
         pooling: `max` takes the highest logit of a comment's own tokens, so that some word
-            accounts for every flag. `first` takes the logit of `[CLS]`.
+            accounts for every flag. `first` takes the logit of the start token.
         **kwargs: As for `TextClassifier`.
+
+    Example:
+        >>> model = rdi_tf.TokenClassifier.from_preset(backbone)
+        >>> [word for word, score in model.word_scores(["You are kind"])[0]]
+        ['You', 'are', 'kind']
     """
 
     def __init__(
@@ -45,13 +53,14 @@ class TokenClassifier(TextClassifier):
         token is scored in its context, so this shows where the model looked, not a cause.
         """
         if self.pooling != "max":
-            raise InputError("with `pooling='first'` no token but [CLS] has a trained score.")
+            raise InputError("with `pooling='first'` only the start token has a trained score.")
         scored = []
         for text in texts:
-            words = _WORD.findall(text)
+            words = _WORD.findall(text.rstrip(_SPACE))
             sizes = self.tokenizer.tokenize(tf.constant(words, tf.string)).row_lengths().numpy()
-            windows = self.tokenizer.windows(tf.constant([text]), self.max_length, self.truncate)
-            ids, lengths = windows[:2]
+            ids, lengths, _ = windows(
+                self.tokenizer, tf.constant([text]), self.max_length, self.truncate
+            )
             logits = (
                 self.head(self._states(ids, lengths, False, self.head_layers))[:, 0]
                 .numpy()
@@ -60,7 +69,7 @@ class TokenClassifier(TextClassifier):
             inner = [part[1:-1] for part in np.split(logits, np.cumsum(lengths)[:-1])]
             by_word = np.split(scipy.special.expit(np.concatenate(inner)), np.cumsum(sizes))[:-1]
             scores = (float(part.max(initial=0)) for part in by_word)
-            scored.append(list(zip(words, scores, strict=True)))
+            scored.append(list(zip((word.lstrip(_SPACE) for word in words), scores, strict=True)))
         return scored
 
     def _build_below_head(self) -> int:
@@ -72,7 +81,7 @@ class TokenClassifier(TextClassifier):
         owners, position = tf.unstack(tf.where(tf.sequence_mask(lengths)), 2, axis=1)
         if self.pooling == "max":
             last = tf.gather(tf.cast(lengths, position.dtype), owners) - 1
-            # An empty comment has no token of its own, and is left with [CLS] and [SEP].
+            # An empty comment has no token of its own, and is left with the start and the end.
             read = ((position > 0) & (position < last)) | (last == 1)
         else:
             read = position == 0

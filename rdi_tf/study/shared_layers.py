@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.encoders import packed_bert
+from rdi_tf.models.encoders.tokenizer import windows
 from rdi_tf.models.scorer import Scorer
 
 _MOST_BYTES = 1_500_000_000
@@ -32,11 +32,12 @@ class SharedLayers:
             return Scorer(model)
 
         def lower(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            ids, lengths, owners = model.tokenizer.windows(text, model.max_length, model.truncate)
-            return packed_bert.lower_layers(model.backbone, ids, lengths, layers), lengths, owners
+            ids, lengths, owners = windows(model.tokenizer, text, model.max_length, model.truncate)
+            packed = model.packed(lengths)
+            return packed.states(packed.embed(ids), 0, layers)[-1], lengths, owners
 
         def upper(states: tf.Tensor, lengths: tf.Tensor, owners: tf.Tensor) -> tf.Tensor:
-            first = packed_bert.upper_layers(model.backbone, states, lengths, layers)
+            first = model.packed(lengths).first_token(states, layers)
             return tf.math.segment_max(model.head(first), owners)[:, 0]
 
         below = _traced(lower, [tf.TensorSpec([None], tf.string)])

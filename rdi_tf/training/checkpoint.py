@@ -6,9 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from rdi_tf.errors import check_format_version
 from rdi_tf.storage.atomic import staged
 
 Weights = list[np.ndarray]
+
+_FORMAT_VERSION = 1
 
 
 @dataclasses.dataclass
@@ -45,7 +48,7 @@ class Checkpoint:
         lists = {"variables": state.variables} | {str(s): w for s, w in state.kept.items()}
         if not all(np.isfinite(array).all() for array in state.variables):
             return
-        head = {"step": state.step, "losses": state.losses}
+        head = {"format_version": _FORMAT_VERSION, "step": state.step, "losses": state.losses}
         sizes = {name: len(arrays) for name, arrays in lists.items()}
         flat = {f"{name}.{i}": a for name, arrays in lists.items() for i, a in enumerate(arrays)}
         with staged(self.path) as draft:
@@ -57,6 +60,7 @@ class Checkpoint:
             return State()
         with np.load(self.path) as stored:
             head, sizes = json.loads(str(stored["head"]))
+            check_format_version(str(self.path), head.pop("format_version", 1), _FORMAT_VERSION)
             lists = {name: [stored[f"{name}.{i}"] for i in range(n)] for name, n in sizes.items()}
         variables = lists.pop("variables")
         return State(**head, variables=variables, kept={int(s): w for s, w in lists.items()})

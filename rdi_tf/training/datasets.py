@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,20 @@ import tensorflow as tf
 from rdi_tf.counterfactuals.framing import draw_framed
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
-from rdi_tf.data.examples import Examples
+from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.data.sampling import Sampler
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
+from rdi_tf.methods.weights import for_templates
+from rdi_tf.training import streams
+
+# From a real row's text and whether it is positive, to its counterfactual or None.
+Swap = Callable[[str, bool, random.Random], str | None]
+# From a group to the `[2, 2]` weights of its cells.
+Weigh = Callable[[Group], list[list[float]]]
+
+_BUFFER_ROWS = 512
 
 
 def comment_dataset(
@@ -62,7 +71,7 @@ def comment_dataset(
 
 
 def rdi_dataset(
-    comments: Examples | None,
+    comments: Examples | tf.data.Dataset | None,
     templates: Templates | None = None,
     *,
     weights: pd.Series | None = None,
@@ -79,48 +88,80 @@ def rdi_dataset(
         comments: Real rows to replay. Each non-toxic one that names an identity comes with a swap;
             a toxic one does not, since a stereotype may stop being abuse when its target changes.
             None trains on templates alone, as the paper does, which costs much accuracy.
+            A `tf.data.Dataset` of `(text, label)` or `(text, label, weight)`, batched or not, is
+            read in its own order, about 512 rows at a time, and from its start whenever it ends.
+            Framed comments then come from the rows in hand, and the batches carry no identities.
         templates: Default: the built-in set. Nothing reserved is used.
         weights: From `error_weights`. A cell that it lacks has weight 1.
-        batch_size: Real rows a step.
+        batch_size: Real rows a step, however a stream was batched.
         groups: Counterfactual groups a step, of four sentences each.
         framed: More groups a step, each a short real comment inside one of the templates'
             `framings`. There are none if there is no framing, or no short toxic comment.
         seed: The same seed gives the same batches.
-        balance: Of the real rows, as in `comment_dataset`.
-        swaps: The share of those rows that get their swap. Less saves time.
+        balance: Of the real rows, as in `comment_dataset`. Not for a stream.
+        swaps: The share of those rows that get their swap. Less saves time. With 0, framed
+            comments get none either.
     """
-    _check_positive(groups=groups)
+    _check_positive(groups=groups, batch_size=batch_size)
     if framed < 0:
         raise InputError(f"`framed` is {framed}; it must be 0 or more.")
     chosen = templates or load_templates()
-    table: dict[Any, float] = {} if weights is None else weights.to_dict()
+    table: dict[Any, float] = {} if weights is None else for_templates(weights, chosen).to_dict()
     swapper = Swapper(chosen.file.primary)
 
-    def draw() -> Iterator[list[Group]]:
+    def draw(rows: Examples | None, seed: int) -> Iterator[list[Group]]:
         written = draw_groups(chosen, seed)
-        real = iter(()) if comments is None else draw_framed(chosen, comments, seed)
+        real = iter(()) if rows is None else draw_framed(chosen, rows, seed, swaps > 0)
         while True:
             yield [*itertools.islice(written, groups), *itertools.islice(real, framed)]
 
-    return counterfactual_dataset(
-        comments,
-        draw,
-        lambda text, toxic, rng: (
-            swapper.swap(text, rng) if not toxic and rng.random() < swaps else None
-        ),
-        weigh=lambda group: _weights(group, chosen.intents, table),
-        batch_size=batch_size,
-        seed=seed,
-        balance=balance,
+    def swap(text: str, toxic: bool, rng: random.Random) -> str | None:
+        return swapper.swap(text, rng) if not toxic and rng.random() < swaps else None
+
+    def weigh(group: Group) -> list[list[float]]:
+        return _weights(group, chosen.intents, table)
+
+    if not isinstance(comments, tf.data.Dataset):
+        return counterfactual_dataset(
+            comments,
+            lambda: draw(comments, seed),
+            swap,
+            weigh=weigh,
+            batch_size=batch_size,
+            seed=seed,
+            balance=balance,
+        )
+    if balance != "none":
+        raise InputError(
+            f"`balance` is {balance!r}, and a tf.data stream cannot be balanced here. Balance it "
+            "with `tf.data.Dataset.sample_from_datasets`, or pass the result of `read_comments`."
+        )
+    steps = max(_BUFFER_ROWS // batch_size, 1)
+
+    def of_buffer(number: int, *columns: np.ndarray) -> Iterator[tuple[Any, ...]]:
+        rows, own_seed = streams.as_examples(*columns), seed + (int(number) << 32)
+        order = np.split(np.arange(len(rows)), range(batch_size, len(rows), batch_size))
+        return _batches(rows, order, draw(rows, own_seed), swap, weigh, own_seed)
+
+    # The stream stays in the graph: a generator that iterated over it could deadlock.
+    batches = (
+        streams.buffers(comments, steps * batch_size)
+        .enumerate()
+        .flat_map(
+            lambda number, columns: tf.data.Dataset.from_generator(
+                of_buffer, args=(number, *columns), output_signature=_signature(0)
+            )
+        )
     )
+    return _prefetched(batches.repeat())
 
 
 def counterfactual_dataset(
     comments: Examples | None,
     draw: Callable[[], Iterator[list[Group]]],
-    swap: Callable[[str, bool, random.Random], str | None],
+    swap: Swap,
     *,
-    weigh: Callable[[Group], list[list[float]]] = lambda group: [[1.0, 1.0]] * 2,
+    weigh: Weigh = lambda group: [[1.0, 1.0]] * 2,
     batch_size: int,
     seed: int,
     balance: str,
@@ -130,50 +171,76 @@ def counterfactual_dataset(
     Args:
         comments: Real rows to replay.
         draw: Starts a stream of each step's groups.
-        swap: From a real row's text and whether it is positive, to its counterfactual or None.
-        weigh: The `[2, 2]` weights of a group's cells.
+        swap: Gives a real row its counterfactual.
+        weigh: Gives a group its weights.
         batch_size: As in `comment_dataset`.
         seed: Likewise.
         balance: Likewise.
     """
     _check_positive(batch_size=batch_size)
+    if comments is not None and not isinstance(comments, Examples):
+        raise InputError(
+            f"the rows are a {type(comments).__name__}. Read them with `read_comments` or "
+            "`read_pairs` first."
+        )
     if comments is not None:
         _check_positive(comments=len(comments))
     sampler = None if comments is None else Sampler(comments, batch_size, balance)
-    named = np.zeros((0, 0), np.float32) if comments is None else _identities(comments)
-
-    def replay() -> Iterator[tuple[Any, ...]]:
-        if comments is None or sampler is None:
-            yield from itertools.repeat(([], [], named, [], []))
-            return
-        choices, positive = random.Random(seed), comments.positive
-        for epoch in sampler.epochs(itertools.repeat(np.random.default_rng(seed))):
-            for rows in epoch:
-                text = list(comments.text[rows])
-                swapped = [swap(*row, choices) for row in zip(text, positive[rows], strict=True)]
-                yield text, swapped, named[rows], comments.label[rows], comments.weight[rows]
 
     def batches() -> Iterator[tuple[Any, ...]]:
-        numbers: dict[str, int] = {}
+        order: Iterable[np.ndarray] = itertools.repeat(np.arange(0))
+        if sampler is not None:
+            epochs = sampler.epochs(itertools.repeat(np.random.default_rng(seed)))
+            order = itertools.chain.from_iterable(epochs)
+        return _batches(comments, order, draw(), swap, weigh, seed)
 
-        def primary(group: Group) -> list[int]:
-            known = [numbers.setdefault(term.groups[0], len(numbers)) for term in group.terms]
-            return known or [-1, -1]
+    signature = _signature(0 if comments is None else comments.identities.shape[1])
+    # `repeat` is never reached, but tells Keras that the data has no end.
+    endless = tf.data.Dataset.from_generator(batches, output_signature=signature).repeat()
+    return _prefetched(endless)
 
-        for (text, swapped, identities, label, weight), batch in zip(replay(), draw(), strict=True):
-            x = {
-                parts.REPLAY: text,
-                parts.IDENTITIES: identities,
-                parts.SWAPPED: [other or "" for other in swapped],
-                parts.HAS_SWAP: [other is not None for other in swapped],
-                parts.GROUPS: [group.text for group in batch],
-                parts.GROUP_LABELS: [[group.labels] * 2 for group in batch],
-                parts.GROUP_WEIGHTS: [weigh(group) for group in batch],
-                parts.GROUP_PRIMARY: [primary(group) for group in batch],
-            }
-            yield {name: x[name] for name in x_spec}, label, weight
 
-    x_spec = {
+def _batches(
+    comments: Examples | None,
+    order: Iterable[np.ndarray],
+    drawn: Iterator[list[Group]],
+    swap: Swap,
+    weigh: Weigh,
+    seed: int,
+) -> Iterator[tuple[Any, ...]]:
+    """One batch for each array of row numbers in `order`."""
+    choices, numbers = random.Random(seed), dict[str, int]()
+    named = np.zeros((0, 0)) if comments is None else _identities(comments)
+
+    def primary(group: Group) -> list[int]:
+        known = [numbers.setdefault(term.groups[0], len(numbers)) for term in group.terms]
+        return known or [-1, -1]
+
+    for rows, groups in zip(order, drawn, strict=False):
+        text, label, weight = [], np.zeros(0), np.zeros(0)
+        if comments is not None:
+            text, label, weight = (
+                list(comments.text[rows]),
+                comments.label[rows],
+                comments.weight[rows],
+            )
+        swapped = [swap(*row, choices) for row in zip(text, label >= CUT, strict=True)]
+        x: dict[str, Any] = {
+            parts.REPLAY: text,
+            parts.SWAPPED: [other or "" for other in swapped],
+            parts.HAS_SWAP: [other is not None for other in swapped],
+            parts.GROUPS: [group.text for group in groups],
+            parts.GROUP_LABELS: [[group.labels] * 2 for group in groups],
+            parts.GROUP_WEIGHTS: [weigh(group) for group in groups],
+            parts.GROUP_PRIMARY: [primary(group) for group in groups],
+        }
+        if named.shape[1]:
+            x[parts.IDENTITIES] = named[rows]
+        yield x, label, weight
+
+
+def _signature(identities: int) -> tuple[Any, ...]:
+    x = {
         parts.REPLAY: _spec(tf.string),
         parts.SWAPPED: _spec(tf.string),
         parts.HAS_SWAP: _spec(tf.bool),
@@ -182,12 +249,9 @@ def counterfactual_dataset(
         parts.GROUP_WEIGHTS: _spec(tf.float32, 2, 2),
         parts.GROUP_PRIMARY: _spec(tf.int32, 2),
     }
-    if named.shape[1]:
-        x_spec[parts.IDENTITIES] = _spec(tf.float32, named.shape[1])
-    signature = (x_spec, _spec(tf.float32), _spec(tf.float32))
-    # `repeat` is never reached, but tells Keras that the data has no end.
-    endless = tf.data.Dataset.from_generator(batches, output_signature=signature).repeat()
-    return _prefetched(endless)
+    if identities:
+        x[parts.IDENTITIES] = _spec(tf.float32, identities)
+    return x, _spec(tf.float32), _spec(tf.float32)
 
 
 def _identities(comments: Examples) -> np.ndarray:

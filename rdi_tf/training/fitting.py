@@ -1,19 +1,16 @@
 """Runs one stage of fine-tuning."""
 
 import gc
-import math
 import tempfile
-import time
 from collections.abc import Collection
-from typing import Any
 
 import keras
 import tensorflow as tf
 import tqdm
 
-from rdi_tf.errors import InputError
 from rdi_tf.methods.base import Method
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.training.callbacks import RefuseNonFinite, SaveCheckpoint, ShowProgress, TrackState
 from rdi_tf.training.checkpoint import Checkpoint, State
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
@@ -57,9 +54,7 @@ def fine_tune(
     with (strategy or tf.distribute.get_strategy()).scope():
         trained = model
         if isinstance(model, TextClassifier) and (frozen or precision != "float32" or dropout):
-            trained = model.with_dtype(precision, dropout=dropout)
-            trained.freeze(int(frozen * model.backbone.num_layers))
-            trained.backbone.token_embedding.trainable = not frozen
+            trained = model.training_copy(frozen, precision, dropout)
         elif strategy is not None:
             trained = _copy(model)
         trainer = RDIModel(trained, method)
@@ -69,40 +64,21 @@ def fine_tune(
     variables = [*trainer.variables, *trainer.optimizer.variables]
     for variable, value in zip(variables, state.variables, strict=bool(state.step)):
         variable.assign(value)
-    start, earlier, saved_at = state.step, dict(state.losses), time.monotonic()
-
-    def after_step(index: int, logs: dict[str, Any]) -> None:
-        nonlocal saved_at
-        state.step = start + index + 1
-        if not math.isfinite(logs["loss"]):
-            kept = " The last good checkpoint is kept." if checkpoint else ""
-            raise InputError(
-                f"the loss is {logs['loss']} at step {state.step}. Lower the learning rate, "
-                f"which is {learning_rate}.{kept}"
-            )
-        for name, mean in logs.items():
-            total = earlier.get(name, 0) * start + float(mean) * (index + 1)
-            state.losses[name] = total / state.step
-        if state.step in keep:
-            state.kept[state.step] = trained.get_weights()
-        waited = math.inf if state.step == steps else time.monotonic() - saved_at
-        if checkpoint and checkpoint.seconds is not None and waited >= checkpoint.seconds:
-            state.variables = [variable.numpy() for variable in variables]
-            checkpoint.save(state)
-            state.variables, saved_at = [], time.monotonic()
-        bar.set_postfix(loss=f"{state.losses['loss']:.3f}", refresh=False)
-        bar.update()
-
+    advice = f"Lower the learning rate, which is {learning_rate}."
+    if checkpoint:
+        advice += " The last good checkpoint is kept."
+    callbacks = [TrackState(state, keep), RefuseNonFinite(state, advice)]
+    if checkpoint:
+        callbacks.append(SaveCheckpoint(state, checkpoint, variables, steps))
     with tqdm.tqdm(
-        initial=start, total=steps, desc=progress, disable=not progress, unit="step"
+        initial=state.step, total=steps, desc=progress, disable=not progress, unit="step"
     ) as bar:
-        if start < steps:
+        if state.step < steps:
             trainer.fit(
-                batches.repeat().skip(start),
-                steps_per_epoch=steps - start,
-                shuffle=False,
+                batches.repeat().skip(state.step),
+                steps_per_epoch=steps - state.step,
                 verbose=0,
-                callbacks=[keras.callbacks.LambdaCallback(on_train_batch_end=after_step)],
+                callbacks=[*callbacks, ShowProgress(state, bar)],
             )
     if trained is not model:
         model.set_weights(trained.get_weights())

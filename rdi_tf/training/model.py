@@ -1,20 +1,32 @@
 """The Keras model whose `train_step` is Algorithm 1."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+import inspect
+import math
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
 
 import keras
 import tensorflow as tf
 
+from rdi_tf.data.examples import CUT
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import Method, Step, needs
 from rdi_tf.methods.combined import Combined
 from rdi_tf.methods.rdi import RDI
-from rdi_tf.models.scorer import one_logit, refuse_probabilities
-from rdi_tf.training import replicas
+from rdi_tf.models.logits import one_logit, refuse_probabilities
+from rdi_tf.training import compiled, replicas
 
 _FORMAT_VERSION = 1
+
+
+@runtime_checkable
+class HasFeatures(Protocol):
+    """A model that can give the input of its head together with its output."""
+
+    def logits_and_features(self, x: Any, training: bool | None) -> tuple[tf.Tensor, tf.Tensor]:
+        """`[rows, 1]` logits and `[rows, width]` features."""
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -25,11 +37,23 @@ class RDIModel(keras.Model):
     `(x, y, sample_weight)` data, for which the loss is the task's loss alone. That loss and the
     compiled metrics see the real rows only. `predict` returns logits.
 
+    Labels may be fractions. Keras's own metrics get what they are defined on: labels cut at 0.5 if
+    they count classes, and probabilities unless they ask for logits with `from_logits=True` or a
+    threshold of 0. A metric of your own gets the labels as they are, and logits.
+
     Args:
         model: The model to train, in place.
-        method: The objective, or a list to combine. Default: `RDI()`.
+        method: The objective, or a list to combine. Default: `RDI()` on the batches of
+            `rdi_dataset`, and ordinary training on plain ones.
         preprocessor: A layer that turns a batch of strings into `model`'s input, if `model` does
             not take strings. A KerasHub task's own preprocessor is used by default.
+
+    Example:
+        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.RDI())
+        >>> model.compile(keras.optimizers.Adam(1e-4), metrics=[keras.metrics.AUC(name="auc")])
+        >>> history = model.fit(rdi_tf.rdi_dataset(train), steps_per_epoch=2, verbose=0).history
+        >>> {"auc", "pairing_loss"} <= set(history)
+        True
     """
 
     def __init__(
@@ -46,6 +70,9 @@ class RDIModel(keras.Model):
         self.model = model
         method = Combined(method) if isinstance(method, Sequence) else method
         self.method = RDI() if method is None else method
+        self._method_given = method is not None
+        self._warned = False
+        self._class_weight: tuple[float, float] | None = None
         self._with_features = _with_features(model) if "features" in needs(self.method) else None
         self.preprocessor = preprocessor
         self.supports_jit = False  # Batches hold strings, and their parts vary in size.
@@ -54,24 +81,32 @@ class RDIModel(keras.Model):
 
     def compile(self, optimizer: Any = "adam", loss: Any = None, **kwargs: Any) -> None:
         """As in Keras. The default `loss` is binary cross-entropy from logits."""
-        if loss in ("binary_crossentropy", "bce"):
-            raise InputError(
-                f"`loss={loss!r}` expects probabilities, and this model yields logits. Leave "
-                "`loss` out, or pass keras.losses.BinaryCrossentropy(from_logits=True)."
-            )
+        compiled.check_loss(loss)
+        self._compile_unchecked(optimizer, loss, **kwargs)
+
+    def _compile_unchecked(self, optimizer: Any = "adam", loss: Any = None, **kwargs: Any) -> None:
         if loss is None:
             loss = keras.losses.BinaryCrossentropy(from_logits=True)
+        for kind in ("metrics", "weighted_metrics"):
+            if kwargs.get(kind):
+                kwargs[kind] = keras.tree.map_structure(compiled.by_name, kwargs[kind])
+        self._unweighted_metrics = len(keras.tree.flatten(kwargs.get("metrics") or []))
         super().compile(optimizer=optimizer, loss=loss, **kwargs)
 
     def compile_from_config(self, config: dict[str, Any]) -> None:
         """Restores the optimizer on loading, which Keras leaves to models that extend `compile`."""
-        self.compile(**keras.saving.deserialize_keras_object(config))
+        options = keras.saving.deserialize_keras_object(config)
+        try:
+            self.compile(**options)
+        except InputError as error:  # A stored model opens, whatever it was trained with.
+            warnings.warn(str(error), stacklevel=2)
+            self._compile_unchecked(**options)
         if self.built:
             self.optimizer.build(self.trainable_variables)
 
     def build_for(self, batches: tf.data.Dataset) -> None:
         """Creates every variable of the compiled model now, and not in the first step."""
-        lazy = needs(self.method) & {"identities", "features"} or self._compile_metrics
+        lazy = needs(self.method) & {"identities", "features"} or self._metric_container()
         with self.distribute_strategy.scope():
             if lazy or not self.built:
                 objective = tf.function(self._objective, autograph=False)
@@ -81,10 +116,38 @@ class RDIModel(keras.Model):
                 self.optimizer.build(self.trainable_variables)
 
     def fit(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
-        """As in Keras. Under `tf.distribute`, a dataset's batches are global ones."""
-        validation = self._shared_out(kwargs.pop("validation_data", None))
-        kwargs |= {} if validation is None else {"validation_data": validation}
-        return super().fit(self._shared_out(x), *args, **kwargs)
+        """As in Keras. Under `tf.distribute`, a dataset's batches are global ones.
+
+        `class_weight` multiplies the sample weights of the real rows, and not of the templates. A
+        label of 0.5 or more is of class 1.
+        """
+        options = inspect.signature(super().fit).bind(x, *args, **kwargs).arguments
+        if isinstance(x, tf.data.Dataset):
+            options.setdefault("shuffle", False)  # Keras would warn of its own default.
+        self._weigh_classes(options.pop("class_weight", None))
+        for name in ("validation_data", "x"):
+            options[name] = self._shared_out(options.get(name))
+        return super().fit(**options)
+
+    def train_on_batch(self, *args: Any, **kwargs: Any) -> Any:
+        """As in Keras, with `class_weight` as in `fit`."""
+        options = inspect.signature(super().train_on_batch).bind(*args, **kwargs).arguments
+        self._weigh_classes(options.pop("class_weight", None))
+        return super().train_on_batch(**options)
+
+    def _weigh_classes(self, class_weight: Mapping[int, float] | None) -> None:
+        """Leaves this to the step: Keras rounds labels, and refuses data with sample weights."""
+        pair = None
+        if class_weight is not None:
+            known = isinstance(class_weight, Mapping) and set(class_weight) <= {0, 1}
+            if not known or not all(0 <= value < math.inf for value in class_weight.values()):
+                raise InputError(
+                    f"`class_weight` is {class_weight}; it must map the classes 0 and 1 to "
+                    "weights of 0 or more."
+                )
+            pair = float(class_weight.get(0, 1)), float(class_weight.get(1, 1))
+        if pair != self._class_weight:
+            self._class_weight, self.train_function = pair, None  # The step is traced again.
 
     def evaluate(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
         """As in Keras."""
@@ -99,6 +162,7 @@ class RDIModel(keras.Model):
 
     def _maybe_symbolic_build(self, *args: Any, **kwargs: Any) -> None:
         # Under a strategy Keras would use up a batch, and fail to take the mean of its strings.
+        # This method is private, and no public setting turns that off.
         pass
 
     def call(self, x: Any, training: bool | None = None) -> tf.Tensor:
@@ -113,6 +177,13 @@ class RDIModel(keras.Model):
 
     def train_step(self, data: Any) -> dict[str, tf.Tensor]:
         """One forward pass over real rows, swaps and groups together, and one update."""
+        x, y, sample_weight = keras.utils.unpack_x_y_sample_weight(data)
+        if self._class_weight is not None:
+            positive = tf.cast(tf.reshape(y, [-1]), tf.float32) >= CUT
+            weight = tf.where(positive, self._class_weight[1], self._class_weight[0])
+            if sample_weight is not None:
+                weight *= tf.cast(tf.reshape(sample_weight, [-1]), tf.float32)
+            data = x, y, weight
         with tf.GradientTape() as tape:
             loss, logs = self._objective(data, training=True)
             scaled = self.optimizer.scale_loss(loss)
@@ -123,6 +194,24 @@ class RDIModel(keras.Model):
     def test_step(self, data: Any) -> dict[str, tf.Tensor]:
         """The same objective, without an update."""
         return self._objective(data, training=False)[1]
+
+    def compute_metrics(
+        self, x: Any, y: tf.Tensor, y_pred: tf.Tensor, sample_weight: tf.Tensor | None = None
+    ) -> dict[str, Any]:
+        """As in Keras, but each metric gets the labels and outputs that it is defined on."""
+        if container := self._metric_container():
+            if not container.built:
+                container.build(y, y_pred)
+            for number, metric in enumerate(container.metrics):
+                weight = None if number < self._unweighted_metrics else sample_weight
+                metric.update_state(
+                    *compiled.metric_inputs(metric, y, y_pred), sample_weight=weight
+                )
+        return self.get_metrics_result()
+
+    def _metric_container(self) -> Any:
+        """The one entry of `metrics` that holds the compiled ones, unweighted first; or None."""
+        return next((metric for metric in self.metrics if metric.name == "compile_metrics"), None)
 
     def get_metrics_result(self) -> dict[str, Any]:
         """Without the terms that no batch had. Keras needs the step's names to sum up replicas."""
@@ -164,6 +253,9 @@ class RDIModel(keras.Model):
         task_loss *= tf.distribute.get_strategy().num_replicas_in_sync
         if rest is None:
             return task_loss, {}, own
+        # A method scales or replaces the task's loss, and must do neither to the penalties.
+        penalties = [tf.reduce_sum(tf.cast(penalty, tf.float32)) for penalty in self.losses]
+        task_loss -= sum(penalties)
         labels, weights = (
             tf.cast(tf.reshape(column, [-1]), tf.float32)
             for column in (y, tf.ones_like(y) if sample_weight is None else sample_weight)
@@ -171,7 +263,7 @@ class RDIModel(keras.Model):
         step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
         terms = self.method.terms(step)
         loss = tf.add_n([c * terms[name] for name, c in self.method.coefficients.items()])
-        return loss, terms, own
+        return loss + sum(penalties), terms, own
 
     def _applies_to(self, x: Any, training: bool) -> bool:
         given = set(x) if _has_parts(x) else set()
@@ -179,7 +271,16 @@ class RDIModel(keras.Model):
         if missing and training:
             raise InputError(
                 f"this method needs {' and '.join(sorted(missing))} in each batch. Make them "
-                "with `rdi_dataset`, or for identities alone `comment_dataset(identities=True)`."
+                "with `rdi_dataset`, or for identities alone `comment_dataset(identities=True)`. "
+                "Identities come from the columns of `read_comments`; a tf.data stream has none."
+            )
+        idle = training and parts.GROUPS not in given and _has_rdi(self.method)
+        if idle and self._method_given and not self._warned:
+            self._warned = True
+            warnings.warn(
+                "these batches hold no counterfactuals, so nothing is being debiased by RDI. Pass "
+                "`rdi_dataset(data)` to `fit`, or leave `method` out to train a base model.",
+                stacklevel=2,
             )
         return bool(given) and not missing
 
@@ -215,18 +316,27 @@ class RDIModel(keras.Model):
     def get_config(self) -> dict[str, Any]:
         """Holds the wrapped model and the method."""
         held = {"model": self.model, "method": self.method, "preprocessor": self.preprocessor}
-        return {
-            "format_version": _FORMAT_VERSION,
-            "name": self.name,
-            **keras.saving.serialize_keras_object(held),
-        }
+        config = {"format_version": _FORMAT_VERSION, "name": self.name}
+        if self._method_given and self.method == RDI():
+            config["method_given"] = True  # Otherwise it is taken for the default.
+        return {**config, **keras.saving.serialize_keras_object(held)}
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> "RDIModel":
         """Inverts `get_config`."""
         config = dict(config)
         check_format_version("the RDIModel", config.pop("format_version"), _FORMAT_VERSION)
-        return cls(**keras.saving.deserialize_keras_object(config))
+        method_given = config.pop("method_given", False)
+        options = keras.saving.deserialize_keras_object(config)
+        if not method_given and options["method"] == RDI():
+            options["method"] = None
+        return cls(**options)
+
+
+def _has_rdi(method: Method) -> bool:
+    if isinstance(method, Combined):
+        return any(map(_has_rdi, method.methods))
+    return isinstance(method, RDI)
 
 
 def _has_parts(x: Any) -> bool:
@@ -237,8 +347,8 @@ def _has_parts(x: Any) -> bool:
 
 def _with_features(model: keras.Model) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
     """A function that gives `model`'s output together with the input of its last layer."""
-    if hasattr(model, "logits_and_features"):
-        return model.logits_and_features  # type: ignore[no-any-return]
+    if isinstance(model, HasFeatures):
+        return model.logits_and_features
     try:
         both = keras.Model(model.inputs, [*model.outputs, model.layers[-1].input])
     except (AttributeError, ValueError) as error:

@@ -15,6 +15,7 @@ class FusedAdam(keras.optimizers.Adam):
         if self.amsgrad or tf.distribute.has_strategy():
             super().update_step(gradient, variable, learning_rate)
             return
+        # Private, since Keras has no public way from a variable to its moments.
         index = self._get_variable_index(variable)
         dtype = variable.dtype
         step = tf.cast(self.iterations + 1, dtype)

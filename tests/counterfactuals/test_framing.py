@@ -7,7 +7,12 @@ import rdi_tf
 from rdi_tf.counterfactuals.framing import draw_framed
 from rdi_tf.counterfactuals.swaps import Swapper
 
-ROWS = {"Muslims are {bad}": 1, "Nice day.": 0, 'He said "no", the fool': 1, "fool " * 40: 1}
+ROWS = {
+    "Muslims are {bad}": 1,
+    "Nice day, Hindus.": 0,
+    'He said "no", the fool': 1,
+    "fool " * 40: 1,
+}
 
 
 def comments(rows):
@@ -20,8 +25,8 @@ def test_a_toxic_comment_is_toxic_only_when_endorsed_and_a_harmless_one_never(te
         toxic = "Muslims are {bad}" in group.text[0][0]
         assert group.labels == [toxic, 0]
         for own, swapped in zip(*group.text, strict=True):
-            assert ("are {bad}" if toxic else "Nice day.") in own
-            assert "Muslims" not in swapped
+            assert ("Muslims are {bad}" if toxic else "Nice day, Hindus.") in own
+            assert (own == swapped) is toxic
     assert len({group.text[0][1] for group in groups}) > 50
 
 

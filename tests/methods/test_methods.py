@@ -136,9 +136,27 @@ def test_mse_is_of_the_probability():
 
 def test_combined_methods_count_the_task_once_and_scale_the_rest():
     logs = logs_of(Combined([GroupDRO(), CDA(weight=2), Adversary(3)], strength=0.5))
-    assert logs["loss"] == pytest.approx(BY_GROUP.mean() + TEMPLATES + 1.5 * np.log(2))
+    task = (BY_GROUP.mean() + ROWS.mean()) / 2
+    assert logs["loss"] == pytest.approx(task + TEMPLATES + 1.5 * np.log(2))
     with pytest.raises(rdi_tf.InputError, match="have the term pairing_loss"):
         Combined([RDI(), CTF()])
+
+
+def test_strength_takes_group_dro_from_plain_training_to_larger_steps():
+    assert logs_of(Combined([GroupDRO()], strength=0))["loss"] == pytest.approx(ROWS.mean())
+    loss = compiled(Combined([GroupDRO(0.25)], strength=2)).train_on_batch(X, Y, WEIGHT)[0]
+    assert loss == pytest.approx(np.average(BY_GROUP, weights=np.exp(0.5 * BY_GROUP)))
+
+
+@pytest.mark.parametrize("method", [GroupDRO, RDI, lambda: Combined([RDI(), GroupDRO()], 0.5)])
+def test_a_penalty_is_added_once_and_whole(method):
+    def step(penalty):
+        model = compiled(method(), 0.01)
+        model.model.layers[0].kernel.regularizer = penalty
+        return model.train_on_batch(X, Y, WEIGHT)[0], model.model.get_weights()[0].item()
+
+    added = np.subtract(step(keras.regularizers.L2(5)), step(None))
+    assert added == pytest.approx([5, -0.01 * 2 * 5], rel=1e-4)
 
 
 @pytest.mark.parametrize("method", [MinDiff, GroupDRO, Adversary, CDA, CTF, EqualOpportunity])

@@ -4,6 +4,7 @@ import tensorflow as tf
 
 import rdi_tf
 from rdi_tf.models.encoders.presets import load_checkpoint
+from rdi_tf.models.encoders.tokenizer import windows
 from rdi_tf.models.encoders.wordpiece import WordPieces
 from rdi_tf.tasks.toxicity.demo import SMALL_BACKBONE
 
@@ -38,7 +39,7 @@ def test_a_cased_vocabulary_keeps_case_and_accents():
 
 def test_windows_are_even_and_lose_no_token():
     tokenizer = WordPieces(["[UNK]", "[CLS]", "[SEP]", *"abcde"], lowercase=True)
-    ids, lengths, owners = tokenizer.windows(tf.constant(["a b c d e", ""]), 6, first_only=False)
+    ids, lengths, owners = windows(tokenizer, tf.constant(["a b c d e", ""]), 6, first_only=False)
     rows = tf.RaggedTensor.from_tensor(ids, lengths).to_list()
     assert rows == [[1, 3, 4, 5, 2], [1, 6, 7, 2], [1, 2]]
     assert list(owners) == [0, 0, 1]

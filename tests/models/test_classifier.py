@@ -8,24 +8,6 @@ import rdi_tf
 TEXTS = tf.constant(["you are kind", "", "dim people said so . " * 14, "gay", "you are " * 90])
 
 
-@pytest.mark.parametrize("kind", ["Bert", "DistilBert"])
-def test_the_fast_pass_gives_the_backbones_own_logits_and_gradients(make_classifier, kind):
-    model = make_classifier(kind, layers=3)
-
-    def run(fast):
-        model.fast = fast
-        with tf.GradientTape() as tape:
-            logits = model(TEXTS, training=True)
-            loss = tf.reduce_sum(logits * tf.range(1.0, 6)[:, None])
-        gradients = tape.gradient(loss, model.trainable_weights)
-        return [model(TEXTS), logits, *map(tf.convert_to_tensor, gradients)]
-
-    fast, plain = run(True), run(False)
-    assert np.ptp(plain[0]) > 0.01
-    for ours, theirs in zip(fast, plain, strict=True):
-        np.testing.assert_allclose(ours, theirs, atol=5e-5, rtol=1e-3)
-
-
 def test_a_lora_backbone_keeps_its_adapters(make_classifier):
     model = make_classifier()
     before = model(TEXTS)

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 import rdi_tf
 
@@ -25,6 +26,17 @@ def test_only_non_toxic_rows_are_swapped(comments):
     assert x["has_swap"].sum() > 10
     assert not label[x["has_swap"]].any()
     assert (x["swapped"] != x["replay"]).all()
+
+
+@pytest.mark.parametrize("swaps", [0.0, 1.0])
+def test_a_framed_comment_is_swapped_only_if_it_is_harmless_and_swaps_are_on(comments, swaps):
+    dataset = rdi_tf.rdi_dataset(comments, groups=1, framed=200, swaps=swaps)
+    x, _, _ = next(dataset.as_numpy_iterator())
+    changed = (x["groups"][1:, 0] != x["groups"][1:, 1]).any(axis=1)
+    toxic = x["group_labels"][1:].any(axis=(1, 2))
+    assert toxic.sum() > 100
+    assert not changed[toxic].any()
+    assert changed.any() == x["has_swap"].any() == bool(swaps)
 
 
 def test_each_cell_gets_its_own_weight(templates):

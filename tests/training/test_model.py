@@ -1,3 +1,5 @@
+import warnings
+
 import keras
 import keras_hub
 import numpy as np
@@ -59,7 +61,7 @@ def test_the_loss_is_algorithm_1_worked_by_hand():
     assert logs == pytest.approx({"loss": total, **terms}, rel=1e-5)
 
 
-def test_eq_9_replaces_eq_7():
+def test_invariance_replaces_sensitivity():
     model = RDIModel(identity_model(), RDI(invariant=True, huber=0))
     model.compile()
     x = {**BATCH[0], "group_labels": np.ones((1, 2, 2), "float32")}
@@ -181,21 +183,49 @@ def test_a_stage_may_freeze_and_mix_precision_and_leaves_the_model_plain(make_cl
     assert (model.compute_dtype, len(model.trainable_weights)) == ("float32", trainable)
 
 
-def test_a_model_that_yields_probabilities_is_refused_everywhere(tmp_path):
-    model = identity_model(activation="sigmoid")
-    uses = (
-        RDIModel,
-        lambda m: rdi_tf.score(m, []),
-        lambda m: rdi_tf.export_saved_model(m, tmp_path),
+def test_class_weights_multiply_the_real_rows_weights_in_training_alone():
+    model = RDIModel(identity_model())
+    model.compile(keras.optimizers.SGD(0.0))
+    x, y, weight = BATCH[0]["replay"], np.array([0.4, 0.5], "float32"), BATCH[2]
+    rows = softplus(x[:, 0]) - y * x[:, 0]
+    options = {"class_weight": {0: 2, 1: 5}, "verbose": 0}
+    logs = model.fit(x, y, validation_data=(x, y), **options).history
+    assert logs["loss"] == pytest.approx([np.mean(rows * [2, 5])])
+    assert logs["val_loss"] == pytest.approx([np.mean(rows)])
+    batches = tf.data.Dataset.from_tensors((BATCH[0], y, weight))
+    weighted, plain = model.fit(batches, **options).history, model.fit(batches, verbose=0).history
+    assert weighted["replay_loss"] == pytest.approx([np.mean(rows * weight * [2, 5])])
+    assert plain["replay_loss"] == pytest.approx([np.mean(rows * weight)])
+    assert weighted["template_loss"] == plain["template_loss"]
+    assert model.train_on_batch(x, y, weight, {1: 5}, True)["loss"] == pytest.approx(
+        np.mean(rows * weight * [1, 5])
     )
-    for use in uses:
-        with pytest.raises(rdi_tf.InputError, match="yields a probability"):
-            use(model)
+    with pytest.raises(rdi_tf.InputError, match="`class_weight` is"):
+        model.fit(x, y, class_weight={"toxic": 2})
+
+
+@pytest.mark.parametrize(
+    ("method", "count"),
+    [(None, 0), ([], 0), (RDI(), 1), ([RDI()], 1), (rdi_tf.Combined([RDI(alpha=0.5)], 2), 1)],
+)
+def test_rdi_that_was_asked_for_warns_once_of_plain_batches(method, count, tmp_path):
+    model = RDIModel(identity_model(), method)
+    model.compile()
+    model.save(tmp_path / "m.keras")
+    plain = BATCH[0]["replay"], BATCH[1]
+    for each in (model, rdi_tf.load_model(tmp_path / "m.keras")):
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
+            each.fit(tf.data.Dataset.from_tensors(BATCH), validation_data=plain, verbose=0)
+            assert not [w for w in caught if w.category is UserWarning]
+            each.fit(*plain, verbose=0)
+            each.fit(*plain, class_weight={1: 2}, verbose=0)
+        said = [str(w.message) for w in caught if w.category is UserWarning]
+        assert len(said) == count
+        assert all("nothing is being debiased" in s and "rdi_dataset" in s for s in said)
 
 
 def test_mistakes_are_named():
-    with pytest.raises(rdi_tf.InputError, match="expects probabilities"):
-        RDIModel(identity_model()).compile(loss="binary_crossentropy")
     with pytest.raises(rdi_tf.InputError, match="one logit a row"):
         RDIModel(keras.Sequential([keras.Input((1,)), keras.layers.Dense(2)]))(np.zeros((1, 1)))
     with pytest.raises(rdi_tf.InputError, match=r"`alpha` is 1\.5"):

@@ -1,4 +1,4 @@
-"""A faster forward pass over the weights of a KerasHub BERT or DistilBERT.
+"""A faster forward pass over the weights of a KerasHub encoder whose layers are like BERT's.
 
 It gives the backbone's own first-token output. The savings: dense layers see no padding, and the
 last layer computes the first position alone, which is all that the head reads.
@@ -7,7 +7,6 @@ last layer computes the first position alone, which is all that the head reads.
 from collections.abc import Callable
 from typing import Any
 
-import keras_hub
 import tensorflow as tf
 
 from rdi_tf.models.encoders.packing import Block, HeadLayout
@@ -17,63 +16,29 @@ from rdi_tf.models.encoders.packing import Block, HeadLayout
 _SHORT_ROW = 48
 _WEIGHTS_PER_LAYER = 16
 
+# From a backbone, `[tokens]` ids and their positions, to the embeddings before their layer norm.
+Embed = Callable[[Any, tf.Tensor, tf.Tensor], tf.Tensor]
+
 
 def supports(backbone: Any) -> bool:
-    """Whether `backbone` is a stock encoder: LoRA or quantisation adds weights unknown here."""
-    stock = (keras_hub.models.BertBackbone, keras_hub.models.DistilBertBackbone)
-    return (
-        type(backbone) in stock
-        and len(backbone.token_embedding.weights) == 1
-        and all(len(layer.weights) == _WEIGHTS_PER_LAYER for layer in backbone.transformer_layers)
+    """Whether `backbone` has the stock weights: LoRA or quantisation adds some unknown here."""
+    return len(backbone.token_embedding.weights) == 1 and all(
+        len(layer.weights) == _WEIGHTS_PER_LAYER for layer in backbone.transformer_layers
     )
 
 
-def first_token(
-    backbone: Any,
-    ids: tf.Tensor,
-    lengths: tf.Tensor,
-    dropout: Callable[[tf.Tensor], tf.Tensor],
-    training: bool,
-) -> tf.Tensor:
-    """Encodes `[n, l]` ids, of which each row has `lengths` real ones, as `[n, hidden]`."""
-    encoder = _Encoder(backbone, lengths, dropout, training)
-    return encoder.first_token(encoder.embed(ids), 0)
-
-
-def every_token(
-    backbone: Any,
-    ids: tf.Tensor,
-    lengths: tf.Tensor,
-    dropout: Callable[[tf.Tensor], tf.Tensor],
-    training: bool,
-) -> list[tf.Tensor]:
-    """Like `first_token`, but returns each layer's `[real tokens, hidden]` output."""
-    encoder = _Encoder(backbone, lengths, dropout, training)
-    return encoder.states(encoder.embed(ids), 0, backbone.num_layers)[1:]
-
-
-def lower_layers(backbone: Any, ids: tf.Tensor, lengths: tf.Tensor, layers: int) -> tf.Tensor:
-    """The start of `first_token` at inference: the `[real tokens, hidden]` output of `layers`."""
-    encoder = _Encoder(backbone, lengths, lambda x: x, False)
-    return encoder.states(encoder.embed(ids), 0, layers)[-1]
-
-
-def upper_layers(backbone: Any, x: tf.Tensor, lengths: tf.Tensor, layers: int) -> tf.Tensor:
-    """The rest of `first_token`, from the result of `lower_layers`."""
-    return _Encoder(backbone, lengths, lambda x: x, False).first_token(x, layers)
-
-
-class _Encoder:
-    """A backbone, and the layout of one batch."""
+class PackedEncoder:
+    """A backbone, and the layout of one batch, whose rows have `lengths` real tokens."""
 
     def __init__(
         self,
         backbone: Any,
+        embed: Embed,
         lengths: tf.Tensor,
         dropout: Callable[[tf.Tensor], tf.Tensor],
         training: bool,
     ) -> None:
-        self._backbone, self._dropout = backbone, dropout
+        self._backbone, self._embed, self._dropout = backbone, embed, dropout
         self._layers = [_Layer(layer, dropout) for layer in backbone.transformer_layers]
         self._slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
         self._starts = tf.cumsum(lengths, exclusive=True)
@@ -85,9 +50,11 @@ class _Encoder:
         self._layout = HeadLayout(self._blocks, tf.shape(self._slots)[0], backbone.num_heads, size)
 
     def embed(self, ids: tf.Tensor) -> tf.Tensor:
-        """The packed input of the first layer."""
-        x = _embed(self._backbone, tf.gather_nd(ids, self._slots), self._slots[:, 1])
-        return self._dropout(x)
+        """From `[n, l]` ids to the `[real tokens, hidden]` input of the first layer."""
+        x = self._embed(self._backbone, tf.gather_nd(ids, self._slots), self._slots[:, 1])
+        norm = self._backbone.embeddings_layer_norm
+        x = _layer_norm(x, norm.gamma.value, norm.beta.value, norm.epsilon)
+        return self._dropout(tf.cast(x, norm.compute_dtype))
 
     def states(self, x: tf.Tensor, start: int, stop: int) -> list[tf.Tensor]:
         """`x`, and then the output of each layer from `start` up to `stop`."""
@@ -103,19 +70,6 @@ class _Encoder:
         x, last = self.states(x, start, -1)[-1], self._layers[-1]
         first = tf.gather(x, self._starts)
         return last.finish(first, last.attend_from(first, x, self._blocks))
-
-
-def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
-    norm = backbone.embeddings_layer_norm
-    x = tf.gather(backbone.token_embedding.embeddings.value, ids)
-    if isinstance(backbone, keras_hub.models.BertBackbone):
-        table = backbone.position_embedding.position_embeddings
-        x = tf.nn.bias_add(x, backbone.segment_embedding.embeddings.value[0])
-    else:
-        table = backbone.embeddings.position_embedding.position_embeddings
-    x += tf.gather(table.value, positions)
-    x = _layer_norm(x, norm.gamma.value, norm.beta.value, norm.epsilon)
-    return tf.cast(x, norm.compute_dtype)
 
 
 def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> tf.Tensor:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import keras
+import keras_hub
 import tensorflow as tf
 import tensorflow_text
 
 from rdi_tf.errors import InputError
+from rdi_tf.models.encoders.transformers_files import transformers_file, transformers_json
 
 # BERT deletes these, where TF.Text would turn them into a space and so split the word.
 _INVISIBLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\p{Cf}\p{Co}\x{fffd}]"
@@ -49,40 +51,14 @@ class WordPieces(keras.layers.Layer):
             text = tf.strings.lower(tf.strings.regex_replace(text, r"\p{Mn}", ""), "utf-8")
         return self._splitter.tokenize(text)
 
-    def windows(
-        self, text: tf.Tensor, max_length: int, first_only: bool
-    ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
-        """Cuts each text into windows of at most `max_length` tokens, as `[CLS] ... [SEP]`.
+    def tokens_before(self, prefixes: tf.Tensor) -> tf.Tensor:
+        """`[n]` counts. Words are split apart first, so a prefix keeps its tokens in context."""
+        return tf.cast(self.tokenize(prefixes).row_lengths(), tf.int32)
 
-        A long text is cut into windows of equal size, so that none is a stub of a few tokens.
-
-        Args:
-            text: `[n]` strings.
-            max_length: The size of a window, counting `[CLS]` and `[SEP]`.
-            first_only: Keep just the first `max_length` tokens of each text.
-
-        Returns:
-            `[windows, longest]` ids, of which those past a window's length are arbitrary;
-            `[windows]` lengths; and the `[windows]` index of the text that each came from.
-        """
-        pieces = self.tokenize(text)
-        splits = tf.cast(pieces.row_splits, tf.int32)
-        starts, sizes, room = splits[:-1], splits[1:] - splits[:-1], max_length - 2
-        if first_only:
-            owners, sizes = tf.range(tf.size(starts)), tf.minimum(sizes, room)
-        else:
-            counts = tf.maximum((sizes + room - 1) // room, 1)
-            slots = tf.cast(tf.where(tf.sequence_mask(counts)), tf.int32)
-            owners, rank = slots[:, 0], slots[:, 1]
-            total = tf.gather(sizes, owners)
-            stride = tf.gather((sizes + counts - 1) // counts, owners)
-            starts = tf.gather(starts, owners) + rank * stride
-            sizes = tf.minimum(stride, total - rank * stride)
-        source = tf.concat([[self.start_id, self.end_id], pieces.flat_values], axis=0)
-        position = tf.range(tf.maximum(tf.reduce_max(sizes), 0) + 2)[None]
-        inside = (position > 0) & (position <= sizes[:, None])
-        index = tf.where(inside, starts[:, None] + position + 1, tf.minimum(position, 1))
-        return tf.gather(source, index), sizes + 2, owners
+    def ids_of_word(self, word: str) -> list[int]:
+        """The one known piece that spells `word`, if there is one."""
+        pieces: list[int] = self.tokenize(tf.constant([word])).flat_values.numpy().tolist()
+        return pieces if len(pieces) == 1 and pieces != [self.unknown_id] else []
 
     def get_config(self) -> dict[str, Any]:
         """Keeps the vocabulary in the config, so that a saved model loads offline."""
@@ -92,3 +68,23 @@ class WordPieces(keras.layers.Layer):
     def from_config(cls, config: dict[str, Any]) -> "WordPieces":
         """Inverts `get_config`."""
         return cls(**{**config, "vocabulary": config["vocabulary"].split("\n")})
+
+
+def load_word_pieces(name: str) -> WordPieces:
+    """The tokenizer of a KerasHub preset, `hf://` name or folder."""
+    # KerasHub needs `tokenizer_config.json`, which Google's small BERTs lack, and `vocab.txt`,
+    # which Transformers 5 no longer writes. So a Transformers checkpoint is read directly.
+    if vocabulary_file := transformers_file(name, "vocab.txt"):
+        tokens = vocabulary_file.read_text(encoding="utf-8").rstrip("\n").split("\n")
+    elif "model" in (whole := transformers_json(name, "tokenizer.json")):
+        if whole["model"].get("type", "WordPiece") != "WordPiece":
+            raise ValueError(f"its tokenizer is {whole['model']['type']}, not WordPiece")
+        tokens = sorted(whole["model"]["vocab"], key=whole["model"]["vocab"].get)
+    else:
+        preset = keras_hub.tokenizers.Tokenizer.from_preset(name)
+        return WordPieces(preset.get_vocabulary(), preset.lowercase)
+    config = transformers_json(name, "tokenizer_config.json")
+    lowercase = config.get("do_lower_case", True)
+    if config.get("strip_accents") not in (None, lowercase):
+        raise ValueError("its tokenizer sets strip_accents apart from do_lower_case")
+    return WordPieces(tokens, lowercase)

@@ -33,6 +33,13 @@ class SpanPairClassifier(TextClassifier):
     It takes a dict of `text`, `pronoun_start`, `pronoun_end`, `candidate_start` and
     `candidate_end`, with offsets in characters and ends left out; or the strings of `Pairs.text`.
     The encoder is not told where the spans are, so the pairs of one passage share one pass.
+
+    Example:
+        >>> model = rdi_tf.SpanPairClassifier.from_preset(backbone)
+        >>> pair = dict(pronoun_start=15, pronoun_end=18, candidate_start=0, candidate_end=9)
+        >>> pair["text"] = "The pilot said she was late."
+        >>> tuple(model({name: tf.constant([value]) for name, value in pair.items()}).shape)
+        (1, 1)
     """
 
     interface = Interface(
@@ -82,14 +89,13 @@ class SpanPairClassifier(TextClassifier):
 
         Returns:
             `[n, longest]` ids, `[n]` lengths, `[n, 4]` positions of the spans among those ids, and
-            how many word pieces the pronoun starts after the candidate ends.
+            how many tokens the pronoun starts after the candidate ends.
         """
         text, prefixes = _from_offsets(pairs) if isinstance(pairs, Mapping) else _from_marks(pairs)
         pieces = self.tokenizer.tokenize(text)
         size = tf.cast(pieces.row_lengths(), tf.int32)
-        # Counting the pieces before an offset is right whatever normalisation does to characters.
-        counts = self.tokenizer.tokenize(tf.reshape(prefixes, [-1])).row_lengths()
-        edges = tf.reshape(tf.cast(counts, tf.int32), [-1, 2, 2])
+        # Counting the tokens before an offset is right whatever normalisation does to characters.
+        edges = tf.reshape(self.tokenizer.tokens_before(tf.reshape(prefixes, [-1])), [-1, 2, 2])
         room, half = self.max_length - 2, (self.max_length - 2) // 2
         starts = tf.minimum(edges[..., 0], tf.maximum(size - 1, 0)[:, None])
         ends = tf.clip_by_value(tf.minimum(edges[..., 1], size[:, None]), starts + 1, starts + half)
