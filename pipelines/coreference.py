@@ -28,7 +28,7 @@ model.compile(rdi_tf.fine_tuning_optimizer(2e-4, steps=len(batches)))
 model.fit(batches, shuffle=False)
 classifier.save(args.out / "base.keras")
 
-# Neither gender nor profession may change a label, so Eq. 9 takes the place of Eq. 7.
+# Neither gender nor profession may change a label, so the secondary term is one of invariance.
 method = rdi_tf.RDI(template=0.5, pairing=2, swap_pairing=1, secondary=1, invariant=True)
 model = rdi_tf.RDIModel(classifier, method)
 model.compile(rdi_tf.fine_tuning_optimizer(1e-4, steps=args.steps))

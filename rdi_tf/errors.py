@@ -2,7 +2,15 @@
 
 
 class InputError(ValueError):
-    """A file, column or setting that cannot be used. The message names the cause and the fix."""
+    """A file, column or setting that cannot be used. The message names the cause and the fix.
+
+    Example:
+        >>> try:
+        ...     rdi_tf.read_comments("absent.csv")
+        ... except rdi_tf.InputError as error:
+        ...     print(error)
+        absent.csv: no such file.
+    """
 
 
 def check_format_version(what: str, found: object, newest: int) -> None:

@@ -13,7 +13,7 @@ def test_every_public_name_loads_and_is_documented(root):
     manual = (root / "docs/api.md").read_text()
     for name in rdi_tf.__all__:
         assert getattr(rdi_tf, name).__doc__
-        assert f"`{name}" in manual
+        assert f"`{name}`" in manual
 
 
 def test_the_wheel_holds_every_file_that_the_package_reads(root, python, tmp_path):

@@ -10,4 +10,4 @@ settings:
   rdi_learning_rate: 1e-5
   rdi_steps: 4000
 methods:
-  [vanilla, control, cda, eo+cda, ctf+cda, rdi-templates, rdi, rdi-no-eq6, rdi-no-eq7, rdi-no-eq8]
+  [vanilla, control, cda, eo+cda, ctf+cda, rdi-templates, rdi, rdi-no-pairing, rdi-no-sensitivity, rdi-no-weights]

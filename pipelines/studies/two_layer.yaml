@@ -20,9 +20,9 @@ methods:
   - ctf+cda
   - rdi-templates
   - rdi
-  - rdi-no-eq6
-  - rdi-no-eq7
-  - rdi-no-eq8
+  - rdi-no-pairing
+  - rdi-no-sensitivity
+  - rdi-no-weights
   - rdi-no-tying
   - rdi-no-framing
   - label-balanced

@@ -37,16 +37,18 @@ def gate(source: str, **options: Any) -> int:
 
 def run(**options: Any) -> None:
     """The main job."""
+    from rdi_tf.tasks.toxicity.task import Toxicity
     from rdi_tf.workflows.run.run import run
 
-    _show(run(Settings(**options)), options["out"])
+    _show(run(Toxicity, Settings(**options)), options["out"])
 
 
 def run_coref(**options: Any) -> None:
     """The same job, for coreference."""
+    from rdi_tf.tasks.coref.task import Coreference
     from rdi_tf.workflows.run.run import run
 
-    _show(run(CorefSettings(**options)), options["out"])
+    _show(run(Coreference, CorefSettings(**options)), options["out"])
 
 
 def fetch(name: str, url: str) -> None:
@@ -60,8 +62,9 @@ def fetch(name: str, url: str) -> None:
 def study(**options: Any) -> None:
     """Prints the table and the verdict."""
     from rdi_tf.study.study import study
+    from rdi_tf.tasks.registry import TASKS
 
-    print(study(**options))
+    print(study(TASKS, **options))
     print(f"\nReport: {os.path.join(options['out'], 'report.html')}")
 
 

@@ -86,10 +86,7 @@ def _cells(examples: Examples, balance: str) -> list[np.ndarray]:
     classes = {examples.POSITIVE: examples.positive, examples.NEGATIVE: ~examples.positive}
     cells = []
     for phrase, side in sides.items():
-        for label, rows in (
-            (examples.POSITIVE, examples.positive),
-            (examples.NEGATIVE, ~examples.positive),
-        ):
+        for label, rows in classes.items():
             if not (rows & side).any():
                 raise InputError(
                     f"{examples.source}: batches cannot be balanced by {balance}, since there are "

@@ -1,4 +1,4 @@
-"""Decides which comments train, which tune and which report."""
+"""Decides which rows train, which tune and which report."""
 
 import dataclasses
 
@@ -10,11 +10,24 @@ _HELD_OUT = 0.1
 
 @dataclasses.dataclass(frozen=True)
 class Splits:
-    """Three sets of comments, each with both classes."""
+    """Three sets of rows, each with both classes."""
 
     train: Examples
     validation: Examples
     test: Examples
+
+    def overlaps(self) -> list[str]:
+        """A sentence for each split that shares rows with one that was used before it."""
+        said = []
+        for name, rows, earlier, used in (
+            ("test", self.test, "training", self.train),
+            ("validation", self.validation, "training", self.train),
+            ("test", self.test, "validation", self.validation),
+        ):
+            shared = set(map(hash, rows.text)).intersection(map(hash, used.text))
+            if repeats := sum(hash(text) in shared for text in rows.text):
+                said.append(f"{repeats:,} {name} rows are also {earlier} rows: figures run high.")
+        return said
 
 
 def make_splits(train: Examples, validation: Examples | None, test: Examples | None) -> Splits:

@@ -32,6 +32,11 @@ def of_file(name: str) -> str:
     return "#" + digest.hexdigest()[:16]
 
 
+def of_backbone(name: str | None) -> str | None:
+    """A digest of a backbone that is a folder. Any other is told by its name."""
+    return of_file(name) if name and files.is_folder(name) else None
+
+
 def of_value(value: Any) -> str:
     """A digest of anything that JSON can hold."""
     return "#" + hashlib.sha256(json.dumps(value).encode()).hexdigest()[:16]

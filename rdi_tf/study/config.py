@@ -15,18 +15,15 @@ from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import first_fault, read_document
 from rdi_tf.storage.hub import HUB, is_checkpoint
-from rdi_tf.tasks.coref.settings import CorefSettings
-from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.workflows.run.settings import JobSettings
 
 FORMAT_VERSION = 1
-_TASKS = {"toxicity": Settings, "coreference": CorefSettings}
 _USUAL_BASELINES = ("vanilla", "control", "ctf+cda", "rdi", "token-head")
 
 
 class _File(pydantic.BaseModel, extra="forbid"):
     format_version: int
-    task: Literal["toxicity", "coreference"] = "toxicity"
+    task: str = "toxicity"
     settings: dict[str, Any]
     methods: list[str | dict[str, Any]] = pydantic.Field(min_length=1)
     restarts: pydantic.PositiveInt = 10
@@ -50,6 +47,7 @@ class Config:
         fewer: The restarts of those that have fewer than the rest.
     """
 
+    task: str
     settings: JobSettings
     methods: Mapping[str, JobSettings]
     restarts: int
@@ -70,17 +68,18 @@ class Config:
         return self.share_base and not self.methods[name].recipe.trains
 
 
-def read_config(path: files.Name) -> Config:
+def read_config(path: files.Name, tasks: Mapping[str, type[JobSettings]]) -> Config:
     """Checks all that needs no data. Paths are relative to the file, and may hold `$VARIABLES`."""
     file = read_document(Path(files.local(path)), _File, FORMAT_VERSION)
     try:
-        return _config(file, os.path.dirname(path))
+        if file.task not in tasks:
+            raise InputError(f"task is {file.task!r}; it must be {' or '.join(tasks)}.")
+        return _config(file, tasks[file.task], os.path.dirname(path))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 
 
-def _config(file: _File, folder: str) -> Config:
-    kind = _TASKS[file.task]
+def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     sections = {f.name: f.metadata["section"] for f in dataclasses.fields(kind)}
     fields = [name for name in sections if name not in ("out", "overwrite", "beam_options")]
     paths = {name for name in fields if sections[name] == "files"} - {"backbone", "encoding"}
@@ -125,7 +124,8 @@ def _config(file: _File, folder: str) -> Config:
         name = str(own.pop("name", own.get("method", "")))
         if (count := str(own.pop("restarts", ""))) and not re.fullmatch(r"[1-9]\d*", count):
             raise InputError(f"{name} has restarts: {count}; it must be a whole number above 0.")
-        fewer |= {name: int(count)} if count else {}
+        if count:
+            fewer[name] = int(count)
         own = {"method": name} | _keys(own, fields)
         if not re.fullmatch(r"\w[\w.+ -]*", name):
             raise InputError(f"a method is named {name!r}. Give it a name in letters and digits.")
@@ -141,6 +141,7 @@ def _config(file: _File, folder: str) -> Config:
     if unknown := [name for name in baselines if name not in methods]:
         raise InputError(f"the baseline {unknown[0]} is not one of the methods.")
     return Config(
+        file.task,
         settings,
         methods,
         file.restarts,

@@ -13,9 +13,9 @@ from rdi_tf.storage import fingerprints, output_folder
 from rdi_tf.storage.atomic import staged, write_json
 from rdi_tf.storage.documents import read_record
 from rdi_tf.study.config import Config
-from rdi_tf.study.materials import Materials
+from rdi_tf.study.inputs import Inputs
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
 
 
 @dataclasses.dataclass(frozen=True)
@@ -60,15 +60,21 @@ class Folder:
         with np.load(self.arrays(key)) as stored:
             return dict(stored)
 
-    def open(self, config: Config, materials: Materials, unfinished: bool) -> None:
+    def format_version(self) -> int:
+        """That of the study which is here, or else the newest."""
+        path = self.root / "study.json"
+        version: int = read_record(path).get("format_version", _FORMAT_VERSION)
+        check_format_version(str(path), version, _FORMAT_VERSION)
+        return version
+
+    def open(self, config: Config, inputs: Inputs, unfinished: bool) -> None:
         """Starts a study here, or refuses to go on with one that had other data or settings.
 
         Methods and restarts may be added or left out. A finished study opens even if this release
         would draw other counterfactuals, since no new model is then put beside the old ones.
         """
-        path, record = self.root / "study.json", _record(config, materials)
-        if earlier := read_record(path):
-            check_format_version(str(path), earlier.get("format_version"), _FORMAT_VERSION)
+        path, record = self.root / "study.json", _record(config, inputs)
+        earlier = read_record(path)
         drafts = set(self.root.rglob(".writing-*"))
         foreign = self.root.is_file() or set(self.root.glob("*")) - drafts
         if not earlier and foreign:
@@ -86,6 +92,9 @@ class Folder:
             for name, settings in record["methods"].items():
                 if any(self.result(name, 0).parent.glob("*")):
                     self._compare(f"the method {name}'s ", earlier["methods"][name], settings)
+            known = earlier.get("backbones", {})
+            self._compare("", known, known | record["backbones"])
+            record["backbones"] = known | record["backbones"]
             record |= {"drawn": earlier["drawn"], "methods": earlier["methods"] | record["methods"]}
         output_folder.create(self.root)
         write_json(record, path)
@@ -95,17 +104,25 @@ class Folder:
             raise InputError(f"{self.root}: {whose}{change}. Put it back, or choose another --out.")
 
 
-def _record(config: Config, materials: Materials) -> dict[str, Any]:
-    task, battery = materials.task, materials.battery
+def _record(config: Config, inputs: Inputs) -> dict[str, Any]:
+    task, tests = inputs.task, inputs.tests
     data: dict[str, Any] = {"share_base": config.share_base}
     data |= {f"sample.{name}": config.sample.get(name) for name in ("swaps", "madlibs")}
     data |= {n: getattr(config.settings, n, None) for n in ("seed", "recall", "intent_steps")}
-    data |= {**task.fingerprints(), **battery.fingerprints}
+    data |= {**task.fingerprints(), **tests.fingerprints}
     data["the intent model"] = config.intent_model and fingerprints.of_file(config.intent_model)
-    made = [list(texts) for name, texts in battery.texts.items() if name != "test"]
+    made = [list(texts) for name, texts in tests.texts.items() if name != "test"]
     drawn = {
         "set of templates": fingerprints.of_value(list(task.templates.sample(200)["text"])),
         "draw of counterfactual tests": fingerprints.of_value(made),
     }
     methods = {name: fingerprints.of_settings(own) for name, own in config.methods.items()}
-    return {"format_version": _FORMAT_VERSION, "data": data, "drawn": drawn, "methods": methods}
+    folders = {own.backbone for own in (config.settings, *config.methods.values())}
+    backbones = {f"the backbone {name}": fingerprints.of_backbone(name) for name in folders if name}
+    return {
+        "format_version": task.format_version,
+        "data": data,
+        "drawn": drawn,
+        "methods": methods,
+        "backbones": backbones,
+    }

@@ -5,21 +5,16 @@ import hashlib
 import json
 from typing import Any
 
+from rdi_tf.storage.fingerprints import of_settings
 from rdi_tf.study.config import Config
 from rdi_tf.workflows.run.settings import JobSettings
 
-_OF_A_BASE = (
+# The settings that `_of_a_base` and `_of_a_method` account for.
+_ACCOUNTED = {
     "backbone", "seed", "epochs", "learning_rate", "batch_size", "max_length", "dropout",
-    "precision", "chosen_head", "chosen_loss", "base_balance",
-)  # fmt: skip
-_OF_A_METHOD = (
-    "strength",
-    "budget",
-    "starts_afresh",
-    "rdi_steps",
-    "rdi_learning_rate",
-    "rdi_frozen",
-)
+    "precision", "head", "loss", "method", "strength", "accuracy_budget", "no_guard", "from_start",
+    "rdi_steps", "rdi_learning_rate", "rdi_frozen",
+}  # fmt: skip
 
 
 @dataclasses.dataclass(frozen=True)
@@ -48,16 +43,37 @@ def plan(config: Config) -> dict[tuple[str, int], list[Trial]]:
                 continue
             own = dataclasses.replace(settings, seed=settings.seed + restart)
             for_base = settings if config.share_base else own
-            base = Trial(_key(_values(for_base, _OF_A_BASE)), name, for_base)
+            base = Trial(_key(_of_a_base(for_base, config.settings)), name, for_base)
             parts = sorted(set(settings.method.split("+")) - {"ensemble"})
-            key = _key([base.key, parts, _values(own, _OF_A_BASE + _OF_A_METHOD)])
+            key = _key([base.key, parts, _of_a_base(own, config.settings) + _of_a_method(own)])
             last = Trial(key, name, own, base) if settings.recipe.trains else base
             members[name, restart] = [base, last] if settings.recipe.ensemble else [last]
     return members
 
 
-def _values(settings: JobSettings, names: tuple[str, ...]) -> list[Any]:
-    return [getattr(settings, name) for name in names]
+def _of_a_base(own: JobSettings, shared: JobSettings) -> list[Any]:
+    """Stored studies name their files by these values, in this order.
+
+    Any other setting in which a method differs from the rest gives it a base of its own.
+    """
+    recipe, usual = own.base_recipe(rows=0), of_settings(shared)
+    others = [
+        (name, value)
+        for name, value in of_settings(own).items()
+        if name not in _ACCOUNTED and value != usual[name]
+    ]
+    return [
+        own.backbone, own.seed, own.epochs, own.learning_rate, own.batch_size, own.max_length,
+        own.dropout, own.precision, own.chosen_head, recipe.loss, recipe.balance, *others,
+    ]  # fmt: skip
+
+
+def _of_a_method(own: JobSettings) -> list[Any]:
+    recipe = own.recipe
+    return [
+        recipe.strength, recipe.budget, recipe.from_start, recipe.steps, recipe.learning_rate,
+        recipe.frozen,
+    ]  # fmt: skip
 
 
 def _key(values: list[Any]) -> str:

@@ -11,12 +11,12 @@ from rdi_tf.reports.charts import STYLE
 from rdi_tf.reports.page import save_page
 from rdi_tf.reports.rendering import render
 from rdi_tf.storage.atomic import staged
+from rdi_tf.study.inputs import Inputs
 from rdi_tf.study.layout import Layout
-from rdi_tf.study.materials import Materials
 from rdi_tf.study.results import Results, cells
 
 
-def notes(results: Results, materials: Materials) -> list[str]:
+def notes(results: Results, inputs: Inputs) -> list[str]:
     """How to read the figures. The first says what a restart is."""
     config = results.config
     restarts = (
@@ -33,19 +33,17 @@ def notes(results: Results, materials: Materials) -> list[str]:
             "slices."
         ]
     found += [
-        *materials.battery.notes,
+        *inputs.tests.notes,
         "All restarts share one test set, so the tests cover the luck of training and not the "
         "choice of test rows. Nothing corrects for the number of methods or of metrics.",
     ]
-    for name, rows in vars(materials.task.splits).items():
-        if len(rows) < materials.available[name]:
-            found.append(
-                f"{name}: a sample of {len(rows):,} of {materials.available[name]:,} rows."
-            )
+    for name, rows in vars(inputs.task.splits).items():
+        if len(rows) < inputs.available[name]:
+            found.append(f"{name}: a sample of {len(rows):,} of {inputs.available[name]:,} rows.")
     return found + [
-        f"{name}: a sample of {len(materials.texts[name]):,}."
+        f"{name}: a sample of {len(inputs.texts[name]):,}."
         for name in ("swaps", "madlibs")
-        if name in config.sample and name in materials.texts
+        if name in config.sample and name in inputs.texts
     ]
 
 

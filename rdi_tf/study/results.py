@@ -7,6 +7,7 @@ import pandas as pd
 
 from rdi_tf.metrics.slices import ALL, SLICE
 from rdi_tf.study.config import Config
+from rdi_tf.training.recipes import parts_of
 
 
 @dataclasses.dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Results:
 
     def named(self, method: str) -> str | None:
         """The name under which the study ran `method`, if it did."""
-        wanted = set(method.split("+"))
-        names = [n for n, s in self.config.methods.items() if set(s.method.split("+")) == wanted]
+        wanted = set(parts_of(method))
+        names = [n for n, s in self.config.methods.items() if set(parts_of(s.method)) == wanted]
         return method if method in names else next(iter(names), None)
 
     def of(self, metric: str, baseline: str | None = None) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from rdi_tf.storage.atomic import staged
 from rdi_tf.study import report, significance, workers
 from rdi_tf.study.config import Config, read_config
 from rdi_tf.study.folder import Folder
-from rdi_tf.study.materials import Materials
+from rdi_tf.study.inputs import Inputs, TaskParts
 from rdi_tf.study.plan import Trial, plan
 from rdi_tf.study.report import verdict
 from rdi_tf.study.results import Results
@@ -23,24 +23,24 @@ from rdi_tf.study.results import Results
 Members = Mapping[tuple[str, int], list[Trial]]
 
 
-def study(config: str, out: str, workers: int = 1) -> str:
+def study(tasks: Mapping[str, TaskParts], config: str, out: str, workers: int = 1) -> str:
     """Runs or resumes a study, writes its tables and report to `out`, and returns a summary."""
     if workers < 1:
         raise InputError(f"--workers is {workers}; it must be above 0.")
-    chosen = read_config(config)
+    chosen = read_config(config, {name: parts.settings for name, parts in tasks.items()})
     if workers > 1 and chosen.settings.strategy != "one-device":
         raise InputError("with a strategy, each model trains on every device: leave out --workers.")
     with output_folder.claimed(out, "study") as root:
-        return _study(chosen, root, workers)
+        return _study(chosen, tasks[chosen.task], root, workers)
 
 
-def _study(chosen: Config, out: Path, workers: int) -> str:
+def _study(chosen: Config, parts: TaskParts, out: Path, workers: int) -> str:
     folder = Folder(out)
-    materials, members = Materials(chosen), plan(chosen)
+    inputs, members = Inputs(chosen, parts, folder.format_version()), plan(chosen)
     missing = {run: trials for run, trials in members.items() if not folder.result(*run).is_file()}
-    folder.open(chosen, materials, unfinished=bool(missing))
+    folder.open(chosen, inputs, unfinished=bool(missing))
     if missing:
-        _train(chosen, materials, folder, missing, workers)
+        _train(chosen, inputs, folder, missing, workers)
 
     restarts = pd.concat(
         {
@@ -55,9 +55,11 @@ def _study(chosen: Config, out: Path, workers: int) -> str:
     comparisons = significance.compare(summary, chosen.baselines, fixed)
     for name, table in (("restarts", restarts), ("summary", summary), ("comparisons", comparisons)):
         write_table(table, out / f"{name}.csv")
-    results, layout = Results(chosen, summary, comparisons), materials.battery.layout
-    notes = report.notes(results, materials) + _guard_notes(folder, members)
-    said = [*verdict(results, layout), *filter(None, [materials.battery.baseline])]
+    results, layout = Results(chosen, summary, comparisons), inputs.tests.layout
+    notes = report.notes(results, inputs) + _guard_notes(folder, members)
+    notes += inputs.task.splits.overlaps()
+    notes += dict.fromkeys(said for own in chosen.methods.values() for said in own.unused)
+    said = [*verdict(results, layout), *filter(None, [inputs.tests.baseline])]
     report.write_report(out, results, layout, said, notes)
     headlines = results.headlines(layout.terminal).to_string()
     return "\n".join([headlines, "", notes[0], "", *said])
@@ -68,21 +70,19 @@ def _guard_notes(folder: Folder, members: Members) -> list[str]:
     for (name, _), trials in members.items():
         if (path := folder.trade_off(trials[-1].key)).is_file():
             (row,) = pd.read_csv(path).query("chosen").to_dict("records")
-            loosened = f" with {row['tying']:.0%} of the tying" * (0 < row["tying"] < 1)
+            loosened = f" with {row['tying']:.0%} of the tying" if 0 < row["tying"] < 1 else ""
             kept.setdefault(name, []).append(
                 f"{row['strength']:.0%} of step {row['step']}{loosened}"
             )
     return [f"For {name}, the guard kept {', '.join(each)}." for name, each in kept.items()]
 
 
-def _train(
-    config: Config, materials: Materials, folder: Folder, missing: Members, count: int
-) -> None:
+def _train(config: Config, inputs: Inputs, folder: Folder, missing: Members, count: int) -> None:
     from rdi_tf.study.trials import find_intents, run_trial
 
     needed = [trial for trials in missing.values() for trial in trials]
     bases = [trial.base or trial for trial in needed]
-    # Eq. 8 reads a base's scores and the intents, so those come first.
+    # Sample weights read a base's scores and the intents, so those come first.
     phases: list[dict[str, workers.Task]] = [
         {"intent": (find_intents, config)} | {t.key: (run_trial, t) for t in bases},
         {trial.key: (run_trial, trial) for trial in needed if trial.base},
@@ -98,13 +98,13 @@ def _train(
             if all(folder.arrays(key).is_file() for key in ["intent", *(t.key for t in trials)]):
                 each = [folder.load(trial.key) for trial in waiting.pop(run)]
                 scores = {name: np.mean([one[name] for one in each], axis=0) for name in each[0]}
-                table = materials.measure(scores, folder.load("intent")["test"])
+                table = inputs.measure(scores, folder.load("intent")["test"])
                 with staged(folder.result(*run)) as draft:
                     table.to_parquet(draft, index=False)
 
     total = sum(map(len, phases))
     with (
-        workers.pool(count, materials, folder) as run_all,
+        workers.pool(count, inputs, folder) as run_all,
         tqdm.tqdm(total=total, desc="Training", unit="model", file=sys.stderr, smoothing=0) as bar,
     ):
         measure_what_is_ready()

@@ -1,136 +1,190 @@
-"""What each name of `--method` stands for. Importing this loads no framework."""
+"""Every number of every named method. Importing this loads no framework."""
 
 import dataclasses
+import math
 from collections.abc import Mapping
 from typing import Any
 
+from rdi_tf.defaults import ACCURACY_BUDGET, BATCH_SIZE
 from rdi_tf.errors import InputError
 
-# A class of the public API, and its arguments.
-Objective = tuple[str, Mapping[str, Any]]
+# By the name of a class such as `RDI`, its arguments.
+Objectives = Mapping[str, Mapping[str, Any]]
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """How a method trains.
+    """How a method trains, once there is a base model.
 
     Attributes:
         objectives: What it adds to the task's loss.
-        holds: What it sets. Two methods that set the same thing cannot be combined.
-        trains: Whether anything follows the base model.
-        templates: Whether batches hold counterfactual groups.
-        swaps: Whether they hold swaps of real comments.
-        replay: Whether they hold real comments.
-        framed: Whether they hold real comments inside frames.
-        identities: Whether it reads the real comments' identities.
-        ties: Whether it first ties the embeddings of identity terms.
-        guarded: Whether the guard chooses its strength, unless the user says otherwise.
+        strength: Multiplies those terms.
+        loss: The task's own: `cross-entropy` or `mse`.
+        steps: Of training.
+        learning_rate: Its peak.
+        frozen: The share of the encoder, from the bottom, that stays fixed.
         dropout: The rate that it trains with, in place of the model's own.
-        reweight: Whether templates are weighted by Eq. 8.
-        balance: Of the real comments.
-        token_head: Whether the base too is the second paper's: its head, loss and batches.
+        batch_size: Real rows a step.
+        replay: Whether batches hold real rows at all.
+        balance: Of the real rows.
+        identities: Whether it reads the real rows' identities.
+        groups: Template groups for every 32 real rows.
+        framed: Groups of real comments inside frames, likewise.
+        swaps: The share of the real rows with a swap that bring it along.
+        sample_weights: Whether templates are weighted by the base's errors.
+        tie: Whether it first ties the embeddings of identity terms.
+        budget: The validation AUC that the guard may give up. None for no guard.
+        trains: Whether anything follows the base model.
+        token_head: Whether the base too is the adversarial paper's: its head, loss and batches.
         from_start: Whether it starts from the pretrained encoder and not from the base.
         ensemble: Whether the result is averaged with the base.
     """
 
-    objectives: tuple[Objective, ...] = ()
-    holds: frozenset[str] = frozenset()
-    trains: bool = True
-    templates: bool = False
-    swaps: bool = False
-    replay: bool = True
-    framed: bool = False
-    identities: bool = False
-    ties: bool = False
-    guarded: bool = False
+    objectives: Objectives = dataclasses.field(default_factory=dict)
+    strength: float = 1.0
+    loss: str = "cross-entropy"
+    steps: int = 300
+    learning_rate: float = 1e-4
+    frozen: float = 0.2
     dropout: float | None = None
-    reweight: bool = False
+    batch_size: int = BATCH_SIZE
+    replay: bool = True
     balance: str = "none"
+    identities: bool = False
+    groups: int = 0
+    framed: int = 0
+    swaps: float = 0.0
+    sample_weights: bool = False
+    tie: bool = False
+    budget: float | None = None
+    trains: bool = True
     token_head: bool = False
     from_start: bool = False
     ensemble: bool = False
 
+    def per_step(self, count: int) -> int:
+        """`groups` or `framed`, at this batch size."""
+        return math.ceil(self.batch_size * count / BATCH_SIZE)
 
-def _adds(name: str, holds: str = "", **traits: Any) -> Recipe:
-    return Recipe(((name, {}),), frozenset({holds or name}), **traits)
+    def after_tying(self) -> "Recipe":
+        """Tied embeddings leave logit pairing less to do: it takes less weight, and fewer swaps."""
+        objectives = dict(self.objectives)
+        if "RDI" in objectives:
+            objectives["RDI"] = {"swap_pairing": 0.3, **objectives["RDI"]}
+        return dataclasses.replace(self, objectives=objectives, swaps=0.3 * self.swaps)
+
+    @property
+    def ignores_strength(self) -> bool:
+        """Whether a strength was asked for, and there is no term for it to multiply."""
+        return self.strength != 1 and not self.objectives
 
 
-def _rdi(weights: Mapping[str, float] | None = None, **traits: bool) -> Recipe:
-    holds = frozenset({"the template loss", "Eq. 6"})
-    usual = dict.fromkeys(("templates", "swaps", "framed", "ties", "reweight"), True)
-    return Recipe((("RDI", weights or {}),), holds, **(usual | traits))  # type: ignore[arg-type]
+@dataclasses.dataclass(frozen=True)
+class _Part:
+    """One name of a method: the fields of `Recipe` that it changes, and what those decide.
+
+    Two parts that decide the same thing cannot be joined.
+    """
+
+    changes: Mapping[str, Any]
+    decides: tuple[str, ...] = ()
 
 
-_BALANCE = frozenset({"the balance of batches"})
-_AS_PUBLISHED = {"template": 1, "pairing": 1, "secondary": 1, "huber": 0}
-RECIPES = {
-    "vanilla": Recipe(trains=False),
-    "control": Recipe(),
-    "dropout": Recipe(dropout=0.2),
-    "cda": _adds("CDA", "the template loss", templates=True),
-    "eo": _adds("EqualOpportunity", templates=True),
-    "ctf": _adds("CTF", "Eq. 6", templates=True, swaps=True),
-    "rdi": _rdi(guarded=True),
-    "rdi-templates": _rdi(_AS_PUBLISHED, replay=False, framed=False, ties=False),
-    "rdi-no-eq6": _rdi({"pairing": 0, "swap_pairing": 0}, swaps=False, ties=False),
-    "rdi-no-eq7": _rdi({"secondary": 0}),
-    "rdi-no-eq8": _rdi(reweight=False),
-    "rdi-no-tying": _rdi(ties=False),
-    "rdi-no-framing": _rdi(framed=False),
-    "tying": Recipe(holds=frozenset({"tying"}), ties=True),
-    "label-balanced": Recipe(holds=_BALANCE, balance="label"),
-    "identity-balanced": Recipe(holds=_BALANCE, balance="identity", identities=True),
-    "group-dro": _adds("GroupDRO", identities=True),
-    "mindiff": _adds("MinDiff", identities=True),
-    "adversary": _adds("Adversary", identities=True),
-    "token-head": Recipe(
-        holds=_BALANCE, trains=False, balance="identity", identities=True, token_head=True
+_TEMPLATE_LOSS, _PAIRING, _BALANCE = "the template loss", "logit pairing", "the balance of batches"
+_TEMPLATES = {"groups": 8}
+_TEMPLATE_WEIGHT = 0.25
+_RDI_WEIGHTS = {"template": _TEMPLATE_WEIGHT, "secondary": 0.1}
+_RDI = _TEMPLATES | {"framed": 1, "swaps": 1.0, "sample_weights": True, "tie": True}
+_TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identities": True}
+
+
+def _rdi(*without: str, budget: float | None = None, **weights: float) -> _Part:
+    changes: dict[str, Any] = {name: _RDI[name] for name in _RDI if name not in without}
+    changes |= {"objectives": {"RDI": _RDI_WEIGHTS | weights}, "budget": budget}
+    if "replay" in without:
+        changes["replay"] = False
+    return _Part(changes, (_TEMPLATE_LOSS, _PAIRING))
+
+
+def _on_identities(objective: str) -> _Part:
+    return _Part({"objectives": {objective: {}}, "identities": True}, (objective,))
+
+
+METHODS = {
+    "vanilla": _Part({"trains": False}),
+    "control": _Part({}),
+    "dropout": _Part({"dropout": 0.2}),
+    "cda": _Part(
+        {"objectives": {"CDA": {"weight": _TEMPLATE_WEIGHT}}, **_TEMPLATES}, (_TEMPLATE_LOSS,)
     ),
-    "adversarial": Recipe(
+    "eo": _Part({"objectives": {"EqualOpportunity": {}}, **_TEMPLATES}, ("equal opportunity",)),
+    "ctf": _Part({"objectives": {"CTF": {}}, "swaps": 1.0, **_TEMPLATES}, (_PAIRING,)),
+    "rdi": _rdi(budget=ACCURACY_BUDGET),
+    "rdi-templates": _rdi("replay", "framed", "tie", template=1, pairing=1, secondary=1, huber=0),
+    "rdi-no-pairing": _rdi("swaps", "tie", pairing=0, swap_pairing=0),
+    "rdi-no-sensitivity": _rdi(secondary=0),
+    "rdi-no-weights": _rdi("sample_weights"),
+    "rdi-no-tying": _rdi("tie"),
+    "rdi-no-framing": _rdi("framed"),
+    "tying": _Part({"tie": True}, ("tying",)),
+    "label-balanced": _Part({"balance": "label"}, (_BALANCE,)),
+    "identity-balanced": _Part({"balance": "identity", "identities": True}, (_BALANCE,)),
+    "group-dro": _on_identities("GroupDRO"),
+    "mindiff": _on_identities("MinDiff"),
+    "adversary": _on_identities("Adversary"),
+    "token-head": _Part({"trains": False, **_TOKEN_HEAD}, (_BALANCE,)),
+    "adversarial": _Part(
         # Squared error pulls less than cross-entropy, and the usual weight collapses the model.
-        (("Adversary", {"weight": 0.05}),),
-        _BALANCE | {"Adversary"},
-        balance="identity",
-        identities=True,
-        token_head=True,
-        from_start=True,
+        {"objectives": {"Adversary": {"weight": 0.05}}, "from_start": True, **_TOKEN_HEAD},
+        (_BALANCE, "Adversary"),
     ),
-    "ensemble": Recipe(trains=False, ensemble=True),
+    "ensemble": _Part({"trains": False, "ensemble": True}),
 }
+# The ablations, by the paper's numbers for its equations.
+ALIASES = {
+    "rdi-no-eq6": "rdi-no-pairing",
+    "rdi-no-eq7": "rdi-no-sensitivity",
+    "rdi-no-eq8": "rdi-no-weights",
+}
+
+
+def parts_of(method: str) -> list[str]:
+    """The names that `+` joins in `method`, with any alias replaced."""
+    return [ALIASES.get(name, name) for name in method.split("+")]
 
 
 def recipe_of(method: str) -> Recipe:
     """The recipe of one name, or of several joined by `+`."""
-    names = method.split("+")
+    names = parts_of(method)
+    changes: dict[str, Any] = {}
+    objectives: dict[str, Mapping[str, Any]] = {}
     for name in names:
-        if name not in RECIPES:
+        if name not in METHODS:
             raise InputError(
-                f"there is no method {name!r}. Choose from {', '.join(RECIPES)}; + joins them."
+                f"there is no method {name!r}. Choose from {', '.join(METHODS)}; + joins them."
             )
-    parts = [RECIPES[name] for name in names]
-    if fault := _fault(names, parts):
+        changes |= METHODS[name].changes
+        objectives |= METHODS[name].changes.get("objectives", {})
+    trains = any(METHODS[name].changes.get("trains", True) for name in names)
+    changes.update(objectives=objectives, trains=trains)
+    recipe = Recipe(**changes)
+    if fault := _fault(names, recipe):
         raise InputError(f"the method {method} {fault}.")
-    switches = [field.name for field in dataclasses.fields(Recipe) if field.type is bool]
-    traits: dict[str, Any] = {s: any(getattr(part, s) for part in parts) for s in switches}
-    traits["replay"] = all(part.replay for part in parts)
-    return Recipe(
-        objectives=tuple(objective for part in parts for objective in part.objectives),
-        dropout=next((part.dropout for part in parts if part.dropout), None),
-        balance=next((part.balance for part in parts if part.balance != "none"), "none"),
-        **traits,
-    )
+    return recipe
 
 
-def _fault(names: list[str], parts: list[Recipe]) -> str | None:
+def _fault(names: list[str], recipe: Recipe) -> str | None:
     """Why these do not go together, if they do not."""
-    held = [thing for part in parts for thing in sorted(part.holds)] + names
-    if repeated := [thing for thing in held if held.count(thing) > 1]:
-        return f"has {repeated[0]} twice"
+    decided = [thing for name in names for thing in METHODS[name].decides]
+    for things in (decided, names):
+        if repeated := [thing for thing in things if things.count(thing) > 1]:
+            return f"has {repeated[0]} twice"
     if "vanilla" in names and len(names) > 1:
         return "trains further, and vanilla is the base as it is"
-    if "ensemble" in names and not any(part.trains for part in parts):
+    if recipe.ensemble and not recipe.trains:
         return "trains no second model to average: try adversarial+ensemble"
-    on_real_rows = [n for n, p in zip(names, parts, strict=True) if p.holds and not p.templates]
-    if on_real_rows and not all(part.replay for part in parts):
-        return f"has no real comments for {on_real_rows[0]} to work on"
+    for name in names:
+        needs_real_rows = METHODS[name].decides and "groups" not in METHODS[name].changes
+        if needs_real_rows and not recipe.replay:
+            return f"has no real comments for {name} to work on"
     return None

@@ -9,7 +9,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 
 import rdi_tf
@@ -150,8 +149,7 @@ def test_two_workers_train_as_one_and_only_the_chief_writes(command, tmp_path):
             job.kill()
     assert [path.name for path in tmp_path.iterdir()] == ["0"]
     assert main([*arguments, "--out", str(tmp_path / "alone")]) == 0
-    two, one = (
-        pd.read_csv(tmp_path / n / "metrics.csv").query("metric == 'threshold'")
-        for n in ("0", "alone")
-    )
-    assert list(two["value"]) == pytest.approx(list(one["value"]), abs=1e-3)
+    texts = synthetic_comments(50, 1)["comment_text"]
+    for name in ("base.keras", "model.keras"):
+        two, one = (rdi_tf.load_model(tmp_path / out / name) for out in ("0", "alone"))
+        np.testing.assert_allclose(rdi_tf.score(two, texts), rdi_tf.score(one, texts), atol=1e-3)

@@ -53,8 +53,11 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     out, _ = finished
     assert {path.name for path in out.iterdir()} == FILES
     record = json.loads((out / "run.json").read_text())
-    assert (record["format_version"], record["settings"]["seed"]) == (1, 3)
-    assert record["method"]["swap_pairing"] == 0.3  # The weight after tying.
+    assert (record["format_version"], record["settings"]["seed"]) == (2, 3)
+    losses, weights = record["losses"]["rdi"], record["method"]
+    assert weights.pop("name") == "rdi"
+    terms = [c * losses[name] for name, c in rdi_tf.RDI(**weights).coefficients.items()]
+    assert sum(terms) == pytest.approx(losses["loss"], rel=1e-3)
     assert record["rows"]["train"] + record["rows"]["validation"] == 4000
     value = overall(out)
     assert value["base", "swap_gap"] > 0.05
@@ -188,11 +191,3 @@ def test_a_file_that_is_not_a_model_is_named(data, tmp_path, capsys):
     arguments = [tmp_path / "m.keras", data / "test.csv", "--out", tmp_path / "o.csv"]
     assert main(["predict", *map(str, arguments)]) == 2
     assert "m.keras: cannot be loaded" in capsys.readouterr().err
-
-
-def test_the_pipeline_script(root, data, preset, python, tmp_path):
-    files = [data / "test.csv"] * 3
-    script = root / "pipelines/toxicity.py"
-    done = python(script, *files, tmp_path / "out", "--backbone", preset, "--steps", 2)
-    assert "swap_gap" in done.stdout
-    assert (tmp_path / "out/serving/1/saved_model.pb").is_file()

@@ -40,5 +40,5 @@ def test_counterfactual_batches_can_be_balanced_too():
 
 
 def test_a_kind_with_no_rows_is_named():
-    with pytest.raises(rdi_tf.InputError, match="no toxic comment that names an identity"):
+    with pytest.raises(rdi_tf.InputError, match="no toxic comments that name an identity"):
         rdi_tf.comment_dataset(rows(KINDS[6:]), balance="identity")

@@ -18,6 +18,7 @@ from rdi_tf.study.config import read_config
 from rdi_tf.study.plan import plan
 from rdi_tf.tasks.toxicity.demo import synthetic_comments
 from rdi_tf.tasks.toxicity.figures import FIGURES
+from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.training.checkpoint import Checkpoint
 
 CASES = "functionality,test_case,label_gold\n<b>_h,dim people,hateful\nfine_nh,kind,non-hateful\n"
@@ -78,6 +79,7 @@ def test_the_page_has_the_figures_and_says_what_a_restart_is(finished):
     assert "The 2 restarts share one base model" in page
     assert "It needs token-head and adversarial" in page
     assert "&lt;b&gt;_h" in page
+    assert "test rows are also training rows" in page
     assert "For rdi, the guard kept " in page
 
 
@@ -86,7 +88,7 @@ def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
     out = shutil.copytree(
         whole, tmp_path / "out", ignore=shutil.ignore_patterns("restarts", "*.csv")
     )
-    members = plan(read_config(config))
+    members = plan(read_config(config, {"toxicity": Settings}))
     lost = [out / f"cache/{members['rdi', restart][0].key}.npz" for restart in (0, 1)]
     for path in lost:
         path.unlink()
@@ -152,9 +154,18 @@ def test_other_settings_or_data_are_refused(finished, data, capsys, change, mess
     assert message in capsys.readouterr().err
 
 
+def test_a_backbone_folder_that_has_changed_is_refused(finished, preset, capsys):
+    (added := Path(preset, "more.json")).write_text("{}")
+    try:
+        assert study(*finished) == 2
+    finally:
+        added.unlink()
+    assert f"the backbone {preset} is not what this study began with" in capsys.readouterr().err
+
+
 def test_restarts_retrain_the_base_unless_told_and_methods_share_it(data):
     methods = ["control", "rdi", {"name": "strong", "method": "rdi", "strength": 2}, "adversarial"]
-    members = plan(read_config(write(data, "plan.yaml", methods=methods)))
+    members = plan(read_config(write(data, "plan.yaml", methods=methods), {"toxicity": Settings}))
     trials = [trial for (trial,) in members.values()]
     assert len({trial.key for trial in trials}) == 4 * 10
     assert len({trial.base.key for trial in trials}) == 2 * 10

@@ -1,9 +1,11 @@
+import re
+
 import pytest
 
 import rdi_tf
 from rdi_tf.tasks.toxicity.settings import Settings
-from rdi_tf.training.recipes import RECIPES
-from rdi_tf.workflows.run import steps as training
+from rdi_tf.training import engine
+from rdi_tf.training.recipes import METHODS
 
 PAIRS = {"pairing_loss", "swap_pairing_loss"}
 RDI = {"template_loss", "sensitivity_loss"} | PAIRS
@@ -27,27 +29,42 @@ def settings(method, **options):
     ],
 )
 def test_each_name_has_its_terms(method, terms):
-    weights = training.objective(settings(method)).coefficients
+    weights = engine.objective(settings(method).recipe).coefficients
     assert {name for name in weights if weights[name]} == terms | {"replay_loss"}
 
 
-def test_only_rdi_reweights_and_only_the_published_form_drops_real_comments():
-    assert {name for name in RECIPES if RECIPES[name].reweight} == {
-        "rdi", "rdi-templates", "rdi-no-eq6", "rdi-no-eq7", "rdi-no-tying", "rdi-no-framing"
-    }  # fmt: skip
-    assert [name for name in RECIPES if not RECIPES[name].replay] == ["rdi-templates"]
+@pytest.mark.parametrize(
+    ("method", "real", "groups", "swapped"),
+    [
+        ("rdi", True, 9, True),
+        ("rdi-no-framing", True, 8, True),
+        ("rdi-no-pairing", True, 9, False),
+        ("cda", True, 8, False),
+        ("rdi-templates", False, 8, False),
+    ],
+)
+def test_each_name_has_its_batches(comments, templates, method, real, groups, swapped):
+    batches = engine.comment_batches(comments, templates, settings(method).recipe, None, 0)
+    x, labels, _ = next(batches.as_numpy_iterator())
+    assert (len(labels) > 0, len(x["groups"]), x["has_swap"].any()) == (real, groups, swapped)
+
+
+def test_a_strength_with_nothing_to_multiply_is_called_out():
+    assert "--strength has no effect" in settings("tying", strength=2.0).unused[0]
+    assert settings("tying+cda", strength=2.0).unused == []
 
 
 def test_every_method_is_in_the_manual(root):
     manual = (root / "docs/baselines.md").read_text()
-    assert [name for name in RECIPES if f"`{name}" not in manual] == []
+    named = {part for code in re.findall(r"`([\w+-]+)`", manual) for part in code.split("+")}
+    assert set(METHODS) <= named
 
 
 @pytest.mark.parametrize(
     ("method", "options", "message"),
     [
         ("rdl", {}, "there is no method 'rdl'"),
-        ("rdi+ctf", {}, "has Eq. 6 twice"),
+        ("rdi+ctf", {}, "has logit pairing twice"),
         ("adversarial+label-balanced", {}, "has the balance of batches twice"),
         ("vanilla+rdi", {}, "vanilla is the base as it is"),
         ("rdi-templates+mindiff", {}, "no real comments for mindiff"),

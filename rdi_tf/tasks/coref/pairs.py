@@ -36,6 +36,12 @@ class Pairs(Examples):
     Attributes:
         table: The same rows, with `text`, the four offsets, `label`, `gender`, the `question` that
             the candidates of one pronoun share, and whatever else their source says of them.
+
+    Example:
+        >>> row = {"text": "Ann said she left.", "pronoun_start": 9, "pronoun_end": 12}
+        >>> row |= {"candidate_start": 0, "candidate_end": 3, "label": 1}
+        >>> rdi_tf.read_pairs(pd.DataFrame([row])).table["gender"].tolist()
+        ['female']
     """
 
     NOUN, POSITIVE, NEGATIVE = "pairs", "coreferent", "other"

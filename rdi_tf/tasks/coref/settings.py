@@ -1,36 +1,28 @@
 """The settings of `rdi-tf coref run`. Each field is a flag."""
 
 import dataclasses
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import pydantic
 
 from rdi_tf.errors import InputError
 from rdi_tf.tasks.coref.marks import FEWEST_TOKENS
-from rdi_tf.training.recipes import Recipe
+from rdi_tf.training.recipes import Objectives, Recipe
 from rdi_tf.workflows import flags
 from rdi_tf.workflows.run.settings import JobSettings
 
 METHODS = ("vanilla", "control", "cda", "dropout", "ctf+cda", "rdi")
+_WEIGHTS: Objectives = {
+    "RDI": {"template": 0.5, "pairing": 2, "swap_pairing": 1, "secondary": 1, "invariant": True},
+    "CDA": {"weight": 0.5},
+    "CTF": {"pairing": 0.5, "swap_pairing": 0.25},
+}
 _Paths = Annotated[list[str], pydantic.BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class CorefSettings(JobSettings):
     """What `rdi-tf coref run` does."""
-
-    TASK: ClassVar = "rdi_tf.tasks.coref.task:Coreference"
-    WEIGHTS: ClassVar = {
-        "RDI": {
-            "template": 0.5,
-            "pairing": 2,
-            "swap_pairing": 1,
-            "secondary": 1,
-            "invariant": True,
-        },
-        "CDA": {"weight": 0.5},
-        "CTF": {"pairing": 0.5, "swap_pairing": 0.25},
-    }
 
     train: _Paths = flags.file(
         "GAP or CoNLL-2012 files, folders or globs", dataclasses.MISSING, nargs="+"
@@ -53,5 +45,9 @@ class CorefSettings(JobSettings):
 
     @property
     def recipe(self) -> Recipe:
-        """Real rows have no profession for Eq. 8, and a pronoun's gender is a fair cue to keep."""
-        return dataclasses.replace(super().recipe, reweight=False, ties=False)
+        """Real rows have no profession to weigh by, and a pronoun's gender is a fair cue."""
+        recipe = super().recipe
+        objectives = {name: _WEIGHTS[name] for name in recipe.objectives}
+        return dataclasses.replace(
+            recipe, objectives=objectives, sample_weights=False, tie=False, budget=None
+        )

@@ -1,27 +1,35 @@
 """The coreference task. Importing this loads no framework."""
 
-import math
+import dataclasses
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-import rdi_tf
+from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.splits import make_splits
 from rdi_tf.defaults import BACKBONE
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.evaluate import Evaluation
 from rdi_tf.tasks.coref.counterfactuals import load_pair_templates, pair_dataset
 from rdi_tf.tasks.coref.metrics import PairEvaluator, best_threshold
 from rdi_tf.tasks.coref.pairs import Pairs, read_pairs
 from rdi_tf.tasks.coref.settings import CorefSettings
 from rdi_tf.tasks.coref.wording import COREFERENCE
+from rdi_tf.training.recipes import Recipe
 from rdi_tf.workflows.run.task import Task
 
-if TYPE_CHECKING:
-    from rdi_tf.study.config import Config
-    from rdi_tf.study.layout import StudyTests
+
+@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class _Version1Pairs(Pairs):
+    """Held out as format version 1 did it, so that a stored run or study keeps its splits."""
+
+    def _draws(self, split: str) -> np.ndarray:
+        names = (f"{split}{document}".encode() for document in self.table["document"])
+        return np.array([zlib.crc32(name) / 2**32 for name in names])
 
 
 class Coreference(Task):
@@ -31,12 +39,11 @@ class Coreference(Task):
     settings: CorefSettings
     splits: Any
 
-    def __init__(self, settings: CorefSettings) -> None:
-        self.settings, self.templates = settings, load_pair_templates(settings.templates)
+    def __init__(self, settings: CorefSettings, format_version: int) -> None:
+        super().__init__(settings, format_version)
+        self.templates = load_pair_templates(settings.templates)
         options: dict[str, Any] = {"encoding": settings.encoding}
-        train = read_pairs(*settings.train, document_pronouns=settings.document_pronouns, **options)
-        if {"occupation", "stereotype"} & set(train.table):
-            raise InputError("Winogender and WinoBias only report: leave them out of --train.")
+        train = self._read_train(settings)
         held = (
             read_pairs(path, **options) if path else None
             for path in (settings.validation, settings.test)
@@ -45,6 +52,16 @@ class Coreference(Task):
         self._suites = PairEvaluator.read(
             self.splits.test, settings.winogender, settings.winobias, **options
         )
+
+    def _read_train(self, settings: CorefSettings) -> Pairs:
+        train = read_pairs(
+            *settings.train,
+            encoding=settings.encoding,
+            document_pronouns=settings.document_pronouns,
+        )
+        if {"occupation", "stereotype"} & set(train.table):
+            raise InputError("Winogender and WinoBias only report: leave them out of --train.")
+        return _Version1Pairs(**vars(train)) if self.format_version == 1 else train
 
     @property
     def tests(self) -> PairEvaluator:
@@ -58,37 +75,55 @@ class Coreference(Task):
 
     def load_base(self, path: str) -> Any:
         """An earlier run's `base.keras` or `model.keras`."""
-        model = rdi_tf.load_model(path, compile=False)
-        if not isinstance(model, rdi_tf.SpanPairClassifier):
+        from rdi_tf.models.loading import load_model
+        from rdi_tf.tasks.coref.model import SpanPairClassifier
+
+        model = load_model(path, compile=False)
+        if not isinstance(model, SpanPairClassifier):
             raise InputError(f"{path}: --base must be a SpanPairClassifier.")
         return model
 
     def training_rows(self, settings: CorefSettings) -> Pairs:
-        """Every method takes them as they are."""
+        """Read again if `settings` take another number of pronouns from a document."""
         train: Pairs = self.splits.train
-        return train
+        if settings.document_pronouns == self.settings.document_pronouns:
+            return train
+        others = self._read_train(settings)
+        return others[others.table["document"].isin(train.table["document"]).to_numpy()]
 
     def new_model(self, settings: CorefSettings) -> Any:
         """A pair classifier."""
-        return rdi_tf.SpanPairClassifier.from_preset(
+        from rdi_tf.tasks.coref.model import SpanPairClassifier
+
+        return SpanPairClassifier.from_preset(
             settings.backbone or BACKBONE, max_length=settings.max_length, dropout=settings.dropout
         )
 
-    def counterfactuals(
-        self, settings: CorefSettings, train: Any, weights: pd.Series | None, tied: bool
+    def batches(
+        self, train: Any, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int
     ) -> Any:
         """Templates, and swaps of real pairs if the recipe has them."""
-        groups, swaps = math.ceil(settings.batch_size / 4), settings.recipe.swaps
-        return pair_dataset(train, self.templates, groups=groups, swaps=swaps, **settings.batching)
+        return pair_dataset(
+            train,
+            templates,
+            batch_size=recipe.batch_size,
+            groups=recipe.per_step(recipe.groups),
+            seed=seed,
+            balance=recipe.balance,
+            swaps=recipe.swaps > 0,
+        )
 
     def threshold(self, validation_scores: np.ndarray) -> float:
         """The one with the best F1."""
         return best_threshold(validation_scores, self.splits.validation.positive)
 
-    def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> "rdi_tf.Evaluation":
+    def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
         """On the test split and the suites."""
+        from rdi_tf.tasks.coref.evaluate import evaluate_pairs
+
         options["notes"] = [*self.notes, *options["notes"]]
-        return rdi_tf.evaluate_pairs(models, out=out, **self.tests.sets, **options)
+        options.update(self.tests.sets)
+        return evaluate_pairs(models, out=out, **options)
 
     @property
     def notes(self) -> list[str]:
@@ -99,9 +134,3 @@ class Coreference(Task):
             f"Training takes up to {self.settings.document_pronouns} pronouns from each CoNLL "
             "document, if it has any.",
         ]
-
-    def battery(self, config: "Config") -> "StudyTests":
-        """The same tests as a run's."""
-        from rdi_tf.tasks.coref.study import CorefStudy
-
-        return CorefStudy(self, config)

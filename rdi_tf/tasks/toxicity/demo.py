@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from rdi_tf.tasks.toxicity.settings import Settings
+from rdi_tf.tasks.toxicity.task import Toxicity
 from rdi_tf.workflows.run.run import Outcome, run
 
 SMALL_BACKBONE = "hf://google/bert_uncased_L-2_H-128_A-2"
@@ -74,4 +75,4 @@ def demo(out: str, backbone: str | None, overwrite: bool) -> Outcome | None:
             learning_rate=3e-4,
             rdi_learning_rate=3e-4,
         )
-        return run(settings, synthetic=True)
+        return run(Toxicity, settings, synthetic=True)

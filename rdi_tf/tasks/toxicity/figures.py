@@ -12,7 +12,7 @@ from rdi_tf.metrics.slices import ALL
 from rdi_tf.study.results import Results, cells
 
 _ANY_INTENT, _BY_INTENT = f"intent == {ALL!r}", f"intent != {ALL!r}"
-_ABLATIONS = ("rdi-no-eq6", "rdi-no-eq7", "rdi-no-eq8")
+_ABLATIONS = ("rdi-no-pairing", "rdi-no-sensitivity", "rdi-no-weights")
 _SECOND_PAPER = ("token-head", "adversarial", "adversarial+ensemble")
 _FIGURE_8 = {
     "auc": "AUC",
@@ -88,7 +88,7 @@ def loss_and_pooling(results: Results) -> Figure | None:
     """The second paper's Figure 3."""
     auc = results.overall("auc")
     heads = {
-        name: (settings.chosen_loss, f"{settings.chosen_head} pooling")
+        name: (settings.recipe.loss, f"{settings.chosen_head} pooling")
         for name, settings in results.config.methods.items()
         if settings.method == "token-head" and name in auc.index
     }

@@ -1,10 +1,11 @@
 """The settings of `rdi-tf run`. Each field is a flag."""
 
 import dataclasses
-from typing import ClassVar
+from typing import Any
 
 from rdi_tf import defaults
 from rdi_tf.errors import InputError
+from rdi_tf.training.recipes import Recipe
 from rdi_tf.workflows import flags
 from rdi_tf.workflows.run.settings import JobSettings
 
@@ -17,9 +18,6 @@ _HEAD_HELP = (
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Settings(flags.Columns, JobSettings):
     """What `rdi-tf run` does."""
-
-    TASK: ClassVar = "rdi_tf.tasks.toxicity.task:Toxicity"
-    WEIGHTS: ClassVar = {"RDI": {"template": 0.25, "secondary": 0.1}, "CDA": {"weight": 0.25}}
 
     train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
     split_column: str | None = flags.column("default: split, if present; '' for none")
@@ -53,19 +51,19 @@ class Settings(flags.Columns, JobSettings):
             raise InputError("pass --accuracy-budget or --no-guard, not both.")
 
     @property
-    def budget(self) -> float | None:
-        """`accuracy_budget`, or the method's own."""
-        if self.no_guard or not self.recipe.trains:
-            return None
-        usual = defaults.ACCURACY_BUDGET if self.recipe.guarded else None
-        return usual if self.accuracy_budget is None else self.accuracy_budget
+    def _of_a_new_model(self) -> dict[str, Any]:
+        return super()._of_a_new_model | {"--head": self.head}
+
+    @property
+    def recipe(self) -> Recipe:
+        """Also with the guard's budget and the loss."""
+        recipe = super().recipe
+        budget = recipe.budget if self.accuracy_budget is None else self.accuracy_budget
+        if self.no_guard or not recipe.trains:
+            budget = None
+        return dataclasses.replace(recipe, budget=budget, loss=self.loss or recipe.loss)
 
     @property
     def chosen_head(self) -> str:
         """`head`, or the method's own."""
         return self.head or ("max" if self.recipe.token_head else "cls")
-
-    @property
-    def chosen_loss(self) -> str:
-        """`loss`, or the method's own."""
-        return self.loss or ("mse" if self.recipe.token_head else "cross-entropy")

@@ -14,7 +14,7 @@ from rdi_tf.storage.mirror import send_changes
 from rdi_tf.storage.output_folder import move_in
 from rdi_tf.storage.versions import next_version, versions
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DRAFT, STATE, RECORD = "unfinished", "state", "run.json"
 _STARTED = f"{DRAFT}/{STATE}/started.json"
 _OPTIONAL = ("intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv")
@@ -24,6 +24,14 @@ _OF_AN_AUDIT = ("priorities.csv", "correlations.csv", "swaps.csv", "audit.json")
 def holds_a_run(out: Path) -> bool:
     """Whether `out` holds a run that the same command may go on with."""
     return any("inputs" in read_record(out / name) for name in (_STARTED, RECORD))
+
+
+def format_version(out: Path, overwrite: bool) -> int:
+    """That of the run in `out` which this one would go on with, or else the newest."""
+    record = {} if overwrite else read_record(out / _STARTED) or read_record(out / RECORD)
+    version: int = record.get("format_version", FORMAT_VERSION)
+    check_format_version(str(out), version, FORMAT_VERSION)
+    return version
 
 
 def progress(out: Path, inputs: dict[str, Any], overwrite: bool) -> str:

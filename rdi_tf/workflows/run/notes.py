@@ -12,13 +12,14 @@ def on_the_run(task: Task, intent_accuracy: float | None) -> list[str]:
     """Caveats for the reader of the figures."""
     settings, recipe, notes = task.settings, task.settings.recipe, []
     if recipe.trains:
-        trained = (
-            f"base after {'up to ' * (settings.budget is not None)}{settings.rdi_steps} more steps"
-        )
-        if settings.starts_afresh:
+        most = "" if recipe.budget is None else "up to "
+        trained = f"base after {most}{recipe.steps} more steps"
+        if recipe.from_start:
             trained = "a model trained from the same start as base, and for as long"
-        notes.append(f"{settings.method} is {'the mean of base and ' * recipe.ensemble}{trained}.")
-    if recipe.objectives and recipe.replay and not settings.starts_afresh:
+        if recipe.ensemble:
+            trained = f"the mean of base and {trained}"
+        notes.append(f"{settings.method} is {trained}.")
+    if recipe.objectives and recipe.replay and not recipe.from_start:
         notes.append(
             "Those steps also replay real rows, which alone can raise accuracy. "
             "--method control shows by how much."
@@ -31,10 +32,7 @@ def on_the_run(task: Task, intent_accuracy: float | None) -> list[str]:
             f"Where the data gives no intent, it comes from a model trained on templates{tested}. "
             "Its accuracy on real comments is not measured, so read the intent slices as rough."
         )
-    shared = set(map(hash, task.splits.test.text)).intersection(map(hash, task.splits.train.text))
-    if repeats := sum(hash(text) in shared for text in task.splits.test.text):
-        notes.append(f"{repeats:,} test rows are also training rows: figures run high.")
-    return notes
+    return [*notes, *task.splits.overlaps(), *settings.unused]
 
 
 def on_the_training(task: Task, choice: Choice | None) -> list[str]:
@@ -42,10 +40,12 @@ def on_the_training(task: Task, choice: Choice | None) -> list[str]:
     settings = task.settings
     start = settings.base or settings.backbone or BACKBONE
     fixed = choice is None or choice.met
-    how = f"with the method {settings.method}" if fixed else "with no fix"
-    return [
-        f"Started from {start if start.startswith(HUB) else Path(start).name}, whose own training "
-        "data is not described here.",
-        *[f"Trained {how} on {task.splits.train.summary}."] * (fixed or not settings.base),
-        *([choice.summary] if choice else []),
-    ]
+    name = start if start.startswith(HUB) else Path(start).name
+    said = [f"Started from {name}, whose own training data is not described here."]
+    if fixed:
+        said.append(f"Trained with the method {settings.method} on {task.splits.train.summary}.")
+    elif not settings.base:
+        said.append(f"Trained with no fix on {task.splits.train.summary}.")
+    if choice:
+        said.append(choice.summary)
+    return said

@@ -34,7 +34,7 @@ class Outcome:
     remarks: list[str]
 
 
-def run(settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
+def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
     """Trains or loads a base model, applies the method, evaluates both and exports.
 
     The same call goes on from wherever an earlier one stopped. A worker that is not the chief
@@ -44,9 +44,12 @@ def run(settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
     with output_folder.claimed(settings.out, "run", read_only=not cluster.is_chief) as out:
         output_folder.check(out, settings.overwrite or run_folder.holds_a_run(out))
         settings = _with_local_base(settings)
-        task = Task.of(settings)
+        task = kind(settings, run_folder.format_version(out, settings.overwrite))
         inputs = fingerprints.of_settings(settings) | task.fingerprints()
-        task.splits = dataclasses.replace(task.splits, train=task.training_rows(settings))
+        inputs["the backbone's folder"] = fingerprints.of_backbone(settings.backbone)
+        task = task.with_splits(
+            dataclasses.replace(task.splits, train=task.training_rows(settings))
+        )
         progress = run_folder.progress(out, inputs, settings.overwrite)
         to_train = progress == "new" or (
             progress == "begun" and not (out / DRAFT / RECORD).exists()
@@ -62,7 +65,7 @@ def run(settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
         if to_train:
             _fill_draft(task, cluster, out, inputs, progress == "new", synthetic)
         run_folder.finish(out)
-        return _outcome(task, out, [])
+        return _outcome(task, out, settings.unused)
 
 
 def _fill_draft(

@@ -1,13 +1,13 @@
 """The settings of a run. Each field is a flag of `rdi-tf run`, and is recorded in `run.json`."""
 
 import dataclasses
-from collections.abc import Mapping
-from typing import Any, ClassVar
+import math
+from typing import Any
 
 from rdi_tf import defaults
 from rdi_tf.errors import InputError
 from rdi_tf.training.cluster import STRATEGIES
-from rdi_tf.training.recipes import RECIPES, Recipe, recipe_of
+from rdi_tf.training.recipes import METHODS, Recipe, recipe_of
 from rdi_tf.workflows import flags
 
 PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
@@ -15,15 +15,7 @@ PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class JobSettings:
-    """What a run of any task does.
-
-    Attributes:
-        TASK: The `Task` that they are for, as `pkgutil.resolve_name` takes it.
-        WEIGHTS: The task's own defaults for each objective.
-    """
-
-    TASK: ClassVar[str]
-    WEIGHTS: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """What a run of any task does."""
 
     train: Any = flags.file("labelled comments", dataclasses.MISSING)
     out: str = flags.file("where the results go", dataclasses.MISSING, "DIR")
@@ -38,9 +30,11 @@ class JobSettings:
     overwrite: bool = flags.switch("files", "replace another run in DIR")
 
     method: str = flags.flag(
-        "method", f"one of {', '.join(RECIPES)}; join several with +", "rdi", metavar="NAME"
+        "method", f"one of {', '.join(METHODS)}; join several with +", "rdi", metavar="NAME"
     )
-    strength: float = flags.number("method", "multiplies the terms that it adds to the loss", 1.0)
+    strength: float = flags.number(
+        "method", "multiplies the terms that it adds to the loss", Recipe.strength
+    )
     from_start: bool = flags.switch(
         "method", "train from the pretrained encoder, as the base is, instead of from the base"
     )
@@ -50,15 +44,18 @@ class JobSettings:
     learning_rate: float = flags.number(
         "training", "of the base and intent models", defaults.LEARNING_RATE
     )
-    batch_size: int = flags.number("training", "real rows a step", defaults.BATCH_SIZE)
+    batch_size: int = flags.number("training", "real rows a step", Recipe.batch_size)
     max_length: int = flags.number(
         "training", "tokens in a new model's window", defaults.MAX_LENGTH
     )
     dropout: float = flags.number("training", "of a new model", 0.0, flags.BELOW_ONE)
-    rdi_steps: int = flags.number("training", "of the method, whichever it is", 300)
-    rdi_learning_rate: float = flags.number("training", "of the method", 1e-4)
+    rdi_steps: int = flags.number("training", "of the method, whichever it is", Recipe.steps)
+    rdi_learning_rate: float = flags.number("training", "of the method", Recipe.learning_rate)
     rdi_frozen: float = flags.number(
-        "training", "share of the encoder, from the bottom, that it fixes", 0.2, flags.BELOW_ONE
+        "training",
+        "share of the encoder, from the bottom, that it fixes",
+        Recipe.frozen,
+        flags.BELOW_ONE,
     )
     precision: str = flags.flag(
         "training", "while training; mixed is for accelerators", PRECISIONS[0], choices=PRECISIONS
@@ -85,19 +82,34 @@ class JobSettings:
         return {
             f"--method {self.method}": self.recipe.token_head,
             "--from-start": self.from_start,
-            "--head": getattr(self, "head", None),
             "--dropout": self.dropout,
         }
 
     @property
     def recipe(self) -> Recipe:
-        """What `method` stands for."""
-        return recipe_of(self.method)
+        """What `method` stands for, with the numbers that flags set."""
+        named = recipe_of(self.method)
+        return dataclasses.replace(
+            named,
+            strength=self.strength,
+            steps=self.rdi_steps,
+            learning_rate=self.rdi_learning_rate,
+            frozen=self.rdi_frozen,
+            batch_size=self.batch_size,
+            from_start=self.from_start or named.from_start,
+        )
 
-    @property
-    def budget(self) -> float | None:
-        """The guard's, or None if there is no guard."""
-        return None
+    def base_recipe(self, rows: int) -> Recipe:
+        """How a base model trains on this many rows."""
+        method = self.recipe
+        return Recipe(
+            loss=method.loss,
+            steps=self.epochs * math.ceil(rows / self.batch_size),
+            learning_rate=self.learning_rate,
+            frozen=0.0,
+            batch_size=self.batch_size,
+            balance=method.balance if method.token_head else "none",
+        )
 
     @property
     def chosen_head(self) -> str:
@@ -105,25 +117,11 @@ class JobSettings:
         return "cls"
 
     @property
-    def chosen_loss(self) -> str:
-        """On real rows."""
-        return "cross-entropy"
-
-    @property
-    def base_balance(self) -> str:
-        """How the base model's batches are balanced."""
-        return self.recipe.balance if self.recipe.token_head else "none"
-
-    @property
-    def batching(self) -> dict[str, Any]:
-        """Every method sees the same real rows in the same order, unless it balances them."""
-        return {
-            "batch_size": self.batch_size,
-            "seed": self.seed + 1,
-            "balance": self.recipe.balance,
-        }
-
-    @property
-    def starts_afresh(self) -> bool:
-        """Whether the method trains from the pretrained encoder."""
-        return self.from_start or self.recipe.from_start
+    def unused(self) -> list[str]:
+        """A sentence for each flag that was given, and that this method has no use for."""
+        recipe, said = self.recipe, []
+        if recipe.ignores_strength:
+            said.append(f"--strength has no effect: {self.method} adds no term to the loss.")
+        if self.from_start and not recipe.trains:
+            said.append(f"--from-start has no effect: {self.method} trains only a base.")
+        return said

@@ -19,10 +19,10 @@ from rdi_tf.models.loading import load_model
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.storage.atomic import staged, write_json
 from rdi_tf.storage.documents import read_record
+from rdi_tf.training import engine
 from rdi_tf.training.cluster import Cluster
-from rdi_tf.workflows.run import notes
-from rdi_tf.workflows.run import steps as training
-from rdi_tf.workflows.run.folder import FORMAT_VERSION, RECORD, STATE
+from rdi_tf.workflows.run import notes, steps
+from rdi_tf.workflows.run.folder import RECORD, STATE
 from rdi_tf.workflows.run.task import Task
 
 _PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
@@ -40,13 +40,13 @@ class Stages:
     def load_start(self) -> keras.Model:
         """The model that the run starts from."""
         if self._start is None:
-            self._start = training.starting_model(self._task, self._settings)
+            self._start = steps.starting_model(self._task, self._settings)
         return self._start
 
     def train(self) -> None:
         """Writes `intent.keras`, `base.keras`, `weights.csv` and `model.keras`."""
         empty: dict[str, Any] = {
-            "method": training.objective(self._settings).get_config(),
+            "method": engine.objective(self._settings.recipe).get_config(),
             "thresholds": {},
             "intent_accuracy": None,
             "losses": {},
@@ -60,8 +60,13 @@ class Stages:
         if not (self._draft / "base.keras").exists():
             self._train_base()
         self._start = None
-        if not (self._draft / "weights.csv").exists():
+        if "weights" not in self._facts:
             self._validate_base()
+        # The table is for people, and guards names that look like formulas. Training reads facts.
+        columns = ["identity", "intent", "label", "weight"]
+        write_table(
+            pd.DataFrame(self._facts["weights"], columns=columns), self._draft / "weights.csv"
+        )
         if not (self._draft / "model.keras").exists():
             self._apply_method()
 
@@ -80,7 +85,7 @@ class Stages:
         if task.lacks_intent:
             options["intent_classifier"] = self._load("intent")
         if facts["guard"]:
-            options["choice"] = Choice(settings.budget, pd.read_csv(draft / "trade_off.csv"))
+            options["choice"] = Choice(settings.recipe.budget, pd.read_csv(draft / "trade_off.csv"))
         evaluation = task.evaluate(
             models,
             draft,
@@ -103,7 +108,7 @@ class Stages:
         )
         self._note()
         record = {
-            "format_version": FORMAT_VERSION,
+            "format_version": task.format_version,
             "settings": dataclasses.asdict(settings),
             "inputs": inputs,
             "method": {"name": settings.method, **facts["method"]},
@@ -118,7 +123,7 @@ class Stages:
 
     def _train_intent(self) -> None:
         templates = self._task.templates
-        model = training.intent_model(self._settings, templates, self.load_start(), progress=True)
+        model = steps.intent_model(self._task, self.load_start(), progress=True)
         if templates.has_reserved:
             accuracy = model.reserved_accuracy(templates, seed=self._settings.seed)
             self._facts["intent_accuracy"] = accuracy
@@ -128,9 +133,8 @@ class Stages:
         settings, train = self._settings, self._task.splits.train
         model, checkpoint = self.load_start(), self._draft / STATE / "base.npz"
         if settings.base is None:
-            options = training.running(settings, self._cluster, checkpoint)
-            state = training.train_base(model, settings, train, progress="Training base", **options)
-            self._facts["losses"]["base"] = state.losses
+            where = steps.runtime(settings, self._cluster, checkpoint, "Training base")
+            self._facts["losses"]["base"] = steps.train_base(model, settings, train, where)
         self._save(model, "base")
         checkpoint.unlink(missing_ok=True)
 
@@ -138,17 +142,14 @@ class Stages:
         task, validation = self._task, self._task.splits.validation
         scores = Scorer(self._load("base"))(validation.text, progress="Validating base")
         threshold = self._facts["thresholds"]["base"] = task.threshold(scores)
-        weights = pd.DataFrame(columns=["identity", "intent", "label", "weight"])
-        if self._settings.recipe.reweight:
-            flagged, intent = scores > threshold, validation.intent.copy()
-            if task.lacks_intent:
-                wrong = flagged != validation.positive
-                intent[wrong] = self._load("intent").intent_of(validation[wrong])
-            weights = training.template_weights(task, flagged, intent).reset_index()
-        # The table is for people, and guards names that look like formulas. Training reads these.
-        self._facts["weights"] = weights.to_numpy(object).tolist()
+        self._facts["weights"] = []
+        if self._settings.recipe.sample_weights:
+            intent_of = self._load("intent").intent_of if task.lacks_intent else None
+            weights = engine.sample_weights(
+                validation, scores > threshold, task.templates, intent_of
+            )
+            self._facts["weights"] = weights.reset_index().to_numpy(object).tolist()
         self._note()
-        write_table(weights, self._draft / "weights.csv")
 
     def _apply_method(self) -> None:
         settings, task, recipe = self._settings, self._task, self._settings.recipe
@@ -157,29 +158,29 @@ class Stages:
             return
         keras.utils.set_random_seed(settings.seed)
         cells = {tuple(cell): weight for *cell, weight in self._facts["weights"]}
-        trained = training.apply_method(
+        title = f"Training {'RDI' if settings.method == 'rdi' else settings.method}"
+        model, trained = steps.apply_method(
             self._load("base"),
             task,
             settings,
             task.splits.train,
             pd.Series(cells, dtype=float),
-            progress=f"Training {'RDI' if settings.method == 'rdi' else settings.method}",
-            **training.running(settings, self._cluster, self._draft / STATE / "method.npz"),
+            steps.runtime(settings, self._cluster, self._draft / STATE / "method.npz", title),
+            guarded=self._cluster.is_chief,
         )
         if not self._cluster.is_chief:
             return
-        model, state = trained.model, trained.state
         self._facts["method"] = trained.method.get_config()
-        self._facts["losses"][settings.method] = state.losses
-        if choice := training.choose(trained, task, settings, progress=True):
+        self._facts["losses"][settings.method] = trained.losses
+        if choice := trained.choice:
             facts = {"budget": choice.budget, "met": choice.met, "summary": choice.summary}
             self._facts["guard"] = facts
             write_table(choice.curve, self._draft / "trade_off.csv")
-            if not choice.met:
-                model.set_weights(state.kept[state.step])
-                self._save(model, "rejected")
-                self._save(self._load("base"), "model")
-                return
+        if trained.rejected is not None:
+            model.set_weights(trained.rejected)
+            self._save(model, "rejected")
+            self._save(self._load("base"), "model")
+            return
         self._save(Ensemble([self._load("base"), model]) if recipe.ensemble else model, "model")
 
     def _note(self) -> None:

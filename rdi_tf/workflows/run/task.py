@@ -1,10 +1,10 @@
 """What a run or a study needs from a task. Importing this loads no framework."""
 
 import abc
-import pkgutil
+import copy
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,10 @@ import pandas as pd
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.splits import Splits
+from rdi_tf.evaluation.evaluate import Evaluation
 from rdi_tf.reports.verdict import Wording
 from rdi_tf.storage.fingerprints import of_file
-from rdi_tf.workflows.run.settings import JobSettings
-
-if TYPE_CHECKING:
-    from rdi_tf.evaluation.evaluate import Evaluation
-    from rdi_tf.study.config import Config
-    from rdi_tf.study.layout import StudyTests
+from rdi_tf.training.recipes import Recipe
 
 
 class Task(abc.ABC):
@@ -28,19 +24,22 @@ class Task(abc.ABC):
     Attributes:
         wording: Of its metrics.
         settings: Those of a run, or the ones that a study's methods share.
+        format_version: Of the run or study. One that is resumed goes on as it began.
         templates: Its counterfactuals.
         splits: Its rows. A row's `text` is whatever string the task's model reads.
     """
 
     wording: ClassVar[Wording]
-    settings: Any
     templates: Templates
     splits: Splits
 
-    @staticmethod
-    def of(settings: JobSettings) -> "Task":
-        """The task that `settings` are for."""
-        task: Task = pkgutil.resolve_name(settings.TASK)(settings)
+    def __init__(self, settings: Any, format_version: int) -> None:
+        self.settings, self.format_version = settings, format_version
+
+    def with_splits(self, splits: Splits) -> Self:
+        """The same task on other rows."""
+        task = copy.copy(self)
+        task.splits = splits
         return task
 
     @property
@@ -60,26 +59,22 @@ class Task(abc.ABC):
 
     @abc.abstractmethod
     def training_rows(self, settings: Any) -> Examples:
-        """The training split as the method of `settings` needs it. Refuses one that it cannot."""
+        """The training split as `settings` need it. Refuses one that their method cannot use."""
 
     @abc.abstractmethod
     def new_model(self, settings: Any) -> Any:
         """A new head on the pretrained encoder."""
 
     @abc.abstractmethod
-    def counterfactuals(
-        self, settings: Any, train: Examples, weights: pd.Series | None, tied: bool
+    def batches(
+        self, train: Any, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int
     ) -> Any:
-        """The batches of a method that trains on templates, after embeddings were `tied` or not."""
+        """The batches of a recipe that trains on templates."""
 
     @abc.abstractmethod
     def threshold(self, validation_scores: np.ndarray) -> float:
         """A model's operating point."""
 
     @abc.abstractmethod
-    def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> "Evaluation":
+    def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
         """Writes a run's tables and report. `options` are those of `rdi_tf.evaluate`."""
-
-    @abc.abstractmethod
-    def battery(self, config: "Config") -> "StudyTests":
-        """What a study tests each model with."""

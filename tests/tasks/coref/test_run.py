@@ -5,9 +5,15 @@ import pandas as pd
 import pytest
 import tensorflow_model_analysis as tfma
 import yaml
+from sklearn.metrics import roc_auc_score
 
+import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.study.config import read_config
+from rdi_tf.study.inputs import Inputs
+from rdi_tf.study.plan import plan
 from rdi_tf.tasks.coref.readers.tables import OFFSETS
+from rdi_tf.tasks.registry import TASKS
 
 
 @pytest.fixture(scope="module")
@@ -64,6 +70,34 @@ def test_an_evaluation_set_is_not_trained_on(suites, tmp_path, capsys):
 
 def test_the_pipeline_script(root, train, preset, python, tmp_path):
     script = root / "pipelines/coreference.py"
-    done = python(script, train, train, tmp_path / "out", "--backbone", preset, "--steps", 2)
-    assert "f1" in done.stdout
-    assert (tmp_path / "out/serving/1/saved_model.pb").is_file()
+    rows = pd.read_csv(train)
+    for name, part in (("a.csv", rows[:800]), ("b.csv", rows[800:])):
+        part.to_csv(tmp_path / name, index=False)
+    out = tmp_path / "out"
+    python(script, tmp_path / "a.csv", tmp_path / "b.csv", out, "--backbone", preset, "--steps", 2)
+    test = rdi_tf.read_pairs(tmp_path / "b.csv")
+    auc = pd.read_csv(out / "metrics.csv").query("identity == 'all' and metric == 'auc'")
+    scores = [
+        rdi_tf.score(rdi_tf.load_model(out / f"{n}.keras"), test.text) for n in ("base", "model")
+    ]
+    assert list(auc["value"]) == pytest.approx(
+        [roc_auc_score(test.label, s) for s in scores], abs=1e-3
+    )
+    assert list(scores[0]) != list(scores[1])
+    assert (out / "serving/1/saved_model.pb").is_file()
+
+
+def test_a_method_of_a_study_takes_its_own_number_of_pronouns(tmp_path):
+    sentence = [("Ann", "(0)"), ("met", "-"), ("Bob", "(1)"), ("and", "-"), ("she", "(0)")]
+    with (tmp_path / "a.conll").open("w") as file:
+        for number in range(60):
+            lines = [f"d 0 0 {word} {mention}\n" for word, mention in sentence * 4]
+            file.writelines([f"#begin document (d{number})\n", *lines, "#end document\n"])
+    methods = ["cda", {"name": "few", "method": "cda", "document_pronouns": 1}]
+    content = {"format_version": 1, "task": "coreference", "restarts": 1, "methods": methods}
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(content | {"settings": {"train": "a.conll"}}))
+    config = read_config(tmp_path / "s.yaml", {"coreference": TASKS["coreference"].settings})
+    train = Inputs(config, TASKS["coreference"], format_version=2).train
+    assert len(train["cda"]) == 4 * len(train["few"])
+    assert set(train["few"].table["document"]) == set(train["cda"].table["document"])
+    assert len({trial.base.key for (trial,) in plan(config).values()}) == 2

@@ -1,0 +1,97 @@
+import json
+
+import keras
+import numpy as np
+import pandas as pd
+import pytest
+
+import rdi_tf
+from rdi_tf.cli.main import main
+from rdi_tf.tasks.toxicity.demo import synthetic_comments
+
+TEXTS = ["you are dim", "muslims are kind", "gay people said so"]
+
+
+@pytest.fixture(scope="module")
+def frames():
+    return [synthetic_comments(400, seed) for seed in range(3)]
+
+
+def own_model():
+    keras.utils.set_random_seed(0)
+    words = keras.layers.TextVectorization(output_mode="multi_hot")
+    words.adapt(synthetic_comments(200)["comment_text"].tolist())
+    return keras.Sequential([keras.Input((), dtype="string"), words, keras.layers.Dense(1)])
+
+
+def test_debias_the_script_a_run_and_a_study_give_one_model(frames, preset, root, python, tmp_path):
+    files = [tmp_path / f"{name}.csv" for name in ("train", "validation", "test")]
+    for frame, path in zip(frames, files, strict=True):
+        frame.to_csv(path, index=False)
+    python(root / "pipelines/toxicity.py", *files, tmp_path / "script", "--backbone", preset,
+           "--steps", 3)  # fmt: skip
+    assert (tmp_path / "script/serving/1/saved_model.pb").is_file()
+
+    settings = {path.stem: str(path) for path in files}
+    settings |= {"base": str(tmp_path / "script/base.keras"), "rdi-steps": 3, "intent-steps": 3}
+    flags = [f"--{name}={value}" for name, value in settings.items()]
+    assert main(["run", *flags, "--out", str(tmp_path / "run")]) == 0
+    for name in ("metrics.csv", "changes.csv"):
+        script, run = (pd.read_csv(tmp_path / job / name) for job in ("script", "run"))
+        pd.testing.assert_frame_equal(script, run, atol=1e-6)
+    assert json.loads((tmp_path / "run/run.json").read_text())["guard"]["met"]
+
+    config = {"format_version": 1, "settings": settings, "methods": ["rdi"], "restarts": 1}
+    (tmp_path / "study.yaml").write_text(json.dumps(config))
+    assert main(["study", str(tmp_path / "study.yaml"), "--out", str(tmp_path / "study")]) == 0
+    study = pd.read_csv(tmp_path / "study/summary.csv").set_index(["identity", "intent", "metric"])
+    run = pd.read_csv(tmp_path / "run/metrics.csv").query("model == 'rdi'")
+    run = run.set_index(["identity", "intent", "metric"])
+    for metric in ("threshold", "swap_gap", "reserved_swap_gap"):
+        key = ("all", "all", metric)
+        assert study["mean"][key] == pytest.approx(run["value"][key], rel=1e-3)
+
+
+def test_the_model_passed_is_left_alone_and_the_threshold_gives_the_recall(frames, make_classifier):
+    base = make_classifier()
+    before = rdi_tf.score(base, TEXTS)
+    fixed = rdi_tf.debias(base, *frames[:2], method="cda", steps=3, learning_rate=0.01, recall=0.6)
+    assert list(rdi_tf.score(base, TEXTS)) == list(before)
+    assert np.abs(rdi_tf.score(fixed.model, TEXTS) - before).max() > 1e-4
+    assert (fixed.choice, set(fixed.losses)) == (None, {"loss", "replay_loss", "template_loss"})
+    toxic = frames[1].query("target == 1")["comment_text"]
+    for model, threshold in ((base, fixed.base_threshold), (fixed.model, fixed.threshold)):
+        assert 0.6 <= (rdi_tf.score(model, toxic) > threshold).mean() < 0.7
+
+
+def test_a_model_of_your_own_that_no_fix_suits_comes_back_as_it_was(frames):
+    base = own_model()
+    with pytest.warns(UserWarning, match="intent|No fix met") as said:
+        fixed = rdi_tf.debias(base, *frames[:2], steps=2, budget=-1)
+    assert {"Pass `intent_classifier`", "No fix met"} <= {
+        words for w in said for words in ("Pass `intent_classifier`", "No fix met")
+        if words in str(w.message)
+    }  # fmt: skip
+    assert fixed.model is not base
+    assert list(rdi_tf.score(fixed.model, TEXTS)) == list(rdi_tf.score(base, TEXTS))
+
+
+def test_a_strength_with_nothing_to_multiply_is_called_out(frames):
+    with pytest.warns(UserWarning, match="`strength` has no effect"):
+        rdi_tf.debias(own_model(), *frames[:2], method="vanilla", strength=2)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"steps": 0}, "`steps` is 0"),
+        ({"frozen": 1}, "`frozen` is 1"),
+        ({"recall": 75}, "`recall` is 75"),
+        ({"guard": False, "budget": 0.1}, "not both"),
+        ({"method": "adversarial"}, "builds a new model"),
+        ({"method": "dropout"}, "needs a TextClassifier"),
+    ],
+)
+def test_what_it_cannot_do_is_refused(frames, options, message):
+    with pytest.raises(rdi_tf.InputError, match=message):
+        rdi_tf.debias(own_model(), *frames[:2], **options)
