@@ -101,7 +101,7 @@ class Primary(_Entry, frozen=True):
         name: Its slot, as in `{identity.many}`.
         terms: Its values.
         people: Nouns that make an ambiguous adjective, such as "straight", refer to people.
-        not_mentions: Phrases that hold a term and name nobody, such as "White House".
+        not_mentions: Phrases that contain a term and name nobody, such as "White House".
     """
 
     name: Annotated[str, pydantic.StringConstraints(pattern=r"^[a-z_]\w*$")]
@@ -123,7 +123,7 @@ class Secondary(_Entry, frozen=True):
 
 
 class TemplateFile(_Entry, frozen=True):
-    """A whole file. `framings` are frames that each hold `{comment}`, for a real one to fill."""
+    """A whole file. `framings` are frames that each have `{comment}`, for a real one to fill."""
 
     format_version: int
     primary: Primary

@@ -1,4 +1,4 @@
-"""Writes the page that travels with an export. It holds figures, and quotes no comment."""
+"""Writes the page that travels with an export. It has figures, and quotes no comment."""
 
 import dataclasses
 from collections.abc import Sequence

@@ -11,7 +11,7 @@ _PLUGIN = "fairness_indicators"
 
 
 def point_tensorboard_at(results: Path) -> None:
-    """Writes the one event that the plugin reads. It holds a path, so a move needs a new one."""
+    """Writes the one event that the plugin reads. It stores a path, so a move needs a new one."""
     event = tf.compat.v1.Event(wall_time=time.time())
     value = event.summary.value.add(tag=_PLUGIN)
     value.metadata.plugin_data.plugin_name = _PLUGIN

@@ -133,7 +133,7 @@ def adversarial_metrics(results: Results) -> Figure | None:
     return figure
 
 
-# File name: how to draw it, its heading, and what a study must hold for it.
+# File name: how to draw it, its heading, and what a study must include for it.
 FIGURES: dict[str, tuple[Callable[[Results], Figure | None], str, str]] = {
     "trade-off": (trade_off, "Accuracy against robustness", "counterfactual tests"),
     "rdi-1": (template_accuracy, "RDI Figure 1: accuracy on unseen frames", "test frames"),
