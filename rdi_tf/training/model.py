@@ -201,7 +201,8 @@ class RDIModel(keras.Model):
         """As in Keras, but each metric gets the labels and outputs that it is defined on."""
         if container := self._metric_container():
             if not container.built:
-                container.build(y, y_pred)
+                with tf.init_scope():  # A mirrored variable cannot be made inside a traced step.
+                    container.build(y, y_pred)
             for number, metric in enumerate(container.metrics):
                 weight = None if number < self._unweighted_metrics else sample_weight
                 metric.update_state(

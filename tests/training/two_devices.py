@@ -23,9 +23,7 @@ METHODS = {
 def trained(strategy, name):
     with strategy.scope():
         model = rdi_tf.RDIModel(rdi_tf.load_model(sys.argv[1]), METHODS[name]())
-        model.compile(
-            keras.optimizers.SGD(0.001), metrics=[keras.metrics.BinaryAccuracy(threshold=0)]
-        )
+        model.compile(keras.optimizers.SGD(0.001), metrics=["accuracy"])
     # Odd numbers of rows and of groups, and a last batch with too few rows for both devices.
     batches = rdi_tf.comment_dataset(comments, 13, identities=name != "plain")
     if name == "rdi":
