@@ -164,6 +164,8 @@ def _check(model: keras.Model, method: str, recipe: Recipe, in_place: bool) -> N
     if recipe.ensemble and in_place:
         raise InputError("an ensemble keeps the base, so it cannot go with `in_place=True`.")
     engine.check_model(model, recipe, "float32")
+    if recipe.frozen not in (0, Recipe.frozen) and not isinstance(model, TextClassifier):
+        raise InputError("`frozen` needs a TextClassifier. Set `trainable` on your own layers.")
     if recipe.ignores_strength:
         warnings.warn(f"`strength` has no effect: {method} adds no term to the loss.", stacklevel=3)
 

@@ -116,7 +116,7 @@ def sample_weights(
     if intent_of is not None:
         wrong = flagged != validation.positive
         intent[wrong] = intent_of(validation[wrong])
-    return error_weights(validation, flagged, intent, intents=templates.intents)
+    return error_weights(validation, flagged, intent, templates=templates)
 
 
 def fit(

@@ -104,6 +104,7 @@ class Stages:
             threshold=facts["thresholds"][name],
             text_feature=getattr(settings, "text_column", None),
             evaluation=evaluation,
+            name=name,
             training=notes.on_the_training(task, options.get("choice")),
         )
         self._note()
