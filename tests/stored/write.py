@@ -6,6 +6,9 @@
 A later release gets a folder of its own, and this one stays as it is.
 """
 
+# The release's modules have moved since, so they would be sorted as a third party's.
+# ruff: noqa: I001
+
 import ast
 import contextlib
 import dataclasses
