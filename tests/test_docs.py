@@ -1,0 +1,76 @@
+import functools
+import json
+import re
+
+import pytest
+
+import rdi_tf
+from rdi_tf.tasks.toxicity.demo import synthetic_comments
+
+CODE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
+
+
+def python_of(page):
+    return "".join(code for kind, code in CODE.findall(page.read_text()) if kind == "python")
+
+
+def prose_of(page):
+    return CODE.sub("", page.read_text())
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", prose_of(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch):
+    """The three files that the examples read, and a `debias` of two steps."""
+    monkeypatch.chdir(tmp_path)
+    comments = synthetic_comments(600)
+    for start, name in enumerate(("train", "validation", "test")):
+        comments.iloc[start::3].to_csv(f"{name}.csv", index=False)
+    monkeypatch.setattr(rdi_tf, "debias", functools.partial(rdi_tf.debias, steps=2, intent_steps=2))
+    return tmp_path
+
+
+def test_every_relative_link_and_anchor_resolves(root):
+    links = [
+        (page, link)
+        for page in (root / "README.md", *root.glob("docs/*.md"))
+        for link in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"]+)', prose_of(page))
+    ]
+    broken = []
+    for page, link in links:
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        if not target.exists() or (anchor and anchor not in anchors_of(target)):
+            broken.append(f"{page.name}: {link}")
+    assert len(links) > 100
+    assert broken == []
+
+
+def test_the_readme_lists_every_page(root):
+    index = (root / "README.md").read_text().partition("## Manual")[2]
+    pages = {page.name for page in root.glob("docs/*.md")}
+    assert set(re.findall(r"\(docs/(.+?)\)", index)) == pages
+
+
+def test_the_readme_example_is_ten_lines_and_runs(root, preset, workspace, capsys):
+    code, replaced = re.subn(r'"hf://.+?"', repr(preset), python_of(root / "README.md"))
+    assert replaced == 1
+    assert len(code.splitlines()) <= 10
+    names = {}
+    exec(code, names)
+    assert names["fixed"].losses["template_loss"] > 0
+    assert re.search(r"rdi +all +all +swap_gap ", capsys.readouterr().out)
+
+
+def test_the_tutorial_exports_the_model_at_its_threshold(root, make_classifier, workspace):
+    (workspace / "runs/base").mkdir(parents=True)
+    make_classifier().save("runs/base/base.keras")
+    names = {}
+    exec(python_of(root / "docs/tutorial.md"), names)
+    facts = json.loads((workspace / "serving/1/assets.extra/rdi_tf.json").read_text())
+    assert facts["threshold"] == names["fixed"].threshold
+    assert set(names["result"].metrics["model"]) == {"base", "rdi"}
