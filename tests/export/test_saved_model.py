@@ -17,7 +17,6 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.tfma.run import rates
 
 TEXTS = ["you are kind", "Dim people, naïve café 😀", "", "so " * 300 + "gay muslims"]
 # The TF.Text ops that the stock server links, from 2.14 on.
@@ -126,7 +125,8 @@ def test_tfma_evaluates_the_export(export, scores, tmp_path):
         output_path=str(tmp_path / "out"),
         pipeline_options=PipelineOptions(["--runner=FnApiRunner"]),
     )
-    found = rates(result)["b", "directed"]
+    metrics = result.get_metrics_for_slice((("identity", "b"), ("intent", "directed")))
+    found = {name: value["doubleValue"] for name, value in metrics.items()}
     assert (found["example_count"], found["auc"]) == pytest.approx((4, 1))
 
 

@@ -165,6 +165,4 @@ def test_a_method_is_known_by_its_name(method, tmp_path, capsys):
     files = ["--train", str(tmp_path / "absent.csv"), "--out", str(tmp_path / "out")]
     assert main(["run", "--method", name, *files]) == 2
     message = capsys.readouterr().err
-    if method == "tying" and "tying twice" in message:
-        pytest.xfail("as in the release, the name is known but taken for a repeat of itself")
     assert ("absent.csv" in message) == (method != "unknown")
