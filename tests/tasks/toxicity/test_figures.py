@@ -5,6 +5,7 @@ from rdi_tf.study.report import verdict
 from rdi_tf.study.results import Results
 from rdi_tf.study.significance import compare, summarise
 from rdi_tf.tasks.toxicity import figures
+from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.tasks.toxicity.study import ToxicityStudy
 
 CONFIG = """
@@ -34,7 +35,7 @@ def results(folder):
     summary = summarise(
         pd.DataFrame(rows).assign(identity="all", intent="all", functionality="all")
     )
-    config = read_config(folder / "study.yaml")
+    config = read_config(folder / "study.yaml", {"toxicity": Settings})
     return Results(config, summary, compare(summary, config.baselines))
 
 
