@@ -4,6 +4,8 @@ from .counterfactuals.templates import Templates as Templates
 from .counterfactuals.templates import load_templates as load_templates
 from .data.comments import Comments as Comments
 from .data.comments import read_comments as read_comments
+from .data.contrast import Contrast as Contrast
+from .data.contrast import read_contrast as read_contrast
 from .errors import InputError as InputError
 from .evaluation.evaluate import choose_threshold as choose_threshold
 from .evaluation.evaluate import evaluate as evaluate
