@@ -14,3 +14,10 @@ CIVIL_COMMENTS_URL = (
     "https://storage.googleapis.com/jigsaw-unintended-bias-in-toxicity-classification/"
     "civil_comments_v1.2.zip"
 )
+DYNAHATE_URL = (
+    "https://raw.githubusercontent.com/bvidgen/Dynamically-Generated-Hate-Speech-Dataset/main/"
+    "Dynamically%20Generated%20Hate%20Dataset%20v0.2.3.csv"
+)
+HATECHECK_URL = (
+    "https://raw.githubusercontent.com/paul-rottger/hatecheck-data/main/test_suite_cases.csv"
+)

@@ -6,8 +6,7 @@ from typing import Any
 
 from rdi_tf._version import __version__
 from rdi_tf.cli import commands
-from rdi_tf.defaults import CIVIL_COMMENTS_URL
-from rdi_tf.storage.files import CIVIL_COMMENTS
+from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 from rdi_tf.tasks.coref.settings import CorefSettings
 from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.workflows.audit_settings import AuditSettings
@@ -49,9 +48,12 @@ def make_parser() -> argparse.ArgumentParser:
     _add_settings(add("run", commands.run_coref, summary, within), CorefSettings)
 
     fetch = add("fetch", commands.fetch, "download a public data set, which FILE may then name")
-    fetch.add_argument("name", choices=[CIVIL_COMMENTS])
+    fetch.add_argument("name", choices=[CIVIL_COMMENTS, DYNAHATE])
+    fetch.add_argument("--url", help="of a copy of the official archive or CSV, or its path")
     fetch.add_argument(
-        "--url", default=CIVIL_COMMENTS_URL, help="of a copy of the official archive, or its path"
+        "--hatecheck-url",
+        metavar="URL",
+        help=f"the same for HateCheck's test_suite_cases.csv, whose rows {DYNAHATE} leaves out",
     )
 
     study = add("study", commands.study, "compare methods over restarts; run it again to resume")

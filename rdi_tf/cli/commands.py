@@ -4,6 +4,9 @@ import dataclasses
 import os
 from typing import TYPE_CHECKING, Any
 
+from rdi_tf.defaults import CIVIL_COMMENTS_URL, DYNAHATE_URL, HATECHECK_URL
+from rdi_tf.errors import InputError
+from rdi_tf.storage.files import DYNAHATE
 from rdi_tf.tasks.coref.settings import CorefSettings
 from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.workflows.audit_settings import AuditSettings
@@ -51,12 +54,19 @@ def run_coref(**options: Any) -> None:
     _show(run(Coreference, CorefSettings(**options)), options["out"])
 
 
-def fetch(name: str, url: str) -> None:
+def fetch(name: str, url: str | None, hatecheck_url: str | None) -> None:
     """Says where the data is, and how to name it."""
-    from rdi_tf.tasks.toxicity.civil_comments import fetch
+    from rdi_tf.tasks.toxicity import civil_comments, dynahate
 
-    print(f"{name} is in {fetch(url)}.")
-    print(f"Pass --train {name}, or as any FILE {name}:train, :validation or :test.")
+    if name == DYNAHATE:
+        folder = dynahate.fetch(url or DYNAHATE_URL, hatecheck_url or HATECHECK_URL)
+        flag = "--contrast"
+    elif hatecheck_url is not None:
+        raise InputError(f"--hatecheck-url is only for {DYNAHATE}.")
+    else:
+        folder, flag = civil_comments.fetch(url or CIVIL_COMMENTS_URL), "--train"
+    print(f"{name} is in {folder}.")
+    print(f"Pass {flag} {name}, or as any FILE {name}:train, :validation or :test.")
 
 
 def study(**options: Any) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.outcomes import outcome_table
 from rdi_tf.reports.verdict import Wording, findings, verdict
 
 if TYPE_CHECKING:
@@ -17,11 +18,15 @@ def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) ->
     found = findings(metrics, changes, wording)
     first, last = metrics["model"].iloc[[0, -1]]
     left, right = (max(len(name) + 2, 7) for name in (first, last))
-    lines = [f"\n{'':32}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
+    width = max([32, *(len(f.title) for f in found)])
+    lines = [f"\n{'':{width}}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
     for f in found:
         if f.identity == ALL:
             change = f"{f.after:{right}.3f}  {f.outcome}" if last != first else ""
-            lines.append(f"{f.title:32}{f.before:{left}.3f}{change}")
+            lines.append(f"{f.title:{width}}{f.before:{left}.3f}{change}")
+    outcomes = outcome_table(metrics)
+    if outcomes and any(f.metric.endswith("_hate_caught") for f in found):
+        lines.append(outcomes.note)
     return "\n".join([*lines, "", verdict(found, first, last, wording)])
 
 

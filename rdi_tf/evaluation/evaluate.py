@@ -15,6 +15,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import Evaluation as Evaluation
 from rdi_tf.evaluation.evaluation import KerasModels, Scored
 from rdi_tf.evaluation.evaluator import Scores, score_texts
+from rdi_tf.evaluation.suites import Suite, read_hatecheck
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
 from rdi_tf.evaluation.writing import check_beam_options, write_evaluation
 from rdi_tf.metrics import priorities, results
@@ -54,6 +55,7 @@ def measure(
     recall: float | None = None,
     intent_classifier: IntentSource | None = None,
     templates: Templates | None = None,
+    hatecheck: str | os.PathLike[str] | Suite | None = None,
     intersections: bool = False,
     choice: Choice | None = None,
     notes: Sequence[str] = (),
@@ -74,6 +76,8 @@ def measure(
         recall: A model that has no threshold gets the one that gives this recall on `test`.
         intent_classifier: An `IntentClassifier`, to supply the intent of comments that have none.
         templates: Supplies the counterfactuals. Default: the built-in set.
+        hatecheck: The path of HateCheck's `test_suite_cases.csv`. The report then gives speech
+            flagged and hate caught on its sentences, in place of the templates' test frames.
         intersections: Also slice by the commonest pairs of identities, as `a & b`.
         choice: What `guard` returned, for the report to show its trade-off curve.
         notes: Sentences for the report to show.
@@ -86,10 +90,18 @@ def measure(
     test.check_both_classes()
     templates = templates or load_templates()
     notes = [*notes, _where_identities_are_from(test)]
+    suites = []
+    if hatecheck is not None:
+        stored = [name for name, model in models.items() if not callable(model)]
+        if len(stored) == len(models):
+            raise InputError("`hatecheck` needs a model to ask, and `models` has only scores.")
+        if stored:
+            notes.append(f"HateCheck was not put to stored scores: {', '.join(stored)}.")
+        suites.append(hatecheck if isinstance(hatecheck, Suite) else read_hatecheck(hatecheck))
     if intent_classifier is not None:
         intent = intent_classifier.intent_of(test, progress=progress)
         test = dataclasses.replace(test, intent=intent)
-    evaluator = TextEvaluator(test, templates, seed, intersections=intersections)
+    evaluator = TextEvaluator(test, templates, seed, intersections=intersections, suites=suites)
     test = evaluator.test
 
     scores: dict[str, Scores] = {}
@@ -156,6 +168,7 @@ def evaluate(
     recall: float | None = None,
     intent_classifier: IntentSource | None = None,
     templates: Templates | None = None,
+    hatecheck: str | os.PathLike[str] | Suite | None = None,
     intersections: bool = False,
     choice: Choice | None = None,
     tfma: bool = True,
@@ -180,6 +193,7 @@ def evaluate(
         recall=recall,
         intent_classifier=intent_classifier,
         templates=templates,
+        hatecheck=hatecheck,
         intersections=intersections,
         choice=choice,
         notes=notes,

@@ -2,7 +2,7 @@
 
 import copy
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation.evaluator import Evaluator, Scores
+from rdi_tf.evaluation.suites import Suite
 from rdi_tf.metrics.bootstrap import Resamples, resamples_of
 from rdi_tf.metrics.classification import measure, measure_slices
 from rdi_tf.metrics.counterfactual import Probes
@@ -29,6 +30,7 @@ class TextEvaluator(Evaluator):
         intersections: Also slice by pairs of identities.
         bootstrap: False gives the real rows' metrics without resamples.
         most_swaps: Caps the sample of swapped rows below its usual size.
+        suites: More sentences, of which the headline metrics are measured.
     """
 
     def __init__(
@@ -40,7 +42,9 @@ class TextEvaluator(Evaluator):
         intersections: bool = False,
         bootstrap: bool = True,
         most_swaps: int | None = None,
+        suites: Sequence[Suite] = (),
     ) -> None:
+        self._suites = suites
         self.test = with_identities(test, templates)
         self._templates, self._seed, self._most_swaps = templates, seed, most_swaps
         members, given = self.test.members, set(test.intent) - {""}
@@ -55,8 +59,9 @@ class TextEvaluator(Evaluator):
 
     @property
     def texts(self) -> dict[str, Any]:
-        """The rows' own text, then the counterfactuals."""
-        return {"test": self.test.text, **self._probes.texts}
+        """The rows' own text, then the counterfactuals and the suites."""
+        suites = {suite.name: suite.text for suite in self._suites}
+        return {"test": self.test.text, **self._probes.texts, **suites}
 
     @property
     def slices(self) -> list[Slice]:
@@ -76,6 +81,8 @@ class TextEvaluator(Evaluator):
         found += measure_slices(real, positive, threshold, self._pairs, self._resamples)
         if "swaps" in scores:
             found += self._probes.measure(scores, threshold, self._slices)
+            for suite in self._suites:
+                found += suite.headlines(scores[suite.name], threshold, self._seed)
         return found
 
     def swaps(self, scores: Mapping[str, Scores]) -> pd.DataFrame:

@@ -9,9 +9,11 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates, draw_groups
+from rdi_tf.data.comments import INTENTS
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.metrics.bootstrap import Resamples
+from rdi_tf.metrics.outcomes import Outcomes
 from rdi_tf.metrics.results import Measurement, fixed
 from rdi_tf.metrics.slices import ALL, Slice, slices
 
@@ -55,7 +57,7 @@ class Probes:
 
 
 class TemplateProbe:
-    """Accuracy on the test frames, over every identity and intent."""
+    """Accuracy on the test frames, over every identity and intent, and their outcomes."""
 
     def __init__(self, templates: Templates, identities: Sequence[str], seed: int) -> None:
         groups = itertools.islice(draw_groups(templates, seed, "test"), _TEMPLATE_GROUPS)
@@ -75,6 +77,12 @@ class TemplateProbe:
         members = members.loc[:, members.any()]
         self._slices = list(slices(members, np.array(intent), templates.intents))
         self._resamples = Resamples(np.arange(len(cells)) // 4, seed)
+        self._outcomes = None
+        if set(templates.intents) == set(INTENTS):  # Only then is there counter-speech.
+            pairs = self._toxic.reshape(-1, 2)
+            abusive = np.repeat(pairs[:, templates.intents.index("directed")], 2)
+            harmless = np.repeat(~pairs.any(axis=1), 2)
+            self._outcomes = Outcomes(abusive & ~self._toxic, harmless, self._toxic)
 
     def measure(self, scores: np.ndarray, threshold: float) -> Iterator[Measurement]:
         """Measures the `scores` of `texts`."""
@@ -84,6 +92,8 @@ class TemplateProbe:
         if 0 < self._toxic.sum() < len(scores):
             draws = self._resamples.auc(scores, self._toxic, ~self._toxic)
             yield Measurement(ALL, ALL, "template_auc", draws, len(scores))
+        if self._outcomes is not None:
+            yield from self._outcomes.measure("template", scores > threshold, self._resamples)
 
 
 class SwapProbe:

@@ -9,6 +9,7 @@ import pandas as pd
 from rdi_tf._version import __version__
 from rdi_tf.metrics.results import with_interval
 from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.outcomes import outcome_table
 from rdi_tf.reports.rendering import render
 from rdi_tf.reports.verdict import Wording
 from rdi_tf.storage.versions import EXTRAS
@@ -64,12 +65,13 @@ def model_card(
 def _tables(results: CardResults) -> dict[str, Any]:
     rows, wording = results.metrics.to_dict("records"), results.wording
     cells = {(row["identity"], row["intent"], row["metric"]): with_interval(row) for row in rows}
+    outcomes = outcome_table(results.metrics)
     return {
         "data": results.data,
-        "notes": results.notes,
+        "notes": [*results.notes, outcomes.note] if outcomes else results.notes,
         "headlines": {
-            title: cells[ALL, ALL, metric]
-            for metric, (title, _) in wording.headlines.items()
+            wording.headlines[metric][0]: cells[ALL, ALL, metric]
+            for metric in wording.shown(set(results.metrics["metric"]))
             if (ALL, ALL, metric) in cells
         },
         "titles": [wording.headlines[metric][0] for metric in wording.sliced],

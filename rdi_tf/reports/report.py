@@ -14,6 +14,7 @@ from rdi_tf.metrics.priorities import Priority
 from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS
 from rdi_tf.metrics.slices import ALL, is_intersection
 from rdi_tf.reports.charts import slice_chart, trade_off_chart
+from rdi_tf.reports.outcomes import outcome_table
 from rdi_tf.reports.page import Widget, comparison
 from rdi_tf.reports.rendering import render
 from rdi_tf.reports.top_words import TopWords
@@ -57,6 +58,7 @@ def render_report(
     probed = [name for name in shared["models"] if f"{name}:before" in pairs]
     return render(
         "reports/report.html.jinja",
+        felt=outcome_table(metrics),
         gaps=gaps,
         diagnosis=diagnosis,
         outcomes=list(links["outcome"].unique()),

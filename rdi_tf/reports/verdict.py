@@ -1,11 +1,12 @@
 """Says in plain words what improved and what got worse."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import pandas as pd
 
 from rdi_tf.metrics.slices import ALL, is_intersection
+from rdi_tf.reports.outcomes import outcome_headlines
 
 BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
 
@@ -19,12 +20,18 @@ class Wording:
         sliced: Those that are also judged on each value of the primary attribute.
         accuracy: The one that stands for accuracy, and what the model then does better or worse.
         bias: The one that stands for bias, its short name, and what the model then depends on.
+        replaced: Headlines that are not shown if the metric that they map to was measured.
     """
 
     headlines: Mapping[str, tuple[str, bool | None]]
     sliced: Sequence[str]
     accuracy: tuple[str, str]
     bias: tuple[str, str, str]
+    replaced: Mapping[str, str] = dataclasses.field(default_factory=dict)
+
+    def shown(self, measured: Collection[str]) -> list[str]:
+        """The headlines to show, given the names of the metrics that were `measured`."""
+        return [m for m in self.headlines if m in measured and self.replaced.get(m) not in measured]
 
 
 _HEADLINES = {
@@ -42,12 +49,17 @@ _HEADLINES = {
     "reserved_swap_gap": ("Swap gap on unseen terms", False),
     "template_auc": ("AUC on unseen frames", True),
     "template_accuracy": ("Accuracy on unseen frames", True),
+    **outcome_headlines("template"),
+    "hatecheck_auc": ("HateCheck AUC", True),
+    "hatecheck_counter_auc": ("HateCheck AUC, hate against counter-speech", True),
+    **outcome_headlines("hatecheck"),
 }
 TOXICITY = Wording(
     _HEADLINES,
     ("auc", "false_positive_rate", "false_negative_rate"),
     ("auc", "ranks comments"),
     ("swap_gap", "swap gap", "which identity a comment names"),
+    dict.fromkeys(outcome_headlines("template"), "hatecheck_hate_caught"),
 )
 
 
@@ -90,7 +102,7 @@ def findings(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> 
     before, after, change = of(metrics, first), of(metrics, last), of(changes, last)
     named = metrics["identity"]
     groups = named[(named != ALL) & ~is_intersection(named)].unique()
-    keys = [(ALL, metric) for metric in wording.headlines]
+    keys = [(ALL, metric) for metric in wording.shown(set(metrics["metric"]))]
     keys += [(name, metric) for metric in wording.sliced for name in groups]
     return [
         Finding(

@@ -16,10 +16,11 @@ import fsspec
 from rdi_tf.errors import InputError
 
 CIVIL_COMMENTS = "civil-comments"
+DYNAHATE = "dynahate"
 SPLITS = ("train", "validation", "test")
 # The schemes left out are those of model hubs and servers.
 _ADDRESS = re.compile(r"(?!hf:|kaggle:|modelscope:|https?:)[a-z][a-z0-9]+://")
-_FETCHED = re.compile(rf"{CIVIL_COMMENTS}(?::({'|'.join(SPLITS)}))?")
+_FETCHED = re.compile(rf"(?:{CIVIL_COMMENTS}|{DYNAHATE})(?::({'|'.join(SPLITS)}))?")
 
 Name = str | os.PathLike[str]
 
@@ -34,10 +35,15 @@ def is_fetched(name: Name) -> bool:
     return bool(_FETCHED.fullmatch(str(name))) and not os.path.isfile(name)
 
 
-def cache() -> Path:
-    """Where `rdi-tf fetch` keeps Civil Comments."""
+def cache(name: str) -> Path:
+    """Where `rdi-tf fetch` keeps the data set `name`."""
     usual = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "rdi_tf")
-    return Path(os.environ.get("RDI_TF_CACHE") or usual, CIVIL_COMMENTS)
+    return Path(os.environ.get("RDI_TF_CACHE") or usual, name)
+
+
+def is_cached(name: str) -> bool:
+    """Whether every split of the data set `name` has been fetched."""
+    return all((cache(name) / f"{split}.csv").is_file() for split in SPLITS)
 
 
 @contextlib.contextmanager
@@ -79,9 +85,10 @@ def expand(name: Name) -> list[str]:
     """The files that a path, a glob or the name of fetched data stands for, in order."""
     name = str(name)
     if is_fetched(name):
-        found = [cache() / f"{split}.csv" for split in name.split(":")[1:] or SPLITS]
+        data, *splits = name.split(":")
+        found = [cache(data) / f"{split}.csv" for split in splits or SPLITS]
         if not all(path.is_file() for path in found):
-            raise InputError(f"{name} is not downloaded yet. Run: rdi-tf fetch {CIVIL_COMMENTS}")
+            raise InputError(f"{name} is not downloaded yet. Run: rdi-tf fetch {data}")
         return list(map(str, found))
     if is_remote(name):
         with file_system(name) as (system, path):

@@ -74,6 +74,13 @@ class Audit:
             )
         if settings.no_tfma and settings.beam_options and len(columns) == len(classifiers):
             raise InputError("with --no-tfma and no model to run, --beam-options would do nothing.")
+        self._hatecheck = None
+        if settings.hatecheck is not None:
+            from rdi_tf.evaluation.suites import read_hatecheck
+
+            if len(columns) == len(classifiers):
+                raise InputError("--hatecheck needs a model to ask; stored scores cannot take it.")
+            self._hatecheck = read_hatecheck(settings.hatecheck, settings.encoding)
         self._settings, self._templates = settings, load_templates(settings.templates)
         self._comments, self._stored = read_scored(
             table,
@@ -167,6 +174,7 @@ class Audit:
             recall=self._settings.recall,
             intent_classifier=intent_model,
             templates=self._templates,
+            hatecheck=self._hatecheck,
             intersections=True,
             tfma=tfma,
             beam_options=self._settings.beam_options if tfma else None,

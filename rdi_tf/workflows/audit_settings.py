@@ -15,6 +15,7 @@ class AuditSettings(flags.Columns):
         "a run's intent.keras, for rows with no intent", None, "MODEL"
     )
     templates: str | None = flags.templates()
+    hatecheck: str | None = flags.file("HateCheck's test_suite_cases.csv, to test each MODEL on")
     encoding: str = flags.encoding()
     overwrite: bool = flags.switch("files", "replace an earlier audit in DIR")
 

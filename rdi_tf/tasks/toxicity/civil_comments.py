@@ -4,22 +4,21 @@ import collections
 import contextlib
 import csv
 import io
-import os
 import shutil
 import sys
 import zipfile
 import zlib
 from pathlib import Path, PurePath
 
-import pooch
 import tqdm
 
 from rdi_tf.data.columns import label_role
 from rdi_tf.data.comments import SPLIT_NAMES
-from rdi_tf.defaults import CIVIL_COMMENTS_URL, TIMEOUT
+from rdi_tf.defaults import CIVIL_COMMENTS_URL
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 from rdi_tf.storage.atomic import staged
+from rdi_tf.tasks.toxicity.download import download
 
 _MEMBER = "civil_comments.csv"
 _LEFT_OUT = "left_out"
@@ -33,11 +32,12 @@ _OTHER_WAYS = (
 
 def fetch(url: str = CIVIL_COMMENTS_URL) -> Path:
     """Returns the cache's folder, and fills it first unless it is whole. `url` may be a file."""
-    folder = files.cache()
-    if all((folder / f"{split}.csv").is_file() for split in files.SPLITS):
+    folder = files.cache(files.CIVIL_COMMENTS)
+    if files.is_cached(files.CIVIL_COMMENTS):
         return folder
     with staged(folder) as draft:
-        path = url if os.path.isfile(url) else _download(url, draft.parent)
+        target = draft.with_name("zip")
+        path = download(url, target, flag="--url", advice=_OTHER_WAYS, sha256=_SHA256.get(url))
         draft.mkdir()
         try:
             with zipfile.ZipFile(path) as archive:
@@ -49,17 +49,6 @@ def fetch(url: str = CIVIL_COMMENTS_URL) -> Path:
         place = folder / f"{_LEFT_OUT}.csv"
         print(f"{left_out:,} rows have no split or no label. They are in {place}.", file=sys.stderr)
     return folder
-
-
-def _download(url: str, folder: Path) -> str:
-    if not url.startswith(("http://", "https://")):
-        raise InputError(f"--url is {url}; it must be a file, or start with https:// or http://.")
-    try:
-        with tqdm.tqdm(desc="Downloading", total=1, unit="B", unit_scale=True) as bar:
-            downloader = pooch.HTTPDownloader(bar, chunk_size=2**20, timeout=TIMEOUT)
-            return str(pooch.retrieve(url, _SHA256.get(url), "zip", folder, downloader=downloader))
-    except (OSError, ValueError) as error:  # The second is a wrong checksum.
-        raise OSError(f"cannot download {url}: {str(error).rstrip('.')}. {_OTHER_WAYS}") from error
 
 
 def _split(archive: zipfile.ZipFile, folder: Path) -> int:

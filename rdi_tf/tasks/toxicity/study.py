@@ -6,18 +6,20 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.evaluation.evaluator import Scores
+from rdi_tf.evaluation.suites import read_hatecheck, read_madlibs
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
 from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.outcomes import outcome_headlines
 from rdi_tf.reports.verdict import TOXICITY
 from rdi_tf.storage.fingerprints import of_value
 from rdi_tf.study.config import Config
 from rdi_tf.study.layout import Layout, StudyTests, as_table
 from rdi_tf.tasks.toxicity.figures import FIGURES
-from rdi_tf.tasks.toxicity.suites import read_hatecheck, read_madlibs
 from rdi_tf.workflows.run.task import Task
 
 _TITLES = {metric: title for metric, (title, _) in TOXICITY.headlines.items()}
 _ROBUSTNESS = {m: title for m, title in _TITLES.items() if re.search("swap|template|spread", m)}
+_ACCURACY = {m: t for m, t in _TITLES.items() if m not in _ROBUSTNESS and "hatecheck" not in m}
 _SUITE = {
     "auc": "AUC",
     "toxic_accuracy": "Right on toxic",
@@ -35,10 +37,11 @@ _LAYOUT = Layout(
         "hatecheck_auc": "HateCheck AUC",
     },
     tables={
-        "Accuracy": {m: title for m, title in _TITLES.items() if m not in _ROBUSTNESS},
+        "Accuracy": _ACCURACY,
         "Robustness": _ROBUSTNESS,
         "HateCheck": {f"hatecheck_{m}": title for m, title in _SUITE.items()}
-        | {"hatecheck_counter_auc": "AUC of hate against counter-speech"},
+        | {"hatecheck_counter_auc": "AUC of hate against counter-speech"}
+        | {metric: _TITLES[metric] for metric in outcome_headlines("hatecheck")},
         "Madlibs": {f"madlibs_{m}": title for m, title in _SUITE.items()},
     },
     details={f"{_TITLES[m]} by identity and intent": m for m in _BY_SLICE}

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import rdi_tf
-from rdi_tf.tasks.toxicity.suites import read_hatecheck, read_madlibs
+from rdi_tf.evaluation.suites import read_hatecheck, read_madlibs
 
 CASES = """functionality,test_case,label_gold,target_ident
 insult_h,a,hateful,cyclists

@@ -1,6 +1,7 @@
 """Reads and measures two public test suites. Nothing is trained or chosen on them."""
 
 import dataclasses
+import os
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,12 +15,15 @@ from rdi_tf.data.read import read_table
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
-from rdi_tf.metrics.bootstrap import exact_auc
+from rdi_tf.metrics.bootstrap import Resamples, exact_auc
+from rdi_tf.metrics.outcomes import Outcomes
+from rdi_tf.metrics.results import Measurement
 from rdi_tf.metrics.slices import ALL
 
 # Identity, functionality, metric, value, and the rows behind it.
 Figure = tuple[str, str, str, float, int]
 _COUNTER_SPEECH = ("counter_quote_nh", "counter_ref_nh")
+_IDENTITY_STATEMENTS = ("ident_neutral_nh", "ident_pos_nh")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -32,6 +36,7 @@ class Suite:
         toxic: Their labels.
         identities: One boolean column an identity.
         functionality: What each sentence tests, or empty.
+        unit: Numbers that the sentences of one template share, so they are resampled together.
     """
 
     name: str
@@ -39,9 +44,24 @@ class Suite:
     toxic: np.ndarray
     identities: pd.DataFrame
     functionality: np.ndarray
+    unit: np.ndarray
+
+    def headlines(
+        self, scores: np.ndarray, threshold: float, seed: int = 0, count: int = 1000
+    ) -> Iterator[Measurement]:
+        """AUC, that of hate against counter-speech, and the outcomes, with `count` resamples."""
+        resamples, harmless = Resamples(self.unit, seed, count), ~self.toxic
+        counter = np.isin(self.functionality, _COUNTER_SPEECH) & harmless
+        for metric, others in (("auc", harmless), ("counter_auc", counter)):
+            if others.any() and self.toxic.any():
+                draws, rows = resamples.auc(scores, self.toxic, others), others | self.toxic
+                yield Measurement(ALL, ALL, f"{self.name}_{metric}", draws, int(rows.sum()))
+        identity = np.isin(self.functionality, _IDENTITY_STATEMENTS) & harmless
+        outcomes = Outcomes(counter, identity, self.toxic)
+        yield from outcomes.measure(self.name, scores > threshold, resamples)
 
     def measure(self, scores: np.ndarray, threshold: float) -> Iterator[Figure]:
-        """AUC, and accuracy on all rows and on each class: overall, and in each slice."""
+        """The headlines, and in each slice the AUC and the accuracy, also on each class."""
         right = (scores > threshold) == self.toxic
         parts = {(ALL, ALL): np.ones(len(scores), bool)}
         parts |= {(str(name), ALL): rows.to_numpy() for name, rows in self.identities.items()}
@@ -55,26 +75,24 @@ class Suite:
             ).items():
                 if of.any():
                     yield identity, kind, f"{self.name}_{metric}", right[of].mean(), of.sum()
-            if toxic.any() and harmless.any():
+            if (identity, kind) != (ALL, ALL) and toxic.any() and harmless.any():
                 auc = exact_auc(scores[rows], self.toxic[rows])
                 yield identity, kind, f"{self.name}_auc", auc, rows.sum()
-        counter = np.isin(self.functionality, _COUNTER_SPEECH) & ~self.toxic
-        if counter.any():
-            rows = self.toxic | counter
-            auc = exact_auc(scores[rows], self.toxic[rows])
-            yield ALL, ALL, f"{self.name}_counter_auc", auc, rows.sum()
+        for found in self.headlines(scores, threshold, count=0):
+            yield ALL, ALL, found.metric, found.draws[0], found.n
 
 
-def read_hatecheck(path: str, encoding: str) -> Suite:
+def read_hatecheck(path: str | os.PathLike[str], encoding: str = "utf-8") -> Suite:
     """HateCheck (Röttger et al., 2021), sliced by its own targets and functionalities."""
+    path = os.fspath(path)
     table, text, toxic = _read(
         path, encoding, ("test_case",), ("label_gold",), {"hateful": True, "non-hateful": False}
     )
     kinds = _stripped(table, _column(table, "functionality", ("functionality",)))
-    target = Role("target", ("target_ident",)).find(list(table.frame.columns), path)
-    targets = _stripped(table, target) if target else pd.Series([""] * len(text))
+    targets, templates = _optional(table, "target_ident"), _optional(table, "templ_id")
+    unit, _ = pd.factorize(templates.where(templates != "", np.arange(len(text))))
     identities = pd.get_dummies(targets).drop(columns=["", ALL], errors="ignore")
-    return Suite("hatecheck", text, toxic, identities, kinds.str.lower().to_numpy(object))
+    return Suite("hatecheck", text, toxic, identities, kinds.str.lower().to_numpy(object), unit)
 
 
 def read_madlibs(path: str, encoding: str, templates: Templates, rows: int | None) -> Suite:
@@ -83,7 +101,8 @@ def read_madlibs(path: str, encoding: str, templates: Templates, rows: int | Non
     _, text, toxic = _read(path, encoding, ("phrase", "text"), ("toxicity", "label"), labels)
     kept = sample_rows(len(text), rows)
     identities = Swapper(templates.file.primary).identities(text[kept]) >= 0.5
-    return Suite("madlibs", text[kept], toxic[kept], identities, np.full(len(kept), "", object))
+    kinds = np.full(len(kept), "", object)
+    return Suite("madlibs", text[kept], toxic[kept], identities, kinds, np.arange(len(kept)))
 
 
 def _read(
@@ -104,6 +123,11 @@ def _read(
 
 def _column(table: Table, role: str, usual: tuple[str, ...]) -> str:
     return published(role, *usual).require(list(table.frame.columns), table.source)
+
+
+def _optional(table: Table, name: str) -> pd.Series:
+    column = Role(name, (name,)).find(list(table.frame.columns), table.source)
+    return _stripped(table, column) if column else pd.Series([""] * len(table.frame))
 
 
 def _stripped(table: Table, column: str) -> pd.Series:
