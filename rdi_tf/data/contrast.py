@@ -148,6 +148,8 @@ def read_contrast(
         Role(role, (role,)).find(names, name)
         for role in ("pair", "counterfactual", "counterfactual_label", "split")
     )
+    if not any(text):
+        raise InputError(f"{name}: the text is empty in every row.")
     if pair and second:
         raise InputError(f"{name}: it has both a {pair!r} and a {second!r} column. Keep one.")
     if second_label and not second:

@@ -52,6 +52,7 @@ def test_rows_of_other_splits_are_left_out_and_counted(tmp_path):
         ("text,label,counterfactual_label\na,1,0\n", "no 'counterfactual'"),
         ("text,label,counterfactual,counterfactual_label\na,1,,0\n", "row 2.*labels nothing"),
         ("text,label\na,1\nb,\n", "row 3.*blank"),
+        ("text,label\n,1\n,0\n", "empty in every row"),
     ],
 )
 def test_bad_input_is_named(tmp_path, content, message):
