@@ -12,6 +12,8 @@ class FusedAdam(keras.optimizers.Adam):
 
     def update_step(self, gradient: Any, variable: Any, learning_rate: Any) -> None:
         """Updates one variable and its two moments."""
+        # Of a sparse gradient, Keras would square each use of a token apart, and not their sum.
+        gradient = tf.convert_to_tensor(gradient)
         if self.amsgrad or tf.distribute.has_strategy():
             super().update_step(gradient, variable, learning_rate)
             return
@@ -29,7 +31,7 @@ class FusedAdam(keras.optimizers.Adam):
             beta1=tf.cast(self.beta_1, dtype),
             beta2=tf.cast(self.beta_2, dtype),
             epsilon=tf.cast(self.epsilon, dtype),
-            grad=tf.convert_to_tensor(gradient),
+            grad=gradient,
         )
 
 
