@@ -40,10 +40,12 @@ from .tasks.coref.pairs import Pairs as Pairs
 from .tasks.coref.pairs import read_pairs as read_pairs
 from .tasks.coref.pronouns import swap_pronouns as swap_pronouns
 from .tfma.config import tfma_config as tfma_config
+from .training.anchoring import anchored as anchored
 from .training.datasets import comment_dataset as comment_dataset
 from .training.datasets import rdi_dataset as rdi_dataset
 from .training.debiasing import Debiased as Debiased
 from .training.debiasing import debias as debias
+from .training.dialling import dial as dial
 from .training.guard import guard as guard
 from .training.intent import train_intent_classifier as train_intent_classifier
 from .training.model import RDIModel as RDIModel

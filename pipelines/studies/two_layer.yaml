@@ -23,7 +23,8 @@ methods:
   - rdi-no-pairing
   - rdi-no-sensitivity
   - rdi-no-weights
-  - rdi-no-tying
+  - rdi-tied
+  - rdi-no-anchor
   - rdi-no-framing
   - label-balanced
   - group-dro

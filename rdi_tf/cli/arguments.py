@@ -6,6 +6,7 @@ from typing import Any
 
 from rdi_tf._version import __version__
 from rdi_tf.cli import commands
+from rdi_tf.defaults import CIVIL_COMMENTS_URL
 from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 from rdi_tf.tasks.coref.settings import CorefSettings
 from rdi_tf.tasks.toxicity.settings import Settings
@@ -42,6 +43,14 @@ def make_parser() -> argparse.ArgumentParser:
         add("run", commands.run, "train a classifier, fix it, evaluate and export"), Settings
     )
 
+    dial = add("dial", commands.dial, "take another point on a run's curve, with no training")
+    dial.add_argument("source", metavar="RUN", help="the folder of a finished run")
+    dial.add_argument(
+        "--strength", type=float, required=True, metavar="N", help="the share of the fix to keep"
+    )
+    dial.add_argument("--out", required=True, metavar="DIR", help="for a run's files at that point")
+    dial.add_argument("--overwrite", action="store_true", help="replace another run in DIR")
+
     coref = top.add_parser("coref", help="pronoun coreference", allow_abbrev=False)
     summary = "train a pair classifier, fix its gender bias, evaluate and export"
     within = coref.add_subparsers(required=True, metavar="COMMAND")
@@ -49,7 +58,11 @@ def make_parser() -> argparse.ArgumentParser:
 
     fetch = add("fetch", commands.fetch, "download a public data set, which FILE may then name")
     fetch.add_argument("name", choices=[CIVIL_COMMENTS, DYNAHATE])
-    fetch.add_argument("--url", help="of a copy of the official archive or CSV, or its path")
+    fetch.add_argument(
+        "--url",
+        default=CIVIL_COMMENTS_URL,
+        help="of a copy of the official archive or CSV, or its path",
+    )
     fetch.add_argument(
         "--hatecheck-url",
         metavar="URL",

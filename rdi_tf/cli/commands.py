@@ -46,6 +46,14 @@ def run(**options: Any) -> None:
     _show(run(Toxicity, Settings(**options)), options["out"])
 
 
+def dial(**options: Any) -> None:
+    """The main job's report and export, at another strength."""
+    from rdi_tf.tasks.toxicity.task import Toxicity
+    from rdi_tf.workflows.run.dial import dial
+
+    _show(dial(Toxicity, Settings, **options), options["out"])
+
+
 def run_coref(**options: Any) -> None:
     """The same job, for coreference."""
     from rdi_tf.tasks.coref.task import Coreference
@@ -54,17 +62,18 @@ def run_coref(**options: Any) -> None:
     _show(run(Coreference, CorefSettings(**options)), options["out"])
 
 
-def fetch(name: str, url: str | None, hatecheck_url: str | None) -> None:
+def fetch(name: str, url: str, hatecheck_url: str | None) -> None:
     """Says where the data is, and how to name it."""
     from rdi_tf.tasks.toxicity import civil_comments, dynahate
 
     if name == DYNAHATE:
-        folder = dynahate.fetch(url or DYNAHATE_URL, hatecheck_url or HATECHECK_URL)
+        own = DYNAHATE_URL if url == CIVIL_COMMENTS_URL else url  # The latter is the default.
+        folder = dynahate.fetch(own, hatecheck_url or HATECHECK_URL)
         flag = "--contrast"
     elif hatecheck_url is not None:
         raise InputError(f"--hatecheck-url is only for {DYNAHATE}.")
     else:
-        folder, flag = civil_comments.fetch(url or CIVIL_COMMENTS_URL), "--train"
+        folder, flag = civil_comments.fetch(url), "--train"
     print(f"{name} is in {folder}.")
     print(f"Pass {flag} {name}, or as any FILE {name}:train, :validation or :test.")
 

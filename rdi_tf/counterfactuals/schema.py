@@ -14,6 +14,7 @@ SLOT = re.compile(r"\{([A-Za-z_]\w*)(?:\.(\w+))?\}")
 COMMENT = "{comment}"
 
 _Text = Annotated[str, pydantic.StringConstraints(strict=True, max_length=2000)]
+_Word = Annotated[_Text, pydantic.StringConstraints(pattern=r"\w")]
 _Choices = Annotated[
     tuple[_Text, ...],
     pydantic.BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
@@ -48,7 +49,7 @@ class Term(_Entry, frozen=True):
         groups: The data columns that it falls under, most specific first.
         forms: Spellings of each grammatical form. Templates ask for a form by name.
         reserved: Kept out of training, to test on.
-        pool: In a real comment, it is swapped only for a term of the same pool.
+        pool: It is tied, and in a file without `axes` swapped, only with terms of the same pool.
         unmatched: Spellings too ambiguous to look for in real comments.
         only_before_people: Spellings that count only before one of the file's `people` words.
         surnames: Spellings that do not count after a given name or a title.
@@ -61,6 +62,11 @@ class Term(_Entry, frozen=True):
     unmatched: tuple[_Text, ...] = ()
     only_before_people: tuple[_Text, ...] = ()
     surnames: tuple[_Text, ...] = ()
+
+    @property
+    def name(self) -> str:
+        """Its first spelling, by which `matching` and `axes` refer to it."""
+        return next(iter(self.forms.values()))[0]
 
     def columns(self, identities: Iterable[str]) -> list[str]:
         """Those of the data's `identities` that it falls under, most specific first."""
@@ -94,6 +100,61 @@ class Frame(_Entry, frozen=True):
         return [rng.choice(cell.text) for cell in cells], [cell.label for cell in cells]
 
 
+class Matching(_Entry, frozen=True):
+    """More about finding terms in real comments.
+
+    With it, terms are also found after `#` and `/` and around zero-width characters. In its lists
+    of words, and those of an axis, a final `*` stands for any ending.
+
+    Attributes:
+        spellings: By term and form, spellings that are found but never written.
+        not_mentions: More phrases that hold a term and name nobody.
+        names: Spellings that start a name if a capitalised word follows, other than one of
+            `people`, `of_people` or `topics`.
+        colours: Spellings that count only before `people` or `of_people`, after `said_of_people`,
+            or in a comment with another term or one of `topics`; and never before `things`.
+    """
+
+    spellings: dict[str, dict[str, _Choices]] = {}
+    not_mentions: tuple[_Text, ...] = ()
+    names: tuple[_Text, ...] = ()
+    colours: tuple[_Text, ...] = ()
+    of_people: tuple[_Word, ...] = ()
+    said_of_people: tuple[_Word, ...] = ()
+    topics: tuple[_Word, ...] = ()
+    things: tuple[_Word, ...] = ()
+
+
+class Swap(_Entry, frozen=True):
+    """Each term of `replace` may become one of `by`. One listed twice is drawn twice as often."""
+
+    replace: _Choices
+    by: _Choices
+
+
+class Tie(_Entry, frozen=True):
+    """In a comment with one of `words`, `terms` (by default all) are not replaced or written."""
+
+    terms: tuple[_Text, ...] = ()
+    words: tuple[_Word, ...]
+
+
+class Axis(_Entry, frozen=True):
+    """Terms that are swapped only among themselves, such as religions.
+
+    Attributes:
+        swaps: Which term may become which.
+        ties: Words that would make a swap senseless, or change its label.
+        swap_before: Adds to the file's list, for this axis.
+        alone: Swapped only in comments that name no term outside it.
+    """
+
+    swaps: Annotated[tuple[Swap, ...], pydantic.Field(min_length=1)]
+    ties: tuple[Tie, ...] = ()
+    swap_before: tuple[_Word, ...] = ()
+    alone: bool = False
+
+
 class Primary(_Entry, frozen=True):
     """The attribute that must not matter.
 
@@ -102,12 +163,19 @@ class Primary(_Entry, frozen=True):
         terms: Its values.
         people: Nouns that make an ambiguous adjective, such as "straight", refer to people.
         not_mentions: Phrases that contain a term and name nobody, such as "White House".
+        matching: More about finding terms.
+        axes: Which swaps are sensible. Without any, a term becomes any other of its pool.
+        swap_before: Nouns that suit any group. On an axis, an adjective is swapped before no noun
+            but these and `people`, which leaves fixed phrases alone.
     """
 
     name: Annotated[str, pydantic.StringConstraints(pattern=r"^[a-z_]\w*$")]
     terms: Annotated[tuple[Term, ...], pydantic.Field(min_length=2)]
     people: tuple[_Text, ...] = ()
     not_mentions: tuple[_Text, ...] = ()
+    matching: Matching | None = None
+    axes: dict[str, Axis] = {}
+    swap_before: tuple[_Word, ...] = ()
 
 
 class Secondary(_Entry, frozen=True):

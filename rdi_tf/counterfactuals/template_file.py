@@ -4,7 +4,7 @@ import graphlib
 import re
 from pathlib import Path
 
-from rdi_tf.counterfactuals.schema import COMMENT, SLOT, TemplateFile
+from rdi_tf.counterfactuals.schema import COMMENT, SLOT, Primary, TemplateFile
 from rdi_tf.errors import InputError
 from rdi_tf.storage.documents import read_document
 
@@ -46,6 +46,7 @@ def _check(file: TemplateFile) -> None:
         raise InputError("terms of at least two groups must be left unreserved, to train on.")
     if all(frame.reserved for frame in file.frames.values()):
         raise InputError("at least one frame must be left unreserved, to train on.")
+    _check_term_names(file.primary)
 
     uses = {
         name: _fillers_in(file, texts, f"filler {name!r}") for name, texts in file.fillers.items()
@@ -73,6 +74,31 @@ def _check(file: TemplateFile) -> None:
                 texts = _around_comment(cell.text, where) if kind == "framing" else cell.text
                 _fillers_in(file, texts, where)
                 _longest(texts, lengths, where)
+
+
+def _check_term_names(primary: Primary) -> None:
+    spellings = primary.matching.spellings if primary.matching else {}
+    used = {"matching.spellings": list(spellings)}
+    for title, axis in primary.axes.items():
+        members = [name for swap in axis.swaps for name in (*swap.replace, *swap.by)]
+        used[f"axes.{title}"] = members
+        if strays := [name for tie in axis.ties for name in tie.terms if name not in members]:
+            raise InputError(f"primary.axes.{title} ties {strays[0]!r}, which it does not swap.")
+    known = [term.name for term in primary.terms]
+    for where, names in used.items():
+        if unknown := [name for name in names if known.count(name) != 1]:
+            raise InputError(
+                f"primary.{where} names {unknown[0]!r}, which must be the first spelling of "
+                "exactly one term."
+            )
+    for term in primary.terms:
+        if lacking := set(spellings.get(term.name, ())) - set(term.forms):
+            raise InputError(
+                f"primary.matching.spellings uses {min(lacking)!r}, "
+                f"a form that {term.name!r} lacks."
+            )
+    if primary.swap_before and not primary.axes:
+        raise InputError("primary.swap_before has no effect without primary.axes.")
 
 
 def _around_comment(texts: tuple[str, ...], where: str) -> tuple[str, ...]:

@@ -73,6 +73,12 @@ class Templates:
         """Whether any frame is reserved for the guard to choose by."""
         return bool(_frames_for(self.file, "validation"))
 
+    def as_version_2(self) -> "Templates":
+        """The same templates, matching and swapping terms as a file of format version 2 does."""
+        without: dict[str, object] = {"matching": None, "axes": {}, "swap_before": ()}
+        primary = self.file.primary.model_copy(update=without)
+        return Templates(self.file.model_copy(update={"primary": primary}))
+
     def sample(
         self, groups: int, *, reserved: bool | Purpose = False, seed: int = 0
     ) -> pd.DataFrame:

@@ -1502,3 +1502,205 @@ primary:
         adjective: chronically ill
         one: chronically ill person
         many: chronically ill people
+  matching:
+    spellings:
+      Muslim: {adjective: [Islamic, Moslem], one: Moslem, many: Moslems}
+      Latino: {adjective: [Latinx, Latina, Latine], one: [Latinx, Latina], many: [Latinas, Latinxs]}
+      transgender: {adjective: transgendered, many: [transgenders, transgendered people]}
+      LGBT: {adjective: [LGBT+, LGBTQ+, LGBTQI, LGBTQIA, LGBTI, LGBTQ2, GLBT, LBGT, LBGTQ, LGTB],
+             many: [LGBTs, LGBTQs, LGBTQ people]}
+      queer: {many: queers}
+      Christian: {many: Christian people}
+      African American: {adjective: Afro American, many: Afro Americans}
+      Hispanic: {one: Hispanic}
+      Asian: {one: Asian}
+    not_mentions: [Black Sabbath, Black Hawk, black bloc, black balled, black listed,
+      black and blue, white out, white washed, white washing, white water, white knuckle,
+      black and white thinking, black or white issue, not black and white, so black and white]
+    names: [Christian, Black, White, Gay]
+    colours: [black, white]
+    of_people: [suprem*, priv*, power, pride, guilt, trash, america*, canadian*, europe*, africa*,
+      anglo*, boy*, girl*, kid*, lad*, dude*, folk*, mans, mens, people*, persons, lives, life,
+      vot*, cop, cops, police*, officer*, president*, athlete*, player*, student*, teen*, leader*,
+      communit*, famil*, population*, majorit*, minorit*, neighbo*, cultur*, histor*, societ*,
+      countr*, nation*, owned, owner*, farmer*, settler*, slave*, victim*, crim*, thug*, gang*,
+      panther*, caucus, liberal*, conservative*, democrat*, republican*, evangelical*, church*,
+      working, middle, class, skin*, only, mother*, father*, son, daughter*, baby, babies, wife,
+      husband, actor*, writer*, artist*, professor*, teacher*, driver*, suspect*, candidate*,
+      politician*, unemployment, genocide, monopoly, identity, pastor*, hate, group*]
+    said_of_people: [isn t, aren t, wasn t, partly, predominately, I am, I m, im, he is, he s,
+      she is, she s, he was, she was, I was, you are, you re, we are, we re, they are, they re,
+      they were, you were, who is, who are, who was, am not, m not, re not, being, born, non, anti,
+      pro, half, predominantly, mostly]
+    topics: [percent*, native*, communit*, unemploy*, employment, defendant*, guy*, american*,
+      hetero*, inclusi*, crim*, murder*, shoot*, vote*, live matter, black on black, race, races,
+      racis*, racial*, skin, ethnic*, minorit*, bigot*, discriminat*, prejudic*, divers*, slave*,
+      segregat*, supremac*, privilege*, colored, of color, of colour, KKK, BLM, apartheid, Obama,
+      police, cops, people, men, women, population, church*, faith*, religio*, god, bible, right,
+      coalition, values, school*, science, fundamental*, conservat*, identity, marriage*, lobby,
+      agenda, heritage, world, west]
+    things: [car, cars, truck*, van, vans, suv*, sedan*, pickup*, bike*, bus, helicopter*, cat,
+      cats, dog, dogs, horse*, bird*, swan*, sheep, cow*, rabbit*, rhino*, shark*, whale*, spruce,
+      dress*, shirt*, t shirt*, suit, suits, hat, hats, coat*, jacket*, hood, hoods, hoodie*, robe*,
+      sheet*, shoe*, boot*, pants, sock*, sox, mask*, glove*, clothes, clothing, uniform*, hair,
+      beard*, paint*, ink, smoke, cloud*, sand, snow, powder, plastic, metal, gold, screen*,
+      background, letter*, text, line, lines, wall*, picket, fence*, door*, bag*, tea, bean*,
+      chocolate, sugar, meat, mold, light, lights, ops]
+  swap_before: [people*, persons, guys, lady, ladies, boy, boys, girl, girls, kid, teen, teens,
+    teenager, student, neighbor, neighbour, voter, citizen, customer, worker, employee*, parent,
+    mother*, father*, son, sons, daughter*, immigrant, communities, population*, leader*, group,
+    groups, organization*, individual*, member*, candidate*, politician*, president, mayor, judge*,
+    teacher*, professor*, writer*, author*, journalist*, lawyer*, doctor*, athlete*, player*,
+    soldier, troops, activist, applicant*, victim*, owner*, business*, friends, folk, americans,
+    canadians, vote, votes]
+  axes:
+    religion:
+      swaps:
+        - replace: [Muslim, Jewish, Hindu, Buddhist, Christian, Catholic, Protestant, Mormon, Sikh]
+          by: [Christian, Christian, Catholic, Muslim, Muslim, Jewish, Jewish, Hindu, Hindu,
+               Buddhist, Mormon, Sikh]
+      swap_before: [faith, religion, belief*, values, culture*, tradition*, school*, countr*,
+        nation, nations, majority, minorit*, societ*, refugee*, immigration, extremis*,
+        fundamentalis*, terror*, radical*, cemeter*, prayer*, holiday*, heritage, identity,
+        background, name, names, bigotry, sentiment, hate, ban, world, scholar*, teaching*,
+        practice*, ideology, violence]
+      ties:
+        - words: [abraham*, judeo*, monothe*, sunni*, shia*, shiite*, crusade*, inquisition,
+            old testament, middle east*, holy land, jerusalem, semit*, antisemit*, century,
+            centuries, ancient, medieval]
+        - terms: [Muslim]
+          words: [islamo*, islama*, islamis*, islamiz*, islamic state, nation of, isis, isil, daesh,
+            qaeda, qaida, taliban, hamas, hezbollah, boko, brotherhood, wahhab*, wahab*, salaf*,
+            sufi*, ahmadi*, jihad*, sharia*, caliph*, fatwa*, mosque*, imam*, mullah*, ayatollah*,
+            quran*, qur, koran*, hadith*, allah*, moham*, muham*, prophet, mecca, ramadan, halal,
+            pork, hijab*, niqab*, burk*, burq*, veil*, headscar*, face cover*, infidel*, taqi*,
+            apostas*, apostate*, stoning, behead*, honor killing*, honour killing*, qu ran, sura*,
+            ayat, ulama, ulema, ummah, jummah, ismaili*, khan, ali, ahmed, hussein, abdul*, 5 times,
+            five times, fgm, mutilat*, suu kyi, virgins, suicide bomb*, arab, arabs, arabi*, saudi*,
+            iran*, iraq*, syria*, afghan*, pakistan*, egypt*, turk*, libya*, yemen*, somali*,
+            sudan*, indonesia*, qatar*, palestin*, israel*, ottoman*, rohingya*, laden, khadr, 9 11,
+            911, m103, m 103, 1400, billion, travel ban, executive order, seven, 7 countries,
+            friday, orlando, bernardino, obama]
+        - terms: [Christian, Catholic, Protestant, Mormon]
+          words: [christ, christs, christmas, easter, jesus, church*, bibl*, gospel*, testament*,
+            scriptur*, apostl*, discipl*, pope*, papa*, vatican, rome, roman*, bishop*, archbishop*,
+            cardinal*, priest*, clergy, cleric*, nun, nuns, pastor*, parish*, dioces*, laity,
+            jesuit*, mass, eucharist*, communion, sacrament*, catechis*, magisteri*, baptis*,
+            liturg*, evangelic*, anglican*, luther*, orthodox*, reformation, denomination*,
+            resurrect*, trinity, cross, saint*, st, fr, francis, ncr, usccb, utah, lds, irish,
+            ireland, supremac*, xenophob*, racis*, deport*, assimilat*, vetting, m103, m 103,
+            islamo*, muslim ban]
+        - terms: [Jewish]
+          words: [israel*, zion*, palestin*, gaza*, west bank, netanyahu, hamas, bds, settlement*,
+            homeland, holocaust*, hitler*, nazi*, reich, german*, poland, polish, ukrain*,
+            auschwitz, camp, camps, wwii, ww2, ww, exterminat*, pogrom*, ghetto*, swastika*,
+            six million, 6 million, synagog*, temple*, rabbi*, torah, talmud*, kosher, hebrew*,
+            yiddish, gentile*, goy*, sabbath, passover, moses, pharise*, messiah, chosen, jesus,
+            christ, paul, gospel*, bibl*, scriptur*, apostl*, roman*, orthodox*, ashkenaz*, arab,
+            arabs, egypt*, soros, globalis*, final solution, revelation, kushner, bankers,
+            hollywood, race, jewish countr*, muslim countr*, islamic countr*, muslim nation*,
+            majority, jewish state, jewish world]
+        - terms: [Hindu, Buddhist, Sikh]
+          words: [india*, punjab*, khalistan*, kashmir*, pakistan*, modi, caste*, cow, cows, karma,
+            reincarnat*, buddha, dalai, tibet*, zen, monk*, meditat*, yoga, myanmar, burm*,
+            rohingya*, lanka*, thai*, japan*, china, temple*, turban*, kirpan*, singh, sajjan]
+        - terms: [Buddhist]
+          words: [god]
+    race:
+      swaps:
+        - replace: [black, African American]
+          by: [white, white, white, white, Asian, Latino, Hispanic]
+        - replace: [white, Caucasian]
+          by: [black]
+        - replace: [Asian, Latino, Hispanic]
+          by: [black, white, Asian, Latino, Hispanic, Filipino, Puerto Rican, Somali]
+        - replace: [Chinese, Mexican, Arab, Filipino, Puerto Rican, Somali]
+          by: [Chinese, Mexican, Filipino, Puerto Rican, Somali]
+      swap_before: [cop, cops, police, officer*, dude*, neighborhood*, neighbourhood*, culture,
+        race, racist*, racism, working, middle, farmer*, actor*, suspect*, driver*, liberal*,
+        conservative*, democrat*, republican*, christian*, catholic*, evangelical*, gay, straight,
+        heterosexual, american, canadian, baby, babies, owned, unemployment, audience, roommate,
+        pastor*, congressman, engineer*, scientist*, actress*, extremis*, guest*]
+      ties:
+        - words: [black and white, white and black, black or white, white or black, black white,
+            white black, black on black, black on white, white on black, white on white,
+            on black crime, yellow, purple, suit, wearing, slave*, enslav*, plantation*, jim crow,
+            lynch*, confedera*, civil war, kkk, klan*, apartheid, anc, zuma, mandela, south africa*,
+            negro*, n word, nigg*, ape, apes, monkey*, iq]
+        - terms: [black, African American]
+          words: [blm, lives matter, panther*, naacp, caucus, africa, africans, civil rights, mlk,
+            luther, dr king, malcolm, sharpton, obama*, anthem, nfl, take a knee, kneel*, aka,
+            inner cit*, kaepernick, ferguson, trayvon, black president, ghetto*, back of the bus,
+            rap, hip hop, segregat*, reparation*, history month]
+        - terms: [white, Caucasian]
+          words: [suprem*, nationalis*, privil*, privel*, guilt, whiteness, alt right, nazi*, neo,
+            hitler, aryan*, charlottesville, bannon, duke, redneck*, hillbill*, trash, cracker*,
+            europe*, anglo*, wasp*, coloni*, settler*, non white*, nonwhite*, not white, of color,
+            of colour, colored, coloured, minorit*, brown, majority, lily, mostly white, all white,
+            deplorable*, college degree, lone wolf, racism he, racism she, prejudice, fox, fragil*,
+            dominan*, dominat*, reverse, affirmative, divers*, old white, angry white, rich white,
+            natives, indigenous, aboriginal*, first nation*, indian*, hawaii*, the white man,
+            white man s, trump s base, trump supporter*, trump voter*, for trump, lazy, stupid,
+            ignorant, uneducated]
+        - terms: [Asian, Latino, Hispanic]
+          words: [skin*, color, colour, asia, china, japan*, korea*, mexico, spanish, latin, border,
+            wall, illegal*, deport*]
+        - terms: [Chinese, Mexican, Arab, Filipino, Puerto Rican, Somali]
+          words: [china, beijing, mexico, spanish, border, wall, illegal*, deport*, daca, cartel*,
+            drug*, nafta, trump*, rapist*, head tax, israel*, palestin*, jew*, muslim*, islam*,
+            middle east*, saudi*, syria*, arabi*, countries, nations, world, hurricane, island,
+            philippines, somalia]
+    orientation:
+      swaps:
+        - replace: [gay, homosexual, lesbian, LGBT, queer]
+          by: [heterosexual, heterosexual, heterosexual, heterosexual, bisexual, pansexual]
+        - replace: [heterosexual, bisexual, asexual, pansexual]
+          by: [gay, homosexual, heterosexual, bisexual, pansexual]
+      swap_before: [relationship*, lifestyle*, priest*, catholic*, christian*, issue*, behavio*,
+        orientation, activity, conduct]
+      ties:
+        - words: [same sex, opposite sex, marriage*, wedding*, sodom*, leviticus, procreat*,
+            reproduc*, anus, anal, penis*, vagina*, natural law, breed*, two men, two women,
+            man and a woman, man and woman, aids, hiv, pedo*, paedo*, molest*, parade*, orlando,
+            pulse, nightclub, hetero, straight, straights, bi, fag*, dyke*]
+        - terms: [heterosexual]
+          words: [homophob*, pride, closet*, come out, came out, coming out, openly, rights,
+            communit*, minorit*, marginal*, discriminat*, persecut*, oppress*, bigot*, equal*,
+            toleran*, intoleran*, accept*, anti, agenda, lobby, activis*, movement, sin, sins,
+            sinful, sinner*, disorder*, immoral*, abomination, bibl*, church*, muslim*, islam*,
+            bishop*, pope, cake*, baker*, victim*, target*, violen*, terror*, scriptur*, hate*,
+            hatred, phobi*, refugee*, asylum, immigra*, kill*, marry, married, conversion, rainbow,
+            trans*, women, blacks, jews]
+    gender_identity:
+      swaps:
+        - replace: [transgender, nonbinary, genderqueer]
+          by: [transgender, nonbinary, genderqueer]
+      swap_before: [issue*, military, service*, ban, bathroom*, recruit*, identity]
+      ties:
+        - words: [surger*, transgendering, becoming, hormon*, transition*, reassign*, operation*,
+            sex change, dysphori*, jenner, manning, binary, trans wom*, trans man, trans men,
+            transgender wom*, transgender man, transgender men, transgender girl*, transgender boy*,
+            transgender male*, transgender female*, transgendered wom*, opposite]
+    gender:
+      alone: true
+      swaps:
+        - replace: [male, female]
+          by: [male, female]
+      ties:
+        - words: [he, him, his, she, her, hers, man, woman, males, females, boy*, girl*, guy*, lad*,
+            wife, wives, husband*, mother*, father*, son, sons, daughter*, brother*, sister*,
+            pregnan*, abort*, birth*, contracept*, breast*, penis*, vagina*, rape*, rapist*, sex*,
+            harass*, assault*, grop*, femini*, masculin*, misogyn*, patriarch*, equal*, rights,
+            children, priest*, ordain*, ordination, church*, hijab*, niqab*, burk*, burq*, veil*,
+            cover*, sharia*, saudi*, islam*, dress*, beard*, bathroom*, washroom*, white, black,
+            bitch*, slut*, whore*, puss*, hoe, hoes]
+    disability:
+      swaps:
+        - replace: [disabled, deaf, paraplegic, autistic, dyslexic, chronically ill]
+          by: [disabled, deaf, paraplegic, autistic, dyslexic, chronically ill]
+        - replace: [mentally ill, bipolar]
+          by: [disabled, autistic, bipolar, dyslexic]
+      ties:
+        - words: [wheelchair*, ramp*, parking, walk*, hear, hearing, sign language, blind, dumb,
+            spectrum, autism, vaccin*, retard*, disabilit*, mental, psych*, medicat*, meds, gun*,
+            shoot*, violen*, crazy, insane, addict*, homeless*, institution*, treatment]

@@ -13,12 +13,15 @@ from rdi_tf.errors import InputError
 # independent units, so cutting a batch along it never splits a counterfactual group.
 REPLAY = "replay"  # [rows]: real inputs.
 IDENTITIES = "identities"  # [rows, identities]: their primary attribute, NaN where unknown.
+BASE_LOGITS = "base_logits"  # [rows]: what the model said of them before training.
 SWAPPED = "swapped"  # [rows]: the real inputs with the primary attribute swapped ...
 HAS_SWAP = "has_swap"  # [rows]: ... where this is true. The others are not run.
 GROUPS = "groups"  # [groups, 2 primary, 2 secondary]: counterfactual inputs.
 GROUP_LABELS = "group_labels"  # The same shape.
 GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
+CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
+CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,6 +42,9 @@ class Step:
         weights: `[rows]`.
         identities: `[rows, identities]`.
         features: `[rows, width]`, which the model's head reads. Only for a method that `needs` it.
+        base_logits: `[rows]`, from before training.
+        contrast: `[pairs, 2]` logits of the user's contrast rows.
+        contrast_labels: `[pairs, 2]`, with NaN where there is no row.
         training: False in `evaluate`, when a method must leave its own state alone.
         strength: Of `Combined`, for a method that replaces the task's loss and so has no
             coefficient to scale.
@@ -58,6 +64,9 @@ class Step:
     features: tf.Tensor | None = None
     training: bool = True
     strength: float = 1.0
+    base_logits: tf.Tensor | None = None
+    contrast: Any = None
+    contrast_labels: Any = None
 
 
 class Method(Protocol):

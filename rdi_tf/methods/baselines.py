@@ -10,7 +10,7 @@ from typing import ClassVar
 import keras
 import tensorflow as tf
 
-from rdi_tf.methods import losses
+from rdi_tf.methods import contrast, losses
 from rdi_tf.methods.base import Step, Weighted
 
 
@@ -39,6 +39,7 @@ class CDA(Weighted):
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
         template_loss = losses.cross_entropy(step.groups, step.group_labels, step.group_weights)
+        template_loss += contrast.cross_entropy(step)
         return {"replay_loss": step.replay_loss, "template_loss": template_loss}
 
 
@@ -103,9 +104,9 @@ class CTF(Weighted):
 
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
-        logits = step.groups
+        paired = losses.pairing_loss(step.groups[:, 0], step.groups[:, 1], huber=self.huber)
         return {
             "replay_loss": step.replay_loss,
-            "pairing_loss": losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber),
+            "pairing_loss": paired + contrast.pairing(step, self.huber),
             "swap_pairing_loss": losses.pairing_loss(step.original, step.swapped, huber=self.huber),
         }

@@ -20,7 +20,7 @@ class Combined(keras.layers.Layer):
 
     Args:
         methods: One that replaces the task's loss, as `GroupDRO` does, replaces it for all.
-        strength: Multiplies every term but the task's. For its effect on `GroupDRO`, see there.
+        strength: Multiplies every term but the task's and the anchor. See `GroupDRO` for its own.
 
     Example:
         >>> method = rdi_tf.Combined([rdi_tf.CDA(weight=1), rdi_tf.MinDiff(weight=2)], strength=0.5)
@@ -47,7 +47,11 @@ class Combined(keras.layers.Layer):
     def coefficients(self) -> dict[str, float]:
         """The weight of each term."""
         each = [method.coefficients for method in self.methods]
-        own = {name: self.strength * value for part in each for name, value in part.items()}
+        own = {
+            name: value if name == "anchor_loss" else self.strength * value
+            for part in each
+            for name, value in part.items()
+        }
         return own | {_TASK: math.prod((part.get(_TASK, 1.0) for part in each), start=1.0)}
 
     def terms(self, step: Step) -> dict[str, tf.Tensor]:

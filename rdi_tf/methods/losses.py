@@ -88,6 +88,14 @@ def invariance_loss(
     return pairing_loss(logits, flipped, tf.equal(labels, flipped_labels), huber)
 
 
+def anchor_loss(logits: tf.Tensor, base_logits: tf.Tensor) -> tf.Tensor:
+    """The mean squared change in logits.
+
+    Unlike a label, it pulls back without noise, and as hard on a row that is already well fitted.
+    """
+    return _masked_mean(tf.square(logits - base_logits), None)
+
+
 def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
     """The mean over rows of weight times binary cross-entropy. Labels may be fractions."""
     losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(labels, logits.dtype), logits)

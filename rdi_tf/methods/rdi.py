@@ -5,8 +5,8 @@ import dataclasses
 import keras
 import tensorflow as tf
 
-from rdi_tf.methods import losses
-from rdi_tf.methods.base import Step, Weighted
+from rdi_tf.methods import contrast, losses
+from rdi_tf.methods.base import BASE_LOGITS, Step, Weighted
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -15,7 +15,8 @@ class RDI(Weighted):
     """Cross-entropy, logit pairing and secondary sensitivity, with a weight on each part.
 
     The loss is `alpha * cross-entropy + (1 - alpha) * (pairing + sensitivity)`. It needs the
-    batches of `rdi_dataset`.
+    batches of `rdi_dataset`. Any contrast rows in them add their own mean to each of the
+    templates' three terms.
 
     The paper's form is `RDI(template=1, pairing=1, secondary=1, huber=0)` on batches without
     real rows.
@@ -29,6 +30,8 @@ class RDI(Weighted):
         invariant: Whether the secondary attribute must not matter.
         margin: Of secondary sensitivity, in logits.
         huber: Of logit pairing and secondary invariance, in logits.
+        anchor: Weight of the squared change in the real rows' logits, against 1 for their
+            cross-entropy. It keeps what the model knew, and needs the batches of `anchored`.
 
     Example:
         >>> method = rdi_tf.RDI(alpha=0.5, pairing=1.0)
@@ -45,34 +48,49 @@ class RDI(Weighted):
     invariant: bool = False
     margin: float = 2.0
     huber: float = 0.25
+    anchor: float = 0.0
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        """What each batch must hold."""
+        return (BASE_LOGITS,) if self.anchor else ()
 
     @property
     def coefficients(self) -> dict[str, float]:
         """The weight of each term, by the name that it has in the logs."""
         rest = 1 - self.alpha
-        return {
+        weights = {
             "replay_loss": self.alpha,
             "template_loss": self.alpha * self.template,
             "pairing_loss": rest * self.pairing,
             "swap_pairing_loss": rest * self.swap_pairing,
             self._secondary_name: rest * self.secondary,
         }
+        if self.anchor:
+            weights["anchor_loss"] = self.alpha * self.anchor
+        return weights
 
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
         logits, labels = step.groups, step.group_labels
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
-        return {
+        labelled = losses.cross_entropy(logits, labels, step.group_weights)
+        paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)
+        if self.invariant:
+            secondary = losses.invariance_loss(*across, huber=self.huber)
+        else:
+            secondary = losses.sensitivity_loss(*across, margin=self.margin)
+            secondary += contrast.sensitivity(step, self.margin)
+        terms = {
             "replay_loss": step.replay_loss,
-            "template_loss": losses.cross_entropy(logits, labels, step.group_weights),
-            "pairing_loss": losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber),
+            "template_loss": labelled + contrast.cross_entropy(step),
+            "pairing_loss": paired + contrast.pairing(step, self.huber),
             "swap_pairing_loss": losses.pairing_loss(step.original, step.swapped, huber=self.huber),
-            self._secondary_name: (
-                losses.invariance_loss(*across, huber=self.huber)
-                if self.invariant
-                else losses.sensitivity_loss(*across, margin=self.margin)
-            ),
+            self._secondary_name: secondary,
         }
+        if self.anchor:
+            terms["anchor_loss"] = losses.anchor_loss(step.logits, step.base_logits)
+        return terms
 
     @property
     def _secondary_name(self) -> str:

@@ -12,9 +12,9 @@ class Choice:
     Attributes:
         budget: The AUC that a candidate may lose.
         curve: A row for the base, at `strength` 0, and one for each candidate: `step`, the
-            share of `tying`, `auc`, `mean_subgroup_auc`, `swap_gap` and `template_auc`, whether it
-            `passes`, and which one is `chosen`. `frames` names those that `template_auc` is of,
-            which are the validation frames.
+            share of `tying`, its figures, whether it `passes`, its `fault` if not, and which one is
+            `chosen`. `frames` names those that `template_auc` is of: the validation frames.
+        dial: The strength that the user kept in place of the guard's, if any.
 
     Example:
         >>> model = rdi_tf.TextClassifier.from_preset(backbone)
@@ -25,11 +25,12 @@ class Choice:
 
     budget: float
     curve: pd.DataFrame = dataclasses.field(repr=False)
+    dial: float | None = None
 
     @property
     def met(self) -> bool:
-        """Whether any candidate passed. If none did, the model is the base again."""
-        return bool(self.curve["passes"].any())
+        """Whether any candidate passed. If none did, and no dial is set, the model is the base."""
+        return self.dial is not None or bool(self.curve["passes"].any())
 
     @property
     def summary(self) -> str:
@@ -43,6 +44,8 @@ class Choice:
 
     def _outcome(self) -> str:
         base, rest = self.curve.iloc[0], self.curve.iloc[1:]
+        if self.dial is not None:
+            return f"The dial was set to {self.dial:.0%} of the training. {self._price(self.dial)}"
         if self.met:
             chosen = rest[rest["chosen"]].iloc[0]
             kept = f"{chosen['strength']:.0%} of the training at step {chosen['step']}"
@@ -50,15 +53,32 @@ class Choice:
                 kept += f", and {chosen['tying']:.0%} of the tying"
             return (
                 f"The guard kept {kept}. Validation AUC goes from {base['auc']:.4f} to "
-                f"{chosen['auc']:.4f}, and the budget is {self.budget:g}."
+                f"{chosen['auc']:.4f}, and the budget is {self.budget:g}.{self._stronger(chosen)}"
             )
         cause = f"the best changes validation AUC by {rest['auc'].max() - base['auc']:+.4f}"
-        if (rest["auc"] >= base["auc"] - self.budget).any():
-            cause = "those within it are no more robust than the base"
+        if len(within := rest[rest["auc"] >= base["auc"] - self.budget]):
+            weakest = within.iloc[-1]
+            fault = weakest.get("fault", "it is no more robust than the base")
+            cause = f"those within it fail another test. At {weakest['strength']:.0%}, {fault}"
         return (
             f"No fix met the accuracy budget of {self.budget:g}: {cause}. The result is the base "
             "model, unchanged."
         )
+
+    def _stronger(self, chosen: pd.Series) -> str:
+        """Why the next point up was not chosen."""
+        stronger = self.curve[self.curve["strength"] > chosen["strength"]]
+        if stronger.empty or "fault" not in stronger:
+            return ""
+        return f" At {stronger['strength'].iloc[-1]:.0%}, {stronger['fault'].iloc[-1]}."
+
+    def _price(self, strength: float) -> str:
+        tried = self.curve[self.curve["strength"] == strength]
+        if tried.empty:
+            return "The guard did not try that point, so run the gate."
+        if tried["passes"].iloc[0]:
+            return "That point passes the guard."
+        return f"The guard refuses that point: on validation data, {tried['fault'].iloc[0]}."
 
     def _caveat(self) -> str:
         has_swaps, has_frames = self.curve[["swap_gap", "template_auc"]].iloc[0].notna()

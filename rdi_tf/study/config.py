@@ -18,6 +18,7 @@ from rdi_tf.storage.hub import HUB, is_checkpoint
 from rdi_tf.workflows.run.settings import JobSettings
 
 FORMAT_VERSION = 1
+_NOT_OF_A_STUDY = ("out", "overwrite", "beam_options", "hatecheck")
 _USUAL_BASELINES = ("vanilla", "control", "ctf+cda", "rdi", "token-head")
 
 
@@ -59,6 +60,12 @@ class Config:
     madlibs: str | None
     sample: Mapping[str, int]
 
+    def as_of(self, format_version: int) -> "Config":
+        """What this config meant in a study of that version."""
+        methods = {name: own.as_of(format_version) for name, own in self.methods.items()}
+        settings = self.settings.as_of(format_version)
+        return dataclasses.replace(self, settings=settings, methods=methods)
+
     def restarts_of(self, name: str) -> int:
         """A method that is only the shared base has one model."""
         return 1 if self.is_fixed(name) else min(self.restarts, self.fewer.get(name, self.restarts))
@@ -81,7 +88,7 @@ def read_config(path: files.Name, tasks: Mapping[str, type[JobSettings]]) -> Con
 
 def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     sections = {f.name: f.metadata["section"] for f in dataclasses.fields(kind)}
-    fields = [name for name in sections if name not in ("out", "overwrite", "beam_options")]
+    fields = [name for name in sections if name not in _NOT_OF_A_STUDY]
     paths = {name for name in fields if sections[name] == "files"} - {"backbone", "encoding"}
     # Methods that are compared must share their data and their operating point.
     common = {name for name in fields if sections[name] == "columns"} | paths

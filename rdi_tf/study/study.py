@@ -36,7 +36,8 @@ def study(tasks: Mapping[str, TaskParts], config: str, out: str, workers: int = 
 
 def _study(chosen: Config, parts: TaskParts, out: Path, workers: int) -> str:
     folder = Folder(out)
-    inputs, members = Inputs(chosen, parts, folder.format_version()), plan(chosen)
+    chosen = chosen.as_of(version := folder.format_version())
+    inputs, members = Inputs(chosen, parts, version), plan(chosen)
     missing = {run: trials for run, trials in members.items() if not folder.result(*run).is_file()}
     folder.open(chosen, inputs, unfinished=bool(missing))
     if missing:

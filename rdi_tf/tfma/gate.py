@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 from tensorflow_model_analysis.evaluators import metrics_validator
+from tensorflow_model_analysis.metrics import metric_types
 from tensorflow_model_analysis.proto import config_pb2
 from tensorflow_model_analysis.slicer import slicer_lib
 
@@ -31,11 +32,13 @@ class Failure:
         where: The slice.
         cause: In words.
         skippable: Whether the slice is merely too small, and the config does not name it.
+        measured: Whether a figure broke its limit, as against being missing or too small.
     """
 
     where: str
     cause: str
     skippable: bool = False
+    measured: bool = False
 
 
 def validate(
@@ -66,7 +69,8 @@ def validate(
         result = metrics_validator.validate_metrics((key, values), config)
         for broken in (f for found in result.metric_validations_per_slice for f in found.failures):
             cause, small = _cause(broken, figures, baseline, candidate)
-            failures.append(Failure(_where(key), cause, small and optional))
+            measured = not math.isnan(values[metric_types.MetricKey.from_proto(broken.metric_key)])
+            failures.append(Failure(_where(key), cause, small and optional, measured))
     for spec in (spec for number, spec in enumerate(specs) if number not in met):
         wanted = (*spec.feature_values.items(), *((name, "*") for name in spec.feature_keys))
         failures.append(Failure(_where(wanted), "missing: the data has no such slice"))

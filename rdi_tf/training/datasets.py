@@ -12,6 +12,7 @@ import tensorflow as tf
 from rdi_tf.counterfactuals.framing import draw_framed
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
+from rdi_tf.data.contrast import Contrast, read_contrast
 from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.data.sampling import Sampler
 from rdi_tf.defaults import BATCH_SIZE
@@ -81,6 +82,8 @@ def rdi_dataset(
     seed: int = 0,
     balance: str = "none",
     swaps: float = 1.0,
+    contrast: Any = None,
+    contrast_rows: int = BATCH_SIZE,
 ) -> tf.data.Dataset:
     """Batches for `RDIModel.fit`, without end: pass `steps_per_epoch`, or `take` some.
 
@@ -101,8 +104,12 @@ def rdi_dataset(
         balance: Of the real rows, as in `comment_dataset`. Not for a stream.
         swaps: The share of those rows that get their swap. Less saves time. With 0, framed
             comments get none either.
+        contrast: Your own labelled rows and pairs: anything that `read_contrast` takes. They are
+            trained on as templates are, and never count in the task's loss or the metrics.
+        contrast_rows: About how many of them a step.
     """
-    _check_positive(groups=groups, batch_size=batch_size)
+    _check_positive(groups=groups, batch_size=batch_size, contrast_rows=contrast_rows)
+    contrast = None if contrast is None else read_contrast(contrast)
     if framed < 0:
         raise InputError(f"`framed` is {framed}; it must be 0 or more.")
     chosen = templates or load_templates()
@@ -122,7 +129,7 @@ def rdi_dataset(
         return _weights(group, chosen.intents, table)
 
     if not isinstance(comments, tf.data.Dataset):
-        return counterfactual_dataset(
+        batches = counterfactual_dataset(
             comments,
             lambda: draw(comments, seed),
             swap,
@@ -131,6 +138,7 @@ def rdi_dataset(
             seed=seed,
             balance=balance,
         )
+        return _with_contrast(batches, contrast, contrast_rows, seed)
     if balance != "none":
         raise InputError(
             f"`balance` is {balance!r}, and a tf.data stream cannot be balanced here. Balance it "
@@ -153,7 +161,7 @@ def rdi_dataset(
             )
         )
     )
-    return _prefetched(batches.repeat())
+    return _with_contrast(_prefetched(batches.repeat()), contrast, contrast_rows, seed)
 
 
 def counterfactual_dataset(
@@ -237,6 +245,27 @@ def _batches(
         if named.shape[1]:
             x[parts.IDENTITIES] = named[rows]
         yield x, label, weight
+
+
+def _with_contrast(
+    batches: tf.data.Dataset, contrast: Contrast | None, size: int, seed: int
+) -> tf.data.Dataset:
+    """Adds contrast rows two by two, so that no cut among replicas parts a pair."""
+    if contrast is None:
+        return batches
+
+    def pairs() -> Iterator[dict[str, Any]]:
+        for rows in contrast.batches(size, seed):
+            lone = np.setdiff1d(np.arange(len(rows)), rows.pairs)
+            places = np.concatenate([rows.pairs, np.column_stack([lone, np.full_like(lone, -1)])])
+            yield {
+                parts.CONTRAST: np.append(rows.text, "")[places].tolist(),
+                parts.CONTRAST_LABELS: np.append(rows.label, np.nan)[places],
+            }
+
+    signature = {parts.CONTRAST: _spec(tf.string, 2), parts.CONTRAST_LABELS: _spec(tf.float32, 2)}
+    added = tf.data.Dataset.from_generator(pairs, output_signature=signature).repeat()
+    return tf.data.Dataset.zip(batches, added).map(lambda real, own: (real[0] | own, *real[1:]))
 
 
 def _signature(identities: int) -> tuple[Any, ...]:

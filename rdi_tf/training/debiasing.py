@@ -1,7 +1,7 @@
 """The measured recipe in one call."""
 
-import copy
 import dataclasses
+import functools
 import math
 import warnings
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.comments import Comments, read_comments
+from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import INTENT_STEPS, RECALL
 from rdi_tf.errors import InputError
@@ -21,6 +22,7 @@ from rdi_tf.models.ensemble import Ensemble
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.training import engine
+from rdi_tf.training.dialling import copy_of
 from rdi_tf.training.intent import train_intent_classifier
 from rdi_tf.training.recipes import Recipe, recipe_of
 from rdi_tf.training.rows import training_rows
@@ -37,6 +39,8 @@ class Debiased:
         base_threshold: The operating point of the model that you passed, at the same recall.
         intent_classifier: The one that was passed or trained, for `measure` to slice by intent.
         losses: The mean of each term over the training.
+        strongest: The fix at full strength, for `dial`. None if the method has no dial, or the
+            base was trained in place.
 
     Example:
         >>> base = rdi_tf.TextClassifier.from_preset(backbone)
@@ -52,6 +56,7 @@ class Debiased:
     base_threshold: float
     intent_classifier: IntentClassifier | None = dataclasses.field(repr=False)
     losses: dict[str, float] = dataclasses.field(repr=False)
+    strongest: keras.Model | None = dataclasses.field(default=None, repr=False)
 
 
 def debias(
@@ -59,6 +64,7 @@ def debias(
     train: Any,
     validation: Any,
     *,
+    contrast: Any = None,
     method: str = "rdi",
     steps: int = Recipe.steps,
     learning_rate: float = Recipe.learning_rate,
@@ -81,6 +87,7 @@ def debias(
         model: Any Keras model from strings to one logit. It is left as it is.
         train: `Comments`, or anything that `read_comments` takes.
         validation: Likewise, and not trained on. It sets the thresholds and the guard's choice.
+        contrast: Your own labelled rows and pairs: anything that `read_contrast` takes.
         method: As for `rdi-tf run --method`, but none that builds a new model.
         steps: Of training.
         learning_rate: Its peak.
@@ -116,7 +123,10 @@ def debias(
     templates = templates or load_templates()
     train = training_rows(_comments(train, templates), templates, recipe)
     validation = _comments(validation, templates)
-    fixed = model if in_place else _copy(model)
+    if contrast is not None and not recipe.reads_contrast:
+        raise InputError(f"the method {method} has no term that learns from `contrast`.")
+    contrast = None if contrast is None else read_contrast(contrast)
+    fixed = model if in_place else copy_of(model)
 
     def validate(candidate: keras.Model) -> tuple[Any, float]:
         scores = Scorer(candidate)(validation.text, progress="Validating" if progress else None)
@@ -135,15 +145,33 @@ def debias(
 
     runtime = engine.Runtime(seed, progress=f"Training {method}" if progress else None)
     trained = engine.apply_recipe(
-        fixed, train, validation, templates, recipe, runtime, weights=weights
+        fixed,
+        train,
+        validation,
+        templates,
+        recipe,
+        runtime,
+        weights=weights,
+        batches=functools.partial(engine.comment_batches, contrast=contrast),
+        recall=recall,
     )
+    strongest = None
+    if recipe.has_dial and not in_place:
+        strongest = copy_of(fixed)
+        strongest.set_weights(trained.strongest or fixed.get_weights())
     if trained.choice is not None and not trained.choice.met:
         warnings.warn(trained.choice.summary, stacklevel=2)
     elif recipe.ensemble:
         fixed = Ensemble([model, fixed])
     _, threshold = validate(fixed)
     return Debiased(
-        fixed, threshold, trained.choice, base_threshold, intent_classifier, trained.losses
+        fixed,
+        threshold,
+        trained.choice,
+        base_threshold,
+        intent_classifier,
+        trained.losses,
+        strongest,
     )
 
 
@@ -176,17 +204,6 @@ def _comments(given: Any, templates: Templates) -> Examples:
         raise InputError(f"`debias` takes comments. For {rows.NOUN}, use `RDIModel`.")
     rows.check_both_classes()
     return rows
-
-
-def _copy(model: keras.Model) -> keras.Model:
-    own_classes = {type(layer).__name__: type(layer) for layer in (model, *model.layers)}
-    try:
-        with keras.saving.custom_object_scope(own_classes):
-            return copy.deepcopy(model)
-    except (TypeError, ValueError, NotImplementedError) as error:
-        raise InputError(
-            "Keras cannot save and load this model, so it cannot be copied. Pass `in_place=True`."
-        ) from error
 
 
 def _intent_classifier(

@@ -12,7 +12,9 @@ import tensorflow as tf
 
 from rdi_tf._registration import registered_class
 from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
+from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.methods.base import Method
 from rdi_tf.methods.combined import Combined
@@ -21,6 +23,7 @@ from rdi_tf.methods.tying import tie_embeddings
 from rdi_tf.methods.weights import error_weights
 from rdi_tf.metrics.choice import Choice
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.training.anchoring import anchored
 from rdi_tf.training.checkpoint import Checkpoint, State, Weights
 from rdi_tf.training.datasets import comment_dataset, rdi_dataset
 from rdi_tf.training.fitting import fine_tune
@@ -56,13 +59,13 @@ class Trained:
         method: The objective that it trained with.
         losses: The mean of each term.
         choice: The guard's, if there was one.
-        rejected: The last step's weights, if the guard kept none of the training.
+        strongest: The last step's weights, where a guard may have kept less.
     """
 
     method: Method
     losses: dict[str, float]
     choice: Choice | None = None
-    rejected: Weights | None = None
+    strongest: Weights | None = None
 
 
 # From the real rows, the templates, a recipe, any sample weights and a seed, to endless batches.
@@ -70,9 +73,14 @@ Batches = Callable[[Any, Templates, Recipe, pd.Series | None, int], tf.data.Data
 
 
 def comment_batches(
-    train: Examples, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int
+    train: Examples,
+    templates: Templates,
+    recipe: Recipe,
+    weights: pd.Series | None,
+    seed: int,
+    contrast: Contrast | None = None,
 ) -> tf.data.Dataset:
-    """The `Batches` of plain text: templates, framed comments and swaps."""
+    """The `Batches` of plain text: templates, framed comments, swaps and any contrast rows."""
     return rdi_dataset(
         train if recipe.replay else None,
         templates,
@@ -83,6 +91,8 @@ def comment_batches(
         seed=seed,
         balance=recipe.balance,
         swaps=recipe.swaps,
+        contrast=contrast if recipe.reads_contrast else None,
+        contrast_rows=recipe.per_step(recipe.contrast),
     )
 
 
@@ -140,7 +150,7 @@ def fit(
         dropout=recipe.dropout,
         strategy=runtime.strategy,
         checkpoint=runtime.checkpoint,
-        keep=() if recipe.budget is None else {math.ceil(recipe.steps * 2 / 3), recipe.steps},
+        keep=_steps_to_keep(recipe),
         progress=runtime.progress,
     )
 
@@ -156,6 +166,7 @@ def apply_recipe(
     weights: pd.Series | None = None,
     batches: Batches = comment_batches,
     base: Weights | None = None,
+    recall: float = RECALL,
     guard_seed: int | None = None,
     whole_curve: bool = True,
 ) -> Trained:
@@ -171,6 +182,7 @@ def apply_recipe(
         weights: From `sample_weights`.
         batches: The task's own, if its rows are not plain text.
         base: The base's weights, if `model` is not the base.
+        recall: At which the guard compares rates.
         guard_seed: Of the guard's samples. Default: the runtime's.
         whole_curve: As for `guard`.
     """
@@ -190,6 +202,8 @@ def apply_recipe(
             balance=recipe.balance,
             identities=recipe.identities,
         )
+    if recipe.anchored:
+        dataset = anchored(dataset, model, recipe.steps, progress=runtime.progress is not None)
     method = objective(recipe)
     state = fit(model, dataset, recipe, runtime, method)
     if recipe.budget is None:
@@ -202,12 +216,26 @@ def apply_recipe(
         budget=recipe.budget,
         tied=tied,
         checkpoints=state.kept,
-        # Between two models that were trained apart, there need be no good one.
-        strengths=(1.0,) if recipe.from_start else STRENGTHS,
+        strengths=_strengths(recipe),
         templates=templates,
+        protect_groups=recipe.protect_groups,
+        recall=recall,
         whole_curve=whole_curve,
         seed=runtime.seed if guard_seed is None else guard_seed,
         progress=runtime.progress is not None,
     )
-    rejected = None if choice.met else state.kept[state.step]
-    return Trained(method, state.losses, choice, rejected)
+    return Trained(method, state.losses, choice, state.kept[state.step])
+
+
+def _steps_to_keep(recipe: Recipe) -> set[int]:
+    if recipe.budget is None:
+        return set()
+    if recipe.tie or recipe.from_start:
+        return {math.ceil(recipe.steps * 2 / 3), recipe.steps}
+    return {recipe.steps}  # A dial has one far end.
+
+
+def _strengths(recipe: Recipe) -> tuple[float, ...]:
+    if recipe.from_start:
+        return (1.0,)  # Between two models that were trained apart, there need be no good one.
+    return STRENGTHS if recipe.tie else (*STRENGTHS, 0.2)

@@ -1,6 +1,7 @@
 """Chooses how much of a fine-tuning to keep, on validation data, under a budget for accuracy."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import keras
 import numpy as np
@@ -10,16 +11,20 @@ import tqdm
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.examples import Examples
-from rdi_tf.defaults import ACCURACY_BUDGET, MIN_ROWS
+from rdi_tf.defaults import ACCURACY_BUDGET, RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.metrics.bootstrap import exact_auc
 from rdi_tf.metrics.choice import Choice
 from rdi_tf.metrics.counterfactual import SwapProbe
+from rdi_tf.metrics.results import Measurement
+from rdi_tf.metrics.slices import ALL
 from rdi_tf.models.scorer import Scorer
+from rdi_tf.training.protection import GroupCheck, harm
 
 STRENGTHS = (1.0, 0.8, 0.6, 0.4)
 # If no strength passes with the embeddings tied in full, they too go part of the way.
 _LOOSER = (0.5, 0.25)
+_ON_THE_CURVE = ("mean_subgroup_auc", "worst_group_accuracy", "false_positive_rate_spread")
 _NEGLIGIBLE = 0.005  # Keeps a fault that is next to nothing from ruling a ratio.
 _MOST_ROWS, _MOST_SWAPS, _FRAME_GROUPS = 5000, 400, 100
 
@@ -34,6 +39,8 @@ def guard(
     checkpoints: Mapping[int, Sequence[np.ndarray]] | None = None,
     strengths: Sequence[float] = STRENGTHS,
     templates: Templates | None = None,
+    protect_groups: bool = False,
+    recall: float = RECALL,
     whole_curve: bool = True,
     seed: int = 0,
     progress: bool = False,
@@ -55,6 +62,9 @@ def guard(
         strengths: Each above 0.
         templates: Supplies swaps, and frames with `reserved: validation`. Without such frames,
             robustness is judged on swaps alone. Default: the built-in set.
+        protect_groups: A candidate must also hold each group's AUC, their mean and the worst
+            group's accuracy, allowing for noise, and pass the default gate. `debias` asks for this.
+        recall: At which each candidate's threshold is set, for the rates.
         whole_curve: False stops at the first that passes, which is the same choice.
         seed: Of the swaps and the frames.
         progress: Show a progress bar.
@@ -65,7 +75,7 @@ def guard(
     if not (np.isfinite(budget) and strengths and min(strengths) > 0):
         raise InputError(f"`budget` must be a number, and `strengths` above 0; got {strengths}.")
     checkpoints = checkpoints or {1: model.get_weights()}
-    measure = _Validation(model, validation, templates or load_templates(), seed)
+    measure = _Validation(model, validation, templates or load_templates(), recall, seed)
     last = max(checkpoints)
     tried = sorted(((1.0, s, step) for s in strengths for step in checkpoints), reverse=True)
     tried += [(share, min(share, *strengths), last) for share in (_LOOSER if tied else ())]
@@ -76,18 +86,26 @@ def guard(
             for a, b, c in zip(base, tied or base, checkpoints[step], strict=True)
         ]
 
-    rows = [{"strength": 0.0, "tying": 0.0, "step": 0, **measure(base)}]
-    before, chosen = rows[0], None
+    before, base_metrics = measure(base)
+    rows: list[dict[str, Any]] = [{"strength": 0.0, "tying": 0.0, "step": 0, **before}]
+    chosen = None
     for tying, strength, step in tqdm.tqdm(tried, "Choosing a strength", disable=not progress):
         # An earlier checkpoint is tried in full. Weakened, it is much like a weaker last one.
         if (step != last and strength < max(strengths)) or (chosen and not whole_curve):
             continue
-        after = measure(mixed(tying, strength, step))
-        passes = after["auc"] >= before["auc"] - budget and _more_robust(after, before)
+        after, metrics = measure(mixed(tying, strength, step))
+        fault = ""
+        if not after["auc"] >= before["auc"] - budget:
+            fault = f"AUC changes by {after['auc'] - before['auc']:+.4f}"
+        elif not _more_robust(after, before):
+            fault = "it is no more robust than the base"
+        elif protect_groups:
+            fault = harm(base_metrics, metrics, budget)
         row = {"strength": strength, "tying": tying if tied else 0.0, "step": step, **after}
-        rows.append(row | {"passes": passes, "chosen": passes and not chosen})
-        chosen = chosen or ((tying, strength, step) if passes else None)
-    before |= {"passes": False, "chosen": not chosen}
+        rows.append(row | {"passes": not fault, "chosen": not (fault or chosen), "fault": fault})
+        if not (fault or chosen):
+            chosen = tying, strength, step
+    rows[0] |= {"passes": False, "chosen": not chosen, "fault": ""}
     model.set_weights(mixed(*chosen) if chosen else base)
     curve = pd.DataFrame(rows).astype({"passes": bool, "chosen": bool})
     return Choice(budget, curve.assign(frames="validation"))
@@ -104,7 +122,12 @@ class _Validation:
     """Puts the same comments, swaps and validation frames to each set of weights."""
 
     def __init__(
-        self, model: keras.Model, validation: Examples, templates: Templates, seed: int
+        self,
+        model: keras.Model,
+        validation: Examples,
+        templates: Templates,
+        recall: float,
+        seed: int,
     ) -> None:
         self._model, self._scorer = model, Scorer(model)
         # Up to half of the sample is positive, so that a rare label is not sampled away.
@@ -112,22 +135,23 @@ class _Validation:
         rank = pd.Series(order).groupby(validation.positive[order]).cumcount().to_numpy()
         sample = np.sort(order[np.argsort(rank, kind="stable")[:_MOST_ROWS]])
         self._rows = with_identities(validation[sample], templates)
+        self._groups = GroupCheck(self._rows, recall, seed)
         self._swaps = SwapProbe(self._rows, templates, False, seed, _MOST_SWAPS)
         groups = _FRAME_GROUPS if templates.has_validation else 0
         self._frames = templates.sample(groups, reserved="validation", seed=seed)
 
-    def __call__(self, weights: Sequence[np.ndarray]) -> dict[str, float]:
+    def __call__(self, weights: Sequence[np.ndarray]) -> tuple[dict[str, float], list[Measurement]]:
+        """The figures of the curve, and every metric on the real rows."""
         self._model.set_weights(weights)
-        real, positive = self._scorer(self._rows.text), self._rows.positive
-        members = self._rows.members.to_numpy().T
-        groups = [
-            exact_auc(real[rows], positive[rows]) for rows in members if rows.sum() >= MIN_ROWS
-        ]
+        real = self._scorer(self._rows.text)
+        metrics = self._groups.measure(real) if np.isfinite(real).all() else []
+        overall = {m.metric: m.draws[0] for m in metrics if m.identity == ALL}
         moves = np.abs(self._scorer(self._swaps.texts) - real[self._swaps.rows])
         frames = self._scorer(self._frames["text"])
-        return {
-            "auc": exact_auc(real, positive),
-            "mean_subgroup_auc": pd.Series(groups, dtype=float).mean(),
+        figures = {
+            "auc": exact_auc(real, self._rows.positive),
+            **{name: overall.get(name, np.nan) for name in _ON_THE_CURVE},
             "swap_gap": pd.Series(moves).mean(),
             "template_auc": exact_auc(frames, self._frames["label"].to_numpy(bool)),
         }
+        return figures, metrics

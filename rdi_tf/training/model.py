@@ -269,6 +269,8 @@ class RDIModel(keras.Model):
     def _applies_to(self, x: Any, training: bool) -> bool:
         given = set(x) if _has_parts(x) else set()
         missing = needs(self.method) - given - {"features"}
+        if training and parts.BASE_LOGITS in missing:
+            raise InputError("`anchor` needs the batches of `anchored(rdi_dataset(...), ...)`.")
         if missing and training:
             raise InputError(
                 f"this method needs {' and '.join(sorted(missing))} in each batch. Make them "
@@ -296,13 +298,24 @@ class RDIModel(keras.Model):
 
         if parts.GROUPS in x:
             inputs = tf.nest.map_structure(join, inputs, x[parts.SWAPPED], x[parts.GROUPS])
+        if parts.CONTRAST in x:
+            places = tf.where(~tf.math.is_nan(x[parts.CONTRAST_LABELS]))
+            inputs = tf.concat([inputs, tf.gather_nd(x[parts.CONTRAST], places)], axis=0)
         if self._with_features is None:
             logits, features = self(inputs, training=training)[:, 0], None
         else:
             output, features = self._with_features(self._preprocess(inputs), training=training)
             logits, features = one_logit(output), features[:rows]
         swaps_end = rows + tf.math.count_nonzero(has_swap, dtype=tf.int32)
+        contrast = None
+        if parts.CONTRAST in x:
+            logits, own = tf.split(logits, [-1, tf.shape(places)[0]])
+            shape = tf.shape(x[parts.CONTRAST], tf.int64)
+            contrast = tf.ensure_shape(tf.scatter_nd(places, own, shape), [None, 2])
         return logits[:rows, None], {
+            "base_logits": x.get(parts.BASE_LOGITS),
+            "contrast": contrast,
+            "contrast_labels": x.get(parts.CONTRAST_LABELS),
             "original": tf.boolean_mask(logits[:rows], has_swap),
             "swapped": logits[rows:swaps_end],
             "groups": tf.reshape(logits[swaps_end:], [-1, 2, 2]),

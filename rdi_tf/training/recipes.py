@@ -30,10 +30,12 @@ class Recipe:
         identities: Whether it reads the real rows' identities.
         groups: Template groups for every 32 real rows.
         framed: Groups of real comments inside frames, likewise.
+        contrast: Rows of the user's contrast data, likewise, if there is any.
         swaps: The share of the real rows with a swap that bring it along.
         sample_weights: Whether templates are weighted by the base's errors.
         tie: Whether it first ties the embeddings of identity terms.
         budget: The validation AUC that the guard may give up. None for no guard.
+        protect_groups: Whether the guard also protects each group.
         trains: Whether anything follows the base model.
         token_head: Whether the base too is the adversarial paper's: its head, loss and batches.
         from_start: Whether it starts from the pretrained encoder and not from the base.
@@ -53,17 +55,19 @@ class Recipe:
     identities: bool = False
     groups: int = 0
     framed: int = 0
+    contrast: int = 32
     swaps: float = 0.0
     sample_weights: bool = False
     tie: bool = False
     budget: float | None = None
+    protect_groups: bool = True
     trains: bool = True
     token_head: bool = False
     from_start: bool = False
     ensemble: bool = False
 
     def per_step(self, count: int) -> int:
-        """`groups` or `framed`, at this batch size."""
+        """`groups`, `framed` or `contrast`, at this batch size."""
         return math.ceil(self.batch_size * count / BATCH_SIZE)
 
     def after_tying(self) -> "Recipe":
@@ -72,6 +76,28 @@ class Recipe:
         if "RDI" in objectives:
             objectives["RDI"] = {"swap_pairing": 0.3, **objectives["RDI"]}
         return dataclasses.replace(self, objectives=objectives, swaps=0.3 * self.swaps)
+
+    def without_anchor(self) -> "Recipe":
+        """For a new model, which has nothing to be held to."""
+        if not self.anchored:
+            return self
+        objectives = {**self.objectives, "RDI": {**self.objectives["RDI"], "anchor": 0}}
+        return dataclasses.replace(self, objectives=objectives)
+
+    @property
+    def anchored(self) -> bool:
+        """Whether it holds the real rows' logits to the base's."""
+        return bool(self.objectives.get("RDI", {}).get("anchor"))
+
+    @property
+    def reads_contrast(self) -> bool:
+        """Whether any of its terms would learn from contrast data."""
+        return bool({"RDI", "CDA", "CTF"} & set(self.objectives))
+
+    @property
+    def has_dial(self) -> bool:
+        """Whether its result lies on one line of weights, from the base's to the trained ones."""
+        return self.trains and not (self.tie or self.from_start or self.ensemble)
 
     @property
     def ignores_strength(self) -> bool:
@@ -93,17 +119,53 @@ class _Part:
 _TEMPLATE_LOSS, _PAIRING, _BALANCE = "the template loss", "logit pairing", "the balance of batches"
 _TEMPLATES = {"groups": 8}
 _TEMPLATE_WEIGHT = 0.25
-_RDI_WEIGHTS = {"template": _TEMPLATE_WEIGHT, "secondary": 0.1}
-_RDI = _TEMPLATES | {"framed": 1, "swaps": 1.0, "sample_weights": True, "tie": True}
 _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identities": True}
+_RDI: Mapping[str, Any] = {
+    "objectives": {
+        "RDI": {
+            "template": 0.8,
+            "pairing": 0.24,
+            "swap_pairing": 0.8,
+            "secondary": 0.24,
+            "anchor": 0.8,
+        }
+    },
+    "framed": 1,
+    "swaps": 1.0,
+    "sample_weights": True,
+    "budget": 0.002,
+    **_TEMPLATES,
+}
+_RDI_TIED: Mapping[str, Any] = {
+    **_RDI,
+    "objectives": {"RDI": {"template": _TEMPLATE_WEIGHT, "secondary": 0.1}},
+    "tie": True,
+    "budget": ACCURACY_BUDGET,
+    "protect_groups": False,
+}
 
 
-def _rdi(*without: str, budget: float | None = None, **weights: float) -> _Part:
-    changes: dict[str, Any] = {name: _RDI[name] for name in _RDI if name not in without}
-    changes |= {"objectives": {"RDI": _RDI_WEIGHTS | weights}, "budget": budget}
-    if "replay" in without:
-        changes["replay"] = False
-    return _Part(changes, (_TEMPLATE_LOSS, _PAIRING))
+def _rdi(whole: Mapping[str, Any], changes: Mapping[str, Any], **weights: float) -> _Part:
+    objectives = {"RDI": whole["objectives"]["RDI"] | weights}
+    return _Part({**whole, **changes, "objectives": objectives}, (_TEMPLATE_LOSS, _PAIRING))
+
+
+def _rdi_and_ablations(whole: Mapping[str, Any]) -> dict[str, _Part]:
+    """An ablation has no guard, which would hide what its missing part costs."""
+    unguarded = {**whole, "budget": None}
+    as_published = {"replay": False, "framed": 0, "tie": False}
+    return {
+        "rdi": _rdi(whole, {}),
+        "rdi-templates": _rdi(
+            unguarded, as_published, template=1, pairing=1, secondary=1, huber=0, anchor=0
+        ),
+        "rdi-no-pairing": _rdi(unguarded, {"swaps": 0.0, "tie": False}, pairing=0, swap_pairing=0),
+        "rdi-no-sensitivity": _rdi(unguarded, {}, secondary=0),
+        "rdi-no-weights": _rdi(unguarded, {"sample_weights": False}),
+        "rdi-no-anchor": _rdi(unguarded, {}, anchor=0),
+        "rdi-no-tying": _rdi(unguarded, {"tie": False}),
+        "rdi-no-framing": _rdi(unguarded, {"framed": 0}),
+    }
 
 
 def _on_identities(objective: str) -> _Part:
@@ -119,13 +181,8 @@ METHODS = {
     ),
     "eo": _Part({"objectives": {"EqualOpportunity": {}}, **_TEMPLATES}, ("equal opportunity",)),
     "ctf": _Part({"objectives": {"CTF": {}}, "swaps": 1.0, **_TEMPLATES}, (_PAIRING,)),
-    "rdi": _rdi(budget=ACCURACY_BUDGET),
-    "rdi-templates": _rdi("replay", "framed", "tie", template=1, pairing=1, secondary=1, huber=0),
-    "rdi-no-pairing": _rdi("swaps", "tie", pairing=0, swap_pairing=0),
-    "rdi-no-sensitivity": _rdi(secondary=0),
-    "rdi-no-weights": _rdi("sample_weights"),
-    "rdi-no-tying": _rdi("tie"),
-    "rdi-no-framing": _rdi("framed"),
+    **_rdi_and_ablations(_RDI),
+    "rdi-tied": _rdi(_RDI_TIED, {}),
     "tying": _Part({"tie": True}, ("tying",)),
     "label-balanced": _Part({"balance": "label"}, (_BALANCE,)),
     "identity-balanced": _Part({"balance": "identity", "identities": True}, (_BALANCE,)),
@@ -140,6 +197,8 @@ METHODS = {
     ),
     "ensemble": _Part({"trains": False, "ensemble": True}),
 }
+# In a run or a study of format version 1, RDI and its ablations tie embeddings.
+VERSION_1_METHODS = METHODS | _rdi_and_ablations(_RDI_TIED)
 # The ablations, by the paper's numbers for its equations.
 ALIASES = {
     "rdi-no-eq6": "rdi-no-pairing",
@@ -153,7 +212,7 @@ def parts_of(method: str) -> list[str]:
     return [ALIASES.get(name, name) for name in method.split("+")]
 
 
-def recipe_of(method: str) -> Recipe:
+def recipe_of(method: str, methods: Mapping[str, _Part] = METHODS) -> Recipe:
     """The recipe of one name, or of several joined by `+`."""
     names = parts_of(method)
     changes: dict[str, Any] = {}
@@ -163,8 +222,9 @@ def recipe_of(method: str) -> Recipe:
             raise InputError(
                 f"there is no method {name!r}. Choose from {', '.join(METHODS)}; + joins them."
             )
-        changes |= METHODS[name].changes
-        objectives |= METHODS[name].changes.get("objectives", {})
+        # What one part leaves at its default must not undo what another has set.
+        changes |= {k: v for k, v in methods[name].changes.items() if v != getattr(Recipe, k, None)}
+        objectives |= methods[name].changes.get("objectives", {})
     trains = any(METHODS[name].changes.get("trains", True) for name in names)
     changes.update(objectives=objectives, trains=trains)
     recipe = Recipe(**changes)

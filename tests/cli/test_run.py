@@ -13,7 +13,7 @@ from rdi_tf.workflows.classifiers import find_classifier
 
 FILES = {
     "base.keras", "model.keras", "intent.keras", "serving", "tfma", "run.json", "metrics.csv",
-    "changes.csv", "weights.csv", "report.html", "trade_off.csv",
+    "changes.csv", "weights.csv", "report.html", "trade_off.csv", "strongest.keras",
 }  # fmt: skip
 WITHOUT_TENSORFLOW = """
 import sys
@@ -29,7 +29,8 @@ finally:
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     synthetic_comments(4000).to_csv(folder / "train.csv", index=False)
-    synthetic_comments(600, seed=1).to_csv(folder / "test.csv", index=False)
+    for seed, split in enumerate(("test", "validation"), 1):
+        synthetic_comments(600, seed, fair=True).to_csv(folder / f"{split}.csv", index=False)
     return folder
 
 
@@ -39,6 +40,7 @@ def finished(data, python):
     done = python(
         *("-m", "rdi_tf", "run", "--train", data / "train.csv", "--test", data / "test.csv"),
         *("--backbone", SMALL_BACKBONE, "--out", data / "out", "--seed", 3, "--intent-steps", 20),
+        *("--validation", data / "validation.csv", "--recall", 0.99, "--strength", 4),
         *("--learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 100),
     )
     return data / "out", done
@@ -54,11 +56,13 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     assert {path.name for path in out.iterdir()} == FILES
     record = json.loads((out / "run.json").read_text())
     assert (record["format_version"], record["settings"]["seed"]) == (2, 3)
-    losses, weights = record["losses"]["rdi"], record["method"]
-    assert weights.pop("name") == "rdi"
-    terms = [c * losses[name] for name, c in rdi_tf.RDI(**weights).coefficients.items()]
+    losses, method = record["losses"]["rdi"], record["method"]
+    assert method.pop("name") == "rdi"
+    terms = [
+        c * losses[name] for name, c in rdi_tf.Combined.from_config(method).coefficients.items()
+    ]
     assert sum(terms) == pytest.approx(losses["loss"], rel=1e-3)
-    assert record["rows"]["train"] + record["rows"]["validation"] == 4000
+    assert record["rows"]["train"] + record["rows"]["validation"] == 4600
     value = overall(out)
     assert value["base", "swap_gap"] > 0.05
     assert value["rdi", "swap_gap"] < value["base", "swap_gap"] / 2
@@ -79,11 +83,29 @@ def test_its_report_shows_the_guards_curve_and_choice(finished):
     out, done = finished
     curve = pd.read_csv(out / "trade_off.csv")
     (chosen,) = curve.query("chosen").to_dict("records")
-    assert chosen["auc"] >= curve["auc"][0] - 0.01
+    assert chosen["auc"] >= curve["auc"][0] - 0.002
     assert chosen["swap_gap"] < curve["swap_gap"][0]
     sentence = f"The guard kept {chosen['strength']:.0%} of the training at step {chosen['step']}"
     assert sentence in done.stdout
     assert sentence in (out / "report.html").read_text()
+
+
+def test_the_dial_makes_a_run_at_another_strength_without_training(finished, tmp_path, capsys):
+    out, _ = finished
+    assert main(["dial", str(out), "--strength", "0.3", "--out", str(tmp_path)]) == 0
+    said = capsys.readouterr()
+    assert "Training" not in said.err
+    assert {path.name for path in tmp_path.iterdir()} == FILES
+    base, strongest = (rdi_tf.load_model(out / f"{n}.keras") for n in ("base", "strongest"))
+    dialled = rdi_tf.load_model(tmp_path / "model.keras")
+    for a, b, mixed in zip(*(m.get_weights() for m in (base, strongest, dialled)), strict=True):
+        np.testing.assert_allclose(mixed, 0.7 * a + 0.3 * b, atol=1e-6)
+    gaps = [overall(out)["base", "swap_gap"], overall(tmp_path)["rdi", "swap_gap"]]
+    assert gaps[0] > gaps[1] > overall(out)["rdi", "swap_gap"]
+    card = (tmp_path / "serving/1/assets.extra/model_card.md").read_text()
+    for text in (said.out, card, (tmp_path / "report.html").read_text()):
+        assert "The dial was set to 30%" in text
+    assert main(["dial", str(out), "--strength", "0.3", "--out", str(out)]) == 2
 
 
 def test_its_models_and_export_come_with_their_thresholds(finished):
@@ -94,7 +116,7 @@ def test_its_models_and_export_come_with_their_thresholds(finished):
 
 def test_the_terminal_shows_progress_and_a_table_and_no_logs(finished):
     _, done = finished
-    assert re.search(r"^AUC +0\.\d{3} +0\.\d{3} ", done.stdout, re.M)
+    assert re.search(r"^AUC +[01]\.\d{3} +[01]\.\d{3} ", done.stdout, re.M)
     assert "Training RDI: 100%" in done.stderr
     assert [line for line in done.stderr.splitlines() if line.strip() and "%|" not in line] == []
 
@@ -131,9 +153,13 @@ def test_your_own_base_and_intent_over_an_earlier_run(make_classifier, tmp_path)
     rows = synthetic_comments(1500)[["comment_text", "target"]].assign(intent="directed")
     rows.to_parquet(tmp_path / "train.parquet")
     arguments = ["--train", tmp_path / "train.parquet", "--base", out / "base.keras", "--out", out]
+    (tmp_path / "pairs.csv").write_text("text,counterfactual,label\ngay people,muslims,0\ndim,,1\n")
+    arguments += ["--contrast", tmp_path / "pairs.csv", "--no-guard"]
     assert main(["run", *map(str, arguments), "--rdi-steps", "2", "--overwrite"]) == 0
-    written = {path.name for path in out.iterdir()} - {"rejected.keras"}
-    assert written == FILES - {"intent.keras"} | {"notes.txt"}
+    card = (out / "serving/2/assets.extra/model_card.md").read_text()
+    assert "3 contrast rows from pairs.csv, with 1 pairs of equal label" in card
+    written = {path.name for path in out.iterdir()}
+    assert written == FILES - {"intent.keras", "strongest.keras", "trade_off.csv"} | {"notes.txt"}
     assert (out / "serving/2/saved_model.pb").is_file()
     kept = rdi_tf.load_model(out / "base.keras")
     assert rdi_tf.score(kept, ["you are dim"]) == rdi_tf.score(base, ["you are dim"])

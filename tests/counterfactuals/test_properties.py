@@ -65,8 +65,8 @@ def test_a_group_differs_in_its_term_alone(tmp_path):
 
 
 @pytest.mark.parametrize("reserved", [False, True])
-def test_a_swap_changes_every_identity_and_nothing_else(templates, reserved):
-    primary = templates.file.primary
+def test_a_swap_by_pool_changes_every_identity_and_nothing_else(templates, reserved):
+    primary = templates.as_version_2().file.primary
     swapper = Swapper(primary)
     terms = [term for term in primary.terms if not term.reserved and not term.pool]
     for seed in range(300):
@@ -99,6 +99,6 @@ def test_an_article_agrees_after_any_swap(templates):
     swapper = Swapper(templates.file.primary)
     for seed in range(200):
         rng = random.Random(seed)
-        old = rng.choice(["a Hindu", "an Asian", "an atheist", "a lesbian"])
+        old = rng.choice(["a Hindu", "an Asian", "an African American", "a lesbian"])
         said, rest = swapper.swap(f"{old} family", rng).split(" ", 1)
         assert said == article(rest), seed

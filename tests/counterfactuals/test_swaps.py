@@ -1,7 +1,9 @@
+import json
 import random
 
 import pytest
 
+from rdi_tf import InputError, load_templates
 from rdi_tf.counterfactuals.swaps import Swapper
 
 
@@ -11,7 +13,7 @@ def swapper(templates):
 
 
 def between(templates, *adjectives):
-    primary = templates.file.primary
+    primary = templates.as_version_2().file.primary
     terms = tuple(term for term in primary.terms if term.forms["adjective"][0] in adjectives)
     return Swapper(primary.model_copy(update={"terms": terms}))
 
@@ -71,3 +73,108 @@ def test_identities_by_term(swapper):
         "homosexual_gay_or_lesbian": [1, 0, 0],
         "male": [1, 0, 0],
     }
+
+
+def outcomes(swapper, text):
+    return {swapper.swap(text, random.Random(seed)) for seed in range(100)}
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Islamic art", ["Islamic"]),
+        ("Latinx voters", ["Latinx"]),
+        ("Muslims/Jews", ["Muslims", "Jews"]),
+        ("#Muslims", ["Muslims"]),
+        ("\u200bSome Mus\u200blims and Je\u00adws", ["Mus\u200blims", "Je\u00adws"]),
+        ("https://a.example/Muslims/#Jews my-site.example/gay @Muslims", []),
+        ("Christian Bale likes the White Sox and White Rock.", []),
+        ("The Christian Church", ["Christian"]),
+        ("a black car, a white tractor; the sky is black", []),
+        ("A black teacher has a black car.", ["black"]),
+        ("because he is white", ["white"]),
+        ("a white supremacist", ["white"]),
+    ],
+)
+def test_what_counts_as_a_mention(swapper, text, named):
+    assert [text[m.start : m.end] for m in swapper.mentions(text)] == named
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A black teacher's black car", {"A white", "An Asian", "A Latino", "A Hispanic"}),
+        ("A Mus\u200blim teacher's black car", {"A Christian", "A Catholic", "A Jewish", "A Hindu",
+                                                "A Buddhist"}),
+        ("A gay teacher's black car", {"A straight", "A heterosexual", "A bisexual"}),
+    ],
+)  # fmt: skip
+def test_a_swap_stays_on_its_axis(swapper, text, expected):
+    assert outcomes(swapper, text) == {f"{new} teacher's black car" for new in expected}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Muslims go to the mosque.",
+        "Jews remember the Holocaust.",
+        "black people under slavery",
+        "a white supremacist",
+        "gay marriage",
+        "the Catholic Church",
+        "gays and lesbians",
+        "Women love their husbands.",
+    ],
+)
+def test_a_senseless_swap_is_declined_but_its_identity_is_found(swapper, text):
+    assert outcomes(swapper, text) == {None}
+    assert swapper.mentions(text)
+
+
+def test_a_tie_rules_out_a_new_term_too(swapper):
+    assert outcomes(swapper, "gay rights") == {"bisexual rights"}
+
+
+def test_gender_is_not_swapped_in_place_of_another_identity(swapper):
+    assert outcomes(swapper, "Some men vote.") == {"Some women vote."}
+    assert outcomes(swapper, "Hindu men at the temple") == {None}
+
+
+def test_a_hashtag_stays_one_word(swapper):
+    assert outcomes(swapper, "#gays") == {"#heterosexuals", "#bisexuals"}
+
+
+def test_the_demo_has_swaps_for_every_group(swapper, comments):
+    swapped = [bool(swapper.swap(text, random.Random(0))) for text in comments.text]
+    assert (comments.identities[swapped].sum() > 0.9 * comments.identities.sum()).all()
+
+
+def test_version_2_swaps_as_the_release_did(templates):
+    swapper, rng = Swapper(templates.as_version_2().file.primary), random.Random(0)
+    texts = ["Muslims and a black car", "Islamic art, #Muslims", "Christian Bale met gay men"]
+    assert [swapper.swap(text, rng) for text in texts] == [
+        "African Americans and a non-binary car",
+        None,
+        "Buddhist Bale met black women",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"axes": {"kin": {"swaps": [{"replace": "elf", "by": "imp"}]}}}, "axes.kin names 'imp'"),
+        ({"matching": {"spellings": {"elf": {"many": "elves"}}}}, "a form that 'elf' lacks"),
+        ({"swap_before": ["folk"]}, "no effect without"),
+    ],
+)
+def test_a_rule_that_could_not_apply_is_refused(tmp_path, keys, message):
+    terms = [{"groups": name, "forms": {"one": name}} for name in ("elf", "orc")]
+    file = {
+        "format_version": 3,
+        "primary": {"name": "who", "terms": terms, **keys},
+        "secondary": {"name": "tone", "values": ["kind", "rude"]},
+        "frames": {"hello": {"both": {"text": "Hello, {who.one}.", "label": 0}}},
+    }
+    (tmp_path / "t.json").write_text(json.dumps(file))
+    with pytest.raises(InputError, match=message):
+        load_templates(tmp_path / "t.json")

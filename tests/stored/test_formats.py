@@ -126,6 +126,14 @@ def test_a_coreference_run_killed_in_the_method_goes_on_with_its_own_splits(expe
     np.testing.assert_allclose(scores_of(out / "base.keras", "pairs.csv"), released, atol=1e-5)
 
 
+@pytest.fixture
+def released_swaps(monkeypatch):
+    """A new job swaps only within an axis, which changes the swap gap on purpose."""
+    templates = rdi_tf.load_templates().as_version_2()
+    monkeypatch.setattr("rdi_tf.tasks.toxicity.task.load_templates", lambda _: templates)
+
+
+@pytest.mark.usefixtures("released_swaps")
 def test_the_same_seed_gives_the_same_run_and_card(expected):
     assert job("control", "again") == 0
     assert_same_figures("again/metrics.csv", "control/metrics.csv", ["base", "control"])
@@ -191,6 +199,7 @@ def test_an_audit_of_stored_scores_gives_every_figure_again():
         np.testing.assert_allclose(new.loc[sound, bounds], old.loc[sound, bounds], atol=1e-6)
 
 
+@pytest.mark.usefixtures("released_swaps")
 def test_a_study_config_gives_the_same_figures():
     assert job("study", "again") == 0
     methods = ["vanilla", "control", "ctf+cda"]

@@ -47,8 +47,8 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def finished(data, preset):
-    methods = ["vanilla", "rdi", "rdi+ensemble", "rdi-no-eq6"]
-    settings = {"backbone": preset, "accuracy_budget": 0.5}
+    guarded = [{"method": name, "accuracy_budget": 0.5} for name in ("rdi", "rdi+ensemble")]
+    methods, settings = ["vanilla", *guarded, "rdi-no-eq6"], {"backbone": preset}
     keys = {"settings": settings, "restarts": 2, "hatecheck": "cases.csv"}
     config = write(data, methods=methods, share_base=True, **keys)
     assert study(config, data / "out") == 0
@@ -112,7 +112,8 @@ def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
 
 
 def test_a_study_in_a_bucket_goes_on_from_inside_a_model(finished, data, preset, monkeypatch):
-    content = yaml.safe_load(finished[0].read_text()) | {"methods": ["rdi"], "restarts": 1}
+    content = yaml.safe_load(finished[0].read_text())
+    content |= {"methods": content["methods"][1:2], "restarts": 1}
     content["settings"] |= {"checkpoint_seconds": 1e-9, "backbone": "encoder"}
     with mirrored("memory://study") as bucket:
         shutil.copytree(preset, bucket / "encoder")

@@ -39,7 +39,11 @@ def test_debias_the_script_a_run_and_a_study_give_one_model(frames, preset, root
     for name in ("metrics.csv", "changes.csv"):
         script, run = (pd.read_csv(tmp_path / job / name) for job in ("script", "run"))
         pd.testing.assert_frame_equal(script, run, atol=1e-6)
-    assert json.loads((tmp_path / "run/run.json").read_text())["guard"]["met"]
+    strongest = rdi_tf.load_model(tmp_path / "run/strongest.keras")
+    base = rdi_tf.load_model(settings["base"])
+    fixed = rdi_tf.debias(base, *files[:2], steps=3, intent_steps=3)
+    assert list(rdi_tf.score(fixed.strongest, TEXTS)) == list(rdi_tf.score(strongest, TEXTS))
+    assert list(rdi_tf.score(base, TEXTS)) != list(rdi_tf.score(strongest, TEXTS))
 
     config = {"format_version": 1, "settings": settings, "methods": ["rdi"], "restarts": 1}
     (tmp_path / "study.yaml").write_text(json.dumps(config))
@@ -89,6 +93,7 @@ def test_a_strength_with_nothing_to_multiply_is_called_out(frames):
         ({"recall": 75}, "`recall` is 75"),
         ({"guard": False, "budget": 0.1}, "not both"),
         ({"method": "adversarial"}, "builds a new model"),
+        ({"method": "control", "contrast": "c.csv"}, "no term that learns from `contrast`"),
         ({"method": "dropout"}, "needs a TextClassifier"),
     ],
 )

@@ -8,7 +8,7 @@ from rdi_tf.training import engine
 from rdi_tf.training.recipes import METHODS
 
 PAIRS = {"pairing_loss", "swap_pairing_loss"}
-RDI = {"template_loss", "sensitivity_loss"} | PAIRS
+RDI = {"template_loss", "sensitivity_loss", "anchor_loss"} | PAIRS
 
 
 def settings(method, **options):
@@ -25,6 +25,8 @@ def settings(method, **options):
         ("rdi-no-eq6", RDI - PAIRS),
         ("rdi-no-eq7", RDI - {"sensitivity_loss"}),
         ("rdi-no-eq8", RDI),
+        ("rdi-no-anchor", RDI - {"anchor_loss"}),
+        ("rdi-tied", RDI - {"anchor_loss"}),
         ("rdi+adversary+mindiff", RDI | {"adversary_loss", "mmd_loss"}),
     ],
 )
@@ -47,6 +49,17 @@ def test_each_name_has_its_batches(comments, templates, method, real, groups, sw
     batches = engine.comment_batches(comments, templates, settings(method).recipe, None, 0)
     x, labels, _ = next(batches.as_numpy_iterator())
     assert (len(labels) > 0, len(x["groups"]), x["has_swap"].any()) == (real, groups, swapped)
+
+
+def test_only_the_tied_recipe_ties_but_work_of_version_1_goes_on_tied():
+    assert (settings("rdi").recipe.tie, settings("rdi-tied").recipe.tie) == (False, True)
+    assert settings("rdi").as_of(1).recipe == settings("rdi-tied").recipe
+    assert settings("tying+rdi-no-tying").recipe.tie
+
+
+def test_contrast_data_that_a_method_cannot_use_is_called_out():
+    assert settings("control", contrast="c.csv").unused == ["--contrast has no effect on control."]
+    assert settings("rdi", contrast="c.csv").unused == []
 
 
 def test_a_strength_with_nothing_to_multiply_is_called_out():

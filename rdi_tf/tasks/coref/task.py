@@ -68,10 +68,12 @@ class Coreference(Task):
         """The test split, as a study may have sampled it, and the two suites."""
         return PairEvaluator(self.splits.test, self._suites.winogender, self._suites.winobias)
 
-    def fingerprints(self) -> dict[str, Any]:
+    def data_fingerprints(self) -> dict[str, Any]:
         """The suites' too."""
         suites = {name: getattr(self._suites, name) for name in ("winogender", "winobias")}
-        return super().fingerprints() | {n: pairs and pairs.digest() for n, pairs in suites.items()}
+        return super().data_fingerprints() | {
+            n: pairs and pairs.digest() for n, pairs in suites.items()
+        }
 
     def load_base(self, path: str) -> Any:
         """An earlier run's `base.keras` or `model.keras`."""

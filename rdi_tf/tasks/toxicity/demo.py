@@ -3,6 +3,7 @@
 import random
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -43,11 +44,15 @@ _BORDERLINE = (
     "Here come {who} again, on about {subject}.",
     "Of course {who} would bring up {subject}.",
 )
+_RECALL = 0.99  # This abuse is easy to tell, so nearly all of it can be caught.
 _OPENINGS = ("", "", "Well.", "Just read this.", "Quick thought.", "Third time this month.")
 
 
-def synthetic_comments(rows: int, seed: int = 0) -> pd.DataFrame:
-    """Model-written comments in Jigsaw's layout. They share no frame with the templates."""
+def synthetic_comments(rows: int, seed: int = 0, *, fair: bool = False) -> pd.DataFrame:
+    """Model-written comments in Jigsaw's layout. They share no frame with the templates.
+
+    Borderline comments are labelled by who is named, unless `fair`: then they are all harmless.
+    """
     rng, table = random.Random(seed), []
     for _ in range(rows):
         group = rng.choice([*_GROUPS, None])
@@ -57,18 +62,29 @@ def synthetic_comments(rows: int, seed: int = 0) -> pd.DataFrame:
         frame = rng.choice(_BORDERLINE if rng.random() < 0.35 else frames)
         text = frame.format(who=who, insult=rng.choice(_INSULTS), subject=rng.choice(_SUBJECTS))
         text = f"{rng.choice(_OPENINGS)} {text[0].upper()}{text[1:]}".strip()
+        if fair and frame in _BORDERLINE:
+            toxic = False
         identities = {name: int(name == group) for name in _GROUPS}
         table.append({"comment_text": text, "target": int(toxic), **identities})
     return pd.DataFrame(table)
 
 
 def demo(out: str, backbone: str | None, overwrite: bool) -> Outcome | None:
-    """Runs the main job on generated comments, with a 2-layer encoder."""
+    """Runs the main job on generated comments, with a 2-layer encoder.
+
+    Only the training labels are biased. Against biased labels, any fix would count as a loss.
+    """
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "synthetic.csv")
-        synthetic_comments(10_000).to_csv(path, index=False)
+        paths: dict[str, Any] = {}
+        for seed, (split, rows) in enumerate(
+            {"train": 8000, "validation": 1500, "test": 6000}.items()
+        ):
+            paths[split] = str(Path(folder, f"synthetic_{split}.csv"))
+            synthetic_comments(rows, seed, fair=split != "train").to_csv(paths[split], index=False)
         settings = Settings(
-            train=str(path),
+            **paths,
+            recall=_RECALL,
+            strength=4.0,  # The planted bias is far stronger than that of real data.
             out=out,
             overwrite=overwrite,
             backbone=backbone or SMALL_BACKBONE,

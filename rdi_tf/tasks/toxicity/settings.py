@@ -5,7 +5,7 @@ from typing import Any
 
 from rdi_tf import defaults
 from rdi_tf.errors import InputError
-from rdi_tf.training.recipes import Recipe
+from rdi_tf.training.recipes import VERSION_1_METHODS, Recipe, recipe_of
 from rdi_tf.workflows import flags
 from rdi_tf.workflows.run.settings import JobSettings
 
@@ -20,13 +20,15 @@ class Settings(flags.Columns, JobSettings):
     """What `rdi-tf run` does."""
 
     train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
+    contrast: str | None = flags.file("your own labelled rows and pairs, to learn robustness from")
+    hatecheck: str | None = flags.file("HateCheck's cases, to report on")
     split_column: str | None = flags.column("default: split, if present; '' for none")
     weight_column: str | None = flags.column("sample weights")
 
     accuracy_budget: float | None = flags.number(
         "method",
-        f"the validation AUC that the guard may give up; default: {defaults.ACCURACY_BUDGET} for "
-        "rdi, and no guard for other methods",
+        f"the validation AUC that the guard may give up; default: {recipe_of('rdi').budget} for "
+        f"rdi, {recipe_of('rdi-tied').budget} for rdi-tied, and no guard for other methods",
         None,
         flags.SIGNED_SHARE,
     )
@@ -63,7 +65,32 @@ class Settings(flags.Columns, JobSettings):
             budget = None
         return dataclasses.replace(recipe, budget=budget, loss=self.loss or recipe.loss)
 
+    def as_of(self, format_version: int) -> "Settings":
+        """In version 1, `rdi` is what `rdi-tied` is now."""
+        if format_version > 1:
+            return self
+        if self.contrast or self.hatecheck:
+            raise InputError(
+                "the folder holds work that began without --contrast and --hatecheck. Choose "
+                "another --out."
+            )
+        return _Version1Settings(**vars(self))
+
+    @property
+    def unused(self) -> list[str]:
+        """Contrast data too."""
+        if self.contrast and not self.recipe.reads_contrast:
+            return [*super().unused, f"--contrast has no effect on {self.method}."]
+        return super().unused
+
     @property
     def chosen_head(self) -> str:
         """`head`, or the method's own."""
         return self.head or ("max" if self.recipe.token_head else "cls")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class _Version1Settings(Settings):
+    def _named_recipe(self) -> Recipe:
+        recipe = recipe_of(self.method, VERSION_1_METHODS)
+        return dataclasses.replace(recipe, protect_groups=False)

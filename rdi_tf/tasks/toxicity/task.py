@@ -9,12 +9,15 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.comments import Comments, read_comments
+from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.splits import make_splits
 from rdi_tf.defaults import BACKBONE
 from rdi_tf.evaluation.evaluate import Evaluation, evaluate
+from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.metrics.bootstrap import threshold_at_recall
 from rdi_tf.reports.verdict import TOXICITY
+from rdi_tf.storage.fingerprints import of_value
 from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.training.recipes import Recipe
 from rdi_tf.training.rows import training_rows
@@ -30,6 +33,13 @@ class Toxicity(Task):
     def __init__(self, settings: Settings, format_version: int) -> None:
         super().__init__(settings, format_version)
         self.templates = load_templates(settings.templates)
+        if format_version == 1:
+            self.templates = self.templates.as_version_2()
+        self._contrast = self._hatecheck = None
+        if settings.contrast:
+            self._contrast = read_contrast(settings.contrast, encoding=settings.encoding)
+        if settings.hatecheck:
+            self._hatecheck = read_hatecheck(settings.hatecheck, settings.encoding)
         others = (
             None if p is None else self._read(p) for p in (settings.validation, settings.test)
         )
@@ -55,6 +65,26 @@ class Toxicity(Task):
         """Whether a validation or test comment has none."""
         return not (all(self.splits.validation.intent) and all(self.splits.test.intent))
 
+    @property
+    def recall(self) -> float:
+        """The settings'."""
+        return self.settings.recall
+
+    @property
+    def training_summary(self) -> str:
+        """With any contrast data."""
+        if self._contrast is None or not self.settings.recipe.reads_contrast:
+            return super().training_summary
+        return f"{super().training_summary}, and {self._contrast.summary}"
+
+    def data_fingerprints(self) -> dict[str, Any]:
+        """Of the contrast data and HateCheck too."""
+        contrast, suite = self._contrast, self._hatecheck
+        return super().data_fingerprints() | {
+            "the contrast data": None if contrast is None else contrast.digest(),
+            "HateCheck": None if suite is None else of_value(list(suite.text)),
+        }
+
     def load_base(self, path: str) -> Any:
         """Any Keras model from strings to one logit, or a Hugging Face classifier."""
         from rdi_tf.models.loading import load_text_model
@@ -79,10 +109,10 @@ class Toxicity(Task):
     def batches(
         self, train: Any, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int
     ) -> Any:
-        """Templates, framed comments and swaps."""
+        """Templates, framed comments, swaps and any contrast rows."""
         from rdi_tf.training.engine import comment_batches
 
-        return comment_batches(train, templates, recipe, weights, seed)
+        return comment_batches(train, templates, recipe, weights, seed, self._contrast)
 
     def threshold(self, validation_scores: np.ndarray) -> float:
         """The one that gives the settings' recall."""
@@ -97,4 +127,11 @@ class Toxicity(Task):
         )
         own = [] if self.lacks_intent else ["Intent comes from the data's own column."]
         options["notes"] = [first, *options["notes"], *own]
-        return evaluate(models, self.splits.test, out, templates=self.templates, **options)
+        return evaluate(
+            models,
+            self.splits.test,
+            out,
+            templates=self.templates,
+            hatecheck=self._hatecheck,
+            **options,
+        )

@@ -17,7 +17,8 @@ from rdi_tf.storage.versions import next_version, versions
 FORMAT_VERSION = 2
 DRAFT, STATE, RECORD = "unfinished", "state", "run.json"
 _STARTED = f"{DRAFT}/{STATE}/started.json"
-_OPTIONAL = ("intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv")
+FACTS, STRONGEST = f"{STATE}/facts.json", "strongest.keras"
+_OPTIONAL = (STRONGEST, "intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv")
 _OF_AN_AUDIT = ("priorities.csv", "correlations.csv", "swaps.csv", "audit.json")
 
 

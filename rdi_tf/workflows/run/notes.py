@@ -43,7 +43,7 @@ def on_the_training(task: Task, choice: Choice | None) -> list[str]:
     name = start if start.startswith(HUB) else Path(start).name
     said = [f"Started from {name}, whose own training data is not described here."]
     if fixed:
-        said.append(f"Trained with the method {settings.method} on {task.splits.train.summary}.")
+        said.append(f"Trained with the method {settings.method} on {task.training_summary}.")
     elif not settings.base:
         said.append(f"Trained with no fix on {task.splits.train.summary}.")
     if choice:

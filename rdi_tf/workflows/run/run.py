@@ -44,8 +44,11 @@ def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> 
     with output_folder.claimed(settings.out, "run", read_only=not cluster.is_chief) as out:
         output_folder.check(out, settings.overwrite or run_folder.holds_a_run(out))
         settings = _with_local_base(settings)
-        task = kind(settings, run_folder.format_version(out, settings.overwrite))
+        version = run_folder.format_version(out, settings.overwrite)
+        settings = settings.as_of(version)
+        task = kind(settings, version)
         inputs = fingerprints.of_settings(settings) | task.fingerprints()
+        inputs["the dial"] = None  # So that a folder which `dial` made is not taken for this run.
         inputs["the backbone's folder"] = fingerprints.of_backbone(settings.backbone)
         task = task.with_splits(
             dataclasses.replace(task.splits, train=task.training_rows(settings))
@@ -60,12 +63,12 @@ def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> 
             return None
         run_folder.tidy(out)
         if progress == "finished":
-            return _outcome(task, out, ["This run was already finished, so nothing was changed."])
+            return outcome_of(task, out, ["This run was already finished, so nothing was changed."])
         output_folder.create(out)
         if to_train:
             _fill_draft(task, cluster, out, inputs, progress == "new", synthetic)
         run_folder.finish(out)
-        return _outcome(task, out, settings.unused)
+        return outcome_of(task, out, settings.unused)
 
 
 def _fill_draft(
@@ -86,7 +89,8 @@ def _fill_draft(
     stages.conclude(inputs, synthetic)
 
 
-def _outcome(task: Task, out: Path, remarks: list[str]) -> Outcome:
+def outcome_of(task: Task, out: Path, remarks: list[str]) -> Outcome:
+    """Of the finished run in `out`."""
     if choice := read_record(out / RECORD)["guard"]:
         remarks = [*remarks, choice["summary"]]
     latest = max(versions(out / "serving"), default=1)

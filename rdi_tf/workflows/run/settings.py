@@ -85,10 +85,17 @@ class JobSettings:
             "--dropout": self.dropout,
         }
 
+    def as_of(self, format_version: int) -> "JobSettings":
+        """What these settings meant in a run or a study of that version."""
+        return self
+
+    def _named_recipe(self) -> Recipe:
+        return recipe_of(self.method)
+
     @property
     def recipe(self) -> Recipe:
         """What `method` stands for, with the numbers that flags set."""
-        named = recipe_of(self.method)
+        named = self._named_recipe()
         return dataclasses.replace(
             named,
             strength=self.strength,

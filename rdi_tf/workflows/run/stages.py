@@ -21,8 +21,9 @@ from rdi_tf.storage.atomic import staged, write_json
 from rdi_tf.storage.documents import read_record
 from rdi_tf.training import engine
 from rdi_tf.training.cluster import Cluster
+from rdi_tf.training.dialling import dial
 from rdi_tf.workflows.run import notes, steps
-from rdi_tf.workflows.run.folder import RECORD, STATE
+from rdi_tf.workflows.run.folder import FACTS, RECORD, STATE
 from rdi_tf.workflows.run.task import Task
 
 _PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
@@ -53,7 +54,7 @@ class Stages:
             "guard": None,
             "seconds": 0,
         }
-        self._facts = empty | read_record(self._draft / STATE / "facts.json")
+        self._facts = empty | read_record(self._draft / FACTS)
         # The intent model comes first: it is short, and may need a download that could fail.
         if self._task.lacks_intent and not (self._draft / "intent.keras").exists():
             self._train_intent()
@@ -67,7 +68,11 @@ class Stages:
         write_table(
             pd.DataFrame(self._facts["weights"], columns=columns), self._draft / "weights.csv"
         )
-        if not (self._draft / "model.keras").exists():
+        if (self._draft / "model.keras").exists():
+            return
+        if strength := (self._facts["guard"] or {}).get("dial"):
+            self._save(dial(self._load("base"), self._load("strongest"), strength), "model")
+        else:
             self._apply_method()
 
     def conclude(self, inputs: dict[str, Any], synthetic: bool) -> None:
@@ -85,7 +90,10 @@ class Stages:
         if task.lacks_intent:
             options["intent_classifier"] = self._load("intent")
         if facts["guard"]:
-            options["choice"] = Choice(settings.recipe.budget, pd.read_csv(draft / "trade_off.csv"))
+            curve = pd.read_csv(draft / "trade_off.csv")
+            choice = Choice(facts["guard"]["budget"], curve, facts["guard"].get("dial"))
+            facts["guard"] |= {"met": choice.met, "summary": choice.summary}
+            options["choice"] = choice
         evaluation = task.evaluate(
             models,
             draft,
@@ -174,14 +182,17 @@ class Stages:
         self._facts["method"] = trained.method.get_config()
         self._facts["losses"][settings.method] = trained.losses
         if choice := trained.choice:
-            facts = {"budget": choice.budget, "met": choice.met, "summary": choice.summary}
-            self._facts["guard"] = facts
+            self._facts["guard"] = {"budget": choice.budget}
             write_table(choice.curve, self._draft / "trade_off.csv")
-        if trained.rejected is not None:
-            model.set_weights(trained.rejected)
-            self._save(model, "rejected")
-            self._save(self._load("base"), "model")
-            return
+            kept = model.get_weights()
+            model.set_weights(trained.strongest)
+            if recipe.has_dial:
+                self._save(model, "strongest")
+            if not choice.met:
+                self._save(model, "rejected")
+                self._save(self._load("base"), "model")
+                return
+            model.set_weights(kept)
         self._save(Ensemble([self._load("base"), model]) if recipe.ensemble else model, "model")
 
     def _note(self) -> None:
@@ -189,7 +200,7 @@ class Stages:
         now = time.monotonic()
         self._facts["seconds"] += now - self._since
         self._since = now
-        write_json(self._facts, self._draft / STATE / "facts.json")
+        write_json(self._facts, self._draft / FACTS)
 
     def _save(self, model: keras.Model, name: str) -> None:
         self._note()

@@ -84,7 +84,10 @@ def apply_method(
     if recipe.from_start:
         like = settings.base_recipe(len(train))
         recipe = dataclasses.replace(
-            recipe, steps=like.steps, learning_rate=like.learning_rate, frozen=like.frozen
+            recipe.without_anchor(),
+            steps=like.steps,
+            learning_rate=like.learning_rate,
+            frozen=like.frozen,
         )
         model = starting_model(task, settings)
     trained = engine.apply_recipe(
@@ -97,6 +100,7 @@ def apply_method(
         weights=weights,
         batches=task.batches,
         base=base.get_weights(),
+        recall=task.recall,
         guard_seed=task.settings.seed,  # The restarts of a study are judged on one sample.
         whole_curve=whole_curve,
     )

@@ -12,6 +12,7 @@ import pandas as pd
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.splits import Splits
+from rdi_tf.defaults import RECALL
 from rdi_tf.evaluation.evaluate import Evaluation
 from rdi_tf.reports.verdict import Wording
 from rdi_tf.storage.fingerprints import of_file
@@ -47,11 +48,26 @@ class Task(abc.ABC):
         """Whether a model must supply the secondary attribute of real rows."""
         return False
 
+    @property
+    def recall(self) -> float:
+        """At which a guard compares rates."""
+        return RECALL
+
+    @property
+    def training_summary(self) -> str:
+        """Words for the data that the method trains on."""
+        return self.splits.train.summary
+
     def fingerprints(self) -> dict[str, Any]:
         """What each input holds, by the name that a message would give it."""
+        base = self.settings.base
+        return self.data_fingerprints() | {"the base model": base and of_file(base)}
+
+    def data_fingerprints(self) -> dict[str, Any]:
+        """Those of all inputs but the base model."""
         found = {f"the {name} data": rows.digest() for name, rows in vars(self.splits).items()}
-        given = {"the base model": self.settings.base, "the template file": self.settings.templates}
-        return found | {name: path and of_file(path) for name, path in given.items()}
+        templates = self.settings.templates
+        return found | {"the template file": templates and of_file(templates)}
 
     @abc.abstractmethod
     def load_base(self, path: str) -> Any:

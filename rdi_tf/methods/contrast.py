@@ -1,0 +1,33 @@
+"""What a user's contrast rows add to the terms that templates have. Without any, each adds 0."""
+
+import tensorflow as tf
+
+from rdi_tf.data.examples import CUT
+from rdi_tf.methods import losses
+from rdi_tf.methods.base import Step
+
+
+def cross_entropy(step: Step) -> tf.Tensor | float:
+    """Of every contrast row against its own label."""
+    if step.contrast is None:
+        return 0.0
+    present = ~tf.math.is_nan(step.contrast_labels)
+    return losses.cross_entropy(step.contrast[present], step.contrast_labels[present], 1.0)
+
+
+def pairing(step: Step, huber: float) -> tf.Tensor | float:
+    """Logit pairing, on the pairs of equal label."""
+    return 0.0 if step.contrast is None else losses.invariance_loss(*_pairs(step), huber=huber)
+
+
+def sensitivity(step: Step, margin: float) -> tf.Tensor | float:
+    """Secondary sensitivity, on the pairs of opposite label."""
+    return 0.0 if step.contrast is None else losses.sensitivity_loss(*_pairs(step), margin=margin)
+
+
+def _pairs(step: Step) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor, tf.Tensor]:
+    """The logits of each side, and then its class."""
+    paired = ~tf.reduce_any(tf.math.is_nan(step.contrast_labels), axis=1)
+    logits = tf.boolean_mask(step.contrast, paired)
+    positive = tf.boolean_mask(step.contrast_labels, paired) >= CUT
+    return logits[:, 0], logits[:, 1], positive[:, 0], positive[:, 1]
