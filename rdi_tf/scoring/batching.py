@@ -2,13 +2,14 @@
 
 import abc
 import collections
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import tqdm
 
 from rdi_tf.data.texts import Texts
+from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 
 # Memory grows with a batch's tokens, so very long comments go a few at a time.
@@ -17,11 +18,23 @@ _WINDOW = 50_000
 
 
 class BatchScorer(abc.ABC):
-    """A classifier that takes any number of texts, and batches them itself."""
+    """A classifier that takes any number of texts, and batches them itself.
+
+    Attributes:
+        labels: The names of its outputs, the main one first. A lone output needs no name.
+    """
+
+    labels: Sequence[str] = ()
 
     @abc.abstractmethod
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
         """Returns probabilities, in order. `progress` labels a progress bar; None shows none."""
+
+    def label_scores(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns `[n, labels]` probabilities. A classifier with several labels overrides this."""
+        return self(texts, progress=progress)[:, None]
 
 
 def score_in_batches(
@@ -29,9 +42,10 @@ def score_in_batches(
 ) -> np.ndarray:
     """Scores each distinct text of a window once, beside others of its length.
 
-    Returns the scores in order. `progress` labels a progress bar; None shows none.
+    Returns the scores in order: `[n]`, or `[n, k]` if `score` gives `k` a text and there is a text.
+    `progress` labels a progress bar; None shows none.
     """
-    found = np.empty(len(texts), np.float64)
+    found = np.empty(0, np.float64)
     with tqdm.tqdm(total=len(texts), desc=progress, disable=not progress) as bar:
         for start in range(0, len(texts), _WINDOW):
             window = list(texts[start : start + _WINDOW])
@@ -39,6 +53,8 @@ def score_in_batches(
             for batch in _batches(sorted(counts, key=len), size):
                 scores.update(dict(zip(batch, score(batch), strict=True)))
                 bar.update(sum(counts[text] for text in batch))
+            if not start:
+                found = np.empty((len(texts), *np.shape(scores[window[0]])), np.float64)
             found[start : start + _WINDOW] = [scores[text] for text in window]
     return found
 
