@@ -5,7 +5,7 @@ import itertools
 import os
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -24,7 +24,9 @@ from rdi_tf.counterfactuals.template_file import read_template_file
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 
-_BUILT_IN = Path(__file__).with_name("toxicity_en.yaml")
+OwnTerms = str | os.PathLike[str] | Iterable[str] | Mapping[str, str]
+
+_FOLDER = Path(__file__).parent
 HOLE = "\ue000"  # Keeps a comment's place while slots are filled, since it may have braces.
 _ARTICLE = re.compile(r"\{([aA])\}(?=(.*))", re.DOTALL)
 
@@ -105,9 +107,37 @@ class Templates:
         return pd.DataFrame(rows, columns=["group", "frame", "identity", "intent", "text", "label"])
 
 
-def load_templates(path: str | os.PathLike[str] | None = None) -> Templates:
-    """Reads a template file; by default the built-in, model-written English toxicity set."""
-    return Templates(read_template_file(_BUILT_IN if path is None else Path(files.local(path))))
+def load_templates(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    language: str | None = None,
+    terms: OwnTerms | None = None,
+) -> Templates:
+    """Reads a template file, or one of the built-in, model-written toxicity sets.
+
+    Args:
+        path: A template file of your own.
+        language: Which built-in set, such as `"de"`. Default: `"en"`.
+        terms: More identity terms: a file's path, a list, or a mapping from term to group.
+    """
+    if path is not None and language is not None:
+        raise InputError(
+            "give a template file or a language, not both: the language chooses a built-in file."
+        )
+    if terms is not None:
+        raise InputError("terms of your own cannot be added yet.")
+    source = _built_in(language or "en") if path is None else Path(files.local(path))
+    return Templates(read_template_file(source))
+
+
+def _built_in(language: str) -> Path:
+    sets = {p.stem.removeprefix("toxicity_"): p for p in _FOLDER.glob("toxicity_*.yaml")}
+    if language.lower() not in sets:
+        raise InputError(
+            f"there are no built-in templates for the language {language!r}; use "
+            f"{' or '.join(sorted(sets))}, or write a template file (docs/templates.md)."
+        )
+    return sets[language.lower()]
 
 
 def draw_groups(
@@ -125,27 +155,27 @@ def draw_groups(
             by_identity.setdefault(term.groups[0], []).append(term)
     while True:
         name = rng.choice(frames)
-        wordings, labels = _draft(file, file.frames[name], rng)
+        wordings, labels = draft(file, file.frames[name], rng)
         first, second = (rng.choice(terms) for terms in rng.sample(list(by_identity.values()), 2))
         text = []
         for term in (first, second):
             spelling = _spelling(term, rng)
-            text.append([_finish(wording, spelling) for wording in wordings])
+            text.append([finish(wording, spelling) for wording in wordings])
         yield Group(name, (first, second), text, labels)
 
 
 def render(file: TemplateFile, frame: Frame, rng: random.Random) -> tuple[list[str], list[int]]:
     """The two sentences of `frame` for one term, and their labels. `{comment}` becomes `HOLE`."""
     spelling = _spelling(rng.choice([t for t in file.primary.terms if not t.reserved]), rng)
-    wordings, labels = _draft(file, frame, rng, hole=True)
-    return [_finish(wording, spelling) for wording in wordings], labels
+    wordings, labels = draft(file, frame, rng, hole=True)
+    return [finish(wording, spelling) for wording in wordings], labels
 
 
 def _frames_for(file: TemplateFile, purpose: Purpose | None) -> list[str]:
     return [name for name, frame in file.frames.items() if frame.reserved == purpose]
 
 
-def _draft(
+def draft(
     file: TemplateFile, frame: Frame, rng: random.Random, hole: bool = False
 ) -> tuple[list[str], list[int]]:
     """A wording for each secondary value, in which only the primary term and articles are open."""
@@ -194,7 +224,9 @@ def _fill(file: TemplateFile, text: str, chosen: dict[str, str], rng: random.Ran
     return SLOT.sub(replace, text)
 
 
-def _finish(text: str, spelling: dict[str, str]) -> str:
+def finish(text: str, spelling: dict[str, str]) -> str:
+    """Fills in a term, by its `spelling` of each form, and then the articles."""
+
     def term(slot: re.Match[str]) -> str:
         if slot[2] is None:
             return slot[0]
