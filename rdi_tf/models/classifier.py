@@ -1,5 +1,6 @@
 """A Keras model from raw text to one logit."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import keras
@@ -11,8 +12,10 @@ from rdi_tf.models.encoders import packed_bert
 from rdi_tf.models.encoders.family import Family
 from rdi_tf.models.encoders.presets import family_of, load_checkpoint
 from rdi_tf.models.encoders.tokenizer import Tokenizer, windows
+from rdi_tf.models.labels import distinct_names, order_starting_with
 
-_FORMAT_VERSION = 1
+# Version 2 adds labels. A model that needs nothing of it is still written as version 1.
+FORMAT_VERSION = 2
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -26,6 +29,8 @@ class TextClassifier(keras.Model):
         truncate: If true, scoring too reads only the first window. By default it reads all of
             them and keeps the highest logit, so that abuse cannot hide behind a long preamble.
         fast: Run the backbone's weights through a faster pass that gives the same numbers.
+        labels: Names for several outputs, each with its own sigmoid. The first is the main one,
+            which a call returns; `label_logits_and_features` returns them all.
 
     Example:
         >>> model = rdi_tf.TextClassifier.from_preset(backbone)
@@ -41,6 +46,7 @@ class TextClassifier(keras.Model):
         max_length: int = MAX_LENGTH,
         truncate: bool = False,
         fast: bool = True,
+        labels: Sequence[str] = (),
         **kwargs: Any,
     ) -> None:
         family = family_of(backbone)
@@ -55,12 +61,15 @@ class TextClassifier(keras.Model):
         self.max_length = max_length
         self.truncate = truncate
         self.fast = fast
+        self._labels = "\0".join(distinct_names(labels))  # Keras would wrap a tuple to track it.
         self.supports_jit = False  # XLA has no string ops.
         for layer in family.unused_layers(backbone):
             layer.trainable = False
         self.dropout = keras.layers.Dropout(backbone.dropout, dtype=backbone.dtype_policy)
         self.head = keras.layers.Dense(
-            1, kernel_initializer=keras.initializers.TruncatedNormal(stddev=0.02), dtype="float32"
+            len(labels) or 1,
+            kernel_initializer=keras.initializers.TruncatedNormal(stddev=0.02),
+            dtype="float32",
         )
         self.head.build((None, self._build_below_head()))
         self.built = True
@@ -84,6 +93,24 @@ class TextClassifier(keras.Model):
     def family(self) -> Family:
         """What is particular to this kind of encoder."""
         return family_of(self.backbone)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The outputs' names, the main one first. Empty for one output with no name."""
+        return tuple(self._labels.split("\0")) if self._labels else ()
+
+    def with_labels(self, names: Sequence[str]) -> Self:
+        """A model whose labels start with `names`, in any letter case, and go on with the rest.
+
+        It is a copy, unless they are in that order already. An output with no name takes any one.
+        """
+        order = order_starting_with(names, self.labels)
+        if order == sorted(order):
+            return self
+        copy = self.from_config(self.get_config() | {"labels": [self.labels[i] for i in order]})
+        copy.set_weights(self.get_weights())
+        copy.head.set_weights([weight[..., order] for weight in self.head.get_weights()])
+        return copy
 
     def freeze(self, layers: int) -> None:
         """Fixes the embeddings and the lowest `layers` encoder layers. 0 frees everything.
@@ -126,6 +153,13 @@ class TextClassifier(keras.Model):
         self, text: tf.Tensor, training: bool | None = None
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The logits, and the `[n, width]` summary of each text that an `Adversary` probes."""
+        logits, features = self.label_logits_and_features(text, training)
+        return logits[:, :1] if len(self.labels) > 1 else logits, features
+
+    def label_logits_and_features(
+        self, text: tf.Tensor, training: bool | None = None
+    ) -> tuple[tf.Tensor, tf.Tensor]:
+        """As `logits_and_features`, with the `[n, k]` log odds of all the `labels`."""
         first_only = bool(training) or self.truncate
         text = tf.reshape(text, [-1])
         ids, lengths, owners = windows(self.tokenizer, text, self.max_length, first_only)
@@ -139,7 +173,7 @@ class TextClassifier(keras.Model):
         return int(self.backbone.hidden_dim)
 
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
-        """Each window's logit and features."""
+        """Each window's logits and features."""
         if self.is_fast:
             packed = self.packed(lengths, training)
             first = packed.first_token(packed.embed(ids), 0)
@@ -188,7 +222,7 @@ class TextClassifier(keras.Model):
     def get_config(self) -> dict[str, Any]:
         """Holds everything but the weights, so that loading needs no download."""
         return {
-            "format_version": _FORMAT_VERSION,
+            "format_version": FORMAT_VERSION if self.labels else 1,
             "name": self.name,
             "trainable": self.trainable,
             "backbone": keras.saving.serialize_keras_object(self.backbone),
@@ -196,13 +230,14 @@ class TextClassifier(keras.Model):
             "max_length": self.max_length,
             "truncate": self.truncate,
             "fast": self.fast,
+            **({"labels": list(self.labels)} if self.labels else {}),
         }
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         """Inverts `get_config`."""
         config = dict(config)
-        check_format_version("the classifier", config.pop("format_version"), _FORMAT_VERSION)
+        check_format_version("the classifier", config.pop("format_version"), FORMAT_VERSION)
         for part in ("backbone", "tokenizer"):
             config[part] = keras.saving.deserialize_keras_object(config[part])
         return cls(**config)

@@ -7,6 +7,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.models.labels import labels_of, order_starting_with
 from rdi_tf.models.logits import refuse_probabilities
 from rdi_tf.models.scorer import text_logits
 
@@ -39,13 +40,28 @@ class Ensemble(keras.Model):
     def call(self, text: tf.Tensor) -> tf.Tensor:
         """Returns `[n, 1]` logits."""
         text = tf.reshape(text, [-1])
-        logits = tf.stack([text_logits(member, text) for member in self.members], axis=1)
-        # In logs, so that scores very near 0 or 1 keep their order.
-        toxic, harmless = (
-            tf.reduce_logsumexp(tf.math.log_sigmoid(side), axis=1, keepdims=True)
-            for side in (logits, -logits)
-        )
-        return toxic - harmless
+        return _mean([text_logits(member, text)[:, None] for member in self.members])
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The members' labels, if they all have the same in the same order. Otherwise empty."""
+        found = {labels_of(member) for member in self.members}
+        return found.pop() if len(found) == 1 else ()
+
+    def label_logits_and_features(
+        self, text: tf.Tensor, training: bool | None = None
+    ) -> tuple[tf.Tensor, None]:
+        """The `[n, k]` log odds of all the `labels`. Members share no features, so None."""
+        if not self.labels:
+            return self(text), None
+        return _mean([m.label_logits_and_features(text, False)[0] for m in self.members]), None
+
+    def with_labels(self, names: Sequence[str]) -> "Ensemble":
+        """As `TextClassifier.with_labels`."""
+        order = order_starting_with(names, self.labels)
+        if order == sorted(order):
+            return self
+        return Ensemble([member.with_labels(names) for member in self.members])
 
     def compute_output_shape(self, input_shape: tuple[int | None, ...]) -> tuple[int | None, int]:
         """One logit a text."""
@@ -62,3 +78,12 @@ class Ensemble(keras.Model):
         config = dict(config)
         check_format_version("the ensemble", config.pop("format_version"), _FORMAT_VERSION)
         return cls(**keras.saving.deserialize_keras_object(config))
+
+
+def _mean(logits: Sequence[tf.Tensor]) -> tf.Tensor:
+    """The logit of the mean probability. In logs, so that scores near 0 or 1 keep their order."""
+    stacked = tf.stack(logits)
+    toxic, harmless = (
+        tf.reduce_logsumexp(tf.math.log_sigmoid(side), axis=0) for side in (stacked, -stacked)
+    )
+    return toxic - harmless

@@ -1,7 +1,7 @@
 """A Hugging Face sequence classifier as a `TextClassifier`, with the head that it came with."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import keras
@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from rdi_tf.data.columns import key, quoted
 from rdi_tf.errors import InputError
-from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.classifier import FORMAT_VERSION, TextClassifier
 from rdi_tf.models.encoders.family import TransformersLayout
 from rdi_tf.models.encoders.presets import FAMILIES, load_checkpoint
 from rdi_tf.models.encoders.transformers_files import transformers_file, transformers_json
@@ -34,20 +34,29 @@ class ImportedClassifier(TextClassifier):
         label: The checkpoint's name for that label.
         classes: How many labels share a softmax with it, itself included. 1 means a sigmoid.
         activation: The encoder's, as Transformers names it.
+        checkpoint_labels: All of the checkpoint's labels, in its own order.
         **kwargs: As for `TextClassifier`.
     """
 
     def __init__(
-        self, *args: Any, label: str, classes: int, activation: str, **kwargs: Any
+        self,
+        *args: Any,
+        label: str,
+        classes: int,
+        activation: str,
+        checkpoint_labels: Sequence[str] = (),
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
-        self.label, self.classes, self.encoder_activation = label, classes, activation
+        self.label = self.labels[0] if self.labels else label
+        self.classes, self.encoder_activation = classes, activation
+        self.checkpoint_labels = tuple(checkpoint_labels)
         # KerasHub may approximate the activation, which would move the scores.
         self.family.set_activation(self.backbone, _ACTIVATIONS[activation])
         width, layout = self.backbone.hidden_dim, self.family.transformers
         self.pooler = keras.layers.Dense(width, layout.pooler_activation, dtype="float32")
         self.pooler.build((None, width))
-        if classes > 1:
+        if classes > self.head.units:
             self.other_labels = keras.layers.Dense(classes - 1, dtype="float32")
             self.other_labels.build((None, width))
 
@@ -55,13 +64,19 @@ class ImportedClassifier(TextClassifier):
         _, first_token = super()._read(ids, lengths, training)
         pooled = self.pooler(first_token)
         log_odds = self.head(pooled)
-        if self.classes > 1:
+        if self.classes > self.head.units:
             log_odds -= tf.reduce_logsumexp(self.other_labels(pooled), axis=1, keepdims=True)
+        elif self.classes > 1:
+            rest = log_odds[:, None] - 1e9 * tf.eye(self.classes)
+            log_odds -= tf.reduce_logsumexp(rest, axis=2)
         return log_odds, first_token
 
     def get_config(self) -> dict[str, Any]:
         """Adds the shape of the head."""
         own = {"label": self.label, "classes": self.classes, "activation": self.encoder_activation}
+        if self.checkpoint_labels:
+            own["checkpoint_labels"] = list(self.checkpoint_labels)
+            own["format_version"] = FORMAT_VERSION
         return {**super().get_config(), **own}
 
 
@@ -80,19 +95,23 @@ def import_classifier(name: str) -> ImportedClassifier:
         cause = " ".join(str(error).split())[:300].rstrip(".")
         raise InputError(f"{name}: cannot be imported as a classifier: {cause}.") from error
     softmax = config.get("problem_type") != "multi_label_classification"
-    others = [i for i in range(len(labels)) if softmax and i != toxic]
+    others = [i for i in range(len(labels)) if i != toxic]
+    # The second class of a softmax over two says nothing that the first does not.
+    named = [toxic, *others] if len(labels) > (2 if softmax else 1) else []
     backbone, tokenizer = load_checkpoint(checkpoint, dropout=0.0)
     model = ImportedClassifier(
         backbone,
         tokenizer,
         max_length=backbone.max_sequence_length,
         label=labels[toxic],
-        classes=1 + len(others),
+        labels=[labels[i] for i in named],
+        checkpoint_labels=labels,
+        classes=len(labels) if softmax else 1,
         activation=activation,
     )
     model.pooler.set_weights(pooler)
-    model.head.set_weights([kernel[:, [toxic]], bias[[toxic]]])
-    if others:
+    model.head.set_weights([kernel[:, named or [toxic]], bias[named or [toxic]]])
+    if others and not named:
         model.other_labels.set_weights([kernel[:, others], bias[others]])
     return model
 
