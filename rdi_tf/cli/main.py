@@ -6,8 +6,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from rdi_tf.cli.arguments import make_parser
-from rdi_tf.cli.commands import RESUMABLE
+from rdi_tf.cli.arguments import RESUMABLE, make_parser
 from rdi_tf.cli.failures import describe
 from rdi_tf.cli.quiet import quiet
 

@@ -1,0 +1,36 @@
+"""`rdi-tf audit`."""
+
+import os
+from typing import Any
+
+from rdi_tf.cli.parsing import MODEL_HELP, Commands, add_command, add_settings
+from rdi_tf.workflows.audit_settings import AuditSettings
+
+
+def add_to(commands: Commands) -> None:
+    """Declares the flags."""
+    summary = "measure classifiers that you have, or their stored scores"
+    command = add_command(commands, "audit", audit, summary)
+    command.add_argument("source", metavar="FILE", help="labelled comments")
+    command.add_argument("--out", required=True, metavar="DIR", help="for the results")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    command.add_argument(
+        "--score-column",
+        metavar="NAME",
+        help="the first is the baseline; default: score",
+        **several,
+    )
+    command.add_argument("--model", metavar="MODEL", help=MODEL_HELP, **several)
+    add_settings(command, AuditSettings)
+
+
+def audit(source: str, out: str, score_column: list[str], model: list[str], **options: Any) -> None:
+    """Prints the headlines and the advice."""
+    from rdi_tf.cli import summary
+    from rdi_tf.reports.verdict import TOXICITY
+    from rdi_tf.workflows.audit import audit
+
+    evaluation = audit(source, out, score_column, model, AuditSettings(**options))
+    print(summary.headlines(evaluation.metrics, evaluation.changes, TOXICITY))
+    print(summary.advice(evaluation))
+    print(f"\nReport: {os.path.join(out, 'report.html')}")

@@ -1,0 +1,40 @@
+"""Declares a command and its flags."""
+
+import argparse
+import dataclasses
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+MODEL_HELP = (
+    "a .keras file, run, SavedModel, hf:// classifier, TF Serving address or FILE.py:FUNCTION"
+)
+
+
+def add_command(
+    commands: Commands, name: str, action: Callable[..., int | None], summary: str
+) -> argparse.ArgumentParser:
+    """`action` takes the command's arguments as keywords, and may return an exit status."""
+    # An abbreviation would stop working when a later flag shares its prefix.
+    command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    command.add_argument("--verbose", action="store_true", help="show the frameworks' logs")
+    command.set_defaults(command=action)
+    return command
+
+
+def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
+    """Adds a flag for each field of the dataclass `settings`."""
+    sections: dict[str, Any] = {}
+    for field in dataclasses.fields(settings):
+        options = dict(field.metadata)
+        section, _ = options.pop("section"), options.pop("rule", None)
+        if section not in sections:
+            sections[section] = command.add_argument_group(section)
+        if field.default is dataclasses.MISSING:
+            options["required"] = True
+        else:
+            options["default"] = field.default
+            if field.default is not None and field.default is not False:
+                options["help"] += f"; default: {field.default}"
+        sections[section].add_argument("--" + field.name.replace("_", "-"), **options)
