@@ -22,9 +22,11 @@ class BatchScorer(abc.ABC):
 
     Attributes:
         labels: The names of its outputs, the main one first. A lone output needs no name.
+        metered: Whether calls may cost money, so that it should be given all its texts at once.
     """
 
     labels: Sequence[str] = ()
+    metered = False
 
     @abc.abstractmethod
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
@@ -64,7 +66,8 @@ def score_lists(
 ) -> dict[str, np.ndarray]:
     """Scores each of `lists` with the model called `name`, and refuses what is not a number."""
     title = f"Scoring {name}" if progress else None
-    long = {key: texts for key, texts in lists.items() if len(texts) > _WINDOW}
+    metered = isinstance(scorer, BatchScorer) and scorer.metered
+    long = {key: texts for key, texts in lists.items() if len(texts) > _WINDOW and not metered}
     scores = {key: scorer(texts, progress=title) for key, texts in long.items()}
     rest = {key: texts for key, texts in lists.items() if key not in long}
     together = scorer([text for texts in rest.values() for text in texts], progress=title)
