@@ -13,6 +13,7 @@ _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
 MOST_CHARACTERS = 100_000
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+_WHOLE = re.compile(r"^([+-]?\d+)[.,]0+$")
 
 
 def is_number(word: str) -> bool:
@@ -92,6 +93,14 @@ def words(table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool) 
     return np.asarray(result.to_numpy(object)[codes])
 
 
+def ids(table: Table, column: str) -> np.ndarray:
+    """The column as strings that are equal where a person would say so, `""` for a blank."""
+    codes, spellings = _spellings(table, column)
+    # A column of whole numbers that has a blank is often saved as floats.
+    cells = pd.Series(spellings, dtype=object).str.strip().str.replace(_WHOLE, r"\1", regex=True)
+    return np.asarray(cells.mask(cells.str.lower().isin(BLANKS), "").to_numpy(object)[codes])
+
+
 def _spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
     """Each row's number in a list of the column's distinct strings, and that list."""
     cells = table.frame[column]
@@ -103,5 +112,8 @@ def _spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
 
 def cell_error(table: Table, column: str, position: int, cause: str) -> InputError:
     """An error that names the source, row, column and value."""
+    if column in table.borrowed:
+        origin, name, rows = table.borrowed[column]
+        return cell_error(origin, name, rows[position], cause)
     value = repr(table.frame[column].iloc[[position]].tolist()[0])[:60]
     return InputError(f"{table.place(position)}: {value} in column {column!r} {cause}.")

@@ -18,6 +18,7 @@ import pyarrow.parquet as pq
 from rdi_tf.data.columns import Role, key, quoted
 from rdi_tf.data.formats.delimited import read_cells, read_delimited
 from rdi_tf.data.formats.records import Record, frames_of_records, json_lines
+from rdi_tf.data.reading import Layout
 from rdi_tf.data.table import Table
 from rdi_tf.defaults import CHUNK_ROWS
 from rdi_tf.errors import InputError
@@ -34,7 +35,12 @@ def file_format(path: files.Name) -> str:
 
 
 def read_chunks(
-    source: Any, text: Role, encoding: str = "utf-8", header: Role | None = None
+    source: Any,
+    text: Role,
+    encoding: str = "utf-8",
+    header: Role | None = None,
+    *,
+    layout: Layout | None = None,
 ) -> Iterator[Table]:
     """Reads a path, a glob, a DataFrame or a `tf.data.Dataset`. All chunks have the same columns.
 

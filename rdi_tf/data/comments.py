@@ -6,12 +6,17 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rdi_tf.data import cells as values
 from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, label_role, text_role
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.identities import read_identities
+from rdi_tf.data.join import read_ids
+from rdi_tf.data.labels import read_labels
 from rdi_tf.data.read import read_table
+from rdi_tf.data.reading import Reading
+from rdi_tf.data.table import Table
 
 INTENTS = ("directed", "descriptive")
 SPLIT_NAMES = {
@@ -47,10 +52,12 @@ def read_comments(
     *,
     text_column: str | None = None,
     label_column: str | None = None,
+    label_columns: Sequence[str] | None = None,
     identity_columns: Sequence[str] | None = None,
     intent_column: str | None = None,
     weight_column: str | None = None,
     split_column: str | None = None,
+    id_column: str | None = None,
     intents: Sequence[str] = INTENTS,
     encoding: str = "utf-8",
     on_disk: bool = False,
@@ -64,12 +71,14 @@ def read_comments(
         source: A CSV, TSV, JSON Lines, Parquet, xlsx or TFRecord file, a glob of shards, a
             DataFrame, or a `tf.data.Dataset` of dicts or `(text, label)` pairs.
         text_column: Default: `comment_text`, `text` or `comment`.
-        label_column: Default: `target`, `toxicity`, `toxic` or `label`.
+        label_column: Default: `target`, `toxicity`, `toxic` or `label`. `""` reads no labels.
+        label_columns: Several labels instead, the main one first. A blank is then unknown.
         identity_columns: Each holds a number for one identity, or names or lists of identities.
             Default: those of Jigsaw's 24 and the WILDS groups that are present.
         intent_column: Default: `intent`, if present.
         weight_column: Sample weights. Default: none.
         split_column: Default: `split`, if present.
+        id_column: Names each row once. A Series of scores is matched to the rows by it.
         intents: The values that the intent column may hold.
         encoding: Of a text file.
         on_disk: Keep the text in a temporary file, and not in memory.
@@ -77,23 +86,43 @@ def read_comments(
     Raises:
         InputError: Naming the file, row and cause.
     """
-    text = text_role(text_column)
-    named = [label_column, intent_column, weight_column, split_column]
-    table = read_table(source, text, encoding, keep=columns_read(named, identity_columns))
+    reading = Reading(
+        text_column=text_column,
+        label_column=label_column,
+        label_columns=label_columns,
+        identity_columns=identity_columns,
+        intent_column=intent_column,
+        weight_column=weight_column,
+        split_column=split_column,
+        id_column=id_column,
+        encoding=encoding,
+    )
+    table = read_table(source, text_role(text_column), encoding, keep=reading.columns)
+    comments = comments_of(table, reading, intents)
+    if isinstance(source, pd.DataFrame) and not id_column:
+        comments = dataclasses.replace(comments, index=source.index)
+    if on_disk:
+        return comments
+    return dataclasses.replace(comments, text=np.fromiter(comments.text, object, len(comments)))
+
+
+def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comments:
+    """Checks the cells of `table`, whose text stays where it is."""
     names, size = list(table.frame.columns), len(table.frame)
-    text_name = text.require(names, table.source)
-    label = label_role(label_column).require(names, table.source)
-    intent = Role("intent", ("intent",), intent_column).find(names, table.source)
-    weight = Role("weight", (), weight_column).find(names, table.source)
-    split = Role("split", ("split",), split_column).find(names, table.source)
+    text = text_role(reading.text_column).require(names, table.source)
+    labels = read_labels(table, reading)
+    intent = Role("intent", ("intent",), reading.intent_column).find(names, table.source)
+    weight = Role("weight", (), reading.weight_column).find(names, table.source)
+    split = Role("split", ("split",), reading.split_column).find(names, table.source)
     unknown = np.full(size, "", dtype=object)
     splits = values.words(table, split, tuple(SPLIT_NAMES), blanks=False) if split else unknown
-    identities, identity_source = read_identities(table, identity_columns)
-    texts = values.texts(table, text_name)
+    identities, identity_source = read_identities(table, reading.identity_columns)
+    label_names = tuple(reading.label_columns or ())
+    others = dict(zip(label_names[1:], labels[1:], strict=True))
     return Comments(
         source=table.source,
-        text=texts if on_disk else np.fromiter(texts, object, size),
-        label=values.numbers(table, label, blanks=False),
+        text=values.texts(table, text),
+        label=labels[0],
         identities=identities,
         intent=values.words(table, intent, tuple(intents), blanks=True) if intent else unknown,
         weight=(
@@ -103,6 +132,9 @@ def read_comments(
         ),
         split=np.array([SPLIT_NAMES.get(name, "") for name in splits], dtype=object),
         identity_source=identity_source,
+        other_labels=pd.DataFrame(others) if others else None,
+        label_names=label_names,
+        index=read_ids(table, reading.id_column) if reading.id_column else None,
     )
 
 

@@ -177,10 +177,8 @@ def _training_rows(table: Table, split: str | None) -> np.ndarray:
 
 def _sets_by_id(table: Table, column: str) -> np.ndarray:
     """A number for each row, which it shares with the rows that have its id."""
-    ids = pd.Series(values.texts(table, column)).str.strip()
-    # A column of whole numbers that has a blank is often saved as floats.
-    codes, _ = pd.factorize(ids.str.replace(r"^([+-]?\d+)[.,]0+$", r"\1", regex=True))
-    return np.where(ids.str.lower().isin(values.BLANKS), -1 - np.arange(len(ids)), codes)
+    ids = values.ids(table, column)
+    return np.where(ids == "", -1 - np.arange(len(ids)), pd.factorize(ids)[0])
 
 
 def _counterfactuals(

@@ -9,6 +9,8 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 import pandas as pd
 
+from rdi_tf.data.alignment import aligned
+from rdi_tf.data.columns import quoted
 from rdi_tf.errors import InputError
 
 # A label or a membership of this much or more counts as true, as in Jigsaw's data.
@@ -24,7 +26,7 @@ class Examples:
     Attributes:
         source: What messages call these rows.
         text: What the model reads: an array of strings, or a sequence on disk indexed like one.
-        label: The main label, as floats from 0 to 1. Training uses the fraction.
+        label: The main label, as floats from 0 to 1, NaN where unknown. Training uses the fraction.
         identities: The primary attribute: one float column a group, NaN where unknown.
         intent: The secondary attribute: strings, empty where unknown.
         weight: Sample weights for training.
@@ -32,6 +34,8 @@ class Examples:
         identity_source: What the report calls the columns that gave the groups.
         unit: Rows with the same number are batched together. None if each stands alone.
         other_labels: One float column for each further label, NaN where unknown.
+        label_names: Of all labels, the main one first. Empty unless they were read by name.
+        index: What the source calls each row, for `align`. None if only its place is known.
     """
 
     # What messages call the rows, and those of each class.
@@ -49,6 +53,8 @@ class Examples:
     identity_source: str = "the data"
     unit: np.ndarray | None = None
     other_labels: pd.DataFrame | None = None
+    label_names: tuple[str, ...] = ()
+    index: pd.Index | None = None
 
     def __len__(self) -> int:
         """The number of rows."""
@@ -64,14 +70,19 @@ class Examples:
         for name, column in vars(self).items():
             if isinstance(column, pd.DataFrame):
                 selected[name] = _renumbered(column.iloc[rows])
-            elif column is not None and not isinstance(column, str):
+            elif column is not None and not isinstance(column, str | tuple):
                 selected[name] = column[rows]
         return dataclasses.replace(self, **selected)
 
     @property
     def positive(self) -> np.ndarray:
-        """The main label, as booleans."""
+        """The main label, as booleans. False where it is unknown, so see `labelled` too."""
         return self.label >= CUT
+
+    @property
+    def labelled(self) -> np.ndarray:
+        """Whether each row's main label is known."""
+        return np.asarray(~np.isnan(self.label))
 
     @property
     def members(self) -> pd.DataFrame:
@@ -89,12 +100,28 @@ class Examples:
     def summary(self) -> str:
         """Words for these rows. They name files without their folders, so they can be shared."""
         names = ", ".join(PurePath(name).name for name in self._source_files())
-        share = f"{self.positive.mean():.1%} of them {self.POSITIVE}"
-        return f"{len(self):,} {self.NOUN} from {names}, {share}"
+        rows, known = f"{len(self):,} {self.NOUN} from {names}", self.positive[self.labelled]
+        if not len(known):
+            return f"{rows}, with no labels"
+        among = "them" if len(known) == len(self) else f"the {len(known):,} with a label"
+        kind = repr(self.label_names[0]) if self.label_names else self.POSITIVE
+        return f"{rows}, {known.mean():.1%} of {among} {kind}"
+
+    def for_label(self, name: str) -> Self:
+        """The same rows, with `name` of `label_names` as their only label."""
+        if name not in self.label_names:
+            known = quoted(self.label_names) or "one label, which has no name"
+            raise InputError(f"{self.source}: there is no label {name!r}; it has {known}.")
+        label = self.labels[:, self.label_names.index(name)].copy()
+        return dataclasses.replace(self, label=label, other_labels=None, label_names=(name,))
+
+    def align(self, values: Any, name: str) -> Any:
+        """Puts a Series or DataFrame in the order of these rows. Anything else is left as it is."""
+        return aligned(values, self.index, f"{name} and {self.source}")
 
     def digest(self) -> str:
         """A fingerprint of what the rows hold, whatever file they came from."""
-        digest = hashlib.sha256(repr(list(self.identities)).encode())
+        digest = hashlib.sha256(repr([*self.identities, *self.label_names]).encode())
         for text, intent in zip(self.text, self.intent, strict=True):
             digest.update(f"{len(text)} {text}{intent}\n".encode())
         for numbers in (self.labels, self.weight, *(c for _, c in self.identities.items())):
@@ -114,11 +141,16 @@ class Examples:
         """Refuses rows that no classifier can be trained or ranked on."""
         if len(self) == 0:
             raise InputError(f"{self.source}: there are no rows. Give more {self.NOUN}.")
-        if self.positive.all() or not self.positive.any():
-            side = f"{CUT} or more" if self.positive[0] else f"below {CUT}"
+        known = self.positive[self.labelled]
+        label = f"the label {self.label_names[0]!r}" if self.label_names else "the label"
+        needed = f"Both {self.POSITIVE} and {self.NEGATIVE} {self.NOUN} are needed."
+        if not len(known):
+            raise InputError(f"{self.source}: {label} is unknown in every row. {needed}")
+        if known.all() or not known.any():
+            side = f"{CUT} or more" if known[0] else f"below {CUT}"
+            rows = f"{len(known)} rows" + ("" if len(known) == len(self) else " that have it")
             raise InputError(
-                f"{self.source}: one class only: the label is {side} in all {len(self)} rows. "
-                f"Both {self.POSITIVE} and {self.NEGATIVE} {self.NOUN} are needed."
+                f"{self.source}: one class only: {label} is {side} in all {rows}. {needed}"
             )
 
     def _source_files(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""Labelled comments together with the scores that models have already given them."""
+"""Reads comments beside the scores that classifiers already gave them. Labels are optional."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -8,34 +8,54 @@ import numpy as np
 
 from rdi_tf.data import cells as values
 from rdi_tf.data.columns import Role, text_role
-from rdi_tf.data.comments import Comments, read_comments
+from rdi_tf.data.comments import INTENTS, Comments, comments_of
 from rdi_tf.data.identities import column_of_names
+from rdi_tf.data.read import read_table
+from rdi_tf.data.reading import Reading
 from rdi_tf.data.table import Table
 
 
+def scored_table(source: Any, score_columns: Sequence[str], **options: Any) -> Table:
+    """The table for `read_scored`. It has the name of every column, and the cells of those needed.
+
+    Args:
+        source: As for `read_comments`.
+        score_columns: Those that may hold scores. One that is absent is no fault yet.
+        **options: Of `read_comments`.
+    """
+    reading = Reading(**options)
+    text = text_role(reading.text_column)
+    header = Role("text", (*text.keys, *reading.labels[0].keys, *score_columns))
+    return read_table(
+        source, text, reading.encoding, header, keep=[*score_columns, *reading.columns]
+    )
+
+
 def read_scored(
-    table: Table, score_columns: Sequence[str], *, text_column: str | None, **options: Any
+    table: Table, score_columns: Sequence[str], intents: Sequence[str] = INTENTS, **options: Any
 ) -> tuple[Comments, dict[str, np.ndarray]]:
     """Returns the comments, and each column's probabilities at full precision.
 
-    A table with no text is read as empty comments, since stored scores can be measured without it.
+    A table with no text is read as empty comments, and one with no label column as comments whose
+    labels are all unknown. A column that `options` names must be there.
 
     Args:
         table: The rows.
         score_columns: Their names. None of them is taken for a label, even if called `toxicity`.
-        text_column: As for `read_comments`.
-        **options: Passed to `read_comments`.
+        intents: The values that the intent column may hold.
+        **options: Of `read_comments`.
     """
-    names = list(table.frame.columns)
+    reading, names = Reading(**options), list(table.frame.columns)
     columns = {n: Role("score", (), n).require(names, table.source) for n in score_columns}
     scores = {
         name: values.numbers(table, column, blanks=False, dtype=np.float64)
         for name, column in columns.items()
     }
     rest = table.frame.drop(columns=list(columns.values()))
-    if text_role(text_column).find(names, table.source) is None:
-        rest, text_column = rest.assign(text=""), None
-    if options.get("identity_columns") is None and (names_column := column_of_names(table)):
-        options["identity_columns"] = [names_column]
-    unscored = dataclasses.replace(table, frame=rest)
-    return read_comments(unscored, text_column=text_column, on_disk=True, **options), scores
+    if text_role(reading.text_column).find(names, table.source) is None:
+        rest, reading = rest.assign(text=""), dataclasses.replace(reading, text_column=None)
+    if reading.labels[0].find(list(rest.columns), table.source) is None:
+        reading = dataclasses.replace(reading, label_column="")
+    if reading.identity_columns is None and (names_column := column_of_names(table)):
+        reading = dataclasses.replace(reading, identity_columns=[names_column])
+    return comments_of(dataclasses.replace(table, frame=rest), reading, intents), scores

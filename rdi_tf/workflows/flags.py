@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from rdi_tf.data.reading import Layout
 from rdi_tf.errors import InputError
 
 # What a number must be: in words, and as a test.
@@ -50,6 +51,18 @@ def templates() -> Any:
     return file("a template file; default: the built-in English set")
 
 
+def language() -> Any:
+    """`--language`."""
+    return flag(
+        "language", "of the built-in templates, such as de; default: en", None, metavar="CODE"
+    )
+
+
+def terms() -> Any:
+    """`--terms`."""
+    return file("identity terms to add: a plain list, or a table of terms and groups")
+
+
 def encoding() -> Any:
     """`--encoding`."""
     return file("of text files", "utf-8", "NAME")
@@ -73,12 +86,37 @@ def check(settings: Any) -> None:
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Columns:
-    """The flags that name the columns of labelled comments."""
+class TextColumns:
+    """The flags that say how a file of comments is laid out, and where its text is."""
 
+    encoding: str = encoding()
     text_column: str | None = column("default: comment_text, text or comment")
+
+    @property
+    def layout(self) -> Layout:
+        """For `read_chunks` and `read_table`."""
+        return Layout(**_values(self, Layout))
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Columns(TextColumns):
+    """Those, and the flags that say what its other columns mean."""
+
     label_column: str | None = column("default: target, toxicity, toxic or label")
+    label_columns: list[str] | None = column(
+        "several labels, the main one first; a blank is unknown", nargs="+"
+    )
     identity_columns: list[str] | None = column(
         "of numbers, names or lists; default: Jigsaw's and WILDS's", nargs="+"
     )
     intent_column: str | None = column("default: intent, if present; '' for none")
+    id_column: str | None = column("names each row once, to match the rows of two files")
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """All of these flags, as the keywords of `read_comments` and of the other readers."""
+        return _values(self, Columns)
+
+
+def _values(settings: Any, kind: Any) -> dict[str, Any]:
+    return {field.name: getattr(settings, field.name) for field in dataclasses.fields(kind)}
