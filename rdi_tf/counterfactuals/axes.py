@@ -1,24 +1,29 @@
 """Chooses swaps that a reader would accept, by the lists under a template file's `axes`."""
 
+import itertools
 import random
 import re
 
 from rdi_tf.counterfactuals.mentions import ADJECTIVE, Mention, Words, before, words_of
-from rdi_tf.counterfactuals.schema import Axis, Primary
+from rdi_tf.counterfactuals.particulars import ParticularRules, sentences_of
+from rdi_tf.counterfactuals.schema import Axis, Primary, Term
 
 _PHRASE_ENDS = re.compile(
     r"\s*($|[^\w\s-]|--|- |(and|or|but|nor|is|are|was|were|in|on|at|to|as|so|if|for|with|from|"
     r"than|then|because|who|that|when|i|you|he|she|we|they|it|does|doesn|has|too|either)\b)",
     re.I,
 )
-_STANDS_FOR_A_NOUN = re.compile(r"(^|[.!?]|\b(the|of|for|against|to|by|with|on|in))\s*$", re.I)
+_VERB = re.compile(r" (is|was|has|does|doesn)\b")
+_SHORT = 4  # "men" is inside too many words.
+_JOINS = re.compile(r"\s*[,/&]\s*|,? (and|n?or) ", re.I)
+_STANDS_FOR_A_NOUN = re.compile(r"(^|[.!?]|\b(an?|the|of|for|against|to|by|with|on|in))\s*$", re.I)
 
 
 class AxisRules:
     """Changes one of the groups that a comment names on an axis to one that it does not name."""
 
     def __init__(self, primary: Primary, axis: Axis) -> None:
-        self._terms, self._alone = primary.terms, axis.alone
+        self._terms, self._alone, self._majority = primary.terms, axis.alone, set(axis.majority)
         self._targets: dict[str, list[str]] = {}
         for swap in axis.swaps:
             for name in swap.replace:
@@ -26,6 +31,8 @@ class AxisRules:
         self._by_name = {term.name: term for term in primary.terms}
         self._members = {name for swap in axis.swaps for name in (*swap.replace, *swap.by)}
         self._ties = [(set(tie.terms) or self._members, Words(tie.words)) for tie in axis.ties]
+        self._nearby = [(set(tie.terms) or self._members, Words(tie.nearby)) for tie in axis.ties]
+        self._particulars = ParticularRules(primary)
         self._nouns = Words([*primary.people, *primary.swap_before, *axis.swap_before])
 
     def choose(
@@ -38,37 +45,81 @@ class AxisRules:
                 named.setdefault(term.groups[0], []).append(mention)
             elif self._alone:
                 return {}
-        if not named:
+        tied = _tied(self._ties, text) if named else set()
+        if len(named) > 1 and tied & {self._terms[m.term].name for m in mentions}:
             return {}
-        words = words_of(text)
-        tied = {name for names, tie in self._ties if tie.within(words) for name in names}
         options = []
         for own in named.values():
             source = self._terms[own[0].term]
             if source.name in tied or (source.reserved and not reserved):
                 continue
-            # "gays and lesbians" would become one word twice.
-            if any(m.term != own[0].term or self._in_a_fixed_phrase(text, m) for m in own):
+            # What is said to set two groups apart holds for no third.
+            if len(named) > 1 and not all(_in_a_list(text, m, mentions) for m in own):
                 continue
-            for name in self._targets.get(source.name, ()):
-                target = self._by_name[name]
-                if target.reserved == reserved and name not in tied:
-                    spellings = [_that_fit(text, m, target.forms.get(m.form, ())) for m in own]
-                    if target.groups[0] not in named and all(spellings):
+            for target in self._that_suit(text, own, mentions):
+                free = target.name not in tied and target.groups[0] not in named
+                if free and target.reserved == reserved:
+                    spellings = [_that_fit(text, m, target) for m in own]
+                    if all(spellings):
                         options.append(dict(zip(own, spellings, strict=True)))
         if not options:
             return {}
-        return {mention: rng.choice(new) for mention, new in rng.choice(options).items()}
+        chosen, place = rng.choice(options), rng.random()
+        return {mention: new[int(place * len(new))] for mention, new in chosen.items()}
+
+    def _that_suit(self, text: str, own: list[Mention], mentions: list[Mention]) -> list[Term]:
+        """The terms that could stand in the sentences of `own`, which name one group."""
+        name = self._terms[own[0].term].name
+        # "gays and lesbians" would become one word twice.
+        if any(m.term != own[0].term or self._in_a_fixed_phrase(text, m) for m in own):
+            return []
+        if any(_is_left_behind(text, m.spelling, mentions) for m in own):
+            return []
+        sentences = sentences_of(text, own)
+        barred = _tied(self._nearby, " ".join(sentence[0] for sentence in sentences))
+        if name in barred or any(self._particulars.hold(s, mentions) for s in sentences):
+            return []
+        others = [mention for mention in mentions if mention not in own]
+        if any(s.start() <= m.start < s.end() for s in sentences for m in others):
+            barred |= self._majority
+        return [self._by_name[new] for new in self._targets.get(name, ()) if new not in barred]
 
     def _in_a_fixed_phrase(self, text: str, mention: Mention) -> bool:
         """An adjective may be, unless it ends its phrase or its noun suits any group."""
         if mention.form != ADJECTIVE or self._nouns.follow(text, mention.end):
             return False
+        preceding = before(text, mention.start)
+        if mention.spelling != text[mention.start : mention.end] and _VERB.match(text, mention.end):
+            return not preceding.lower().endswith("being ")  # "Black has" is a surname.
         ends = _PHRASE_ENDS.match(text, mention.end)
-        return not ends or bool(_STANDS_FOR_A_NOUN.search(before(text, mention.start)))
+        return not ends or bool(_STANDS_FOR_A_NOUN.search(preceding))
 
 
-def _that_fit(text: str, mention: Mention, spellings: tuple[str, ...]) -> list[str]:
+def _is_left_behind(text: str, spelling: str, mentions: list[Mention]) -> bool:
+    """Whether `spelling` is also inside an address or a longer word, such as "whitelash"."""
+    return len(spelling) > _SHORT and any(
+        (found["before"] or found["after"])
+        and not any(m.start <= found.start("term") < m.end for m in mentions)
+        for found in re.finditer(
+            rf"(?P<before>[\w/-])?(?P<term>{re.escape(spelling)})(?P<after>\w)?", text, re.I
+        )
+    )
+
+
+def _tied(ties: list[tuple[set[str], Words]], text: str) -> set[str]:
+    words = words_of(text)
+    return {name for names, tie in ties if tie.within(words) for name in names}
+
+
+def _in_a_list(text: str, mention: Mention, mentions: list[Mention]) -> bool:
+    return any(
+        mention in (first, second) and _JOINS.fullmatch(text, first.end, second.start)
+        for first, second in itertools.pairwise(mentions)
+    )
+
+
+def _that_fit(text: str, mention: Mention, term: Term) -> list[str]:
     """A hashtag must stay one word."""
     hashtag = before(text, mention.start).endswith("#")
+    spellings = term.forms.get(mention.form, ())
     return [spelling for spelling in spellings if spelling.isalnum() or not hashtag]

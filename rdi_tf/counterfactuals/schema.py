@@ -133,10 +133,14 @@ class Swap(_Entry, frozen=True):
 
 
 class Tie(_Entry, frozen=True):
-    """In a comment with one of `words`, `terms` (by default all) are not replaced or written."""
+    """In a comment with one of `words`, `terms` (by default all) are not replaced or written.
+
+    Those of `nearby` count only in a sentence that names the term to replace.
+    """
 
     terms: tuple[_Text, ...] = ()
-    words: tuple[_Word, ...]
+    words: tuple[_Word, ...] = ()
+    nearby: tuple[_Word, ...] = ()
 
 
 class Axis(_Entry, frozen=True):
@@ -146,13 +150,29 @@ class Axis(_Entry, frozen=True):
         swaps: Which term may become which.
         ties: Words that would make a swap senseless, or change its label.
         swap_before: Adds to the file's list, for this axis.
+        majority: Terms not written into a sentence that names others, who are mostly minorities.
         alone: Swapped only in comments that name no term outside it.
     """
 
     swaps: Annotated[tuple[Swap, ...], pydantic.Field(min_length=1)]
     ties: tuple[Tie, ...] = ()
     swap_before: tuple[_Word, ...] = ()
+    majority: tuple[_Text, ...] = ()
     alone: bool = False
+
+
+class Particulars(_Entry, frozen=True):
+    """Signs that a sentence is about particular people or events. A term in one is not swapped.
+
+    Attributes:
+        words: Words that are such a sign.
+        figures: Whether a digit is.
+        names_except: If given, so is a capitalised word after the first, other than these.
+    """
+
+    words: tuple[_Word, ...] = ()
+    figures: bool = False
+    names_except: tuple[_Word, ...] | None = None
 
 
 class Primary(_Entry, frozen=True):
@@ -167,6 +187,7 @@ class Primary(_Entry, frozen=True):
         axes: Which swaps are sensible. Without any, a term becomes any other of its pool.
         swap_before: Nouns that suit any group. On an axis, an adjective is swapped before no noun
             but these and `people`, which leaves fixed phrases alone.
+        particulars: Which sentences no axis swaps.
     """
 
     name: Annotated[str, pydantic.StringConstraints(pattern=r"^[a-z_]\w*$")]
@@ -175,6 +196,7 @@ class Primary(_Entry, frozen=True):
     not_mentions: tuple[_Text, ...] = ()
     matching: Matching | None = None
     axes: dict[str, Axis] = {}
+    particulars: Particulars | None = None
     swap_before: tuple[_Word, ...] = ()
 
 

@@ -49,9 +49,11 @@ class Swapper:
         reserved terms are neither replaced nor written.
         """
         mentions = self.mentions(text)
-        changes = {} if self._axes else self._within_pools(mentions, rng, reserved)
-        for axis in self._axes:
-            changes = axis.choose(text, mentions, rng, reserved) | changes
+        if self._axes:
+            options = [axis.choose(text, mentions, rng, reserved) for axis in self._axes]
+            changes = rng.choice([option for option in options if option] or [{}])
+        else:
+            changes = self._within_pools(mentions, rng, reserved)
         swapped = text
         for mention in reversed(mentions):
             if mention in changes:

@@ -81,7 +81,7 @@ def _check_term_names(primary: Primary) -> None:
     used = {"matching.spellings": list(spellings)}
     for title, axis in primary.axes.items():
         members = [name for swap in axis.swaps for name in (*swap.replace, *swap.by)]
-        used[f"axes.{title}"] = members
+        used[f"axes.{title}"] = [*members, *axis.majority]
         if strays := [name for tie in axis.ties for name in tie.terms if name not in members]:
             raise InputError(f"primary.axes.{title} ties {strays[0]!r}, which it does not swap.")
     known = [term.name for term in primary.terms]
@@ -97,8 +97,9 @@ def _check_term_names(primary: Primary) -> None:
                 f"primary.matching.spellings uses {min(lacking)!r}, "
                 f"a form that {term.name!r} lacks."
             )
-    if primary.swap_before and not primary.axes:
-        raise InputError("primary.swap_before has no effect without primary.axes.")
+    for key in ("swap_before", "particulars"):
+        if getattr(primary, key) and not primary.axes:
+            raise InputError(f"primary.{key} has no effect without primary.axes.")
 
 
 def _around_comment(texts: tuple[str, ...], where: str) -> tuple[str, ...]:

@@ -77,7 +77,12 @@ class Templates:
 
     def as_version_2(self) -> "Templates":
         """The same templates, matching and swapping terms as a file of format version 2 does."""
-        without: dict[str, object] = {"matching": None, "axes": {}, "swap_before": ()}
+        without: dict[str, object] = {
+            "matching": None,
+            "axes": {},
+            "swap_before": (),
+            "particulars": None,
+        }
         primary = self.file.primary.model_copy(update=without)
         return Templates(self.file.model_copy(update={"primary": primary}))
 

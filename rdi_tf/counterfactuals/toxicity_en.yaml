@@ -1527,7 +1527,7 @@ primary:
       panther*, caucus, liberal*, conservative*, democrat*, republican*, evangelical*, church*,
       working, middle, class, skin*, only, mother*, father*, son, daughter*, baby, babies, wife,
       husband, actor*, writer*, artist*, professor*, teacher*, driver*, suspect*, candidate*,
-      politician*, unemployment, genocide, monopoly, identity, pastor*, hate, group*]
+      politician*, unemployment, genocide, monopoly, identity, pastor*, hate, group*, towns]
     said_of_people: [isn t, aren t, wasn t, partly, predominately, I am, I m, im, he is, he s,
       she is, she s, he was, she was, I was, you are, you re, we are, we re, they are, they re,
       they were, you were, who is, who are, who was, am not, m not, re not, being, born, non, anti,
@@ -1553,21 +1553,34 @@ primary:
     teacher*, professor*, writer*, author*, journalist*, lawyer*, doctor*, athlete*, player*,
     soldier, troops, activist, applicant*, victim*, owner*, business*, friends, folk, americans,
     canadians, vote, votes]
+  particulars:
+    figures: true
+    words: [percent*, per cent, per capita, statisti*, disproportion*, demograph*, census, wikipedia,
+      http*, www, historic*, history, centur*, decades ago, years ago, generations, ancestor*,
+      the word, the term, it was a, this was a, he was a, she was a]
+    names_except: [I, Trump*, Donald, President, America*, US, U, S, USA, United, States, Canad*,
+      God, Republican*, Democrat*, Dems, GOP, Liberal*, Conservative*, Left, Right, Trudeau, Mr, OK,
+      People, The, A, You, It, We, They, If, And, But, Why, What, How, No, Not, All, TV, PC,
+      Constitution, Amendment, First, Hillary, Clinton, Justin, Globe, Party, Congress, Court,
+      Supreme, Government, Charter, North, West, Western, Ms, Mrs, Is, Are, Do, So, Oh, Yes, This,
+      That, There, He, She, My, Your, In, Of, To, For, As, When, Who, Just, Well, Rights, Community]
   axes:
     religion:
+      majority: [Christian, Catholic]
       swaps:
         - replace: [Muslim, Jewish, Hindu, Buddhist, Christian, Catholic, Protestant, Mormon, Sikh]
           by: [Christian, Christian, Catholic, Muslim, Muslim, Jewish, Jewish, Hindu, Hindu,
                Buddhist, Mormon, Sikh]
-      swap_before: [faith, religion, belief*, values, culture*, tradition*, school*, countr*,
-        nation, nations, majority, minorit*, societ*, refugee*, immigration, extremis*,
+      swap_before: [faith, religion, belief*, values, culture*, tradition*, school*,
+        follower*, lives, hater*, government, minorit*, societ*, refugee*, immigration, extremis*,
         fundamentalis*, terror*, radical*, cemeter*, prayer*, holiday*, heritage, identity,
-        background, name, names, bigotry, sentiment, hate, ban, world, scholar*, teaching*,
+        background, name, names, bigotry, sentiment, hate, scholar*, teaching*,
         practice*, ideology, violence]
       ties:
         - words: [abraham*, judeo*, monothe*, sunni*, shia*, shiite*, crusade*, inquisition,
-            old testament, middle east*, holy land, jerusalem, semit*, antisemit*, century,
-            centuries, ancient, medieval]
+            old testament, middle east*, holy land, jerusalem, semit*, antisemit*, medieval,
+            muslim ban*, of peace, peaceful religion, muslim world, islamic world, same god]
+          nearby: [century, centuries, ancient, million*, billion*, empire*, conquer*, conquest*]
         - terms: [Muslim]
           words: [islamo*, islama*, islamis*, islamiz*, islamic state, nation of, isis, isil, daesh,
             qaeda, qaida, taliban, hamas, hezbollah, boko, brotherhood, wahhab*, wahab*, salaf*,
@@ -1576,37 +1589,50 @@ primary:
             pork, hijab*, niqab*, burk*, burq*, veil*, headscar*, face cover*, infidel*, taqi*,
             apostas*, apostate*, stoning, behead*, honor killing*, honour killing*, qu ran, sura*,
             ayat, ulama, ulema, ummah, jummah, ismaili*, khan, ali, ahmed, hussein, abdul*, 5 times,
-            five times, fgm, mutilat*, suu kyi, virgins, suicide bomb*, arab, arabs, arabi*, saudi*,
-            iran*, iraq*, syria*, afghan*, pakistan*, egypt*, turk*, libya*, yemen*, somali*,
-            sudan*, indonesia*, qatar*, palestin*, israel*, ottoman*, rohingya*, laden, khadr, 9 11,
-            911, m103, m 103, 1400, billion, travel ban, executive order, seven, 7 countries,
-            friday, orlando, bernardino, obama]
+            five times, fgm, mutilat*, suu kyi, virgins, suicide bomb*, arabi*, libya*, yemen*,
+            somali*, sudan*, indonesia*, qatar*, palestin*, ottoman*, rohingya*, laden, khadr, 9 11,
+            911, m103, m 103, 1400, travel ban, executive order, 7 countries, orlando, bernardino,
+            radical islam*, islamic terror*, polygam*, ban, bans, banned, banning, niq*,
+            majority muslim, muslim majority, mid east*, mideast*, garb, hebdo, manchester,
+            nice attack, merkel, le pen, lone wolf, gold star, ellison, amputat*, stoned, chechn*,
+            kafir*, dhimmi*, no go, rooftop*, off buildings, bissonnette, quebec city, peel,
+            barbaric, westerniz*, alt right, iran*, iraq*, syria*, afghan*, pakistan*, saudi*,
+            dictator*, sects, strains]
+          nearby: [cover*, motion, london, paris, europe*, eu, german*, france, sweden, bomb*,
+            truck*, africa*, desert, troops, shoes, wives, seven, friday*, obama, billion,
+            predominantly, cartoon*, roof*, submission, turk*, arab, arabs, egypt*, israel*, trump*,
+            take over, taking over, flight*, dutch, terrorism with, each other]
         - terms: [Christian, Catholic, Protestant, Mormon]
-          words: [christ, christs, christmas, easter, jesus, church*, bibl*, gospel*, testament*,
-            scriptur*, apostl*, discipl*, pope*, papa*, vatican, rome, roman*, bishop*, archbishop*,
-            cardinal*, priest*, clergy, cleric*, nun, nuns, pastor*, parish*, dioces*, laity,
-            jesuit*, mass, eucharist*, communion, sacrament*, catechis*, magisteri*, baptis*,
-            liturg*, evangelic*, anglican*, luther*, orthodox*, reformation, denomination*,
-            resurrect*, trinity, cross, saint*, st, fr, francis, ncr, usccb, utah, lds, irish,
-            ireland, supremac*, xenophob*, racis*, deport*, assimilat*, vetting, m103, m 103,
-            islamo*, muslim ban]
+          words: [christ, christs, christmas, easter, jesus, bibl*, gospel*, testament*, scriptur*,
+            apostl*, discipl*, pope*, papa*, vatican, rome, roman*, bishop*, archbishop*, cardinal*,
+            priest*, clergy, cleric*, nun, nuns, pastor*, parish*, dioces*, laity, jesuit*,
+            eucharist*, communion, sacrament*, catechis*, magisteri*, baptis*, liturg*, evangelic*,
+            anglican*, luther*, orthodox*, reformation, denomination*, resurrect*, trinity, saint*,
+            francis, ncr, usccb, utah, lds, supremac*, xenophob*, deport*, assimilat*, vetting,
+            m103, m 103, islamo*, immigra*, refugee*, migra*, vetted, ban, bans, banned, banning,
+            registry, mexican*, multicultur*, integrat*]
+          nearby: [mass, cross, st, fr, irish, ireland, racis*, white*, trump*, western*, foreign*,
+            import*, minorit*, terror*, border*, church*, marriage*, abortion*, contracep*]
         - terms: [Jewish]
           words: [israel*, zion*, palestin*, gaza*, west bank, netanyahu, hamas, bds, settlement*,
-            homeland, holocaust*, hitler*, nazi*, reich, german*, poland, polish, ukrain*,
-            auschwitz, camp, camps, wwii, ww2, ww, exterminat*, pogrom*, ghetto*, swastika*,
-            six million, 6 million, synagog*, temple*, rabbi*, torah, talmud*, kosher, hebrew*,
-            yiddish, gentile*, goy*, sabbath, passover, moses, pharise*, messiah, chosen, jesus,
-            christ, paul, gospel*, bibl*, scriptur*, apostl*, roman*, orthodox*, ashkenaz*, arab,
-            arabs, egypt*, soros, globalis*, final solution, revelation, kushner, bankers,
-            hollywood, race, jewish countr*, muslim countr*, islamic countr*, muslim nation*,
-            majority, jewish state, jewish world]
+            homeland, holocaust*, hitler*, nazi*, reich, poland, polish, ukrain*, auschwitz, wwii,
+            ww2, ww, exterminat*, pogrom*, ghetto*, swastika*, six million, 6 million, synagog*,
+            temple*, rabbi*, torah, talmud*, kosher, hebrew*, yiddish, gentile*, goy*, sabbath,
+            passover, moses, pharise*, messiah, jesus, christ, gospel*, bibl*, scriptur*, apostl*,
+            orthodox*, ashkenaz*, arab, arabs, egypt*, soros, globalis*, final solution, revelation,
+            kushner, bankers, jewish countr*, muslim countr*, islamic countr*, muslim nation*,
+            jewish state, jewish world, replace us, libel, the babies, foreign*, lobbying]
+          nearby: [race, majority, chosen, paul, roman*, german*, camp, camps, countries, nations,
+            hollywood, as a jew he, other religio*]
         - terms: [Hindu, Buddhist, Sikh]
-          words: [india*, punjab*, khalistan*, kashmir*, pakistan*, modi, caste*, cow, cows, karma,
+          words: [india*, punjab*, khalistan*, kashmir*, pakistan*, modi, caste*, karma,
             reincarnat*, buddha, dalai, tibet*, zen, monk*, meditat*, yoga, myanmar, burm*,
-            rohingya*, lanka*, thai*, japan*, china, temple*, turban*, kirpan*, singh, sajjan]
+            rohingya*, lanka*, thai*, temple*, turban*, kirpan*, singh, sajjan]
+          nearby: [china, japan*, cow, cows]
         - terms: [Buddhist]
           words: [god]
     race:
+      majority: [white]
       swaps:
         - replace: [black, African American]
           by: [white, white, white, white, Asian, Latino, Hispanic]
@@ -1614,63 +1640,77 @@ primary:
           by: [black]
         - replace: [Asian, Latino, Hispanic]
           by: [black, white, Asian, Latino, Hispanic, Filipino, Puerto Rican, Somali]
-        - replace: [Chinese, Mexican, Arab, Filipino, Puerto Rican, Somali]
+        - replace: [Chinese, Mexican, Filipino, Puerto Rican, Somali]
           by: [Chinese, Mexican, Filipino, Puerto Rican, Somali]
       swap_before: [cop, cops, police, officer*, dude*, neighborhood*, neighbourhood*, culture,
         race, racist*, racism, working, middle, farmer*, actor*, suspect*, driver*, liberal*,
         conservative*, democrat*, republican*, christian*, catholic*, evangelical*, gay, straight,
         heterosexual, american, canadian, baby, babies, owned, unemployment, audience, roommate,
-        pastor*, congressman, engineer*, scientist*, actress*, extremis*, guest*]
+        pastor*, society, young, congressman, engineer*, scientist*, actress*, extremis*, guest*]
       ties:
         - words: [black and white, white and black, black or white, white or black, black white,
             white black, black on black, black on white, white on black, white on white,
-            on black crime, yellow, purple, suit, wearing, slave*, enslav*, plantation*, jim crow,
-            lynch*, confedera*, civil war, kkk, klan*, apartheid, anc, zuma, mandela, south africa*,
-            negro*, n word, nigg*, ape, apes, monkey*, iq]
+            on black crime, slave*, enslav*, plantation*, jim crow, lynch*, confedera*, civil war,
+            kkk, klan*, apartheid, anc, zuma, mandela, south africa*, negro*, n word, nigg*, ape,
+            apes, monkey*, iq, whites only, white only, blacks only, statue*, monument*, mixed race,
+            the n, bear, bears, grizzl*, inhabitants, japan*, internment, pale, chicken, kfc,
+            watermelon*]
+          nearby: [south, southern*, blood, dna, suit, wearing, yellow, purple, brown, built]
         - terms: [black, African American]
-          words: [blm, lives matter, panther*, naacp, caucus, africa, africans, civil rights, mlk,
-            luther, dr king, malcolm, sharpton, obama*, anthem, nfl, take a knee, kneel*, aka,
-            inner cit*, kaepernick, ferguson, trayvon, black president, ghetto*, back of the bus,
-            rap, hip hop, segregat*, reparation*, history month]
+          words: [blm, lives matter, panther*, naacp, caucus, civil rights, mlk, luther, dr king,
+            malcolm, sharpton, anthem, nfl, take a knee, kneel*, inner cit*, kaepernick, ferguson,
+            trayvon, black president, ghetto*, back of the bus, hip hop, segregat*, reparation*,
+            history month, chicago, baltimore, detroit, charleston, roof, colin, carson, unarmed,
+            affirmative, while black, race card, profil*, first black, uncle tom*, oprah, cosby,
+            simpson, oj]
+          nearby: [democrat*, dems, minorit*, of color, of colour, obama*, riot*, africa, africans,
+            aka, rap, stopped, pulled over, police*, cop, cops, shot]
         - terms: [white, Caucasian]
-          words: [suprem*, nationalis*, privil*, privel*, guilt, whiteness, alt right, nazi*, neo,
+          words: [suprem*, nationalis*, privil*, privel*, guilt, whiteness, alt right, nazi*,
             hitler, aryan*, charlottesville, bannon, duke, redneck*, hillbill*, trash, cracker*,
-            europe*, anglo*, wasp*, coloni*, settler*, non white*, nonwhite*, not white, of color,
-            of colour, colored, coloured, minorit*, brown, majority, lily, mostly white, all white,
-            deplorable*, college degree, lone wolf, racism he, racism she, prejudice, fox, fragil*,
-            dominan*, dominat*, reverse, affirmative, divers*, old white, angry white, rich white,
-            natives, indigenous, aboriginal*, first nation*, indian*, hawaii*, the white man,
-            white man s, trump s base, trump supporter*, trump voter*, for trump, lazy, stupid,
-            ignorant, uneducated]
+            anglo*, wasp*, coloni*, settler*, non white*, nonwhite*, not white, of color, of colour,
+            colored, coloured, brown, lily, mostly white, all white, deplorable*, college degree,
+            lone wolf, racism he, racism she, fragil*, affirmative, old white, angry white,
+            rich white, indigenous, aboriginal*, first nation*, the white man, white man s,
+            trump s base, trump supporter*, trump voter*, for trump, dylann, roof, mcveigh, timothy,
+            paddock, vegas, his base, minorit*, reverse, disadvantaged]
+          nearby: [power, voted, elect*, trump s, institution*, systemic*, oppress*, entitle*,
+            rural, founder*, founding, divers*, dominan*, dominat*, prejudice, fox, lazy, stupid,
+            ignorant, uneducated, majority, neo, europe*, native*, natives, indian*, hawaii*, rich,
+            wealthy, middle aged, before, trump*, republican*, gop, conservative*, right wing,
+            superior*, mass shoot*]
         - terms: [Asian, Latino, Hispanic]
           words: [skin*, color, colour, asia, china, japan*, korea*, mexico, spanish, latin, border,
             wall, illegal*, deport*]
-        - terms: [Chinese, Mexican, Arab, Filipino, Puerto Rican, Somali]
+        - terms: [Chinese, Mexican, Filipino, Puerto Rican, Somali]
           words: [china, beijing, mexico, spanish, border, wall, illegal*, deport*, daca, cartel*,
             drug*, nafta, trump*, rapist*, head tax, israel*, palestin*, jew*, muslim*, islam*,
             middle east*, saudi*, syria*, arabi*, countries, nations, world, hurricane, island,
             philippines, somalia]
     orientation:
+      majority: [heterosexual]
       swaps:
         - replace: [gay, homosexual, lesbian, LGBT, queer]
-          by: [heterosexual, heterosexual, heterosexual, heterosexual, bisexual, pansexual]
+          by: [heterosexual, heterosexual, heterosexual, heterosexual, heterosexual, heterosexual,
+               heterosexual, heterosexual, heterosexual, bisexual, pansexual]
         - replace: [heterosexual, bisexual, asexual, pansexual]
           by: [gay, homosexual, heterosexual, bisexual, pansexual]
       swap_before: [relationship*, lifestyle*, priest*, catholic*, christian*, issue*, behavio*,
-        orientation, activity, conduct]
+        orientation, activity, conduct, bar, bars, hater*, sex, partner*, tendencies]
       ties:
         - words: [same sex, opposite sex, marriage*, wedding*, sodom*, leviticus, procreat*,
             reproduc*, anus, anal, penis*, vagina*, natural law, breed*, two men, two women,
             man and a woman, man and woman, aids, hiv, pedo*, paedo*, molest*, parade*, orlando,
-            pulse, nightclub, hetero, straight, straights, bi, fag*, dyke*]
+            pulse, nightclub, hetero, straight, straights, bi, fag*, dyke*, dsm, concentration]
         - terms: [heterosexual]
-          words: [homophob*, pride, closet*, come out, came out, coming out, openly, rights,
-            communit*, minorit*, marginal*, discriminat*, persecut*, oppress*, bigot*, equal*,
-            toleran*, intoleran*, accept*, anti, agenda, lobby, activis*, movement, sin, sins,
-            sinful, sinner*, disorder*, immoral*, abomination, bibl*, church*, muslim*, islam*,
-            bishop*, pope, cake*, baker*, victim*, target*, violen*, terror*, scriptur*, hate*,
-            hatred, phobi*, refugee*, asylum, immigra*, kill*, marry, married, conversion, rainbow,
-            trans*, women, blacks, jews]
+          words: [homophob*, pride, closet*, come out, came out, coming out, openly, semit*,
+            misogyn*, sexis*, adopt*, marginal*, persecut*, oppress*, lobby, sin, sins, sinful,
+            sinner*, disorder*, immoral*, abomination, bibl*, priest*, bishop*, pope, cake*, baker*,
+            scriptur*, phobi*, refugee*, asylum, conversion, rainbow, blacks, jews, unnatural,
+            lifestyle*, pence]
+          nearby: [world, countries, cultures, women, legal*, illegal*, normal*, religio*,
+            christian*, catholic*, church*, equal*, rights, parents, racis*, camp*, trans*,
+            movement, agenda, activis*, immigra*, muslim*, islam*, minorit*, married, marry]
     gender_identity:
       swaps:
         - replace: [transgender, nonbinary, genderqueer]
@@ -1680,7 +1720,8 @@ primary:
         - words: [surger*, transgendering, becoming, hormon*, transition*, reassign*, operation*,
             sex change, dysphori*, jenner, manning, binary, trans wom*, trans man, trans men,
             transgender wom*, transgender man, transgender men, transgender girl*, transgender boy*,
-            transgender male*, transgender female*, transgendered wom*, opposite]
+            transgender male*, transgender female*, transgendered wom*, opposite, lgbt*,
+            medical*]
     gender:
       alone: true
       swaps:
@@ -1693,7 +1734,7 @@ primary:
             harass*, assault*, grop*, femini*, masculin*, misogyn*, patriarch*, equal*, rights,
             children, priest*, ordain*, ordination, church*, hijab*, niqab*, burk*, burq*, veil*,
             cover*, sharia*, saudi*, islam*, dress*, beard*, bathroom*, washroom*, white, black,
-            bitch*, slut*, whore*, puss*, hoe, hoes]
+            transwom*, transm*, bitch*, slut*, whore*, puss*, hoe, hoes]
     disability:
       swaps:
         - replace: [disabled, deaf, paraplegic, autistic, dyslexic, chronically ill]

@@ -124,6 +124,13 @@ def test_a_swap_stays_on_its_axis(swapper, text, expected):
         "the Catholic Church",
         "gays and lesbians",
         "Women love their husbands.",
+        "Some 30 Hindus came.",
+        "Hindus built it in Leicester.",
+        "Muslims pray more often than Christians do.",
+        "The Koran speaks of Jews and Muslims.",
+        "It is a whitelash by white voters.",
+        "The people whom Black has hired agree.",
+        "They would ban Muslims.",
     ],
 )
 def test_a_senseless_swap_is_declined_but_its_identity_is_found(swapper, text):
@@ -133,6 +140,19 @@ def test_a_senseless_swap_is_declined_but_its_identity_is_found(swapper, text):
 
 def test_a_tie_rules_out_a_new_term_too(swapper):
     assert outcomes(swapper, "gay rights") == {"bisexual rights"}
+
+
+def test_a_name_figure_or_weak_tie_counts_only_in_the_terms_own_sentence(swapper):
+    assert None not in outcomes(swapper, "I spent 30 days in Sweden. Muslims are welcome here.")
+    assert outcomes(swapper, "sweden welcomes muslims") == {None}
+
+
+def test_a_list_of_groups_changes_in_one_place_and_gains_no_majority(swapper):
+    assert outcomes(swapper, "He mocks Hindus and gays.") == {
+        *(f"He mocks {new} and gays." for new in ("Muslims", "Muslim people", "Buddhists")),
+        *(f"He mocks {new} and gays." for new in ("Jews", "Jewish people")),
+        *(f"He mocks Hindus and {new}." for new in ("bisexuals", "bisexual people")),
+    }
 
 
 def test_gender_is_not_swapped_in_place_of_another_identity(swapper):
