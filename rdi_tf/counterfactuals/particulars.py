@@ -6,6 +6,7 @@ from rdi_tf.counterfactuals.mentions import Mention, Words, words_of
 from rdi_tf.counterfactuals.schema import Particulars, Primary
 
 _SENTENCE = re.compile(r".+?(?:(?<!\b[A-Z])(?<!\b[MD]r)[.!?]+(?=\s)|\n|$)", re.S)
+_FIGURE = re.compile(r"\d ?%|\d[,.]\d|\d0'?s\b|\b(1[5-9]|20)\d\d\b")
 _CAPITALISED = re.compile(r"(?<=[\w,;] )[\"“(]?([A-Z][a-z]\w*)")
 
 
@@ -28,7 +29,7 @@ class ParticularRules:
 
     def hold(self, sentence: re.Match[str], mentions: list[Mention]) -> bool:
         """Whether `sentence` shows one. The comment's `mentions` are not taken for names."""
-        if self._rules.figures and re.search(r"\d", sentence[0]):
+        if self._rules.figures and _FIGURE.search(sentence[0]):
             return True
         if self._words.within(words_of(sentence[0])):
             return True

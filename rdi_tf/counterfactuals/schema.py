@@ -166,7 +166,7 @@ class Particulars(_Entry, frozen=True):
 
     Attributes:
         words: Words that are such a sign.
-        figures: Whether a digit is.
+        figures: Whether a percentage, a year or a number such as 1,000 is.
         names_except: If given, so is a capitalised word after the first, other than these.
     """
 

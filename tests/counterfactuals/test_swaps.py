@@ -124,7 +124,7 @@ def test_a_swap_stays_on_its_axis(swapper, text, expected):
         "the Catholic Church",
         "gays and lesbians",
         "Women love their husbands.",
-        "Some 30 Hindus came.",
+        "Some 30% of Hindus came.",
         "Hindus built it in Leicester.",
         "Muslims pray more often than Christians do.",
         "The Koran speaks of Jews and Muslims.",
@@ -143,7 +143,7 @@ def test_a_tie_rules_out_a_new_term_too(swapper):
 
 
 def test_a_name_figure_or_weak_tie_counts_only_in_the_terms_own_sentence(swapper):
-    assert None not in outcomes(swapper, "I spent 30 days in Sweden. Muslims are welcome here.")
+    assert None not in outcomes(swapper, "I spent 2015 in Sweden. Muslims are welcome here.")
     assert outcomes(swapper, "sweden welcomes muslims") == {None}
 
 
