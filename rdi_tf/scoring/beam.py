@@ -2,12 +2,14 @@
 
 import functools
 import json
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
 
 import apache_beam as beam
 import numpy as np
 from apache_beam.io.filesystems import FileSystems
 
+from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.scoring.batching import BatchScorer, indexable
 from rdi_tf.scoring.pipeline import pipeline_options, shared_folder
 from rdi_tf.storage import files
@@ -30,10 +32,23 @@ class BeamScorer(BatchScorer):
         pipeline_options(options)
         self._options, self._open_model, self._arguments = options, open_model, arguments
 
+    @functools.cached_property
+    def labels(self) -> Sequence[str]:  # type: ignore[override]
+        """The model's. To learn them, it is opened here as well."""
+        return self._open_model(*self._arguments).labels
+
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
         """Returns probabilities, in order. Progress is the runner's to show."""
-        rows = indexable(texts)
-        scores = np.full(len(rows), np.nan)
+        return self._run(indexable(texts), 1)[:, 0]
+
+    def label_scores(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns `[n, labels]` probabilities. Each worker's model batches as it was opened to."""
+        return self._run(indexable(texts), max(len(self.labels), 1))
+
+    def _run(self, rows: Any, width: int) -> np.ndarray:
+        scores = np.full((len(rows), width), np.nan)
         with shared_folder(self._options) as folder:
             source, target = (FileSystems.join(folder, name) for name in ("texts", "scores"))
             with FileSystems.create(source) as stream:
@@ -45,7 +60,7 @@ class BeamScorer(BatchScorer):
                     pipeline
                     | beam.io.ReadFromText(source)
                     | beam.Reshuffle()
-                    | beam.Map(_score, self._open_model, self._arguments)
+                    | beam.Map(_score, self._open_model, self._arguments, width)
                     | beam.io.WriteToText(target)
                 )
             for name in files.expand(target + "-*"):
@@ -56,10 +71,11 @@ class BeamScorer(BatchScorer):
 
 
 def _score(
-    line: str, open_model: Callable[..., BatchScorer], arguments: tuple[Hashable, ...]
+    line: str, open_model: Callable[..., BatchScorer], arguments: tuple[Hashable, ...], width: int
 ) -> str:
     start, texts = json.loads(line)
-    return json.dumps([start, _opened(open_model, *arguments)(texts).tolist()])
+    scores = _opened(open_model, *arguments).label_scores(texts)
+    return json.dumps([start, scores[:, :width].tolist()])
 
 
 @functools.lru_cache(maxsize=1)

@@ -14,7 +14,10 @@ from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.scoring.batching import BatchScorer
 from rdi_tf.scoring.function import FunctionScorer
-from rdi_tf.scoring.rest import ServedModel
+from rdi_tf.scoring.http.classifier import HTTPClassifier
+from rdi_tf.scoring.http.client import say
+from rdi_tf.scoring.http.description import is_description
+from rdi_tf.scoring.http.tf_serving import ServedModel
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.hub import is_checkpoint
@@ -41,7 +44,7 @@ class Classifier:
 
 def could_be_model(given: str) -> bool:
     """Whether `given` has the form of a MODEL. An address or a function has a colon."""
-    return ":" in given or Path(given).exists() or is_checkpoint(given)
+    return ":" in given or Path(given).exists() or is_description(given) or is_checkpoint(given)
 
 
 def find_classifier(
@@ -51,6 +54,14 @@ def find_classifier(
     beam_options: str | None = None,
 ) -> Classifier:
     """Takes any kind of MODEL that docs/audit.md lists. With `beam_options`, Beam runs it."""
+    is_address = given.startswith(("http://", "https://"))
+    if is_description(given) and not is_address:
+        api = HTTPClassifier(given, timeout=timeout)
+        if beam_options is not None:
+            say(f"{given}: it is asked from this process, not on Beam, to keep one rate and cache.")
+        if batch_size != BATCH_SIZE:
+            say(f"{given}: its own batch_size applies, and --batch-size does not.")
+        return Classifier(Path(given).stem, lambda: api, api.threshold)
     if beam_options is not None:
         found_here = find_classifier(given, batch_size, timeout)
 
@@ -60,7 +71,7 @@ def find_classifier(
         scorer = BeamScorer(beam_options, _open_classifier, anywhere, batch_size, timeout)
         return dataclasses.replace(found_here, open=lambda: scorer)
     given = files.local(given)
-    if given.startswith(("http://", "https://")):
+    if is_address:
         served = ServedModel(given, timeout)
         return Classifier(served.name, lambda: FunctionScorer(served, given, batch_size))
     path = Path(given)
@@ -75,7 +86,7 @@ def find_classifier(
         raise InputError(
             f"{path}: {'the folder holds no model' if path.exists() else 'no such file'}. Give a "
             ".keras file, a run's folder, a SavedModel, a Hugging Face classifier, a TF Serving "
-            "address or FILE.py:FUNCTION."
+            "address, the YAML description of an HTTP API or FILE.py:FUNCTION."
         )
     if found.is_file():
         return Classifier(name, lambda: _keras_scorer(found), _threshold_in_run(found))

@@ -1,6 +1,6 @@
 """Adds a score to each row of a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
@@ -31,31 +31,31 @@ def predict(
 ) -> tuple[int, int]:
     """Writes the rows of `source`, in order, with their scores.
 
-    It reads them twice, so that a fault in the last row shows before the first is scored.
+    A model with several labels also gets a column for each, such as `score_insult`. The rows are
+    read twice, so that a fault in the last shows before the first is scored.
 
     Returns:
         How many rows there are, and how many cells were guarded against running as formulas.
     """
     classifier, role = find_classifier(model, beam_options=beam_options), text_role(text_column)
     schema: Any = None
+    present: set[str] = set()
 
     def checked_texts() -> Iterator[Any]:
         nonlocal schema
         for chunk in read_chunks(source, role, encoding):
             names = list(chunk.frame.columns)
             yield values.texts(chunk, role.require(names, chunk.source))
-            if key(score_column) in map(key, names):
-                raise InputError(
-                    f"{source}: it already has a column {score_column!r}. Name the new one with "
-                    "--score-column."
-                )
+            present.update(map(key, names))
+            _check_absent([score_column], present, source)
             schema = writable_schema(chunk.frame, path, schema)
 
     def scored() -> Iterator[pd.DataFrame]:
         done = 0
         for chunk in read_chunks(source, role, encoding):
             frame = chunk.frame.copy()
-            frame[score_column] = scores[done : done + len(frame)]
+            for column, label in added.items():
+                frame[column] = scores[done : done + len(frame), label]
             done += len(frame)
             yield frame
 
@@ -66,6 +66,25 @@ def predict(
             raise InputError(f"{out}: the file exists. Choose another, or pass --overwrite.")
         texts = Texts.of(checked_texts())
         output_folder.create(path.parent)
-        scores = classifier.open()(texts, progress="Scoring")
-        schema = schema and schema.append(pa.field(score_column, pa.float64()))
+        scorer = classifier.open()
+        added = _score_columns(score_column, scorer.labels)
+        _check_absent(added, present, source)
+        scores = scorer.label_scores(texts, progress="Scoring")
+        for column in added:
+            schema = schema and schema.append(pa.field(column, pa.float64()))
         return len(scores), write_chunks(scored(), path, schema, verbatim=verbatim)
+
+
+def _score_columns(name: str, labels: Sequence[str]) -> dict[str, int]:
+    """Each new column, with the position of the label that it holds."""
+    each = {f"{name}_{label}": position for position, label in enumerate(labels)}
+    return {name: 0} | (each if len(labels) > 1 else {})
+
+
+def _check_absent(columns: Iterable[str], present: set[str], source: str) -> None:
+    for column in columns:
+        if key(column) in present:
+            raise InputError(
+                f"{source}: it already has a column {column!r}. Name the new one with "
+                "--score-column."
+            )

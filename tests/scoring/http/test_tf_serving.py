@@ -14,11 +14,6 @@ def ask(server, path="/v1/models/toxicity", **options):
     return list(find_classifier(server.address + path, **options).open()(TEXTS))
 
 
-@pytest.fixture(autouse=True)
-def no_waiting_between_tries(monkeypatch):
-    monkeypatch.setattr("urllib3.Retry.get_backoff_time", lambda _: 0)
-
-
 @pytest.mark.parametrize(
     "row",
     [lambda s: {"score": s, "toxic": False}, lambda s: s, lambda s: [s], lambda s: [1 - s, s]],
@@ -48,8 +43,8 @@ def test_a_busy_server_is_tried_again(server):
 @pytest.mark.parametrize(
     ("reply", "kind", "message", "tries"),
     [
-        ((503, {"error": "busy"}), ConnectionError, "HTTP 503: busy", 4),
-        ((404, {"error": "Servable not found"}), InputError, "HTTP 404: Servable not found", 1),
+        ((503, {"error": "busy"}), ConnectionError, "HTTP 503: .*busy", 4),
+        ((404, {"error": "Servable not found"}), InputError, "HTTP 404: .*Servable not found", 1),
         ((307, {}), InputError, "HTTP 307", 1),
         ((200, "a login page"), InputError, "no predictions", 1),
         ((200, {"predictions": [0.5]}), InputError, "for 4 comments", 1),

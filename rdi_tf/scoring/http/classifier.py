@@ -1,0 +1,139 @@
+"""Scores text with any HTTP API, and pays for no text twice."""
+
+import concurrent.futures
+import datetime
+import os
+from collections.abc import Iterable
+
+import numpy as np
+import tqdm
+
+from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
+from rdi_tf.errors import InputError
+from rdi_tf.scoring.batching import BatchScorer
+from rdi_tf.scoring.http.cache import ScoreCache, score_cache
+from rdi_tf.scoring.http.client import say
+from rdi_tf.scoring.http.description import read_description
+from rdi_tf.scoring.http.endpoint import Endpoint
+from rdi_tf.storage import files
+
+
+class HTTPClassifier(BatchScorer):
+    """A classifier behind an HTTP API. Call it on a list of strings, or pass it to `measure`.
+
+    Before its first request it prints, to standard error, how many it will make. Scores are cached
+    on disk as they arrive.
+
+    Args:
+        description: The path of a YAML file, as in docs/http.md, or `"perspective"`.
+        timeout: Seconds to wait for the server on each try.
+
+    Attributes:
+        labels: The names of the scores that the description reads, the main one first.
+        threshold: The description's, if it has one.
+
+    Example:
+        >>> import pathlib
+        >>> _ = pathlib.Path("api.yaml").write_text('''
+        ... format_version: 1
+        ... url: http://localhost:8000/moderate
+        ... request: '{"input": "{{text}}"}'
+        ... score: {toxic: scores.toxic, threat: scores.threat}
+        ... ''')
+        >>> rdi_tf.HTTPClassifier("api.yaml").labels
+        ('toxic', 'threat')
+    """
+
+    metered = True
+
+    def __init__(self, description: str | os.PathLike[str], *, timeout: float = TIMEOUT) -> None:
+        self._name = os.fspath(description)
+        self._described = read_description(self._name)
+        self._endpoint = Endpoint(self._described, self._name, timeout)
+        self.labels, self.threshold = tuple(self._described.score), self._described.threshold
+
+    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
+        """Returns the main label's probabilities. `progress` labels a progress bar."""
+        return self.label_scores(texts, progress=progress)[:, 0]
+
+    def label_scores(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns `[n, labels]` probabilities. The size of a batch is the description's."""
+        sent = self._as_sent(texts)
+        known = self._blanks(sent)
+        wanted = [text for text in dict.fromkeys(sent) if text not in known]
+        path = files.cache("scores") / f"{self._endpoint.identity[:32]}.sqlite"
+        with score_cache(path if self._described.cache else None) as cache:
+            cached, oldest = cache.read(wanted)
+            if cached:
+                say(
+                    f"{self._name}: {_counted(len(cached), 'score')} from the cache, the oldest of "
+                    f"{datetime.date.fromtimestamp(oldest)}. If the classifier has changed since, "
+                    "change model_version in its description."
+                )
+            if new := [text for text in wanted if text not in cached]:
+                self._ask(self._announced_batches(new), cache, progress)
+            known |= cached | cache.read(new)[0]
+        return np.array([known[text] for text in sent]).reshape(len(sent), len(self.labels))
+
+    def _as_sent(self, texts: Iterable[str]) -> list[str]:
+        if isinstance(texts, str):
+            raise InputError("`texts` is one string; pass a list of them.")
+        sent, most, cut = list(texts), self._described.max_bytes, 0
+        for position, text in enumerate(sent):
+            if not isinstance(text, str):
+                raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
+            if most and len(encoded := text.encode(errors="replace")) > most:
+                sent[position], cut = encoded[:most].decode(errors="ignore"), cut + 1
+        if cut:
+            say(f"{self._name}: {_counted(cut, 'text')} cut to {most:,} bytes, by max_bytes.")
+        return sent
+
+    def _blanks(self, texts: list[str]) -> dict[str, list[float]]:
+        score, blanks = self._described.blank_score, [text for text in texts if not text.strip()]
+        if score is None or not blanks:
+            return {}
+        say(f"{self._name}: {_counted(len(blanks), 'blank text')} given {score:g}, by blank_score.")
+        return {text: [score] * len(self.labels) for text in blanks}
+
+    def _announced_batches(self, texts: list[str]) -> list[list[str]]:
+        size, most = self._described.batch_size, self._described.max_calls
+        batches = [texts[start : start + size] for start in range(0, len(texts), size)]
+        plan = f"{_counted(len(batches), 'call')} to make, for {_counted(len(texts), 'text')}"
+        if rate := self._described.calls_per_second:
+            shortest = datetime.timedelta(seconds=round((len(batches) - 1) / rate))
+            plan += f". At {rate:g} a second that takes at least {shortest}"
+        if most is not None and len(batches) > most:
+            raise InputError(f"{self._name}: {plan}. None was made, since max_calls is {most:,}.")
+        say(f"{self._name}: {plan}.")
+        return batches
+
+    def _ask(self, batches: list[list[str]], cache: ScoreCache, progress: str | None) -> None:
+        waiting, stopped = iter(batches), self._endpoint.client.stopped
+        threads = self._described.concurrency
+
+        def work() -> None:
+            for batch in waiting:
+                cache.write(batch, self._endpoint(batch))
+                bar.update(len(batch))
+
+        stopped.clear()
+        with (
+            tqdm.tqdm(total=sum(map(len, batches)), desc=progress, disable=not progress) as bar,
+            concurrent.futures.ThreadPoolExecutor(threads) as pool,
+        ):
+            try:
+                for done in concurrent.futures.as_completed(
+                    [pool.submit(work) for _ in range(threads)]
+                ):
+                    done.result()
+            except ConnectionError as error:
+                kept = " The scores so far are cached: run the same command to go on."
+                raise ConnectionError(f"{error}{kept if self._described.cache else ''}") from None
+            finally:
+                stopped.set()  # Calls under way are paid for, so they still finish and are stored.
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

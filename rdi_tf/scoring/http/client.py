@@ -1,0 +1,123 @@
+"""Sends requests to one server, at a pace that it accepts."""
+
+import concurrent.futures
+import contextlib
+import itertools
+import sys
+import threading
+import time
+import urllib.parse
+from collections.abc import Callable
+from typing import Any
+
+import tqdm
+import urllib3
+
+from rdi_tf.errors import InputError
+
+_TOO_MANY = 429
+_PASSING = (_TOO_MANY, 500, 502, 503, 504)
+_TRIES = 4
+# The waits between this many tries outlast a quota that is counted by the minute.
+_TRIES_OVER_QUOTA = 8
+_FIRST_WAIT = 0.5
+_LONGEST_WAIT = 600
+_WORTH_SAYING = 4
+
+
+def say(line: str) -> None:
+    """Tells the user, above any progress bar."""
+    tqdm.tqdm.write(line, file=sys.stderr)
+
+
+class Client:
+    """Repeats what fails for a passing reason. Threads may share one, and then share its pace.
+
+    Args:
+        name: What messages call the server.
+        timeout: Seconds to wait for it on each try.
+        calls_per_second: The most requests to start, repeats included.
+        connections: How many to keep open.
+        proxy: The address of one, with any user name and password.
+        hide: Removes secrets from what the server or the network said.
+
+    Attributes:
+        stopped: While it is set, no request starts.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        timeout: float,
+        *,
+        calls_per_second: float | None = None,
+        connections: int = 1,
+        proxy: str | None = None,
+        hide: Callable[[str], str] = str,
+    ) -> None:
+        self._name, self._hide = name, hide
+        self._pool = _pool(proxy, timeout=timeout, retries=False, maxsize=connections)
+        self._gap = 1 / calls_per_second if calls_per_second else 0.0
+        self._next_start, self._lock = 0.0, threading.Lock()
+        self.stopped = threading.Event()
+
+    def request(self, method: str, url: str, **options: Any) -> bytes:
+        """The body of a good reply. A refusal is an `InputError`, a failure a `ConnectionError`."""
+        for tries in itertools.count(1):
+            self._wait_for_turn()
+            try:
+                # Comments go to the address that the user gave, and never on to another.
+                reply = self._pool.request(method, url, redirect=False, **options)
+            except urllib3.exceptions.LocationValueError as error:
+                raise InputError(f"{self._name}: {self._hide(str(error))}") from None
+            except urllib3.exceptions.HTTPError as error:
+                fault = f"no answer in {tries} tries: {self._hide(str(error))}"
+                self._back_off(fault, tries, _TRIES, 0)
+                continue
+            if 200 <= reply.status < 300:
+                break
+            fault = f"HTTP {reply.status}: {self.quote(reply.data)}"
+            if reply.status not in _PASSING:
+                raise InputError(f"{self._name}: {fault}")
+            most = _TRIES_OVER_QUOTA if reply.status == _TOO_MANY else _TRIES
+            self._back_off(fault, tries, most, _retry_after(reply))
+        return reply.data
+
+    def quote(self, body: bytes) -> str:
+        """The start of a reply, on one line and without secrets."""
+        return " ".join(self._hide(body.decode(errors="replace")).split())[:300]
+
+    def _back_off(self, fault: str, tries: int, most: int, asked: float) -> None:
+        if asked > _LONGEST_WAIT:
+            fault = f"it asks for a wait of {asked / 60:,.0f} minutes. {fault}"
+        if asked > _LONGEST_WAIT or tries >= most:
+            raise ConnectionError(f"{self._name}: {fault}") from None
+        wait = max(asked, _FIRST_WAIT * 2 ** (tries - 1))
+        if wait >= _WORTH_SAYING:
+            say(f"{self._name}: the server is busy. Trying again in {wait:.0f} s.")
+        with self._lock:
+            self._next_start = max(self._next_start, time.monotonic() + wait)
+
+    def _wait_for_turn(self) -> None:
+        wait = 0.0
+        while not self.stopped.wait(wait):
+            with self._lock:
+                if (wait := self._next_start - time.monotonic()) <= 0:
+                    self._next_start = time.monotonic() + self._gap
+                    return
+        raise concurrent.futures.CancelledError
+
+
+def _pool(proxy: str | None, **options: Any) -> urllib3.PoolManager:
+    if proxy is None:
+        return urllib3.PoolManager(**options)
+    parts = urllib3.util.parse_url(proxy)
+    login = urllib3.make_headers(proxy_basic_auth=parts.auth and urllib.parse.unquote(parts.auth))
+    return urllib3.ProxyManager(parts._replace(auth=None).url, proxy_headers=login, **options)
+
+
+def _retry_after(reply: urllib3.BaseHTTPResponse) -> float:
+    """The seconds that the server asks us to wait, whether it gives them or a date."""
+    with contextlib.suppress(urllib3.exceptions.InvalidHeader):
+        return urllib3.Retry().get_retry_after(reply) or 0
+    return 0

@@ -1,0 +1,155 @@
+"""One call to a described classifier: texts into a request, and scores out of the reply."""
+
+import hashlib
+import json
+import re
+import urllib.parse
+from collections.abc import Callable
+from typing import Any
+
+import jmespath
+import numpy as np
+import urllib3
+
+from rdi_tf.errors import InputError
+from rdi_tf.scoring.function import probabilities
+from rdi_tf.scoring.http.client import Client
+from rdi_tf.scoring.http.credentials import Credentials
+from rdi_tf.scoring.http.description import TEXT, Description
+
+# A word this long in a header or a query may be a key that was written into the file.
+_LONG_WORD = re.compile(r"[^\s&]{16,}")
+_CONTENT_TYPES = {"json": "application/json", "form": "application/x-www-form-urlencoded"}
+
+
+class Endpoint:
+    """Making one reads the environment and checks the description. It calls nothing.
+
+    Attributes:
+        client: What makes the calls.
+        identity: A digest of all that decides a score. A key in a header or the query may change.
+    """
+
+    def __init__(self, description: Description, name: str, timeout: float) -> None:
+        self._described, self._name = description, name
+        credentials = Credentials(name)
+        address, _, query = description.url.partition("?")
+        self._address = _checked(credentials.fill(address), f"{name}: url")
+        if urllib3.util.parse_url(self._address).auth:
+            raise InputError(f"{name}: url holds a user name. Use an Authorization header.")
+        # A whole address from the environment may bring a query of its own.
+        self._address, _, brought = self._address.partition("?")
+        self._query = [*filter(None, (brought, credentials.fill(query, in_query=True)))]
+        self._headers = urllib3.HTTPHeaderDict(
+            {header: credentials.fill(value) for header, value in description.headers.items()}
+        )
+        if description.send_as in _CONTENT_TYPES:
+            self._headers.setdefault("Content-Type", _CONTENT_TYPES[description.send_as])
+        values = [value for _, value in urllib.parse.parse_qsl("&".join(self._query))]
+        for word in _LONG_WORD.findall(" ".join([*values, *description.headers.values()])):
+            credentials.remember(word)
+        self._request = _map_strings(description.request, credentials.fill)
+        self._check_request()
+        proxy = description.proxy
+        self.client = Client(
+            name,
+            timeout,
+            calls_per_second=description.calls_per_second,
+            connections=description.concurrency,
+            proxy=None if proxy is None else _checked(credentials.fill(proxy), f"{name}: proxy"),
+            hide=credentials.hide,
+        )
+        deciding = [self._address, brought, query, description.headers, self._request]
+        deciding += [description.send_as, [*description.score.values()], description.model_version]
+        self.identity = hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
+
+    def __call__(self, texts: list[str]) -> np.ndarray:
+        """Returns `[texts, labels]` probabilities."""
+        try:
+            body = self._send(texts)
+        except InputError as error:
+            first = "The first text" if len(texts) > 1 else "The text"
+            raise InputError(f"{error} ({first} sent: {texts[0][:60]!r}.)") from None
+        paths = self._described.score.values()
+        return np.stack([self._scores(body, path, len(texts)) for path in paths], axis=1)
+
+    def _send(self, texts: list[str]) -> bytes:
+        content, send_as = _with_texts(self._request, texts), self._described.send_as
+        if send_as == "json":
+            encoded = json.dumps(content)
+        else:
+            as_text = {
+                field: value if isinstance(value, str | list) else json.dumps(value)
+                for field, value in content.items()
+            }
+            encoded = urllib.parse.urlencode(as_text, doseq=True)
+        query = "&".join([*self._query, encoded] if send_as == "query" else self._query)
+        url = f"{self._address}?{query}" if query else self._address
+        if send_as == "query":
+            return self.client.request("GET", url, headers=self._headers)
+        return self.client.request("POST", url, headers=self._headers, body=encoded.encode())
+
+    def _scores(self, body: bytes, path: str, rows: int) -> np.ndarray:
+        try:
+            found = jmespath.search(path, json.loads(body))
+            scores = np.array(found if isinstance(found, list) else [found], np.float64)
+        except (ValueError, TypeError):
+            scores = np.empty(0)
+        if not scores.size or np.isnan(scores).any():
+            fault = f"there is no number at {path}."
+        else:
+            try:
+                return probabilities(scores, rows, path)
+            except InputError as error:
+                fault = str(error)
+        raise InputError(f"{self._name}: {fault} The reply: {self.client.quote(body)}")
+
+    def _check_request(self) -> None:
+        described = self._described
+        if described.send_as != "json" and not isinstance(self._request, dict):
+            raise InputError(f"{self._name}: to send as {described.send_as}, request needs fields.")
+        if not _holds_text(self._request):
+            raise InputError(f"{self._name}: request needs {TEXT} in a value.")
+        if described.batch_size > 1 and _holds_text(_with_texts(self._request, [])):
+            raise InputError(
+                f'{self._name}: with a batch_size, request needs a list to repeat: ["{TEXT}"].'
+            )
+
+
+def _checked(address: str, what: str) -> str:
+    try:
+        parts = urllib3.util.parse_url(address)
+    except ValueError:
+        parts = urllib3.util.Url()
+    if parts.scheme not in ("http", "https") or not parts.host:
+        raise InputError(f"{what} must be an address that starts with http:// or https://.")
+    return address
+
+
+def _with_texts(template: Any, texts: list[str]) -> Any:
+    """Puts one text in its place. Of more or fewer, each gets an item of the innermost list."""
+    if len(texts) == 1:
+        return _map_strings(template, lambda string: string.replace(TEXT, texts[0]))
+    if isinstance(template, dict):
+        return {field: _with_texts(value, texts) for field, value in template.items()}
+    if not isinstance(template, list):
+        return template
+    items = []
+    for item in template:
+        if _holds_text(_with_texts(item, [])):
+            items += [_with_texts(item, [text]) for text in texts]
+        else:
+            items.append(_with_texts(item, texts))
+    return items
+
+
+def _holds_text(template: Any) -> bool:
+    return bool(_with_texts(template, [""]) != template)
+
+
+def _map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {field: _map_strings(inner, change) for field, inner in value.items()}
+    if isinstance(value, list):
+        return [_map_strings(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value
