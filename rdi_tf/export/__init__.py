@@ -1,1 +1,1 @@
-"""SavedModels for TF Serving."""
+"""Models as other systems take them: for TF Serving, Transformers and ONNX Runtime."""

@@ -1,0 +1,1 @@
+"""Builds `model.onnx` from a Transformers folder, with neither TensorFlow nor PyTorch."""
