@@ -11,8 +11,7 @@ from apache_beam.io.filesystems import FileSystems
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.scoring.batching import BatchScorer, indexable
-from rdi_tf.scoring.pipeline import pipeline_options, shared_folder
-from rdi_tf.storage import files
+from rdi_tf.scoring.pipeline import files_in, pipeline_options, shared_folder
 
 _ROWS_AN_ELEMENT = 1000
 
@@ -63,9 +62,9 @@ class BeamScorer(BatchScorer):
                     | beam.Map(_score, self._open_model, self._arguments, width)
                     | beam.io.WriteToText(target)
                 )
-            for name in files.expand(target + "-*"):
-                with files.open_bytes(name) as stream:
-                    for start, part in map(json.loads, stream):
+            for name in files_in(folder, "scores-*"):
+                with FileSystems.open(name) as stream:
+                    for start, part in map(json.loads, stream.read().splitlines()):
                         scores[start : start + len(part)] = part
         return scores
 
