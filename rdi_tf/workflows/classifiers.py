@@ -18,6 +18,7 @@ from rdi_tf.scoring.http.classifier import HTTPClassifier
 from rdi_tf.scoring.http.client import say
 from rdi_tf.scoring.http.description import is_description
 from rdi_tf.scoring.http.tf_serving import ServedModel
+from rdi_tf.scoring.onnx import OnnxScorer, export_facts, onnx_folder
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.hub import is_checkpoint
@@ -72,21 +73,26 @@ def find_classifier(
         return dataclasses.replace(found_here, open=lambda: scorer)
     given = files.local(given)
     if is_address:
-        served = ServedModel(given, timeout)
-        return Classifier(served.name, lambda: FunctionScorer(served, given, batch_size))
+        served = ServedModel(given, batch_size, timeout)
+        return Classifier(served.model_name, lambda: served)
     path = Path(given)
     if not path.exists() and (parts := _FUNCTION.fullmatch(given)):
         function = _reporting_faults(_reporting_faults(_function, given)(*parts.groups()), given)
         name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
         return Classifier(name, lambda: FunctionScorer(function, given, batch_size))
+    if folder := onnx_folder(path):
+        threshold = export_facts(folder).get("threshold")
+        return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), threshold)
     name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
     if found is None:
         if is_checkpoint(given):
-            return Classifier(name, lambda: _keras_scorer(given))
+            return Classifier(
+                name, lambda: _keras_scorer(given), export_facts(path).get("threshold")
+            )
         raise InputError(
             f"{path}: {'the folder holds no model' if path.exists() else 'no such file'}. Give a "
-            ".keras file, a run's folder, a SavedModel, a Hugging Face classifier, a TF Serving "
-            "address, the YAML description of an HTTP API or FILE.py:FUNCTION."
+            ".keras file, a run's folder, a SavedModel, an ONNX export, a Hugging Face classifier, "
+            "a TF Serving address, the YAML description of an HTTP API or FILE.py:FUNCTION."
         )
     if found.is_file():
         return Classifier(name, lambda: _keras_scorer(found), _threshold_in_run(found))

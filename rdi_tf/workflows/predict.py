@@ -1,5 +1,6 @@
 """Adds a score to each row of a file."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -15,20 +16,10 @@ from rdi_tf.errors import InputError
 from rdi_tf.storage import output_folder
 from rdi_tf.storage.mirror import mirrored
 from rdi_tf.workflows.classifiers import find_classifier
+from rdi_tf.workflows.predict_settings import PredictSettings
 
 
-def predict(
-    model: str,
-    source: str,
-    out: str,
-    *,
-    text_column: str | None,
-    score_column: str,
-    encoding: str,
-    overwrite: bool,
-    verbatim: bool,
-    beam_options: str | None,
-) -> tuple[int, int]:
+def predict(model: str, source: str, out: str, settings: PredictSettings) -> tuple[int, int]:
     """Writes the rows of `source`, in order, with their scores.
 
     A model with several labels also gets a column for each, such as `score_insult`. The rows are
@@ -37,13 +28,17 @@ def predict(
     Returns:
         How many rows there are, and how many cells were guarded against running as formulas.
     """
-    classifier, role = find_classifier(model, beam_options=beam_options), text_role(text_column)
+    classifier = find_classifier(
+        model, timeout=settings.timeout, beam_options=settings.beam_options
+    )
+    role, score_column = text_role(settings.text_column), settings.score_column
+    chunks = functools.partial(read_chunks, source, role, settings.encoding, layout=settings.layout)
     schema: Any = None
     present: set[str] = set()
 
     def checked_texts() -> Iterator[Any]:
         nonlocal schema
-        for chunk in read_chunks(source, role, encoding):
+        for chunk in chunks():
             names = list(chunk.frame.columns)
             yield values.texts(chunk, role.require(names, chunk.source))
             present.update(map(key, names))
@@ -52,7 +47,7 @@ def predict(
 
     def scored() -> Iterator[pd.DataFrame]:
         done = 0
-        for chunk in read_chunks(source, role, encoding):
+        for chunk in chunks():
             frame = chunk.frame.copy()
             for column, label in added.items():
                 frame[column] = scores[done : done + len(frame), label]
@@ -62,7 +57,7 @@ def predict(
     with mirrored(out) as path:
         if path.is_dir():
             raise InputError(f"{out}: --out must be a file, and this is a folder.")
-        if path.exists() and not overwrite:
+        if path.exists() and not settings.overwrite:
             raise InputError(f"{out}: the file exists. Choose another, or pass --overwrite.")
         texts = Texts.of(checked_texts())
         output_folder.create(path.parent)
@@ -72,7 +67,7 @@ def predict(
         scores = scorer.label_scores(texts, progress="Scoring")
         for column in added:
             schema = schema and schema.append(pa.field(column, pa.float64()))
-        return len(scores), write_chunks(scored(), path, schema, verbatim=verbatim)
+        return len(scores), write_chunks(scored(), path, schema, verbatim=settings.verbatim)
 
 
 def _score_columns(name: str, labels: Sequence[str]) -> dict[str, int]:

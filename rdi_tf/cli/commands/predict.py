@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from rdi_tf.cli.parsing import MODEL_HELP, Commands, add_command
-from rdi_tf.workflows.flags import BEAM_HELP
+from rdi_tf.cli.parsing import MODEL_HELP, Commands, add_command, add_settings
+from rdi_tf.workflows.predict_settings import PredictSettings
 
 
 def add_to(commands: Commands) -> None:
@@ -14,24 +14,15 @@ def add_to(commands: Commands) -> None:
     command.add_argument(
         "--out", required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
     )
-    command.add_argument(
-        "--text-column", metavar="NAME", help="default: comment_text, text or comment"
-    )
-    command.add_argument("--score-column", metavar="NAME", default="score", help="default: score")
-    command.add_argument("--encoding", metavar="NAME", default="utf-8", help="default: utf-8")
-    command.add_argument("--overwrite", action="store_true", help="replace the output if it exists")
-    command.add_argument(
-        "--verbatim", action="store_true", help="do not guard cells that look like formulas"
-    )
-    command.add_argument("--beam-options", metavar="OPTIONS", help=BEAM_HELP)
+    add_settings(command, PredictSettings)
 
 
-def predict(**options: Any) -> None:
+def predict(model: str, source: str, out: str, **options: Any) -> None:
     """Says how many rows were scored, and how many cells guarded."""
     from rdi_tf.workflows.predict import predict
 
-    rows, guarded = predict(**options)
-    print(f"Scored {rows:,} rows: {options['out']}")
+    rows, guarded = predict(model, source, out, PredictSettings(**options))
+    print(f"Scored {rows:,} rows: {out}")
     if guarded:
         print(
             f"{guarded:,} cells would run as formulas in a spreadsheet, so each now starts with '. "

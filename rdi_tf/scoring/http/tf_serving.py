@@ -1,10 +1,17 @@
 """A client for the predict method of TF Serving's REST API."""
 
+import functools
 import json
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
+from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
+from rdi_tf.scoring.batching import indexable, score_in_batches
+from rdi_tf.scoring.function import FunctionScorer, probabilities
 from rdi_tf.scoring.http.client import Client
 
 _ADDRESS = re.compile(
@@ -13,15 +20,17 @@ _ADDRESS = re.compile(
 )
 
 
-class ServedModel:
-    """Sends texts as `instances` to the default signature, and returns its `predictions`.
+class ServedModel(FunctionScorer):
+    """Sends texts as `instances` to the default signature, and reads its `predictions`.
 
     Args:
         address: `http://HOST:PORT/v1/models/NAME`, then optionally `/versions/N` or `/labels/L`.
+        batch_size: Texts in one request.
         timeout: Seconds to wait for the server on each try.
     """
 
-    def __init__(self, address: str, timeout: float) -> None:
+    def __init__(self, address: str, batch_size: int, timeout: float) -> None:
+        super().__init__(self._predict, address, batch_size)
         parts = _ADDRESS.fullmatch(address)
         if parts is None:
             raise InputError(
@@ -29,10 +38,40 @@ class ServedModel:
                 "/versions/N or /labels/L, with no user name or query. For any other server, give "
                 "a YAML file that describes it: see docs/http.md."
             )
-        self.name, self._url = parts["name"], f"{parts['model']}:predict"
+        self.model_name, self._url = parts["name"], f"{parts['model']}:predict"
         self._client = Client(self._url, timeout)
 
-    def __call__(self, texts: list[str]) -> Any:
+    @functools.cached_property
+    def labels(self) -> Sequence[str]:  # type: ignore[override]
+        """Those of an export that has a `score_LABEL` for each. It takes a request to see."""
+        predictions = self._predict(["A short comment."])
+        probabilities(predictions, 1, self._name)
+        row = predictions[0] if isinstance(predictions, list) else None
+        if not isinstance(row, dict) or "score" not in row:
+            return ()
+        outputs = sorted(name for name in row if name.startswith("score_"))
+        outputs.sort(key=lambda name: row[name] != row["score"])
+        if len(outputs) < 2 or row[outputs[0]] != row["score"]:
+            return ()
+        return tuple(name.removeprefix("score_") for name in outputs)
+
+    def label_scores(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns `[n, labels]` probabilities, in requests of the size that it was made with."""
+        if not self.labels:
+            return super().label_scores(texts, batch_size, progress)
+        outputs = ["score", *(f"score_{label}" for label in self.labels[1:])]
+
+        def score(batch: list[str]) -> np.ndarray:
+            rows = self._predict(batch)
+            columns = ([row.get(output) for row in rows] for output in outputs)
+            return np.stack([probabilities(c, len(batch), self._name) for c in columns], axis=1)
+
+        scores = score_in_batches(score, indexable(texts), self._batch_size, progress)
+        return scores.reshape(-1, len(outputs))
+
+    def _predict(self, texts: list[str]) -> Any:
         """One request. A refusal is an `InputError`, and a failure a `ConnectionError`."""
         body = self._client.request("POST", self._url, json={"instances": texts})
         try:

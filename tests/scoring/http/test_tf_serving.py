@@ -69,3 +69,13 @@ def test_an_address_of_another_form_is_refused_unasked(server):
     with pytest.raises(InputError, match="/v1/models/NAME"):
         ask(server, "/predict")
     assert server.requests == []
+
+
+def test_an_export_of_several_labels_gives_them_all_with_the_main_one_first(server):
+    def row(score):
+        return {"score_insult": 0.5, "score": score, "score_toxic": score, "toxic": False}
+
+    server.answer = lambda texts: (200, {"predictions": [*map(row, scores_of(texts))]})
+    scorer = find_classifier(f"{server.address}/v1/models/m").open()
+    assert scorer.labels == ("toxic", "insult")
+    assert scorer.label_scores(TEXTS).tolist() == [[score, 0.5] for score in scores_of(TEXTS)]
