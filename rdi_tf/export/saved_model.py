@@ -2,6 +2,7 @@
 
 import json
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,9 @@ from tensorflow_serving.apis import prediction_log_pb2
 
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import Evaluation
-from rdi_tf.export.signature import TEXT, HasInterface
+from rdi_tf.export.server_ops import ServerWarning, server_needed
+from rdi_tf.export.signature import interface_of
+from rdi_tf.models.labels import labels_of
 from rdi_tf.models.logits import refuse_probabilities
 from rdi_tf.models.scorer import text_logits
 from rdi_tf.reports.model_card import CARD, CardResults, model_card
@@ -38,8 +41,9 @@ def export_saved_model(
 
     That is a `Path`, or a string if `folder` is an address such as a bucket's.
 
-    `serving_default` takes `text` and returns `score` and `toxic`. `serve_examples` takes
-    serialised `tf.Example`s as `examples` and returns `score` alone, which is what TFMA expects.
+    `serving_default` takes `text` and returns `score` and `toxic`, and for a model with several
+    labels `score_LABEL` of each. `serve_examples` takes serialised `tf.Example`s as `examples` and
+    returns `score` alone, which is what TFMA expects.
 
     Args:
         model: Any Keras model from strings to one logit.
@@ -56,7 +60,7 @@ def export_saved_model(
     if not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; it must be a probability.")
     refuse_probabilities(model)
-    interface, results = model.interface if isinstance(model, HasInterface) else TEXT, None
+    interface, results = interface_of(model), None
     if evaluation is not None:
         name = _name_in(evaluation, model, threshold, name)
         own = evaluation.metrics[evaluation.metrics["model"] == name]
@@ -64,10 +68,28 @@ def export_saved_model(
     elif name is not None:
         raise InputError(f"`name` is {name!r}, and there is no `evaluation` to find it in.")
     card = model_card(interface.card, interface.decision, threshold, training, results)
+    return write_saved_model(model, folder, threshold, text_feature, {CARD: card})
+
+
+def write_saved_model(
+    model: keras.Model,
+    folder: str | os.PathLike[str],
+    threshold: float,
+    text_feature: str | None,
+    documents: Mapping[str, str],
+) -> Any:
+    """Writes the next version, with `documents` by their paths in it. One is the model card."""
+    interface = interface_of(model)
+    labels = labels_of(model) if len(labels_of(model)) > 1 else ()
 
     def serve(**inputs: tf.Tensor) -> dict[str, tf.Tensor]:
-        score = tf.sigmoid(text_logits(model, inputs if len(inputs) > 1 else inputs["text"]))
-        return {"score": score, interface.decision: score > threshold}
+        given, each = inputs if len(inputs) > 1 else inputs["text"], {}
+        if labels:
+            logits = tf.cast(model.label_logits_and_features(given, False)[0], tf.float32)
+            scores = tf.unstack(tf.sigmoid(logits), len(labels), axis=1)
+            each = {f"score_{label}": part for label, part in zip(labels, scores, strict=True)}
+        score = scores[0] if labels else tf.sigmoid(text_logits(model, given))
+        return {"score": score, interface.decision: score > threshold, **each}
 
     def serve_examples(examples: tf.Tensor) -> dict[str, tf.Tensor]:
         return {"score": serve(**interface.parse(examples, text_feature))["score"][:, None]}
@@ -89,9 +111,14 @@ def export_saved_model(
         extra = draft / EXTRAS
         extra.mkdir()
         _write_warm_up(extra / "tf_serving_warmup_requests", interface.warm_up)
-        facts = {"format_version": _FORMAT_VERSION, "threshold": float(threshold)}
+        facts: dict[str, Any] = {"format_version": _FORMAT_VERSION, "threshold": float(threshold)}
+        facts |= {"labels": labels} if labels else {}
         (draft / FACTS).write_text(json.dumps(facts) + "\n", encoding="utf-8")
-        (draft / CARD).write_text(card, encoding="utf-8")
+        if needed := server_needed(signatures["serving_default"].graph):
+            warnings.warn(needed, ServerWarning, stacklevel=3)
+            documents = {**documents, CARD: f"{documents[CARD]}\n## Serving\n\n{needed}\n"}
+        for name, text in documents.items():
+            (draft / name).write_text(text, encoding="utf-8")
     return os.path.join(folder, target.name) if is_remote(folder) else target
 
 

@@ -61,3 +61,8 @@ TEXT = Interface(
     card="reports/toxicity_card.md.jinja",
     wording=TOXICITY,
 )
+
+
+def interface_of(model: Any) -> Interface:
+    """The model's own, or else that of plain text."""
+    return model.interface if isinstance(model, HasInterface) else TEXT

@@ -71,6 +71,8 @@ class OnnxScorer(BatchScorer):
             cause = " ".join(f"{type(error).__name__}: {error}".split())[:300]
             raise InputError(f"{folder}: cannot be loaded as an ONNX export: {cause}") from error
         self._inputs = [given.name for given in self._session.get_inputs()]
+        tokenizing = read_record(folder / "tokenizer_config.json")
+        self._typed_as_text = bool(tokenizing.get("split_special_tokens"))  # Such as `[SEP]`.
         independent = config.get("problem_type") == "multi_label_classification"
         self._softmax = len(places) > 1 and not independent
 
@@ -95,7 +97,11 @@ class OnnxScorer(BatchScorer):
 
     def _windows(self, text: str) -> list[list[int]]:
         ids = self._tokenizer.encode(
-            text, add_special_tokens=False, padding=None, truncation=None
+            text,
+            add_special_tokens=False,
+            encode_special_tokens=self._typed_as_text,
+            padding=None,
+            truncation=None,
         ).ids
         if self._truncate or len(ids) <= self._room:
             return [ids[: self._room]]

@@ -12,11 +12,14 @@ import pandas as pd
 import pytest
 import tensorflow as tf
 import tensorflow_model_analysis as tfma
+import tensorflow_text
 from apache_beam.options.pipeline_options import PipelineOptions
 from tensorflow.core.protobuf import saved_model_pb2
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.export.server_ops import ServerWarning
+from rdi_tf.models.scorer import Scorer
 
 TEXTS = ["you are kind", "Dim people, naïve café 😀", "", "so " * 300 + "gay muslims"]
 # The TF.Text ops that the stock server links, from 2.14 on.
@@ -160,6 +163,39 @@ def test_a_card_without_an_evaluation_says_so(export, scores):
     card = (export / "assets.extra/model_card.md").read_text()
     assert f"above **{np.median(scores):.6g}**" in card
     assert "No evaluation came with this export" in card
+
+
+def test_a_single_label_adds_no_output(export):
+    serve = tf.saved_model.load(str(export)).signatures["serving_default"]
+    assert set(serve.structured_outputs) == {"score", "toxic"}
+    assert "## Serving" not in (export / "assets.extra/model_card.md").read_text()
+
+
+def test_each_label_is_served_and_predicted(make_classifier, tmp_path):
+    labels = ["toxic", "identity hate/ü", "Insult"]
+    model = make_classifier(labels=labels)
+    path, expected = rdi_tf.export_saved_model(model, tmp_path), Scorer(model).label_scores(TEXTS)
+    pd.DataFrame({"text": TEXTS}).to_csv(tmp_path / "in.csv")
+    assert (
+        main(["predict", *map(str, [path, tmp_path / "in.csv", "--out", tmp_path / "o.csv"])]) == 0
+    )
+    names = ["score", *(f"score_{label}" for label in labels)]
+    found = pd.read_csv(tmp_path / "o.csv")[names]
+    np.testing.assert_allclose(found, expected[:, [0, 0, 1, 2]], atol=1e-5)
+    graph = saved_model_pb2.SavedModel.FromString((path / "saved_model.pb").read_bytes())
+    assert set(graph.meta_graphs[0].signature_def["serving_default"].outputs) == {*names, "toxic"}
+
+
+def test_an_op_that_the_server_may_lack_is_named(tmp_path):
+    class Trimmed(keras.Model):
+        def call(self, text):
+            words = tf.strings.to_hash_bucket_fast(tf.strings.split(text), 9)
+            (kept,) = tensorflow_text.RoundRobinTrimmer(4).trim([words])
+            return tf.cast(kept.row_lengths(), tf.float32)[:, None]
+
+    with pytest.warns(ServerWarning, match="2.20 or later, for TFText>RoundRobinTrim"):
+        path = rdi_tf.export_saved_model(Trimmed(), tmp_path)
+    assert "needs TF Serving 2.20" in (path / "assets.extra/model_card.md").read_text()
 
 
 def free_port():
