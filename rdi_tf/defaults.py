@@ -9,6 +9,7 @@ MIN_ROWS = 30
 CHUNK_ROWS = 10_000
 TIMEOUT = 60.0
 LEARNING_RATE = 1e-4
+PRECISIONS = ("auto", "float32", "mixed_float16", "mixed_bfloat16")
 INTENT_STEPS = 200
 CIVIL_COMMENTS_URL = (
     "https://storage.googleapis.com/jigsaw-unintended-bias-in-toxicity-classification/"

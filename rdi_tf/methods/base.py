@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Collection
-from typing import Any, Protocol, Self, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
 import tensorflow as tf
 
@@ -14,6 +14,9 @@ from rdi_tf.errors import InputError
 REPLAY = "replay"  # [rows]: real inputs.
 IDENTITIES = "identities"  # [rows, identities]: their primary attribute, NaN where unknown.
 BASE_LOGITS = "base_logits"  # [rows]: what the model said of them before training.
+OTHER_LABELS = "other_labels"  # [rows, labels - 1]: those after `y`, NaN where unknown.
+OTHER_WEIGHTS = "other_weights"  # [rows]: theirs, since a blank `y` has a sample weight of 0.
+OTHER_BASE_LOGITS = "other_base_logits"  # [rows, outputs - 1].
 SWAPPED = "swapped"  # [rows]: the real inputs with the primary attribute swapped ...
 HAS_SWAP = "has_swap"  # [rows]: ... where this is true. The others are not run.
 GROUPS = "groups"  # [groups, 2 primary, 2 secondary]: counterfactual inputs.
@@ -22,6 +25,21 @@ GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
+
+
+class OtherLabels(NamedTuple):
+    """As in `Step`, with a last axis for a model's labels after the main one.
+
+    The data may give `labels` for only the first few of them, or none.
+    """
+
+    logits: tf.Tensor
+    original: tf.Tensor
+    swapped: tf.Tensor
+    groups: tf.Tensor
+    labels: tf.Tensor | None
+    weights: tf.Tensor | None
+    base_logits: tf.Tensor | None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,6 +63,7 @@ class Step:
         base_logits: `[rows]`, from before training.
         contrast: `[pairs, 2]` logits of the user's contrast rows.
         contrast_labels: `[pairs, 2]`, with NaN where there is no row.
+        others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
         strength: Of `Combined`, for a method that replaces the task's loss and so has no
             coefficient to scale.
@@ -67,6 +86,7 @@ class Step:
     base_logits: tf.Tensor | None = None
     contrast: Any = None
     contrast_labels: Any = None
+    others: OtherLabels | None = None
 
 
 class Method(Protocol):

@@ -10,7 +10,7 @@ from typing import ClassVar
 import keras
 import tensorflow as tf
 
-from rdi_tf.methods import contrast, losses
+from rdi_tf.methods import contrast, losses, other_labels
 from rdi_tf.methods.base import Step, Weighted
 
 
@@ -105,8 +105,10 @@ class CTF(Weighted):
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
         paired = losses.pairing_loss(step.groups[:, 0], step.groups[:, 1], huber=self.huber)
+        paired += contrast.pairing(step, self.huber) + other_labels.pairing(step, self.huber)
+        swaps = losses.pairing_loss(step.original, step.swapped, huber=self.huber)
         return {
             "replay_loss": step.replay_loss,
-            "pairing_loss": paired + contrast.pairing(step, self.huber),
-            "swap_pairing_loss": losses.pairing_loss(step.original, step.swapped, huber=self.huber),
+            "pairing_loss": paired,
+            "swap_pairing_loss": swaps + other_labels.swap_pairing(step, self.huber),
         }

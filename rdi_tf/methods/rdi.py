@@ -5,7 +5,7 @@ import dataclasses
 import keras
 import tensorflow as tf
 
-from rdi_tf.methods import contrast, losses
+from rdi_tf.methods import contrast, losses, other_labels
 from rdi_tf.methods.base import BASE_LOGITS, Step, Weighted
 
 
@@ -76,6 +76,8 @@ class RDI(Weighted):
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
         labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)
+        paired += contrast.pairing(step, self.huber) + other_labels.pairing(step, self.huber)
+        swaps = losses.pairing_loss(step.original, step.swapped, huber=self.huber)
         if self.invariant:
             secondary = losses.invariance_loss(*across, huber=self.huber)
         else:
@@ -84,8 +86,8 @@ class RDI(Weighted):
         terms = {
             "replay_loss": step.replay_loss,
             "template_loss": labelled + contrast.cross_entropy(step),
-            "pairing_loss": paired + contrast.pairing(step, self.huber),
-            "swap_pairing_loss": losses.pairing_loss(step.original, step.swapped, huber=self.huber),
+            "pairing_loss": paired,
+            "swap_pairing_loss": swaps + other_labels.swap_pairing(step, self.huber),
             self._secondary_name: secondary,
         }
         if self.anchor:

@@ -92,7 +92,7 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     paths = {name for name in fields if sections[name] == "files"} - {"backbone", "encoding"}
     # Methods that are compared must share their data and their operating point.
     common = {name for name in fields if sections[name] == "columns"} | paths
-    common |= {"encoding", "seed", "recall", "intent_steps", "strategy"}
+    common |= {"encoding", "seed", "recall", "intent_steps", "strategy", "language"}
     if file.task != "toxicity" and (file.hatecheck or file.madlibs or file.intent_model):
         raise InputError("hatecheck, madlibs and intent_model are for the task toxicity.")
 
@@ -175,6 +175,9 @@ def _keys(values: Mapping[str, Any], fields: list[str]) -> dict[str, Any]:
 
 def _settings(kind: type[JobSettings], values: dict[str, Any]) -> JobSettings:
     try:
-        return pydantic.TypeAdapter(kind).validate_python({"out": "", **values})
+        settings = pydantic.TypeAdapter(kind).validate_python({"out": "", **values})
     except pydantic.ValidationError as error:
         raise InputError(first_fault(error)) from error
+    if values.get("label_columns"):
+        raise InputError("a study compares methods on one label. Name it as label_column.")
+    return settings.without_auto()  # Models that are compared must train alike, on any machine.

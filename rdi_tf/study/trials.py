@@ -84,7 +84,9 @@ def _base(trial: Trial, inputs: Inputs, folder: Folder) -> keras.Model:
 def _runtime(trial: Trial, folder: Folder) -> engine.Runtime:
     cluster = Cluster(trial.settings.strategy)
     cluster.join()
-    return steps.runtime(trial.settings, cluster, folder.checkpoint(trial.key))
+    return steps.runtime(
+        trial.settings, trial.settings.precision, cluster, folder.checkpoint(trial.key)
+    )
 
 
 def _intent_model(config: Config, task: Task) -> IntentClassifier:

@@ -8,8 +8,9 @@ import tensorflow as tf
 import tqdm
 
 from rdi_tf.errors import InputError
-from rdi_tf.methods.base import BASE_LOGITS, REPLAY
+from rdi_tf.methods.base import BASE_LOGITS, OTHER_BASE_LOGITS, REPLAY
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.labels import labels_of
 from rdi_tf.models.scorer import text_logits
 
 
@@ -18,10 +19,11 @@ def anchored(
 ) -> tf.data.Dataset:
     """The first `steps` of `batches`, repeated, with `model`'s present logits for `RDI(anchor=)`.
 
-    They are scored now and kept in memory, so `model` itself can then be trained on them.
+    They are scored now and kept in memory, so `model` itself can then be trained on them. Of a
+    model with several labels, those after the main one are then held whatever the method.
 
     Args:
-        batches: From `rdi_dataset`.
+        batches: From `rdi_dataset` or `comment_dataset`.
         model: From strings to one logit.
         steps: As many as will be trained.
         progress: Show a progress bar.
@@ -34,29 +36,45 @@ def anchored(
         >>> "anchor_loss" in model.fit(batches, steps_per_epoch=2, verbose=0).history
         True
     """
+    if not isinstance(batches.element_spec[0], dict):
+        batches = batches.map(lambda text, *rest: ({REPLAY: text}, *rest))
     x_spec, *rest_spec = batches.element_spec
-    if not isinstance(x_spec, dict) or REPLAY not in x_spec:
-        raise InputError("`batches` must come from `rdi_dataset`.")
+    if REPLAY not in x_spec or x_spec[REPLAY].dtype != tf.string:
+        raise InputError("`batches` must come from `rdi_dataset` or `comment_dataset`.")
     if steps < 1:
         raise InputError(f"`steps` is {steps}; at least 1 is needed.")
-    logits_of = _as_in_training(model)
-    first = batches.take(steps).as_numpy_iterator()
+    logits_of, others = _as_in_training(model), max(len(labels_of(model)) - 1, 0)
+    added = {BASE_LOGITS: tf.TensorSpec([None], tf.float32)}
+    if others:
+        added[OTHER_BASE_LOGITS] = tf.TensorSpec([None, others], tf.float32)
+
+    def with_logits(x: dict[str, Any]) -> dict[str, Any]:
+        logits = logits_of(tf.constant(x[REPLAY], tf.string)).numpy()
+        return x | dict(zip(added, (logits[:, 0], logits[:, 1:]), strict=False))
+
+    first = batches.repeat().take(steps).as_numpy_iterator()
     scored = [
-        (x | {BASE_LOGITS: logits_of(tf.constant(x[REPLAY], tf.string)).numpy()}, *rest)
+        (with_logits(x), *rest)
         for x, *rest in tqdm.tqdm(first, "Anchoring", steps, disable=not progress, unit="step")
     ]
 
     def again() -> Iterator[tuple[Any, ...]]:
         yield from scored
 
-    signature = (x_spec | {BASE_LOGITS: tf.TensorSpec([None], tf.float32)}, *rest_spec)
+    signature = (x_spec | added, *rest_spec)
     endless = tf.data.Dataset.from_generator(again, output_signature=signature).repeat()
     return endless.with_options(batches.options())
 
 
 def _as_in_training(model: keras.Model) -> Any:
     """Without dropout, but on the first window alone, which is all that training reads."""
-    logits = tf.function(lambda text: text_logits(model, text), autograph=False)
+
+    @tf.function(autograph=False)
+    def logits(text: tf.Tensor) -> tf.Tensor:
+        if len(labels_of(model)) > 1:
+            return model.label_logits_and_features(text, False)[0]
+        return text_logits(model, text)[:, None]
+
     spec = tf.TensorSpec([None], tf.string)
     if not isinstance(model, TextClassifier):
         return logits.get_concrete_function(spec)

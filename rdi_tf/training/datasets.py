@@ -20,6 +20,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.weights import for_templates
 from rdi_tf.training import streams
+from rdi_tf.training.rows import known
 
 # From a real row's text and whether it is positive, to its counterfactual or None.
 Swap = Callable[[str, bool, random.Random], str | None]
@@ -51,19 +52,17 @@ def comment_dataset(
     _check_positive(batch_size=batch_size, comments=len(comments))
     if identities:
         _check_positive(identities=comments.identities.shape[1])
-    sampler, named = Sampler(comments, batch_size, balance), _identities(comments)
+    sampler, real = Sampler(comments, batch_size, balance), _Columns(comments, identities)
     epochs = sampler.epochs(np.random.default_rng([seed, epoch]) for epoch in itertools.count())
 
-    def x_of(text: Any, columns: Any) -> Any:
-        return {parts.REPLAY: text, parts.IDENTITIES: columns} if identities else text
+    def x_of(text: Any, rest: dict[str, Any]) -> Any:
+        return {parts.REPLAY: text, **rest} if rest else text
 
     def epoch() -> Iterator[tuple[Any, ...]]:
         for rows in next(epochs):
-            x = x_of(list(comments.text[rows]), named[rows])
-            yield x, comments.label[rows], comments.weight[rows]
+            yield x_of(list(comments.text[rows]), real.parts(rows)), real.y[rows], real.weight[rows]
 
-    x_spec = x_of(_spec(tf.string), _spec(tf.float32, named.shape[1]))
-    signature = (x_spec, _spec(tf.float32), _spec(tf.float32))
+    signature = (x_of(_spec(tf.string), real.specs), _spec(tf.float32), _spec(tf.float32))
     return (
         tf.data.Dataset.from_generator(epoch, output_signature=signature)
         .apply(tf.data.experimental.assert_cardinality(sampler.batches))
@@ -118,7 +117,7 @@ def rdi_dataset(
 
     def draw(rows: Examples | None, seed: int) -> Iterator[list[Group]]:
         written = draw_groups(chosen, seed)
-        real = iter(()) if rows is None else draw_framed(chosen, rows, seed, swaps > 0)
+        real = iter(()) if rows is None else draw_framed(chosen, known(rows), seed, swaps > 0)
         while True:
             yield [*itertools.islice(written, groups), *itertools.islice(real, framed)]
 
@@ -157,7 +156,7 @@ def rdi_dataset(
         .enumerate()
         .flat_map(
             lambda number, columns: tf.data.Dataset.from_generator(
-                of_buffer, args=(number, *columns), output_signature=_signature(0)
+                of_buffer, args=(number, *columns), output_signature=_signature({})
             )
         )
     )
@@ -202,7 +201,7 @@ def counterfactual_dataset(
             order = itertools.chain.from_iterable(epochs)
         return _batches(comments, order, draw(), swap, weigh, seed)
 
-    signature = _signature(0 if comments is None else comments.identities.shape[1])
+    signature = _signature({} if comments is None else _Columns(comments).specs)
     # `repeat` is never reached, but tells Keras that the data has no end.
     endless = tf.data.Dataset.from_generator(batches, output_signature=signature).repeat()
     return _prefetched(endless)
@@ -218,21 +217,19 @@ def _batches(
 ) -> Iterator[tuple[Any, ...]]:
     """One batch for each array of row numbers in `order`."""
     choices, numbers = random.Random(seed), dict[str, int]()
-    named = np.zeros((0, 0)) if comments is None else _identities(comments)
+    real = None if comments is None else _Columns(comments)
 
     def primary(group: Group) -> list[int]:
         known = [numbers.setdefault(term.groups[0], len(numbers)) for term in group.terms]
         return known or [-1, -1]
 
     for rows, groups in zip(order, drawn, strict=False):
-        text, label, weight = [], np.zeros(0), np.zeros(0)
-        if comments is not None:
-            text, label, weight = (
-                list(comments.text[rows]),
-                comments.label[rows],
-                comments.weight[rows],
-            )
-        swapped = [swap(*row, choices) for row in zip(text, label >= CUT, strict=True)]
+        text, label, weight, rest = [], np.zeros(0), np.zeros(0), {}
+        swapped: list[str | None] = []
+        if comments is not None and real is not None:
+            text, label, weight = list(comments.text[rows]), real.y[rows], real.weight[rows]
+            swapped = [swap(*row, choices) for row in zip(text, real.suspect[rows], strict=True)]
+            rest = real.parts(rows)
         x: dict[str, Any] = {
             parts.REPLAY: text,
             parts.SWAPPED: [other or "" for other in swapped],
@@ -242,9 +239,7 @@ def _batches(
             parts.GROUP_WEIGHTS: [weigh(group) for group in groups],
             parts.GROUP_PRIMARY: [primary(group) for group in groups],
         }
-        if named.shape[1]:
-            x[parts.IDENTITIES] = named[rows]
-        yield x, label, weight
+        yield x | rest, label, weight
 
 
 def _with_contrast(
@@ -268,7 +263,7 @@ def _with_contrast(
     return tf.data.Dataset.zip(batches, added).map(lambda real, own: (real[0] | own, *real[1:]))
 
 
-def _signature(identities: int) -> tuple[Any, ...]:
+def _signature(rest: dict[str, tf.TensorSpec]) -> tuple[Any, ...]:
     x = {
         parts.REPLAY: _spec(tf.string),
         parts.SWAPPED: _spec(tf.string),
@@ -278,13 +273,25 @@ def _signature(identities: int) -> tuple[Any, ...]:
         parts.GROUP_WEIGHTS: _spec(tf.float32, 2, 2),
         parts.GROUP_PRIMARY: _spec(tf.int32, 2),
     }
-    if identities:
-        x[parts.IDENTITIES] = _spec(tf.float32, identities)
-    return x, _spec(tf.float32), _spec(tf.float32)
+    return x | rest, _spec(tf.float32), _spec(tf.float32)
 
 
-def _identities(comments: Examples) -> np.ndarray:
-    return comments.identities.to_numpy(np.float32)
+class _Columns:
+    """The numbers that go with real rows. A row whose main label is blank has weight 0 for it."""
+
+    def __init__(self, rows: Examples, identities: bool = True) -> None:
+        self.y, self.weight = np.nan_to_num(rows.label), rows.weight * rows.labelled
+        self.suspect = ~rows.labelled | (rows.labels >= CUT).any(axis=1)
+        self._parts = {}
+        if identities and rows.identities.shape[1]:
+            self._parts[parts.IDENTITIES] = rows.identities.to_numpy(np.float32)
+        if len(rows.label_names) > 1:
+            self._parts[parts.OTHER_LABELS] = rows.labels[:, 1:]
+            self._parts[parts.OTHER_WEIGHTS] = rows.weight
+        self.specs = {name: _spec(tf.float32, *v.shape[1:]) for name, v in self._parts.items()}
+
+    def parts(self, rows: np.ndarray) -> dict[str, np.ndarray]:
+        return {name: values[rows] for name, values in self._parts.items()}
 
 
 def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) -> list[list[float]]:

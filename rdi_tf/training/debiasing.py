@@ -10,10 +10,11 @@ import keras
 import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.data.columns import quoted
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
-from rdi_tf.defaults import INTENT_STEPS, RECALL
+from rdi_tf.defaults import INTENT_STEPS, PRECISIONS, RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluate import choose_threshold
 from rdi_tf.metrics.choice import Choice
@@ -24,8 +25,10 @@ from rdi_tf.models.scorer import Scorer
 from rdi_tf.training import engine
 from rdi_tf.training.dialling import copy_of
 from rdi_tf.training.intent import train_intent_classifier
+from rdi_tf.training.labels import for_labels, label_thresholds
+from rdi_tf.training.precision import chosen_precision
 from rdi_tf.training.recipes import Recipe, recipe_of
-from rdi_tf.training.rows import training_rows
+from rdi_tf.training.rows import known, training_rows
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,6 +44,7 @@ class Debiased:
         losses: The mean of each term over the training.
         strongest: The fix at full strength, for `dial`. None if the method has no dial, or the
             base was trained in place.
+        label_thresholds: With several labels, the operating point of each.
 
     Example:
         >>> base = rdi_tf.TextClassifier.from_preset(backbone)
@@ -57,6 +61,7 @@ class Debiased:
     intent_classifier: IntentClassifier | None = dataclasses.field(repr=False)
     losses: dict[str, float] = dataclasses.field(repr=False)
     strongest: keras.Model | None = dataclasses.field(default=None, repr=False)
+    label_thresholds: dict[str, float] = dataclasses.field(default_factory=dict, repr=False)
 
 
 def debias(
@@ -71,6 +76,7 @@ def debias(
     batch_size: int = Recipe.batch_size,
     frozen: float = Recipe.frozen,
     strength: float = Recipe.strength,
+    precision: str = "auto",
     guard: bool = True,
     budget: float | None = None,
     recall: float = RECALL,
@@ -84,7 +90,8 @@ def debias(
     """Fine-tunes a trained classifier with a measured recipe, exactly as `rdi-tf run --base` does.
 
     Args:
-        model: Any Keras model from strings to one logit. It is left as it is.
+        model: Any Keras model from strings to one logit, or a `TextClassifier` with several
+            labels, which keeps them all. It is left as it is.
         train: `Comments`, or anything that `read_comments` takes.
         validation: Likewise, and not trained on. It sets the thresholds and the guard's choice.
         contrast: Your own labelled rows and pairs: anything that `read_contrast` takes.
@@ -94,6 +101,7 @@ def debias(
         batch_size: Real comments a step.
         frozen: The share of a `TextClassifier`'s encoder, from the bottom, that stays fixed.
         strength: Multiplies the terms that the method adds to the loss.
+        precision: While training, as for `rdi-tf run --precision`.
         guard: False keeps the last step at full strength, at any cost.
         budget: The validation AUC that the guard may give up. Default: the method's own.
         recall: Of toxic validation comments, at each threshold.
@@ -119,22 +127,31 @@ def debias(
         strength=strength,
         budget=budget,
     )
-    _check(model, method, recipe, in_place)
+    _check(model, method, recipe, in_place, precision)
     templates = templates or load_templates()
     train = training_rows(_comments(train, templates), templates, recipe)
     validation = _comments(validation, templates)
     if contrast is not None and not recipe.reads_contrast:
         raise InputError(f"the method {method} has no term that learns from `contrast`.")
     contrast = None if contrast is None else read_contrast(contrast)
+    if validation.label_names != train.label_names:
+        raise InputError("read `train` and `validation` with the same `label_columns`.")
+    given, model = model, for_labels(model, train.label_names)
+    if in_place and model is not given:
+        raise InputError("with `in_place=True`, first order the labels with `model.with_labels`.")
     fixed = model if in_place else copy_of(model)
 
-    def validate(candidate: keras.Model) -> tuple[Any, float]:
-        scores = Scorer(candidate)(validation.text, progress="Validating" if progress else None)
-        return scores, choose_threshold(scores, validation, recall)
+    def validate(candidate: keras.Model) -> tuple[Any, float, dict[str, float]]:
+        title = "Validating" if progress else None
+        scores = Scorer(candidate).label_scores(validation.text, progress=title)
+        threshold = choose_threshold(scores[validation.labelled, 0], known(validation), recall)
+        return scores[:, 0], threshold, label_thresholds(scores, validation, recall)
 
-    scores, base_threshold = validate(model)
+    scores, base_threshold, cuts = validate(model)
     if not recipe.trains:
-        return Debiased(fixed, base_threshold, None, base_threshold, intent_classifier, {})
+        return Debiased(
+            fixed, base_threshold, None, base_threshold, intent_classifier, {}, None, cuts
+        )
 
     weights: pd.Series | None = None
     if recipe.sample_weights:
@@ -143,7 +160,8 @@ def debias(
         intent_of = None if intent_classifier is None else intent_classifier.intent_of
         weights = engine.sample_weights(validation, scores > base_threshold, templates, intent_of)
 
-    runtime = engine.Runtime(seed, progress=f"Training {method}" if progress else None)
+    title = f"Training {method}" if progress else None
+    runtime = engine.Runtime(seed, chosen_precision(precision, model), progress=title)
     trained = engine.apply_recipe(
         fixed,
         train,
@@ -163,7 +181,7 @@ def debias(
         warnings.warn(trained.choice.summary, stacklevel=2)
     elif recipe.ensemble:
         fixed = Ensemble([model, fixed])
-    _, threshold = validate(fixed)
+    _, threshold, cuts = validate(fixed)
     return Debiased(
         fixed,
         threshold,
@@ -172,10 +190,11 @@ def debias(
         intent_classifier,
         trained.losses,
         strongest,
+        cuts,
     )
 
 
-def _check(model: keras.Model, method: str, recipe: Recipe, in_place: bool) -> None:
+def _check(model: keras.Model, method: str, recipe: Recipe, in_place: bool, precision: str) -> None:
     if not isinstance(model, keras.Model):
         raise InputError(
             f"`model` is a {type(model).__name__}; pass a Keras model, as `load_model` returns."
@@ -191,7 +210,9 @@ def _check(model: keras.Model, method: str, recipe: Recipe, in_place: bool) -> N
         raise InputError(f"the method {method} builds a new model: use `rdi-tf run --method`.")
     if recipe.ensemble and in_place:
         raise InputError("an ensemble keeps the base, so it cannot go with `in_place=True`.")
-    engine.check_model(model, recipe, "float32")
+    if precision not in PRECISIONS:
+        raise InputError(f"`precision` is {precision!r}; it must be one of {quoted(PRECISIONS)}.")
+    engine.check_model(model, recipe, precision)
     if recipe.frozen not in (0, Recipe.frozen) and not isinstance(model, TextClassifier):
         raise InputError("`frozen` needs a TextClassifier. Set `trainable` on your own layers.")
     if recipe.ignores_strength:

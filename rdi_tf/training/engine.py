@@ -23,6 +23,7 @@ from rdi_tf.methods.tying import tie_embeddings
 from rdi_tf.methods.weights import error_weights
 from rdi_tf.metrics.choice import Choice
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.labels import labels_of
 from rdi_tf.training.anchoring import anchored
 from rdi_tf.training.checkpoint import Checkpoint, State, Weights
 from rdi_tf.training.datasets import comment_dataset, rdi_dataset
@@ -30,6 +31,7 @@ from rdi_tf.training.fitting import fine_tune
 from rdi_tf.training.guard import STRENGTHS, guard
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.recipes import Recipe
+from rdi_tf.training.rows import known
 
 
 @dataclasses.dataclass(frozen=True)
@@ -108,7 +110,7 @@ def objective(recipe: Recipe) -> Method:
 def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
     """Refuses a model that `recipe` cannot train."""
     if not isinstance(model, TextClassifier):
-        if precision != "float32":
+        if precision not in ("auto", "float32"):
             raise InputError(f"the precision {precision} needs a TextClassifier as the base.")
         if recipe.dropout:
             raise InputError("the method dropout needs a TextClassifier as the base.")
@@ -122,6 +124,7 @@ def sample_weights(
     intent_of: Callable[[Examples], np.ndarray] | None,
 ) -> pd.Series:
     """The templates' weights, from the base's decisions. Only its errors need `intent_of`."""
+    validation, flagged = known(validation), flagged[validation.labelled]
     intent = validation.intent.copy()
     if intent_of is not None:
         wrong = flagged != validation.positive
@@ -202,7 +205,7 @@ def apply_recipe(
             balance=recipe.balance,
             identities=recipe.identities,
         )
-    if recipe.anchored:
+    if recipe.anchored or len(labels_of(model)) > max(len(train.label_names), 1):
         dataset = anchored(dataset, model, recipe.steps, progress=runtime.progress is not None)
     method = objective(recipe)
     state = fit(model, dataset, recipe, runtime, method)

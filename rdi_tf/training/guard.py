@@ -16,10 +16,10 @@ from rdi_tf.errors import InputError
 from rdi_tf.metrics.bootstrap import exact_auc
 from rdi_tf.metrics.choice import Choice
 from rdi_tf.metrics.counterfactual import SwapProbe
-from rdi_tf.metrics.results import Measurement
 from rdi_tf.metrics.slices import ALL
 from rdi_tf.models.scorer import Scorer
-from rdi_tf.training.protection import GroupCheck, harm
+from rdi_tf.training.protection import GroupCheck, Measured, harm
+from rdi_tf.training.rows import known
 
 STRENGTHS = (1.0, 0.8, 0.6, 0.4)
 # If no strength passes with the embeddings tied in full, they too go part of the way.
@@ -63,7 +63,8 @@ def guard(
         templates: Supplies swaps, and frames with `reserved: validation`. Without such frames,
             robustness is judged on swaps alone. Default: the built-in set.
         protect_groups: A candidate must also hold each group's AUC, their mean and the worst
-            group's accuracy, allowing for noise, and pass the default gate. `debias` asks for this.
+            group's accuracy, allowing for noise, and pass the default gate, for every label of
+            `validation`. `debias` asks for this.
         recall: At which each candidate's threshold is set, for the rates.
         whole_curve: False stops at the first that passes, which is the same choice.
         seed: Of the swaps and the frames.
@@ -75,7 +76,7 @@ def guard(
     if not (np.isfinite(budget) and strengths and min(strengths) > 0):
         raise InputError(f"`budget` must be a number, and `strengths` above 0; got {strengths}.")
     checkpoints = checkpoints or {1: model.get_weights()}
-    measure = _Validation(model, validation, templates or load_templates(), recall, seed)
+    measure = _Validation(model, known(validation), templates or load_templates(), recall, seed)
     last = max(checkpoints)
     tried = sorted(((1.0, s, step) for s in strengths for step in checkpoints), reverse=True)
     tried += [(share, min(share, *strengths), last) for share in (_LOOSER if tied else ())]
@@ -140,12 +141,13 @@ class _Validation:
         groups = _FRAME_GROUPS if templates.has_validation else 0
         self._frames = templates.sample(groups, reserved="validation", seed=seed)
 
-    def __call__(self, weights: Sequence[np.ndarray]) -> tuple[dict[str, float], list[Measurement]]:
+    def __call__(self, weights: Sequence[np.ndarray]) -> tuple[dict[str, float], Measured]:
         """The figures of the curve, and every metric on the real rows."""
         self._model.set_weights(weights)
-        real = self._scorer(self._rows.text)
-        metrics = self._groups.measure(real) if np.isfinite(real).all() else []
-        overall = {m.metric: m.draws[0] for m in metrics if m.identity == ALL}
+        scores = self._scorer.label_scores(self._rows.text)
+        real = scores[:, 0]
+        metrics = self._groups.measure(scores) if np.isfinite(scores).all() else {}
+        overall = {m.metric: m.draws[0] for m in metrics.get("", []) if m.identity == ALL}
         moves = np.abs(self._scorer(self._swaps.texts) - real[self._swaps.rows])
         frames = self._scorer(self._frames["text"])
         figures = {

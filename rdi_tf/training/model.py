@@ -12,11 +12,14 @@ import tensorflow as tf
 from rdi_tf.data.examples import CUT
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.methods import base as parts
+from rdi_tf.methods import other_labels
 from rdi_tf.methods.base import Method, Step, needs
 from rdi_tf.methods.combined import Combined
 from rdi_tf.methods.rdi import RDI
+from rdi_tf.models.labels import labels_of
 from rdi_tf.models.logits import one_logit, refuse_probabilities
 from rdi_tf.training import compiled, replicas
+from rdi_tf.training.forward import forward, has_parts
 
 _FORMAT_VERSION = 1
 
@@ -40,6 +43,9 @@ class RDIModel(keras.Model):
     Labels may be fractions. Keras's own metrics get what they are defined on: labels cut at 0.5 if
     they count classes, and probabilities unless they ask for logits with `from_logits=True` or a
     threshold of 0. A metric of your own gets the labels as they are, and logits.
+
+    A model with several `labels` trains on them all, in the order of `comments.label_names`. The
+    compiled loss and metrics are of the main one.
 
     Args:
         model: The model to train, in place.
@@ -167,8 +173,17 @@ class RDIModel(keras.Model):
 
     def call(self, x: Any, training: bool | None = None) -> tf.Tensor:
         """Returns the `[rows, 1]` logits of the real rows."""
-        x = x[parts.REPLAY] if _has_parts(x) else x
+        x = x[parts.REPLAY] if has_parts(x) else x
         return one_logit(self.model(self._preprocess(x), training=training))[:, None]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The wrapped model's, if it names them."""
+        return labels_of(self.model)
+
+    def label_logits_and_features(self, x: Any, training: bool | None = None) -> Any:
+        """The wrapped model's, if it has `labels`."""
+        return self.model.label_logits_and_features(self._preprocess(x), training)
 
     def _preprocess(self, x: Any) -> Any:
         preprocessor = self.preprocessor or getattr(self.model, "preprocessor", None)
@@ -244,7 +259,8 @@ class RDIModel(keras.Model):
         """The global batch's loss and terms, and this replica's labels, logits and weights."""
         x, y, sample_weight = keras.utils.unpack_x_y_sample_weight(data)
         if self._applies_to(x, training):
-            logits, rest = self._forward(x, tf.shape(y)[0], training)
+            rest = forward(lambda inputs: self._outputs(inputs, training), x, tf.shape(y)[0])
+            logits = rest["logits"][:, None]
         else:
             logits, rest = self(x, training=training), None
         own = y, logits, sample_weight
@@ -264,10 +280,13 @@ class RDIModel(keras.Model):
         step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
         terms = self.method.terms(step)
         loss = tf.add_n([c * terms[name] for name, c in self.method.coefficients.items()])
+        if step.others is not None:
+            share = self.method.coefficients.get("replay_loss", 1.0)
+            loss += share * other_labels.task_loss(step.others)
         return loss + sum(penalties), terms, own
 
     def _applies_to(self, x: Any, training: bool) -> bool:
-        given = set(x) if _has_parts(x) else set()
+        given = set(x) if has_parts(x) else set()
         missing = needs(self.method) - given - {"features"}
         if training and parts.BASE_LOGITS in missing:
             raise InputError("`anchor` needs the batches of `anchored(rdi_dataset(...), ...)`.")
@@ -285,47 +304,25 @@ class RDIModel(keras.Model):
                 "`rdi_dataset(data)` to `fit`, or leave `method` out to train a base model.",
                 stacklevel=2,
             )
+        given_labels = 1 + (x[parts.OTHER_LABELS].shape[1] if parts.OTHER_LABELS in given else 0)
+        loose = self.labels[given_labels:]
+        if training and loose and parts.OTHER_BASE_LOGITS not in given:
+            warnings.warn(
+                f"the batches have no label for {', '.join(loose)}, so those scores will drift. "
+                "Pass the batches through `anchored` to hold them.",
+                stacklevel=2,
+            )
         return bool(given) and not missing
 
-    def _forward(self, x: Any, rows: tf.Tensor, training: bool) -> tuple[tf.Tensor, dict[str, Any]]:
-        """The `[rows, 1]` logits of the real rows, and the parts of `Step` that hang on `x`."""
-        inputs, has_swap = x[parts.REPLAY], x.get(parts.HAS_SWAP, tf.zeros([rows], tf.bool))
-
-        def join(replay: tf.Tensor, swapped: tf.Tensor, groups: tf.Tensor) -> tf.Tensor:
-            cells = tf.reshape(groups, tf.concat([[-1], tf.shape(groups)[3:]], axis=0))
-            joined = tf.concat([replay, tf.boolean_mask(swapped, has_swap), cells], axis=0)
-            return tf.ensure_shape(joined, [None, *replay.shape[1:]])
-
-        if parts.GROUPS in x:
-            inputs = tf.nest.map_structure(join, inputs, x[parts.SWAPPED], x[parts.GROUPS])
-        if parts.CONTRAST in x:
-            places = tf.where(~tf.math.is_nan(x[parts.CONTRAST_LABELS]))
-            inputs = tf.concat([inputs, tf.gather_nd(x[parts.CONTRAST], places)], axis=0)
+    def _outputs(self, inputs: Any, training: bool) -> tuple[tf.Tensor, tf.Tensor | None]:
+        """The logits of every label, and the features if the method reads them."""
+        if len(self.labels) > 1:
+            logits, features = self.label_logits_and_features(inputs, training)
+            return logits, None if self._with_features is None else features
         if self._with_features is None:
-            logits, features = self(inputs, training=training)[:, 0], None
-        else:
-            output, features = self._with_features(self._preprocess(inputs), training=training)
-            logits, features = one_logit(output), features[:rows]
-        swaps_end = rows + tf.math.count_nonzero(has_swap, dtype=tf.int32)
-        contrast = None
-        if parts.CONTRAST in x:
-            logits, own = tf.split(logits, [-1, tf.shape(places)[0]])
-            shape = tf.shape(x[parts.CONTRAST], tf.int64)
-            contrast = tf.ensure_shape(tf.scatter_nd(places, own, shape), [None, 2])
-        return logits[:rows, None], {
-            "base_logits": x.get(parts.BASE_LOGITS),
-            "contrast": contrast,
-            "contrast_labels": x.get(parts.CONTRAST_LABELS),
-            "original": tf.boolean_mask(logits[:rows], has_swap),
-            "swapped": logits[rows:swaps_end],
-            "groups": tf.reshape(logits[swaps_end:], [-1, 2, 2]),
-            "group_labels": x.get(parts.GROUP_LABELS, tf.zeros([0, 2, 2])),
-            "group_weights": x.get(parts.GROUP_WEIGHTS, tf.zeros([0, 2, 2])),
-            "group_primary": x.get(parts.GROUP_PRIMARY),
-            "logits": logits[:rows],
-            "identities": x.get(parts.IDENTITIES),
-            "features": features,
-        }
+            return self(inputs, training=training), None
+        output, features = self._with_features(self._preprocess(inputs), training=training)
+        return one_logit(output)[:, None], features
 
     def get_config(self) -> dict[str, Any]:
         """Holds the wrapped model and the method."""
@@ -351,12 +348,6 @@ def _has_rdi(method: Method) -> bool:
     if isinstance(method, Combined):
         return any(map(_has_rdi, method.methods))
     return isinstance(method, RDI)
-
-
-def _has_parts(x: Any) -> bool:
-    return (
-        isinstance(x, dict) and (parts.GROUPS in x or parts.IDENTITIES in x) and parts.REPLAY in x
-    )
 
 
 def _with_features(model: keras.Model) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:

@@ -11,24 +11,37 @@ from rdi_tf.metrics.slices import ALL, slices
 # A loss this small passes however sure it is: in one group's AUC, or in the worst group's accuracy.
 _TOLERATED = 0.01
 
+# By label. The main one is called "".
+Measured = dict[str, list[Measurement]]
+
 
 class GroupCheck:
-    """Measures each set of scores on the same resamples, at its own threshold for `recall`."""
+    """Measures each set of scores on the same resamples, at its own thresholds for `recall`."""
 
     def __init__(self, rows: Examples, recall: float, seed: int) -> None:
-        self._positive, self._recall = rows.positive, recall
-        self._slices = list(slices(rows.members, rows.intent, []))
-        self._resamples = resamples_of(len(rows), seed)
+        self._recall, self._seed = recall, seed
+        self._labels = {"": rows} | {name: rows.for_label(name) for name in rows.label_names[1:]}
 
-    def measure(self, scores: np.ndarray) -> list[Measurement]:
-        """The metrics of a report, overall and by identity."""
-        threshold = threshold_at_recall(scores, self._positive, self._recall)
-        return measure(scores, self._positive, threshold, self._slices, self._resamples)
+    def measure(self, scores: np.ndarray) -> Measured:
+        """The metrics of a report, for each label that has both classes, from `[n, k]` scores."""
+        found = {}
+        for (name, all_rows), column in zip(self._labels.items(), scores.T, strict=False):
+            rows, own = all_rows[all_rows.labelled], column[all_rows.labelled]
+            if rows.positive.any() and not rows.positive.all():
+                threshold = threshold_at_recall(own, rows.positive, self._recall)
+                parts = list(slices(rows.members, rows.intent, []))
+                resamples = resamples_of(len(rows), self._seed)
+                found[name] = measure(own, rows.positive, threshold, parts, resamples)
+        return found
 
 
-def harm(before: list[Measurement], after: list[Measurement], budget: float) -> str:
+def harm(before: Measured, after: Measured, budget: float) -> str:
     """The first harm that `after` does, in words; empty if there is none."""
-    return _loss_beyond_noise(before, after, budget) or _gate_failure(before, after)
+    for label, old in before.items():
+        new = after[label]
+        if fault := _loss_beyond_noise(old, new, budget) or _gate_failure(old, new):
+            return f"for the label {label}, {fault}" if label else fault
+    return ""
 
 
 def _loss_beyond_noise(before: list[Measurement], after: list[Measurement], budget: float) -> str:
@@ -36,6 +49,8 @@ def _loss_beyond_noise(before: list[Measurement], after: list[Measurement], budg
     for old, new in zip(before, after, strict=True):
         if old.metric == "auc" and old.identity != ALL:
             name, limit = f"the AUC of {old.identity}", max(_TOLERATED, budget)
+        elif old.metric == "auc":
+            name, limit = "AUC", budget
         elif old.metric == "mean_subgroup_auc":
             name, limit = "mean subgroup AUC", budget
         elif old.metric == "worst_group_accuracy":

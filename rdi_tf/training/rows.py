@@ -10,6 +10,11 @@ from rdi_tf.errors import InputError
 from rdi_tf.training.recipes import Recipe
 
 
+def known(rows: Rows) -> Rows:
+    """Without those whose main label is blank."""
+    return rows if rows.labelled.all() else rows[rows.labelled]
+
+
 def training_rows(train: Rows, templates: Templates, recipe: Recipe) -> Rows:
     """With identities if `recipe` reads them, and otherwise without, to save memory.
 

@@ -20,7 +20,7 @@ def harm_of():
     check = GroupCheck(rows, recall=0.75, seed=0)
 
     def measure(logits):
-        return check.measure(1 / (1 + np.exp(-logits)))
+        return check.measure(1 / (1 + np.exp(-logits[:, None])))
 
     return lambda logits: harm(measure(LOGITS), measure(logits), 0.002)
 
@@ -41,3 +41,17 @@ def test_missing_one_groups_abuse_is_harm_though_its_auc_is_the_same(harm_of):
 def test_the_default_gate_is_applied(harm_of):
     fault = harm_of(LOGITS + 0.4 * BLACK)
     assert fault.startswith("the default gate fails, at identity=black: false_positive_rate")
+
+
+def test_a_label_after_the_main_one_is_protected_where_it_is_known():
+    insult = np.where(GROUP == 9, np.nan, TOXIC)
+    frame = pd.DataFrame({"text": "a", "toxic": TOXIC, "insult": insult})
+    check = GroupCheck(rdi_tf.read_comments(frame, label_columns=["toxic", "insult"]), 0.75, 0)
+
+    def harm_of_noise(where):
+        noisy = LOGITS + where * RNG.normal(scale=3, size=ROWS)
+        scores = (np.column_stack([LOGITS, own]) for own in (LOGITS, noisy))
+        return harm(*(check.measure(1 / (1 + np.exp(-own))) for own in scores), 0.002)
+
+    assert harm_of_noise(GROUP == 9) == ""
+    assert harm_of_noise(GROUP < 5).startswith("for the label insult, AUC falls")

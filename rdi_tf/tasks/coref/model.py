@@ -65,7 +65,7 @@ class SpanPairClassifier(TextClassifier):
         self.hidden.build((None, 3 * width + len(_DISTANCES) + 1))
         return _HIDDEN
 
-    def logits_and_features(
+    def label_logits_and_features(
         self, text: Any, training: bool | None = None
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The logits, and the `[n, width]` values that they are read from."""

@@ -22,6 +22,8 @@ class Settings(flags.Columns, JobSettings):
     train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
     contrast: str | None = flags.file("your own labelled rows and pairs, to learn robustness from")
     hatecheck: str | None = flags.file("HateCheck's cases, to report on")
+    language: str | None = flags.language()
+    terms: str | None = flags.terms()
     split_column: str | None = flags.column("default: split, if present; '' for none")
     weight_column: str | None = flags.column("sample weights")
 
@@ -69,12 +71,12 @@ class Settings(flags.Columns, JobSettings):
         """In version 1, `rdi` is what `rdi-tied` is now."""
         if format_version > 1:
             return self
-        if self.contrast or self.hatecheck:
-            raise InputError(
-                "the folder holds work that began without --contrast and --hatecheck. Choose "
-                "another --out."
-            )
-        return _Version1Settings(**vars(self))
+        for name in ("contrast", "hatecheck", "language", "terms"):
+            if getattr(self, name):
+                raise InputError(
+                    f"the folder holds work that began without --{name}. Choose another --out."
+                )
+        return _Version1Settings(**vars(self.without_auto()))
 
     @property
     def unused(self) -> list[str]:

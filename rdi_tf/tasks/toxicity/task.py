@@ -8,16 +8,19 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.data.columns import key
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.splits import make_splits
 from rdi_tf.defaults import BACKBONE
+from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluate import Evaluation, evaluate
 from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.metrics.bootstrap import threshold_at_recall
 from rdi_tf.reports.verdict import TOXICITY
-from rdi_tf.storage.fingerprints import of_value
+from rdi_tf.storage.fingerprints import of_file, of_value
+from rdi_tf.storage.hub import split_label
 from rdi_tf.tasks.toxicity.settings import Settings
 from rdi_tf.training.recipes import Recipe
 from rdi_tf.training.rows import training_rows
@@ -32,7 +35,9 @@ class Toxicity(Task):
 
     def __init__(self, settings: Settings, format_version: int) -> None:
         super().__init__(settings, format_version)
-        self.templates = load_templates(settings.templates)
+        self.templates = load_templates(
+            settings.templates, language=settings.language, terms=settings.terms
+        )
         if format_version == 1:
             self.templates = self.templates.as_version_2()
         self._contrast = self._hatecheck = None
@@ -49,14 +54,10 @@ class Toxicity(Task):
         settings = self.settings
         return read_comments(
             path,
-            text_column=settings.text_column,
-            label_column=settings.label_column,
-            identity_columns=settings.identity_columns,
-            intent_column=settings.intent_column,
+            **settings.reading,
             split_column=settings.split_column,
             weight_column=weight_column,
             intents=self.templates.intents,
-            encoding=settings.encoding,
             on_disk=True,
         )
 
@@ -82,14 +83,24 @@ class Toxicity(Task):
         contrast, suite = self._contrast, self._hatecheck
         return super().data_fingerprints() | {
             "the contrast data": None if contrast is None else contrast.digest(),
+            "the terms": self.settings.terms and of_file(self.settings.terms),
             "HateCheck": None if suite is None else of_value(list(suite.text)),
         }
 
     def load_base(self, path: str) -> Any:
         """Any Keras model from strings to one logit, or a Hugging Face classifier."""
+        from rdi_tf.models.labels import labels_of
         from rdi_tf.models.loading import load_text_model
+        from rdi_tf.training.labels import for_labels
 
-        return load_text_model(path)
+        model, names = load_text_model(path), self.splits.train.label_names
+        column = self.settings.label_column
+        if column and split_label(path)[1] is None and key(column) in map(key, labels_of(model)):
+            names = (column,)
+        try:
+            return for_labels(model, names)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
 
     def training_rows(self, settings: Settings) -> Examples:
         """With or without identities, as the method needs."""
@@ -101,6 +112,8 @@ class Toxicity(Task):
         from rdi_tf.models.token_classifier import TokenClassifier
 
         options: dict[str, Any] = {"max_length": settings.max_length, "dropout": settings.dropout}
+        if names := self.splits.train.label_names:
+            options["labels"] = names
         backbone, head = settings.backbone or BACKBONE, settings.chosen_head
         if head == "cls":
             return TextClassifier.from_preset(backbone, **options)

@@ -12,7 +12,7 @@ from rdi_tf.storage.atomic import write_json
 from rdi_tf.storage.documents import read_record
 from rdi_tf.training.cluster import Cluster
 from rdi_tf.workflows.run import folder as run_folder
-from rdi_tf.workflows.run.folder import DRAFT, FACTS, RECORD, STRONGEST
+from rdi_tf.workflows.run.folder import DRAFT, FACTS, RECORD, RECORDED, STRONGEST
 from rdi_tf.workflows.run.run import Outcome, outcome_of
 from rdi_tf.workflows.run.settings import JobSettings
 from rdi_tf.workflows.run.task import Task
@@ -78,7 +78,7 @@ def _facts(record: dict[str, Any], earlier: Path, strength: float) -> dict[str, 
     """What the stages before the dial would have noted."""
     weights = pd.read_csv(earlier / "weights.csv", keep_default_na=False)
     return {
-        **{name: record[name] for name in ("thresholds", "intent_accuracy", "losses", "seconds")},
+        **{name: record[name] for name in (*RECORDED, "seconds")},
         "method": {name: value for name, value in record["method"].items() if name != "name"},
         "guard": {"budget": record["guard"]["budget"], "dial": strength},
         "weights": weights.to_numpy(object).tolist(),

@@ -8,8 +8,8 @@ from rdi_tf.storage.hub import HUB
 from rdi_tf.workflows.run.task import Task
 
 
-def on_the_run(task: Task, intent_accuracy: float | None) -> list[str]:
-    """Caveats for the reader of the figures."""
+def on_the_run(task: Task, intent_accuracy: float | None, outputs: tuple[str, ...]) -> list[str]:
+    """Caveats for the reader of the figures. `outputs` are the labels of the model."""
     settings, recipe, notes = task.settings, task.settings.recipe, []
     if recipe.trains:
         most = "" if recipe.budget is None else "up to "
@@ -32,7 +32,20 @@ def on_the_run(task: Task, intent_accuracy: float | None) -> list[str]:
             f"Where the data gives no intent, it comes from a model trained on templates{tested}. "
             "Its accuracy on real comments is not measured, so read the intent slices as rough."
         )
-    return [*notes, *task.splits.overlaps(), *settings.unused]
+    return [*notes, *_on_labels(task, outputs), *task.splits.overlaps(), *settings.unused]
+
+
+def _on_labels(task: Task, outputs: tuple[str, ...]) -> list[str]:
+    validation, notes = task.splits.validation, []
+    names = validation.label_names
+    if lacking := outputs[max(len(names), 1) :]:
+        notes.append(
+            f"The main label is {outputs[0]}. The data has no column for {', '.join(lacking)}, so "
+            "those scores were held near the base's, and are not measured."
+        )
+    if absent := [name for name in names if not validation.for_label(name).positive.any()]:
+        notes.append(f"No validation comment is {' or '.join(absent)}, so that threshold is 0.5.")
+    return notes
 
 
 def on_the_training(task: Task, choice: Choice | None) -> list[str]:

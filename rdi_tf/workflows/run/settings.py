@@ -2,15 +2,13 @@
 
 import dataclasses
 import math
-from typing import Any
+from typing import Any, Self
 
 from rdi_tf import defaults
 from rdi_tf.errors import InputError
 from rdi_tf.training.cluster import STRATEGIES
 from rdi_tf.training.recipes import METHODS, Recipe, recipe_of
 from rdi_tf.workflows import flags
-
-PRECISIONS = ("float32", "mixed_float16", "mixed_bfloat16")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -58,7 +56,10 @@ class JobSettings:
         flags.BELOW_ONE,
     )
     precision: str = flags.flag(
-        "training", "while training; mixed is for accelerators", PRECISIONS[0], choices=PRECISIONS
+        "training",
+        "while training; auto takes bfloat16 where this machine is faster in it",
+        defaults.PRECISIONS[0],
+        choices=defaults.PRECISIONS,
     )
 
     strategy: str = flags.flag(
@@ -87,7 +88,11 @@ class JobSettings:
 
     def as_of(self, format_version: int) -> "JobSettings":
         """What these settings meant in a run or a study of that version."""
-        return self
+        return self if format_version > 1 else self.without_auto()
+
+    def without_auto(self) -> Self:
+        """In float32, unless another precision was named."""
+        return dataclasses.replace(self, precision="float32") if self.precision == "auto" else self
 
     def _named_recipe(self) -> Recipe:
         return recipe_of(self.method)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 import pandas as pd
 
 from rdi_tf._version import __version__
@@ -15,6 +16,7 @@ from rdi_tf.data.write import write_table
 from rdi_tf.export.saved_model import export_saved_model
 from rdi_tf.metrics.choice import Choice
 from rdi_tf.models.ensemble import Ensemble
+from rdi_tf.models.labels import labels_of
 from rdi_tf.models.loading import load_model
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.storage.atomic import staged, write_json
@@ -22,8 +24,10 @@ from rdi_tf.storage.documents import read_record
 from rdi_tf.training import engine
 from rdi_tf.training.cluster import Cluster
 from rdi_tf.training.dialling import dial
+from rdi_tf.training.labels import label_thresholds
+from rdi_tf.training.precision import chosen_precision
 from rdi_tf.workflows.run import notes, steps
-from rdi_tf.workflows.run.folder import FACTS, RECORD, STATE
+from rdi_tf.workflows.run.folder import FACTS, RECORD, RECORDED, STATE
 from rdi_tf.workflows.run.task import Task
 
 _PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
@@ -49,12 +53,15 @@ class Stages:
         empty: dict[str, Any] = {
             "method": engine.objective(self._settings.recipe).get_config(),
             "thresholds": {},
+            "label_thresholds": {},
             "intent_accuracy": None,
             "losses": {},
             "guard": None,
             "seconds": 0,
         }
         self._facts = empty | read_record(self._draft / FACTS)
+        if "precision" not in self._facts:
+            self._facts["precision"] = self._precision()
         # The intent model comes first: it is short, and may need a download that could fail.
         if self._task.lacks_intent and not (self._draft / "intent.keras").exists():
             self._train_intent()
@@ -82,10 +89,7 @@ class Stages:
         models = {"base": self._load("base")}
         if name != "base":
             models[name] = self._load("model")
-            scores = Scorer(models[name])(
-                task.splits.validation.text, progress=f"Validating {name}"
-            )
-            facts["thresholds"][name] = task.threshold(scores)
+            self._set_thresholds(name, models[name])
         options: dict[str, Any] = {}
         if task.lacks_intent:
             options["intent_classifier"] = self._load("intent")
@@ -97,8 +101,8 @@ class Stages:
         evaluation = task.evaluate(
             models,
             draft,
-            thresholds=facts["thresholds"],
-            notes=notes.on_the_run(task, facts["intent_accuracy"]),
+            thresholds=facts["thresholds"] | facts["label_thresholds"],
+            notes=notes.on_the_run(task, facts["intent_accuracy"], labels_of(models[name])),
             synthetic=synthetic,
             seed=settings.seed,
             beam_options=settings.beam_options,
@@ -123,7 +127,7 @@ class Stages:
             "method": {"name": settings.method, **facts["method"]},
             "synthetic": synthetic,
             "rows": {name: len(part) for name, part in vars(task.splits).items()},
-            **{name: facts[name] for name in ("thresholds", "intent_accuracy", "losses", "guard")},
+            **{name: facts[name] for name in RECORDED},
             "seconds": round(facts["seconds"]),
             "versions": {"rdi_tf": __version__}
             | {name: importlib.metadata.version(name) for name in _PACKAGES},
@@ -142,15 +146,15 @@ class Stages:
         settings, train = self._settings, self._task.splits.train
         model, checkpoint = self.load_start(), self._draft / STATE / "base.npz"
         if settings.base is None:
-            where = steps.runtime(settings, self._cluster, checkpoint, "Training base")
+            where = self._runtime(checkpoint, "Training base")
             self._facts["losses"]["base"] = steps.train_base(model, settings, train, where)
         self._save(model, "base")
         checkpoint.unlink(missing_ok=True)
 
     def _validate_base(self) -> None:
         task, validation = self._task, self._task.splits.validation
-        scores = Scorer(self._load("base"))(validation.text, progress="Validating base")
-        threshold = self._facts["thresholds"]["base"] = task.threshold(scores)
+        scores = self._set_thresholds("base", self._load("base"))
+        threshold = self._facts["thresholds"]["base"]
         self._facts["weights"] = []
         if self._settings.recipe.sample_weights:
             intent_of = self._load("intent").intent_of if task.lacks_intent else None
@@ -174,7 +178,7 @@ class Stages:
             settings,
             task.splits.train,
             pd.Series(cells, dtype=float),
-            steps.runtime(settings, self._cluster, self._draft / STATE / "method.npz", title),
+            self._runtime(self._draft / STATE / "method.npz", title),
             guarded=self._cluster.is_chief,
         )
         if not self._cluster.is_chief:
@@ -194,6 +198,27 @@ class Stages:
                 return
             model.set_weights(kept)
         self._save(Ensemble([self._load("base"), model]) if recipe.ensemble else model, "model")
+
+    def _set_thresholds(self, name: str, model: keras.Model) -> np.ndarray:
+        """Returns the main label's scores on the validation rows."""
+        task, validation = self._task, self._task.splits.validation
+        scores = Scorer(model).label_scores(validation.text, progress=f"Validating {name}")
+        self._facts["thresholds"][name] = task.threshold(scores[:, 0])
+        if cuts := label_thresholds(scores, validation, task.recall):
+            self._facts["label_thresholds"][name] = cuts
+        return scores[:, 0]
+
+    def _precision(self) -> str:
+        """Workers must all train alike, so they do not each time their own machine."""
+        settings = self._settings
+        if settings.precision != "auto" or settings.strategy == "multi-worker":
+            return settings.without_auto().precision
+        return chosen_precision("auto", self.load_start())
+
+    def _runtime(self, checkpoint: Path, title: str) -> engine.Runtime:
+        self._note()  # A resumed stage must find the precision that it began with.
+        precision = self._facts["precision"]
+        return steps.runtime(self._settings, precision, self._cluster, checkpoint, title)
 
     def _note(self) -> None:
         """Stores the facts. They must be there before the file that marks their stage as done."""

@@ -21,12 +21,16 @@ from rdi_tf.workflows.run.task import Task
 
 
 def runtime(
-    settings: JobSettings, cluster: Cluster, checkpoint: Path, progress: str | None = None
+    settings: JobSettings,
+    precision: str,
+    cluster: Cluster,
+    checkpoint: Path,
+    progress: str | None = None,
 ) -> engine.Runtime:
     """Where a stage trains, and where it is saved as it goes."""
     seconds = settings.checkpoint_seconds if cluster.is_chief else None
     saved = Checkpoint(checkpoint, seconds)
-    return engine.Runtime(settings.seed, settings.precision, cluster.strategy, saved, progress)
+    return engine.Runtime(settings.seed, precision, cluster.strategy, saved, progress)
 
 
 def starting_model(task: Task, settings: JobSettings) -> keras.Model:
