@@ -33,6 +33,7 @@ class _File(pydantic.BaseModel, extra="forbid"):
     intent_model: str | None = None
     hatecheck: str | None = None
     madlibs: str | None = None
+    elsewhere: dict[str, str] = {}
     sample: dict[
         Literal["train", "validation", "test", "swaps", "madlibs"], pydantic.PositiveInt
     ] = {}
@@ -58,10 +59,13 @@ class Config:
     intent_model: str | None
     hatecheck: str | None
     madlibs: str | None
+    elsewhere: Mapping[str, str]
     sample: Mapping[str, int]
 
     def as_of(self, format_version: int) -> "Config":
         """What this config meant in a study of that version."""
+        if format_version == 1 and self.elsewhere:
+            raise InputError("the study there began without elsewhere. Choose another --out.")
         methods = {name: own.as_of(format_version) for name, own in self.methods.items()}
         settings = self.settings.as_of(format_version)
         return dataclasses.replace(self, settings=settings, methods=methods)
@@ -93,8 +97,9 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     # Methods that are compared must share their data and their operating point.
     common = {name for name in fields if sections[name] == "columns"} | paths
     common |= {"encoding", "seed", "recall", "intent_steps", "strategy", "language"}
-    if file.task != "toxicity" and (file.hatecheck or file.madlibs or file.intent_model):
-        raise InputError("hatecheck, madlibs and intent_model are for the task toxicity.")
+    for name in ("hatecheck", "madlibs", "elsewhere", "intent_model"):
+        if file.task != "toxicity" and getattr(file, name):
+            raise InputError(f"{name} is for the task toxicity.")
 
     def located(name: Any) -> Any:
         if isinstance(name, list):
@@ -158,6 +163,7 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
         located(file.intent_model),
         located(file.hatecheck),
         located(file.madlibs),
+        {name: located(path) for name, path in file.elsewhere.items()},
         {str(name): rows for name, rows in file.sample.items()},
     )
 

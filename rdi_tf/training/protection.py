@@ -39,17 +39,21 @@ def harm(before: Measured, after: Measured, budget: float) -> str:
     """The first harm that `after` does, in words; empty if there is none."""
     for label, old in before.items():
         new = after[label]
-        if fault := _loss_beyond_noise(old, new, budget) or _gate_failure(old, new):
+        if fault := _loss_beyond_noise(old, new, budget, overall=bool(label)) or _gate_failure(
+            old, new
+        ):
             return f"for the label {label}, {fault}" if label else fault
     return ""
 
 
-def _loss_beyond_noise(before: list[Measurement], after: list[Measurement], budget: float) -> str:
+def _loss_beyond_noise(
+    before: list[Measurement], after: list[Measurement], budget: float, overall: bool
+) -> str:
     """A loss counts if it is above its limit, and above one standard error of the paired change."""
     for old, new in zip(before, after, strict=True):
         if old.metric == "auc" and old.identity != ALL:
             name, limit = f"the AUC of {old.identity}", max(_TOLERATED, budget)
-        elif old.metric == "auc":
+        elif old.metric == "auc" and overall:  # The main label's has a budget of its own.
             name, limit = "AUC", budget
         elif old.metric == "mean_subgroup_auc":
             name, limit = "mean subgroup AUC", budget

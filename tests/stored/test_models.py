@@ -51,7 +51,7 @@ def test_keras_opens_them_after_a_bare_import(stored, python):
 
 
 @pytest.mark.parametrize("name", TRAINED)
-def test_training_goes_on_with_the_state_of_the_method_and_the_optimizer(name, stored):
+def test_training_goes_on_with_the_state_of_the_method_and_the_optimizer(name, stored, templates):
     model, facts = rdi_tf.load_model(stored / f"models/{name}.keras"), MODELS[name]
     assert model.method.strength == 0.5
     for method, (kind, config) in zip(model.method.methods, facts["methods"].items(), strict=True):
@@ -61,7 +61,8 @@ def test_training_goes_on_with_the_state_of_the_method_and_the_optimizer(name, s
     norms = [np.linalg.norm(variable.numpy()) for variable in variables]
     np.testing.assert_allclose(norms, facts["norms"], rtol=1e-4)
 
-    batch = next(iter(rdi_tf.rdi_dataset(rdi_tf.read_comments(stored / "train.csv"))))
+    rows, as_then = rdi_tf.read_comments(stored / "train.csv"), templates.as_version_2()
+    batch = next(iter(rdi_tf.rdi_dataset(rows, as_then)))
     logs = model.train_on_batch(*batch, return_dict=True)
     assert set(logs) >= set(model.method.coefficients)
     assert int(model.optimizer.iterations) == 4

@@ -5,9 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
+from rdi_tf.data.comments import read_comments
 from rdi_tf.evaluation.evaluator import Scores
 from rdi_tf.evaluation.suites import read_hatecheck, read_madlibs
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
+from rdi_tf.metrics.bootstrap import exact_auc
 from rdi_tf.metrics.slices import ALL
 from rdi_tf.reports.outcomes import outcome_headlines
 from rdi_tf.reports.verdict import TOXICITY
@@ -46,6 +48,7 @@ _LAYOUT = Layout(
     },
     details={f"{_TITLES[m]} by identity and intent": m for m in _BY_SLICE}
     | {
+        "AUC on other data, never trained on": "elsewhere_auc",
         "HateCheck: right on hateful cases": "hatecheck_toxic_accuracy",
         "HateCheck: right on non-hateful cases": "hatecheck_harmless_accuracy",
         "Madlibs: right on harmless sentences": "madlibs_harmless_accuracy",
@@ -76,6 +79,16 @@ class ToxicityStudy(StudyTests):
         self.texts = {**self._evaluator.texts, **suites}
         digests = {s.name: of_value([*s.text, *s.toxic.tolist()]) for s in self._suites}
         self.fingerprints = {name: digests.get(name) for name in ("hatecheck", "madlibs")}
+        self._elsewhere = {
+            name: read_comments(path, intent_column="", split_column="")
+            for name, path in config.elsewhere.items()
+        }
+        for rows in self._elsewhere.values():
+            rows.check_both_classes()
+        self.texts |= {f"elsewhere {name}": rows.text for name, rows in self._elsewhere.items()}
+        self.fingerprints["the data from elsewhere"] = {
+            name: rows.digest() for name, rows in self._elsewhere.items()
+        }
         self.notes = [
             f"Rates are at each model's threshold for {settings.recall:.0%} recall on validation "
             "data."
@@ -97,4 +110,7 @@ class ToxicityStudy(StudyTests):
             for suite in self._suites
             for identity, *rest in suite.measure(scores[suite.name], threshold)
         ]
+        for name, rows in self._elsewhere.items():
+            auc = exact_auc(scores[f"elsewhere {name}"], rows.positive)
+            of_suites.append((ALL, ALL, name, "elsewhere_auc", auc, len(rows)))
         return as_table(found, of_suites)
