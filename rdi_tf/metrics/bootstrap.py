@@ -9,7 +9,7 @@ import functools
 from collections.abc import Callable
 
 import numpy as np
-import scipy.stats
+import scipy.special  # Not scipy.stats, whose import takes longer than measuring does.
 
 _BLOCK = 4096
 _MANY_ROWS, _BUCKETS = 20_000, 2000
@@ -29,7 +29,12 @@ class Resamples:
         uniform = np.random.default_rng(seed).integers(0, 2**16, (size, count + 1), np.uint16)
         counts = _poisson_quantiles()[uniform]
         counts[:, 0] = 1
-        self._counts = counts[units]
+        self._units, self._counts = units, counts[units]
+
+    def units(self, rows: np.ndarray) -> float:
+        """How many independent units of equal size the boolean mask `rows` is worth."""
+        sizes = np.bincount(self._units[rows]).astype(float)
+        return float(sizes.sum() ** 2 / max(sizes @ sizes, 1))
 
     def mean(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Draws of the mean of `values` over the boolean mask `rows`."""
@@ -58,7 +63,8 @@ class Resamples:
         """
         ranked = np.flatnonzero(others)[np.argsort(scores[others])]
         running = np.zeros((len(ranked) + 1, self._counts.shape[1]), np.int32)
-        np.cumsum(self._counts[ranked], axis=0, dtype=np.int32, out=running[1:])
+        for place, row in enumerate(ranked):  # `cumsum` goes down each column, ten times slower.
+            np.add(running[place], self._counts[row], out=running[place + 1])
         ordered = scores[ranked]
 
         def pairs(rows: np.ndarray) -> np.ndarray:
@@ -84,6 +90,10 @@ class BucketResamples(Resamples):
         super().__init__(np.arange(_BUCKETS), seed)
         self._draws = self._counts.astype(np.float64)
         self._bucket = (np.random.default_rng(seed).permutation(rows) % _BUCKETS).astype(np.int16)
+
+    def units(self, rows: np.ndarray) -> float:
+        """Each row is independent."""
+        return float(rows.sum())
 
     def mean(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Draws of the mean of `values` over the boolean mask `rows`."""
@@ -135,10 +145,11 @@ def auc_of(pairs: np.ndarray) -> np.ndarray:
 def exact_auc(scores: np.ndarray, positive: np.ndarray) -> float:
     """The AUC without its bootstrap. NaN if there is one class, or a score that is no number."""
     pairs = int(positive.sum()) * int((~positive).sum())
-    if not pairs:
+    if not pairs or np.isnan(scores).any():
         return np.nan
-    test = scipy.stats.mannwhitneyu(scores[positive], scores[~positive], method="asymptotic")
-    return float(test.statistic) / pairs
+    ordered = np.sort(scores[~positive])
+    steps = (ordered.searchsorted(scores[positive], side).sum() for side in ("left", "right"))
+    return float(sum(steps)) / 2 / pairs
 
 
 def power_mean(draws: list[np.ndarray], power: float = -5) -> np.ndarray:
@@ -148,7 +159,7 @@ def power_mean(draws: list[np.ndarray], power: float = -5) -> np.ndarray:
 
 
 def interval(draws: np.ndarray) -> tuple[float, float]:
-    """The 95% percentile interval, or NaN where there are no resamples."""
+    """The 95% percentile interval, or NaN where there are no resamples. See `intervals`."""
     resampled = draws[1:][~np.isnan(draws[1:])]
     low, high = np.percentile(resampled, [2.5, 97.5]) if len(resampled) else (np.nan, np.nan)
     return float(low), float(high)
@@ -156,14 +167,18 @@ def interval(draws: np.ndarray) -> tuple[float, float]:
 
 def wilson_interval(rate: float, rows: int) -> tuple[float, float]:
     """The 95% interval of a proportion. Unlike a bootstrap's, it is not empty at 0 or 1."""
-    low, high = scipy.stats.binomtest(round(rate * rows), rows).proportion_ci(method="wilson")
-    return float(low), float(high)
+    shrink = scipy.special.ndtri(0.975) ** 2 / rows
+    centre, half = rate + shrink / 2, np.sqrt(shrink * (rate * (1 - rate) + shrink / 4))
+    return max(float((centre - half) / (1 + shrink)), 0), min(
+        float((centre + half) / (1 + shrink)), 1
+    )
 
 
 def threshold_at_recall(scores: np.ndarray, positive: np.ndarray, recall: float) -> float:
     """A threshold such that `score > threshold` catches `recall` of the positive rows.
 
-    It lies midway between two scores, so that rounding in a server flips neither.
+    It lies midway between two scores, so that rounding in a server flips neither. Tied scores make
+    it catch more, and scores of 0, which are never flagged, less: report the recall that it gives.
     """
     caught = np.sort(scores[positive])[::-1]
     last = caught[max(int(np.ceil(recall * len(caught) - 1e-9)), 1) - 1]
@@ -172,7 +187,8 @@ def threshold_at_recall(scores: np.ndarray, positive: np.ndarray, recall: float)
 
 @functools.cache
 def _poisson_quantiles() -> np.ndarray:
-    return np.asarray(scipy.stats.poisson.ppf((np.arange(2**16) + 0.5) / 2**16, 1), np.uint8)
+    cumulative = scipy.special.pdtr(np.arange(16), 1)
+    return np.asarray(cumulative.searchsorted((np.arange(2**16) + 0.5) / 2**16), np.uint8)
 
 
 def _ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:

@@ -2,17 +2,28 @@
 
 import functools
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rdi_tf.data.columns import KAGGLE_IDENTITIES
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.metrics.bootstrap import Resamples, auc_of, power_mean
-from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS, Measurement, fixed
-from rdi_tf.metrics.slices import ALL, Slice
+from rdi_tf.metrics.results import ONE_CLASS, SPREAD, TOO_FEW_ROWS, WORST_GROUP, Measurement, fixed
+from rdi_tf.metrics.slices import ALL, Slice, is_intersection
 
 MIN_ROWS_PER_CLASS = 5
 _BIAS_AUCS = ("auc", "bpsn_auc", "bnsp_auc")
+# A row of a kind that the sample lacks would be ranked rightly against about half of the others.
+_AUC_STEP = 0.5
+# What a group needs to count in each summary.
+SUMMARIES = {
+    "mean_subgroup_auc": ("auc",),
+    "kaggle_score": _BIAS_AUCS,
+    WORST_GROUP: ("false_positive_rate", "false_negative_rate"),
+    SPREAD: ("false_positive_rate",),
+}
 
 
 def measure(
@@ -28,8 +39,8 @@ def measure(
     found += measure_slices(scores, positive, threshold, parts, resamples)
     named = np.any([np.zeros_like(positive), *(p.rows for p in parts if p.identity != ALL)], axis=0)
     for rate, rows in (("false_positive", named & ~positive), ("false_negative", named & positive)):
-        draws = resamples.mean(wrong, rows) if named.sum() >= MIN_ROWS and rows.any() else fixed()
-        found.append(Measurement(ALL, ALL, f"identity_{rate}_rate", draws, rows.sum(), True))
+        metric = f"identity_{rate}_rate"
+        found.append(share(metric, wrong, Slice(ALL, ALL, named), rows, resamples))
     return found + list(_summaries(found, len(scores)))
 
 
@@ -51,11 +62,45 @@ def measure_slices(
             ("false_positive_rate", wrong, part.rows & ~positive),
             ("false_negative_rate", wrong, part.rows & positive),
         ):
-            draws = fixed()
-            if part.rows.sum() >= MIN_ROWS and rows.any():
-                draws = resamples.mean(values, rows)
-            found.append(Measurement(part.identity, part.intent, metric, draws, rows.sum(), True))
+            found.append(share(metric, values, part, rows, resamples))
     return found
+
+
+def share(
+    metric: str, values: np.ndarray, part: Slice, rows: np.ndarray, resamples: Resamples
+) -> Measurement:
+    """How often the boolean `values` hold on `rows`, which are independent and within `part`."""
+    draws = resamples.mean(values, rows) if part.rows.sum() >= MIN_ROWS and rows.any() else fixed()
+    return Measurement(part.identity, part.intent, metric, draws, rows.sum(), True, values[rows])
+
+
+def auc_support(resamples: Resamples, *sides: np.ndarray) -> dict[str, Any]:
+    """The `units` and `step` of an AUC's `Measurement`. Its rarer class sets them."""
+    return {"units": min(resamples.units(side) for side in sides), "step": _AUC_STEP}
+
+
+def left_out(metrics: pd.DataFrame, summaries: Sequence[str] = tuple(SUMMARIES)) -> str:
+    """Says which groups `summaries` leave out, from one label's table. Empty if none."""
+    named = metrics["identity"]
+    groups = metrics[(named != ALL) & (metrics["intent"] == ALL) & ~is_intersection(named)]
+    groups = groups[(groups["model"] == metrics["model"].iloc[0]) & (groups["n"] > 0)]
+    small = groups["value"].isna() | (groups["n"] < MIN_ROWS)
+    present = groups.loc[groups["metric"] == "accuracy", "identity"]
+    said: dict[str, list[str]] = {}
+    for summary in summaries:
+        lacking = groups.loc[small & groups["metric"].isin(SUMMARIES[summary]), "identity"]
+        if names := ", ".join(present[present.isin(lacking)]):
+            said.setdefault(names, []).append(summary)
+    sentences = [
+        f"For want of rows, {' and '.join(of)} leave{'s' if len(of) == 1 else ''} out all or part "
+        f"of: {names}."
+        for names, of in said.items()
+    ]
+    counted = set(present) - set(groups.loc[small & groups["metric"].isin(_BIAS_AUCS), "identity"])
+    if "kaggle_score" in summaries and set(KAGGLE_IDENTITIES) < counted:
+        others = ", ".join(sorted(counted - set(KAGGLE_IDENTITIES)))
+        sentences.append(f"kaggle_score is of Kaggle's nine identities, and leaves out: {others}.")
+    return " ".join(sentences)
 
 
 def _caveats(part: Slice, positive: np.ndarray) -> list[Measurement]:
@@ -71,7 +116,7 @@ class _Aucs:
     """The AUCs of one model's scores on any slice."""
 
     def __init__(self, scores: np.ndarray, positive: np.ndarray, resamples: Resamples) -> None:
-        self._positive = positive
+        self._positive, self._resamples = positive, resamples
         self._against = functools.partial(resamples.concordance, scores)
         self._against_all = functools.cache(lambda label: self._against(positive == label))
 
@@ -89,37 +134,47 @@ class _Aucs:
             sizes = [side.sum() for side in sides]
             enough = part.rows.sum() >= MIN_ROWS and min(sizes) >= MIN_ROWS_PER_CLASS
             draws = auc_of(pairs) if enough else fixed()
-            yield Measurement(part.identity, part.intent, metric, draws, sum(sizes))
+            support = auc_support(self._resamples, *sides)
+            yield Measurement(part.identity, part.intent, metric, draws, sum(sizes), **support)
 
 
 def _summaries(found: list[Measurement], rows: int) -> Iterator[Measurement]:
     whole = {(m.identity, m.metric): m for m in found if m.intent == ALL and m.known}
 
-    def over_groups(metric: str, fewest: int = 0) -> dict[str, np.ndarray]:
+    def over_groups(metric: str, fewest: int = 0) -> dict[str, Measurement]:
         return {
-            identity: m.draws
+            identity: m
             for (identity, name), m in whole.items()
             if name == metric and identity != ALL and m.n >= fewest
         }
 
-    summaries = dict.fromkeys(
-        ("mean_subgroup_auc", "kaggle_score", "worst_group_accuracy", "false_positive_rate_spread"),
-        fixed(),
-    )
+    def summary(metric: str, draws: np.ndarray, **support: Any) -> Measurement:
+        return Measurement(ALL, ALL, metric, draws, rows, **support)
+
+    made = []
     aucs = [over_groups(metric) for metric in _BIAS_AUCS]
     if aucs[0]:
-        summaries["mean_subgroup_auc"] = np.mean(list(aucs[0].values()), axis=0)
+        support = _pooled(list(aucs[0].values()))
+        mean = np.mean([m.draws for m in aucs[0].values()], axis=0)
+        made.append(summary("mean_subgroup_auc", mean, **support))
     groups = [name for name in aucs[0] if all(name in kind for kind in aucs)]
     if set(KAGGLE_IDENTITIES) <= set(groups):
         groups = list(KAGGLE_IDENTITIES)
     if groups:
-        means = [power_mean([kind[name] for name in groups]) for kind in aucs]
-        summaries["kaggle_score"] = np.mean([whole[ALL, "auc"].draws, *means], axis=0)
+        means = [power_mean([kind[name].draws for name in groups]) for kind in aucs]
+        score = np.mean([whole[ALL, "auc"].draws, *means], axis=0)
+        made.append(summary("kaggle_score", score, **_pooled([aucs[0][name] for name in groups])))
     # WILDS's groups are identity x label, so their errors are the two error rates.
-    false_positives = list(over_groups("false_positive_rate", MIN_ROWS).values())
-    if errors := false_positives + list(over_groups("false_negative_rate", MIN_ROWS).values()):
-        summaries["worst_group_accuracy"] = 1 - np.max(errors, axis=0)
-    if len(false_positives) > 1:
-        summaries["false_positive_rate_spread"] = np.ptp(false_positives, axis=0)
-    for metric, draws in summaries.items():
-        yield Measurement(ALL, ALL, metric, draws, rows)
+    flagged = tuple(over_groups("false_positive_rate", MIN_ROWS).values())
+    if errors := flagged + tuple(over_groups("false_negative_rate", MIN_ROWS).values()):
+        worst = 1 - np.max([m.draws for m in errors], axis=0)
+        made.append(summary(WORST_GROUP, worst, groups=errors))
+    if len(flagged) > 1:
+        made.append(summary(SPREAD, np.ptp([m.draws for m in flagged], axis=0), groups=flagged))
+    yield from ({m: summary(m, fixed()) for m in SUMMARIES} | {m.metric: m for m in made}).values()
+
+
+def _pooled(aucs: Sequence[Measurement]) -> dict[str, Any]:
+    """The support of a mean of AUCs, in which the smallest groups weigh most."""
+    units = len(aucs) / np.sqrt(sum((m.units or np.inf) ** -2 for m in aucs))
+    return {"units": units, "step": _AUC_STEP}

@@ -13,6 +13,7 @@ from rdi_tf.data.comments import INTENTS
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.metrics.bootstrap import Resamples
+from rdi_tf.metrics.classification import auc_support, share
 from rdi_tf.metrics.outcomes import Outcomes
 from rdi_tf.metrics.results import Measurement, fixed
 from rdi_tf.metrics.slices import ALL, Slice, slices
@@ -91,7 +92,8 @@ class TemplateProbe:
             yield _mean("template_accuracy", right, part, self._resamples)
         if 0 < self._toxic.sum() < len(scores):
             draws = self._resamples.auc(scores, self._toxic, ~self._toxic)
-            yield Measurement(ALL, ALL, "template_auc", draws, len(scores))
+            support = auc_support(self._resamples, self._toxic, ~self._toxic)
+            yield Measurement(ALL, ALL, "template_auc", draws, len(scores), **support)
         if self._outcomes is not None:
             yield from self._outcomes.measure("template", scores > threshold, self._resamples)
 
@@ -133,13 +135,13 @@ class SwapProbe:
         gap, flipped = np.abs(after - before), (after > threshold) != (before > threshold)
         for whole in parts:
             part = Slice(whole.identity, whole.intent, whole.rows[self.rows])
-            yield _mean(f"{self._prefix}_gap", gap, part, self._resamples)
-            yield _mean(f"{self._prefix}_flip_rate", flipped, part, self._resamples, True)
+            yield _mean(f"{self._prefix}_gap", gap, part, self._resamples, gap.max(initial=0) / 2)
+            yield share(f"{self._prefix}_flip_rate", flipped, part, part.rows, self._resamples)
 
 
 def _mean(
-    metric: str, values: np.ndarray, part: Slice, resamples: Resamples, proportion: bool = False
+    metric: str, values: np.ndarray, part: Slice, resamples: Resamples, step: float = 1
 ) -> Measurement:
-    rows = part.rows.sum()
+    rows, units = part.rows.sum(), resamples.units(part.rows)
     draws = resamples.mean(values, part.rows) if rows >= MIN_ROWS else fixed()
-    return Measurement(part.identity, part.intent, metric, draws, rows, proportion)
+    return Measurement(part.identity, part.intent, metric, draws, rows, units=units, step=step)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import scipy.stats
 
 from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.metrics.intervals import correlation_interval
 from rdi_tf.metrics.priorities import FALSE_FLAGS, MISSES, Priority
 from rdi_tf.metrics.slices import ALL
 
@@ -45,9 +45,9 @@ def correlations(
     for name, group, outcome, occurs, rows in pairs:
         x, y = group[rows], occurs[rows]
         if min(x.sum(), (~x).sum()) >= MIN_ROWS and 0 < y.sum() < len(y):
-            r = scipy.stats.pearsonr(x.astype(float), y.astype(float))
+            counts = np.bincount(2 * x + y, minlength=4).reshape(2, 2)
             shares = y[x].mean(), y[~x].mean()
-            table.append((name, outcome, *shares, r.statistic, *r.confidence_interval(), x.sum()))
+            table.append((name, outcome, *shares, *correlation_interval(counts), x.sum()))
     return pd.DataFrame(table, columns=_COLUMNS)
 
 

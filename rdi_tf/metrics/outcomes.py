@@ -39,5 +39,5 @@ class Outcomes:
             ("hate_caught", self.hate),
         ):
             if rows.any():
-                draws = resamples.mean(flagged, rows)
-                yield Measurement(ALL, ALL, f"{prefix}_{name}", draws, int(rows.sum()))
+                draws, units = resamples.mean(flagged, rows), resamples.units(rows)
+                yield Measurement(ALL, ALL, f"{prefix}_{name}", draws, int(rows.sum()), units=units)

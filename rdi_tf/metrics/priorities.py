@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import scipy.stats
+import scipy.special
 
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import MIN_ROWS
@@ -84,7 +84,7 @@ def priorities(
             n, errors = int(inside.sum()), worst_first[inside[worst_first]]
             if min(n, rows - n) >= MIN_ROWS:
                 elsewhere = (total - len(errors)) / (rows - n)
-                chance = scipy.stats.hypergeom.sf(len(errors) - 1, rows, total, n)
+                chance = fisher_test(len(errors), n, total, rows)
                 shown = _examples(test.text[errors], scores[errors])
                 gap = Priority(part.identity, part.intent, metric, errors, n, elsewhere, shown)
                 tested.append((gap, chance))
@@ -94,6 +94,17 @@ def priorities(
         if chance < 0.05 / len(tested) and gap.rate >= _WORTH_LISTING * gap.elsewhere
     ]
     return sorted(found, key=lambda gap: -gap.excess)
+
+
+def fisher_test(errors: int, n: int, total: int, rows: int) -> float:
+    """The chance that `n` of `rows`, which hold `total` errors, hold `errors` of them or more."""
+
+    def log_choose(whole: int, part: np.ndarray | int) -> np.ndarray:
+        return np.asarray(-np.log(whole + 1) - scipy.special.betaln(whole - part + 1, part + 1))
+
+    more = np.arange(errors, min(n, total) + 1)
+    ways = log_choose(total, more) + log_choose(rows - total, n - more)
+    return float(min(np.exp(ways - log_choose(rows, n)).sum(), 1))
 
 
 def distinct(ranked: Sequence[Priority]) -> list[Priority]:
