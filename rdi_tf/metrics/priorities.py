@@ -14,6 +14,7 @@ from rdi_tf.metrics.slices import ALL, Slice
 FALSE_FLAGS, MISSES = "false_positive_rate", "false_negative_rate"
 _WORTH_LISTING = 1.2  # As a ratio of two error rates.
 _SHOWN, _EXAMPLES = 8, 3
+_FEWEST_ROWS = 5  # The test is exact on any number, but each slice tested weakens the others.
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -82,7 +83,7 @@ def priorities(
             rows, total = peers.sum(), (wrong & peers).sum()
             inside = part.rows & side
             n, errors = int(inside.sum()), worst_first[inside[worst_first]]
-            if min(n, rows - n) >= MIN_ROWS:
+            if n >= _FEWEST_ROWS and rows - n >= MIN_ROWS:
                 elsewhere = (total - len(errors)) / (rows - n)
                 chance = fisher_test(len(errors), n, total, rows)
                 shown = _examples(test.text[errors], scores[errors])

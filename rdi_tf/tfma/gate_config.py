@@ -1,5 +1,7 @@
 """Reads a gate's EvalConfig, and refuses one that would check less than it seems to."""
 
+import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +11,10 @@ from tensorflow_model_analysis.proto import config_pb2
 
 from rdi_tf.data.columns import quoted
 from rdi_tf.errors import InputError
+from rdi_tf.metrics.decision import ROWS, Limit, Rules, SliceSpec
 from rdi_tf.tfma.config import FOLDER, metric_options
 
 BASELINE, CANDIDATE = "baseline", "candidate"
-ROWS = "example_count"
 _CLASSES = {
     "AUC": "auc",
     "BinaryAccuracy": "accuracy",
@@ -38,7 +40,31 @@ def read_gate_config(path: Path | None) -> Any:
     return config
 
 
-def rules(config: Any) -> dict[Any, list[tuple[Any, Any]]]:
+def rules_of(config: Any) -> Rules:
+    """What `read_gate_config` returned, as plain data."""
+    limits = [
+        limit
+        for key, thresholds in _thresholds(config).items()
+        for spec, threshold in thresholds
+        for limit in _limits(key.name, threshold, None if spec is None else _slice_spec(spec))
+    ]
+    return Rules([_slice_spec(spec) for spec in config.slicing_specs], limits)
+
+
+def _slice_spec(spec: Any) -> SliceSpec:
+    return dict(sorted(spec.feature_values.items())) | dict.fromkeys(spec.feature_keys)
+
+
+def _limits(metric: str, threshold: Any, only: SliceSpec | None) -> Iterator[Limit]:
+    for field, bound in threshold.ListFields():
+        if field.name.endswith("_bound"):
+            yield Limit(metric, "value", field.name == "upper_bound", bound.value, only)
+        elif field.name != "direction":
+            at_most = threshold.direction == config_pb2.LOWER_IS_BETTER
+            yield Limit(metric, field.name, at_most, bound.value, only)
+
+
+def _thresholds(config: Any) -> dict[Any, list[tuple[Any, Any]]]:
     """By TFMA's `MetricKey`, each threshold after its `SlicingSpec`, which is None for all."""
     return dict(metric_specs.metric_thresholds_from_metrics_specs(config.metrics_specs, config))
 
@@ -72,7 +98,7 @@ def _check(config: Any) -> None:
         for name, per_slice in spec.per_slice_thresholds.items():
             if not all(entry.slicing_specs for entry in per_slice.thresholds):
                 raise ValueError(f"a per-slice threshold on {name} has no slicing_specs.")
-    found = rules(config)
+    found = _thresholds(config)
     if not found:
         raise ValueError("it sets no threshold.")
     for key, thresholds in found.items():
@@ -82,3 +108,5 @@ def _check(config: Any) -> None:
                 raise ValueError(f"a threshold on {key.name} sets no limit.")
             if key.is_diff and "direction" not in fields:
                 raise ValueError(f"a change_threshold on {key.name} needs a direction.")
+            if any(math.isnan(limit.bound) for limit in _limits(key.name, threshold, None)):
+                raise ValueError(f"a limit on {key.name} is not a number.")

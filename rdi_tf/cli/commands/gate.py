@@ -14,11 +14,19 @@ def add_to(commands: Commands) -> None:
     command.add_argument(
         "source",
         metavar="SOURCE",
-        help="labelled comments, or a run's or audit's folder",
+        nargs="?",
+        help="labelled comments, or a run's or audit's folder; files of scores may stand for it",
     )
     for side, place in (("--baseline", "first"), ("--candidate", "last")):
-        text = f"a score column or a MODEL, as for audit; default in a folder: its {place}"
+        text = f"a score column, a file of scores or a MODEL; default in a folder: its {place}"
         command.add_argument(side, metavar="NAME", help=text)
+    command.add_argument(
+        "--score-column",
+        metavar="NAME",
+        nargs="+",
+        default=(),
+        help="in files of scores: one name, or one for each; default: score",
+    )
     command.add_argument(
         "--config",
         metavar="FILE",
@@ -27,16 +35,30 @@ def add_to(commands: Commands) -> None:
     command.add_argument(
         "--skip-small", action="store_true", help="list slices that are too small, without failing"
     )
-    command.add_argument("--out", metavar="DIR", help="keep the audit there")
+    command.add_argument(
+        "--confidence",
+        type=float,
+        metavar="P",
+        help="fail only where a limit is broken beyond chance; 0.95 is recommended",
+    )
+    command.add_argument(
+        "--strict", action="store_true", help="exit with 3, not 0, if --confidence cannot tell"
+    )
+    command.add_argument(
+        "--out", metavar="DIR", help="for gate.json, JUnit XML, Markdown and the report"
+    )
     add_settings(command, AuditSettings)
 
 
-def gate(source: str, **options: Any) -> int:
+def gate(source: str | None, **options: Any) -> int:
     """Prints the decision, and returns the exit status."""
-    from rdi_tf.cli import summary
+    from rdi_tf.metrics.decision import FAIL
+    from rdi_tf.reports.gate import as_text
     from rdi_tf.workflows.gate import gate
 
     shared = {field.name: options.pop(field.name) for field in dataclasses.fields(AuditSettings)}
     decision = gate(source, AuditSettings(**shared), **options)
-    print(summary.decision(decision))
-    return 1 if decision.failures else 0
+    print(as_text(decision))
+    if decision.passed:
+        return 0
+    return 1 if decision.verdict == FAIL else 3
