@@ -145,7 +145,7 @@ class _Case:
         return figure if self.limit.at_most else -figure
 
     def allowed(self, z: float = 0) -> float:
-        """The most `harm` that the limit allows, at a baseline `z` standard errors in its favour."""
+        """The most `harm` that the limit allows, if the baseline may be off by `z` errors."""
         bound = self.limit.bound if self.limit.at_most else -self.limit.bound
         if self.limit.kind != "relative":
             return bound
@@ -168,7 +168,8 @@ class _Case:
             return made(FAIL, f"missing: {self.limit.metric} is not measured here for {model}")
         before = before or Figure()
         least, most = self.harm.below(policy.sure), self.harm.above(policy.clear)
-        low, high = (least, most) if self.limit.at_most else (-most, -least)
+        bounded = self.harm if self.limit.at_most else -self.harm
+        low, high = bounded.below(policy.sure), bounded.above(policy.sure)
         made = functools.partial(
             made, baseline=before.value, candidate=after.value, rows=after.n, low=low, high=high
         )

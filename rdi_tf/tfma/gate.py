@@ -1,7 +1,7 @@
 """The gate in TFMA's terms: an `EvalConfig` in, and a `ValidationResult` out.
 
-The figures are those of `metrics.csv`. TFMA's AUC is on a grid, and cannot see the ranking of scores
-that are packed together.
+The figures are those of `metrics.csv`. TFMA's AUC is on a grid, and cannot see the ranking of
+scores that are packed together.
 """
 
 import math

@@ -100,8 +100,7 @@ def _check_same(left: Table, own: str, right: Table, other: str, rows: np.ndarra
 
 
 def _comparable(column: pd.Series) -> np.ndarray:
-    """Cells in a form that does not depend on the file's format: `1`, `1.0` and `True` are equal."""
-    cells = column.astype(object)
-    words = cells.where(cells.notna(), "").astype(str).str.strip().str.lower()
+    """Cells in a form that no file format changes: `1`, `1.0` and `True` are equal."""
+    words = column.astype(object).where(column.notna(), "").astype(str).str.strip().str.lower()
     numbers = pd.to_numeric(words.replace({"true": "1", "false": "0"}), errors="coerce").round(6)
     return words.where(numbers.isna(), numbers).to_numpy(object)
