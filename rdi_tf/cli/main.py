@@ -7,12 +7,12 @@ import sys
 from collections.abc import Sequence
 
 from rdi_tf.cli.arguments import RESUMABLE, make_parser
-from rdi_tf.cli.failures import describe
+from rdi_tf.cli.failures import describe, stoppable
 from rdi_tf.cli.quiet import quiet
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 0 on success, 2 for bad input, 1 if a gate or the system fails and 130 on Ctrl-C."""
+    """Returns 0 on success, 2 for bad input, 1 if a gate or the system fails, or 128 + a signal."""
     options = vars(make_parser().parse_args(argv))
     command, verbose = options.pop("command"), options.pop("verbose")
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -20,6 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     with contextlib.ExitStack() as stack:
         log = None
         try:
+            stack.enter_context(stoppable())
             if not verbose:
                 log = stack.enter_context(quiet())
             return command(**options) or 0

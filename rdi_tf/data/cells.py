@@ -1,6 +1,8 @@
 """Reads one column of a table as text or as numbers, naming the first cell that is neither."""
 
 import re
+import unicodedata
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,19 +12,26 @@ from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
 
 _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+# These stand for numbers only in a column that is known to hold numbers.
+YES_AND_NO = (("y", "n"), ("t", "f"), ("ja", "nein"), ("wahr", "falsch"))
+_ALL_WORDS = _WORDS | {word: n for pair in YES_AND_NO for word, n in zip(pair, "10", strict=True)}
 BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
 MOST_CHARACTERS = 100_000
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
+# A column of whole numbers that has a blank is often saved as floats.
 _WHOLE = re.compile(r"^([+-]?\d+)[.,]0+$")
 
 
 def is_number(word: str) -> bool:
-    """Whether `numbers` would read `word`."""
+    """Whether `word` is a number, true or false, or yes or no."""
     return word.lower() in _WORDS or bool(_NUMBER.fullmatch(word.replace(",", ".")))
 
 
 def text(table: Table, column: str, position: int, cell: Any) -> str:
     """One cell as a Python string. A missing cell is empty; `NA` is the word NA."""
+    if isinstance(cell, dict) and cell:
+        cause = f"holds fields. Name one as the column, such as {column}.{next(iter(cell))}"
+        raise cell_error(table, column, position, cause)
     if isinstance(cell, list | tuple | dict | np.ndarray):
         raise cell_error(table, column, position, "is not one piece of text")
     try:
@@ -51,18 +60,28 @@ def texts(table: Table, column: str) -> Any:
 
 
 def numbers(
-    table: Table, column: str, *, blanks: bool, most: float = 1.0, dtype: type = np.float32
+    table: Table,
+    column: str,
+    *,
+    blanks: bool,
+    most: float = 1.0,
+    dtype: type = np.float32,
+    meaning: Mapping[str, str] | None = None,
+    advice: str = "",
 ) -> np.ndarray:
     """The column as floats from 0 to `most`, with NaN for a blank if `blanks` allows one.
 
-    TRUE and FALSE, yes and no, and a decimal comma are all understood.
+    TRUE and FALSE, yes and no, a decimal comma and a percentage are all understood, as is each
+    lowercase word in `meaning`. A message about a cell that is not empty ends with `advice`.
     """
-    codes, spellings = _spellings(table, column)
-    words = pd.Series(spellings, dtype=object).str.strip().str.lower()
+    codes, distinct = spellings(table, column)
+    words = pd.Series(distinct, dtype=object).str.strip().str.lower()
     blank = words.isin(BLANKS).to_numpy()
     # "1,000" could be one or a thousand. Within 0 to 1 only one reading is possible.
     grouped = words.str.fullmatch(r"[1-9]\d{0,2},\d{3}").to_numpy() & (most > 1)
-    spelled = words.replace(_WORDS).str.replace(",", ".")
+    spelled = words.replace(_ALL_WORDS | dict(meaning or {})).str.replace(",", ".")
+    if most == 1:  # Dividing would not give the float that 0.637 does.
+        spelled = spelled.str.replace(r"\s*%$", "e-2", regex=True)
     # Not `pd.to_numeric`, which drops the last digits, and so can tie two scores.
     values = spelled.where(spelled.str.fullmatch(_NUMBER)).to_numpy(float)
     allowed = "from 0 to 1" if most == 1 else "0 or more"
@@ -77,14 +96,16 @@ def numbers(
     )
     for wrong, cause in faults:
         if wrong.any():
-            raise cell_error(table, column, int(np.argmax(wrong[codes])), cause)
+            first = int(np.argmax(wrong[codes]))
+            advised = advice and words[codes[first]] not in ("", "nan")
+            raise cell_error(table, column, first, f"{cause}. {advice}" if advised else cause)
     return np.asarray(values[codes], dtype=dtype)
 
 
 def words(table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool) -> np.ndarray:
     """The column as values out of `allowed`, in any letter case, with `""` for a blank."""
-    codes, spellings = _spellings(table, column)
-    cells = pd.Series(spellings, dtype=object).str.strip().str.lower()
+    codes, distinct = spellings(table, column)
+    cells = pd.Series(distinct, dtype=object).str.strip().str.lower()
     spelling = dict.fromkeys(BLANKS if blanks else (), "") | {w.lower(): w for w in allowed}
     result = cells.map(spelling)
     if result.isna().any():
@@ -95,13 +116,17 @@ def words(table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool) 
 
 def ids(table: Table, column: str) -> np.ndarray:
     """The column as strings that are equal where a person would say so, `""` for a blank."""
-    codes, spellings = _spellings(table, column)
-    # A column of whole numbers that has a blank is often saved as floats.
-    cells = pd.Series(spellings, dtype=object).str.strip().str.replace(_WHOLE, r"\1", regex=True)
+    codes, distinct = spellings(table, column)
+    cells = pd.Series(list(map(tidy, distinct)), dtype=object)
     return np.asarray(cells.mask(cells.str.lower().isin(BLANKS), "").to_numpy(object)[codes])
 
 
-def _spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
+def tidy(name: str) -> str:
+    """A name or a code with single spaces, composed accents and no `.0`."""
+    return _WHOLE.sub(r"\1", " ".join(unicodedata.normalize("NFC", name).split()))
+
+
+def spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
     """Each row's number in a list of the column's distinct strings, and that list."""
     cells = table.frame[column]
     if isinstance(cells.dtype, pd.CategoricalDtype) and not cells.hasnans:

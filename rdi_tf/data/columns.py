@@ -1,6 +1,7 @@
 """Finds the columns of a table, whatever their letter case and spacing."""
 
 import dataclasses
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from rdi_tf.errors import InputError
@@ -20,7 +21,7 @@ KNOWN_IDENTITIES = (
 
 def key(name: object) -> str:
     """The form in which two names are compared: `" Comment Text"` equals `comment_text`."""
-    return "_".join(str(name).lower().split())
+    return "_".join(unicodedata.normalize("NFC", str(name)).lower().split())
 
 
 @dataclasses.dataclass(frozen=True)

@@ -13,8 +13,8 @@ from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, label_role, text_role
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.identities import read_identities
 from rdi_tf.data.join import read_ids
+from rdi_tf.data.labelled_table import labelled_table
 from rdi_tf.data.labels import read_labels
-from rdi_tf.data.read import read_table
 from rdi_tf.data.reading import Reading
 from rdi_tf.data.table import Table
 
@@ -53,6 +53,8 @@ def read_comments(
     text_column: str | None = None,
     label_column: str | None = None,
     label_columns: Sequence[str] | None = None,
+    toxic_labels: Sequence[object] | None = None,
+    labels_file: Any = None,
     identity_columns: Sequence[str] | None = None,
     intent_column: str | None = None,
     weight_column: str | None = None,
@@ -60,27 +62,41 @@ def read_comments(
     id_column: str | None = None,
     intents: Sequence[str] = INTENTS,
     encoding: str = "utf-8",
+    column_names: Sequence[str] | None = None,
+    header_row: int | None = None,
+    separator: str | None = None,
+    quoting: str | None = None,
+    sheet: str | None = None,
     on_disk: bool = False,
 ) -> Comments:
     """Reads and checks labelled comments.
 
     Columns that you do not name are found by their usual names, as in Jigsaw's and WILDS's files.
     Pass `""` for the intent or split column to ignore one that has the usual name.
+    A name such as `comment.text` reads a nested field.
 
     Args:
-        source: A CSV, TSV, JSON Lines, Parquet, xlsx or TFRecord file, a glob of shards, a
+        source: A CSV, TSV, JSON, Parquet, xlsx or TFRecord file, a glob of shards, a
             DataFrame, or a `tf.data.Dataset` of dicts or `(text, label)` pairs.
         text_column: Default: `comment_text`, `text` or `comment`.
         label_column: Default: `target`, `toxicity`, `toxic` or `label`. `""` reads no labels.
         label_columns: Several labels instead, the main one first. A blank is then unknown.
-        identity_columns: Each holds a number for one identity, or names or lists of identities.
+        toxic_labels: Where the label is a class, those that are toxic. All others are not.
+        labels_file: Any source that holds the labels, matched by `id_column` or else in order.
+        identity_columns: Each holds a number for one identity, or names, codes or lists of them.
             Default: those of Jigsaw's 24 and the WILDS groups that are present.
         intent_column: Default: `intent`, if present.
         weight_column: Sample weights. Default: none.
         split_column: Default: `split`, if present.
         id_column: Names each row once. A Series of scores is matched to the rows by it.
         intents: The values that the intent column may hold.
-        encoding: Of a text file.
+        encoding: Of a text file that has no byte-order mark.
+        column_names: For a file with no header: the name of each column, in order.
+        header_row: Its number, from 1. Default: the row that names the most columns.
+        separator: One character. Default: the one that yields the header.
+        quoting: `csv`, or `none` if quotation marks are mere text. Default: `csv`, but for a TSV
+            that can only be read as `none`.
+        sheet: Of a workbook. Default: the first, or else the only one that has the header.
         on_disk: Keep the text in a temporary file, and not in memory.
 
     Raises:
@@ -90,15 +106,21 @@ def read_comments(
         text_column=text_column,
         label_column=label_column,
         label_columns=label_columns,
+        toxic_labels=toxic_labels,
+        labels_file=labels_file,
         identity_columns=identity_columns,
         intent_column=intent_column,
         weight_column=weight_column,
         split_column=split_column,
         id_column=id_column,
         encoding=encoding,
+        column_names=column_names,
+        header_row=header_row,
+        separator=separator,
+        quoting=quoting,
+        sheet=sheet,
     )
-    table = read_table(source, text_role(text_column), encoding, keep=reading.columns)
-    comments = comments_of(table, reading, intents)
+    comments = comments_of(labelled_table(source, reading), reading, intents)
     if isinstance(source, pd.DataFrame) and not id_column:
         comments = dataclasses.replace(comments, index=source.index)
     if on_disk:

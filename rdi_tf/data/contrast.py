@@ -14,6 +14,7 @@ import pandas as pd
 from rdi_tf.data import cells as values
 from rdi_tf.data.columns import Role, label_role, text_role
 from rdi_tf.data.comments import SPLIT_NAMES
+from rdi_tf.data.labels import read_label
 from rdi_tf.data.read import read_table
 from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
@@ -114,6 +115,7 @@ def read_contrast(
     encoding: str = "utf-8",
     text_column: str | None = None,
     label_column: str | None = None,
+    split_column: str | None = None,
 ) -> Contrast:
     """Reads and checks contrast data, which may say what belongs together in one of two ways.
 
@@ -127,6 +129,7 @@ def read_contrast(
         encoding: Of a text file.
         text_column: Default: `comment_text`, `text` or `comment`.
         label_column: Default: `target`, `toxicity`, `toxic` or `label`.
+        split_column: Default: `split`, if present. `""` keeps every row.
 
     Raises:
         InputError: Naming the file, row and cause.
@@ -143,11 +146,12 @@ def read_contrast(
     table = read_table(source, text_role(text_column), encoding)
     names, name = list(table.frame.columns), table.source
     text = values.texts(table, text_role(text_column).require(names, name))
-    label = values.numbers(table, label_role(label_column).require(names, name), blanks=False)
-    pair, second, second_label, split = (
+    label = read_label(table, label_role(label_column).require(names, name), blanks=False)
+    pair, second, second_label = (
         Role(role, (role,)).find(names, name)
-        for role in ("pair", "counterfactual", "counterfactual_label", "split")
+        for role in ("pair", "counterfactual", "counterfactual_label")
     )
+    split = Role("split", ("split",), split_column).find(names, name)
     if not any(text):
         raise InputError(f"{name}: the text is empty in every row.")
     if pair and second:
@@ -189,7 +193,7 @@ def _counterfactuals(
     given = np.array([bool(cell.strip()) for cell in text])
     if not label_column:
         return text, label, given
-    own = values.numbers(table, label_column, blanks=True)
+    own = read_label(table, label_column, blanks=True)
     if (stray := ~np.isnan(own) & ~given).any():
         cause = f"labels nothing, since {column!r} is blank"
         raise values.cell_error(table, label_column, int(np.argmax(stray)), cause)

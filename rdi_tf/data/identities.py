@@ -1,39 +1,43 @@
-"""Reads who each comment is about: from a column an identity, or from columns of names."""
+"""Reads who each comment is about: from a column an identity, or from columns of names or codes."""
 
-import functools
 import re
-from collections.abc import Iterator, Sequence
+import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells as values
 from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, key, quoted
+from rdi_tf.data.lists import is_mapping, split_names
 from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
 
 _MOST_NAMES = 200
 _USUAL_SPELLING = {key(name): name for name in KNOWN_IDENTITIES}
-_QUOTED = re.compile(r"""(["'])(.*?)\1""")
+_TICKS = {"x", "✓", "✔"}
+_CODE = re.compile(r"-?\d+")
+_EDGE = r"\s*[+-]?(?:[\d.]+(?:e[+-]?\d+)?|inf)\s*"
+_INTERVAL = re.compile(rf"[(\[]{_EDGE},{_EDGE}[)\]]", re.IGNORECASE)
+_AMOUNT = r"\s*[$€£]?\d[\d.,]*\s*"
+_RANGE = re.compile(rf"{_AMOUNT}(?:[-\N{{EN DASH}}]|to){_AMOUNT}|{_AMOUNT}\+|[<>≤≥]=?{_AMOUNT}")
 
 
 def read_identities(table: Table, given: Sequence[str] | None) -> tuple[pd.DataFrame, str]:
     """Returns one float column an identity, and words for where they came from."""
-    wanted = KNOWN_IDENTITIES if given is None else [given] if isinstance(given, str) else given
+    wanted = KNOWN_IDENTITIES if given is None else given
     columns = {name: c for name in wanted if (c := _find(table, name, chosen=given is not None))}
+    read = {name: _groups(table, column, name) for name, column in columns.items()}
+    spellings = [key(group) for _, groups in read.values() for group in groups]
 
     found: dict[str, np.ndarray] = {}
     kinds: dict[str, list[str]] = {}
-    named = {name: _by_name(table, c) for name, c in columns.items() if _holds_names(table, c)}
-    spellings = [key(n) for name in columns for n in named.get(name, [name])]
-    for name, column in columns.items():
-        if name in named:
-            for group, members in named[name].items():
-                # Two columns, such as race and religion, may each have an "other".
-                found[f"{name}: {group}" if spellings.count(key(group)) > 1 else group] = members
-        else:
-            found[_USUAL_SPELLING.get(key(name), name)] = values.numbers(table, column, blanks=True)
-        kinds.setdefault("names" if name in named else "numbers", []).append(column)
+    for name, (kind, groups) in read.items():
+        for group, members in groups.items():
+            # Two columns, such as race and religion, may each have an "other".
+            shared = kind != "numbers" and spellings.count(key(group)) > 1
+            found[f"{name}: {group}" if shared else group] = members
+        kinds.setdefault(kind, []).append(columns[name])
     if "all" in map(key, found):
         raise InputError(
             f"{table.source}: an identity cannot be called 'all', which stands for no slicing."
@@ -58,45 +62,79 @@ def _find(table: Table, name: str, *usual: str, chosen: bool = False) -> str | N
     return role.find(list(table.frame.columns), table.source)
 
 
-def _holds_names(table: Table, column: str) -> bool:
-    """One number among words makes a column numeric, so that a typo is refused, not a group."""
-    if key(column) in _USUAL_SPELLING:
-        return False
-    some = False
-    for names in _cells(table, column):
-        if any(map(values.is_number, names)):
-            return False
-        some = some or bool(names)
-    return some
+def _groups(table: Table, column: str, name: str) -> tuple[str, dict[str, np.ndarray]]:
+    """Whether the column holds numbers, names or codes, and the members of each of its groups."""
+    rows, cells = _distinct(table, column)
+    words = {word.lower() for names in cells for word in names}
+    own = _USUAL_SPELLING.get(key(name), unicodedata.normalize("NFC", name))
+    if words and words <= _TICKS:
+        return "numbers", {own: np.array([bool(names) for names in cells], np.float32)[rows]}
+    codes = set(filter(_CODE.fullmatch, words))
+    coded = bool(codes) and all(_RANGE.fullmatch(word) for word in words - codes)
+    coded = coded and (not words <= {"0", "1"} or any(len(names) > 1 for names in cells))
+    if key(column) in _USUAL_SPELLING or (not coded and _are_amounts(words)):
+        return "numbers", {own: values.numbers(table, column, blanks=True)}
 
-
-def _by_name(table: Table, column: str) -> dict[str, np.ndarray]:
-    rows: dict[str, list[int]] = {}
+    having: dict[str, list[int]] = {}
     spelling = dict(_USUAL_SPELLING)
-    for row, names in enumerate(_cells(table, column)):
-        for name in names:
-            rows.setdefault(spelling.setdefault(key(name), name), []).append(row)
-        if len(rows) > _MOST_NAMES:
-            raise InputError(
-                f"{table.source}: the column {column!r} holds over {_MOST_NAMES} identities, such "
-                f"as {quoted(rows, 3)} Name others with --identity-columns, or pass '' for none."
+    for number, names in enumerate(cells):
+        if coded and len(set(names)) < len(names):
+            cause = "is a vector, not a list of groups. Give each group a column"
+            raise values.cell_error(table, column, int(np.argmax(rows == number)), cause)
+        for word in names:
+            having.setdefault(spelling.setdefault(key(word), word), []).append(number)
+    if len(having) > _MOST_NAMES:
+        raise InputError(
+            f"{table.source}: the column {column!r} holds over {_MOST_NAMES} identities, such "
+            f"as {quoted(having, 3)} Name others with --identity-columns, or pass '' for none."
+        )
+    members = {word: np.isin(rows, having[word]).astype(np.float32) for word in sorted(having)}
+    if not coded:
+        return "names", members
+    if all(len(names) < 2 for names in cells):  # Each row has one code, so a blank is unknown.
+        known = np.array([bool(names) for names in cells])[rows]
+        members = {word: np.where(known, member, np.nan) for word, member in members.items()}
+    order = [*sorted(codes, key=int), *(word for word in members if word not in codes)]
+    return "codes", {f"{own}: {word}": members[word] for word in order}
+
+
+def _are_amounts(words: set[str]) -> bool:
+    """One number among words makes a column numeric, so that a typo is refused, not a group.
+
+    A lone letter is no number: `F` is as often the other of `M`, as `N` is of `S`.
+    """
+    pairs = [set(pair) for pair in values.YES_AND_NO]
+    if any(pair <= words or words <= pair for pair in pairs) and words != {"f"}:
+        return True
+    return any(values.is_number(word.rstrip("% ")) for word in words)
+
+
+def _distinct(table: Table, column: str) -> tuple[np.ndarray, list[list[str]]]:
+    """Each row's number in a list of the column's distinct cells, and the names in each."""
+    if table.frame[column].dtype == "category":
+        rows, cells = values.spellings(table, column)
+    else:
+        keys = (
+            tuple(values.text(table, column, position, part) for part in cell)
+            if isinstance(cell, list | tuple | set | frozenset | np.ndarray)
+            else values.text(table, column, position, cell)
+            for position, cell in enumerate(table.frame[column].tolist())
+        )
+        rows, cells = pd.factorize(np.fromiter(keys, object))
+    strings = {number: cell.strip() for number, cell in enumerate(cells) if isinstance(cell, str)}
+    if mappings := [number for number, cell in strings.items() if is_mapping(cell)]:
+        cause = "holds fields, not names. Give each field a column"
+        raise values.cell_error(table, column, int(np.argmax(np.isin(rows, mappings))), cause)
+    # Only a half-open interval shows that `[18, 25]` is a bin, and not two codes.
+    bins = any(_INTERVAL.fullmatch(c) and c[0] + c[-1] in ("(]", "[)") for c in strings.values())
+
+    def names(cell: str | tuple[str, ...]) -> list[str]:
+        if isinstance(cell, str):
+            cell = cell.strip()
+            whole = values.is_number(cell.rstrip("% \xa0")) or _RANGE.fullmatch(cell)
+            cell = (
+                (cell,) if whole or (bins and _INTERVAL.fullmatch(cell)) else (*split_names(cell),)
             )
-    everyone = np.arange(len(table.frame))
-    return {name: np.isin(everyone, rows[name]).astype(np.float32) for name in sorted(rows)}
+        return [word for word in map(values.tidy, cell) if word.lower() not in values.BLANKS]
 
-
-def _cells(table: Table, column: str) -> Iterator[list[str]]:
-    split = functools.cache(_split)
-    for position, cell in enumerate(table.frame[column]):
-        is_list = isinstance(cell, list | tuple | set | np.ndarray)
-        parts = [values.text(table, column, position, p) for p in (cell if is_list else [cell])]
-        names = (" ".join(name.split()) for name in (parts if is_list else split(parts[0])))
-        yield [name for name in names if name.lower() not in values.BLANKS]
-
-
-def _split(cell: str) -> list[str]:
-    """Takes `a; b`, `a|b`, `a, b`, and a list as JSON, Python or NumPy prints it."""
-    cell = cell.strip()
-    if cell.startswith("[") and cell.endswith("]"):
-        return [name for _, name in _QUOTED.findall(cell)] or cell[1:-1].split(",")
-    return re.split("[,;|]", cell)
+    return rows, list(map(names, cells))

@@ -15,7 +15,7 @@ from rdi_tf.errors import InputError
 def read_ids(table: Table, id_column: str) -> pd.Index:
     """Each row's id as text, refusing one that is blank or repeated."""
     column = Role("id", (), id_column).require(list(table.frame.columns), table.source)
-    ids = pd.Index(values.ids(table, column))
+    ids: pd.Index = pd.Index(values.ids(table, column))
     if (blank := ids == "").any():
         cause = "is blank, and every row needs an id"
         raise values.cell_error(table, column, int(np.argmax(blank)), cause)
@@ -58,7 +58,11 @@ def join(left: Table, right: Table, id_column: str, columns: Mapping[str, str]) 
         id_column: In both.
         columns: Each column to take from `right`, and the name that it gets.
     """
-    rows = matching_rows(left, right, id_column)
+    return borrow(left, right, matching_rows(left, right, id_column), columns)
+
+
+def borrow(left: Table, right: Table, rows: np.ndarray, columns: Mapping[str, str]) -> Table:
+    """`join`, where `rows` already says which row of `right` belongs to each of `left`."""
     frame, borrowed = left.frame.copy(deep=False), dict(left.borrowed)
     for own, name in columns.items():
         if key(name) in map(key, frame.columns):

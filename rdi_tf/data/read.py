@@ -11,6 +11,7 @@ import pandas as pd
 from rdi_tf.data import cells as values
 from rdi_tf.data.chunks import read_chunks
 from rdi_tf.data.columns import Role, key
+from rdi_tf.data.reading import Layout
 from rdi_tf.data.table import Table
 from rdi_tf.data.texts import Texts
 
@@ -22,6 +23,7 @@ def read_table(
     header: Role | None = None,
     *,
     keep: Collection[str] | None = None,
+    layout: Layout | None = None,
 ) -> Table:
     """Takes what `read_chunks` does.
 
@@ -30,7 +32,7 @@ def read_table(
     """
     if isinstance(source, Table):
         return source
-    chunks = read_chunks(source, text, encoding, header)
+    chunks = read_chunks(source, text, encoding, header, layout=layout, others=keep or ())
     first = next(chunks)
     name = str(source) if isinstance(source, str | os.PathLike) else first.source
     names, wanted = list(first.frame.columns), set(map(key, keep or ()))

@@ -10,7 +10,7 @@ from rdi_tf.data import cells as values
 from rdi_tf.data.columns import Role, text_role
 from rdi_tf.data.comments import INTENTS, Comments, comments_of
 from rdi_tf.data.identities import column_of_names
-from rdi_tf.data.read import read_table
+from rdi_tf.data.labelled_table import labelled_table
 from rdi_tf.data.reading import Reading
 from rdi_tf.data.table import Table
 
@@ -24,11 +24,11 @@ def scored_table(source: Any, score_columns: Sequence[str], **options: Any) -> T
         **options: Of `read_comments`.
     """
     reading = Reading(**options)
-    text = text_role(reading.text_column)
-    header = Role("text", (*text.keys, *reading.labels[0].keys, *score_columns))
-    return read_table(
-        source, text, reading.encoding, header, keep=[*score_columns, *reading.columns]
-    )
+    if not score_columns:
+        return labelled_table(source, reading)
+    names = (*score_columns, *text_role(reading.text_column).keys)
+    header = Role("score or text", names, hint="Name it with --score-column or --text-column")
+    return labelled_table(source, reading, score_columns, header)
 
 
 def read_scored(
@@ -54,7 +54,8 @@ def read_scored(
     rest = table.frame.drop(columns=list(columns.values()))
     if text_role(reading.text_column).find(names, table.source) is None:
         rest, reading = rest.assign(text=""), dataclasses.replace(reading, text_column=None)
-    if reading.labels[0].find(list(rest.columns), table.source) is None:
+    label = reading.labels[0].find(list(rest.columns), table.source)
+    if label is None and not reading.asks_for_labels:
         reading = dataclasses.replace(reading, label_column="")
     if reading.identity_columns is None and (names_column := column_of_names(table)):
         reading = dataclasses.replace(reading, identity_columns=[names_column])

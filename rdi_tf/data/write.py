@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rdi_tf.data.cells import is_number
-from rdi_tf.data.chunks import file_format
+from rdi_tf.data.opening import file_format
 from rdi_tf.errors import InputError
 from rdi_tf.storage.atomic import staged
 

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from rdi_tf.data.reading import Layout
+from rdi_tf.data.reading import QUOTINGS, Layout
 from rdi_tf.errors import InputError
 
 # What a number must be: in words, and as a test.
@@ -91,6 +91,17 @@ class TextColumns:
 
     encoding: str = encoding()
     text_column: str | None = column("default: comment_text, text or comment")
+    column_names: list[str] | None = column("of a file with no header, in order", nargs="+")
+    header_row: int | None = flag(
+        "columns", "default: the row that names the most columns", None, type=int, metavar="N"
+    )
+    separator: str | None = flag(
+        "columns", "tab, or one character; default: what splits the header", None, metavar="CHAR"
+    )
+    quoting: str | None = flag(
+        "columns", "none if quotation marks are mere text", None, choices=QUOTINGS
+    )
+    sheet: str | None = column("of a workbook; default: the first, or the one with the table")
 
     @property
     def layout(self) -> Layout:
@@ -106,8 +117,12 @@ class Columns(TextColumns):
     label_columns: list[str] | None = column(
         "several labels, the main one first; a blank is unknown", nargs="+"
     )
+    toxic_labels: list[str] | None = flag(
+        "columns", "where the label is a class, the toxic ones", None, nargs="+", metavar="CLASS"
+    )
+    labels_file: str | None = file("the labels, matched by --id-column or else in order")
     identity_columns: list[str] | None = column(
-        "of numbers, names or lists; default: Jigsaw's and WILDS's", nargs="+"
+        "of numbers, names, codes or lists; default: Jigsaw's and WILDS's", nargs="+"
     )
     intent_column: str | None = column("default: intent, if present; '' for none")
     id_column: str | None = column("names each row once, to match the rows of two files")

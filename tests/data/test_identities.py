@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -18,6 +19,13 @@ def frame(**columns):
         [" Irish ", "Irish, muslim", None],
         ["['Irish']", '["Irish", "muslim"]', "[]"],
         ["['Irish']", "['Irish' 'muslim']", "NA"],
+        ["('Irish',)", "('Irish', 'muslim')", "()"],
+        ["{'Irish'}", "{'muslim', 'Irish'}", "set()"],
+        ["{Irish}", '{"Irish",muslim}', "{}"],
+        ["Irish", 'c("Irish", "muslim")', "NA"],
+        ["[np.str_('Irish')]", "array(['Irish', 'muslim'], dtype=object)", "[None]"],
+        ['["\\u0049rish"]', "['\\x49rish', b'muslim']", "[null]"],
+        [("Irish",), np.array(["Irish", "muslim"]), frozenset()],
         [["Irish"], [b"Irish", b"muslim"], []],
     ],
 )
@@ -52,7 +60,14 @@ def test_several_columns_keep_a_shared_name_apart():
 
 @pytest.mark.parametrize(
     ("cells", "message"),
-    [(["1", "0", "maybe"], "'maybe' in column 'who' is not a number"), (["All"] * 3, "'all'")],
+    [
+        (["1", "0", "maybe"], "'maybe' in column 'who' is not a number"),
+        (["All"] * 3, "'all'"),
+        (["Y", "N", "U"], "'U' in column 'who' is not a number"),
+        (["0.5", "1", "2"], "'2' in column 'who' is out of range"),
+        (["[0, 1, 0]", "[1, 0, 0]", "[]"], "is a vector"),
+        (['{"muslim": 1}', "", ""], "holds fields"),
+    ],
 )
 def test_an_ambiguous_column_is_refused(cells, message):
     with pytest.raises(InputError, match=message):
@@ -65,3 +80,34 @@ def test_a_column_of_user_names_is_read_only_when_asked_and_then_refused():
         read_comments(rows, identity_columns=["identity"])
     assert read_comments(rows).identities.columns.empty
     assert read_comments(rows, identity_columns=[""]).identities.columns.empty
+
+
+def groups(cells):
+    found = read_comments(frame(who=cells), identity_columns=["who"]).identities
+    return found.fillna(-1).to_dict("list")
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["Y", "n", ""], {"who": [1, 0, -1]}),
+        (["t", "f", "f"], {"who": [1, 0, 0]}),
+        (["N", "N", "N"], {"who": [0, 0, 0]}),
+        (["x", "", "X"], {"who": [1, 0, 1]}),
+        (["0,5", "100 %", "0"], {"who": [0.5, 1, 0]}),
+        (["F", "M", "X"], {"F": [1, 0, 0], "M": [0, 1, 0], "X": [0, 0, 1]}),
+        (["F", "F", ""], {"F": [1, 1, 0]}),
+        ([0, 1, 2], {"who: 0": [1, 0, 0], "who: 1": [0, 1, 0], "who: 2": [0, 0, 1]}),
+        ([1, None, 2], {"who: 1": [1, -1, 0], "who: 2": [0, -1, 1]}),
+        (["[1, 4]", "[1 4]", "[4]"], {"who: 1": [1, 1, 0], "who: 4": [1, 1, 1]}),
+        ([[1, 4], [], [4]], {"who: 1": [1, 0, 0], "who: 4": [1, 0, 1]}),
+        (["0", "1-4", "5+"], {"who: 0": [1, 0, 0], "who: 1-4": [0, 1, 0], "who: 5+": [0, 0, 1]}),
+        (["18-24", "18-24", ">1,000"], {"18-24": [1, 1, 0], ">1,000": [0, 0, 1]}),
+        (["[0,18]", "(18,65]", "(18,65]"], {"[0,18]": [1, 0, 0], "(18,65]": [0, 1, 1]}),
+        (pd.cut([5, 30, 40], [0, 18, 65]), {"(0, 18]": [1, 0, 0], "(18, 65]": [0, 1, 1]}),
+        (["m\xe9tis", "me\u0301tis", '["M\\u00e9tis"]'], {"métis": [1, 1, 1]}),
+        (['["a \\"b\\", c"]', "", ""], {'a "b", c': [1, 0, 0]}),
+    ],
+)
+def test_groups_as_flags_codes_and_bins(cells, expected):
+    assert groups(cells) == expected

@@ -73,6 +73,15 @@ def test_a_saved_table_reads_back_exactly(tmp_path, save, cases):
         assert read(save(rng, rows, tmp_path)) == rows, seed
 
 
+def test_a_tsv_that_quotes_nothing_keeps_every_row_and_label(tmp_path):
+    for seed in range(100):
+        rng = random.Random(seed)
+        rows = table(rng, ['"', '"', "word", ",", " "])
+        lines = ("\t".join(row) + "\n" for row in cells(rng, rows))
+        (tmp_path / "c.tsv").write_text("".join(lines))
+        assert [row[1:] for row in read(tmp_path / "c.tsv")] == [row[1:] for row in rows], seed
+
+
 def test_a_damaged_file_is_read_or_refused_and_never_crashes(tmp_path):
     refused = 0
     for seed in range(200):

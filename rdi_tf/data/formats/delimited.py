@@ -1,31 +1,30 @@
 """Reads CSV-like text and spreadsheets as people save them, without losing a row."""
 
-import collections
 import csv
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TextIO
 
 import pandas as pd
 
-from rdi_tf.data.columns import Role, key
+from rdi_tf.data.formats.headers import Header, Row
+from rdi_tf.data.formats.quoting import Record, cell_reader, is_quoted, split_lines
 from rdi_tf.defaults import CHUNK_ROWS
 from rdi_tf.errors import InputError
 
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
-_MOST_TITLE_LINES = 100
 _MOST_FIELD_CHARACTERS = 2**24
 
-Record = tuple[int, Sequence[str]]
+# Gives the lines of a file from its start, each time that it is called.
+Lines = Callable[[], Iterator[str]]
 
 
-def read_delimited(stream: TextIO, source: str, text: Role) -> Iterator[pd.DataFrame]:
+def read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iterator[pd.DataFrame]:
     """Reads tables of strings, indexed by the row numbers that a spreadsheet would show.
 
-    The header is the row that names the `text` column, which also settles the separator.
+    The header also settles the separator. `kind` is the file's extension.
     """
-    frames = _read_delimited(stream, source, text)
+    frames = _read_delimited(lines, source, header, kind)
     while True:
         # The limit is the whole process's, so it is raised only while a table is being read.
         usual = csv.field_size_limit(_MOST_FIELD_CHARACTERS)
@@ -38,76 +37,34 @@ def read_delimited(stream: TextIO, source: str, text: Role) -> Iterator[pd.DataF
         yield frame
 
 
-def _read_delimited(stream: TextIO, source: str, text: Role) -> Iterator[pd.DataFrame]:
-    top = list(itertools.islice(stream, _MOST_TITLE_LINES))
-    readings = [
-        (number, separator, next(csv.reader([line], delimiter=separator), []))
-        for number, line in enumerate(top)
-        for separator in _SEPARATORS
-    ]
-    titles, separator, header = readings[_header([r[2] for r in readings], source, text)]
-    if len(header) == 1:
-        separator = _NO_SEPARATOR
+def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iterator[pd.DataFrame]:
+    layout = header.given
+    # Cut so that not even all of them together pass the limit on a cell.
+    most = _MOST_FIELD_CHARACTERS // (header.reach + 1)
+    top = [line[:most] for line in itertools.islice(lines(), header.reach)]
+    rows, quoted = [], layout.quoting != "none"
+    for start, separator in itertools.product(range(len(top)), layout.separator or _SEPARATORS):
+        reader = cell_reader(top[start:], separator, quoted, strict=False)
+        rows.append(Row(start + 1, next(reader), separator, reader.line_num))
+    found = header.find(rows, source)
+    width, first = len(found.cells), found.number + bool(found.lines)
+    separator = found.separator if width > 1 or layout.separator else _NO_SEPARATOR
 
-    def read(quoted: bool) -> Iterator[Record]:
-        stream.seek(0)
-        lines = itertools.islice(stream, titles + 1, None)
-        return _records(lines, separator, quoted, titles + 2, source)
+    def body() -> Iterator[str]:
+        return itertools.islice(lines(), found.number - 1 + found.lines, None)
 
-    quoted = True
-    if separator == "\t":
-        try:
-            collections.deque(read(quoted), 0)
-        except _QuoteError:
-            quoted = False  # Databases and shell tools write TSV that quotes nothing.
-    yield from _frames(header, lambda: read(quoted), source)
-
-
-def read_cells(cells: list[list[str]], source: str, text: Role) -> Iterator[pd.DataFrame]:
-    """The same for the cells of a sheet."""
-    titles = _header(cells[:_MOST_TITLE_LINES], source, text)
-    return _frames(cells[titles], lambda: enumerate(cells[titles + 1 :], titles + 2), source)
-
-
-class _QuoteError(InputError):
-    pass
-
-
-def _header(rows: Sequence[Sequence[str]], source: str, text: Role) -> int:
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    if not any(widths):
-        raise InputError(f"{source}: the file is empty.")
-    naming = [i for i, row in enumerate(rows) if any(key(cell) in text.keys for cell in row)]
-    if not naming:
-        likeliest = next(
-            (i for i, width in enumerate(widths) if width > 1), widths.index(max(widths))
-        )
-        raise text.missing(rows[likeliest], source)
-    wide = [i for i in naming if widths[i] > 1]
-    if wide and widths[naming[0]] == 1:
-        # A lone "Comment" is either a title, or the header above prose such as "No, comment".
-        wide = [i for i in wide if not any(cell.startswith(" ") for cell in rows[i])]
-    return (wide or naming)[0]
-
-
-def _records(
-    lines: Iterable[str], separator: str, quoted: bool, first: int, source: str
-) -> Iterator[Record]:
-    reader = csv.reader(
-        lines,
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        strict=True,
+    if not layout.quoting and (separator == "\t" or (width == 1 and kind in ("tsv", "txt"))):
+        quoted = is_quoted(body, separator, width, first, source)
+    yield from _frames(
+        found.cells, lambda: split_lines(body(), separator, quoted, first, source), source
     )
-    row = first
-    try:
-        for cells in reader:
-            yield row, cells
-            row += 1
-    except csv.Error as error:
-        raise _QuoteError(
-            f"{source}, row {row}: a quotation mark is unclosed or not doubled ({error})."
-        ) from error
+
+
+def read_cells(cells: list[list[str]], source: str, header: Header) -> Iterator[pd.DataFrame]:
+    """The same for the cells of a sheet."""
+    found = header.find([Row(n, row) for n, row in enumerate(cells[: header.reach], 1)], source)
+    above = found.number - 1 + found.lines
+    return _frames(found.cells, lambda: enumerate(cells[above:], above + 1), source)
 
 
 def _frames(
@@ -137,7 +94,8 @@ def _rows(header: Sequence[str], records: Iterable[Record], source: str) -> Iter
         elif len(cells) < needed or "".join(cells[width:]).strip():
             raise InputError(
                 f"{source}, row {number}: {len(cells)} fields where the header has {width}. "
-                "Quote any text that holds the separator or a line break."
+                "Quote any text that holds the separator or a line break, or if the header is "
+                "another row, name it with --header-row."
             )
         else:
             yield number, [*cells[:width], *[""] * (width - len(cells))]

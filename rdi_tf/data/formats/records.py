@@ -2,8 +2,8 @@
 
 import itertools
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TextIO
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -15,20 +15,47 @@ from rdi_tf.errors import InputError
 Record = tuple[int, dict[str, Any]]
 
 
-def json_lines(stream: TextIO, source: str) -> Iterator[Record]:
-    """One JSON object a line."""
-    for number, line in enumerate(stream, 1):
-        if not line.strip():
-            continue
-        try:
-            fields = json.loads(line)
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"{source}, row {number}: not one JSON object on one line ({error.msg})."
-            ) from error
+def json_records(lines: Callable[[], Iterator[str]], source: str, role: Role) -> Iterator[Record]:
+    """One JSON object a line, or one document that holds the rows. `role` is a field of a row."""
+    top = [line.strip() for line in itertools.islice(filter(str.strip, lines()), 2)]
+    if len(top) == 2 and all(line.startswith("{") for line in top) and top[0] != "{":
+        rows = _values_of_lines(lines(), source)
+    else:
+        rows = enumerate(_rows_of(_parsed("".join(lines()), source) if top else [], role), 1)
+    for number, fields in rows:
         if not isinstance(fields, dict):
-            raise InputError(f"{source}, row {number}: not one JSON object on one line.")
+            raise InputError(f"{source}, row {number}: not a JSON object with named fields.")
         yield number, fields
+
+
+def _values_of_lines(lines: Iterable[str], source: str) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            yield number, _parsed(line, f"{source}, row {number}", "one JSON object on one line")
+
+
+def _parsed(text: str, place: str, expected: str = "") -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", error) if expected else error
+        raise InputError(f"{place}: not {expected or 'JSON or JSON Lines'} ({cause}).") from error
+
+
+def _rows_of(document: Any, role: Role) -> list[Any]:
+    """Takes a list of rows, an object around one, an object of columns, or a single row."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    parts, roots = list(document.values()), {name.split(".")[0] for name in role.keys}
+    if roots.isdisjoint(map(key, document)):
+        tables = [
+            part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)
+        ]
+        return tables[0] if len(tables) == 1 else [document]
+    columns = [dict(enumerate(part)) if isinstance(part, list) else part for part in parts]
+    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        return [dict(zip(document, (c[row] for c in columns), strict=True)) for row in columns[0]]
+    return [document]
 
 
 def frames_of_records(

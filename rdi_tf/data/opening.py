@@ -1,0 +1,105 @@
+"""Opens a file as bytes or as lines, whatever it is packed in."""
+
+import bz2
+import codecs
+import contextlib
+import gzip
+import io
+import itertools
+import lzma
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import PurePath
+from typing import IO, Any
+
+import pyarrow as pa
+import webencodings
+
+from rdi_tf.data.columns import quoted
+from rdi_tf.errors import InputError
+from rdi_tf.storage import files
+
+_PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_SAME_AS = {"ndjson": "jsonl", "json": "jsonl", "tfrecords": "tfrecord", "xlsm": "xlsx"}
+_DAMAGE = (
+    OSError, EOFError, KeyError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid,
+)  # fmt: skip
+
+
+def file_format(path: files.Name) -> str:
+    """The extension that says what `path` holds, looking past `.gz` and a shard number."""
+    name = re.sub(r"(-\d+-of-\d+)?(\.gz)?$", "", PurePath(path).name.lower(), count=1)
+    extension = PurePath(name).suffix.lstrip(".")
+    return _SAME_AS.get(extension, extension)
+
+
+def format_inside(name: str) -> str:
+    """The format of what `unpacked` gives."""
+    if file_format(name) == "zip":
+        with reading(name), files.open_bytes(name) as data, zipfile.ZipFile(data) as archive:
+            return file_format(_member(archive, name))
+    return file_format(re.sub(r"(?i)\.(bz2|xz)$", "", name))
+
+
+@contextlib.contextmanager
+def unpacked(name: str) -> Iterator[IO[bytes]]:
+    """The bytes of a file, or of the one that it packs."""
+    suffix = PurePath(name).suffix.lower()
+    with contextlib.ExitStack() as stack:
+        data = stack.enter_context(files.open_bytes(name))
+        if suffix == ".zip":
+            archive = stack.enter_context(zipfile.ZipFile(data))
+            try:
+                data = stack.enter_context(archive.open(_member(archive, name)))
+            except RuntimeError as error:  # It has a password, or a method that Python lacks.
+                raise InputError(f"{name}: {error}. Unpack it first.") from error
+        elif suffix in _PACKERS:
+            data = stack.enter_context(_PACKERS[suffix](data))
+        yield data
+
+
+@contextlib.contextmanager
+def open_lines(name: str, encoding: str) -> Iterator[Callable[[], Iterator[str]]]:
+    """Yields a function that gives the lines from the start. A byte-order mark wins."""
+    with unpacked(name) as data:
+        try:
+            given = webencodings.Encoding(encoding, codecs.lookup(encoding))
+            if "32" not in given.codec_info.name:  # The web has no UTF-32, whose mark starts alike.
+                encoding = webencodings.decode(data.read(3), given, "ignore")[1].codec_info.name
+            stream = io.TextIOWrapper(data, encoding, newline="")
+        except LookupError as error:
+            raise InputError(
+                f"--encoding {encoding!r} is not an encoding that Python knows."
+            ) from error
+
+        def lines() -> Iterator[str]:
+            stream.seek(0)
+            return itertools.chain([stream.readline().lstrip("\N{BYTE ORDER MARK}")], stream)
+
+        yield lines
+
+
+@contextlib.contextmanager
+def reading(name: str, encoding: str = "utf-8") -> Iterator[None]:
+    """Turns what libraries raise for a damaged file into an `InputError`."""
+    try:
+        yield
+    except UnicodeError as error:
+        raise InputError(
+            f"{name}: this is not {encoding} text ({error}). Name its encoding with --encoding, "
+            "such as cp1252 or utf-16."
+        ) from error
+    except _DAMAGE as error:
+        kind = file_format(name) or "text"
+        raise InputError(f"{name}: cannot be read as {kind}: {error}") from error
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> str:
+    """The one file in `archive`, apart from the hidden ones that macOS adds."""
+    found = [own for own in archive.namelist() if not re.search(r"/$|(^|/)\.[^./][^/]*$", own)]
+    if len(found) != 1:
+        held = f"{quoted(found)}. Unpack the one that you mean" if found else "no file"
+        raise InputError(f"{name}: it holds {held}.")
+    return found[0]
