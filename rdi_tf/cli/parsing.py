@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 MODEL_HELP = (
-    "a .keras file, run, SavedModel, hf:// classifier, TF Serving address or FILE.py:FUNCTION"
+    "a .keras file, run, SavedModel, ONNX export, hf:// classifier, TF Serving address, "
+    "API.yaml or FILE.py:FUNCTION"
 )
 
 

@@ -49,6 +49,14 @@ def send_changes() -> None:
         mirror.send()
 
 
+def lasting_name(path: Path) -> str:
+    """The absolute name of `path`, or its address if it is in a mirror's local copy."""
+    for mirror in _open:
+        if path.is_relative_to(mirror.root):
+            return mirror.address_of(path)
+    return str(path.resolve())
+
+
 class _Mirror:
     def __init__(self, remote: str, folder: Path, watched: Sequence[str]) -> None:
         self._remote, self._watched = remote, watched
@@ -61,6 +69,9 @@ class _Mirror:
                 path.unlink()
             elif path.is_dir() and not any(path.iterdir()):
                 path.rmdir()
+
+    def address_of(self, path: Path) -> str:
+        return self._remote + str(path).removeprefix(str(self.root))
 
     def send(self) -> None:
         now = self._state()

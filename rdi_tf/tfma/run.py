@@ -9,8 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import tensorflow_model_analysis as tfma
 
-from rdi_tf.scoring.pipeline import pipeline_options, shared_folder
-from rdi_tf.storage import files
+from rdi_tf.scoring.pipeline import copy_out, pipeline_options, shared_folder
 from rdi_tf.tfma.config import cuts, set_threshold, tfma_config
 
 _BATCH = 1000
@@ -82,7 +81,7 @@ def run_tfma(
             )
         for earlier in out.glob("*-of-*"):  # Another number of workers writes other shards.
             earlier.unlink()
-        files.download(folder, out)
+        copy_out(folder, out)
     return tfma.load_eval_result(str(out))
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import tensorflow as tf
 
+from rdi_tf.storage.mirror import lasting_name
 from rdi_tf.tfma import EVENT_FILE
 
 _PLUGIN = "fairness_indicators"
@@ -15,6 +16,6 @@ def point_tensorboard_at(results: Path) -> None:
     event = tf.compat.v1.Event(wall_time=time.time())
     value = event.summary.value.add(tag=_PLUGIN)
     value.metadata.plugin_data.plugin_name = _PLUGIN
-    value.tensor.CopyFrom(tf.make_tensor_proto(str(results.resolve())))
+    value.tensor.CopyFrom(tf.make_tensor_proto(lasting_name(results)))
     with tf.io.TFRecordWriter(str(results / EVENT_FILE)) as writer:
         writer.write(event.SerializeToString())

@@ -92,6 +92,8 @@ def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp
         assert (found / name).read_text() == (whole / name).read_text()
     assert [path.name for path in (found / "serving").iterdir()] == ["1"]
     assert not (found / "unfinished").exists()
+    (event,) = found.glob("tfma/base/events.*")
+    assert f"{out}/tfma/base".encode() in event.read_bytes()
 
 
 def test_a_finished_run_is_left_alone(command, whole, tmp_path, capsys):

@@ -48,15 +48,15 @@ class Toxicity(Task):
         others = (
             None if p is None else self._read(p) for p in (settings.validation, settings.test)
         )
-        self.splits = make_splits(self._read(settings.train, settings.weight_column), *others)
+        self.splits = make_splits(self._read(settings.train, training=True), *others)
 
-    def _read(self, path: str, weight_column: str | None = None) -> Comments:
+    def _read(self, path: str, *, training: bool = False) -> Comments:
         settings = self.settings
         return read_comments(
             path,
-            **settings.reading,
+            **settings.reading | ({} if training else {"labels_file": None}),
             split_column=settings.split_column,
-            weight_column=weight_column,
+            weight_column=settings.weight_column if training else None,
             intents=self.templates.intents,
             on_disk=True,
         )

@@ -3,6 +3,7 @@
 import dataclasses
 import importlib.metadata
 import shutil
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import keras
 import numpy as np
 import pandas as pd
+import tensorflow as tf
 
 from rdi_tf._version import __version__
 from rdi_tf.data.write import write_table
@@ -23,6 +25,7 @@ from rdi_tf.storage.atomic import staged, write_json
 from rdi_tf.storage.documents import read_record
 from rdi_tf.training import engine
 from rdi_tf.training.cluster import Cluster
+from rdi_tf.training.devices import training_devices
 from rdi_tf.training.dialling import dial
 from rdi_tf.training.labels import label_thresholds
 from rdi_tf.training.precision import chosen_precision
@@ -30,7 +33,7 @@ from rdi_tf.workflows.run import notes, steps
 from rdi_tf.workflows.run.folder import FACTS, RECORD, RECORDED, STATE
 from rdi_tf.workflows.run.task import Task
 
-_PACKAGES = ("tensorflow", "tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
+_PACKAGES = ("tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
 
 
 class Stages:
@@ -60,6 +63,8 @@ class Stages:
             "seconds": 0,
         }
         self._facts = empty | read_record(self._draft / FACTS)
+        if not (self._facts["guard"] or {}).get("dial"):  # The dial trains nothing.
+            self._say_device()
         if "precision" not in self._facts:
             self._facts["precision"] = self._precision()
         # The intent model comes first: it is short, and may need a download that could fail.
@@ -128,8 +133,9 @@ class Stages:
             "synthetic": synthetic,
             "rows": {name: len(part) for name, part in vars(task.splits).items()},
             **{name: facts[name] for name in RECORDED},
+            "device": facts.get("device"),
             "seconds": round(facts["seconds"]),
-            "versions": {"rdi_tf": __version__}
+            "versions": {"rdi_tf": __version__, "tensorflow": tf.__version__}  # Of either build.
             | {name: importlib.metadata.version(name) for name in _PACKAGES},
         }
         write_json(record, draft / RECORD)
@@ -214,6 +220,11 @@ class Stages:
         if settings.precision != "auto" or settings.strategy == "multi-worker":
             return settings.without_auto().precision
         return chosen_precision("auto", self.load_start())
+
+    def _say_device(self) -> None:
+        devices = training_devices(self._cluster.strategy)
+        print(f"Training on: {devices.name}.", *filter(None, [devices.warning]), file=sys.stderr)
+        self._facts["device"] = devices.name
 
     def _runtime(self, checkpoint: Path, title: str) -> engine.Runtime:
         self._note()  # A resumed stage must find the precision that it began with.

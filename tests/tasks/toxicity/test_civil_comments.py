@@ -49,6 +49,18 @@ def test_fetch_caches_the_splits_and_a_failed_one_leaves_nothing(server, tmp_pat
     assert rdi_tf.read_comments("civil-comments:train").text[0] == 'two\r\nlines, "quoted"'
 
 
+def test_a_download_that_breaks_off_is_started_again(server, monkeypatch):
+    sent = []
+
+    def half_at_first(_, source, target):
+        sent.append(whole := source.read())
+        target.write(whole if len(sent) > 1 else whole[:500])
+
+    monkeypatch.setattr(http.server.SimpleHTTPRequestHandler, "copyfile", half_at_first)
+    assert len(rdi_tf.read_comments(civil_comments.fetch(f"{server}/good.zip") / "test.csv")) == 15
+    assert len(sent) == 2
+
+
 def test_an_address_with_a_checksum_must_match_it(server, tmp_path, monkeypatch):
     url = f"{server}/good.zip"
     monkeypatch.setitem(civil_comments._SHA256, url, "0" * 64)
