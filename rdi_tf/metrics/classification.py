@@ -175,6 +175,5 @@ def _summaries(found: list[Measurement], rows: int) -> Iterator[Measurement]:
 
 
 def _pooled(aucs: Sequence[Measurement]) -> dict[str, Any]:
-    """The support of a mean of AUCs, in which the smallest groups weigh most."""
-    units = len(aucs) / np.sqrt(sum((m.units or np.inf) ** -2 for m in aucs))
-    return {"units": units, "step": _AUC_STEP}
+    """The support of a mean of AUCs, in which a row of the smallest group weighs most."""
+    return {"units": len(aucs) * min(m.units or 0 for m in aucs), "step": _AUC_STEP}

@@ -9,7 +9,7 @@ from rdi_tf.metrics.bootstrap import interval, wilson_interval
 
 TAIL = 0.025
 Z = float(scipy.special.ndtri(1 - TAIL))
-_FEW = 3  # Up to this many errors, Wilson's bound on that side is too tight.
+_FEW_HITS, _FEW_ROWS = 3, 30  # Up to either, Wilson's interval can cover under 92%.
 
 
 class Estimate(NamedTuple):
@@ -21,12 +21,13 @@ class Estimate(NamedTuple):
 
 
 def proportion_interval(count: int, rows: int) -> tuple[float, float]:
-    """Wilson's interval, with Clopper and Pearson's bound on a side that has few rows."""
+    """Wilson's interval, or Clopper and Pearson's bounds where Wilson's are too tight."""
     low, high = wilson_interval(count / rows, rows)
     exact = _exact(np.array(count), np.array(rows), TAIL)
+    few = rows if rows <= _FEW_ROWS else _FEW_HITS
     return (
-        float(exact.low) if count <= _FEW else low,
-        float(exact.high) if rows - count <= _FEW else high,
+        float(exact.low) if count <= few else low,
+        float(exact.high) if rows - count <= few else high,
     )
 
 
@@ -34,10 +35,10 @@ def paired_interval(gained: int, lost: int, rows: int) -> tuple[float, float]:
     """Bonett and Price's interval for the change in a proportion of the same rows.
 
     Only the rows that changed tell anything. One is added on each side, so the interval is not
-    empty when none did.
+    empty when none did. A quarter of a row more keeps it honest on under 20 rows.
     """
     up, down = (gained + 1) / (rows + 2), (lost + 1) / (rows + 2)
-    half = Z * np.sqrt((up + down - (up - down) ** 2) / (rows + 2))
+    half = Z * np.sqrt((up + down - (up - down) ** 2) / (rows + 2)) + 0.25 / (rows + 2)
     return float(max(up - down - half, -1)), float(min(up - down + half, 1))
 
 
