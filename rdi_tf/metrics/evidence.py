@@ -71,6 +71,15 @@ class Comparison:
             figures |= {(*key[:2], ROWS): Figure(n, n=n) for key, n in counted}
         self.metrics.add(ROWS)
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether an earlier release made the intervals. It did not centre a rate's as we do."""
+        return any(
+            abs((change.low + change.high) / 2 - change.value * change.n / (change.n + 2)) > 1e-9
+            for key, change in self._changes.items()
+            if key[2] == "false_positive_rate" and change.low > -1 and change.high < 1
+        )
+
     def slices(self) -> Iterator[tuple[dict[str, str], bool]]:
         """Each slice of the real rows, and whether it is an intersection."""
         table = self._table.assign(both=is_intersection(self._table["identity"]))

@@ -80,6 +80,11 @@ def decide(
             f"{candidate} was not compared with {baseline} row by row, so chance is overstated. "
             "For a sharper test, audit the two alone."
         )
+    if confidence is not None and main.is_dated:
+        notes.append(
+            "An earlier release stored these intervals. Those of a small group's AUC, the worst "
+            "group and the spread are too narrow: to rely on them, audit the models again."
+        )
 
     doubt = 1 - (confidence or _USUAL_CONFIDENCE)
     tests = max(sum(not math.isnan(case.harm.low) for case in cases), 1)

@@ -9,7 +9,7 @@ from rdi_tf.metrics.bootstrap import interval, wilson_interval
 
 TAIL = 0.025
 Z = float(scipy.special.ndtri(1 - TAIL))
-_FEW_HITS, _FEW_ROWS = 3, 30  # Up to either, Wilson's interval can cover under 92%.
+_FEW_HITS, _FEW_ROWS = 3, 60  # Up to either, Wilson's interval can cover under 92%.
 
 
 class Estimate(NamedTuple):

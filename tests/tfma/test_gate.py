@@ -1,9 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from tensorflow_model_analysis.evaluators.metrics_validator import validate_metrics
+from tensorflow_model_analysis.metrics import metric_specs
 
 from rdi_tf import InputError
 from rdi_tf.cli.main import main
+from rdi_tf.tfma.gate import validate
 from rdi_tf.tfma.gate_config import read_gate_config
 
 AUC = 'thresholds { key: "auc" value { value_threshold { lower_bound { value: 0.85 } } } }'
@@ -120,3 +123,29 @@ def test_a_config_that_would_check_less_than_it_seems_is_refused(tmp_path, rule,
 
 def test_flags_that_a_measured_folder_cannot_follow_are_refused(gate):
     assert gate(flags=["--threshold", "0.9"]) == gate(flags=["--candidate", "other"]) == (2, [])
+
+
+def test_a_confidence_needs_intervals(gate):
+    assert gate(flags=["--confidence", "0.95"]) == (2, [])
+
+
+def test_the_default_limits_decide_as_tfmas_validator_does():
+    config, rng = read_gate_config(None), np.random.default_rng(0)
+    names = ["auc", "false_positive_rate", "false_negative_rate", "accuracy", "threshold"]
+    keys = metric_specs.metric_thresholds_from_metrics_specs(config.metrics_specs, config)
+    verdicts = []
+    for _ in range(30):
+        rows, theirs = [], set()
+        for identity in ("all", "a"):
+            change = dict(zip(names, rng.normal(0, 0.02, len(names)), strict=True))
+            for model, times in (("old", 0), ("new", 1)):
+                rows += [(model, identity, "all", n, 0.5 + times * change[n], 100) for n in names]
+            part = () if identity == "all" else (("identity", identity),)
+            result = validate_metrics((part, {key: change[key.name] for key in keys}), config)
+            broken = (f for found in result.metric_validations_per_slice for f in found.failures)
+            theirs |= {(part, failure.metric_key.name) for failure in broken}
+        table = pd.DataFrame(rows, columns=["model", "identity", "intent", "metric", "value", "n"])
+        failures, _ = validate(table, "old", "new", config)
+        assert {(tuple(f.slice.items()), f.limit.metric) for f in failures} == theirs
+        verdicts.append(bool(theirs))
+    assert set(verdicts) == {False, True}

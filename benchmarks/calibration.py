@@ -1,0 +1,275 @@
+"""Measures, by seeded simulation, how often intervals hold the truth and the gate is right.
+
+    python -m benchmarks.calibration coverage
+    python -m benchmarks.calibration gate
+
+Samples go through the code that an audit and a gate run. docs/evaluation.md and docs/gate.md have
+the figures.
+"""
+
+import argparse
+import collections
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+import scipy.optimize
+import scipy.special
+import scipy.stats
+
+from rdi_tf.metrics import intervals
+from rdi_tf.metrics.bootstrap import BucketResamples, Resamples, exact_auc
+from rdi_tf.metrics.classification import measure
+from rdi_tf.metrics.decision import CANNOT_TELL, FAIL, PASS, Decision, Rules
+from rdi_tf.metrics.gating import decide
+from rdi_tf.metrics.results import SPREAD, WORST_GROUP, Measurement, changes_table, metrics_table
+from rdi_tf.metrics.slices import ALL, Slice
+
+_KEYS = ["model", "identity", "metric"]
+POPULATION = 600_000
+Tables = tuple[pd.DataFrame, pd.DataFrame]
+
+
+@dataclasses.dataclass(frozen=True)
+class World:
+    """Groups of comments, and two models of them.
+
+    A model's logit is a signal that both share plus noise of its own, with variance 1 in all.
+
+    Attributes:
+        groups: The toxic and the harmless rows of each group.
+        distance: Between the two classes' logits.
+        own: The deviation of a model's own noise. The less, the more alike the two are.
+        mislabelled: The share of rows that look like the other class.
+        bias: Both models' logits rise by up to this much, from the first group to the last.
+        harm: The new model's logits rise by this much on the first group's toxic and harmless rows.
+        harmed: How many groups, from the first, `harm` applies to.
+    """
+
+    groups: Sequence[tuple[int, int]]
+    distance: float = 2.0
+    own: float = 0.3
+    mislabelled: float = 0.05
+    bias: float = 0.0
+    harm: tuple[float, float] = (0.0, 0.0)
+    harmed: int = 1
+
+    @property
+    def rows(self) -> int:
+        """In a sample."""
+        return int(np.sum(self.groups))
+
+    def times(self, factor: float) -> "World":
+        """With more rows of every kind."""
+        more = [(round(toxic * factor), round(other * factor)) for toxic, other in self.groups]
+        return dataclasses.replace(self, groups=more)
+
+    def draw(self, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each row's group and label, and `[2, rows]` scores."""
+        cell = np.repeat(np.arange(2 * len(self.groups)), np.ravel(self.groups))
+        group, toxic = cell // 2, cell % 2 == 0
+        looks = toxic != (rng.random(len(cell)) < self.mislabelled)
+        shared = self.distance * (looks - 0.5) + self.bias * group / len(self.groups)
+        shared += np.sqrt(1 - self.own**2) * rng.normal(size=len(cell))
+        logits = shared + self.own * rng.normal(size=(2, len(cell)))
+        logits[1] += (group < self.harmed) * np.where(toxic, *self.harm)
+        return group, toxic, scipy.special.expit(logits)
+
+    def samples(self, trials: int, seed: int = 0, many: bool = False) -> Iterator[Tables]:
+        """The tables of `metrics.csv` and `changes.csv`, of one fresh sample after another."""
+        rng = np.random.default_rng(seed)
+        resamples = BucketResamples(self.rows, 0) if many else Resamples(np.arange(self.rows), 0)
+        for _ in range(trials):
+            group, toxic, scores = self.draw(rng)
+            parts = [Slice(ALL, ALL, group >= 0)]
+            parts += [Slice(f"g{n}", ALL, group == n) for n in range(len(self.groups))]
+            measured = {
+                name: measure(own, toxic, 0.5, parts, resamples)
+                for name, own in zip(("old", "new"), scores, strict=True)
+            }
+            yield metrics_table(measured), changes_table(measured)
+
+
+WORLDS = {
+    "5 toxic of 30, AUC 0.95": World([(5, 25)] * 6, distance=3.0, mislabelled=0.03),
+    "10 toxic of 40, AUC 0.75": World([(10, 30)] * 6, distance=1.1, own=0.7, harm=(-0.5, 0.3)),
+    "15 toxic of 60, errors by mislabelling": World([(15, 45)] * 6, 6.0, mislabelled=0.06),
+    "12 identical groups of 80": World([(40, 40)] * 12),
+    "unequal groups, near models": World(
+        [(30, 30), (35, 60), (60, 200), (200, 300)], 3.0, own=0.1, bias=1.0, harm=(-0.3, 0.5)
+    ),
+}
+
+
+def coverage_in(world: World, trials: int) -> dict[str, float]:
+    """By metric, and by its change, the share of intervals that hold the population's value."""
+    population = next(world.times(POPULATION / world.rows).samples(1, seed=1, many=True))
+    found = {}
+    for prefix, truth, samples in zip(
+        ("", "change in "), population, zip(*world.samples(trials), strict=True), strict=True
+    ):
+        rows = pd.concat(samples).dropna(subset="low")
+        if np.min(world.groups) < 30:  # The population's summary would be of other groups.
+            rows = rows[~rows["metric"].isin([WORST_GROUP, SPREAD])]
+        rows = rows.merge(truth[[*_KEYS, "value"]], on=_KEYS, suffixes=("_sample", ""))
+        rows["held"] = rows["value"].between(rows["low"], rows["high"])
+        rows["group"] = rows["identity"] != ALL
+        lowest = rows.groupby(["metric", "group"])["held"].mean().groupby("metric").min()
+        found |= {f"{prefix}{metric}": float(share) for metric, share in lowest.items()}
+    return found
+
+
+def coverage_of_rates(sizes: Sequence[int] = (*range(1, 41), 50, 75, 100)) -> dict[str, float]:
+    """Exactly, and at the worst true rates on a fine grid."""
+    single, paired = [], []
+    rates = np.linspace(0, 1, 1001)[:, None]
+    grid = np.linspace(0, 1, 41) ** 2
+    up, down = (side[:, None] for side in np.array([(a, b) for a in grid for b in grid]).T)
+    up, down = up[up + down < 1, None], down[up + down < 1, None]
+    for n in sizes:
+        counts = np.arange(n + 1)
+        low, high = np.transpose([intervals.proportion_interval(int(k), n) for k in counts])
+        held = (low <= rates) & (rates <= high)
+        single.append((scipy.stats.binom.pmf(counts, n, rates) * held).sum(axis=1).min())
+        gained, lost = np.nonzero(counts[:, None] + counts <= n)
+        bounds = [intervals.paired_interval(a, b, n) for a, b in zip(gained, lost, strict=True)]
+        low, high = np.transpose(bounds)
+        chance = scipy.stats.binom.pmf(counts, n, up)[:, gained]
+        chance *= scipy.stats.binom.pmf(lost, n - gained, down / (1 - up))
+        paired.append((chance * ((low <= up - down) & (up - down <= high))).sum(axis=1).min())
+    return {"any rate": min(single), "change in any rate": min(paired)}
+
+
+def coverage_of_probes(trials: int) -> dict[str, float]:
+    """The lowest over sizes, of a skewed mean, a share of clustered rows and a correlation."""
+    rng, held = np.random.default_rng(0), collections.defaultdict(list)
+
+    def note(name: str, size: int, truth: float, found: list[Measurement]) -> None:
+        table = metrics_table({"": found})
+        held[name, size] += list((table["low"] <= truth) & (truth <= table["high"]))
+
+    for n in (30, 100, 600):  # Most swaps move a score little, and a few a great deal.
+        resamples, rows = Resamples(np.arange(n), 0), np.arange(600) < n
+        found = []
+        for gaps in rng.beta(0.2, 5, (trials, 600)):
+            draws = resamples.mean(gaps, rows)
+            found.append(Measurement(ALL, ALL, "", draws, n, units=n, step=gaps.max() / 2))
+        note("swap_gap", n, 0.2 / 5.2, found)
+    for n in (4, 12, 25, 200):  # The sentences of a template are mostly flagged together.
+        resamples, rows = Resamples(np.arange(n).repeat(7), 0), np.ones(7 * n, bool)
+        flags = rng.random((trials, 7 * n)) < rng.beta(0.1, 0.9, (trials, n)).repeat(7, axis=1)
+        draws_of = (resamples.mean(flagged, rows) for flagged in flags)
+        found = [Measurement(ALL, ALL, "", draws, 7 * n, units=n) for draws in draws_of]
+        note("share of template sentences", n, 0.1, found)
+    for size, shares in enumerate(([0.9, 0.05, 0.03, 0.02], [0.4, 0.1, 0.1, 0.4])):
+        truth = intervals.correlation_interval(np.array(shares))[0]
+        for counts in rng.multinomial(800, shares, trials):
+            _, low, high = intervals.correlation_interval(counts)
+            held["correlation", size].append(low <= truth <= high)
+    means = pd.Series({key: np.mean(values) for key, values in held.items()})
+    return {str(name): float(share) for name, share in means.groupby(level=0).min().items()}
+
+
+# 1,500 rows, with about the sizes of the groups in the Civil Comments sample.
+USUAL = World([(70, 150), (100, 260), (75, 235), (55, 150), (25, 130), (80, 170)])
+# One large group, to spare the time that five would take. The number of checks is the same.
+ONE_LARGE = World([(500, 500), *[(8, 32)] * 5])
+
+
+def with_harm(world: World, metric: str, size: float) -> World:
+    """`world`, in which the new model is worse by `size` in `metric` on each harmed group."""
+
+    def shifted(by: float) -> World:
+        harm = {"auc": (-by, by), "false_positive_rate": (0, by), "false_negative_rate": (-by, 0)}
+        return dataclasses.replace(world, harm=harm[metric])
+
+    def excess(by: float) -> float:
+        one = dataclasses.replace(shifted(by), groups=[(200_000, 200_000)])
+        _, toxic, scores = one.draw(np.random.default_rng(0))
+        if metric == "auc":
+            return exact_auc(scores[0], toxic) - exact_auc(scores[1], toxic) - size
+        side = toxic if metric == "false_negative_rate" else ~toxic
+        old, new = ((scores > 0.5) != toxic)[:, side].mean(axis=1)
+        return float(new - old - size)
+
+    return shifted(scipy.optimize.brentq(excess, 0, 1, xtol=1e-3))
+
+
+def decisions(tables: Sequence[Tables], rules: Rules, **policy: float | bool) -> list[Decision]:
+    """The gate's, on each sample."""
+    return [decide(*pair, "old", "new", rules, **policy) for pair in tables]  # type: ignore[arg-type]
+
+
+def power(metric: str, limit: float, rules: Rules, trials: int) -> dict[str, object]:
+    """Harms a group by twice `limit`: on too few rows, and on as many as the gate then asks for."""
+
+    def checks(world: World, seed: int) -> pd.DataFrame:
+        found = decisions(list(world.samples(trials, seed)), rules, confidence=0.95)
+        return pd.DataFrame(
+            dataclasses.asdict(check)
+            for decision in found
+            for check in decision.checks
+            if check.where == "identity=g0" and check.limit and check.limit.metric == metric
+        )
+
+    large = with_harm(ONE_LARGE, metric, 2 * limit)
+    small = dataclasses.replace(large, groups=[(100, 100), *large.groups[1:]])
+    few = checks(small, 0)
+    needed = few["rows_needed"].median()
+    side = round(100 * needed / few["rows"].iloc[0])
+    enough = checks(dataclasses.replace(large, groups=[(side, side), *large.groups[1:]]), 1)
+    return {
+        "passed on 200 rows": (few["outcome"] == PASS).mean(),
+        "rows asked for": needed,
+        "caught on those": (enough["outcome"] == FAIL).mean(),
+    }
+
+
+def false_alarms(world: World, rules: Rules, trials: int) -> dict[str, float]:
+    """How often each rule fails the new model, and how often the gate cannot tell."""
+    tables = list(world.samples(trials))
+    plain = decisions(tables, rules, skip_small=True)
+    weighed = decisions(tables, rules, confidence=0.95)
+    return {
+        "fails by default": float(np.mean([d.verdict == FAIL for d in plain])),
+        "fails at 0.95": float(np.mean([d.verdict == FAIL for d in weighed])),
+        "cannot tell": float(np.mean([d.verdict == CANNOT_TELL for d in weighed])),
+    }
+
+
+def at_the_limits(world: World) -> World:
+    """`world`, in which every group's false positives and false negatives rise by their limits."""
+    toxic = with_harm(world, "false_negative_rate", 0.05).harm[0]
+    harmless = with_harm(world, "false_positive_rate", 0.02).harm[1]
+    return dataclasses.replace(world, harm=(toxic, harmless), harmed=len(world.groups))
+
+
+def main() -> None:
+    """Prints the tables."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=["coverage", "gate"])
+    parser.add_argument("--trials", type=int, default=400)
+    given = parser.parse_args()
+    if given.part == "coverage":
+        table = pd.DataFrame({name: coverage_in(w, given.trials) for name, w in WORLDS.items()})
+        print(table.round(3).to_string())
+        print(pd.Series(coverage_of_rates() | coverage_of_probes(5 * given.trials)).round(3))
+        return
+
+    from rdi_tf.tfma.gate_config import read_gate_config, rules_of
+
+    rules = rules_of(read_gate_config(None))
+    on_rates = Rules(rules.slices, [limit for limit in rules.limits if limit.metric != "auc"])
+    alarms = {
+        "equally good": false_alarms(USUAL, rules, given.trials),
+        "every rate at its limit": false_alarms(at_the_limits(USUAL), on_rates, given.trials),
+    }
+    print(pd.DataFrame(alarms).T.round(3).to_string())
+    limits = {"auc": 0.02, "false_positive_rate": 0.02, "false_negative_rate": 0.05}
+    found = {metric: power(metric, size, rules, given.trials) for metric, size in limits.items()}
+    print(pd.DataFrame(found).T.to_string())
+
+
+if __name__ == "__main__":
+    main()
