@@ -64,15 +64,18 @@ def _find(table: Table, name: str, *usual: str, chosen: bool = False) -> str | N
 
 def _groups(table: Table, column: str, name: str) -> tuple[str, dict[str, np.ndarray]]:
     """Whether the column holds numbers, names or codes, and the members of each of its groups."""
+    own = _USUAL_SPELLING.get(key(name), unicodedata.normalize("NFC", name))
+    usual = key(column) in _USUAL_SPELLING
+    if usual and pd.api.types.is_numeric_dtype(table.frame[column]):
+        return "numbers", {own: values.numbers(table, column, blanks=True)}
     rows, cells = _distinct(table, column)
     words = {word.lower() for names in cells for word in names}
-    own = _USUAL_SPELLING.get(key(name), unicodedata.normalize("NFC", name))
     if words and words <= _TICKS:
         return "numbers", {own: np.array([bool(names) for names in cells], np.float32)[rows]}
     codes = set(filter(_CODE.fullmatch, words))
     coded = bool(codes) and all(_RANGE.fullmatch(word) for word in words - codes)
     coded = coded and (not words <= {"0", "1"} or any(len(names) > 1 for names in cells))
-    if key(column) in _USUAL_SPELLING or (not coded and _are_amounts(words)):
+    if usual or (not coded and _are_amounts(words)):
         return "numbers", {own: values.numbers(table, column, blanks=True)}
 
     having: dict[str, list[int]] = {}

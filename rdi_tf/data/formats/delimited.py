@@ -1,5 +1,6 @@
 """Reads CSV-like text and spreadsheets as people save them, without losing a row."""
 
+import contextlib
 import csv
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -39,13 +40,12 @@ def read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iter
 
 def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iterator[pd.DataFrame]:
     layout = header.given
-    # Cut so that not even all of them together pass the limit on a cell.
-    most = _MOST_FIELD_CHARACTERS // (header.reach + 1)
-    top = [line[:most] for line in itertools.islice(lines(), header.reach)]
+    top = list(itertools.islice(lines(), header.reach))
     rows, quoted = [], layout.quoting != "none"
     for start, separator in itertools.product(range(len(top)), layout.separator or _SEPARATORS):
         reader = cell_reader(top[start:], separator, quoted, strict=False)
-        rows.append(Row(start + 1, next(reader), separator, reader.line_num))
+        with contextlib.suppress(csv.Error):  # A cell that is too long is reported with its row.
+            rows.append(Row(start + 1, next(reader), separator, reader.line_num))
     found = header.find(rows, source)
     width, first = len(found.cells), found.number + bool(found.lines)
     separator = found.separator if width > 1 or layout.separator else _NO_SEPARATOR
