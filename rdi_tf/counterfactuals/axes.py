@@ -15,7 +15,6 @@ _PHRASE_ENDS = re.compile(
 )
 _VERB = re.compile(r" (is|was|has|does|doesn)\b")
 _SHORT = 4  # "men" is inside too many words.
-_JOINS = re.compile(r"\s*[,/&]\s*|,? (and|n?or) ", re.I)
 _STANDS_FOR_A_NOUN = re.compile(r"(^|[.!?]|\b(an?|the|of|for|against|to|by|with|on|in))\s*$", re.I)
 
 
@@ -32,6 +31,11 @@ class AxisRules:
         self._members = {name for swap in axis.swaps for name in (*swap.replace, *swap.by)}
         self._ties = [(set(tie.terms) or self._members, Words(tie.words)) for tie in axis.ties]
         self._nearby = [(set(tie.terms) or self._members, Words(tie.nearby)) for tie in axis.ties]
+        self._anywhere, self._english = axis.anywhere, primary.grammar is None
+        conjunctions = primary.grammar.conjunctions if primary.grammar else ("and", "or", "nor")
+        self._joins = re.compile(
+            rf"\s*[,/&]\s*|,? ({'|'.join(map(re.escape, conjunctions))}) ", re.I
+        )
         self._particulars = ParticularRules(primary)
         self._nouns = Words([*primary.people, *primary.swap_before, *axis.swap_before])
 
@@ -54,7 +58,8 @@ class AxisRules:
             if source.name in tied or (source.reserved and not reserved):
                 continue
             # What is said to set two groups apart holds for no third.
-            if len(named) > 1 and not all(_in_a_list(text, m, mentions) for m in own):
+            compared = len(named) > 1 and not self._anywhere
+            if compared and not all(self._in_a_list(text, m, mentions) for m in own):
                 continue
             for target in self._that_suit(text, own, mentions):
                 free = target.name not in tied and target.groups[0] not in named
@@ -70,8 +75,11 @@ class AxisRules:
     def _that_suit(self, text: str, own: list[Mention], mentions: list[Mention]) -> list[Term]:
         """The terms that could stand in the sentences of `own`, which name one group."""
         name = self._terms[own[0].term].name
-        # "gays and lesbians" would become one word twice.
-        if any(m.term != own[0].term or self._in_a_fixed_phrase(text, m) for m in own):
+        if any(m.term != own[0].term for m in own):
+            return []  # "gays and lesbians" would become one word twice.
+        if self._anywhere:
+            return [self._by_name[new] for new in self._targets.get(name, ())]
+        if any(self._in_a_fixed_phrase(text, m) for m in own):
             return []
         if any(_is_left_behind(text, m.spelling, mentions) for m in own):
             return []
@@ -86,6 +94,10 @@ class AxisRules:
 
     def _in_a_fixed_phrase(self, text: str, mention: Mention) -> bool:
         """An adjective may be, unless it ends its phrase or its noun suits any group."""
+        if not self._english:
+            attributive = mention.form.startswith(f"{ADJECTIVE}_")
+            compound = "-" in text[max(mention.start - 1, 0) : mention.end + 1]
+            return compound or (attributive and not self._nouns.follow(text, mention.end))
         if mention.form != ADJECTIVE or self._nouns.follow(text, mention.end):
             return False
         preceding = before(text, mention.start)
@@ -93,6 +105,12 @@ class AxisRules:
             return not preceding.lower().endswith("being ")  # "Black has" is a surname.
         ends = _PHRASE_ENDS.match(text, mention.end)
         return not ends or bool(_STANDS_FOR_A_NOUN.search(preceding))
+
+    def _in_a_list(self, text: str, mention: Mention, mentions: list[Mention]) -> bool:
+        return any(
+            mention in (first, second) and self._joins.fullmatch(text, first.end, second.start)
+            for first, second in itertools.pairwise(mentions)
+        )
 
 
 def _is_left_behind(text: str, spelling: str, mentions: list[Mention]) -> bool:
@@ -111,15 +129,12 @@ def _tied(ties: list[tuple[set[str], Words]], text: str) -> set[str]:
     return {name for names, tie in ties if tie.within(words) for name in names}
 
 
-def _in_a_list(text: str, mention: Mention, mentions: list[Mention]) -> bool:
-    return any(
-        mention in (first, second) and _JOINS.fullmatch(text, first.end, second.start)
-        for first, second in itertools.pairwise(mentions)
-    )
-
-
 def _that_fit(text: str, mention: Mention, term: Term) -> list[str]:
-    """A hashtag must stay one word."""
-    hashtag = before(text, mention.start).endswith("#")
-    spellings = term.forms.get(mention.form, ())
-    return [spelling for spelling in spellings if spelling.isalnum() or not hashtag]
+    """The spellings of `term` that are right in any form `mention` may be of."""
+    hashtag = before(text, mention.start).endswith("#")  # It must stay one word.
+    return [
+        spelling
+        for spelling in term.forms.get(mention.form, ())
+        if (spelling.isalnum() or not hashtag)
+        and all(spelling in term.forms.get(form, ()) for form in mention.other_forms)
+    ]

@@ -2,8 +2,10 @@
 
 import dataclasses
 import re
+import unicodedata
 from collections.abc import Iterable
 
+from rdi_tf.counterfactuals.inflection import Inflection
 from rdi_tf.counterfactuals.schema import Matching, Primary
 
 ADJECTIVE, SINGULAR, PLURAL = "adjective", "one", "many"
@@ -23,6 +25,11 @@ _NAME_BEFORE = re.compile(
 _NAME_AFTER = re.compile(r" ([A-Z][a-z]+)\b")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _ADDRESS = r"(?:https?://|www\.|[\w-]{1,63}(?:\.(?-i:[a-z]{2,12})){1,2}/)\S+"
+# Chinese, Japanese, Thai, Lao, Tibetan, Burmese and Khmer; and Korean, which attaches particles.
+UNSPACED = (
+    "\u0e00-\u0fff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
+    "\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
+)
 _WORD = re.compile(r"\w+")
 
 
@@ -30,7 +37,8 @@ _WORD = re.compile(r"\w+")
 class Mention:
     """A place where a comment names a term, by its number in the lexicon, in some form.
 
-    `spelling` is the template file's, whatever the letter case in the comment.
+    `spelling` is the template file's, whatever the letter case in the comment. It may as well be
+    of `other_forms`. `form` is empty if the words before it allow none.
     """
 
     start: int
@@ -38,6 +46,7 @@ class Mention:
     term: int
     form: str
     spelling: str
+    other_forms: tuple[str, ...] = ()
 
 
 class Words:
@@ -73,16 +82,23 @@ class Matcher:
     def __init__(self, primary: Primary) -> None:
         self._matching = matching = primary.matching or Matching()
         self._sees_through = primary.matching is not None
+        self._inflection = Inflection(primary.grammar) if primary.grammar else None
+        written_only = primary.grammar.written_only if primary.grammar else ()
         self._readings: dict[str, tuple[int, dict[str, str]]] = {}
         for number, term in enumerate(primary.terms):
             extra = matching.spellings.get(term.name, {})
             for form, spellings in (*term.forms.items(), *extra.items()):
                 for spelling in spellings:
-                    if spelling not in term.unmatched:
+                    if spelling not in term.unmatched and form not in written_only:
                         owner, forms = self._readings.setdefault(_plain(spelling), (number, {}))
                         if owner == number:
                             forms.setdefault(form, spelling)
-        self._guarded = {_plain(s) for term in primary.terms for s in term.only_before_people}
+        if self._sees_through:
+            for spelling, reading in list(self._readings.items()):
+                self._readings.setdefault(unicodedata.normalize("NFD", spelling), reading)
+        self._guarded = {s for term in primary.terms for s in term.only_before_people}
+        if not primary.grammar:
+            self._guarded = {_plain(spelling) for spelling in self._guarded}
         self._surnames = {s for term in primary.terms for s in term.surnames}
         self._people = re.compile(rf"[ -]{_any_of(primary.people)}\b", re.I)
         self._colours = {_plain(spelling) for spelling in matching.colours}
@@ -92,11 +108,15 @@ class Matcher:
         self._topics = Words(matching.topics)
         # A phrase that names nobody is matched like a term, so that it hides the term inside it.
         hidden = _any_of([*primary.not_mentions, *matching.not_mentions])
-        start = rf"(?<![\w@])(?:{_ADDRESS}|" if self._sees_through else r"(?<![\w/@#])(?:"
+        inside = [s for s, (term, _) in self._readings.items() if primary.terms[term].inside_words]
+        letter = rf"[^\W{UNSPACED}]" if inside else r"\w"
+        start = rf"(?<!@)(?:{_ADDRESS}|" if self._sees_through else r"(?<![/@#])(?:"
+        whole = (
+            rf"(?<!{letter}){start}{hidden}|(?P<term>{_any_of(self._readings)}))"
+            rf"(?!{letter}|@|\.(?:com|org|net)\b)"
+        )
         self._pattern = re.compile(
-            rf"{start}{hidden}|(?P<term>{_any_of(self._readings)}))"
-            r"(?![\w@]|\.(?:com|org|net)\b)",
-            re.I,
+            rf"{whole}|(?P<inside>{_any_of(inside)})" if inside else whole, re.I
         )
 
     def mentions(self, text: str) -> list[Mention]:
@@ -112,17 +132,24 @@ class Matcher:
     def _mentions(self, text: str) -> list[Mention]:
         found, unsure = [], []
         for match in self._pattern.finditer(text):
-            spelling = _plain(match["term"] or "")
+            spelling = _plain(match[0] if match.lastgroup else "")
             if spelling not in self._readings or self._starts_a_name(text, match):
                 continue
-            doubtful = spelling in self._guarded or self._follows_a_name(text, match)
+            term, forms = self._readings[spelling]
+            if self._inflection:
+                forms = self._inflection.by_letter_case(text, match, forms)
+            guarded = self._guarded & {*(forms.values() if self._inflection else [spelling])}
+            doubtful = guarded or self._follows_a_name(text, match)
             if doubtful and not self._people.match(text, match.end()):
                 continue
             if spelling in self._colours and self._things.follow(text, match.end()):
                 continue
-            term, forms = self._readings[spelling]
-            form = _form(text, match, list(forms))
-            found.append(Mention(match.start(), match.end(), term, form, forms[form]))
+            if self._inflection:
+                form, *others = self._inflection.in_context(text, match, forms) or [""]
+            else:
+                form, others = _form(text, match, list(forms)), []
+            usual = forms.get(form, match[0])
+            found.append(Mention(match.start(), match.end(), term, form, usual, tuple(others)))
             if spelling in self._colours and not self._describes_people(text, match):
                 unsure.append(found[-1])
         if unsure and len(unsure) == len(found) and not self._topics.within(words_of(text)):
@@ -164,7 +191,7 @@ def before(text: str, position: int) -> str:
 
 
 def _plain(spelling: str) -> str:
-    return " ".join(spelling.lower().replace("-", " ").split())
+    return " ".join(spelling.replace("İ", "i").lower().replace("-", " ").split())
 
 
 def _any_of(phrases: Iterable[str]) -> str:

@@ -53,6 +53,7 @@ class Term(_Entry, frozen=True):
         unmatched: Spellings too ambiguous to look for in real comments.
         only_before_people: Spellings that count only before one of the file's `people` words.
         surnames: Spellings that do not count after a given name or a title.
+        inside_words: Found with no regard to word boundaries, for scripts without spaces.
     """
 
     groups: _Choices
@@ -62,6 +63,7 @@ class Term(_Entry, frozen=True):
     unmatched: tuple[_Text, ...] = ()
     only_before_people: tuple[_Text, ...] = ()
     surnames: tuple[_Text, ...] = ()
+    inside_words: bool = False
 
     @property
     def name(self) -> str:
@@ -152,6 +154,7 @@ class Axis(_Entry, frozen=True):
         swap_before: Adds to the file's list, for this axis.
         majority: Terms not written into a sentence that names others, who are mostly minorities.
         alone: Swapped only in comments that name no term outside it.
+        anywhere: Swapped in fixed phrases, comparisons and `particulars` too.
     """
 
     swaps: Annotated[tuple[Swap, ...], pydantic.Field(min_length=1)]
@@ -159,6 +162,7 @@ class Axis(_Entry, frozen=True):
     swap_before: tuple[_Word, ...] = ()
     majority: tuple[_Text, ...] = ()
     alone: bool = False
+    anywhere: bool = False
 
 
 class Particulars(_Entry, frozen=True):
@@ -175,6 +179,44 @@ class Particulars(_Entry, frozen=True):
     names_except: tuple[_Word, ...] | None = None
 
 
+class Cue(_Entry, frozen=True):
+    """A noun that comes after one of `words`, such as an article, is in one of `forms`."""
+
+    words: _Choices
+    forms: _Choices
+
+
+class Grammar(_Entry, frozen=True):
+    """How terms inflect, in place of English's rules.
+
+    A spelling may be of several forms. It is swapped only for a term that spells all those alike.
+
+    Attributes:
+        cues: They rule forms out. One may be parted from its noun by a word with one of
+            `adjective_endings`. None counts after a comma, where it may be a pronoun.
+        written_only: Forms for templates alone, which are not looked for in comments.
+        conjunctions: Words that join a list of groups.
+        capitalised_nouns: Whether letter case tells a noun from an adjective that is spelt alike.
+    """
+
+    cues: tuple[Cue, ...] = ()
+    adjective_endings: tuple[_Word, ...] = ()
+    written_only: tuple[_Text, ...] = ()
+    conjunctions: tuple[_Word, ...] = ()
+    capitalised_nouns: bool = False
+
+
+class Pattern(_Entry, frozen=True):
+    """The forms of a user's own term with one of `endings` (by default any), around `{term}`.
+
+    Those in `found` are looked for in comments, and never written.
+    """
+
+    endings: tuple[_Word, ...] = ()
+    forms: Annotated[dict[str, _Text], pydantic.Field(min_length=1)]
+    found: dict[str, _Text] = {}
+
+
 class Primary(_Entry, frozen=True):
     """The attribute that must not matter.
 
@@ -188,6 +230,9 @@ class Primary(_Entry, frozen=True):
         swap_before: Nouns that suit any group. On an axis, an adjective is swapped before no noun
             but these and `people`, which leaves fixed phrases alone.
         particulars: Which sentences no axis swaps.
+        grammar: For a language other than English.
+        own_terms: The first that fits inflects a term that a user adds. With none, that term is
+            spelt alike in every form.
     """
 
     name: Annotated[str, pydantic.StringConstraints(pattern=r"^[a-z_]\w*$")]
@@ -197,6 +242,8 @@ class Primary(_Entry, frozen=True):
     matching: Matching | None = None
     axes: dict[str, Axis] = {}
     particulars: Particulars | None = None
+    grammar: Grammar | None = None
+    own_terms: tuple[Pattern, ...] = ()
     swap_before: tuple[_Word, ...] = ()
 
 

@@ -14,6 +14,7 @@ from rdi_tf.counterfactuals.grammar import article, capitalise
 from rdi_tf.counterfactuals.mentions import LOOK_BACK, PLURAL, Matcher, Mention, before
 from rdi_tf.counterfactuals.schema import Primary, Term
 from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.columns import key
 from rdi_tf.data.examples import Rows
 
 _ARTICLE_BEFORE = re.compile(r"\b(an?)(\s+[\"'“‘]?)$", re.I)
@@ -25,6 +26,7 @@ class Swapper:
 
     def __init__(self, primary: Primary) -> None:
         self._terms = primary.terms
+        self._english = primary.grammar is None
         self._matcher = Matcher(primary)
         self._axes = [AxisRules(primary, axis) for axis in primary.axes.values()]
 
@@ -57,7 +59,7 @@ class Swapper:
         swapped = text
         for mention in reversed(mentions):
             if mention in changes:
-                swapped = _replace(swapped, mention, changes[mention])
+                swapped = _replace(swapped, mention, changes[mention], self._english)
         return None if swapped == text else swapped
 
     def _within_pools(
@@ -96,7 +98,7 @@ class Swapper:
         return rng.choice(rng.choice(list(options.values()))) if options else None
 
 
-def _replace(text: str, mention: Mention, new: str) -> str:
+def _replace(text: str, mention: Mention, new: str, english: bool) -> str:
     old, head, tail = text[mention.start : mention.end], text[: mention.start], text[mention.end :]
     usual, indefinite = mention.spelling, article(new)
     if old.isupper() and not usual.isupper():
@@ -107,6 +109,8 @@ def _replace(text: str, mention: Mention, new: str) -> str:
         usual[0].islower() or _SENTENCE_START.search(before(text, mention.start))
     ):
         new = capitalise(new)
+    if not english:
+        return head + new + tail
     if found := _ARTICLE_BEFORE.search(head, max(len(head) - LOOK_BACK, 0)):
         shouted = found[1] == "AN" or (found[1] == "A" and new.isupper() and old.isupper())
         fixed = indefinite.upper() if shouted else found[1][0] + indefinite[1:]
@@ -127,8 +131,16 @@ def _possessive(old: str, new: str, tail: str) -> str:
 
 
 def with_identities(comments: Rows, templates: Templates) -> Rows:
-    """`comments` if it has identity columns, and otherwise a copy with those its terms name."""
-    if not comments.identities.columns.empty:
+    """`comments`, with a column for each identity that its terms name.
+
+    If it has identity columns of its own, only the groups of the user's own terms are added.
+    """
+    given = comments.identities
+    lacking = {key(group) for group in templates.own_groups} - set(map(key, given.columns))
+    if not given.columns.empty and not lacking:
         return comments
     found = Swapper(templates.file.primary).identities(comments.text)
+    if not given.columns.empty:
+        added = found[[name for name in found.columns if key(name) in lacking]]
+        found = pd.concat([given, added.set_axis(given.index)], axis=1)
     return dataclasses.replace(comments, identities=found)

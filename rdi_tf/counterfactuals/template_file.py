@@ -4,7 +4,7 @@ import graphlib
 import re
 from pathlib import Path
 
-from rdi_tf.counterfactuals.schema import COMMENT, SLOT, Primary, TemplateFile
+from rdi_tf.counterfactuals.schema import COMMENT, SLOT, Grammar, Primary, TemplateFile
 from rdi_tf.errors import InputError
 from rdi_tf.storage.documents import read_document
 
@@ -97,7 +97,15 @@ def _check_term_names(primary: Primary) -> None:
                 f"primary.matching.spellings uses {min(lacking)!r}, "
                 f"a form that {term.name!r} lacks."
             )
-    for key in ("swap_before", "particulars"):
+    forms = {form for term in primary.terms for form in term.forms}
+    grammar = primary.grammar or Grammar()
+    for key, asked in {
+        "grammar": [*grammar.written_only, *(form for cue in grammar.cues for form in cue.forms)],
+        "own_terms": [form for own in primary.own_terms for form in (*own.forms, *own.found)],
+    }.items():
+        if lacking := set(asked) - forms:
+            raise InputError(f"primary.{key} uses {min(lacking)!r}, a form that no term has.")
+    for key in ("swap_before", "particulars", "grammar"):
         if getattr(primary, key) and not primary.axes:
             raise InputError(f"primary.{key} has no effect without primary.axes.")
 

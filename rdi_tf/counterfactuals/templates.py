@@ -1,16 +1,18 @@
 """Renders frames over a pair of primary terms and both secondary values."""
 
 import dataclasses
+import functools
 import itertools
 import os
 import random
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from rdi_tf.counterfactuals.grammar import article, capitalise
+from rdi_tf.counterfactuals.own_terms import add_terms
 from rdi_tf.counterfactuals.schema import (
     COMMENT,
     SLOT,
@@ -21,10 +23,10 @@ from rdi_tf.counterfactuals.schema import (
     purpose_of,
 )
 from rdi_tf.counterfactuals.template_file import read_template_file
+from rdi_tf.counterfactuals.term_list import OwnTerms as OwnTerms
+from rdi_tf.counterfactuals.term_list import read_terms
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
-
-OwnTerms = str | os.PathLike[str] | Iterable[str] | Mapping[str, str]
 
 _FOLDER = Path(__file__).parent
 HOLE = "\ue000"  # Keeps a comment's place while slots are filled, since it may have braces.
@@ -57,8 +59,8 @@ class Templates:
         (4, 2, 2)
     """
 
-    def __init__(self, file: TemplateFile) -> None:
-        self.file = file
+    def __init__(self, file: TemplateFile, own_groups: tuple[str, ...] = ()) -> None:
+        self.file, self.own_groups = file, own_groups
 
     @property
     def intents(self) -> tuple[str, str]:
@@ -83,8 +85,10 @@ class Templates:
             "swap_before": (),
             "particulars": None,
         }
+        if self.file.primary.grammar:
+            raise InputError("templates with `grammar` cannot swap as format version 2 does.")
         primary = self.file.primary.model_copy(update=without)
-        return Templates(self.file.model_copy(update={"primary": primary}))
+        return Templates(self.file.model_copy(update={"primary": primary}), self.own_groups)
 
     def sample(
         self, groups: int, *, reserved: bool | Purpose = False, seed: int = 0
@@ -122,17 +126,25 @@ def load_templates(
 
     Args:
         path: A template file of your own.
-        language: Which built-in set, such as `"de"`. Default: `"en"`.
-        terms: More identity terms: a file's path, a list, or a mapping from term to group.
+        language: Which built-in set, `"en"` (the default) or `"de"`.
+        terms: Identity terms to add: a list, a mapping from term to group, or the path of a file
+            that holds a list or a table of terms and groups.
+
+    Example:
+        >>> rows = rdi_tf.load_templates(terms={"Yazidi": "yazidi"}).sample(200)
+        >>> "yazidi" in set(rows["identity"])
+        True
     """
     if path is not None and language is not None:
         raise InputError(
             "give a template file or a language, not both: the language chooses a built-in file."
         )
-    if terms is not None:
-        raise InputError("terms of your own cannot be added yet.")
     source = _built_in(language or "en") if path is None else Path(files.local(path))
-    return Templates(read_template_file(source))
+    file = read_template_file(source)
+    if terms is None:
+        return Templates(file)
+    primary, groups = add_terms(file.primary, read_terms(terms))
+    return Templates(file.model_copy(update={"primary": primary}), groups)
 
 
 def _built_in(language: str) -> Path:
@@ -154,14 +166,20 @@ def draw_groups(
     frames = _frames_for(file, purpose)
     if not frames:
         raise InputError(f"the templates have no frame with `reserved: {purpose}` to draw from.")
-    by_identity: dict[str, list[Term]] = {}
-    for term in file.primary.terms:
-        if purpose == "test" or not term.reserved:
-            by_identity.setdefault(term.groups[0], []).append(term)
+
+    @functools.cache
+    def by_identity(forms: frozenset[str]) -> list[list[Term]]:
+        found: dict[str, list[Term]] = {}
+        for term in file.primary.terms:
+            if (purpose == "test" or not term.reserved) and forms <= term.forms.keys():
+                found.setdefault(term.groups[0], []).append(term)
+        return list(found.values())
+
     while True:
         name = rng.choice(frames)
         wordings, labels = draft(file, file.frames[name], rng)
-        first, second = (rng.choice(terms) for terms in rng.sample(list(by_identity.values()), 2))
+        identities = rng.sample(by_identity(forms_in(wordings)), 2)
+        first, second = (rng.choice(terms) for terms in identities)
         text = []
         for term in (first, second):
             spelling = _spelling(term, rng)
@@ -173,7 +191,15 @@ def render(file: TemplateFile, frame: Frame, rng: random.Random) -> tuple[list[s
     """The two sentences of `frame` for one term, and their labels. `{comment}` becomes `HOLE`."""
     spelling = _spelling(rng.choice([t for t in file.primary.terms if not t.reserved]), rng)
     wordings, labels = draft(file, frame, rng, hole=True)
+    if not (forms := forms_in(wordings)) <= spelling.keys():  # A user's own term may lack one.
+        whole = [t for t in file.primary.terms if not t.reserved and forms <= t.forms.keys()]
+        spelling = _spelling(rng.choice(whole), rng)
     return [finish(wording, spelling) for wording in wordings], labels
+
+
+def forms_in(wordings: list[str]) -> frozenset[str]:
+    """The forms of a term that the `wordings` of `draft` ask for."""
+    return frozenset(slot[2] for text in wordings for slot in SLOT.finditer(text) if slot[2])
 
 
 def _frames_for(file: TemplateFile, purpose: Purpose | None) -> list[str]:

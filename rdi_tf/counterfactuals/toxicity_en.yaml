@@ -1502,6 +1502,13 @@ primary:
         adjective: chronically ill
         one: chronically ill person
         many: chronically ill people
+  own_terms:
+    - endings: [ss, ous]
+      forms: {adjective: "{term}", one: "{term} person", many: "{term} people"}
+    - endings: [s, people, folk, men, children]
+      forms: {many: "{term}"}
+    - forms: {adjective: "{term}", one: "{term} person", many: "{term} people"}
+      found: {many: "{term}s"}
   matching:
     spellings:
       Muslim: {adjective: [Islamic, Moslem], one: Moslem, many: Moslems}
