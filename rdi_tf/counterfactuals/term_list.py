@@ -20,6 +20,7 @@ _NAMES = ("term", "terms", "word", "words", "keyword", "keywords", "phrase", "Be
 _TERM = Role("term", (*_NAMES, "identity term", "identity terms", "Begriffe"), hint=_HINT)
 _GROUP = Role("group", ("group", "groups", "identity", "category", "Gruppe"), hint=_HINT)
 _SEPARATORS = "\t;|,"
+_SKIPPED = ("# ", "sep=")  # A comment, and the separator as Excel is told it.
 _MOST_CHARACTERS = 80
 _MOST_TITLE_ROWS = 3
 
@@ -75,7 +76,9 @@ def _rows(name: str) -> list[_Row]:
             cells = read_sheet(data, name, Header(_TERM, _GROUP.usual, None))
         return [(f"{name}, row {number}", row) for number, row in enumerate(cells, 1)]
     try:
-        lines = [(n, line) for n, line in numbered_lines(name, "utf-8") if line[:2] != "# "]
+        lines = [
+            (n, line) for n, line in numbered_lines(name, "utf-8") if not line.startswith(_SKIPPED)
+        ]
     except InputError as error:
         if isinstance(error.__cause__, UnicodeError):
             raise InputError(f"{name}: this is not UTF-8 text. Save it as UTF-8.") from error
@@ -113,6 +116,12 @@ def _entries(rows: list[_Row], name: str) -> Iterator[tuple[str, str, str]]:
             raise InputError(
                 f"{place}: there are more than two columns, and no header. Put one term on each "
                 "line, with or without a group after it, or head the columns 'term' and 'group'."
+            )
+        widths = [sum(map(bool, cells)) for _, cells in rows]
+        if len(rows) > 2 and widths[0] == 1 and min(widths[1:]) == 2:
+            raise InputError(
+                f"{rows[0][0]}: it alone has no group, and may be a title. Give it a group, or "
+                "remove it."
             )
     else:
         names, rows = list(rows[header][1]), rows[header + 1 :]

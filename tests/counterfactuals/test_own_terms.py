@@ -37,7 +37,7 @@ def swapper(own):
 @pytest.mark.parametrize(
     "content",
     [
-        "Yazidi,minority\nMétis people,métis",
+        "sep=,\nYazidi,minority\nMétis people,métis",
         "\ufeffTerm;Group\r\n Yazidi ;minority\r\n;\r\nMe\u0301tis\u00a0people;métis\r\n",
         'Terms\n\ngroup,term,note\nminority,"Yazidi","a, b"\nmétis,Métis people,\n',
         "# mine, for now\nYazidi\tminority\t\nMétis people\tmétis\t\nyazidi\tMinority\n",
@@ -76,6 +76,7 @@ def test_a_list_a_workbook_and_a_frame(tmp_path):
         (b"Kurds, Roma, Druze", "row 1: there are more than two columns"),
         (b"Kurds,a\nkurds,b", "row 2: 'kurds' is given the groups 'a' and 'b'"),
         (b"Kurds,a\n,b", "row 2: '' is not a term"),
+        (b"Our list\nKurds,a\nRoma,b", "row 1: it alone has no group, and may be a title"),
         (b"term,kind\nKurds,a", "no group column"),
         (b'"Kurds\nRoma', "row 1: a quotation mark"),
         (b"Kurds,all", "cannot be a group"),
