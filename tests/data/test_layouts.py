@@ -80,6 +80,7 @@ def test_the_clean_result(save, name, content, options):
         ("c.csv", "text,y\na,x\ncomment,toxic\n", {}, "row 1 or row 3 could be the header"),
         ("c.csv", CSV, NAMED, "row 1 is a header already"),
         ("c.csv", "a,0,1\n", NAMED, "3 fields where --column-names has 2"),
+        ("c.csv", "a,0\nb,1\nc,0\n", {"column_names": "text"}, "Name every column"),
         ("c.csv", "a;b,0\n", NAMED, "--separator"),
         ("c.csv", CSV, {"header_row": 9}, "that row is empty"),
         ("c.csv", CSV, {"separator": "::"}, "--separator is '::'"),

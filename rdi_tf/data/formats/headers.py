@@ -73,7 +73,7 @@ class Header:
         return 0 if found.isdisjoint(self.role.keys) else len(found & self._known)
 
     def find(self, rows: Sequence[Row], source: str) -> Row:
-        """The header among `rows`. If the user named the columns, the first row after it."""
+        """The header among `rows`. In a file that has none, it takes no lines."""
         rows, number = [row for row in rows if row.filled], self.given.header_row
         if not rows:
             raise InputError(f"{source}: the file is empty.")
@@ -105,11 +105,11 @@ class Header:
             and row.filled >= found.filled
         }
         weak = self.names(found.cells) == 1
-        if found is not first and (
-            weak and len(first.cells) == 1
-            if lone
-            else {first.number, first.number + 1} <= alike - {found.number}
-        ):
+        if lone:  # A spreadsheet would have padded a title to the width of its table.
+            first_may_be = weak and len(first.cells) == 1
+        else:
+            first_may_be = {first.number, first.number + 1} <= alike - {found.number}
+        if found is not first and first_may_be:
             raise InputError(
                 f"{source}: row {first.number} or row {found.number} could be the header. Say "
                 "which with --header-row."
@@ -122,18 +122,24 @@ class Header:
         return found
 
     def _named(self, rows: Sequence[Row], names: Sequence[str], source: str) -> Row:
-        """A header of `names`, numbered as the last line before the data."""
+        """A header of `names`, with the separator that gives as many cells."""
         number = self.given.header_row or rows[0].number
         own = [row for row in rows if row.number == number]
         fitting = [row for row in own if row.filled <= len(names) <= len(row.cells)]
+        shapes = collections.Counter((row.separator, len(row.cells)) for row in rows)
         if len(names) == 1 and own[0].separator and not self.given.separator:
-            fitting = [Row(number, max(own, key=lambda row: -len(row.cells)).cells)]
+            lines = max(len({row.number for row in rows}), 3)
+            if split := [mark for (mark, width), n in shapes.items() if width > 1 and n == lines]:
+                raise InputError(
+                    f"{source}: {split[0]!r} splits each row alike, and --column-names has one "
+                    "name. Name every column, or pass a --separator that no row has."
+                )
+            fitting = [Row(number, min(own, key=lambda row: len(row.cells)).cells)]
         if not fitting:
             raise InputError(
                 f"{source}, row {number}: {max(len(row.cells) for row in own)} fields where "
                 f"--column-names has {len(names)}."
             )
-        shapes = collections.Counter((row.separator, len(row.cells)) for row in rows)
         fits = [shapes[row.separator, len(row.cells)] for row in fitting]
         if fits.count(max(fits)) > 1:
             options = " or ".join(repr(row.separator) for row in fitting)
