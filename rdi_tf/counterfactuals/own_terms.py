@@ -1,5 +1,6 @@
 """Adds a user's own terms to those of a template file."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -83,6 +84,7 @@ def _around(word: str, forms: dict[str, str]) -> dict[str, tuple[str, ...]]:
     return {form: (text.replace("{term}", word),) for form, text in forms.items()}
 
 
+@functools.cache
 def _script(word: str) -> str:
     """Such as LATIN. Those without spaces are one, since Japanese mixes three."""
     if re.search(f"[{UNSPACED}]", word):
