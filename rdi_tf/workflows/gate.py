@@ -1,6 +1,7 @@
 """Decides whether a candidate may replace a baseline."""
 
 import contextlib
+import dataclasses
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,8 @@ from rdi_tf.data.columns import key, quoted
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.metrics.decision import Decision, Rules
 from rdi_tf.metrics.gating import decide
-from rdi_tf.metrics.results import read_results
+from rdi_tf.metrics.results import by_label, read_results
+from rdi_tf.metrics.slices import ALL
 from rdi_tf.reports.gate import write_decision
 from rdi_tf.storage import files, output_folder
 from rdi_tf.storage.documents import read_record
@@ -61,11 +63,14 @@ def gate(
             pair = _pair(source, list(metrics["model"].unique()), baseline, candidate)
             rules = _rules(path)
         else:
+            if out is None and settings.beam_options is None:  # Nobody would see TFMA's output.
+                settings = dataclasses.replace(settings, no_tfma=True)
             audit = _audit(source, settings, baseline, candidate, score_column)
             rules = _rules(path)
             measured = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
             evaluation = audit.write(measured)
             metrics, changes = evaluation.metrics, evaluation.changes
+            _check_labels(metrics, settings)
             pair = _pair("", list(metrics["model"].unique()), None, None)
         decision = decide(
             metrics,
@@ -76,6 +81,8 @@ def gate(
             skip_small=skip_small,
             strict=strict,
         )
+        if settings.recall is not None:
+            decision = dataclasses.replace(decision, notes=[*decision.notes, _recalls(metrics)])
         if folder is not None:
             _write(decision, list(metrics["model"].unique()), measured, folder, settings)
     return decision
@@ -129,6 +136,26 @@ def _score_files(
     if len(columns) > len(paths):
         raise InputError("--score-column takes one name, or one for each file of scores.")
     return {path: columns[i % len(columns)] if columns else "score" for i, path in enumerate(paths)}
+
+
+def _check_labels(metrics: pd.DataFrame, settings: AuditSettings) -> None:
+    """An audit may pass over a label that it cannot measure. A gate may not."""
+    measured = set(map(key, by_label(metrics)))
+    if lacking := [
+        name for name in (settings.label_columns or ())[1:] if key(name) not in measured
+    ]:
+        raise InputError(
+            f"{quoted(lacking)} could not be measured: a label needs rows of both classes, and an "
+            "output of each MODEL or a column SCORE_LABEL. Or leave it out of --label-columns."
+        )
+
+
+def _recalls(metrics: pd.DataFrame) -> str:
+    """Tied scores can keep a model far from the recall that was asked for."""
+    main = next(iter(by_label(metrics).values()))
+    missed = main.query(f"metric == 'false_negative_rate' and identity == intent == '{ALL}'")
+    reached = zip(missed["model"], 1 - missed["value"], strict=True)
+    return f"Recall reached: {', '.join(f'{name} {recall:.1%}' for name, recall in reached)}."
 
 
 def _stored_tables(folder: Path, needs_intervals: bool) -> tuple[pd.DataFrame, pd.DataFrame | None]:

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells
-from rdi_tf.data.chunks import file_format
 from rdi_tf.data.columns import Role, key, text_role
 from rdi_tf.data.join import join, matching_rows
+from rdi_tf.data.opening import file_format
 from rdi_tf.data.reading import Reading
 from rdi_tf.data.scored import scored_table
 from rdi_tf.data.table import Table
 from rdi_tf.workflows.audit_settings import AuditSettings
 
-_TABLES = ("csv", "tsv", "txt", "zip", "xlsx", "parquet", "jsonl", "tfrecord")
+_TABLES = ("csv", "tsv", "txt", "zip", "bz2", "xz", "xlsx", "parquet", "jsonl", "tfrecord")
 
 
 def could_be_scores(given: str) -> bool:

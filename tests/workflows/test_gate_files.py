@@ -78,7 +78,7 @@ def test_every_output_has_the_same_verdict(gated, tmp_path, capsys, flags, statu
         (NEW[1:], FILES, "1 of 400 in old.csv are not in new.csv ('399')"),
         (NEW.assign(id=NEW["id"] // 2), FILES, "is also the id of"),
         (NEW.assign(label=1), FILES, "differs from old.csv, row 2, which has the same id. 200 of"),
-        (NEW.rename(columns={"score": "p"}), FILES, "new.csv: the header row has no score column"),
+        (NEW.rename(columns={"score": "p"}), FILES, "new.csv: the header row has no score"),
         (NEW.assign(score="high"), FILES, "new.csv, row"),
         (NEW, FILES[:4], "--id-column"),
         (NEW, ["old.csv", "--baseline", "score", "--candidate", "new.csv"], "pass --id-column"),
