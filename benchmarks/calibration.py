@@ -11,6 +11,7 @@ import argparse
 import collections
 import dataclasses
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -76,10 +77,16 @@ class World:
         logits[1] += (group < self.harmed) * np.where(toxic, *self.harm)
         return group, toxic, scipy.special.expit(logits)
 
-    def samples(self, trials: int, seed: int = 0, many: bool = False) -> Iterator[Tables]:
-        """The tables of `metrics.csv` and `changes.csv`, of one fresh sample after another."""
+    def samples(self, trials: int, seed: int = 0, count: int = 1000) -> Iterator[Tables]:
+        """The tables of `metrics.csv` and `changes.csv`, of one fresh sample after another.
+
+        Fewer resamples, `count`, save time and change no interval of a rate.
+        """
         rng = np.random.default_rng(seed)
-        resamples = BucketResamples(self.rows, 0) if many else Resamples(np.arange(self.rows), 0)
+        many = self.rows > POPULATION / 2
+        resamples = (
+            BucketResamples(self.rows, 0) if many else Resamples(np.arange(self.rows), 0, count)
+        )
         for _ in range(trials):
             group, toxic, scores = self.draw(rng)
             parts = [Slice(ALL, ALL, group >= 0)]
@@ -104,7 +111,7 @@ WORLDS = {
 
 def coverage_in(world: World, trials: int) -> dict[str, float]:
     """By metric, and by its change, the share of intervals that hold the population's value."""
-    population = next(world.times(POPULATION / world.rows).samples(1, seed=1, many=True))
+    population = next(world.times(POPULATION / world.rows).samples(1, seed=1))
     found = {}
     for prefix, truth, samples in zip(
         ("", "change in "), population, zip(*world.samples(trials), strict=True), strict=True
@@ -196,16 +203,20 @@ def with_harm(world: World, metric: str, size: float) -> World:
     return shifted(scipy.optimize.brentq(excess, 0, 1, xtol=1e-3))
 
 
-def decisions(tables: Sequence[Tables], rules: Rules, **policy: float | bool) -> list[Decision]:
+def decisions(tables: Sequence[Tables], rules: Rules, **policy: Any) -> list[Decision]:
     """The gate's, on each sample."""
-    return [decide(*pair, "old", "new", rules, **policy) for pair in tables]  # type: ignore[arg-type]
+    return [decide(*pair, "old", "new", rules, **policy) for pair in tables]
 
 
 def power(metric: str, limit: float, rules: Rules, trials: int) -> dict[str, object]:
     """Harms a group by twice `limit`: on too few rows, and on as many as the gate then asks for."""
 
     def checks(world: World, seed: int) -> pd.DataFrame:
-        found = decisions(list(world.samples(trials, seed)), rules, confidence=0.95)
+        found = decisions(
+            list(world.samples(trials, seed, 1000 if metric == "auc" else 10)),
+            rules,
+            confidence=0.95,
+        )
         return pd.DataFrame(
             dataclasses.asdict(check)
             for decision in found
@@ -228,7 +239,8 @@ def power(metric: str, limit: float, rules: Rules, trials: int) -> dict[str, obj
 
 def false_alarms(world: World, rules: Rules, trials: int) -> dict[str, float]:
     """How often each rule fails the new model, and how often the gate cannot tell."""
-    tables = list(world.samples(trials))
+    has_auc = any(limit.metric == "auc" for limit in rules.limits)
+    tables = list(world.samples(trials, count=1000 if has_auc else 10))
     plain = decisions(tables, rules, skip_small=True)
     weighed = decisions(tables, rules, confidence=0.95)
     return {
@@ -265,7 +277,7 @@ def main() -> None:
         "equally good": false_alarms(USUAL, rules, given.trials),
         "every rate at its limit": false_alarms(at_the_limits(USUAL), on_rates, given.trials),
     }
-    print(pd.DataFrame(alarms).T.round(3).to_string())
+    print(pd.DataFrame(alarms).T.round(3).to_string(), flush=True)
     limits = {"auc": 0.02, "false_positive_rate": 0.02, "false_negative_rate": 0.05}
     found = {metric: power(metric, size, rules, given.trials) for metric, size in limits.items()}
     print(pd.DataFrame(found).T.to_string())
