@@ -8,13 +8,13 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BACKBONE, MAX_LENGTH
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.encoders import packed_bert
+from rdi_tf.models.encoders import bert_layers, packed_bert
 from rdi_tf.models.encoders.family import Family
 from rdi_tf.models.encoders.presets import family_of, load_checkpoint
 from rdi_tf.models.encoders.tokenizer import Tokenizer, windows
 from rdi_tf.models.labels import distinct_names, order_starting_with
 
-# Version 2 adds labels. A model that needs nothing of it is still written as version 1.
+# Version 2 adds labels and layer settings. A model with neither is still written as version 1.
 FORMAT_VERSION = 2
 
 
@@ -189,9 +189,11 @@ class TextClassifier(keras.Model):
             layers = packed.states(packed.embed(ids), 0, self.backbone.num_layers)[1:]
             return tf.concat(layers[-count:], axis=1)
         outputs = [layer.output for layer in self.backbone.transformer_layers[-count:]]
-        encoder = keras.Model(self.backbone.input, keras.ops.concatenate(outputs, axis=-1))
-        padded = encoder(self._backbone_input(ids, lengths), training=training)
-        return tf.gather_nd(padded, tf.where(tf.sequence_mask(lengths)))
+        encoder = keras.Model(self.backbone.input, outputs)
+        padded = tf.nest.flatten(encoder(self._backbone_input(ids, lengths), training=training))
+        real = tf.where(tf.sequence_mask(lengths))
+        layers = [self.family.readable(self.backbone, tf.gather_nd(x, real)) for x in padded]
+        return tf.concat(layers, axis=1)
 
     @property
     def is_fast(self) -> bool:
@@ -221,8 +223,12 @@ class TextClassifier(keras.Model):
 
     def get_config(self) -> dict[str, Any]:
         """Holds everything but the weights, so that loading needs no download."""
+        newer: dict[str, Any] = {"labels": list(self.labels)} if self.labels else {}
+        if built_in := self.family.built_in:
+            settings = bert_layers.layer_settings(self.backbone)
+            newer |= {"layer_settings": settings} if settings != built_in else {}
         return {
-            "format_version": FORMAT_VERSION if self.labels else 1,
+            "format_version": FORMAT_VERSION if newer else 1,
             "name": self.name,
             "trainable": self.trainable,
             "backbone": keras.saving.serialize_keras_object(self.backbone),
@@ -230,7 +236,7 @@ class TextClassifier(keras.Model):
             "max_length": self.max_length,
             "truncate": self.truncate,
             "fast": self.fast,
-            **({"labels": list(self.labels)} if self.labels else {}),
+            **newer,
         }
 
     @classmethod
@@ -240,4 +246,6 @@ class TextClassifier(keras.Model):
         check_format_version("the classifier", config.pop("format_version"), FORMAT_VERSION)
         for part in ("backbone", "tokenizer"):
             config[part] = keras.saving.deserialize_keras_object(config[part])
+        if settings := config.pop("layer_settings", None):
+            bert_layers.change_layers(config["backbone"], **settings)
         return cls(**config)

@@ -19,14 +19,20 @@ from rdi_tf.storage.hub import is_checkpoint
 def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.Model:
     """Loads a `.keras` file offline, or imports a Hugging Face sequence classifier with its head.
 
-    The latter is a BERT or DistilBERT, as `hf://OWNER/NAME` or a folder. If no label of it has a
-    usual name such as `toxic`, end that with `#LABEL`; of two labels, the default is the second.
+    The latter is a BERT, DistilBERT, RoBERTa, XLM-RoBERTa or ModernBERT, as `hf://OWNER/NAME`,
+    `hf://OWNER/NAME@REVISION` or a folder. If no label of it has a usual name such as `toxic`, end
+    that with `#LABEL`; of two labels, the default is the second, unless its name says harmless.
     """
     path = files.local(path)
     if is_checkpoint(path):
         return import_classifier(path)
     if not Path(path).is_file():
         raise InputError(f"{path}: no such file.")
+    if path.endswith(".keras") and not zipfile.is_zipfile(path):
+        raise InputError(
+            f"{path}: cannot be loaded as a .keras model: its {Path(path).stat().st_size:,} bytes "
+            "are not a whole zip archive. It is truncated, or another kind of file."
+        )
     try:
         return keras.saving.load_model(path, compile=compile)
     except (ValueError, TypeError, KeyError, OSError, zipfile.BadZipFile) as error:

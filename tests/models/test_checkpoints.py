@@ -27,7 +27,7 @@ def small():
     ],
 )
 def test_tokens_match_the_checkpoints_own(small, text, pieces):
-    vocabulary = small[1].get_config()["vocabulary"].split("\n")
+    vocabulary = list(small[1].transformers_files()[0]["model"]["vocab"])
     ids = small[1].tokenize(tf.constant([text])).to_list()[0]
     assert " ".join(vocabulary[i] for i in ids) == pieces
 
@@ -51,7 +51,7 @@ def test_a_transformers_folder_gives_the_hubs_model(small, tmp_path):
         (tmp_path / name).symlink_to(cached)
     backbone, tokenizer = load_checkpoint(str(tmp_path))
     assert (backbone.get_weights()[0] == small[0].get_weights()[0]).all()
-    assert tokenizer.get_config()["vocabulary"] == small[1].get_config()["vocabulary"]
+    assert tokenizer.transformers_files() == small[1].transformers_files()
 
 
 def test_a_kerashub_preset(preset):

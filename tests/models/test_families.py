@@ -8,15 +8,25 @@ import tensorflow as tf
 
 import rdi_tf
 from rdi_tf.models.encoders.presets import FAMILIES, family_of
+from rdi_tf.models.to_transformers import save_transformers
 from rdi_tf.training.fitting import fine_tune
+from tests.models.checkpoints import WIDTH, checkpoint
 
+TEXT_OPS = {
+    "FastWordpieceTokenizeWithOffsets",
+    "NormalizeUTF8",
+    "SentencepieceOp",
+    "SentencepieceTokenizeOp",
+}
 TEXTS = tf.constant(["you are kind", "", "dim people said so . " * 14, "gay", "you are " * 90])
 
 
-@pytest.fixture(params=FAMILIES.values(), ids=list(FAMILIES))
-def model(request, make_classifier):
-    model = make_classifier(request.param.backbone.__name__.removesuffix("Backbone"), layers=3)
-    assert model.family is request.param
+@pytest.fixture(params=FAMILIES)
+def model(request, tmp_path):
+    keras.utils.set_random_seed(0)
+    model = rdi_tf.TextClassifier.from_preset(checkpoint(tmp_path / "in", request.param))
+    model.head.set_weights([np.linspace(-1, 1, WIDTH)[:, None], np.full(1, 0.3)])
+    assert model.family is FAMILIES[request.param]
     return model
 
 
@@ -36,12 +46,28 @@ def test_the_fast_pass_gives_the_backbones_own_logits_and_gradients(model):
         np.testing.assert_allclose(ours, theirs, atol=5e-5, rtol=1e-3)
 
 
-def test_both_passes_take_up_another_activation(model):
-    before = model(TEXTS)
-    model.family.set_activation(model.backbone, keras.activations.tanh)
-    after, model.fast = model(TEXTS), False
-    assert np.abs(after - before).max() > 1e-3
-    np.testing.assert_allclose(model(TEXTS), after, atol=5e-5)
+def test_a_head_trained_here_goes_to_transformers_and_comes_back(model, tmp_path):
+    save_transformers(model, tmp_path / "out")
+    again = rdi_tf.load_model(tmp_path / "out")
+    assert again.max_length == model.max_length
+    np.testing.assert_allclose(again(TEXTS), model(TEXTS), atol=1e-4)
+
+
+def test_a_token_head_accounts_for_the_score(model):
+    model = rdi_tf.TokenClassifier(model.backbone, model.tokenizer)
+    (words,) = model.word_scores(["You are so dim"])
+    expected = tf.sigmoid(model(tf.constant(["You are so dim"])))[0, 0]
+    assert max(score for _, score in words) == pytest.approx(float(expected), abs=1e-6)
+
+
+def test_its_tokenizer_needs_only_ops_that_the_server_links(model):
+    tokenize = tf.function(model.tokenizer.tokenize, autograph=False)
+    graph = tokenize.get_concrete_function(tf.TensorSpec([None], tf.string))
+    assert {op.type for op in graph.graph.get_operations()} - set(dir(tf.raw_ops)) <= TEXT_OPS
+    assert graph(tf.constant([], tf.string)).to_list() == []
+    keras.utils.set_random_seed(0)  # It empties the cache that holds TF.Text's models.
+    invalid, replaced = graph(tf.constant([b"so \xff so", "so \ufffd so"])).to_list()
+    assert invalid == replaced
 
 
 def test_the_tokenizer_finds_words_and_offsets_in_context(model):
@@ -57,9 +83,9 @@ def test_the_tokenizer_finds_words_and_offsets_in_context(model):
 def test_it_trains_in_part_and_loads_again(model, comments, tmp_path):
     layers = [model.backbone.token_embedding, *model.backbone.transformer_layers]
     before = [layer.get_weights()[0] for layer in layers]
-    fine_tune(model, rdi_tf.comment_dataset(comments), 1, 0.01, frozen=0.4)
+    fine_tune(model, rdi_tf.comment_dataset(comments), 1, 0.01, frozen=0.5)
     moved = [(new.get_weights()[0] != old).any() for new, old in zip(layers, before, strict=True)]
-    assert moved == [False, False, True, True]
+    assert moved == [False, False, True]
     model.save(tmp_path / "m.keras")
     np.testing.assert_array_equal(rdi_tf.load_model(tmp_path / "m.keras")(TEXTS), model(TEXTS))
 

@@ -1,112 +1,115 @@
 import json
 
+import ml_dtypes
 import numpy as np
 import pytest
 import safetensors.numpy
+import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.models.to_transformers import save_transformers
+from rdi_tf.models.toxic_label import toxic_label
 from rdi_tf.training.fitting import fine_tune
-
-TOKENS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "you", "are", "dim", "kind", "."]
-TEXTS = ["You are dim.", "Kind 😀", "", "you are kind " * 50]
-KINDS = {
-    "bert": {
-        "config": {
-            "num_hidden_layers": 1, "num_attention_heads": 2, "hidden_size": 8,
-            "intermediate_size": 8, "architectures": ["BertForSequenceClassification"],
-        },
-        "layer": "bert.encoder.layer.0",
-        "dense": [
-            "attention.self.query", "attention.self.key", "attention.self.value",
-            "attention.output.dense", "intermediate.dense", "output.dense",
-        ],
-        "norms": ["attention.output.LayerNorm", "output.LayerNorm"],
-        "pooler": "bert.pooler.dense",
-        "tables": {"word": len(TOKENS), "position": 160, "token_type": 2},
-    },
-    "distilbert": {
-        "config": {
-            "n_layers": 1, "n_heads": 2, "dim": 8, "hidden_dim": 8, "dropout": 0.1,
-            "architectures": ["DistilBertForSequenceClassification"],
-        },
-        "layer": "distilbert.transformer.layer.0",
-        "dense": [*(f"attention.{x}_lin" for x in ("q", "k", "v", "out")), "ffn.lin1", "ffn.lin2"],
-        "norms": ["sa_layer_norm", "output_layer_norm"],
-        "pooler": "pre_classifier",
-        "tables": {"word": len(TOKENS), "position": 160},
-    },
-}  # fmt: skip
+from tests.models.cases import CLASSIFIERS, TEXTS
+from tests.models.checkpoints import checkpoint
 
 
-def checkpoint(folder, kind, labels, **config):
-    """A classifier of width 8 with seeded weights, in the files that Transformers 5 saves."""
-    parts, rng = KINDS[kind], np.random.RandomState(0)
-    shapes = {
-        f"{kind}.embeddings.{name}_embeddings.weight": (rows, 8)
-        for name, rows in parts["tables"].items()
-    }
-    layers = {f"{parts['layer']}.{name}": (8, 8) for name in parts["dense"]}
-    layers |= {f"{parts['layer']}.{name}": (8,) for name in parts["norms"]}
-    layers |= {f"{kind}.embeddings.LayerNorm": (8,), parts["pooler"]: (8, 8)}
-    for name, shape in (layers | {"classifier": (len(labels), 8)}).items():
-        shapes |= {f"{name}.weight": shape, f"{name}.bias": shape[:1]}
-    weights = {name: rng.normal(0, 0.6, shape).astype("f") for name, shape in shapes.items()}
-    safetensors.numpy.save_file(weights, folder / "model.safetensors")
-    usual = {"model_type": kind, "vocab_size": len(TOKENS), "max_position_embeddings": 160}
-    config = usual | parts["config"] | {"id2label": dict(enumerate(labels))} | config
-    (folder / "config.json").write_text(json.dumps(config))
-    vocabulary = {token: TOKENS.index(token) for token in sorted(TOKENS)}
-    (folder / "tokenizer.json").write_text(json.dumps({"model": {"vocab": vocabulary}}))
-    return str(folder)
+def scores(model):
+    logits, _ = model.label_logits_and_features(tf.constant(TEXTS))
+    return dict(zip(model.labels or [model.label], tf.sigmoid(logits).numpy().T, strict=True))
 
 
-# The log odds are those of Transformers 5 on PyTorch, for the same files.
-CASES = [
-    ("bert", ["LABEL_0", "LABEL_1"], {}, "", [-0.0145, -0.025701, -0.059454, -0.00751]),
-    (
-        "distilbert",
-        ["calm", "rude", "spam"],
-        {},
-        "#Rude",
-        [-2.259666, -2.363856, -2.722204, -2.274408],
-    ),
-    (
-        "bert",
-        ["Toxic", "threat"],
-        {"problem_type": "multi_label_classification"},
-        "",
-        [0.466952, 0.471073, 0.491138, 0.460847],
-    ),
-]
+def assert_agree(found, expected):
+    for label, values in found.items():
+        np.testing.assert_allclose(values, expected[label], atol=1e-5)
 
 
-@pytest.mark.parametrize(("kind", "labels", "config", "suffix", "expected"), CASES)
-def test_it_gives_the_checkpoints_own_scores(tmp_path, kind, labels, config, suffix, expected):
-    model = rdi_tf.load_model(checkpoint(tmp_path, kind, labels, **config) + suffix)
-    for model.fast in (True, False):
-        np.testing.assert_allclose(model(np.array(TEXTS, object))[:, 0], expected, atol=1e-5)
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_it_gives_the_checkpoints_own_scores_and_goes_back(name, answers, tmp_path):
+    expected = answers["scores"][name]
+    model = rdi_tf.load_model(checkpoint(tmp_path / "in", **CLASSIFIERS[name]))
+    assert len(model.labels) == (len(expected) if len(expected) > 2 else 0)
+    assert_agree(scores(model), expected)
+
+    copy = model.with_labels(model.labels[::-1]) if model.labels else model.with_dtype("float32")
+    save_transformers(copy, tmp_path / "out")
+    before, after = (json.loads((tmp_path / f"{f}/config.json").read_text()) for f in ("in", "out"))
+    for key in before.keys() - {"rope_parameters"}:
+        assert after[key] == before[key]
+    again = rdi_tf.load_model(tmp_path / "out")
+    assert (again.label, again.max_length) == (copy.label, model.max_length)
+    assert_agree(scores(again), expected)
 
 
 def test_its_head_is_trained_saved_and_loaded(tmp_path, comments):
-    model = rdi_tf.load_model(checkpoint(tmp_path, "bert", ["fine", "toxic"]))
+    model = rdi_tf.load_model(checkpoint(tmp_path, "bert", hidden_act="silu"))
     pooler = model.pooler.kernel.numpy()
     fine_tune(model, rdi_tf.comment_dataset(comments[:8]), 2, 0.01, frozen=0.5)
     assert (model.pooler.kernel.numpy() != pooler).any()
     model.save(tmp_path / "m.keras")
     loaded = rdi_tf.load_model(tmp_path / "m.keras")
-    assert list(rdi_tf.score(loaded, TEXTS)) == list(rdi_tf.score(model, TEXTS))
+    np.testing.assert_array_equal(loaded(tf.constant(TEXTS)), model(tf.constant(TEXTS)))
+
+
+def test_shards_old_names_and_bfloat16_are_read(answers, tmp_path):
+    checkpoint(tmp_path, "bert")
+    weights = safetensors.numpy.load_file(tmp_path / "model.safetensors")
+    (tmp_path / "model.safetensors").unlink()
+    places = {}
+    for number, (name, weight) in enumerate(weights.items()):
+        old = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta")
+        places[old] = f"{number}.safetensors"
+        safetensors.numpy.save_file(
+            {old: weight.astype(ml_dtypes.bfloat16)}, tmp_path / places[old]
+        )
+    (tmp_path / "model.safetensors.index.json").write_text(json.dumps({"weight_map": places}))
+    found = scores(rdi_tf.load_model(tmp_path))["toxic"]
+    np.testing.assert_allclose(found, answers["scores"]["bert"]["toxic"], atol=3e-3)
+    (tmp_path / "3.safetensors").write_bytes(b"\x50\0\0\0\0\0\0\0{")
+    with pytest.raises(rdi_tf.InputError, match=r"3\.safetensors cannot be read"):
+        rdi_tf.load_model(tmp_path)
+
+
+def test_a_backbone_needs_no_pooler_and_no_prefix(tmp_path):
+    checkpoint(tmp_path, "bert", architectures=["BertModel"])
+    weights = safetensors.numpy.load_file(tmp_path / "model.safetensors")
+    kept = {n.removeprefix("bert."): w for n, w in weights.items() if "embed" in n or "layer" in n}
+    safetensors.numpy.save_file(kept, tmp_path / "model.safetensors")
+    table = rdi_tf.TextClassifier.from_preset(tmp_path).backbone.token_embedding.embeddings
+    np.testing.assert_array_equal(table, kept["embeddings.word_embeddings.weight"])
 
 
 @pytest.mark.parametrize(
-    ("config", "suffix", "message"),
+    ("labels", "chosen", "expected"),
     [
-        ({}, "", "its labels are 'a', 'b', 'c'. End its name with #"),
-        ({}, "#d", "its labels are"),
-        ({"architectures": ["BertForMaskedLM"]}, "", "--backbone"),
-        ({"model_type": "roberta"}, "", "not bert or distilbert"),
-        ({"layer_norm_eps": 1e-5}, "", "layer_norm_eps"),
+        (["hate-speech", "no-hate-speech"], None, 0),
+        (["rude", "not rude"], None, 0),
+        (["nothate", "nasty"], None, 1),
+        (["LABEL_0", "LABEL_1"], None, 1),
+        (["toxic", "Identity-Attack"], "identity attack", 1),
     ],
 )
-def test_what_would_give_other_scores_is_refused(tmp_path, config, suffix, message):
+def test_the_main_label_is_told_by_its_name(labels, chosen, expected):
+    assert toxic_label(labels, chosen) == expected
+
+
+@pytest.mark.parametrize(
+    ("family", "config", "suffix", "message"),
+    [
+        ("bert", {}, "", "its labels are 'a', 'b', 'c'. End its name with #"),
+        ("bert", {}, "#d", "its labels are"),
+        ("bert", {"architectures": ["BertForMaskedLM"]}, "", "--backbone"),
+        ("bert", {"model_type": "deberta"}, "", "'deberta', not bert or distilbert or roberta"),
+        ("bert", {"problem_type": "regression"}, "", "problem_type is 'regression'"),
+        ("bert", {"function_to_apply": "sigmoid"}, "", "function_to_apply"),
+        ("bert", {"id2label": {"0": "a", "1": "b"}}, "", "id2label"),
+        ("bert", {"hidden_act": "mish"}, "", "activation is 'mish'"),
+        ("bert", {"intermediate_size": 5}, "", r"dense\.weight has shape \(12, 8\)"),
+        ("roberta", {"position_embedding_type": "relative_key"}, "", "position_embedding_type"),
+        ("distilbert", {"quantization_config": {"bits": 8}}, "", "quantization_config"),
+        ("modernbert", {"rope_scaling": {"rope_type": "yarn"}}, "", "rope_scaling"),
+    ],
+)
+def test_what_would_give_other_scores_is_refused(tmp_path, family, config, suffix, message):
     with pytest.raises(rdi_tf.InputError, match=message):
-        rdi_tf.load_model(checkpoint(tmp_path, "bert", "abc", **config) + suffix)
+        rdi_tf.load_model(checkpoint(tmp_path, family, "abc", **config) + suffix)

@@ -67,3 +67,11 @@ def test_a_newer_format_asks_for_an_upgrade(make_classifier, tmp_path):
             )
     with pytest.raises(rdi_tf.InputError, match=r"format_version 9.*upgrade"):
         rdi_tf.load_model(tmp_path / "new.keras")
+
+
+def test_a_truncated_file_is_called_so(make_classifier, tmp_path):
+    path = tmp_path / "m.keras"
+    make_classifier().save(path)
+    path.write_bytes(path.read_bytes()[:5000])
+    with pytest.raises(rdi_tf.InputError, match=r"5,000 bytes .* It is truncated"):
+        rdi_tf.load_model(path)

@@ -1,22 +1,12 @@
 """BERT."""
 
-from collections.abc import Callable
 from typing import Any
 
 import keras_hub
 import tensorflow as tf
 
-from rdi_tf.models.encoders.family import Family, TransformersLayout
-from rdi_tf.models.encoders.wordpiece import load_word_pieces
-
-FIXED = {"layer_norm_eps": 1e-12, "position_embedding_type": "absolute", "is_decoder": False}
-
-
-def set_activation(backbone: Any, activation: Callable[..., Any]) -> None:
-    """For any stack of KerasHub `TransformerEncoder`s."""
-    for layer in backbone.transformer_layers:
-        # Private, since KerasHub's backbones take no activation and its layers list no sublayers.
-        layer.activation = layer._feedforward_intermediate_dense.activation = activation
+from rdi_tf.models.encoders.bert_layout import POSITIONS, SEGMENTS, SIZES, BertLayout
+from rdi_tf.models.encoders.family import Family
 
 
 def _inputs(ids: tf.Tensor, mask: tf.Tensor) -> dict[str, tf.Tensor]:
@@ -33,17 +23,20 @@ BERT = Family(
     name="BERT",
     model_type="bert",
     backbone=keras_hub.models.BertBackbone,
-    load_tokenizer=load_word_pieces,
     inputs=_inputs,
     token_states=lambda output: output["sequence_output"],
     unused_layers=lambda backbone: [backbone.pooled_dense],
-    set_activation=set_activation,
+    built_in={"activation": "gelu_new", "epsilon": 1e-12},
     packed_embedding=_embed,
-    transformers=TransformersLayout(
-        pooler="bert.pooler.dense",
-        pooler_activation="tanh",
-        output="classifier",
-        activation_key="hidden_act",
-        fixed=FIXED,
+    transformers=BertLayout(
+        architecture="BertForSequenceClassification",
+        prefix="bert",
+        tokenizer_class="BertTokenizer",
+        pooler_name="bert.pooler.dense",
+        sizes=SIZES | {"num_segments": ("type_vocab_size", 2)},
+        tables=lambda backbone: {
+            POSITIONS: backbone.position_embedding.position_embeddings,
+            SEGMENTS: backbone.segment_embedding.embeddings,
+        },
     ),
 )

@@ -5,30 +5,48 @@ from typing import Any
 import keras_hub
 import tensorflow as tf
 
-from rdi_tf.models.encoders import bert
-from rdi_tf.models.encoders.family import Family, TransformersLayout
-from rdi_tf.models.encoders.wordpiece import load_word_pieces
+from rdi_tf.models.encoders.bert_layout import POSITIONS, SIZES, BertLayout
+from rdi_tf.models.encoders.family import Family
+from rdi_tf.models.encoders.transformers_weights import Variables
 
 
-def _embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
+def tables(backbone: Any) -> Variables:
+    """For any backbone that starts with a `TokenAndPositionEmbedding`."""
+    return {POSITIONS: backbone.embeddings.position_embedding.position_embeddings}
+
+
+def embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
+    """The packed embedding of such a backbone."""
     x = tf.gather(backbone.token_embedding.embeddings.value, ids)
-    table = backbone.embeddings.position_embedding.position_embeddings
-    return x + tf.gather(table.value, positions)
+    return x + tf.gather(tables(backbone)[POSITIONS].value, positions)
 
 
 DISTILBERT = Family(
     name="DistilBERT",
     model_type="distilbert",
     backbone=keras_hub.models.DistilBertBackbone,
-    load_tokenizer=load_word_pieces,
-    inputs=lambda ids, mask: {"token_ids": ids, "padding_mask": mask},
-    set_activation=bert.set_activation,
-    packed_embedding=_embed,
-    transformers=TransformersLayout(
-        pooler="pre_classifier",
+    built_in={"activation": "gelu", "epsilon": 1e-12},
+    packed_embedding=embed,
+    transformers=BertLayout(
+        architecture="DistilBertForSequenceClassification",
+        prefix="distilbert",
+        tokenizer_class="BertTokenizer",
+        pooler_name="pre_classifier",
         pooler_activation="relu",
-        output="classifier",
+        sizes=SIZES
+        | {
+            "num_layers": ("n_layers", 6),
+            "num_heads": ("n_heads", 12),
+            "hidden_dim": ("dim", 768),
+            "intermediate_dim": ("hidden_dim", 3072),
+        },
         activation_key="activation",
-        fixed=bert.FIXED,
+        epsilon_key=None,
+        stack="transformer.layer",
+        sublayers=(
+            *(f"attention.{part}_lin" for part in ("q", "k", "v", "out")),
+            *("sa_layer_norm", "ffn.lin1", "ffn.lin2", "output_layer_norm"),
+        ),
+        tables=tables,
     ),
 )

@@ -1,34 +1,77 @@
 """The record of everything that differs between two kinds of encoder."""
 
+import abc
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import keras
-import keras_hub
 import tensorflow as tf
 
 from rdi_tf.models.encoders.packed_bert import Embed
-from rdi_tf.models.encoders.tokenizer import Tokenizer
+from rdi_tf.models.encoders.transformers_weights import Tensors, Variables
+
+Config = dict[str, Any]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class TransformersLayout:
-    """How Transformers stores a family's sequence classifier.
+class TransformersLayout(abc.ABC):
+    """How Transformers stores a family's sequence classifier: encoder, pooler and output layer.
 
     Attributes:
-        pooler: The name of the dense layer that reads the first token.
-        pooler_activation: Its activation, as Keras names it.
+        architecture: The classifier's class.
+        prefix: Of the names of the encoder's weights.
         output: The name of the dense layer that gives the logits.
-        activation_key: The key of config.json that names the encoder's activation.
-        fixed: The keys of config.json for which the backbone has one value built in.
+        tokenizer_class: The one to take if a checkpoint names none.
+        pooler_defaults: The keys of config.json that shape the pooler.
     """
 
-    pooler: str
-    pooler_activation: str
-    output: str
-    activation_key: str
-    fixed: Mapping[str, Any]
+    architecture: str
+    prefix: str
+    output: str = "classifier"
+    tokenizer_class: str | None = None
+    pooler_defaults: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+
+    @abc.abstractmethod
+    def build(self, kind: type, config: Config, **options: Any) -> Any:
+        """A backbone of class `kind`, or a ValueError that names a key that it cannot honour."""
+
+    @abc.abstractmethod
+    def load(self, backbone: Any, config: Config, tensors: Tensors) -> None:
+        """Gives the backbone a checkpoint's weights."""
+
+    @abc.abstractmethod
+    def save(self, backbone: Any, pad_id: int) -> tuple[Config, Tensors]:
+        """Inverts `build` and `load`. The tensors' names have their prefix."""
+
+    @abc.abstractmethod
+    def pooler(self, backbone: Any, options: Config) -> keras.layers.Layer:
+        """A built layer for what lies between the encoder and the output layer."""
+
+    @abc.abstractmethod
+    def pooler_variables(self, pooler: Any) -> Variables:
+        """Its weights, under their full names."""
+
+    @abc.abstractmethod
+    def pass_through(self, backbone: Any) -> "PassThrough":
+        """A pooler for a classifier that has none."""
+
+
+@dataclasses.dataclass(frozen=True)
+class PassThrough:
+    """A pooler that turns the first token's state `x` into `scale * x + shift`.
+
+    Attributes:
+        tensors: Its weights, and any of the encoder's that they replace.
+        config: Its keys of config.json.
+        scale: What the output layer has to divide by.
+        shift: What it has to take away.
+    """
+
+    tensors: Tensors
+    config: Config = dataclasses.field(default_factory=dict)
+    scale: float = 1.0
+    shift: float = 0.0
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -42,24 +85,32 @@ class Family:
         name: For messages.
         model_type: As in a Transformers config.json.
         backbone: The backbone's class.
-        load_backbone: From a checkpoint's name, and `dropout` and `dtype` as keywords.
-        load_tokenizer: From a checkpoint's name.
         inputs: From `[n, l]` ids and their mask of zeros and ones, to the backbone's input.
         token_states: From the backbone's output to its `[n, l, width]` part.
+        readable: From a backbone and one of its layers' outputs, to what a head should read.
         unused_layers: Those of a backbone that no head reads, and that are therefore never trained.
-        set_activation: Replaces the activation of a backbone's feed-forward layers.
+        built_in: The `layer_settings` that the backbone's class fixes, and its config leaves out.
         packed_embedding: The start of the faster pass. None if that does not fit the family.
-        transformers: The layout of an imported classifier.
+        transformers: The layout of a checkpoint.
     """
 
     name: str
     model_type: str
     backbone: type
-    load_backbone: Callable[..., Any] = keras_hub.models.Backbone.from_preset
-    load_tokenizer: Callable[[str], Tokenizer]
-    inputs: Callable[[tf.Tensor, tf.Tensor], dict[str, tf.Tensor]]
+    inputs: Callable[[tf.Tensor, tf.Tensor], dict[str, tf.Tensor]] = lambda ids, mask: {
+        "token_ids": ids,
+        "padding_mask": mask,
+    }
     token_states: Callable[[Any], tf.Tensor] = lambda output: output
+    readable: Callable[[Any, tf.Tensor], tf.Tensor] = lambda backbone, states: states
     unused_layers: Callable[[Any], Sequence[keras.layers.Layer]] = lambda backbone: ()
-    set_activation: Callable[[Any, Callable[..., Any]], None]
+    built_in: Mapping[str, Any] | None = None
     packed_embedding: Embed | None = None
     transformers: TransformersLayout
+
+
+def refuse_others(config: Config, fixed: Mapping[str, Any]) -> None:
+    """Refuses a config.json that gives any of these keys another value."""
+    for name, usual in fixed.items():
+        if config.get(name) is not None and (config[name] or None) != (usual or None):
+            raise ValueError(f"its {name} is {config[name]!r}, which is not supported")

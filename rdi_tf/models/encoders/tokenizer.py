@@ -1,6 +1,6 @@
 """What a classifier asks of any tokenizer, and the windows that it cuts from the tokens."""
 
-from typing import Protocol
+from typing import Any, Protocol
 
 import tensorflow as tf
 
@@ -24,6 +24,9 @@ class Tokenizer(Protocol):
 
     def ids_of_word(self, word: str) -> list[int]:
         """The known tokens that spell all of `word` alone, at any place in a sentence."""
+
+    def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """A tokenizer.json that gives the same ids, and the settings that go with it."""
 
 
 def windows(

@@ -1,18 +1,19 @@
-"""BERT's WordPiece tokenisation, in ops that TF Serving links."""
+"""WordPiece tokenisation from a bare vocabulary, as KerasHub's presets and format 1 have it."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import keras
-import keras_hub
 import tensorflow as tf
 import tensorflow_text
 
 from rdi_tf.errors import InputError
-from rdi_tf.models.encoders.transformers_files import transformers_file, transformers_json
+from rdi_tf.models.encoders.tokenization.definitions import from_tokens
+from rdi_tf.models.encoders.tokenization.normalizers import INVISIBLE
+from rdi_tf.models.encoders.tokenization.resolving import resolve
 
 # BERT deletes these, where TF.Text would turn them into a space and so split the word.
-_INVISIBLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\p{Cf}\p{Co}\x{fffd}]"
+_INVISIBLE = f"[{INVISIBLE}]"
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -60,6 +61,13 @@ class WordPieces(keras.layers.Layer):
         pieces: list[int] = self.tokenize(tf.constant([word])).flat_values.numpy().tolist()
         return pieces if len(pieces) == 1 and pieces != [self.unknown_id] else []
 
+    def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """What tokenizer.json and tokenizer_config.json hold."""
+        tokens = self._vocabulary.split("\n")
+        options = {"do_lower_case": self.lowercase, "split_special_tokens": True}
+        definition, settings = resolve(from_tokens(tokens), options, "BertTokenizer", len(tokens))
+        return definition | {"added_tokens": []}, settings
+
     def get_config(self) -> dict[str, Any]:
         """Keeps the vocabulary in the config, so that a saved model loads offline."""
         return {**super().get_config(), "vocabulary": self._vocabulary, "lowercase": self.lowercase}
@@ -68,23 +76,3 @@ class WordPieces(keras.layers.Layer):
     def from_config(cls, config: dict[str, Any]) -> "WordPieces":
         """Inverts `get_config`."""
         return cls(**{**config, "vocabulary": config["vocabulary"].split("\n")})
-
-
-def load_word_pieces(name: str) -> WordPieces:
-    """The tokenizer of a KerasHub preset, `hf://` name or folder."""
-    # KerasHub needs `tokenizer_config.json`, which Google's small BERTs lack, and `vocab.txt`,
-    # which Transformers 5 no longer writes. So a Transformers checkpoint is read directly.
-    if vocabulary_file := transformers_file(name, "vocab.txt"):
-        tokens = vocabulary_file.read_text(encoding="utf-8").rstrip("\n").split("\n")
-    elif "model" in (whole := transformers_json(name, "tokenizer.json")):
-        if whole["model"].get("type", "WordPiece") != "WordPiece":
-            raise ValueError(f"its tokenizer is {whole['model']['type']}, not WordPiece")
-        tokens = sorted(whole["model"]["vocab"], key=whole["model"]["vocab"].get)
-    else:
-        preset = keras_hub.tokenizers.Tokenizer.from_preset(name)
-        return WordPieces(preset.get_vocabulary(), preset.lowercase)
-    config = transformers_json(name, "tokenizer_config.json")
-    lowercase = config.get("do_lower_case", True)
-    if config.get("strip_accents") not in (None, lowercase):
-        raise ValueError("its tokenizer sets strip_accents apart from do_lower_case")
-    return WordPieces(tokens, lowercase)

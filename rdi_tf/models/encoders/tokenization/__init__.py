@@ -1,0 +1,1 @@
+"""Runs the `tokenizer.json` of a Transformers checkpoint in ops that TF Serving links."""
