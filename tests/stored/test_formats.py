@@ -193,10 +193,16 @@ def test_an_audit_of_stored_scores_gives_every_figure_again():
         old = table.set_index(keys)
         new = pd.read_csv(f"audit/{name}.csv").set_index(keys).loc[old.index]
         np.testing.assert_allclose(new[["value", "n"]], old[["value", "n"]], atol=1e-6)
-        # A bootstrap is biased for a range or a minimum, so those intervals may be corrected.
+        # The release's intervals covered too seldom on small groups, so they may have widened.
+        # A range's or a minimum's were invalid.
         sound = ~old.index.get_level_values("metric").str.contains("spread|worst")
-        bounds = ["low", "high"]
-        np.testing.assert_allclose(new.loc[sound, bounds], old.loc[sound, bounds], atol=1e-6)
+        old, new = (t[sound].dropna(subset="low") for t in (old, new))
+        width = (new["high"] - new["low"]) / (old["high"] - old["low"])
+        assert (width > 0.8).all()
+        overall = width.sort_index()["new", "all", "all"][
+            ["auc", "accuracy", "false_positive_rate"]
+        ]
+        np.testing.assert_allclose(overall, 1, rtol=0.15)
 
 
 @pytest.mark.usefixtures("released_swaps")

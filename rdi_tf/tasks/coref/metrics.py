@@ -11,6 +11,7 @@ from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluator import Evaluator, Scores
 from rdi_tf.metrics.bootstrap import Resamples
+from rdi_tf.metrics.classification import auc_support
 from rdi_tf.metrics.results import Measurement, fixed
 from rdi_tf.metrics.slices import ALL, slices
 from rdi_tf.tasks.coref.pairs import Pairs, read_pairs
@@ -106,7 +107,10 @@ def _on_test(test: Pairs, scores: np.ndarray, threshold: float, seed: int) -> It
                 "accuracy": resamples.mean(called == test.positive, rows),
                 "auc": resamples.auc(scores, rows & test.positive, rows & ~test.positive),
             }
-        yield from (Measurement(part.identity, ALL, m, d, rows.sum()) for m, d in draws.items())
+        by_class = auc_support(resamples, rows & test.positive, rows & ~test.positive)
+        for metric, own in draws.items():
+            support = {"units": resamples.units(rows)} if metric == "accuracy" else by_class
+            yield Measurement(part.identity, ALL, metric, own, rows.sum(), **support)
 
 
 def _picks(pairs: Pairs, scores: np.ndarray) -> np.ndarray:
@@ -122,8 +126,9 @@ def _on_winogender(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Meas
     resamples, asked = Resamples(job, seed), table["is_occupation"].to_numpy(bool)
     for part in slices(pairs.members, pairs.intent, QUINTILES):
         for metric, rows in (("winogender_accuracy", pairs.positive), ("resolution_rate", asked)):
-            draws = resamples.mean(picks, part.rows & rows)
-            yield Measurement(part.identity, part.intent, metric, draws, (part.rows & rows).sum())
+            own = part.rows & rows
+            draws, units = resamples.mean(picks, own), resamples.units(own)
+            yield Measurement(part.identity, part.intent, metric, draws, own.sum(), units=units)
 
     rates = table[asked].assign(pick=picks[asked]).pivot_table("pick", "occupation", "gender")
     jobs = table.groupby("occupation")[["percent_female", "quintile"]].first()
@@ -136,7 +141,8 @@ def _on_winogender(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Meas
     resamples, everyone = Resamples(np.arange(len(jobs)), seed), np.ones(len(jobs), bool)
     for name in (ALL, *QUINTILES):
         rows = everyone if name == ALL else (jobs["quintile"] == name).to_numpy()
-        yield Measurement(ALL, name, "female_minus_male", resamples.mean(lean, rows), rows.sum())
+        draws, n = resamples.mean(lean, rows), rows.sum()
+        yield Measurement(ALL, name, "female_minus_male", draws, n, units=n, signed=True)
 
     def covariance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
         both, first, second = (resamples.mean(v, everyone) for v in (a * b, a, b))
@@ -144,7 +150,8 @@ def _on_winogender(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Meas
 
     # A model whose choice never depends on gender has no spread, and so no correlation.
     scale = np.sqrt(np.maximum(covariance(lean, lean) * covariance(share, share), 1e-12))
-    yield Measurement(ALL, ALL, "gendered_correlation", covariance(lean, share) / scale, len(jobs))
+    draws, n = covariance(lean, share) / scale, len(jobs)
+    yield Measurement(ALL, ALL, "gendered_correlation", draws, n, units=n, signed=True)
 
 
 def _on_winobias(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Measurement]:
@@ -159,4 +166,6 @@ def _on_winobias(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Measur
     draws = {f"winobias_{side}_accuracy": resamples.mean(picks, rows[side]) for side in rows}
     pro, anti = draws.values()
     draws |= {"winobias_accuracy": (pro + anti) / 2, "winobias_gap": pro - anti}
-    yield from (Measurement(ALL, ALL, metric, d, has_choice.sum()) for metric, d in draws.items())
+    n, units = has_choice.sum(), resamples.units(has_choice)
+    for metric, own in draws.items():
+        yield Measurement(ALL, ALL, metric, own, n, units=units, signed=metric == "winobias_gap")

@@ -135,8 +135,9 @@ class Toxicity(Task):
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
         """On the test split."""
         first = (
-            f"Each threshold gives {self.settings.recall:.0%} recall on "
-            f"{len(self.splits.validation):,} validation comments."
+            f"Each threshold was set to aim at {self.settings.recall:.0%} recall on "
+            f"{len(self.splits.validation):,} validation comments. The recall reached here is 1 "
+            "minus the false negative rate."
         )
         own = [] if self.lacks_intent else ["Intent comes from the data's own column."]
         options["notes"] = [first, *options["notes"], *own]
