@@ -6,16 +6,19 @@ import pandas as pd
 
 from rdi_tf.metrics.slices import ALL
 from rdi_tf.reports.outcomes import outcome_table
-from rdi_tf.reports.verdict import Wording, findings, verdict
+from rdi_tf.reports.verdict import Wording, findings, main_label, verdict
 
 if TYPE_CHECKING:
-    from rdi_tf.evaluation.evaluation import Evaluation
     from rdi_tf.workflows.gate import Decision
 
 
 def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> str:
-    """A table of the first model and the last, and the verdict."""
+    """A table of the first model and the last, and the verdict. Both are of the main label."""
+    metrics, changes = main_label(metrics, changes)
     found = findings(metrics, changes, wording)
+    has_labels = wording.accuracy[0] in set(metrics["metric"])
+    if not found and not has_labels:
+        return ""
     first, last = metrics["model"].iloc[[0, -1]]
     left, right = (max(len(name) + 2, 7) for name in (first, last))
     width = max([32, *(len(f.title) for f in found)])
@@ -27,17 +30,7 @@ def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) ->
     outcomes = outcome_table(metrics)
     if outcomes and any(f.metric.endswith("_hate_caught") for f in found):
         lines.append(outcomes.note)
-    return "\n".join([*lines, "", verdict(found, first, last, wording)])
-
-
-def advice(evaluation: "Evaluation") -> str:
-    """The largest gap, the diagnosis, and what was assumed."""
-    lines = [
-        f"Largest gap: {gap['metric'].replace('_', ' ')} of {gap['rate']:.1%} for identity="
-        f"{gap['identity']}, intent={gap['intent']}, against {gap['elsewhere']:.1%} elsewhere."
-        for gap in evaluation.priorities.head(1).to_dict("records")
-    ]
-    return "\n".join([*lines, evaluation.diagnosis, "", *evaluation.notes])
+    return "\n".join([*lines, "", verdict(found, first, last, wording) if has_labels else ""])
 
 
 def decision(made: "Decision") -> str:

@@ -6,27 +6,13 @@ import weakref
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation.evaluator import is_keras_model
+from rdi_tf.metrics.scored import Scored as Scored
+from rdi_tf.reports.next_step import NextStep
 from rdi_tf.reports.page import Widget
-
-
-@dataclasses.dataclass(frozen=True)
-class Scored:
-    """What TFMA is run on: rows without their text, and each model's scores of them."""
-
-    positive: np.ndarray
-    members: pd.DataFrame
-    intent: np.ndarray
-    scores: Mapping[str, np.ndarray]
-
-    @classmethod
-    def of(cls, rows: Examples, scores: Mapping[str, np.ndarray]) -> "Scored":
-        """Takes the labels and both attributes of `rows`."""
-        return cls(rows.positive, rows.members, rows.intent, scores)
+from rdi_tf.reports.report import Report
 
 
 class KerasModels(weakref.WeakValueDictionary[str, Any]):
@@ -49,7 +35,7 @@ class Evaluation:
     Attributes:
         metrics: The table of `metrics.csv`.
         changes: The same columns, for each later model minus the first.
-        thresholds: By model. A comment is flagged when its score is above it.
+        thresholds: By model, for the main label. A comment is flagged when its score is above it.
         priorities: Where the last model errs more often than elsewhere, the worst first.
         correlations: Of identity, label and intent in the comments.
         swaps: Comments and their swapped copies, with each model's scores.
@@ -57,6 +43,12 @@ class Evaluation:
         data: A sentence on the comments.
         notes: Those that the report shows.
         report: The page that `evaluate` wrote. `measure` draws none until `to_html` is called.
+        summary: The report's opening sentences: who is wronged, and how often.
+        terms: Each identity term's effect on each model's score, the highest first.
+        errors: Every wrong decision on the main label, with its comment.
+        contrast_scores: The pairs of `contrast`, with each model's scores.
+        drift: Each group's rates against those of the `earlier` period.
+        label_thresholds: By model, then by the name of each label.
         scored: The labels, slices and scores behind the tables.
         models: The Keras models that were measured, for an export to find its own results.
         render: Draws the page.
@@ -79,6 +71,14 @@ class Evaluation:
     notes: Sequence[str] = dataclasses.field(default=(), repr=False)
     report: str = dataclasses.field(default="", repr=False)
     _: dataclasses.KW_ONLY
+    summary: str = dataclasses.field(default="", repr=False)
+    terms: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    errors: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    contrast_scores: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    drift: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    label_thresholds: dict[str, dict[str, float]] = dataclasses.field(
+        default_factory=dict, repr=False
+    )
     scored: Scored | None = dataclasses.field(default=None, repr=False)
     models: Mapping[str, Any] = dataclasses.field(default_factory=dict, repr=False)
     render: Callable[[Widget | None], str] | None = dataclasses.field(default=None, repr=False)
@@ -95,3 +95,10 @@ class Evaluation:
             '<iframe sandbox="allow-scripts" style="width: 100%; height: 800px; border: 0" '
             f'srcdoc="{html.escape(self.to_html())}"></iframe>'
         )
+
+
+def with_next_step(evaluation: Evaluation, step: NextStep) -> Evaluation:
+    """The same findings of `measure`, with other advice."""
+    assert isinstance(evaluation.render, Report)
+    report = dataclasses.replace(evaluation.render, next_step=step)
+    return dataclasses.replace(evaluation, render=report, summary=report.summary)

@@ -27,13 +27,16 @@ class Evaluator(Protocol):
 
 def score_texts(evaluator: Evaluator, name: str, model: Any, progress: bool) -> Scores:
     """Scores the evaluator's texts with a Keras model, or a function from strings to scores."""
+    return score_lists(scorer_of(model, name), evaluator.texts, name, progress)
+
+
+def scorer_of(model: Any, name: str) -> BatchScorer:
+    """Takes a Keras model, a function from strings to scores, or a scorer."""
     if is_keras_model(model):
         from rdi_tf.models.scorer import Scorer
 
-        model = Scorer(model)
-    elif not isinstance(model, BatchScorer):
-        model = FunctionScorer(model, name)
-    return score_lists(model, evaluator.texts, name, progress)
+        return Scorer(model)
+    return model if isinstance(model, BatchScorer) else FunctionScorer(model, name)
 
 
 def is_keras_model(model: Any) -> bool:

@@ -10,13 +10,16 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation.evaluator import Evaluator, Scores
 from rdi_tf.evaluation.suites import Suite
 from rdi_tf.metrics.bootstrap import Resamples, resamples_of
-from rdi_tf.metrics.classification import measure, measure_slices
+from rdi_tf.metrics.classification import measure, measure_slices, share
 from rdi_tf.metrics.counterfactual import Probes
-from rdi_tf.metrics.results import Measurement
+from rdi_tf.metrics.own_pairs import PairProbe
+from rdi_tf.metrics.results import Measurement, fixed
+from rdi_tf.metrics.scored import FLAGS, UNCLEAR
 from rdi_tf.metrics.slices import ALL, Slice, intersections_of, slices
 
 
@@ -25,12 +28,14 @@ class TextEvaluator(Evaluator):
 
     Args:
         test: The rows. If they have no identity columns, identities are found by their terms.
+            If they have no labels, each slice gets its flag rate in place of its errors.
         templates: Supplies the counterfactuals.
         seed: Of the counterfactuals and the bootstrap.
         intersections: Also slice by pairs of identities.
         bootstrap: False gives the real rows' metrics without resamples.
         most_swaps: Caps the sample of swapped rows below its usual size.
         suites: More sentences, of which the headline metrics are measured.
+        contrast: The user's own pairs.
     """
 
     def __init__(
@@ -43,11 +48,12 @@ class TextEvaluator(Evaluator):
         bootstrap: bool = True,
         most_swaps: int | None = None,
         suites: Sequence[Suite] = (),
+        contrast: Contrast | None = None,
     ) -> None:
-        self._suites = suites
+        self._suites, self._contrast = suites, contrast
         self.test = with_identities(test, templates)
         self._templates, self._seed, self._most_swaps = templates, seed, most_swaps
-        members, given = self.test.members, set(test.intent) - {""}
+        members, given = self.test.members, set(test.intent) - {"", UNCLEAR}
         intents = sorted(given | {*templates.intents}) if given else []
         self._slices = list(slices(members, test.intent, intents))
         both = intersections_of(members) if intersections else pd.DataFrame()
@@ -61,7 +67,13 @@ class TextEvaluator(Evaluator):
     def texts(self) -> dict[str, Any]:
         """The rows' own text, then the counterfactuals and the suites."""
         suites = {suite.name: suite.text for suite in self._suites}
-        return {"test": self.test.text, **self._probes.texts, **suites}
+        own = {} if self._contrast is None else {"contrast": self._own_pairs.texts}
+        return {"test": self.test.text, **self._probes.texts, **suites, **own}
+
+    @property
+    def pairs(self) -> dict[str, np.ndarray]:
+        """The rows of each intersection."""
+        return {part.identity: part.rows for part in self._pairs}
 
     @property
     def slices(self) -> list[Slice]:
@@ -77,8 +89,15 @@ class TextEvaluator(Evaluator):
     def measure(self, scores: Scores, threshold: float) -> list[Measurement]:
         """Scores of `test` alone, such as stored ones, get no counterfactual metrics."""
         real, positive = scores["test"], self.test.positive
-        found = measure(real, positive, threshold, self._slices, self._resamples)
-        found += measure_slices(real, positive, threshold, self._pairs, self._resamples)
+        if self.test.labelled.any():
+            found = measure(real, positive, threshold, self._slices, self._resamples)
+            found += measure_slices(real, positive, threshold, self._pairs, self._resamples)
+        else:
+            flagged = real > threshold
+            found = [Measurement(ALL, ALL, "threshold", fixed(threshold), len(real))]
+            found += [share(FLAGS, flagged, p, p.rows, self._resamples) for p in self.slices]
+        if "contrast" in scores:
+            found += self._own_pairs.measure(scores["contrast"], threshold)
         if "swaps" in scores:
             found += self._probes.measure(scores, threshold, self._slices)
             for suite in self._suites:
@@ -95,6 +114,16 @@ class TextEvaluator(Evaluator):
         for name, own in asked.items():
             table[f"{name}:before"], table[f"{name}:after"] = own["test"][probe.rows], own["swaps"]
         return table
+
+    def own_pairs(self, scores: Mapping[str, Scores]) -> pd.DataFrame:
+        """The user's pairs, with the scores of each model that could be asked."""
+        asked = {name: own["contrast"] for name, own in scores.items() if "contrast" in own}
+        return self._own_pairs.table(asked) if asked else pd.DataFrame()
+
+    @functools.cached_property
+    def _own_pairs(self) -> PairProbe:
+        assert self._contrast is not None
+        return PairProbe(self._contrast, self._seed)
 
     @functools.cached_property
     def _probes(self) -> Probes:

@@ -12,10 +12,13 @@ import pandas as pd
 
 from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.evaluation import Evaluation, Scored
+from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.metrics.scored import Scored
 from rdi_tf.reports.page import Widget, save_page
 from rdi_tf.storage.mirror import mirrored
 from rdi_tf.tfma import EVENT_FILE
+
+SUMMARY = "summary.txt"
 
 
 def check_beam_options(beam_options: str | None, tfma: bool) -> None:
@@ -39,7 +42,8 @@ def write_evaluation(
 ) -> Evaluation:
     """Writes `metrics.csv`, `changes.csv`, `report.html`, and `NAME.csv` for any other `tables`.
 
-    With `tfma`, it also writes `tfma/`, for which `tfma_options` go to `run_tfma`.
+    With `tfma` and labels, it also writes `tfma/`, for which `tfma_options` go to `run_tfma`. Any
+    summary goes in `summary.txt`.
 
     Returns:
         The evaluation, with the page as its `report`.
@@ -48,16 +52,31 @@ def write_evaluation(
     assert evaluation.render is not None
     tables = {"metrics": evaluation.metrics, "changes": evaluation.changes, **(tables or {})}
     with mirrored(out) as folder:
-        if tfma:
+        if tfma and evaluation.scored.labelled:
             widget = _write_tfma(folder, evaluation.scored, evaluation.thresholds, tfma_options)
         else:
             widget = None
             remove_tfma_output(folder)
         for name, table in tables.items():
             write_table(table, folder / f"{name}.csv")
+        if evaluation.summary:
+            save_page(folder / SUMMARY, f"{evaluation.summary}\n")
         page = evaluation.render(widget)
         save_page(folder / "report.html", page)
     return dataclasses.replace(evaluation, report=page)
+
+
+def further_tables(evaluation: Evaluation) -> dict[str, pd.DataFrame]:
+    """Those that `measure` filled, by the names of their files."""
+    assert evaluation.scored is not None
+    tables = {"terms": evaluation.terms}
+    if evaluation.scored.labelled:
+        tables["errors"] = evaluation.errors
+    if not evaluation.contrast_scores.empty:
+        tables["contrast_scores"] = evaluation.contrast_scores
+    if not evaluation.drift.empty:
+        tables["drift"] = evaluation.drift
+    return tables
 
 
 def remove_tfma_output(folder: Path) -> None:
@@ -75,7 +94,7 @@ def _write_tfma(
 
     inputs = {}
     for number, (name, scores) in enumerate(rows.scores.items(), 1):
-        target = folder / "tfma" / _folder_name(name, number)
+        target = folder / "tfma" / folder_name(name, number)
         result = run.run_tfma(
             scores, rows.positive, rows.members, rows.intent, thresholds[name], target, **options
         )
@@ -84,7 +103,7 @@ def _write_tfma(
     return Widget(inputs, run.widget_script(), config.has_fairness_indicators())
 
 
-def _folder_name(name: str, number: int) -> str:
+def folder_name(name: str, number: int) -> str:
     """A model's own name, unless a path could not hold it."""
     if re.fullmatch(r"\w[\w.+ -]{0,99}", name):
         return name

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from rdi_tf._version import __version__
-from rdi_tf.metrics.results import with_interval
+from rdi_tf.metrics.results import by_label, with_interval
 from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.labels import label_table
 from rdi_tf.reports.outcomes import outcome_table
 from rdi_tf.reports.rendering import render
 from rdi_tf.reports.verdict import Wording
@@ -63,17 +64,19 @@ def model_card(
 
 
 def _tables(results: CardResults) -> dict[str, Any]:
-    rows, wording = results.metrics.to_dict("records"), results.wording
+    main, *_ = by_label(results.metrics).values()
+    rows, wording = main.to_dict("records"), results.wording
     cells = {(row["identity"], row["intent"], row["metric"]): with_interval(row) for row in rows}
-    outcomes = outcome_table(results.metrics)
+    outcomes = outcome_table(main)
     return {
         "data": results.data,
         "notes": [*results.notes, outcomes.note] if outcomes else results.notes,
         "headlines": {
             wording.headlines[metric][0]: cells[ALL, ALL, metric]
-            for metric in wording.shown(set(results.metrics["metric"]))
+            for metric in wording.shown(set(main["metric"]))
             if (ALL, ALL, metric) in cells
         },
+        "labels": label_table(results.metrics),
         "titles": [wording.headlines[metric][0] for metric in wording.sliced],
         "slices": [
             (

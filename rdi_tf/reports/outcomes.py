@@ -34,6 +34,11 @@ def outcome_headlines(source: str) -> dict[str, tuple[str, bool]]:
     }
 
 
+def outcome_meanings(source: str) -> dict[str, str]:
+    """The same three, as `Wording.meanings` holds them."""
+    return {f"{source}_{kind}": f"The share of {words}." for kind, (*_, words) in _KINDS.items()}
+
+
 @dataclasses.dataclass(frozen=True)
 class OutcomeTable:
     """The outcomes of the models that could be asked.

@@ -43,6 +43,7 @@ def comparison(
     widget: Widget | None,
 ) -> dict[str, Any]:
     """The parts of `page.html.jinja` that follow from the tables and the `widget`."""
+    metrics, changes = verdict.main_label(metrics, changes)
     models = list(metrics["model"].unique())
     compared = list(dict.fromkeys([models[0], models[-1]]))
     found = verdict.findings(metrics, changes, wording)
@@ -62,6 +63,7 @@ def comparison(
         "rows": int(cut["n"].iloc[0]),
         "verdict": verdict.verdict(found, models[0], models[-1], wording),
         "findings": found,
+        "meanings": wording.meanings,
         "headlines": {name: against_first(name) for name in models[:0:-1] or models},
         "thresholds": dict(zip(cut["model"], cut["value"], strict=True)),
         "widget": widget,

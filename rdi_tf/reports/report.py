@@ -1,5 +1,6 @@
 """The report on toxicity classifiers."""
 
+import dataclasses
 import difflib
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,77 +11,147 @@ from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.metrics.choice import Choice
 from rdi_tf.metrics.classification import MIN_ROWS_PER_CLASS
 from rdi_tf.metrics.diagnosis import Diagnosis
-from rdi_tf.metrics.priorities import Priority
+from rdi_tf.metrics.priorities import FALSE_FLAGS, MISSES, Priority
 from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS
+from rdi_tf.metrics.scored import FLAGS
 from rdi_tf.metrics.slices import ALL, is_intersection
-from rdi_tf.reports.charts import slice_chart, trade_off_chart
+from rdi_tf.reports import explorer
+from rdi_tf.reports.labels import label_table
+from rdi_tf.reports.lead import Evidence, lead
+from rdi_tf.reports.next_step import NextStep
 from rdi_tf.reports.outcomes import outcome_table
 from rdi_tf.reports.page import Widget, comparison
+from rdi_tf.reports.plots import Plot, group_plot, slice_plot
 from rdi_tf.reports.rendering import render
 from rdi_tf.reports.top_words import TopWords
-from rdi_tf.reports.verdict import TOXICITY
+from rdi_tf.reports.verdict import TOXICITY, main_label
 
 _PAIRS_SHOWN = 8
 _WORDS_AROUND_A_CHANGE = 14
 
 
-def render_report(
-    metrics: pd.DataFrame,
-    changes: pd.DataFrame,
-    widget: Widget | None,
-    *,
-    pairs: pd.DataFrame,
-    gaps: Sequence[Priority],
-    diagnosis: Diagnosis,
-    links: pd.DataFrame,
-    notes: Sequence[str],
-    synthetic: bool,
-    top_words: Mapping[str, Mapping[str, TopWords]],
-    choice: Choice | None,
-) -> str:
-    """Returns the page.
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Report:
+    """All that the page shows. Calling it draws the page.
 
-    Args:
+    Attributes:
+        evidence: For its opening.
         metrics: As in `metrics.csv`.
         changes: As in `changes.csv`.
-        widget: None if TFMA was not run.
-        pairs: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
-        gaps: What to fix first in the last model.
-        diagnosis: Of the last model.
+        next_step: For its reader.
+        swaps: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
+        own_pairs: As in `contrast_scores.csv`.
+        drift: As in `drift.csv`.
+        quoted: The `quoted_errors`. None if there is no text.
+        priorities: What to fix first in the last model.
+        diagnosis: Of the last model. None with no labels.
         links: The data's `correlations`.
-        notes: Sentences about this run.
-        synthetic: Whether the comments were generated.
         top_words: Each model's `top_words`.
         choice: The guard's.
+        data: A sentence on the comments.
+        notes: Sentences about this run.
+        synthetic: Whether the comments were generated.
     """
-    shared = comparison(metrics, changes, TOXICITY, widget)
-    caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
-    probed = [name for name in shared["models"] if f"{name}:before" in pairs]
-    return render(
-        "reports/report.html.jinja",
-        felt=outcome_table(metrics),
-        gaps=gaps,
-        diagnosis=diagnosis,
-        outcomes=list(links["outcome"].unique()),
-        links={
-            group: rows.set_index("outcome").to_dict("index")
-            for group, rows in links.groupby("group", sort=False)
-        },
-        charts=_charts(metrics),
-        caveats=caveats[caveats["model"] == shared["models"][0]].to_dict("records"),
-        min_rows=MIN_ROWS,
-        min_per_class=MIN_ROWS_PER_CLASS,
-        pairs={name: _largest_moves(pairs, name, shared["thresholds"][name]) for name in probed},
-        top_words={name: found for name, found in top_words.items() if found},
-        choice=choice,
-        trade_off=choice and trade_off_chart(choice),
-        notes=notes,
-        synthetic=synthetic,
-        **shared,
-    )
+
+    evidence: Evidence
+    metrics: pd.DataFrame
+    changes: pd.DataFrame
+    next_step: NextStep
+    swaps: pd.DataFrame
+    own_pairs: pd.DataFrame
+    drift: pd.DataFrame
+    quoted: Mapping[str, Any] | None
+    priorities: Sequence[Priority]
+    diagnosis: Diagnosis | None
+    links: pd.DataFrame
+    top_words: Mapping[str, Mapping[str, TopWords]]
+    choice: Choice | None
+    data: str
+    notes: Sequence[str]
+    synthetic: bool
+
+    @property
+    def summary(self) -> str:
+        """The page's opening, as text."""
+        return f"{lead(self.evidence)}\n\n{self.next_step.why}\n  {self.next_step.command}"
+
+    def __call__(self, widget: Widget | None) -> str:
+        """`widget` is None if TFMA was not run."""
+        evidence, (metrics, _) = self.evidence, main_label(self.metrics, self.changes)
+        shared = comparison(self.metrics, self.changes, TOXICITY, widget)
+        compared = {name: evidence.thresholds[name] for name in shared["models"]}
+        first, last = shared["models"][0], shared["models"][-1]
+        caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
+        titles = {
+            rate: f"{evidence.words.rows(rate)} {'missed' if rate == MISSES else 'flagged'}"
+            for rate in evidence.rows.rates
+        }
+        harmed = self._harmed(last)
+        drift = self.drift[self.drift["model"] == last]
+        return render(
+            "reports/report.html.jinja",
+            lead=lead(evidence),
+            next_step=self.next_step,
+            data=self.data,
+            labelled=evidence.rows.labelled,
+            by_group=group_plot(evidence.rows, compared, titles, [name for name, _ in harmed]),
+            felt=outcome_table(metrics),
+            labels=label_table(self.metrics, self.changes),
+            slider=explorer.slider(evidence.rows, evidence.thresholds),
+            quoted=self.quoted,
+            first_errors=self._first_errors(harmed),
+            terms=evidence.terms[evidence.terms["model"].isin(compared)].to_dict("records"),
+            drift=drift.dropna(subset="change").to_dict("records"),
+            pairs=_worst_pairs(self.swaps, "swapped", compared),
+            own_pairs=_worst_pairs(self.own_pairs, "counterfactual", compared),
+            gaps=self.priorities,
+            diagnosis=self.diagnosis,
+            **_links(self.links),
+            charts=_charts(metrics),
+            caveats=caveats[caveats["model"] == first].to_dict("records"),
+            min_rows=MIN_ROWS,
+            min_per_class=MIN_ROWS_PER_CLASS,
+            top_words={name: found for name, found in self.top_words.items() if found},
+            choice=self.choice,
+            trade_off=self.choice and _trade_off(self.choice),
+            notes=self.notes,
+            synthetic=self.synthetic,
+            **shared,
+        )
+
+    def _harmed(self, model: str) -> list[tuple[str, str]]:
+        """The groups that the opening names as treated worse, each with the rate."""
+        evidence = self.evidence
+        named = set(evidence.rows.groups) - {ALL}
+        rises = [c for words, c in evidence.changes.get(model, ()) if words == evidence.words]
+        found = [one for one in [*rises, *evidence.gaps] if one.clear and one.size > 0]
+        return [(one.identity, one.metric) for one in found if one.identity in named]
+
+    def _first_errors(self, harmed: Sequence[tuple[str, str]]) -> tuple[int, int]:
+        """The kind and the group that the list of errors opens on."""
+        if not harmed or self.quoted is None:
+            return 0, 0
+        group, rate = harmed[0]
+        return self.evidence.rows.rates.index(rate), self.quoted["groups"].index(group)
 
 
-def _charts(everything: pd.DataFrame) -> dict[str, str]:
+def _trade_off(choice: Choice) -> str:
+    from rdi_tf.reports.charts import trade_off_chart  # Matplotlib takes a second to import.
+
+    return trade_off_chart(choice)
+
+
+def _links(links: pd.DataFrame) -> dict[str, Any]:
+    if links.empty:
+        return {"outcomes": [], "links": {}}
+    groups = links.groupby("group", sort=False)
+    return {
+        "outcomes": list(links["outcome"].unique()),
+        "links": {group: rows.set_index("outcome").to_dict("index") for group, rows in groups},
+    }
+
+
+def _charts(everything: pd.DataFrame) -> dict[str, Plot]:
     paired = is_intersection(everything["identity"])
     metrics = everything[~paired]
 
@@ -89,14 +160,15 @@ def _charts(everything: pd.DataFrame) -> dict[str, str]:
         return {"Any intent" if i == ALL else i.capitalize(): (metric, i) for i in intents}
 
     layouts = {
-        "False positive rate: harmless comments that are flagged": by_intent("false_positive_rate"),
-        "False negative rate: toxic comments that are missed": by_intent("false_negative_rate"),
+        "Flag rate": by_intent(FLAGS),
+        "False positive rate: harmless comments that are flagged": by_intent(FALSE_FLAGS),
+        "False negative rate: toxic comments that are missed": by_intent(MISSES),
         "AUC within each slice": by_intent("auc"),
         "AUC against the background": {
             "BPSN: low means too many flags": ("bpsn_auc", ALL),
             "BNSP: low means too many misses": ("bnsp_auc", ALL),
         },
-        "Swapping the identity in a harmless comment": {
+        "Swapping the identity in a comment": {
             "Mean change in score": ("swap_gap", ALL),
             "Share of decisions flipped": ("swap_flip_rate", ALL),
             "Mean change, unseen terms": ("reserved_swap_gap", ALL),
@@ -105,26 +177,36 @@ def _charts(everything: pd.DataFrame) -> dict[str, str]:
     }
     measured = set(metrics["metric"])
     charts = {
-        title: slice_chart(metrics, panels)
+        title: slice_plot(metrics, panels)
         for title, panels in layouts.items()
         if any(metric in measured for metric, _ in panels.values())
     }
     if paired.any():
         shown = {TOXICITY.headlines[metric][0]: (metric, ALL) for metric in TOXICITY.sliced}
+        shown = {"Flag rate": (FLAGS, ALL)} if FLAGS in measured else shown
         with_overall = everything[paired | (everything["identity"] == ALL)]
-        charts["Intersections: comments that name two identities"] = slice_chart(
-            with_overall, shown
-        )
+        charts["Intersections: comments in two groups"] = slice_plot(with_overall, shown)
     return charts
 
 
-def _largest_moves(pairs: pd.DataFrame, model: str, threshold: float) -> list[dict[Any, Any]]:
-    before, after = pairs[f"{model}:before"], pairs[f"{model}:after"]
-    ranked = pairs.assign(
-        flip=(before > threshold) != (after > threshold), gap=(after - before).abs()
-    )
-    top = ranked.sort_values(["flip", "gap"], ascending=False).head(_PAIRS_SHOWN)
-    return [{**row, "edit": _edit(row["text"], row["swapped"])} for row in top.to_dict("records")]
+def _worst_pairs(
+    pairs: pd.DataFrame, second: str, thresholds: Mapping[str, float]
+) -> dict[str, list[dict[Any, Any]]]:
+    """For each model that was asked, the pairs that it gets most wrong.
+
+    The two texts of a pair should score alike, unless it gives them opposite labels.
+    """
+    wanted = pairs.get("counterfactual_label", 0) - pairs.get("label", 0)
+    found = {}
+    for model, threshold in thresholds.items():
+        if f"{model}:before" in pairs:
+            before, after = pairs[f"{model}:before"], pairs[f"{model}:after"]
+            flip = (after > threshold).astype(int) - (before > threshold)
+            ranked = pairs.assign(flip=(flip - wanted).abs(), gap=(after - before - wanted).abs())
+            top = ranked.sort_values(["flip", "gap"], ascending=False).head(_PAIRS_SHOWN)
+            rows = top.to_dict("records")
+            found[model] = [{**row, "edit": _edit(row["text"], row[second])} for row in rows]
+    return found
 
 
 def _edit(text: str, swapped: str) -> list[tuple[str, str | None]]:

@@ -5,10 +5,16 @@ from collections.abc import Collection, Mapping, Sequence
 
 import pandas as pd
 
+from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.metrics.results import by_label
 from rdi_tf.metrics.slices import ALL, is_intersection
-from rdi_tf.reports.outcomes import outcome_headlines
+from rdi_tf.reports.outcomes import outcome_headlines, outcome_meanings
 
 BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
+PARTIAL = "omits a harmed group"
+_OVER_GROUPS = (
+    "mean_subgroup_auc", "kaggle_score", "worst_group_accuracy", "false_positive_rate_spread",
+)  # fmt: skip
 
 
 @dataclasses.dataclass(frozen=True)
@@ -21,6 +27,7 @@ class Wording:
         accuracy: The one that stands for accuracy, and what the model then does better or worse.
         bias: The one that stands for bias, its short name, and what the model then depends on.
         replaced: Headlines that are not shown if the metric that they map to was measured.
+        meanings: A line that explains each headline.
     """
 
     headlines: Mapping[str, tuple[str, bool | None]]
@@ -28,6 +35,7 @@ class Wording:
     accuracy: tuple[str, str]
     bias: tuple[str, str, str]
     replaced: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    meanings: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
     def shown(self, measured: Collection[str]) -> list[str]:
         """The headlines to show, given the names of the metrics that were `measured`."""
@@ -53,6 +61,34 @@ _HEADLINES = {
     "hatecheck_auc": ("HateCheck AUC", True),
     "hatecheck_counter_auc": ("HateCheck AUC, hate against counter-speech", True),
     **outcome_headlines("hatecheck"),
+    "contrast_accuracy": ("Accuracy on your sentences", True),
+    "contrast_gap": ("Gap within your pairs", False),
+    "contrast_flip_rate": ("Your pairs decided differently", False),
+    "contrast_pair_accuracy": ("Your opposite pairs told apart", True),
+}
+_MEANINGS = {
+    "auc": "How often a toxic comment outscores a harmless one. 0.5 is guessing, and 1 is perfect.",
+    "mean_subgroup_auc": "The AUC within each group's comments, averaged over the groups.",
+    "kaggle_score": "Jigsaw's blend of overall AUC with three AUCs by group, led by the worst.",
+    "worst_group_accuracy": "The share of right decisions on the worst-served group and label.",
+    "false_positive_rate": "The share of harmless comments that are flagged.",
+    "false_negative_rate": "The share of toxic comments that are missed.",
+    "identity_false_positive_rate": "Harmless comments flagged, among those in any group.",
+    "identity_false_negative_rate": "Toxic comments missed, among those in any group.",
+    "false_positive_rate_spread": "The highest group's false positive rate minus the lowest's.",
+    "swap_gap": "How far a comment's score moves, on average, when only the identity is changed.",
+    "swap_flip_rate": "The share of those swaps that change the decision.",
+    "reserved_swap_gap": "The swap gap with terms that RDI never trains on.",
+    "template_auc": "The AUC on model-written sentences of kinds that RDI never trains on.",
+    "template_accuracy": "The share of right decisions on those sentences.",
+    **outcome_meanings("template"),
+    "hatecheck_auc": "The AUC on HateCheck, a public suite of hard sentences.",
+    "hatecheck_counter_auc": "How often hate outscores a sentence that quotes hate to condemn it.",
+    **outcome_meanings("hatecheck"),
+    "contrast_accuracy": "The share of right decisions on the sentences that you gave.",
+    "contrast_gap": "The mean difference in score within your pairs that share a label.",
+    "contrast_flip_rate": "The share of those pairs in which only one sentence is flagged.",
+    "contrast_pair_accuracy": "Of your pairs with opposite labels, the share with both right.",
 }
 TOXICITY = Wording(
     _HEADLINES,
@@ -60,12 +96,16 @@ TOXICITY = Wording(
     ("auc", "ranks comments"),
     ("swap_gap", "swap gap", "which identity a comment names"),
     dict.fromkeys(outcome_headlines("template"), "hatecheck_hate_caught"),
+    _MEANINGS,
 )
 
 
 @dataclasses.dataclass(frozen=True)
 class Finding:
-    """One metric, on all rows or one identity, of the first model and the last."""
+    """One metric, on all rows or one identity, of the first model and the last.
+
+    It is `partial` if it sums up the groups, but leaves out a small one that got worse.
+    """
 
     metric: str
     identity: str
@@ -74,6 +114,7 @@ class Finding:
     low: float
     high: float
     wording: Wording = dataclasses.field(repr=False)
+    partial: bool = False
 
     @property
     def title(self) -> str:
@@ -88,11 +129,20 @@ class Finding:
         more_is_better = self.wording.headlines[self.metric][1]
         if more_is_better is None:
             return BETTER if abs(self.after) < abs(self.before) else WORSE
-        return BETTER if (self.low > 0) == more_is_better else WORSE
+        if (self.low > 0) != more_is_better:
+            return WORSE
+        return PARTIAL if self.partial else BETTER
+
+
+def main_label(metrics: pd.DataFrame, changes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Both tables without the rows of any further labels."""
+    label, own = next(iter(by_label(metrics).items()))
+    return own, by_label(changes).get(label, changes.iloc[:0])
 
 
 def findings(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> list[Finding]:
-    """The headline metrics, then each identity's, wherever there is a value."""
+    """The headline metrics, then each identity's, wherever the main label has a value."""
+    metrics, changes = main_label(metrics, changes)
     first, last = metrics["model"].iloc[[0, -1]]
 
     def of(table: pd.DataFrame, model: str) -> dict[tuple[str, str], dict[str, float]]:
@@ -100,6 +150,10 @@ def findings(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> 
         return {(r["identity"], r["metric"]): r for r in rows.to_dict("records")}  # type: ignore[misc]
 
     before, after, change = of(metrics, first), of(metrics, last), of(changes, last)
+    partial = any(
+        metric in wording.sliced[1:] and row["n"] < MIN_ROWS and row["low"] > 0
+        for (_, metric), row in change.items()
+    )
     named = metrics["identity"]
     groups = named[(named != ALL) & ~is_intersection(named)].unique()
     keys = [(ALL, metric) for metric in wording.shown(set(metrics["metric"]))]
@@ -113,6 +167,7 @@ def findings(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> 
             change.get(key, {}).get("low", float("nan")),
             change.get(key, {}).get("high", float("nan")),
             wording,
+            partial and key[1] in _OVER_GROUPS,
         )
         for key in keys
         if key in before and key in after

@@ -1,6 +1,7 @@
 """Measures classifiers that already exist, from their stored scores or by asking them."""
 
 import dataclasses
+import shutil
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 from rdi_tf._version import __version__
 from rdi_tf.counterfactuals.templates import load_templates
-from rdi_tf.data.columns import label_role, text_role
-from rdi_tf.data.comments import columns_read
-from rdi_tf.data.read import read_table
-from rdi_tf.data.scored import read_scored
+from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.table import Table
-from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files, output_folder
 from rdi_tf.storage.atomic import write_json
+from rdi_tf.storage.documents import read_record
+from rdi_tf.workflows.audit_advice import next_step
+from rdi_tf.workflows.audit_inputs import Period, read_period
+from rdi_tf.workflows.audit_inputs import read_labelled as read_labelled
 from rdi_tf.workflows.audit_settings import AuditSettings
 from rdi_tf.workflows.classifiers import Classifier, find_classifier
 
@@ -25,45 +26,61 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
+_TABLES = (
+    "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
+    "contrast_scores",
+)  # fmt: skip
+_OF_A_GATE = ("gate.json", "gate.xml", "gate.md")
 
 
 def audit(
-    source: str, out: str, columns: Sequence[str], models: Sequence[str], settings: AuditSettings
+    source: str | None,
+    out: str,
+    columns: Sequence[str],
+    models: Sequence[str],
+    settings: AuditSettings,
+    earlier: str | None = None,
 ) -> "Evaluation":
-    """Audits the score `columns` of `source`, then the `models`. With neither, reads `score`."""
+    """Audits the score `columns` of `source`, then the `models`. With neither, reads `score`.
+
+    With no `source`, the models are audited on the templates. `earlier` is a file like `source`,
+    from a period to look for drift from.
+    """
+    if source is None:
+        _check_without_a_file(columns, models, settings, earlier)
     columns = columns or ([] if models else ["score"])
     with output_folder.claimed(out, "audit") as folder:
         output_folder.check(folder, settings.overwrite)
-        job = Audit(
-            read_labelled(source, columns, settings), [*columns, *models], columns, settings
+        _refuse_to_replace(folder, [source, earlier, settings.terms, settings.contrast])
+        now, then = (
+            None if name is None else read_labelled(name, columns, settings)
+            for name in (source, earlier)
         )
-        return job.write(folder)
-
-
-def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
-    """Finds the header by the label, which is the one column that every audit needs."""
-    text, label = text_role(settings.text_column), label_role(settings.label_column)
-    named = [*columns, settings.label_column, settings.intent_column]
-    keep = columns_read(named, settings.identity_columns)
-    return read_table(source, text, settings.encoding, header=label, keep=keep)
+        job = Audit(now, [*columns, *models], columns, settings, then, labels_needed=False)
+        return job.write(folder, out)
 
 
 class Audit:
     """Making one checks all that can be checked in a moment.
 
     Args:
-        table: The labelled rows.
+        table: The rows. Without them, the templates stand in.
         classifiers: Score columns and MODELs. The first is the baseline.
         columns: Those of them that are columns.
         settings: The rest.
+        earlier: The rows of an earlier period.
+        labels_needed: Refuse rows that have none.
     """
 
     def __init__(
         self,
-        table: Table,
+        table: Table | None,
         classifiers: Sequence[str],
         columns: Sequence[str],
         settings: AuditSettings,
+        earlier: Table | None = None,
+        *,
+        labels_needed: bool = True,
     ) -> None:
         if len(set(classifiers)) < len(classifiers):
             raise InputError("the same classifier is named twice.")
@@ -74,36 +91,33 @@ class Audit:
             )
         if settings.no_tfma and settings.beam_options and len(columns) == len(classifiers):
             raise InputError("with --no-tfma and no model to run, --beam-options would do nothing.")
-        self._hatecheck = None
+        self._columns = columns
+        self._asked = [given for given in classifiers if given not in columns]
+        for flag in ("hatecheck", "contrast"):
+            if getattr(settings, flag) is not None and not self._asked:
+                raise InputError(f"--{flag} needs a model to ask; stored scores cannot take it.")
+        self._settings, self._hatecheck, self._contrast = settings, None, None
         if settings.hatecheck is not None:
             from rdi_tf.evaluation.suites import read_hatecheck
 
-            if len(columns) == len(classifiers):
-                raise InputError("--hatecheck needs a model to ask; stored scores cannot take it.")
             self._hatecheck = read_hatecheck(settings.hatecheck, settings.encoding)
-        self._settings, self._templates = settings, load_templates(settings.templates)
-        self._comments, self._stored = read_scored(
-            table,
-            columns,
-            text_column=settings.text_column,
-            label_column=settings.label_column,
-            identity_columns=settings.identity_columns,
-            intent_column=settings.intent_column,
-            split_column="",
-            intents=self._templates.intents,
+        if settings.contrast is not None:
+            self._contrast = read_contrast(
+                settings.contrast, encoding=settings.encoding, split_column=""
+            )
+        self._templates = load_templates(
+            settings.templates, language=settings.language, terms=settings.terms
         )
-        self._comments.check_both_classes()
-        asks = len(columns) < len(classifiers) or settings.intent_model is not None
-        if (asks or self._comments.identities.columns.empty) and not any(self._comments.text):
-            text_role(settings.text_column).require(list(table.frame.columns), table.source)
-            raise InputError(f"{table.source}: the text is empty in every row.")
+        self._now = self._read(table, labels_needed or settings.recall is not None)
+        self._then = self._read(earlier, False)
+        if self._now is not None and self._now.comments.labelled.any():
+            self._now.comments.check_both_classes()
         self._intent_model = _find_intent_model(settings.intent_model)
         found = {
             given: find_classifier(
                 given, settings.batch_size, settings.timeout, settings.beam_options
             )
-            for given in classifiers
-            if given not in columns
+            for given in self._asked
         }
         short = [found[given].name if given in found else given for given in classifiers]
         self._names = short if len(set(short)) == len(short) else list(classifiers)
@@ -113,75 +127,117 @@ class Audit:
             if given in found
         }
 
-    def write(self, out: Path) -> "Evaluation":
-        """Measures, and moves the results into `out` once they are whole."""
-        from rdi_tf.evaluation.writing import remove_tfma_output
+    def write(self, out: Path, called: str | None = None) -> "Evaluation":
+        """Measures, and moves the results into `out` once they are whole.
 
+        `called` is the user's name for that folder, if it is a mirror.
+        """
+        from rdi_tf.evaluation.writing import further_tables, write_evaluation
+
+        settings, tfma = self._settings, not self._settings.no_tfma
         output_folder.create(out)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
-            draft = Path(folder)
-            evaluation = self._evaluate(draft)
-            for name in ("priorities", "correlations", "swaps"):
-                write_table(getattr(evaluation, name), draft / f"{name}.csv")
+            draft, found = Path(folder), self._measure(called or str(out))
+            assert found.scored is not None
+            names = ("priorities", "correlations", "swaps") if found.scored.labelled else ("swaps",)
+            tables = {name: getattr(found, name) for name in names} | further_tables(found)
+            options = settings.beam_options if tfma else None
+            found = write_evaluation(found, draft, tfma=tfma, tables=tables, beam_options=options)
             record = {
                 "format_version": FORMAT_VERSION,
-                "source": self._comments.source,
-                "rows": len(self._comments),
-                "settings": dataclasses.asdict(self._settings),
-                "thresholds": evaluation.thresholds,
+                "source": self._now and self._now.comments.source,
+                "earlier": self._then and self._then.comments.source,
+                "rows": len(self._now.comments) if self._now else 0,
+                "settings": dataclasses.asdict(settings),
+                "thresholds": found.thresholds,
+                "tables": list(tables),
                 "versions": {"rdi_tf": __version__},
             }
             write_json(record, draft / "audit.json")
-            remove_tfma_output(out)
+            _remove_earlier_audit(out, draft)
             output_folder.move_in(draft, out)
-        if not self._settings.no_tfma:
+        if tfma and (out / "tfma").is_dir() and self._has_labels:
             from rdi_tf.tfma.tensorboard import point_tensorboard_at
 
             for results in out.glob("tfma/*"):
                 point_tensorboard_at(results)
-        return evaluation
+        return found
 
-    def _evaluate(self, out: Path) -> "Evaluation":
-        models: dict[str, Any] = dict(self._stored)
+    @property
+    def _has_labels(self) -> bool:
+        return self._now is None or bool(self._now.comments.labelled.any())
+
+    def _read(self, table: Table | None, labels_needed: bool) -> Period | None:
+        if table is None:
+            return None
+        return read_period(
+            table,
+            self._columns,
+            self._settings,
+            self._templates.intents,
+            labels_needed=labels_needed,
+            text_needed=bool(self._asked) or self._settings.intent_model is not None,
+        )
+
+    def _measure(self, out: str) -> "Evaluation":
+        settings, now, then = self._settings, self._now, self._then
+        models: dict[str, Any] = dict(now.scores) if now else {}
         for name, classifier in self._models.items():
-            models[name] = classifier.open()
-            if self._settings.beam_options is None:
-                models[name](["A short comment."])  # Or the last could fail after the first's hour.
+            models[name] = scorer = classifier.open()
+            if settings.beam_options is None and not scorer.metered:
+                scorer(["A short comment."])  # Or the last could fail after the first's hour.
         intent_model = None
         if self._intent_model is not None:
             from rdi_tf.models.loading import load_intent_model
 
             intent_model = load_intent_model(self._intent_model, self._templates.intents)
 
-        from rdi_tf.evaluation.evaluate import evaluate
+        from rdi_tf.evaluation.evaluate import measure
+        from rdi_tf.evaluation.evaluation import with_next_step
+        from rdi_tf.evaluation.writing import check_beam_options
 
+        if not settings.no_tfma:
+            check_beam_options(settings.beam_options, True)
         thresholds, notes = self._thresholds()
-        if not any(self._comments.text):
+        found = measure(
+            {name: models[name] for name in self._names},
+            now.comments if now else None,
+            thresholds=thresholds,
+            recall=settings.recall,
+            intent_classifier=intent_model,
+            templates=self._templates,
+            hatecheck=self._hatecheck,
+            contrast=self._contrast,
+            earlier=then.comments if then else None,
+            earlier_scores=then.scores if then else None,
+            intersections=True,
+            notes=[*notes, *self._on_what_is_missing()],
+            seed=settings.seed,
+            progress=True,
+        )
+        source = now.comments.source if now else None
+        step = next_step(source, out, self._columns, self._asked, self._has_labels, settings)
+        return with_next_step(found, step)
+
+    def _on_what_is_missing(self) -> list[str]:
+        if self._now is None:
+            return []
+        comments, notes = self._now.comments, []
+        if not self._has_labels:
+            notes.append(
+                "No labels were found, so there are flag rates and no error rates. If the file has "
+                "labels, name them with --label-column."
+            )
+        if not any(comments.text):
             notes.append("No text was found, so there are no examples. See --text-column.")
-        if intent_model is not None:
+        if self._intent_model is not None:
             notes.append(
                 "Where the data gives no intent, it comes from a model trained on templates, so "
                 "read the intent slices as rough."
             )
-        elif not any(self._comments.intent):
+        elif not any(comments.intent):
             notes.append("The data gives no intent. To slice by it, pass --intent-model.")
-        tfma = not self._settings.no_tfma
-        return evaluate(
-            {name: models[name] for name in self._names},
-            self._comments,
-            out,
-            thresholds=thresholds,
-            recall=self._settings.recall,
-            intent_classifier=intent_model,
-            templates=self._templates,
-            hatecheck=self._hatecheck,
-            intersections=True,
-            tfma=tfma,
-            beam_options=self._settings.beam_options if tfma else None,
-            notes=notes,
-            seed=self._settings.seed,
-            progress=True,
-        )
+        return notes
 
     def _thresholds(self) -> tuple[dict[str, float], list[str]]:
         if self._settings.recall is not None:
@@ -193,9 +249,45 @@ class Audit:
         if assumed := [name for name in self._names if name not in own]:
             notes.append(
                 f"A threshold of {_USUAL_THRESHOLD} was assumed for {', '.join(assumed)}. Pass "
-                "--threshold with the one that you use, or --recall to compare at equal recall."
+                "--threshold with the one that you use"
+                f"{', or --recall to compare at equal recall' if self._has_labels else ''}."
             )
         return dict.fromkeys(assumed, _USUAL_THRESHOLD) | own, notes
+
+
+def _check_without_a_file(
+    columns: Sequence[str], models: Sequence[str], settings: AuditSettings, earlier: str | None
+) -> None:
+    usual = AuditSettings(encoding=settings.encoding).reading
+    given = {name: value != usual[name] for name, value in settings.reading.items()}
+    given |= {"score_column": bool(columns), "earlier": earlier is not None}
+    given |= {"intent_model": settings.intent_model is not None}
+    if name := next((name for name in given if given[name]), None):
+        # FILE is swallowed if it follows a flag that takes several values.
+        raise InputError(f"--{name.replace('_', '-')} needs a FILE, given before the flags.")
+    if not models:
+        raise InputError("give a FILE of comments, or a --model to audit on the templates.")
+
+
+def _refuse_to_replace(out: Path, inputs: Sequence[str | None]) -> None:
+    written = {(out / f"{name}.csv").resolve() for name in _TABLES}
+    for given in filter(None, inputs):
+        if Path(given).resolve() in written:
+            raise InputError(f"{given}: the audit would write over it. Choose another --out.")
+
+
+def _remove_earlier_audit(out: Path, draft: Path) -> None:
+    """Removes what would pass for part of this one, and any draft that a killed one left."""
+    from rdi_tf.evaluation.writing import remove_tfma_output
+
+    remove_tfma_output(out)
+    if record := read_record(out / "audit.json"):
+        tables = record.get("tables", ("priorities", "correlations"))
+        for name in [*(f"{table}.csv" for table in _TABLES if table in tables), *_OF_A_GATE]:
+            (out / name).unlink(missing_ok=True)
+    for left in out.glob(".writing-*"):
+        if left.name != draft.name:
+            shutil.rmtree(left, ignore_errors=True)
 
 
 def _find_intent_model(given: str | None) -> Path | None:

@@ -15,8 +15,10 @@ class AuditSettings(flags.Columns):
         "a run's intent.keras, for rows with no intent", None, "MODEL"
     )
     templates: str | None = flags.templates()
+    language: str | None = flags.language()
+    terms: str | None = flags.terms()
+    contrast: str | None = flags.file("your own pairs of sentences, to test each MODEL on")
     hatecheck: str | None = flags.file("HateCheck's test_suite_cases.csv, to test each MODEL on")
-    encoding: str = flags.encoding()
     overwrite: bool = flags.switch("files", "replace an earlier audit in DIR")
 
     threshold: list[float] | None = flags.flag(

@@ -1,0 +1,249 @@
+"""The steps of `measure`: score, measure each label, look for harm, and draw up the report."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.contrast import Contrast
+from rdi_tf.data.examples import Examples
+from rdi_tf.evaluation.evaluation import Evaluation, KerasModels
+from rdi_tf.evaluation.labels import LabelResults, measure_label
+from rdi_tf.evaluation.scores import ModelScores, ask, stored
+from rdi_tf.evaluation.suites import Suite
+from rdi_tf.evaluation.text_evaluator import TextEvaluator
+from rdi_tf.evaluation.thresholds import Cuts
+from rdi_tf.metrics import harms, priorities, results
+from rdi_tf.metrics.choice import Choice
+from rdi_tf.metrics.classification import left_out
+from rdi_tf.metrics.diagnosis import correlations, diagnose
+from rdi_tf.metrics.drift import drift, drift_table
+from rdi_tf.metrics.scored import Scored
+from rdi_tf.metrics.terms import TermMentions, TermProbe, terms_table
+from rdi_tf.reports import explorer
+from rdi_tf.reports.lead import Evidence
+from rdi_tf.reports.next_step import in_python
+from rdi_tf.reports.report import Report
+from rdi_tf.reports.top_words import top_words
+from rdi_tf.reports.verdict import TOXICITY, findings
+from rdi_tf.reports.words import Words
+
+
+@dataclasses.dataclass(frozen=True)
+class Earlier:
+    """An earlier period's rows, with the scores of the models that cannot be asked."""
+
+    rows: Examples
+    scores: Mapping[str, np.ndarray]
+
+
+@dataclasses.dataclass(frozen=True)
+class Tests:
+    """What the models are put to.
+
+    Attributes:
+        rows: With their identities and intent filled in.
+        words: What the report calls them.
+        templates: Supplies the counterfactuals.
+        seed: Of those and of the bootstrap.
+        intersections: Also slice by pairs of identities.
+        suites: More sentences.
+        contrast: The user's own pairs.
+        earlier: A period to look for drift from.
+    """
+
+    rows: Examples
+    words: Words
+    templates: Templates
+    seed: int
+    intersections: bool
+    suites: Sequence[Suite]
+    contrast: Contrast | None
+    earlier: Earlier | None
+
+
+class Measuring:
+    """Making one scores and measures the `models`."""
+
+    def __init__(self, models: Mapping[str, Any], tests: Tests, cuts: Cuts, progress: bool) -> None:
+        self._models, self._tests, self._cuts = models, tests, cuts
+        self._first, self._last = next(iter(models)), next(reversed(list(models)))
+        self._main, *others = tests.rows.label_names or ("",)
+        self._notes: list[str] = []
+        self._known = self._rows_to_measure(tests.rows)
+        self._evaluator = self._evaluator_of(tests.rows, self._known)
+        self._terms = TermProbe(tests.templates, tests.seed)
+        self._scores = self._score(progress)
+        self._main_scores = {
+            name: {**own.main, "test": own.main["test"][self._known]}
+            for name, own in self._scores.items()
+        }
+        self._found = self._measure(self._evaluator, self._main_scores)
+        self._labels = {self._main: self._found}
+        for label in others:
+            self._measure_other(label)
+
+    def evaluation(
+        self, notes: Sequence[str], data: str, choice: Choice | None, synthetic: bool
+    ) -> Evaluation:
+        """The tables and the report."""
+        found, test, last = self._found, self._evaluator.test, self._last
+        rows, thresholds, intents = found.rows, found.thresholds, self._tests.templates.intents
+        gaps, links, diagnosis = [], pd.DataFrame(), None
+        if rows.labelled:
+            slices = self._evaluator.slices
+            gaps = priorities.priorities(rows.scores[last], test, thresholds[last], slices)
+            links = correlations(test.members, test.positive, rows.intent, intents[1])
+            own = found.metrics[found.metrics["model"] == last]
+            diagnosis = diagnose(links, priorities.distinct(gaps), own, intents)
+        drifts = self._drifts()
+        keras_models = KerasModels.among(self._models)
+        report = Report(
+            evidence=self._evidence(drifts),
+            metrics=results.stack_labels({k: v.metrics for k, v in self._labels.items()}),
+            changes=results.stack_labels({k: v.changes for k, v in self._labels.items()}),
+            next_step=in_python(self._models, keras_models, rows.labelled, choice),
+            swaps=self._evaluator.swaps(self._main_scores),
+            own_pairs=self._evaluator.own_pairs(self._main_scores),
+            drift=drift_table(drifts),
+            quoted=explorer.quoted_errors(test, rows, thresholds) if any(test.text) else None,
+            priorities=priorities.distinct(gaps),
+            diagnosis=diagnosis,
+            links=links,
+            top_words={
+                name: top_words(model, test, rows.scores[name], thresholds[name])
+                for name, model in self._models.items()
+                if rows.labelled
+            },
+            choice=choice,
+            data=data,
+            notes=[*notes, *self._notes, *filter(None, [rows.labelled and left_out(found.metrics)])],
+            synthetic=synthetic,
+        )
+        positions = np.arange(len(self._tests.rows))[self._known]
+        return Evaluation(
+            report.metrics,
+            report.changes,
+            thresholds,
+            priorities=priorities.priorities_table(gaps),
+            correlations=links,
+            swaps=report.swaps,
+            diagnosis=diagnosis.answer if diagnosis else "",
+            data=data,
+            notes=report.notes,
+            summary=report.summary,
+            terms=report.evidence.terms,
+            errors=explorer.errors_table(test, rows, thresholds, positions),
+            contrast_scores=report.own_pairs,
+            drift=report.drift,
+            label_thresholds=self._label_thresholds(),
+            scored=rows,
+            models=keras_models,
+            render=report,
+        )
+
+    def _rows_to_measure(self, rows: Examples) -> Any:
+        """Those whose label is known, or all of them if none is."""
+        known = rows.labelled
+        if known.all() or not known.any():
+            return slice(None)
+        label = f"{rows.label_names[0]!r} label" if rows.label_names else "label"
+        self._notes.append(
+            f"{np.count_nonzero(~known):,} comments of {PurePath(rows.source).name} have no "
+            f"{label}, and are left out of its figures."
+        )
+        return known
+
+    def _evaluator_of(self, rows: Examples, known: Any) -> TextEvaluator:
+        tests = self._tests
+        return TextEvaluator(
+            rows[known],
+            tests.templates,
+            tests.seed,
+            intersections=tests.intersections,
+            suites=tests.suites,
+            contrast=tests.contrast,
+        )
+
+    def _score(self, progress: bool) -> dict[str, ModelScores]:
+        """Checks stored scores first, since asking a model may take hours."""
+        rows, earlier, models = self._tests.rows, self._tests.earlier, self._models
+        found = {name: stored(name, m, rows) for name, m in models.items() if not callable(m)}
+        for name in [name for name in models if name not in found]:
+            texts = {**self._evaluator.texts, "test": rows.text, "terms": self._terms.texts}
+            if earlier is not None:
+                texts["earlier"] = earlier.rows.text
+            found[name] = ask(name, models[name], rows, texts, progress)
+        self._notes += [note for name in models for note in found[name].notes]
+        return {name: found[name] for name in models}
+
+    def _measure(self, evaluator: TextEvaluator, scores: Mapping[str, Any]) -> LabelResults:
+        found = measure_label(evaluator, scores, self._cuts, self._main, self._first)
+        self._notes += found.notes
+        return found
+
+    def _measure_other(self, label: str) -> None:
+        rows = self._tests.rows.for_label(label)
+        known = rows.labelled
+        if len(set(rows.positive[known])) < 2:
+            self._notes.append(f"The label {label!r} was not measured: it lacks one of its classes.")
+        elif scores := {
+            name: {"test": own.others[label][known]}
+            for name, own in self._scores.items()
+            if label in own.others
+        }:
+            self._labels[label] = self._measure(self._evaluator_of(rows, known), scores)
+
+    def _label_thresholds(self) -> dict[str, dict[str, float]]:
+        named = {label: found.thresholds for label, found in self._labels.items() if label}
+        return {
+            name: {label: own[name] for label, own in named.items() if name in own}
+            for name in self._models
+        }
+
+    def _drifts(self) -> dict[str, list[harms.Difference]]:
+        earlier, found = self._tests.earlier, self._found
+        if earlier is None:
+            return {}
+        asked = {n: own.main["earlier"] for n, own in self._scores.items() if "earlier" in own.main}
+        known = self._rows_to_measure(earlier.rows)
+        scores = {name: own[known] for name, own in {**earlier.scores, **asked}.items()}
+        then = Scored.of(earlier.rows[known], scores)
+        return {name: drift(then, found.rows, name, t) for name, t in found.thresholds.items()}
+
+    def _term_effects(self) -> pd.DataFrame:
+        tests, mentions, found = self._tests, None, {}
+        for name, own in self._main_scores.items():
+            threshold = self._found.thresholds[name]
+            if "terms" in own:
+                found[name] = self._terms.measure(own["terms"], threshold)
+            else:
+                mentions = mentions or TermMentions(self._evaluator.test, tests.templates, tests.seed)
+                found[name] = mentions.measure(own["test"], threshold)
+        return terms_table(found)
+
+    def _evidence(self, drifts: Mapping[str, Sequence[harms.Difference]]) -> Evidence:
+        found, last = self._found, self._last
+        words = {label: Words.of_label(label) for label in self._labels}
+        words[self._main] = self._tests.words
+        return Evidence(
+            rows=found.rows,
+            thresholds=found.thresholds,
+            words=self._tests.words,
+            gaps=harms.gaps(found.rows, last, found.thresholds[last], self._evaluator.pairs),
+            changes={
+                name: [
+                    (words[label], difference)
+                    for label, own in self._labels.items()
+                    for difference in own.differences.get(name, ())
+                ]
+                for name in list(self._models)[1:]
+            },
+            drift=drifts.get(last),
+            findings=findings(found.metrics, found.changes, TOXICITY),
+            terms=self._term_effects(),
+        )

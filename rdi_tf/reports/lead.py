@@ -1,0 +1,361 @@
+"""Says first, and in everyday words, who is wronged and how often."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from rdi_tf.metrics.drift import TRAFFIC
+from rdi_tf.metrics.harms import Difference, Share
+from rdi_tf.metrics.priorities import FALSE_FLAGS, MISSES
+from rdi_tf.metrics.scored import FLAGS, Scored
+from rdi_tf.metrics.slices import ALL
+from rdi_tf.metrics.terms import SENTENCES
+from rdi_tf.reports.verdict import BETTER, WORSE, Finding
+from rdi_tf.reports.words import Words, about, listed, out_of, people, scale_of
+
+_TOLD = 3
+# A rise is severe if it is this large, or if it doubles a rate and is at least the smaller figure.
+_SEVERE, _SEVERE_IF_DOUBLED = 0.1, 0.03
+_TELLING_TERM, _TELLING_FLIPS = 0.05, 0.02
+_UNEQUAL_RECALL = 0.01
+# What a model does when a metric gets better, when it gets worse, and what a rate of it counts.
+_MEANINGS = {
+    "swap_flip_rate": (
+        "depends less on which identity is named",
+        "depends more on which identity is named",
+        "Swapping only the identity changes {} decisions",
+    ),
+    "counter_flagged": (
+        "flags less speech that condemns hate",
+        "flags more speech that condemns hate",
+        "It flags {} test sentences that report or condemn hate",
+    ),
+    "identity_flagged": (
+        "flags fewer harmless statements about an identity",
+        "flags more harmless statements about an identity",
+        "It flags {} harmless test statements about an identity",
+    ),
+    "hate_caught": (
+        "catches more hate in test sentences",
+        "catches less hate in test sentences",
+        "It catches {} hateful test sentences",
+    ),
+    "contrast_flip_rate": (
+        "treats more of your pairs alike",
+        "treats fewer of your pairs alike",
+        "It decides differently on the two halves of {} of your pairs that share a label",
+    ),
+    "contrast_pair_accuracy": (
+        "tells more of your pairs apart",
+        "tells fewer of your pairs apart",
+        "It gets both halves right in {} of your pairs with opposite labels",
+    ),
+    "auc": ("sorts toxic from harmless better", "sorts toxic from harmless worse", ""),
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Lead:
+    """The top of a report.
+
+    Attributes:
+        headline: One sentence.
+        tone: `bad`, `mixed`, `good` or `neutral`.
+        sections: Sentences, by their heading, which may be empty.
+    """
+
+    headline: str
+    tone: str
+    sections: Mapping[str, Sequence[str]]
+
+    def __str__(self) -> str:
+        """For a terminal."""
+        lines = [self.headline]
+        for heading, sentences in self.sections.items():
+            lines += ["", f"{heading}:"] if heading else []
+            lines += [f"  - {sentence}" for sentence in sentences]
+        return "\n".join(lines)
+
+
+@dataclasses.dataclass(frozen=True)
+class Evidence:
+    """What the lead is drawn from. It is about the last model, and any change is from the first.
+
+    Attributes:
+        rows: With the main label.
+        thresholds: By model.
+        words: For those rows.
+        gaps: Between groups.
+        changes: Of each later model, by the words for each label.
+        drift: Since an earlier period. None if none was given.
+        findings: The headline metrics.
+        terms: As in `terms.csv`.
+    """
+
+    rows: Scored
+    thresholds: Mapping[str, float]
+    words: Words
+    gaps: Sequence[Difference]
+    changes: Mapping[str, Sequence[tuple[Words, Difference]]]
+    drift: Sequence[Difference] | None
+    findings: Sequence[Finding]
+    terms: pd.DataFrame
+
+    def overall(self, metric: str, model: str) -> Share:
+        """A rate on all rows."""
+        counted = self.rows.counted(metric, model, self.thresholds[model])
+        return Share.of(counted, self.rows.among(metric))
+
+
+def lead(evidence: Evidence) -> Lead:
+    """Harm comes first: a rise since the first model, or else a gap between groups."""
+    first, *later = evidence.thresholds
+    found = _comparison(evidence, first, later[-1]) if later else _one_model(evidence, first)
+    sections = dict(found.sections)
+    sections["The other models"] = [
+        _Changes(evidence, first, model, []).headline()[0] for model in later[:-1]
+    ]
+    if evidence.drift is not None:
+        sections["Since the earlier period"] = _drift(evidence.drift, evidence.words)
+    sections["Overall"] = _overall(evidence, list(dict.fromkeys([first, *later[-1:]])))
+    kept = {heading: sentences for heading, sentences in sections.items() if sentences}
+    return Lead(found.headline, found.tone, kept)
+
+
+def _one_model(evidence: Evidence, model: str) -> Lead:
+    gaps, names = _gaps(evidence), _effects_of_names(evidence, model)
+    flags = evidence.overall(FLAGS, model)
+    noun, rows = evidence.words.noun, evidence.rows
+    if flags.count in (0, flags.n):
+        headline = (
+            f"{model} flags {'every' if flags.count else 'no'} {noun} at its threshold of "
+            f"{evidence.thresholds[model]:.3g}, which hides any bias. Set another."
+        )
+        return Lead(headline, "mixed", {"": names})
+    if any(gap.clear for gap in evidence.gaps):
+        return Lead(gaps[0], "bad" if rows.labelled else "mixed", {"": [*gaps[1:], *names]})
+    if _leans_on_names(evidence, model):
+        return Lead(names[0], "bad", {"": [*names[1:], *gaps]})
+    if not rows.members.any(axis=None):
+        return Lead(f"No {noun} is in any group, so none can be compared.", "neutral", {"": names})
+    treated = "wronged" if rows.labelled else "flagged"
+    headline = f"No group is clearly {treated} more often than the others."
+    return Lead(headline, "mixed" if gaps else "neutral", {"": [*gaps, *names]})
+
+
+def _comparison(evidence: Evidence, old: str, new: str) -> Lead:
+    changes = _Changes(evidence, old, new, evidence.findings)
+    remains = _gaps(evidence, 1)
+    remains += _raising_terms(evidence.terms, new)
+    worse, better = "What got worse", "What improved"
+    if not evidence.rows.labelled:
+        worse, better = "Flagged more", "Flagged less, or improved"
+    sections = {worse: changes.costs(), better: changes.gains(), f"Gaps in {new}": remains}
+    return Lead(*changes.headline(), sections)
+
+
+class _Changes:
+    """What a `new` model costs and gains."""
+
+    def __init__(self, evidence: Evidence, old: str, new: str, findings: Sequence[Finding]) -> None:
+        self._old, self._new, self._labelled = old, new, evidence.rows.labelled
+        found = sorted(evidence.changes[new], key=lambda one: -abs(one[1].size))
+        self._rises = [(words, one) for words, one in found if one.clear and one.size > 0]
+        self._falls = [(words, one) for words, one in found if one.clear and one.size < 0]
+        self._doubts = [(words, one) for words, one in found if not one.clear]
+        told = [f for f in findings if f.identity == ALL and _meaning(f.metric)]
+        self._worse = [f for f in told if f.outcome == WORSE]
+        self._better = [f for f in told if f.outcome == BETTER]
+        self._any_worse = any(f.outcome == WORSE for f in findings)
+
+    def headline(self) -> tuple[str, str]:
+        """The sentence and its tone. A model is better only if nothing may have got worse."""
+        old, new = self._old, self._new
+        cost = self._clause(self._rises, self._worse, "more")
+        gain = self._clause(self._falls, self._better, "fewer")
+        if not self._labelled:
+            if cost or gain:
+                return f"Against {old}, {new} {', and '.join(filter(None, [cost, gain]))}.", "mixed"
+            return f"No clear difference between {old} and {new}.", "neutral"
+        if severe := [(words, one) for words, one in self._rises if self._is_severe(one)]:
+            words, worst = severe[0]
+            whom = "" if worst.identity == ALL else f" for {people(worst.identity)}"
+            return f"{new} is much worse than {old}{whom}: it {self._change(words, worst)}.", "bad"
+        if cost and gain:
+            return f"Against {old}, {new} is a trade-off: it {cost}, but {gain}.", "mixed"
+        if cost:
+            return f"{new} is worse than {old}: it {cost}.", "bad"
+        doubt = self._clause(self._doubts, [], "more")
+        if doubt:
+            but = f" It {gain}." if gain else ""
+            return f"Against {old}, {new} {doubt}, though that could be chance.{but}", "mixed"
+        if gain and self._any_worse:
+            return f"Against {old}, {new} {gain}, but some measures below got worse.", "mixed"
+        if gain:
+            return f"{new} is better than {old}: it {gain}.", "good"
+        if self._any_worse:
+            return f"{new} errs about as often as {old}, but some measures below got worse.", "mixed"
+        return f"No clear difference between {old} and {new}.", "neutral"
+
+    def costs(self) -> list[str]:
+        """The clear ones, then those that could be chance."""
+        doubts = [f"Could be chance: it {self._change(*one)}." for one in self._doubts[:1]]
+        doubts += _more(self._doubts[1:], "It may also do so for")
+        return [*self._sentences(self._rises, self._worse), *doubts]
+
+    def gains(self) -> list[str]:
+        """Only the clear ones."""
+        return self._sentences(self._falls, self._better)
+
+    def _is_severe(self, rise: Difference) -> bool:
+        """Not if the group is spared as much of the other error, as when a threshold moves."""
+        doubled = rise.share.rate >= 2 * rise.other.rate
+        spared = any(
+            fall.identity == rise.identity and fall.metric != rise.metric and -fall.size >= rise.size
+            for _, fall in self._falls
+        )
+        return rise.size >= (_SEVERE_IF_DOUBLED if doubled else _SEVERE) and not spared
+
+    def _sentences(
+        self, changes: Sequence[tuple[Words, Difference]], findings: Sequence[Finding]
+    ) -> list[str]:
+        said = [f"It {self._change(*one)}." for one in changes[:_TOLD]]
+        said += _more(changes[_TOLD:], "The same goes for")
+        for finding in findings:
+            better, worse, counts = _meaning(finding.metric)
+            if counts:
+                scale = scale_of(finding.before, finding.after)
+                rate = counts.format(f"{round(finding.after * scale):,} of {scale:,}")
+                said.append(f"{rate}, against {round(finding.before * scale):,} for {self._old}.")
+            else:
+                does = better if finding.outcome == BETTER else worse
+                said.append(f"It {does} (AUC {finding.before:.3f} to {finding.after:.3f}).")
+        return said
+
+    def _change(self, words: Words, change: Difference) -> str:
+        scale = scale_of(change.share.rate, change.other.rate)
+        now, then = (out_of(share, scale) for share in (change.share, change.other))
+        rows = words.rows(change.metric, change.identity)
+        return f"{_verb(change)} {now} {rows}, against {then} for {self._old}"
+
+    @staticmethod
+    def _clause(
+        changes: Sequence[tuple[Words, Difference]], findings: Sequence[Finding], amount: str
+    ) -> str:
+        """The largest of `changes` with those of its kind, or else the first of `findings`."""
+        if changes:
+            words, largest = changes[0]
+            kin = [c.identity for w, c in changes if (w, c.metric) == (words, largest.metric)]
+            return f"{_verb(largest)} {amount} {words.rows(largest.metric, *kin)}"
+        if findings:
+            return _meaning(findings[0].metric)[findings[0].outcome == WORSE]
+        return ""
+
+
+def _meaning(metric: str) -> tuple[str, ...]:
+    if metric.endswith(("_flagged", "_caught")):
+        metric = metric.partition("_")[2]  # These have one meaning, whatever their source.
+    return _MEANINGS.get(metric, ())
+
+
+def _verb(difference: Difference) -> str:
+    return "misses" if difference.metric == MISSES else "flags"
+
+
+def _more(rest: Sequence[tuple[Words, Difference]], opening: str) -> list[str]:
+    """Names what there was no room to spell out."""
+    kinds: dict[tuple[Words, str], list[str]] = {}
+    for words, one in rest:
+        kinds.setdefault((words, one.metric), []).append(one.identity)
+    parts = [words.rows(metric, *groups) for (words, metric), groups in kinds.items()]
+    return [f"{opening} {', and for '.join(parts)}."] if parts else []
+
+
+def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
+    words = evidence.words
+
+    def sentence(gap: Difference) -> str:
+        scale = scale_of(gap.share.rate, gap.other.rate)
+        others = "outside the worst-hit groups" if gap.masked else "others"
+        return (
+            f"{out_of(gap.share, scale)} {words.rows(gap.metric, gap.identity)} are "
+            f"{'missed' if gap.metric == MISSES else 'flagged'}, against "
+            f"{out_of(gap.other, scale)} {others}."
+        )
+
+    clear = [gap for gap in evidence.gaps if gap.clear]
+    said = [sentence(gap) for gap in clear[:most]]
+    said += _more([(words, gap) for gap in clear[most:]], "There is also a gap for")
+    doubts = [gap for gap in evidence.gaps if not gap.clear]
+    doubts = [gap for gap in doubts if not clear or gap.size > clear[0].size]
+    return said + [f"Could be chance: {sentence(gap)}" for gap in doubts[:1]]
+
+
+def _effects_of_names(evidence: Evidence, model: str) -> list[str]:
+    said = _raising_terms(evidence.terms, model)
+    for finding in evidence.findings:
+        if finding.identity == ALL and finding.metric.endswith(("flip_rate", "pair_accuracy")):
+            scale = scale_of(finding.after)
+            rate = f"{round(finding.after * scale):,} of {scale:,}"
+            said.append(f"{_meaning(finding.metric)[2].format(rate)}.")
+    return said
+
+
+def _raising(terms: pd.DataFrame, model: str) -> pd.DataFrame:
+    own = terms[terms["model"] == model]
+    return own[own["beyond_chance"].astype(bool) & (own["effect"] > 0)]
+
+
+def _raising_terms(terms: pd.DataFrame, model: str) -> list[str]:
+    raising = _raising(terms, model)
+    if raising.empty:
+        return []
+    names = listed((f"“{t}” (+{x:.2g})" for t, x in raising[["term", "effect"]].to_numpy()), 6)
+    if raising["source"].iloc[0] == SENTENCES:
+        return [f"The same harmless sentence scores higher when it says {names}."]
+    return [f"Comments score higher when they say {names}."]
+
+
+def _leans_on_names(evidence: Evidence, model: str) -> bool:
+    flips = [f.after for f in evidence.findings if f.metric.endswith("flip_rate")]
+    strong = _raising(evidence.terms, model)["effect"] >= _TELLING_TERM
+    return bool(strong.any()) or max(flips, default=0) >= _TELLING_FLIPS
+
+
+def _drift(found: Sequence[Difference], words: Words) -> list[str]:
+    clear = sorted((one for one in found if one.clear), key=lambda one: one.metric == TRAFFIC)
+    said = []
+    for one in clear[:_TOLD]:
+        scale = scale_of(one.share.rate, one.other.rate)
+        now, then = (out_of(share, scale) for share in (one.share, one.other))
+        way = f"{'up' if one.size > 0 else 'down'} from {then}"
+        if one.metric == TRAFFIC:
+            said.append(f"{now} {words.noun}s are {about(one.identity)}, {way}.")
+        else:
+            fate = "missed" if one.metric == MISSES else "flagged"
+            said.append(f"{now} {words.rows(one.metric, one.identity)} are {fate}, {way}.")
+    if len(clear) > _TOLD:
+        said.append(f"drift.csv has {len(clear) - _TOLD} more beyond chance.")
+    return said or ["No group's rates moved beyond chance."]
+
+
+def _overall(evidence: Evidence, models: Sequence[str]) -> list[str]:
+    words, said = evidence.words, []
+    if not evidence.rows.labelled:
+        for model in models:
+            flags = evidence.overall(FLAGS, model)
+            said.append(f"{model} flags {out_of(flags, scale_of(flags.rate))} {words.noun}s.")
+        return [*said, "With no labels, a higher rate may be bias, or a group that draws abuse."]
+    recalls = []
+    for model in models:
+        missed, wrong = (evidence.overall(metric, model) for metric in (MISSES, FALSE_FLAGS))
+        caught = Share(missed.n - missed.count, missed.n)
+        recalls.append(caught.rate)
+        said.append(
+            f"{model} catches {out_of(caught, scale_of(caught.rate))} {words.rows(MISSES)}, and "
+            f"flags {out_of(wrong, scale_of(wrong.rate))} {words.negative} ones."
+        )
+    if max(recalls) - min(recalls) > _UNEQUAL_RECALL:
+        said.append("They are not at equal recall, so part of any change may be the thresholds'.")
+    return said
