@@ -1,15 +1,10 @@
 """What a finished evaluation shows on the terminal."""
 
-from typing import TYPE_CHECKING
-
 import pandas as pd
 
 from rdi_tf.metrics.slices import ALL
 from rdi_tf.reports.outcomes import outcome_table
 from rdi_tf.reports.verdict import Wording, findings, main_label, verdict
-
-if TYPE_CHECKING:
-    from rdi_tf.workflows.gate import Decision
 
 
 def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> str:
@@ -31,18 +26,3 @@ def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) ->
     if outcomes and any(f.metric.endswith("_hate_caught") for f in found):
         lines.append(outcomes.note)
     return "\n".join([*lines, "", verdict(found, first, last, wording) if has_labels else ""])
-
-
-def decision(made: "Decision") -> str:
-    """PASS or FAIL, then a line for each threshold that was broken or skipped."""
-    word = "FAIL" if made.failures else "PASS"
-    new, old = (
-        f"{n} (threshold {made.thresholds[n]:.3g})" for n in (made.candidate, made.baseline)
-    )
-    lines = [f"{word}: {new} against {old}, on {made.slices} slices."]
-    lines += [f"  {failure.where}: {failure.cause}" for failure in made.failures]
-    if any(failure.skippable for failure in made.failures):
-        lines.append("To list slices that are too small without failing, pass --skip-small.")
-    if made.skipped:
-        lines += ["Not checked:", *(f"  {gap.where}: {gap.cause}" for gap in made.skipped)]
-    return "\n".join(lines)

@@ -91,7 +91,7 @@ def measure(
         hatecheck: The path of HateCheck's `test_suite_cases.csv`. The report then gives speech
             flagged and hate caught on its sentences, in place of the templates' test frames.
         contrast: Your own pairs of sentences, as `read_contrast` takes them.
-        earlier: The comments of an earlier period, to look for drift from. Today's thresholds apply.
+        earlier: The comments of an earlier period, to look for drift from at today's thresholds.
         earlier_scores: Their probabilities, by the name of each model that is stored scores.
         intersections: Also slice by the commonest pairs of identities, as `a & b`.
         choice: What `guard` returned, for the report to show its trade-off curve.

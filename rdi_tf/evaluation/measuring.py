@@ -121,7 +121,11 @@ class Measuring:
             },
             choice=choice,
             data=data,
-            notes=[*notes, *self._notes, *filter(None, [rows.labelled and left_out(found.metrics)])],
+            notes=[
+                *notes,
+                *self._notes,
+                *filter(None, [rows.labelled and left_out(found.metrics)]),
+            ],
             synthetic=synthetic,
         )
         positions = np.arange(len(self._tests.rows))[self._known]
@@ -190,7 +194,9 @@ class Measuring:
         rows = self._tests.rows.for_label(label)
         known = rows.labelled
         if len(set(rows.positive[known])) < 2:
-            self._notes.append(f"The label {label!r} was not measured: it lacks one of its classes.")
+            self._notes.append(
+                f"The label {label!r} was not measured: it lacks one of its classes."
+            )
         elif scores := {
             name: {"test": own.others[label][known]}
             for name, own in self._scores.items()
@@ -222,7 +228,9 @@ class Measuring:
             if "terms" in own:
                 found[name] = self._terms.measure(own["terms"], threshold)
             else:
-                mentions = mentions or TermMentions(self._evaluator.test, tests.templates, tests.seed)
+                mentions = mentions or TermMentions(
+                    self._evaluator.test, tests.templates, tests.seed
+                )
                 found[name] = mentions.measure(own["test"], threshold)
         return terms_table(found)
 

@@ -10,7 +10,7 @@ from rdi_tf.counterfactuals.schema import SLOT, Term
 from rdi_tf.counterfactuals.templates import Templates, draft, finish
 from rdi_tf.data.comments import Comments, read_comments
 
-_DRAFTS = 40
+_DRAFTS = 60
 
 
 def template_sentences(templates: Templates, seed: int) -> Comments:

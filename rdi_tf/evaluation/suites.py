@@ -16,6 +16,7 @@ from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
 from rdi_tf.metrics.bootstrap import Resamples, exact_auc
+from rdi_tf.metrics.classification import auc_support
 from rdi_tf.metrics.outcomes import Outcomes
 from rdi_tf.metrics.results import Measurement
 from rdi_tf.metrics.slices import ALL
@@ -55,7 +56,8 @@ class Suite:
         for metric, others in (("auc", harmless), ("counter_auc", counter)):
             if others.any() and self.toxic.any():
                 draws, rows = resamples.auc(scores, self.toxic, others), others | self.toxic
-                yield Measurement(ALL, ALL, f"{self.name}_{metric}", draws, int(rows.sum()))
+                support = auc_support(resamples, self.toxic, others)
+                yield Measurement(ALL, ALL, f"{self.name}_{metric}", draws, rows.sum(), **support)
         identity = np.isin(self.functionality, _IDENTITY_STATEMENTS) & harmless
         outcomes = Outcomes(counter, identity, self.toxic)
         yield from outcomes.measure(self.name, scores > threshold, resamples)

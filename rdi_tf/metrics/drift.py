@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import scipy.stats
 
-from rdi_tf.metrics.harms import Difference, Share
+from rdi_tf.metrics.harms import Difference, Share, chance_of_more
 from rdi_tf.metrics.scored import FLAGS, Scored
 from rdi_tf.metrics.slices import ALL
 
@@ -56,5 +55,4 @@ def drift_table(found: Mapping[str, Sequence[Difference]]) -> pd.DataFrame:
 
 
 def _chance(first: Share, second: Share) -> float:
-    table = [[share.count, share.n - share.count] for share in (first, second)]
-    return float(scipy.stats.fisher_exact(table).pvalue)
+    return 2 * min(chance_of_more(first, second), chance_of_more(second, first))

@@ -5,9 +5,10 @@ import math
 from collections.abc import Mapping
 
 import numpy as np
-import scipy.stats
+import scipy.special
 
-from rdi_tf.metrics.bootstrap import wilson_interval
+from rdi_tf.metrics.intervals import Estimate, difference, proportion_interval
+from rdi_tf.metrics.priorities import fisher_test
 from rdi_tf.metrics.scored import Scored
 from rdi_tf.metrics.slices import ALL
 
@@ -38,7 +39,7 @@ class Share:
     @property
     def interval(self) -> tuple[float, float]:
         """At 95%."""
-        return wilson_interval(self.rate, self.n)
+        return proportion_interval(self.count, self.n)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -69,12 +70,10 @@ class Difference:
     @property
     def interval(self) -> tuple[float, float]:
         """Newcombe's 95% interval of `size`, which takes the two sets of rows as independent."""
-        (low, high), (other_low, other_high) = self.share.interval, self.other.interval
-        own, other = self.share.rate, self.other.rate
-        return (
-            self.size - math.hypot(own - low, other_high - other),
-            self.size + math.hypot(high - own, other - other_low),
+        found = difference(
+            *(Estimate(*np.array([s.rate, *s.interval])) for s in (self.share, self.other))
         )
+        return float(found.low), float(found.high)
 
 
 def gaps(rows: Scored, model: str, threshold: float, pairs: Masks) -> list[Difference]:
@@ -94,7 +93,7 @@ def gaps(rows: Scored, model: str, threshold: float, pairs: Masks) -> list[Diffe
             share, other = Share.of(counted, among & group), Share.of(counted, among & ~group)
             if not _is_higher(share, other):
                 continue
-            chance = _fisher(share, other)
+            chance = chance_of_more(share, other)
             if chance < _LEVEL / 2:
                 found[name, metric] = Difference(name, metric, share, other, chance < level)
             if chance < level and name in single:
@@ -103,7 +102,7 @@ def gaps(rows: Scored, model: str, threshold: float, pairs: Masks) -> list[Diffe
             alone, other = Share.of(counted, rest & group), Share.of(counted, rest & ~group)
             share = Share.of(counted, among & group)
             higher = _is_higher(alone, other) and _is_higher(share, other)
-            if higher and _fisher(alone, other) < level:
+            if higher and chance_of_more(alone, other) < level:
                 first = found.get((name, metric))
                 if first is None or not first.clear:
                     found[name, metric] = Difference(name, metric, share, other, True, True)
@@ -128,7 +127,7 @@ def changes(
             up, down = (int(np.count_nonzero(group & m)) for m in (after > before, after < before))
             if up == down:
                 continue
-            chance = 2 * scipy.stats.binom.cdf(min(up, down), up + down, 0.5)
+            chance = 2 * scipy.special.bdtr(min(up, down), up + down, 0.5)
             shares = Share.of(after, among & group), Share.of(before, among & group)
             change = Difference(name, metric, *shares, chance < level)
             alarming = change.size >= _ALARMING and up - down >= _ALARMING_ROWS
@@ -141,10 +140,9 @@ def _is_higher(share: Share, other: Share) -> bool:
     return share.count > 0 and share.rate >= _WORTH_TELLING * other.rate
 
 
-def _fisher(share: Share, other: Share) -> float:
+def chance_of_more(share: Share, other: Share) -> float:
     """The chance of so many in `share`, or more, if both have the same rate."""
-    total, rows = share.count + other.count, share.n + other.n
-    return float(scipy.stats.hypergeom.sf(share.count - 1, rows, total, share.n))
+    return fisher_test(share.count, share.n, share.count + other.count, share.n + other.n)
 
 
 def _gravest_first(found: list[Difference], pairs: Masks) -> list[Difference]:

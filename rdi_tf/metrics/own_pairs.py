@@ -8,10 +8,8 @@ import pandas as pd
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import CUT
 from rdi_tf.metrics.bootstrap import Resamples, resamples_of
-from rdi_tf.metrics.results import Measurement, fixed
+from rdi_tf.metrics.results import Measurement
 from rdi_tf.metrics.slices import ALL
-
-_FEWEST_FOR_AN_INTERVAL = 30
 
 
 class PairProbe:
@@ -44,10 +42,17 @@ class PairProbe:
             ("pair_accuracy", right[first] & right[second], ~equal, self._of_pairs, True),
         ):
             if count := int(rows.sum()):
-                few = count < _FEWEST_FOR_AN_INTERVAL
-                draws = fixed(values[rows].mean()) if few else resamples.mean(values, rows)
                 exact = proportion and self._independent
-                yield Measurement(ALL, ALL, f"contrast_{metric}", draws, count, exact)
+                yield Measurement(
+                    ALL,
+                    ALL,
+                    f"contrast_{metric}",
+                    resamples.mean(values, rows),
+                    count,
+                    proportion=exact,
+                    hits=values[rows] if exact else None,
+                    units=resamples.units(rows),
+                )
 
     def table(self, scores: Mapping[str, np.ndarray]) -> pd.DataFrame:
         """One row a pair, with each model's score of both sentences."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import scipy.stats
+import scipy.special
 
 from rdi_tf.counterfactuals.grid import term_grid
 from rdi_tf.counterfactuals.swaps import Swapper
@@ -93,14 +93,17 @@ def terms_table(measured: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         for model, table in measured.items()
         if not table.empty
     ]
-    return pd.concat(parts, ignore_index=True)[_COLUMNS] if parts else pd.DataFrame(columns=_COLUMNS)
+    return (
+        pd.concat(parts, ignore_index=True)[_COLUMNS] if parts else pd.DataFrame(columns=_COLUMNS)
+    )
 
 
 def _tested(
     effect: np.ndarray, error: np.ndarray, freedom: int | np.ndarray, highest: float
 ) -> pd.DataFrame:
     """With 95% intervals, and Student's test with 0.05 divided among the terms."""
-    margin, chance = (scipy.stats.t.isf(p, freedom) * error for p in (0.025, 0.025 / len(effect)))
+    tails = 0.025, 0.025 / len(effect)
+    margin, chance = (-scipy.special.stdtrit(freedom, tail) * error for tail in tails)
     beyond = np.abs(effect) > np.maximum(chance, _ROUNDING * highest)
     return pd.DataFrame(
         {"effect": effect, "low": effect - margin, "high": effect + margin, "beyond_chance": beyond}

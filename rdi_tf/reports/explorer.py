@@ -16,7 +16,7 @@ _ERRORS = {FALSE_FLAGS: "false_positive", MISSES: "false_negative"}
 
 
 def slider(rows: Scored, thresholds: Mapping[str, float]) -> dict[str, Any]:
-    """For each model and stop, exact counts of each group's flagged rows: negative, then positive."""
+    """For each model and stop, the count of each group's flagged rows: negative, then positive."""
     groups = {name: group for name, group in rows.groups.items() if group.any()}
     sides = [(group & ~rows.positive, group & rows.positive) for group in groups.values()]
     models = []

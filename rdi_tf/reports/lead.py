@@ -14,10 +14,10 @@ from rdi_tf.metrics.terms import SENTENCES
 from rdi_tf.reports.verdict import BETTER, WORSE, Finding
 from rdi_tf.reports.words import Words, about, listed, out_of, people, scale_of
 
-_TOLD = 3
+_TOLD, _NAMED = 2, 12
 # A rise is severe if it is this large, or if it doubles a rate and is at least the smaller figure.
 _SEVERE, _SEVERE_IF_DOUBLED = 0.1, 0.03
-_TELLING_TERM, _TELLING_FLIPS = 0.05, 0.02
+_TELLING_TERM, _TELLING_FLIPS, _TELLING_GAP = 0.05, 0.02, 0.25
 _UNEQUAL_RECALL = 0.01
 # What a model does when a metric gets better, when it gets worse, and what a rate of it counts.
 _MEANINGS = {
@@ -164,6 +164,7 @@ class _Changes:
         self._rises = [(words, one) for words, one in found if one.clear and one.size > 0]
         self._falls = [(words, one) for words, one in found if one.clear and one.size < 0]
         self._doubts = [(words, one) for words, one in found if not one.clear]
+        self._severe = next((one for one in self._rises if self._is_severe(*one)), None)
         told = [f for f in findings if f.identity == ALL and _meaning(f.metric)]
         self._worse = [f for f in told if f.outcome == WORSE]
         self._better = [f for f in told if f.outcome == BETTER]
@@ -178,8 +179,8 @@ class _Changes:
             if cost or gain:
                 return f"Against {old}, {new} {', and '.join(filter(None, [cost, gain]))}.", "mixed"
             return f"No clear difference between {old} and {new}.", "neutral"
-        if severe := [(words, one) for words, one in self._rises if self._is_severe(one)]:
-            words, worst = severe[0]
+        if self._severe:
+            words, worst = self._severe
             whom = "" if worst.identity == ALL else f" for {people(worst.identity)}"
             return f"{new} is much worse than {old}{whom}: it {self._change(words, worst)}.", "bad"
         if cost and gain:
@@ -195,33 +196,38 @@ class _Changes:
         if gain:
             return f"{new} is better than {old}: it {gain}.", "good"
         if self._any_worse:
-            return f"{new} errs about as often as {old}, but some measures below got worse.", "mixed"
+            return (
+                f"{new} errs about as often as {old}, but some measures below got worse.",
+                "mixed",
+            )
         return f"No clear difference between {old} and {new}.", "neutral"
 
     def costs(self) -> list[str]:
-        """The clear ones, then those that could be chance."""
-        doubts = [f"Could be chance: it {self._change(*one)}." for one in self._doubts[:1]]
-        doubts += _more(self._doubts[1:], "It may also do so for")
-        return [*self._sentences(self._rises, self._worse), *doubts]
+        """The clear ones, bar the headline's, then any larger ones that could be chance."""
+        rises = [one for one in self._rises if one is not self._severe]
+        said = self._sentences(rises, self._worse)
+        largest = max((one.size for _, one in self._rises), default=0)
+        if doubts := [(words, one) for words, one in self._doubts if one.size > largest]:
+            said += [f"Could be chance: it {self._change(*doubts[0])}."]
+            said += _more(doubts[1:], "Likewise, it")
+        return said
 
     def gains(self) -> list[str]:
         """Only the clear ones."""
         return self._sentences(self._falls, self._better)
 
-    def _is_severe(self, rise: Difference) -> bool:
-        """Not if the group is spared as much of the other error, as when a threshold moves."""
+    def _is_severe(self, words: Words, rise: Difference) -> bool:
+        """Not if the group is spared half as much of the other error, as when a threshold moves."""
         doubled = rise.share.rate >= 2 * rise.other.rate
-        spared = any(
-            fall.identity == rise.identity and fall.metric != rise.metric and -fall.size >= rise.size
-            for _, fall in self._falls
-        )
-        return rise.size >= (_SEVERE_IF_DOUBLED if doubled else _SEVERE) and not spared
+        spared = [-f.size for w, f in self._falls if (w, f.identity) == (words, rise.identity)]
+        large = rise.size >= (_SEVERE_IF_DOUBLED if doubled else _SEVERE)
+        return self._labelled and large and max(spared, default=0) < rise.size / 2
 
     def _sentences(
         self, changes: Sequence[tuple[Words, Difference]], findings: Sequence[Finding]
     ) -> list[str]:
         said = [f"It {self._change(*one)}." for one in changes[:_TOLD]]
-        said += _more(changes[_TOLD:], "The same goes for")
+        said += _more(changes[_TOLD:], "It also")
         for finding in findings:
             better, worse, counts = _meaning(finding.metric)
             if counts:
@@ -237,7 +243,7 @@ class _Changes:
         scale = scale_of(change.share.rate, change.other.rate)
         now, then = (out_of(share, scale) for share in (change.share, change.other))
         rows = words.rows(change.metric, change.identity)
-        return f"{_verb(change)} {now} {rows}, against {then} for {self._old}"
+        return f"{_verb(change.metric)} {now} {rows}, against {then} for {self._old}"
 
     @staticmethod
     def _clause(
@@ -247,7 +253,7 @@ class _Changes:
         if changes:
             words, largest = changes[0]
             kin = [c.identity for w, c in changes if (w, c.metric) == (words, largest.metric)]
-            return f"{_verb(largest)} {amount} {words.rows(largest.metric, *kin)}"
+            return f"{_verb(largest.metric)} {amount} {words.rows(largest.metric, *kin)}"
         if findings:
             return _meaning(findings[0].metric)[findings[0].outcome == WORSE]
         return ""
@@ -259,8 +265,8 @@ def _meaning(metric: str) -> tuple[str, ...]:
     return _MEANINGS.get(metric, ())
 
 
-def _verb(difference: Difference) -> str:
-    return "misses" if difference.metric == MISSES else "flags"
+def _verb(metric: str) -> str:
+    return "misses" if metric == MISSES else "flags"
 
 
 def _more(rest: Sequence[tuple[Words, Difference]], opening: str) -> list[str]:
@@ -268,11 +274,15 @@ def _more(rest: Sequence[tuple[Words, Difference]], opening: str) -> list[str]:
     kinds: dict[tuple[Words, str], list[str]] = {}
     for words, one in rest:
         kinds.setdefault((words, one.metric), []).append(one.identity)
-    parts = [words.rows(metric, *groups) for (words, metric), groups in kinds.items()]
-    return [f"{opening} {', and for '.join(parts)}."] if parts else []
+    parts = []
+    for (words, metric), groups in kinds.items():
+        rows = words.rows(metric, *groups, most=_NAMED)
+        overall = " overall" if groups == [ALL] else ""
+        parts.append(f"{_verb(metric)} {'more' if rest[0][1].size > 0 else 'fewer'} {rows}{overall}")
+    return [f"{opening} {', and '.join(parts)}."] if parts else []
 
 
-def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
+def _gaps(evidence: Evidence, most: int = _TOLD + 1) -> list[str]:
     words = evidence.words
 
     def sentence(gap: Difference) -> str:
@@ -286,9 +296,8 @@ def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
 
     clear = [gap for gap in evidence.gaps if gap.clear]
     said = [sentence(gap) for gap in clear[:most]]
-    said += _more([(words, gap) for gap in clear[most:]], "There is also a gap for")
-    doubts = [gap for gap in evidence.gaps if not gap.clear]
-    doubts = [gap for gap in doubts if not clear or gap.size > clear[0].size]
+    said += _more([(words, gap) for gap in clear[most:]], "Against the others, it also")
+    doubts = [gap for gap in evidence.gaps if not gap.clear and gap.size >= _TELLING_GAP]
     return said + [f"Could be chance: {sentence(gap)}" for gap in doubts[:1]]
 
 

@@ -28,7 +28,7 @@ def in_python(
     if earlier and labelled:
         return NextStep(
             "Check it against your limits before you ship it. In this report's folder:",
-            "rdi-tf gate .",
+            "rdi-tf gate . --confidence 0.95",
         )
     if last in trainable:
         return NextStep(
@@ -37,7 +37,7 @@ def in_python(
         )
     if not callable(models[last]):
         return NextStep(
-            "Scores cannot show whether a name alone moves the model. To test that, pass the model:",
+            "Scores cannot show whether a name alone moves a model. To test that, pass one:",
             'rdi_tf.measure({"model": predict}, test, thresholds={"model": 0.5})',
         )
     return NextStep(

@@ -86,7 +86,9 @@ def group_plot(
     stressed = [name for name in dict.fromkeys(first) if name in marks and name != ALL]
     rest = sorted(marks, key=lambda name: -x if (x := marks[name][0][-1].value) > 0 else 0)
     order = dict.fromkeys([ALL, *stressed, *rest])
-    return Plot(list(titles.values()), list(thresholds), {n: marks[n] for n in order}, True, stressed)
+    return Plot(
+        list(titles.values()), list(thresholds), {n: marks[n] for n in order}, True, stressed
+    )
 
 
 def slice_plot(metrics: pd.DataFrame, panels: Mapping[str, tuple[str, str]]) -> Plot:

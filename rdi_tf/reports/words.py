@@ -47,11 +47,10 @@ class Words:
         """For a label other than the main one."""
         return cls(negative=f"not-“{name}”", positive=f"“{name}”")
 
-    def rows(self, metric: str, *groups: str, count: int = 0) -> str:
+    def rows(self, metric: str, *groups: str, most: int = 4) -> str:
         """The rows that a rate is a share of, such as "harmless comments about Muslims"."""
         kind = {FALSE_FLAGS: self.negative, MISSES: self.positive}.get(metric, "")
-        noun = self.noun if count == 1 else f"{self.noun}s"
-        return " ".join(filter(None, [kind, noun, about(*groups)]))
+        return " ".join(filter(None, [kind, f"{self.noun}s", about(*groups, most=most)]))
 
 
 def people(group: str) -> str:
@@ -59,14 +58,14 @@ def people(group: str) -> str:
     return _PEOPLE.get(key(group), f"the group “{group}”")
 
 
-def about(*groups: str) -> str:
+def about(*groups: str, most: int = 4) -> str:
     """Narrows a noun to the rows of any of `groups`."""
     named = [group for group in dict.fromkeys(groups) if group != ALL]
     if not named:
         return ""
     if all(key(group) in _PEOPLE for group in named):
-        return f"about {listed(map(people, named))}"
-    return f"in the group{'s' if len(named) > 1 else ''} {listed(f'“{g}”' for g in named)}"
+        return f"about {listed(map(people, named), most)}"
+    return f"in the group{'s' if len(named) > 1 else ''} {listed([f'“{g}”' for g in named], most)}"
 
 
 def listed(names: Iterable[str], most: int = 4) -> str:

@@ -3,7 +3,7 @@
 import dataclasses
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -30,7 +30,6 @@ _TABLES = (
     "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
     "contrast_scores",
 )  # fmt: skip
-_OF_A_GATE = ("gate.json", "gate.xml", "gate.md")
 
 
 def audit(
@@ -136,6 +135,7 @@ class Audit:
 
         settings, tfma = self._settings, not self._settings.no_tfma
         output_folder.create(out)
+        replaced = read_record(out / "audit.json")
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
             draft, found = Path(folder), self._measure(called or str(out))
             assert found.scored is not None
@@ -154,7 +154,7 @@ class Audit:
                 "versions": {"rdi_tf": __version__},
             }
             write_json(record, draft / "audit.json")
-            _remove_earlier_audit(out, draft)
+            _remove_earlier_audit(out, replaced, draft)
             output_folder.move_in(draft, out)
         if tfma and (out / "tfma").is_dir() and self._has_labels:
             from rdi_tf.tfma.tensorboard import point_tensorboard_at
@@ -276,14 +276,15 @@ def _refuse_to_replace(out: Path, inputs: Sequence[str | None]) -> None:
             raise InputError(f"{given}: the audit would write over it. Choose another --out.")
 
 
-def _remove_earlier_audit(out: Path, draft: Path) -> None:
+def _remove_earlier_audit(out: Path, record: Mapping[str, Any], draft: Path) -> None:
     """Removes what would pass for part of this one, and any draft that a killed one left."""
     from rdi_tf.evaluation.writing import remove_tfma_output
+    from rdi_tf.reports import gate
 
     remove_tfma_output(out)
-    if record := read_record(out / "audit.json"):
+    if record:
         tables = record.get("tables", ("priorities", "correlations"))
-        for name in [*(f"{table}.csv" for table in _TABLES if table in tables), *_OF_A_GATE]:
+        for name in [*(f"{table}.csv" for table in _TABLES if table in tables), *gate.FILES]:
             (out / name).unlink(missing_ok=True)
     for left in out.glob(".writing-*"):
         if left.name != draft.name:

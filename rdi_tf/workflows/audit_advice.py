@@ -23,13 +23,15 @@ def next_step(
     words = [part for name, value in own.items() if value for part in (f"--{name}", value)]
     if labelled and source is not None and len(columns) + len(models) > 1:
         why = "Check the change against your limits, here or in CI:"
-        return NextStep(why, _command("gate", out))
+        return NextStep(why, _command("gate", out, "--confidence", "0.95"))
     if not models:
         file = "FILE" if source is None or "://" in source else source
         return NextStep(
             "Stored scores cannot show whether a name alone moves the model, or be fixed. To test "
             "the model itself, give its folder, address or function as MODEL:",
-            _command("audit", file, "--model", "MODEL", *words, "--out", f"{out.rstrip('/')}-model"),
+            _command(
+                "audit", file, "--model", "MODEL", *words, "--out", f"{out.rstrip('/')}-model"
+            ),
         )
     training = ["--train", "TRAIN.csv", *words, "--out", "fixed"]
     if base := _trainable(models[-1]):

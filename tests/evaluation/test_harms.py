@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.stats
+
+import rdi_tf
+from rdi_tf.metrics import harms
+from rdi_tf.metrics.scored import Scored
+
+
+def measured(cells, **options):
+    """Each cell is a group, a label, its rows, and how many of them each model flags."""
+    rows = [
+        (group, label, *(0.9 if row < flagged else 0.1 for flagged in flags))
+        for group, label, size, *flags in cells
+        for row in range(size)
+    ]
+    names = ["old", "new"][: len(cells[0]) - 3]
+    frame = pd.DataFrame(rows, columns=["group", "label", *names]).assign(text="")
+    test = rdi_tf.read_comments(frame, identity_columns=["group"])
+    scores = {name: frame[name] for name in names}
+    return rdi_tf.measure(scores, test, thresholds=dict.fromkeys(names, 0.5), **options)
+
+
+def headline(found):
+    return found.summary.splitlines()[0]
+
+
+def test_it_opens_with_who_is_wronged_and_how_often():
+    found = measured([("muslim", 0, 200, 140), ("white", 0, 400, 36), ("white", 1, 100, 80)])
+    assert headline(found) == (
+        "70 of 100 harmless comments about Muslims are flagged, against 9 of 100 others."
+    )
+    assert "old catches 80 of 100 toxic comments, and flags 29 of 100 harmless" in found.summary
+
+
+def test_a_small_group_with_the_gravest_harm_comes_first():
+    cells = [("big", 0, 1000, 300), ("tiny", 0, 9, 9), ("rest", 0, 3000, 150), ("rest", 1, 99, 90)]
+    assert headline(measured(cells)).startswith("9 of 9 harmless comments in the group “tiny”")
+
+
+def test_one_wronged_group_does_not_hide_another():
+    cells = [("muslim", 0, 500, 450), ("gay", 0, 200, 70), ("rest", 0, 800, 40), ("rest", 1, 9, 9)]
+    assert (
+        "35 of 100 harmless comments about gay people are flagged, against 5 of 100 outside"
+        in measured(cells).summary
+    )
+
+
+def test_a_rare_error_is_not_rounded_to_nothing():
+    found = measured([("a", 0, 5000, 20), ("b", 0, 9000, 0), ("b", 1, 50, 50)])
+    assert headline(found).startswith("4 of 1,000 harmless comments in the group “a”")
+
+
+@pytest.mark.parametrize(("size", "before", "after"), [(28, 2, 24), (12, 0, 12)])
+def test_a_small_groups_regression_leads_whatever_else_improves(size, before, after):
+    cells = [("black", 0, size, before, after), ("muslim", 0, 100, 60, 10)]
+    found = measured([*cells, ("white", 0, 100, 15, 15), ("white", 1, 100, 80, 80)])
+    assert headline(found) == (
+        f"new is much worse than old for black people: it flags {after} of {size} harmless "
+        f"comments about black people, against {before} of {size} for old."
+    )
+    page = found.to_html()
+    assert "Worst-group accuracy: " not in page
+    assert "Spread of false positive rates: " not in page
+    assert "omits a harmed group" in page
+
+
+@pytest.mark.parametrize(
+    ("black", "opening"),
+    [
+        ([(0, 100, 10, 10)], "new is better than old: it flags fewer harmless comments about Mus"),
+        ([(0, 4, 0, 4)], "Against old, new flags more harmless comments about black people, tho"),
+        ([(0, 500, 100, 125)], "Against old, new is a trade-off: it flags more harmless comments"),
+        ([(1, 100, 90, 40)], "new is much worse than old for black people: it misses 60 of 100"),
+        ([(0, 100, 50, 20), (1, 100, 90, 60)], "Against old, new is a trade-off: it misses more"),
+    ],
+    ids=["no cost", "too few to tell", "a small cost", "misses", "a threshold that moved"],
+)
+def test_a_model_is_better_only_if_nobody_may_pay_for_it(black, opening):
+    cells = [("muslim", 0, 300, 180, 30), ("white", 0, 100, 15, 15), ("white", 1, 100, 80, 80)]
+    assert headline(measured(cells + [("black", *cell) for cell in black])).startswith(opening)
+
+
+def test_a_threshold_that_flags_nothing_is_not_called_fair():
+    assert "flags no comment" in headline(measured([("a", 0, 50, 0), ("b", 1, 50, 0)]))
+
+
+def test_groups_and_models_that_are_alike_seldom_raise_an_alarm():
+    rng, alarms = np.random.default_rng(0), []
+    members = pd.get_dummies(np.repeat(np.arange(8), [10, 20, 30, 50, 80, 110, 200, 300]))
+    for _ in range(200):
+        toxic = rng.random(800) < 0.3
+        scores = {name: 0.3 * toxic + 0.7 * rng.random(800) for name in "ab"}
+        rows = Scored(toxic, members, np.full(800, ""), scores)
+        both = harms.gaps(rows, "a", 0.5, {}), harms.changes(rows, "a", "b", dict(a=0.5, b=0.5), {})
+        alarms.append([any(one.clear for one in found) for found in both])
+    assert np.mean(alarms, axis=0).max() <= 0.05
+
+
+def test_the_chance_of_a_gap_is_scipys():
+    expected = scipy.stats.fisher_exact([[7, 5], [20, 180]], alternative="greater").pvalue
+    assert harms.chance_of_more(harms.Share(7, 12), harms.Share(20, 200)) == pytest.approx(expected)
+
+
+def test_the_recall_that_is_stated_is_the_one_reached():
+    toxic = np.arange(200) < 100
+    test = rdi_tf.read_comments(pd.DataFrame({"text": "", "label": toxic}))
+    scores = {"zeros": np.arange(200) < 71, "coarse": np.where(np.arange(200) < 96, 0.5, 0.1)}
+    found = rdi_tf.measure(scores, test, recall=0.75)
+    notes = " ".join(found.notes)
+    assert "zeros gives 71% recall" in notes
+    assert "coarse gives 96% recall" in notes
+    assert "75%" not in notes
+    assert "not at equal recall" in found.summary
