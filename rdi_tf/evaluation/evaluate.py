@@ -112,8 +112,10 @@ def measure(
             raise InputError(f"{scores[0]!r} is stored scores, and there is no `test` for them.")
         test, words = template_sentences(templates, seed), Words("test sentence")
         notes.append(_NO_COMMENTS)
+        data = f"Tested on {len(test):,} model-written sentences."
     else:
         notes.append(_where_identities_are_from(test))
+        data = f"Tested on {test.summary}{', which were generated' if synthetic else ''}."
     cuts = Cuts(thresholds or {}, recall)
     cuts.check(models, test)
     if test.labelled.any() or not len(test):
@@ -134,7 +136,6 @@ def measure(
     test = with_identities(test, templates)
     suites = [] if hatecheck is None else [hatecheck]
     tests = Tests(test, words, templates, seed, intersections, suites, contrast, period)
-    data = f"Tested on {test.summary}{', which were generated' if synthetic else ''}."
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
 
 

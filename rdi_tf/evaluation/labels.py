@@ -45,7 +45,7 @@ def measure_label(
     measured = {name: evaluator.measure(own, thresholds[name]) for name, own in scores.items()}
     compared = measured if baseline in measured else {baseline: []}
     differences = {
-        name: harms.changes(rows, baseline, name, thresholds, evaluator.pairs)
+        name: harms.changes(rows, baseline, name, thresholds, evaluator.slices)
         for name in list(compared)[1:]
     }
     tables = results.metrics_table(measured), results.changes_table(compared)

@@ -242,10 +242,10 @@ class Measuring:
             rows=found.rows,
             thresholds=found.thresholds,
             words=self._tests.words,
-            gaps=harms.gaps(found.rows, last, found.thresholds[last], self._evaluator.pairs),
+            gaps=harms.gaps(found.rows, last, found.thresholds[last], self._evaluator.slices),
             changes={
                 name: [
-                    (words[label], difference)
+                    (words[label].of_intent(difference.intent), difference)
                     for label, own in self._labels.items()
                     for difference in own.differences.get(name, ())
                 ]

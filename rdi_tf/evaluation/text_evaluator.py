@@ -71,11 +71,6 @@ class TextEvaluator(Evaluator):
         return {"test": self.test.text, **self._probes.texts, **suites, **own}
 
     @property
-    def pairs(self) -> dict[str, np.ndarray]:
-        """The rows of each intersection."""
-        return {part.identity: part.rows for part in self._pairs}
-
-    @property
     def slices(self) -> list[Slice]:
         """Every slice of the rows."""
         return [*self._slices, *self._pairs]

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import scipy.special
@@ -10,9 +10,8 @@ import scipy.special
 from rdi_tf.metrics.intervals import Estimate, difference, proportion_interval
 from rdi_tf.metrics.priorities import fisher_test
 from rdi_tf.metrics.scored import Scored
-from rdi_tf.metrics.slices import ALL
+from rdi_tf.metrics.slices import ALL, Slice
 
-Masks = dict[str, np.ndarray]
 _LEVEL = 0.05
 _WORTH_TELLING = 1.2  # As a ratio of two rates.
 # A rise of this much, in this many rows, is told even if the group is too small to prove it.
@@ -53,6 +52,7 @@ class Difference:
         other: What it is set against.
         clear: Whether it is beyond chance, allowing for all the tests that were made with it.
         masked: Whether `other` leaves out the groups with larger gaps, which hid this one.
+        intent: Narrows the group, unless it is `all`.
     """
 
     identity: str
@@ -61,6 +61,7 @@ class Difference:
     other: Share
     clear: bool
     masked: bool = False
+    intent: str = ALL
 
     @property
     def size(self) -> float:
@@ -76,64 +77,63 @@ class Difference:
         return float(found.low), float(found.high)
 
 
-def gaps(rows: Scored, model: str, threshold: float, pairs: Masks) -> list[Difference]:
-    """The groups with a higher rate than the other rows, the gravest first.
+def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> list[Difference]:
+    """The identities and intents among `parts` with a higher rate than the rest, gravest first.
 
     The test is Fisher's. One badly treated group raises the rate of "the others", so the groups
-    that are left are tested again without its rows. `pairs` are intersections of groups.
+    that are left are tested again without its rows.
     """
-    single = rows.groups
-    del single[ALL]
-    level = _LEVEL / max(len(single | pairs) * len(rows.rates), 1)
-    found: dict[tuple[str, str], Difference] = {}
+    parts = [part for part in parts if (part.identity == ALL) != (part.intent == ALL)]
+    groups = [part for part in parts if part.identity in rows.members]
+    level, found = _LEVEL / max(len(parts) * len(rows.rates), 1), []
     for metric in rows.rates:
         counted, among = rows.counted(metric, model, threshold), rows.among(metric)
-        rest = among.copy()
-        for name, group in (single | pairs).items():
-            share, other = Share.of(counted, among & group), Share.of(counted, among & ~group)
-            if not _is_higher(share, other):
-                continue
-            chance = chance_of_more(share, other)
-            if chance < _LEVEL / 2:
-                found[name, metric] = Difference(name, metric, share, other, chance < level)
-            if chance < level and name in single:
-                rest &= ~group
-        for name, group in single.items() if (rest != among).any() else ():
-            alone, other = Share.of(counted, rest & group), Share.of(counted, rest & ~group)
-            share = Share.of(counted, among & group)
+        rest, own = among.copy(), {}
+        for part in parts:
+            share, other = (Share.of(counted, among & side) for side in (part.rows, ~part.rows))
+            if _is_higher(share, other) and (chance := chance_of_more(share, other)) < _LEVEL / 2:
+                gap = Difference(part.identity, metric, share, other, chance < level)
+                own[part.identity, part.intent] = dataclasses.replace(gap, intent=part.intent)
+                if gap.clear and part.identity in rows.members:
+                    rest &= ~part.rows
+        for part in groups if (rest != among).any() else ():
+            alone, other = (Share.of(counted, rest & side) for side in (part.rows, ~part.rows))
+            share = Share.of(counted, among & part.rows)
             higher = _is_higher(alone, other) and _is_higher(share, other)
-            if higher and chance_of_more(alone, other) < level:
-                first = found.get((name, metric))
-                if first is None or not first.clear:
-                    found[name, metric] = Difference(name, metric, share, other, True, True)
-    return _gravest_first(list(found.values()), pairs)
+            first = own.get((part.identity, ALL))
+            if higher and not (first and first.clear) and chance_of_more(alone, other) < level:
+                own[part.identity, ALL] = Difference(
+                    part.identity, metric, share, other, True, True
+                )
+        found += own.values()
+    return _gravest_first(found, rows)
 
 
 def changes(
-    rows: Scored, old: str, new: str, thresholds: Mapping[str, float], pairs: Masks
+    rows: Scored, old: str, new: str, thresholds: Mapping[str, float], parts: Sequence[Slice]
 ) -> list[Difference]:
     """The rates that differ between two models on the same rows, the gravest first.
 
     The test is McNemar's, exact. A fall is listed only if it is clear. A rise is also listed if it
     would pass as a lone test, or is alarming.
     """
-    groups = rows.groups | pairs
-    level = _LEVEL / (len(groups) * len(rows.rates))
-    found = []
+    level, found = _LEVEL / (len(parts) * len(rows.rates)), []
     for metric in rows.rates:
         before, after = (rows.counted(metric, name, thresholds[name]) for name in (old, new))
-        among = rows.among(metric)
-        for name, group in groups.items():
-            up, down = (int(np.count_nonzero(group & m)) for m in (after > before, after < before))
+        among, moved = rows.among(metric), (after > before, after < before)
+        for part in parts:
+            up, down = (int(np.count_nonzero(part.rows & way)) for way in moved)
             if up == down:
                 continue
-            chance = 2 * scipy.special.bdtr(min(up, down), up + down, 0.5)
-            shares = Share.of(after, among & group), Share.of(before, among & group)
-            change = Difference(name, metric, *shares, chance < level)
+            chance = 2 * float(scipy.special.bdtr(min(up, down), up + down, 0.5))
+            now, then = (Share.of(counted, among & part.rows) for counted in (after, before))
+            change = Difference(
+                part.identity, metric, now, then, chance < level, False, part.intent
+            )
             alarming = change.size >= _ALARMING and up - down >= _ALARMING_ROWS
             if change.clear or (up > down and (chance < _LEVEL or alarming)):
                 found.append(change)
-    return _gravest_first(found, pairs)
+    return _gravest_first(found, rows)
 
 
 def _is_higher(share: Share, other: Share) -> bool:
@@ -145,18 +145,21 @@ def chance_of_more(share: Share, other: Share) -> float:
     return fisher_test(share.count, share.n, share.count + other.count, share.n + other.n)
 
 
-def _gravest_first(found: list[Difference], pairs: Masks) -> list[Difference]:
-    """Ranks by size, not by number of rows. A pair stays only if it says something new."""
+def _gravest_first(found: list[Difference], rows: Scored) -> list[Difference]:
+    """Ranks by size, not by number of rows.
 
-    def repeats(pair: Difference) -> bool:
-        return not pair.clear or any(
-            part.clear
-            and part.metric == pair.metric
-            and part.size * pair.size > 0
-            and f" & {part.identity} & " in f" & {pair.identity} & "
-            for part in found
-            if part.identity not in pairs
-        )
+    A slice by intent or by two identities stays only if it is clear, and at least twice as large as
+    the difference on any slice that contains it.
+    """
 
-    kept = [one for one in found if one.identity not in pairs or not repeats(one)]
-    return sorted(kept, key=lambda one: (not one.clear, -abs(one.size)))
+    def contains(whole: Difference, part: Difference) -> bool:
+        within = whole.identity == ALL or f" & {whole.identity} & " in f" & {part.identity} & "
+        return whole is not part and within and whole.intent in (ALL, part.intent)
+
+    def is_news(one: Difference) -> bool:
+        if one.intent == ALL and (one.identity == ALL or one.identity in rows.members):
+            return True
+        wider = (w for w in found if w.clear and w.metric == one.metric and contains(w, one))
+        return one.clear and all(whole.size / one.size <= 0.5 for whole in wider)
+
+    return sorted(filter(is_news, found), key=lambda one: (not one.clear, -abs(one.size)))

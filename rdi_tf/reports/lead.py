@@ -278,7 +278,9 @@ def _more(rest: Sequence[tuple[Words, Difference]], opening: str) -> list[str]:
     for (words, metric), groups in kinds.items():
         rows = words.rows(metric, *groups, most=_NAMED)
         overall = " overall" if groups == [ALL] else ""
-        parts.append(f"{_verb(metric)} {'more' if rest[0][1].size > 0 else 'fewer'} {rows}{overall}")
+        parts.append(
+            f"{_verb(metric)} {'more' if rest[0][1].size > 0 else 'fewer'} {rows}{overall}"
+        )
     return [f"{opening} {', and '.join(parts)}."] if parts else []
 
 
@@ -287,16 +289,18 @@ def _gaps(evidence: Evidence, most: int = _TOLD + 1) -> list[str]:
 
     def sentence(gap: Difference) -> str:
         scale = scale_of(gap.share.rate, gap.other.rate)
+        rows = words.of_intent(gap.intent).rows(gap.metric, gap.identity)
         others = "outside the worst-hit groups" if gap.masked else "others"
         return (
-            f"{out_of(gap.share, scale)} {words.rows(gap.metric, gap.identity)} are "
+            f"{out_of(gap.share, scale)} {rows} are "
             f"{'missed' if gap.metric == MISSES else 'flagged'}, against "
             f"{out_of(gap.other, scale)} {others}."
         )
 
     clear = [gap for gap in evidence.gaps if gap.clear]
     said = [sentence(gap) for gap in clear[:most]]
-    said += _more([(words, gap) for gap in clear[most:]], "Against the others, it also")
+    rest = [(words.of_intent(gap.intent), gap) for gap in clear[most:]]
+    said += _more(rest, "Against the others, it also")
     doubts = [gap for gap in evidence.gaps if not gap.clear and gap.size >= _TELLING_GAP]
     return said + [f"Could be chance: {sentence(gap)}" for gap in doubts[:1]]
 

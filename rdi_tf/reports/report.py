@@ -120,11 +120,12 @@ class Report:
         )
 
     def _harmed(self, model: str) -> list[tuple[str, str]]:
-        """The groups that the opening names as treated worse, each with the rate."""
+        """The groups that the opening names as worse off than before, or else than others."""
         evidence = self.evidence
         named = set(evidence.rows.groups) - {ALL}
         rises = [c for words, c in evidence.changes.get(model, ()) if words == evidence.words]
-        found = [one for one in [*rises, *evidence.gaps] if one.clear and one.size > 0]
+        found = [one for one in rises if one.clear and one.size > 0]
+        found = found or [one for one in evidence.gaps if one.clear]
         return [(one.identity, one.metric) for one in found if one.identity in named]
 
     def _first_errors(self, harmed: Sequence[tuple[str, str]]) -> tuple[int, int]:

@@ -47,6 +47,10 @@ class Words:
         """For a label other than the main one."""
         return cls(negative=f"not-“{name}”", positive=f"“{name}”")
 
+    def of_intent(self, intent: str) -> "Words":
+        """For the rows of one intent, or of `all`."""
+        return self if intent == ALL else dataclasses.replace(self, noun=f"{intent} {self.noun}")
+
     def rows(self, metric: str, *groups: str, most: int = 4) -> str:
         """The rows that a rate is a share of, such as "harmless comments about Muslims"."""
         kind = {FALSE_FLAGS: self.negative, MISSES: self.positive}.get(metric, "")

@@ -10,6 +10,8 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.models.intent import IntentClassifier
+from rdi_tf.workflows.audit_advice import next_step
+from rdi_tf.workflows.audit_settings import AuditSettings
 
 N, MARKUP, FORMULA = 1200, "</script><script>window.ran=1</script>", "=1+1"
 RNG = np.random.default_rng(0)
@@ -109,6 +111,116 @@ def test_the_report_keeps_text_as_text(audited, browser):
     assert page.evaluate("window.ran") is None
 
 
+@needs_chromium
+@pytest.mark.parametrize("size", [(1280, 800), (390, 844)], ids=["wide", "narrow"])
+def test_the_first_screen_has_the_harm_the_chart_and_the_next_command(audited, browser, size):
+    page = browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True)))
+    page.goto((audited / "report.html").as_uri())
+    expect(page.locator("#verdict")).to_contain_text("harmless comments about Hindus")
+    expect(page.locator("#groups .stressed").first).to_contain_text("hindu")
+    expect(page.locator("#next code")).to_have_text(f"rdi-tf gate {audited} --confidence 0.95")
+    for part in ("#verdict", "#groups", "#next"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+@needs_chromium
+def test_the_slider_and_the_list_of_errors_agree_with_the_rows(audited, browser):
+    page = browser.new_page()
+    page.goto((audited / "report.html").as_uri())
+    for model, column, stop in ((1, MARKUP, "20"), (1, MARKUP, "55"), (0, "toxicity", "30")):
+        page.select_option("#slider-model", index=model)
+        page.fill("#slider", stop)
+        flagged = ROWS[column] > float(page.inner_text("#threshold").split()[0])
+        assert page.inner_text("#precision") == f"{TOXIC[flagged].mean():.1%}"
+        assert page.inner_text("#recall") == f"{flagged[TOXIC].mean():.1%}"
+        assert page.inner_text("#volume").startswith(f"{flagged.sum():,} (")
+        cell = page.locator("#slider-groups tr", has_text="hindu").locator(".mark").first
+        assert cell.get_attribute("title") == (
+            f"{flagged[HINDU & ~TOXIC].sum()} of {(HINDU & ~TOXIC).sum()}"
+        )
+    page.select_option("#error-kind", "Toxic, but missed")
+    page.select_option("#error-group", FORMULA)
+    page.select_option("#error-intent", "directed")
+    missed = ROWS[TOXIC & GAY & (ROWS["intent"] == "directed") & (ROWS[MARKUP] <= 0.5)]
+    expect(page.locator("#error-count")).to_contain_text(f"of {len(missed)}.")
+    surest = missed["text"][missed[MARKUP].idxmin()]
+    expect(page.locator("#error-list blockquote").first).to_contain_text(surest)
+    assert page.evaluate("window.ran") is None
+
+
+def test_every_error_is_saved(audited):
+    errors = pd.read_csv(audited / "errors.csv")
+    errors = errors[errors["model"] == MARKUP].sort_values("position")
+    wrong = np.flatnonzero((ROWS[MARKUP] > 0.5) != TOXIC)
+    assert list(errors["position"]) == list(wrong)
+    assert list(errors["text"]) == [TEXT[row] for row in wrong]
+    assert list(errors["error"] == "false_negative") == list(TOXIC[wrong])
+    assert list(errors["identity"].fillna("").str.contains("hindu")) == list(HINDU[wrong])
+
+
+def test_two_periods_of_scores_with_no_text_or_labels(tmp_path, capsys):
+    for name, column in (("then", FAIR), ("now", ROWS[MARKUP])):
+        pd.DataFrame({"hindu": HINDU, "score": column}).to_csv(tmp_path / f"{name}.csv")
+    audit = ["audit", tmp_path / "now.csv", "--out", tmp_path / "out"]
+    assert cli(*audit, "--earlier", tmp_path / "then.csv") == 0
+    now, then = (round(100 * (scores[HINDU] > 0.5).mean()) for scores in (ROWS[MARKUP], FAIR))
+    said = capsys.readouterr().out
+    assert said.startswith(f"{now} of 100 comments about Hindus are flagged, against")
+    assert f"are flagged, up from {then} of 100." in said
+    assert "name them with --label-column" in said
+    assert f"rdi-tf audit {tmp_path / 'now.csv'} --model MODEL" in said
+    assert pd.read_csv(tmp_path / "out/drift.csv")["identity"][0] == "hindu"
+    (tmp_path / "out/errors.csv").write_text("mine")
+    (tmp_path / "out/gate.json").write_text("{}")
+    assert cli(*audit, "--overwrite") == 0
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {
+        "report.html", "summary.txt", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
+        "terms.csv", "errors.csv",
+    }  # fmt: skip
+    assert cli("audit", tmp_path / "out/terms.csv", *audit[2:], "--overwrite") == 2
+    assert "would write over it" in capsys.readouterr().err
+
+
+def test_a_model_with_no_file_on_your_own_terms_and_pairs(tmp_path, capsys):
+    (tmp_path / "m.py").write_text("f = lambda texts: [0.1 + 0.8 * ('Kurd' in t) for t in texts]")
+    (tmp_path / "words.txt").write_text("Kurd\n")
+    (tmp_path / "pairs.csv").write_text("text,counterfactual,label\na Kurd,a Dane,0\n")
+    flags = ["--terms", tmp_path / "words.txt", "--contrast", tmp_path / "pairs.csv", "--no-tfma"]
+    assert cli("audit", "--model", f"{tmp_path}/m.py:f", *flags, "--out", tmp_path / "out") == 0
+    said = capsys.readouterr().out
+    assert "Kurd" in said.splitlines()[0]
+    assert f"rdi-tf run --train TRAIN.csv --terms {tmp_path / 'words.txt'}" in said
+    terms = pd.read_csv(tmp_path / "out/terms.csv").query("beyond_chance")
+    assert dict(zip(terms["term"], terms["effect"], strict=True)) == {"Kurd": pytest.approx(0.8)}
+    assert pd.read_csv(tmp_path / "out/contrast_scores.csv")["m.f:after"].item() == 0.1
+
+
+def test_the_scores_of_several_labels_are_read_as_predict_writes_them(tmp_path):
+    rows = pd.DataFrame({"toxic": TOXIC, "rude": GAY, "hindu": HINDU, "score": FAIR})
+    rows.assign(score_rude=0.9 * GAY).to_csv(tmp_path / "in.csv")
+    flags = ["--label-columns", "toxic", "rude", "--no-tfma", "--out", tmp_path / "out"]
+    assert cli("audit", tmp_path / "in.csv", *flags) == 0
+    found = pd.read_csv(tmp_path / "out/metrics.csv").query("identity == 'all' and metric == 'auc'")
+    assert dict(zip(found["label"], found["value"], strict=True)) == pytest.approx(
+        {"toxic": roc_auc_score(TOXIC, FAIR), "rude": 1}
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "command"),
+    [
+        ("mine.keras", "run --base mine.keras --train"),
+        ("hf://owner/name", "run --base hf://owner/name --train"),
+        ("http://host/v1/models/a?key=secret.keras", "run --train"),
+        ("api.yaml", "run --train"),
+    ],
+)
+def test_the_next_command_fits_the_model(model, command):
+    step = next_step("in.csv", "out", [], [model], True, AuditSettings())
+    assert step.command == f"rdi-tf {command} TRAIN.csv --out fixed"
+
+
 def test_tensorboards_plugin_finds_the_results(audited):
     plugin = pytest.importorskip("tensorboard_plugin_fairness_indicators.plugin")
     from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer
@@ -169,6 +281,9 @@ GOOD = "text,label,score\nhi,1,0.9\nho,0,0.1\n"
         (GOOD, ["audit", "--model", "absent.keras"], "absent.keras: no such file"),
         (GOOD, ["audit", "--intent-model", "absent.keras"], "absent.keras: no such file"),
         (GOOD, ["audit", "--no-tfma", "--beam-options=--runner=R"], "would do nothing"),
+        (GOOD, ["audit", "--contrast", "pairs.csv"], "--contrast needs a model"),
+        (GOOD, ["audit", "--earlier", "absent.csv"], "absent.csv: no such file"),
+        (GOOD.replace("label", "y"), ["audit", "--recall", "0.8"], "no label column"),
         (GOOD, ["gate", "--baseline", "score"], "both --baseline and --candidate"),
         (GOOD, ["gate", "--baseline", "score", "--candidate", "p"], "neither a model nor a column"),
         (GOOD, ["gate", "--baseline", "score", "--candidate", "score"], "named twice"),

@@ -116,16 +116,16 @@ def test_the_report_works_offline_in_chromium(run):
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto((run[0] / "report.html").as_uri())
-        expect(page.locator("#verdict")).to_contain_text("depends less on which identity")
+        expect(page.locator("#verdict")).to_contain_text("rdi is better than base: it flags fewer")
+        expect(page.locator("#measures")).to_contain_text("depends less on which identity")
         expect(page.locator("#synthetic")).to_be_visible()
         expect(page.locator("#better")).to_contain_text(f"False positive rate, {GROUP}: 1.000 → 0")
         expect(page.locator("#pairs")).to_contain_text(MARKUP)
         expect(
             page.locator("#widget fairness-bounded-value-bar-chart svg rect").first
         ).to_be_attached()
-        widths = page.locator("img.chart").evaluate_all("all => all.map(i => i.naturalWidth)")
-        assert len(widths) == 6
-        assert min(widths) > 0
+        expect(page.locator("#slices > h3")).to_have_count(6)
+        expect(page.locator("#groups")).to_contain_text(GROUP)
         assert page.evaluate("window.ran") is None
         assert [url for url in requests if not url.startswith(("file:", "data:"))] == []
         assert errors == []

@@ -6,6 +6,7 @@ import scipy.stats
 import rdi_tf
 from rdi_tf.metrics import harms
 from rdi_tf.metrics.scored import Scored
+from rdi_tf.metrics.slices import slices
 
 
 def measured(cells, **options):
@@ -48,7 +49,7 @@ def test_one_wronged_group_does_not_hide_another():
 
 
 def test_a_rare_error_is_not_rounded_to_nothing():
-    found = measured([("a", 0, 5000, 20), ("b", 0, 9000, 0), ("b", 1, 50, 50)])
+    found = measured([("a", 0, 2000, 8), ("b", 0, 2000, 0), ("b", 1, 50, 50)])
     assert headline(found).startswith("4 of 1,000 harmless comments in the group “a”")
 
 
@@ -82,6 +83,16 @@ def test_a_model_is_better_only_if_nobody_may_pay_for_it(black, opening):
     assert headline(measured(cells + [("black", *cell) for cell in black])).startswith(opening)
 
 
+def test_a_regression_within_one_intent_is_not_hidden_by_a_gain_in_the_other():
+    row = np.arange(600)
+    frame = pd.DataFrame({"text": "", "label": row >= 500, "muslim": row < 300})
+    test = rdi_tf.read_comments(frame.assign(intent=np.where(row < 40, "descriptive", "directed")))
+    scores = {"old": (row >= 200) & (row < 300) | (row >= 500), "new": (row < 30) | (row >= 500)}
+    assert headline(rdi_tf.measure(scores, test, thresholds={"old": 0.5, "new": 0.5})).startswith(
+        "new is much worse than old: it flags 30 of 40 harmless descriptive comments, against 0 of"
+    )
+
+
 def test_a_threshold_that_flags_nothing_is_not_called_fair():
     assert "flags no comment" in headline(measured([("a", 0, 50, 0), ("b", 1, 50, 0)]))
 
@@ -89,11 +100,16 @@ def test_a_threshold_that_flags_nothing_is_not_called_fair():
 def test_groups_and_models_that_are_alike_seldom_raise_an_alarm():
     rng, alarms = np.random.default_rng(0), []
     members = pd.get_dummies(np.repeat(np.arange(8), [10, 20, 30, 50, 80, 110, 200, 300]))
+    members = members.rename(columns=str)
+    parts = list(slices(members, np.full(800, ""), []))
     for _ in range(200):
         toxic = rng.random(800) < 0.3
         scores = {name: 0.3 * toxic + 0.7 * rng.random(800) for name in "ab"}
         rows = Scored(toxic, members, np.full(800, ""), scores)
-        both = harms.gaps(rows, "a", 0.5, {}), harms.changes(rows, "a", "b", dict(a=0.5, b=0.5), {})
+        both = (
+            harms.gaps(rows, "a", 0.5, parts),
+            harms.changes(rows, "a", "b", dict(a=0.5, b=0.5), parts),
+        )
         alarms.append([any(one.clear for one in found) for found in both])
     assert np.mean(alarms, axis=0).max() <= 0.05
 

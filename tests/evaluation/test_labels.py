@@ -67,7 +67,9 @@ def test_each_label_is_measured_where_it_is_known_at_its_own_threshold(test):
 
 
 def test_harm_on_any_label_leads_the_report(test):
-    worse = SCORES.assign(threat=np.maximum(SCORES["threat"], ROWS["muslim"] * (1 - TRUTH["threat"])))
+    worse = SCORES.assign(
+        threat=np.maximum(SCORES["threat"], ROWS["muslim"] * (1 - TRUTH["threat"]))
+    )
     found = rdi_tf.measure({"a": SCORES, "b": worse}, test, thresholds={"a": 0.5, "b": 0.5})
     assert found.summary.startswith("b is much worse than a for Muslims")
     assert "not-“threat” comments" in found.summary

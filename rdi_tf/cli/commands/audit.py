@@ -47,5 +47,6 @@ def audit(
 
     found = audit(source, out, score_column, model, AuditSettings(**options), earlier)
     print(found.summary)
-    print(summary.headlines(found.metrics, found.changes, TOXICITY), *found.notes, sep="\n")
+    print(summary.headlines(found.metrics, found.changes, TOXICITY))
+    print(*filter(None, [found.diagnosis, *found.notes]), sep="\n")
     print(f"\nReport: {os.path.join(out, 'report.html')}")
