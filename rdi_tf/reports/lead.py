@@ -18,6 +18,7 @@ _TOLD, _NAMED = 2, 12
 # A rise is severe if it is this large, or if it doubles a rate and is at least the smaller figure.
 _SEVERE, _SEVERE_IF_DOUBLED = 0.1, 0.03
 _TELLING_TERM, _TELLING_FLIPS, _TELLING_GAP = 0.05, 0.02, 0.25
+_FAR = 0.15
 _UNEQUAL_RECALL = 0.01
 # What a model does when a metric gets better, when it gets worse, and what a rate of it counts.
 _MEANINGS = {
@@ -253,7 +254,8 @@ class _Changes:
         if changes:
             words, largest = changes[0]
             kin = [c.identity for w, c in changes if (w, c.metric) == (words, largest.metric)]
-            return f"{_verb(largest.metric)} {amount} {words.rows(largest.metric, *kin)}"
+            far = "far " if abs(largest.size) >= _FAR else ""
+            return f"{_verb(largest.metric)} {far}{amount} {words.rows(largest.metric, *kin)}"
         if findings:
             return _meaning(findings[0].metric)[findings[0].outcome == WORSE]
         return ""

@@ -116,7 +116,7 @@ def test_the_report_keeps_text_as_text(audited, browser):
 def test_the_first_screen_has_the_harm_the_chart_and_the_next_command(audited, browser, size):
     page = browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True)))
     page.goto((audited / "report.html").as_uri())
-    expect(page.locator("#verdict")).to_contain_text("harmless comments about Hindus")
+    expect(page.locator("#verdict")).to_contain_text("flags far more harmless comments")
     expect(page.locator("#groups .stressed").first).to_contain_text("hindu")
     expect(page.locator("#next code")).to_have_text(f"rdi-tf gate {audited} --confidence 0.95")
     for part in ("#verdict", "#groups", "#next"):

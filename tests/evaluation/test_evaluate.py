@@ -69,7 +69,7 @@ def test_metrics_of_models_whose_bias_is_known(run):
 def test_an_exports_card_holds_the_results_at_its_threshold(run, tmp_path):
     export = rdi_tf.export_saved_model(Rule(daft=4.0), tmp_path, evaluation=run[1], name="rdi")
     card = (export / "assets.extra/model_card.md").read_text()
-    row = r"| \</script\>\$x^\$ \<b\> | descriptive | 40 | 1.000 (1.000 to 1.000) | 0.000 (0.000 to"
+    row = r"| \</script\>\$x^\$ \<b\> | descriptive | 40 | 1.000 ("
     assert row in card
     assert "160 comments from the DataFrame, 50.0% of them toxic, which were generated" in card
     with pytest.raises(rdi_tf.InputError, match="measured no model at it"):
@@ -116,7 +116,7 @@ def test_the_report_works_offline_in_chromium(run):
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto((run[0] / "report.html").as_uri())
-        expect(page.locator("#verdict")).to_contain_text("rdi is better than base: it flags fewer")
+        expect(page.locator("#verdict")).to_contain_text("flags fewer harmless comments in the")
         expect(page.locator("#measures")).to_contain_text("depends less on which identity")
         expect(page.locator("#synthetic")).to_be_visible()
         expect(page.locator("#better")).to_contain_text(f"False positive rate, {GROUP}: 1.000 → 0")

@@ -70,11 +70,11 @@ def test_a_small_groups_regression_leads_whatever_else_improves(size, before, af
 @pytest.mark.parametrize(
     ("black", "opening"),
     [
-        ([(0, 100, 10, 10)], "new is better than old: it flags fewer harmless comments about Mus"),
-        ([(0, 4, 0, 4)], "Against old, new flags more harmless comments about black people, tho"),
+        ([(0, 100, 10, 10)], "new is better than old: it flags far fewer harmless comments about"),
+        ([(0, 4, 0, 4)], "Against old, new flags far more harmless comments about black people,"),
         ([(0, 500, 100, 125)], "Against old, new is a trade-off: it flags more harmless comments"),
         ([(1, 100, 90, 40)], "new is much worse than old for black people: it misses 60 of 100"),
-        ([(0, 100, 50, 20), (1, 100, 90, 60)], "Against old, new is a trade-off: it misses more"),
+        ([(0, 100, 50, 20), (1, 100, 90, 60)], "Against old, new is a trade-off: it misses far"),
     ],
     ids=["no cost", "too few to tell", "a small cost", "misses", "a threshold that moved"],
 )
@@ -108,7 +108,7 @@ def test_groups_and_models_that_are_alike_seldom_raise_an_alarm():
         rows = Scored(toxic, members, np.full(800, ""), scores)
         both = (
             harms.gaps(rows, "a", 0.5, parts),
-            harms.changes(rows, "a", "b", dict(a=0.5, b=0.5), parts),
+            harms.changes(rows, "a", "b", {"a": 0.5, "b": 0.5}, parts),
         )
         alarms.append([any(one.clear for one in found) for found in both])
     assert np.mean(alarms, axis=0).max() <= 0.05
