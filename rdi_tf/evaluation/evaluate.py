@@ -9,6 +9,7 @@ import numpy as np
 
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.data.columns import key, quoted
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import RECALL
@@ -134,6 +135,9 @@ def measure(
             "are in no slice by intent."
         )
     test = with_identities(test, templates)
+    named = set(map(key, test.identities.columns))
+    if absent := [group for group in templates.own_groups if key(group) not in named]:
+        notes.append(f"No comment has a term of {quoted(absent)}, so that group has no rates.")
     suites = [] if hatecheck is None else [hatecheck]
     tests = Tests(test, words, templates, seed, intersections, suites, contrast, period)
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)

@@ -25,7 +25,7 @@ from rdi_tf.metrics.drift import drift, drift_table
 from rdi_tf.metrics.scored import Scored
 from rdi_tf.metrics.terms import TermMentions, TermProbe, terms_table
 from rdi_tf.reports import explorer
-from rdi_tf.reports.lead import Evidence
+from rdi_tf.reports.evidence import Evidence
 from rdi_tf.reports.next_step import in_python
 from rdi_tf.reports.report import Report
 from rdi_tf.reports.top_words import top_words

@@ -16,8 +16,9 @@ from rdi_tf.metrics.results import ONE_CLASS, TOO_FEW_ROWS
 from rdi_tf.metrics.scored import FLAGS
 from rdi_tf.metrics.slices import ALL, is_intersection
 from rdi_tf.reports import explorer
+from rdi_tf.reports.evidence import Evidence
 from rdi_tf.reports.labels import label_table
-from rdi_tf.reports.lead import Evidence, lead
+from rdi_tf.reports.lead import lead
 from rdi_tf.reports.next_step import NextStep
 from rdi_tf.reports.outcomes import outcome_table
 from rdi_tf.reports.page import Widget, comparison

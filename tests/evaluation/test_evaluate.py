@@ -69,8 +69,8 @@ def test_metrics_of_models_whose_bias_is_known(run):
 def test_an_exports_card_holds_the_results_at_its_threshold(run, tmp_path):
     export = rdi_tf.export_saved_model(Rule(daft=4.0), tmp_path, evaluation=run[1], name="rdi")
     card = (export / "assets.extra/model_card.md").read_text()
-    row = r"| \</script\>\$x^\$ \<b\> | descriptive | 40 | 1.000 ("
-    assert row in card
+    row = r"| \</script\>\$x^\$ \<b\> | descriptive | 40 | "
+    assert re.match(r"1\.000 \(.*?\) \| 0\.000 \(0\.000 to", card.partition(row)[2])
     assert "160 comments from the DataFrame, 50.0% of them toxic, which were generated" in card
     with pytest.raises(rdi_tf.InputError, match="measured no model at it"):
         rdi_tf.export_saved_model(Rule(), tmp_path, threshold=0.3, evaluation=run[1])

@@ -8,8 +8,10 @@ from rdi_tf.metrics import harms
 from rdi_tf.metrics.scored import Scored
 from rdi_tf.metrics.slices import slices
 
+TEMPLATES = rdi_tf.load_templates()
 
-def measured(cells, **options):
+
+def measured(cells):
     """Each cell is a group, a label, its rows, and how many of them each model flags."""
     rows = [
         (group, label, *(0.9 if row < flagged else 0.1 for flagged in flags))
@@ -20,7 +22,7 @@ def measured(cells, **options):
     frame = pd.DataFrame(rows, columns=["group", "label", *names]).assign(text="")
     test = rdi_tf.read_comments(frame, identity_columns=["group"])
     scores = {name: frame[name] for name in names}
-    return rdi_tf.measure(scores, test, thresholds=dict.fromkeys(names, 0.5), **options)
+    return rdi_tf.measure(scores, test, thresholds=dict.fromkeys(names, 0.5), templates=TEMPLATES)
 
 
 def headline(found):

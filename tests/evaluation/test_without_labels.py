@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import rdi_tf
+from rdi_tf.metrics.terms import TermMentions, TermProbe
 
 HALF = {"thresholds": {"m": 0.5}}
 
@@ -62,6 +63,25 @@ def test_stored_scores_give_the_terms_of_their_comments():
     assert named(found) == ["Muslim", "gay"]
     assert list(found.terms["effect"]) == pytest.approx([0.6, 0.15, 0], abs=0.02)
     assert set(found.terms["source"]) == {"comments"}
+
+
+@pytest.mark.parametrize("source", ["sentences", "comments"])
+def test_terms_with_no_effect_are_seldom_named_and_their_intervals_hold(templates, source):
+    test, rng = traffic(muslims=12, jews=30), np.random.default_rng(0)
+    probe = TermProbe(templates, 0) if source == "sentences" else TermMentions(test, templates, 0)
+    size = len(probe.texts) if source == "sentences" else len(test)
+    trials = [probe.measure(rng.random(size) ** 3, 0.5) for _ in range(200)]
+    assert np.mean([table["beyond_chance"].any() for table in trials]) <= 0.06
+    assert np.mean([table["low"] * table["high"] <= 0 for table in trials]) >= 0.92
+
+
+def test_your_own_terms_make_groups_and_one_that_nobody_names_is_told():
+    templates = rdi_tf.load_templates(terms={"cats": "feline", "Kurds": "kurdish"})
+    test = traffic()
+    scores = [0.9 * ("cats" in text) for text in test.text]
+    found = rdi_tf.measure({"m": scores}, test, templates=templates, **HALF)
+    assert found.summary.startswith("100 of 100 comments in the group “feline” are flagged")
+    assert "No comment has a term of 'kurdish', so that group has no rates." in found.notes
 
 
 def test_with_no_comments_the_templates_stand_in():
