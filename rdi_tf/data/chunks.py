@@ -12,7 +12,6 @@ from rdi_tf.data.formats.delimited import read_cells, read_delimited
 from rdi_tf.data.formats.headers import Header
 from rdi_tf.data.formats.records import Record, frames_of_records, json_records
 from rdi_tf.data.nested import with_fields
-from rdi_tf.data.opening import file_format as file_format
 from rdi_tf.data.opening import format_inside, open_lines, reading, unpacked
 from rdi_tf.data.reading import Layout
 from rdi_tf.data.table import Table

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells as values
-from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, label_role, text_role
+from rdi_tf.data.columns import Role, text_role
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.identities import read_identities
 from rdi_tf.data.join import read_ids
@@ -158,10 +158,3 @@ def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comme
         label_names=label_names,
         index=read_ids(table, reading.id_column) if reading.id_column else None,
     )
-
-
-def columns_read(named: Sequence[str | None], identities: Sequence[str] | None) -> list[str]:
-    """Every column that reading comments may look at: those `named`, and the usual ones."""
-    usual = [*label_role(None).usual, "intent", "split", "identity", "identities"]
-    given = [identities] if isinstance(identities, str) else identities or ()
-    return [*filter(None, named), *given, *usual, *KNOWN_IDENTITIES]
