@@ -93,9 +93,9 @@ class Measuring:
         """The tables and the report."""
         found, test, last = self._found, self._evaluator.test, self._last
         rows, thresholds, intents = found.rows, found.thresholds, self._tests.templates.intents
-        gaps, links, diagnosis = [], pd.DataFrame(), None
+        gaps, links, diagnosis, omitted = [], pd.DataFrame(), None, ""
         if rows.labelled:
-            slices = self._evaluator.slices
+            slices, omitted = self._evaluator.slices, left_out(found.metrics)
             gaps = priorities.priorities(rows.scores[last], test, thresholds[last], slices)
             links = correlations(test.members, test.positive, rows.intent, intents[1])
             own = found.metrics[found.metrics["model"] == last]
@@ -121,11 +121,7 @@ class Measuring:
             },
             choice=choice,
             data=data,
-            notes=[
-                *notes,
-                *self._notes,
-                *filter(None, [rows.labelled and left_out(found.metrics)]),
-            ],
+            notes=[*notes, *self._notes, *filter(None, [omitted])],
             synthetic=synthetic,
         )
         positions = np.arange(len(self._tests.rows))[self._known]

@@ -85,7 +85,8 @@ def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> 
     """
     parts = [part for part in parts if (part.identity == ALL) != (part.intent == ALL)]
     groups = [part for part in parts if part.identity in rows.members]
-    level, found = _LEVEL / max(len(parts) * len(rows.rates), 1), []
+    level = _LEVEL / max(len(parts) * len(rows.rates), 1)
+    found: list[Difference] = []
     for metric in rows.rates:
         counted, among = rows.counted(metric, model, threshold), rows.among(metric)
         rest, own = among.copy(), {}
