@@ -62,6 +62,7 @@ class Changes:
         told = [f for f in findings if f.identity == ALL and meaning(f.metric)]
         self._worse = [f for f in told if f.outcome == WORSE]
         self._better = [f for f in told if f.outcome == BETTER]
+        self._improved = {f.metric for f in findings if f.outcome == BETTER}
         self._any_worse = any(f.outcome == WORSE for f in findings)
 
     def headline(self) -> tuple[str, str]:
@@ -94,6 +95,11 @@ class Changes:
                 f"{new} errs about as often as {old}, but some measures below got worse.",
                 "mixed",
             )
+        if self._improved:  # These can move with the scale of the scores, so they prove less.
+            gap = "swap_gap" in self._improved
+            how = "its scores depend less on which identity is named"
+            how = how if gap else "some measures below improved"
+            return f"{new} errs about as often as {old}, and {how}.", "neutral"
         return f"No clear difference between {old} and {new}.", "neutral"
 
     def costs(self) -> list[str]:
