@@ -56,7 +56,7 @@ def _summary(decision: Decision) -> _Summary:
         f"{name} (threshold {decision.thresholds[name]:.3g})"
         for name in (decision.candidate, decision.baseline)
     )
-    scope = f"on {decision.slices} slices"
+    scope = f"on {decision.slices} slice{'' if decision.slices == 1 else 's'}"
     if (labels := len({check.label for check in decision.checks})) > 1:
         scope += f" of {labels} labels"
     if decision.confidence is not None:
@@ -99,6 +99,9 @@ def _advice(decision: Decision) -> list[str]:
             "--confidence 0.95."
         )
     if decision.verdict == CANNOT_TELL:
+        short = [c.rows_needed / c.rows for c in decision.checks if c.rows_needed and c.rows]
+        if short:
+            advice.append(f"The hardest check needs about {max(short):.1f} times the data.")
         then = "--strict blocks it." if decision.strict else "To block it, pass --strict."
         advice.append(
             "No limit is broken beyond chance, but the rows are too few to clear the candidate. "

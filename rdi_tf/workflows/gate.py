@@ -54,7 +54,8 @@ def gate(
             folder = stack.enter_context(output_folder.claimed(out, "audit"))
             output_folder.check(folder, settings.overwrite)
         if source is not None and files.is_folder(source):
-            if score_column or settings != AuditSettings(overwrite=settings.overwrite):
+            writing = AuditSettings(overwrite=settings.overwrite, no_tfma=settings.no_tfma)
+            if score_column or settings != writing:
                 raise InputError(
                     f"{source} is already measured, so it takes no flag for reading or measuring."
                 )

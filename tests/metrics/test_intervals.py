@@ -39,7 +39,7 @@ def test_fishers_test_and_the_auc_are_scipys():
 
 
 def test_rates_are_covered_at_every_true_rate():
-    assert min(calibration.coverage_of_rates([1, 10, 15, 39]).values()) >= 0.92
+    assert min(calibration.coverage_of_rates([1, 4, 6, 15, 39]).values()) >= 0.92
 
 
 def test_the_auc_of_five_toxic_rows_is_covered():
