@@ -73,9 +73,10 @@ class Comparison:
 
     @property
     def is_dated(self) -> bool:
-        """Whether an earlier release made the intervals. It did not centre a rate's as we do."""
+        """Whether an earlier release made the intervals. Ours are centred otherwise, and not empty."""
         return any(
-            abs((change.low + change.high) / 2 - change.value * change.n / (change.n + 2)) > 1e-9
+            change.low == change.high
+            or abs((change.low + change.high) / 2 - change.value * change.n / (change.n + 2)) > 1e-9
             for key, change in self._changes.items()
             if key[2] == "false_positive_rate" and change.low > -1 and change.high < 1
         )

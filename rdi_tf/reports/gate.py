@@ -101,7 +101,8 @@ def _advice(decision: Decision) -> list[str]:
     if decision.verdict == CANNOT_TELL:
         short = [c.rows_needed / c.rows for c in decision.checks if c.rows_needed and c.rows]
         if short:
-            advice.append(f"The hardest check needs about {max(short):.1f} times the data.")
+            times = f"{max(short):,.{0 if max(short) > 10 else 1}f}"
+            advice.append(f"The hardest check needs about {times} times the data.")
         then = "--strict blocks it." if decision.strict else "To block it, pass --strict."
         advice.append(
             "No limit is broken beyond chance, but the rows are too few to clear the candidate. "

@@ -69,7 +69,7 @@ def gate(
             audit = _audit(source, settings, baseline, candidate, score_column)
             rules = _rules(path)
             measured = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            evaluation = audit.write(measured)
+            evaluation = audit.write(measured, out)
             metrics, changes = evaluation.metrics, evaluation.changes
             _check_labels(metrics, settings)
             pair = _pair("", list(metrics["model"].unique()), None, None)
@@ -191,7 +191,7 @@ def _write(
     decision: Decision, models: list[str], measured: Path, out: Path, settings: AuditSettings
 ) -> None:
     """Puts the decision in `out`, with the report of the `measured` folder, which may be `out`."""
-    from rdi_tf.evaluation.writing import _folder_name as folder_name
+    from rdi_tf.evaluation.writing import folder_name
     from rdi_tf.tfma.gate import write_validation
 
     output_folder.create(out)

@@ -109,3 +109,15 @@ def test_labels_groups_and_text_may_be_in_any_of_the_files(tmp_path, monkeypatch
     assert list(table.frame["old.csv"].astype(int)) == list(NEW["label"])
     assert list(table.frame["new.parquet"]) == list(NEW["score"])
     assert list(table.frame["identity"]) == list(OLD["identity"])[::-1]
+
+
+def test_each_label_of_two_files_is_gated_at_the_recall_reached(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    OLD.assign(insult=1 - TOXIC, score_insult=1 - TOXIC).to_csv("old.csv", index=False)
+    worse = np.where(MEMBER, 1, 1 - TOXIC)
+    OLD[["id", "score"]].assign(score_insult=worse)[::-1].to_csv("new.csv", index=False)
+    flags = ["--label-columns", "label", "insult", "--recall", "0.75", "--confidence", "0.95"]
+    assert main(["gate", *FILES, *flags]) == 1
+    said = capsys.readouterr().out
+    assert f"label=insult, identity={NAME}: false_positive_rate went from 0.0000 to 1.0000" in said
+    assert "Recall reached: old.csv 100.0%, new.csv 100.0%." in said
