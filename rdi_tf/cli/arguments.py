@@ -3,7 +3,7 @@
 import argparse
 
 from rdi_tf._version import __version__
-from rdi_tf.cli.commands import audit, fetch, gate, predict, run, study
+from rdi_tf.cli.commands import audit, export, fetch, gate, predict, run, study
 
 RESUMABLE = (run.run, run.run_coref, study.study)
 
@@ -17,6 +17,6 @@ def make_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (audit, gate, run, predict, fetch, study):
+    for module in (audit, gate, run, export, predict, fetch, study):
         module.add_to(commands)
     return parser

@@ -13,16 +13,14 @@ from tensorflow_serving.apis import prediction_log_pb2
 
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.export import serving_folder
 from rdi_tf.export.server_ops import ServerWarning, server_needed
 from rdi_tf.export.signature import interface_of
 from rdi_tf.models.labels import labels_of
 from rdi_tf.models.logits import refuse_probabilities
 from rdi_tf.models.scorer import text_logits
 from rdi_tf.reports.model_card import CARD, CardResults, model_card
-from rdi_tf.storage.atomic import staged
-from rdi_tf.storage.files import is_remote
-from rdi_tf.storage.mirror import mirrored
-from rdi_tf.storage.versions import EXTRAS, FACTS, next_version
+from rdi_tf.storage.versions import EXTRAS, FACTS
 
 _FORMAT_VERSION = 1
 
@@ -47,7 +45,7 @@ def export_saved_model(
 
     Args:
         model: Any Keras model from strings to one logit.
-        folder: TF Serving's `--model_base_path`. A server that polls it never sees half a version.
+        folder: TF Serving's `--model_base_path`. A local one never shows half a version.
         threshold: `toxic` is `score > threshold`.
         text_feature: The text's feature in a `tf.Example`. Default: whichever of `comment_text`,
             `text` and `comment` it has.
@@ -105,7 +103,7 @@ def write_saved_model(
     root.weights = list(signatures["serving_default"].variables)
     root.resources = _lookup_tables(model)
 
-    with mirrored(folder) as versions, staged(target := next_version(versions)) as draft:
+    with serving_folder.writing(target := serving_folder.new_version(folder)) as draft:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         tf.saved_model.save(root, str(draft), signatures, options)
         extra = draft / EXTRAS
@@ -119,7 +117,7 @@ def write_saved_model(
             documents = {**documents, CARD: f"{documents[CARD]}\n## Serving\n\n{needed}\n"}
         for name, text in documents.items():
             (draft / name).write_text(text, encoding="utf-8")
-    return os.path.join(folder, target.name) if is_remote(folder) else target
+    return target
 
 
 def _name_in(evaluation: Evaluation, model: keras.Model, threshold: float, name: str | None) -> str:

@@ -30,7 +30,7 @@ def write_onnx(checkpoint: Path, target: Path, *, int8: bool = False) -> None:
     config = read_record(checkpoint / "config.json")
     if (kind := config["model_type"]) not in _FAMILIES:
         raise InputError(f"a model of the type {kind!r} cannot be exported to ONNX.")
-    names = ["input_ids", "attention_mask", *(["token_type_ids"] if kind == "bert" else [])]
+    names = read_record(checkpoint / "tokenizer_config.json")["model_input_names"]
     graph = Graph(safetensors.numpy.load_file(checkpoint / "model.safetensors"), int8)
     labels = len(config["id2label"])
     if int8:
