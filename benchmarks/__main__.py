@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.contest import contest
-from benchmarks.workload import Workload
+from benchmarks.workload import CONVERTED, Workload
 
 # Name: the checkpoint, and how many batches make a round of training.
 _ENCODERS = {
@@ -42,7 +42,34 @@ _CONTESTS = {
             ("One comment, p99", "PyTorch", "torch_peer.serve", "p99"),
         ],
     ),
+    "onnx-float": (
+        "ours.serve",
+        [
+            (f"One comment, {figure}, SavedModel", f"ONNX Runtime, {peer}", theirs, figure)
+            for figure in ("median", "p99")
+            for peer, theirs in (
+                ("float", "onnx_peer.float32"),
+                ("float, optimised", "onnx_peer.float32_optimised"),
+            )
+        ],
+    ),
+    "onnx-int8": (
+        "ours.onnx_int8",
+        [
+            (f"{work}, int8 export", f"ONNX Runtime, {peer}", theirs, figure)
+            for work, figure in (
+                ("One comment, median", "median"),
+                ("One comment, p99", "p99"),
+                ("Batch scoring", "batch"),
+            )
+            for peer, theirs in (
+                ("int8", "onnx_peer.int8"),
+                ("int8, optimised", "onnx_peer.int8_optimised"),
+            )
+        ],
+    ),
 }
+_TRAINING = ("train", "flops", "rdi")
 _SLICED_ROWS = 200_000
 
 Rounds = list[dict[str, float]]
@@ -65,11 +92,11 @@ def main() -> None:
         ours, rows = _CONTESTS[name]
         for encoder in args.encoders:
             checkpoint, batches = _ENCODERS[encoder]
-            load = Workload.read(
-                args.data,
-                checkpoint,
-                batches if name not in ("score", "serve") else max(batches, 12),
-            )
+            if name.startswith("onnx") and checkpoint not in CONVERTED:
+                print(f"| {name} | {encoder} | No ONNX model of it is published | | | | |")
+                continue
+            batches = batches if name in _TRAINING else max(batches, 12)
+            load = Workload.read(args.data, checkpoint, batches)
             figures = contest([ours, *dict.fromkeys(row[2] for row in rows)], (load,), args.rounds)
             for work, peer, theirs, figure in rows:
                 show = _shown(figure, len(load.text))
@@ -85,7 +112,7 @@ def main() -> None:
 
 
 def _shown(figure: str, comments: int) -> Callable[[float], str]:
-    if figure == "seconds":
+    if figure in ("seconds", "batch"):
         return lambda seconds: f"{comments / seconds:,.1f}/s"
     if figure == "per GFLOP":
         return lambda seconds: f"{1 / seconds:.0f} GFLOP/s"

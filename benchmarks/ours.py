@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 import tensorflow as tf
 
-from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload, latencies
+from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload, latencies, timed
 from rdi_tf.methods import losses
 from rdi_tf.models.encoders.tokenizer import windows
 from rdi_tf.models.scorer import Scorer
+from rdi_tf.scoring.onnx import OnnxScorer
 
 
 def _classifier(load: Workload) -> rdi_tf.TextClassifier:
@@ -141,6 +142,18 @@ def serve(load: Workload) -> Work:
     outputs = [output.name for output in signature.outputs.values()]
     feed = signature.inputs["text"].name
     return lambda: latencies(lambda text: session.run(outputs, {feed: [text]}), load.text)
+
+
+def onnx_int8(load: Workload) -> Work:
+    """The int8 export: alone in a session like the peer's, and in batches as `predict` runs it."""
+    from benchmarks.onnx_peer import contender
+
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"format": "onnx", "quantize": "int8", "threshold": 0.5}
+        path = rdi_tf.export_model(_classifier(load), folder, **options)
+        alone = contender(load, path / "model.onnx", path / "tokenizer.json", batches=False)
+        scorer = OnnxScorer(path, BATCH_SIZE)
+    return lambda: (alone() or {}) | timed("batch", lambda: scorer(load.text))
 
 
 def _sliced(folder: Path, rows: int, merge_rows: bool) -> Work:

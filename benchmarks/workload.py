@@ -10,6 +10,8 @@ import pandas as pd
 
 BATCH_SIZE = 32
 MAX_LENGTH = 128
+# The encoders that a general converter has published in ONNX.
+CONVERTED = {"sentence-transformers/all-MiniLM-L6-v2": "Xenova/all-MiniLM-L6-v2"}
 _POOL = 50
 
 # Does the work once. It may return figures of its own, such as latencies.
@@ -47,3 +49,10 @@ def latencies(score_one: Callable[[str], object], texts: list[str]) -> dict[str,
         score_one(text)
         seconds.append(time.perf_counter() - start)
     return {"median": float(np.median(seconds)), "p99": float(np.percentile(seconds, 99))}
+
+
+def timed(figure: str, work: Callable[[], object]) -> dict[str, float]:
+    """The seconds that `work` takes, under the name `figure`."""
+    start = time.perf_counter()
+    work()
+    return {figure: time.perf_counter() - start}
