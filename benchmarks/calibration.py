@@ -112,7 +112,7 @@ WORLDS = {
 def coverage_in(world: World, trials: int) -> dict[str, float]:
     """By metric, and by its change, the share of intervals that hold the population's value."""
     population = next(world.times(POPULATION / world.rows).samples(1, seed=1))
-    found = {}
+    found: dict[str, float] = {}
     for prefix, truth, samples in zip(
         ("", "change in "), population, zip(*world.samples(trials), strict=True), strict=True
     ):
@@ -150,7 +150,8 @@ def coverage_of_rates(sizes: Sequence[int] = (*range(1, 41), 50, 75, 100)) -> di
 
 def coverage_of_probes(trials: int) -> dict[str, float]:
     """The lowest over sizes, of a skewed mean, a share of clustered rows and a correlation."""
-    rng, held = np.random.default_rng(0), collections.defaultdict(list)
+    rng = np.random.default_rng(0)
+    held: dict[tuple[str, int], list[bool]] = collections.defaultdict(list)
 
     def note(name: str, size: int, truth: float, found: list[Measurement]) -> None:
         table = metrics_table({"": found})

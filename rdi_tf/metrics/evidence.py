@@ -73,7 +73,7 @@ class Comparison:
 
     @property
     def is_dated(self) -> bool:
-        """Whether an earlier release made the intervals. Ours are centred otherwise, and not empty."""
+        """Whether an earlier release made the intervals: they are empty, or centred otherwise."""
         return any(
             change.low == change.high
             or abs((change.low + change.high) / 2 - change.value * change.n / (change.n + 2)) > 1e-9
