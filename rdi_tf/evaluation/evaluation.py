@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from rdi_tf.evaluation.evaluator import is_keras_model
-from rdi_tf.metrics.scored import Scored as Scored
+from rdi_tf.metrics.scored import Scored
 from rdi_tf.reports.next_step import NextStep
 from rdi_tf.reports.page import Widget
 from rdi_tf.reports.report import Report

@@ -14,6 +14,7 @@ from rdi_tf.workflows.classifiers import find_classifier
 FILES = {
     "base.keras", "model.keras", "intent.keras", "serving", "tfma", "run.json", "metrics.csv",
     "changes.csv", "weights.csv", "report.html", "trade_off.csv", "strongest.keras",
+    "summary.txt", "errors.csv", "terms.csv",
 }  # fmt: skip
 WITHOUT_TENSORFLOW = """
 import sys

@@ -80,6 +80,7 @@ def _show(outcome: "Outcome | None", out: str) -> None:
     if outcome is None:
         print("This worker is done. The chief writes the results.")
         return
+    print(outcome.summary, end="")
     print(
         summary.headlines(outcome.metrics, outcome.changes, outcome.wording),
         *outcome.remarks,

@@ -8,13 +8,14 @@ from typing import Any
 import pandas as pd
 
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.evaluation import Evaluation, KerasModels, Scored
+from rdi_tf.evaluation.evaluation import Evaluation, KerasModels
 from rdi_tf.evaluation.evaluator import score_texts
 from rdi_tf.evaluation.writing import check_beam_options, write_evaluation
 from rdi_tf.metrics import results
+from rdi_tf.metrics.scored import Scored
 from rdi_tf.metrics.slices import ALL
-from rdi_tf.reports.charts import slice_chart
 from rdi_tf.reports.page import Widget, comparison
+from rdi_tf.reports.plots import Plot, slice_plot
 from rdi_tf.reports.rendering import render
 from rdi_tf.tasks.coref.metrics import NEAREST, PairEvaluator
 from rdi_tf.tasks.coref.pairs import Pairs
@@ -104,9 +105,9 @@ def _headline_table(metrics: pd.DataFrame) -> dict[str, dict[str, str]]:
     return {title: cells for title, cells in table.items() if cells}
 
 
-def _charts(metrics: pd.DataFrame) -> dict[str, str]:
-    charts = {"F1 on the test pairs": slice_chart(metrics, {"By gender": ("f1", ALL)})}
+def _charts(metrics: pd.DataFrame) -> dict[str, Plot]:
+    charts = {"F1 on the test pairs": slice_plot(metrics, {"By gender": ("f1", ALL)})}
     if "resolution_rate" in set(metrics["metric"]):
         panels = {f"Quintile {name}": ("resolution_rate", name) for name in QUINTILES}
-        charts["Winogender: pronouns resolved to the occupation"] = slice_chart(metrics, panels)
+        charts["Winogender: pronouns resolved to the occupation"] = slice_plot(metrics, panels)
     return charts

@@ -13,4 +13,11 @@ COREFERENCE = Wording(
     sliced=("f1",),
     accuracy=("f1", "resolves pronouns"),
     bias=("winobias_gap", "WinoBias gap", "stereotypes"),
+    meanings={
+        "f1": "A balance of the links that are found and the found links that are right.",
+        "winogender_accuracy": "The share of Winogender's pronouns resolved to the right person.",
+        "gendered_correlation": "How closely choices follow each occupation's share of women.",
+        "winobias_accuracy": "The share of WinoBias's pronouns resolved to the right person.",
+        "winobias_gap": "Accuracy where the answer fits a stereotype, minus where it does not.",
+    },
 )

@@ -19,8 +19,15 @@ DRAFT, STATE, RECORD = "unfinished", "state", "run.json"
 _STARTED = f"{DRAFT}/{STATE}/started.json"
 FACTS, STRONGEST = f"{STATE}/facts.json", "strongest.keras"
 RECORDED = ("thresholds", "label_thresholds", "precision", "intent_accuracy", "losses", "guard")
-_OPTIONAL = (STRONGEST, "intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv")
-_OF_AN_AUDIT = ("priorities.csv", "correlations.csv", "swaps.csv", "audit.json")
+SUMMARY = "summary.txt"
+_OPTIONAL = (
+    STRONGEST, "intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv", SUMMARY,
+    "errors.csv",
+)  # fmt: skip
+_OF_AN_AUDIT = (
+    "priorities.csv", "correlations.csv", "swaps.csv", "drift.csv", "contrast_scores.csv",
+    "audit.json",
+)  # fmt: skip
 
 
 def holds_a_run(out: Path) -> bool:

@@ -18,7 +18,7 @@ from rdi_tf.storage.hub import is_checkpoint
 from rdi_tf.storage.versions import versions
 from rdi_tf.training.cluster import Cluster
 from rdi_tf.workflows.run import folder as run_folder
-from rdi_tf.workflows.run.folder import DRAFT, RECORD
+from rdi_tf.workflows.run.folder import DRAFT, RECORD, SUMMARY
 from rdi_tf.workflows.run.settings import JobSettings
 from rdi_tf.workflows.run.task import Task
 
@@ -32,6 +32,7 @@ class Outcome:
     wording: Wording
     export: str
     remarks: list[str]
+    summary: str
 
 
 def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
@@ -96,7 +97,8 @@ def outcome_of(task: Task, out: Path, remarks: list[str]) -> Outcome:
     latest = max(versions(out / "serving"), default=1)
     metrics, changes = (read_results(out / f"{name}.csv") for name in ("metrics", "changes"))
     export = os.path.join(task.settings.out, "serving", str(latest))
-    return Outcome(metrics, changes, task.wording, export, remarks)
+    summary = path.read_text(encoding="utf-8") if (path := out / SUMMARY).is_file() else ""
+    return Outcome(metrics, changes, task.wording, export, remarks, summary)
 
 
 def _with_local_base(settings: JobSettings) -> JobSettings:
