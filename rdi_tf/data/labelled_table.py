@@ -10,8 +10,10 @@ import numpy as np
 
 from rdi_tf.data.cells import is_number
 from rdi_tf.data.columns import Role, key, quoted, text_role
+from rdi_tf.data.formats.delimited import NO_SEPARATOR
 from rdi_tf.data.formats.headers import NoHeaderError
 from rdi_tf.data.join import borrow, matching_rows
+from rdi_tf.data.opening import format_inside
 from rdi_tf.data.read import read_table
 from rdi_tf.data.reading import Layout, Reading
 from rdi_tf.data.table import Table
@@ -59,7 +61,9 @@ def _read_second(reading: Reading) -> Table:
     try:
         return read(header)
     except NoHeaderError:
-        table = read(header, layout=Layout(column_names=names))
+        whole_lines = len(names) == 1 and format_inside(str(reading.labels_file)) != "xlsx"
+        separator = NO_SEPARATOR if whole_lines else None
+        table = read(header, layout=Layout(column_names=names, separator=separator))
         top = table.frame[label.given or "label"].iloc[:2].tolist()
         if key(top[0]) in only_header.keys:
             raise

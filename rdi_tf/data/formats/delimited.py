@@ -13,7 +13,7 @@ from rdi_tf.defaults import CHUNK_ROWS
 from rdi_tf.errors import InputError
 
 _SEPARATORS = ",\t;|"
-_NO_SEPARATOR = "\x1f"
+NO_SEPARATOR = "\x1f"
 _MOST_FIELD_CHARACTERS = 2**24
 
 # Gives the lines of a file from its start, each time that it is called.
@@ -48,7 +48,7 @@ def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Ite
             rows.append(Row(start + 1, next(reader), separator, reader.line_num))
     found = header.find(rows, source)
     width, first = len(found.cells), found.number + bool(found.lines)
-    separator = found.separator if width > 1 or layout.separator else _NO_SEPARATOR
+    separator = found.separator if width > 1 or layout.separator else NO_SEPARATOR
 
     def body() -> Iterator[str]:
         return itertools.islice(lines(), found.number - 1 + found.lines, None)
