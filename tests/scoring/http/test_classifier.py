@@ -264,7 +264,7 @@ def test_audit_then_gate_pay_once_a_text_and_store_no_key(api, describe, tmp_pat
     model = describe(**BATCHED | {"batch_size": 1000, "threshold": 0.7})
     assert main(["audit", "in.csv", "--model", model, "--no-tfma", "--out", "audit"]) == 0
     sent, said = [text for call in api.calls for text in call.body["in"]], capsys.readouterr()
-    assert f"{len(api.calls) - 1} calls to make, for {len(set(sent)) - 1:,} texts" in said.err
+    assert f"{len(api.calls)} calls to make, for {len(set(sent)):,} texts" in said.err
     metrics = pd.read_csv("audit/metrics.csv").query("metric == 'threshold'")
     assert metrics[["model", "value"]].to_numpy().tolist() == [["api", 0.7]]
     pair = ["--baseline", "live", "--candidate", model, "--threshold", "0.7", "--skip-small"]
