@@ -247,7 +247,7 @@ class Measuring:
                 ]
                 for name in list(self._models)[1:]
             },
-            drift=drifts.get(last),
+            drift=drifts,
             findings=findings(found.metrics, found.changes, TOXICITY),
             terms=self._term_effects(),
         )

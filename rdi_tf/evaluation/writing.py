@@ -108,6 +108,3 @@ def folder_name(name: str, number: int) -> str:
     if re.fullmatch(r"\w[\w.+ -]{0,99}", name):
         return name
     return "_".join([*re.findall(r"\w+", name[:60]), f"({number})"])
-
-
-_folder_name = folder_name  # The gate imports it by this name.

@@ -78,7 +78,7 @@ class Difference:
 
 
 def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> list[Difference]:
-    """The identities and intents among `parts` with a higher rate than the rest, gravest first.
+    """The identities and intents among `parts` with a higher rate than the rest, in that order.
 
     The test is Fisher's. One badly treated group raises the rate of "the others", so the groups
     that are left are tested again without its rows.
@@ -107,7 +107,7 @@ def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> 
                     part.identity, metric, share, other, True, True
                 )
         found += own.values()
-    return _gravest_first(found, rows)
+    return sorted(_gravest_first(found, rows), key=lambda gap: (not gap.clear, gap.intent != ALL))
 
 
 def changes(

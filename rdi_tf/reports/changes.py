@@ -12,7 +12,7 @@ from rdi_tf.reports.words import Words, out_of, people, scale_of
 _TOLD, _NAMED = 2, 12
 # A rise is severe if it is this large, or if it doubles a rate and is at least the smaller figure.
 _SEVERE, _SEVERE_IF_DOUBLED = 0.1, 0.03
-_FAR = 0.15
+_FAR, _GRAVE = 0.15, 0.5
 # What a model does when a metric gets better, when it gets worse, and what a rate of it counts.
 _MEANINGS = {
     "swap_flip_rate": (
@@ -57,6 +57,7 @@ class Changes:
         found = sorted(evidence.changes[new], key=lambda one: -abs(one[1].size))
         self._rises = [(words, one) for words, one in found if one.clear and one.size > 0]
         self._falls = [(words, one) for words, one in found if one.clear and one.size < 0]
+        self._falls.sort(key=lambda one: one[0].positive != evidence.words.positive)
         self._doubts = [(words, one) for words, one in found if not one.clear]
         self._severe = next((one for one in self._rises if self._is_severe(*one)), None)
         told = [f for f in findings if f.identity == ALL and meaning(f.metric)]
@@ -83,6 +84,8 @@ class Changes:
         if cost:
             return f"{new} is worse than {old}: it {cost}.", "bad"
         doubt = self._clause(self._doubts, [], "more")
+        if doubt and gain and self._doubts[0][1].size < _GRAVE:
+            return f"Against {old}, {new} {gain}. It {doubt}, though that could be chance.", "mixed"
         if doubt:
             but = f" It {gain}." if gain else ""
             return f"Against {old}, {new} {doubt}, though that could be chance.{but}", "mixed"
@@ -183,4 +186,4 @@ def also(rest: Sequence[tuple[Words, Difference]], opening: str) -> list[str]:
         parts.append(
             f"{_verb(metric)} {'more' if rest[0][1].size > 0 else 'fewer'} {rows}{overall}"
         )
-    return [f"{opening} {', and '.join(parts)}."] if parts else []
+    return [f"{opening} {'; it '.join(parts)}."] if parts else []

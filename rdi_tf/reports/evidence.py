@@ -21,7 +21,7 @@ class Evidence:
         words: For those rows.
         gaps: Between groups.
         changes: Of each later model, by the words for each label.
-        drift: Since an earlier period. None if none was given.
+        drift: Of each model since an earlier period. Empty if none was given.
         findings: The headline metrics.
         terms: As in `terms.csv`.
     """
@@ -31,7 +31,7 @@ class Evidence:
     words: Words
     gaps: Sequence[Difference]
     changes: Mapping[str, Sequence[tuple[Words, Difference]]]
-    drift: Sequence[Difference] | None
+    drift: Mapping[str, Sequence[Difference]]
     findings: Sequence[Finding]
     terms: pd.DataFrame
 

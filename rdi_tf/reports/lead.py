@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.metrics.drift import TRAFFIC
 from rdi_tf.metrics.harms import Difference, Share
 from rdi_tf.metrics.priorities import FALSE_FLAGS, MISSES
@@ -51,8 +52,9 @@ def lead(evidence: Evidence) -> Lead:
     sections["The other models"] = [
         Changes(evidence, first, model, []).headline()[0] for model in later[:-1]
     ]
-    if evidence.drift is not None:
-        sections["Since the earlier period"] = _drift(evidence.drift, evidence.words)
+    for model, moved in evidence.drift.items():
+        whose = f", for {model}" if later else ""
+        sections[f"Since the earlier period{whose}"] = _drift(moved, evidence.words)
     sections["Overall"] = _overall(evidence, list(dict.fromkeys([first, *later[-1:]])))
     kept = {heading: sentences for heading, sentences in sections.items() if sentences}
     return Lead(found.headline, found.tone, kept)
@@ -76,6 +78,11 @@ def _one_model(evidence: Evidence, model: str) -> Lead:
         return Lead(f"No {noun} is in any group, so none can be compared.", "neutral", {"": names})
     treated = "wronged" if rows.labelled else "flagged"
     headline = f"No group is clearly {treated} more often than the others."
+    judged = rows.among(rows.rates[0])
+    few = [name for name, group in rows.groups.items() if (group & judged).sum() < MIN_ROWS]
+    if few := [name for name in few if name != ALL]:
+        kind = evidence.words.rows(rows.rates[0], *few)
+        names.append(f"There are too few {kind} to show any but a gross gap.")
     return Lead(headline, "mixed" if gaps else "neutral", {"": [*gaps, *names]})
 
 

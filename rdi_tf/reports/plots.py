@@ -64,7 +64,7 @@ def group_plot(
 ) -> Plot:
     """The rates that `titles` names, for every group, however small.
 
-    The groups in `first` lead, and the rest follow by the last model's first rate.
+    The groups in `first` lead. The rest follow by the lower bound of the last model's first rate.
     """
     counted = {
         (rate, model): rows.counted(rate, model, threshold)
@@ -84,7 +84,7 @@ def group_plot(
         if group.any()
     }
     stressed = [name for name in dict.fromkeys(first) if name in marks and name != ALL]
-    rest = sorted(marks, key=lambda name: -x if (x := marks[name][0][-1].value) > 0 else 0)
+    rest = sorted(marks, key=lambda name: -x if (x := marks[name][0][-1].low) > 0 else 0)
     order = dict.fromkeys([ALL, *stressed, *rest])
     return Plot(
         list(titles.values()), list(thresholds), {n: marks[n] for n in order}, True, stressed

@@ -95,6 +95,12 @@ def test_a_regression_within_one_intent_is_not_hidden_by_a_gain_in_the_other():
     )
 
 
+def test_no_gap_is_not_called_fair_for_a_group_too_small_to_show_one():
+    found = measured([("hindu", 0, 8, 1), ("white", 0, 200, 20), ("white", 1, 50, 40)])
+    assert headline(found) == "No group is clearly wronged more often than the others."
+    assert "too few harmless comments about Hindus" in found.summary
+
+
 def test_a_threshold_that_flags_nothing_is_not_called_fair():
     assert "flags no comment" in headline(measured([("a", 0, 50, 0), ("b", 1, 50, 0)]))
 

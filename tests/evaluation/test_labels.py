@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+import tensorflow as tf
 from sklearn.metrics import roc_auc_score
 
 import rdi_tf
@@ -100,3 +101,18 @@ def test_a_series_is_matched_by_its_index():
     scores = frame["label"].sort_values()
     found = rdi_tf.measure({"a": scores}, rdi_tf.read_comments(frame), thresholds={"a": 0.5})
     assert found.metrics.query("metric == 'auc'")["value"].item() == 1
+
+
+def test_a_keras_models_labels_are_measured_and_reach_its_card(make_classifier, tmp_path):
+    model = make_classifier(labels=["toxic", "threat", "insult"])
+    text = [" ".join(words) for words in RNG.choice(["you", "are", "kind", "dim", "so"], (N, 6))]
+    test = rdi_tf.read_comments(ROWS.assign(text=text), label_columns=LABELS)
+    found = rdi_tf.measure({"m": model}, test, recall=0.8)
+    logits, _ = model.label_logits_and_features(tf.constant(text), False)
+    known = KNOWN["insult"].notna()
+    expected = roc_auc_score(TRUTH["insult"][known], np.asarray(logits)[known, 2])
+    assert overall(found.metrics, "auc")["m", "insult"] == pytest.approx(expected, abs=1e-3)
+    export = rdi_tf.export_saved_model(
+        model, tmp_path, threshold=found.thresholds["m"], evaluation=found
+    )
+    assert f"| insult | {known.sum()} |" in (export / "assets.extra/model_card.md").read_text()
