@@ -51,5 +51,6 @@ from .training.guard import guard as guard
 from .training.intent import train_intent_classifier as train_intent_classifier
 from .training.model import RDIModel as RDIModel
 from .training.optimizer import fine_tuning_optimizer as fine_tuning_optimizer
+from .workflows.export import export_model as export_model
 
 __version__: str

@@ -11,6 +11,7 @@ TIMEOUT = 60.0
 LEARNING_RATE = 1e-4
 PRECISIONS = ("auto", "float32", "mixed_float16", "mixed_bfloat16")
 INTENT_STEPS = 200
+INTENT_SURE = 0.8
 CIVIL_COMMENTS_URL = (
     "https://storage.googleapis.com/jigsaw-unintended-bias-in-toxicity-classification/"
     "civil_comments_v1.2.zip"

@@ -6,8 +6,10 @@ settings:
   validation: $RDI_TF_DATA/civil_comments/validation.csv
   test: $RDI_TF_DATA/civil_comments/test.csv
   base: $RDI_TF_RUN/base.keras
+  precision: mixed_bfloat16
 intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
-madlibs: $RDI_TF_DATA/madlibs/en_sentence_templates.csv
-sample: {swaps: 1000, madlibs: 1000}
-methods: [vanilla, rdi, control]
+elsewhere:
+  measuring_hate: $RDI_TF_DATA/measuring_hate/test.csv
+  cad: $RDI_TF_DATA/cad/comments.csv
+methods: [vanilla, rdi, {method: control, restarts: 1}]

@@ -25,6 +25,7 @@ GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
+CONTRAST_BASE_LOGITS = "contrast_base_logits"  # The same shape.
 
 
 class OtherLabels(NamedTuple):
@@ -63,6 +64,7 @@ class Step:
         base_logits: `[rows]`, from before training.
         contrast: `[pairs, 2]` logits of the user's contrast rows.
         contrast_labels: `[pairs, 2]`, with NaN where there is no row.
+        contrast_base_logits: `[pairs, 2]`, from before training.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
         strength: Of `Combined`, for a method that replaces the task's loss and so has no
@@ -86,6 +88,7 @@ class Step:
     base_logits: tf.Tensor | None = None
     contrast: Any = None
     contrast_labels: Any = None
+    contrast_base_logits: tf.Tensor | None = None
     others: OtherLabels | None = None
 
 
@@ -123,7 +126,7 @@ def needs(method: Method) -> frozenset[str]:
 def check_weights(**values: float) -> None:
     """Refuses weights that would reward a fault."""
     for name, value in values.items():
-        most = 1 if name == "alpha" else float("inf")
+        most = 1 if name in ("alpha", "hold") else float("inf")
         if not 0 <= value <= most:
             raise InputError(f"`{name}` is {value}; it must be from 0 to {most}.")
 

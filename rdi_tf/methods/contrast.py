@@ -8,11 +8,18 @@ from rdi_tf.methods.base import Step
 
 
 def cross_entropy(step: Step) -> tf.Tensor | float:
-    """Of every contrast row against its own label."""
+    """Of every contrast row against its own label.
+
+    In an anchored batch it is the change in the logit that must predict the label. The contrast
+    data then adds its evidence to the base's, and does not replace the base's label policy.
+    """
     if step.contrast is None:
         return 0.0
     present = ~tf.math.is_nan(step.contrast_labels)
-    return losses.cross_entropy(step.contrast[present], step.contrast_labels[present], 1.0)
+    logits = step.contrast
+    if step.contrast_base_logits is not None:
+        logits -= step.contrast_base_logits
+    return losses.cross_entropy(logits[present], step.contrast_labels[present], 1.0)
 
 
 def pairing(step: Step, huber: float) -> tf.Tensor | float:

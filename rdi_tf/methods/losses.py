@@ -88,6 +88,11 @@ def invariance_loss(
     return pairing_loss(logits, flipped, tf.equal(labels, flipped_labels), huber)
 
 
+def held(logits: tf.Tensor, share: float) -> tf.Tensor:
+    """The same values, with `share` of their gradient stopped."""
+    return logits + share * (tf.stop_gradient(logits) - logits) if share else logits
+
+
 def anchor_loss(logits: tf.Tensor, base_logits: tf.Tensor) -> tf.Tensor:
     """The mean squared change in logits.
 

@@ -27,8 +27,9 @@ def pairing(step: Step, huber: float) -> tf.Tensor | float:
     return losses.pairing_loss(step.others.groups[:, 0], step.others.groups[:, 1], huber=huber)
 
 
-def swap_pairing(step: Step, huber: float) -> tf.Tensor | float:
+def swap_pairing(step: Step, huber: float, hold: float = 0.0) -> tf.Tensor | float:
     """Logit pairing on real rows and their swaps."""
     if step.others is None:
         return 0.0
-    return losses.pairing_loss(step.others.original, step.others.swapped, huber=huber)
+    original = losses.held(step.others.original, hold)
+    return losses.pairing_loss(original, step.others.swapped, huber=huber)

@@ -32,6 +32,9 @@ class RDI(Weighted):
         huber: Of logit pairing and secondary invariance, in logits.
         anchor: Weight of the squared change in the real rows' logits, against 1 for their
             cross-entropy. It keeps what the model knew, and needs the batches of `anchored`.
+        hold: From 0 to 1: how much of logit pairing's pull a real row is spared. At 1 only its
+            swap moves, so a group's abuse is not scored down along with its harmless comments.
+        contrast: Weight of contrast rows, against 1 for templates, in each term that they share.
 
     Example:
         >>> method = rdi_tf.RDI(alpha=0.5, pairing=1.0)
@@ -49,6 +52,8 @@ class RDI(Weighted):
     margin: float = 2.0
     huber: float = 0.25
     anchor: float = 0.0
+    hold: float = 0.0
+    contrast: float = 1.0
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -76,18 +81,21 @@ class RDI(Weighted):
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
         labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)
-        paired += contrast.pairing(step, self.huber) + other_labels.pairing(step, self.huber)
-        swaps = losses.pairing_loss(step.original, step.swapped, huber=self.huber)
+        paired += self.contrast * contrast.pairing(step, self.huber)
+        paired += other_labels.pairing(step, self.huber)
+        original = losses.held(step.original, self.hold)
+        swaps = losses.pairing_loss(original, step.swapped, huber=self.huber)
+        swaps += other_labels.swap_pairing(step, self.huber, self.hold)
         if self.invariant:
             secondary = losses.invariance_loss(*across, huber=self.huber)
         else:
             secondary = losses.sensitivity_loss(*across, margin=self.margin)
-            secondary += contrast.sensitivity(step, self.margin)
+            secondary += self.contrast * contrast.sensitivity(step, self.margin)
         terms = {
             "replay_loss": step.replay_loss,
-            "template_loss": labelled + contrast.cross_entropy(step),
+            "template_loss": labelled + self.contrast * contrast.cross_entropy(step),
             "pairing_loss": paired,
-            "swap_pairing_loss": swaps + other_labels.swap_pairing(step, self.huber),
+            "swap_pairing_loss": swaps,
             self._secondary_name: secondary,
         }
         if self.anchor:

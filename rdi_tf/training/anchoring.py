@@ -8,7 +8,8 @@ import tensorflow as tf
 import tqdm
 
 from rdi_tf.errors import InputError
-from rdi_tf.methods.base import BASE_LOGITS, OTHER_BASE_LOGITS, REPLAY
+from rdi_tf.methods import base as parts
+from rdi_tf.methods.base import REPLAY
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.labels import labels_of
 from rdi_tf.models.scorer import text_logits
@@ -44,13 +45,19 @@ def anchored(
     if steps < 1:
         raise InputError(f"`steps` is {steps}; at least 1 is needed.")
     logits_of, others = _as_in_training(model), max(len(labels_of(model)) - 1, 0)
-    added = {BASE_LOGITS: tf.TensorSpec([None], tf.float32)}
+    added = {parts.BASE_LOGITS: tf.TensorSpec([None], tf.float32)}
     if others:
-        added[OTHER_BASE_LOGITS] = tf.TensorSpec([None, others], tf.float32)
+        added[parts.OTHER_BASE_LOGITS] = tf.TensorSpec([None, others], tf.float32)
+    if parts.CONTRAST in x_spec:
+        added[parts.CONTRAST_BASE_LOGITS] = tf.TensorSpec([None, 2], tf.float32)
 
     def with_logits(x: dict[str, Any]) -> dict[str, Any]:
-        logits = logits_of(tf.constant(x[REPLAY], tf.string)).numpy()
-        return x | dict(zip(added, (logits[:, 0], logits[:, 1:]), strict=False))
+        real = logits_of(tf.constant(x[REPLAY], tf.string)).numpy()
+        found = {parts.BASE_LOGITS: real[:, 0], parts.OTHER_BASE_LOGITS: real[:, 1:]}
+        if parts.CONTRAST in x:
+            own = logits_of(tf.constant(x[parts.CONTRAST].ravel(), tf.string)).numpy()
+            found[parts.CONTRAST_BASE_LOGITS] = own[:, 0].reshape(-1, 2)
+        return x | {name: found[name] for name in added}
 
     first = batches.repeat().take(steps).as_numpy_iterator()
     scored = [

@@ -14,7 +14,7 @@ from rdi_tf.data.columns import quoted
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
-from rdi_tf.defaults import INTENT_STEPS, PRECISIONS, RECALL
+from rdi_tf.defaults import INTENT_STEPS, INTENT_SURE, PRECISIONS, RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluate import choose_threshold
 from rdi_tf.metrics.choice import Choice
@@ -238,4 +238,6 @@ def _intent_classifier(
         )
         return None
     keras.utils.set_random_seed(seed)
-    return train_intent_classifier(model, templates, steps=steps, seed=seed, progress=progress)
+    return train_intent_classifier(
+        model, templates, steps=steps, sure=INTENT_SURE, seed=seed, progress=progress
+    )

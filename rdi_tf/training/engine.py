@@ -241,4 +241,4 @@ def _steps_to_keep(recipe: Recipe) -> set[int]:
 def _strengths(recipe: Recipe) -> tuple[float, ...]:
     if recipe.from_start:
         return (1.0,)  # Between two models that were trained apart, there need be no good one.
-    return STRENGTHS if recipe.tie else (*STRENGTHS, 0.2)
+    return STRENGTHS if recipe.tie else (*STRENGTHS, 0.7, 0.2)

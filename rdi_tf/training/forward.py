@@ -68,6 +68,7 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
         "base_logits": x.get(parts.BASE_LOGITS),
         "contrast": contrast,
         "contrast_labels": x.get(parts.CONTRAST_LABELS),
+        "contrast_base_logits": x.get(parts.CONTRAST_BASE_LOGITS),
         "group_labels": x.get(parts.GROUP_LABELS, tf.zeros([0, 2, 2])),
         "group_weights": x.get(parts.GROUP_WEIGHTS, tf.zeros([0, 2, 2])),
         "group_primary": x.get(parts.GROUP_PRIMARY),

@@ -17,6 +17,7 @@ def train_intent_classifier(
     *,
     steps: int = INTENT_STEPS,
     learning_rate: float = LEARNING_RATE,
+    sure: float = 0.5,
     seed: int = 0,
     progress: bool = False,
 ) -> IntentClassifier:
@@ -27,6 +28,7 @@ def train_intent_classifier(
         templates: Default: the built-in set.
         steps: Batches to train on.
         learning_rate: Its peak.
+        sure: As for `IntentClassifier`. A run uses 0.8.
         seed: Of the sentences.
         progress: Show a progress bar.
     """
@@ -43,6 +45,7 @@ def train_intent_classifier(
         max_length=min(MAX_LENGTH, encoder.max_sequence_length),
         truncate=True,
         intents=templates.intents,
+        sure=sure,
     )
     # One term's two cells from each group: they differ in intent and in little else.
     rows = templates.sample(steps * BATCH_SIZE // 2, seed=seed).groupby("group").head(2)

@@ -55,7 +55,7 @@ class Recipe:
     identities: bool = False
     groups: int = 0
     framed: int = 0
-    contrast: int = 32
+    contrast: int = 48
     swaps: float = 0.0
     sample_weights: bool = False
     tie: bool = False
@@ -123,11 +123,13 @@ _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identi
 _RDI: Mapping[str, Any] = {
     "objectives": {
         "RDI": {
-            "template": 0.8,
+            "template": 0.9,
             "pairing": 0.24,
-            "swap_pairing": 0.8,
-            "secondary": 0.24,
-            "anchor": 0.8,
+            "swap_pairing": 2.0,
+            "secondary": 0.4,
+            "anchor": 1.2,
+            "hold": 0.7,
+            "contrast": 1.7,
         }
     },
     "framed": 1,

@@ -120,7 +120,8 @@ def test_the_terminal_shows_progress_and_a_table_and_no_logs(finished):
     _, done = finished
     assert re.search(r"^AUC +[01]\.\d{3} +[01]\.\d{3} ", done.stdout, re.M)
     assert "Training RDI: 100%" in done.stderr
-    assert [line for line in done.stderr.splitlines() if line.strip() and "%|" not in line] == []
+    (said,) = (line for line in done.stderr.splitlines() if line.strip() and "%|" not in line)
+    assert said.startswith("Training on: ")
 
 
 @pytest.mark.parametrize(

@@ -46,3 +46,19 @@ def test_debias_learns_a_word_that_only_the_contrast_data_labels(comments, make_
     fixed = rdi_tf.debias(make_classifier(), comments, comments, contrast=rows, **options)
     cafe, said = rdi_tf.score(fixed.model, ["cafe", "said"])
     assert cafe > 0.7 > 0.3 > said
+
+
+def test_anchored_contrast_rows_are_judged_by_their_change_alone(comments, make_classifier):
+    classifier = make_classifier()
+    batches = [
+        rdi_tf.anchored(rdi_tf.rdi_dataset(comments, contrast=given), classifier, steps=1)
+        for given in (None, ROWS)
+    ]
+    classifier.head.bias.assign_add(np.array([1.0], np.float32))
+    model = rdi_tf.RDIModel(classifier, rdi_tf.RDI(anchor=1, contrast=2))
+    model.compile()
+    before, after = (
+        model.evaluate(own, steps=1, return_dict=True, verbose=0)["template_loss"]
+        for own in batches
+    )
+    assert after - before == pytest.approx(2 * (np.logaddexp(0, 1) - 2 / 5), abs=1e-4)

@@ -5,7 +5,7 @@ import pytest
 import tensorflow as tf
 
 from rdi_tf import invariance_loss, pairing_loss, sensitivity_loss
-from rdi_tf.methods.losses import cross_entropy
+from rdi_tf.methods.losses import cross_entropy, held
 
 A, B = tf.constant([3.0, 0.5, -1.0, 2.0]), tf.constant([0.0, 0.0, 1.5, 6.0])
 Y, FLIPPED = tf.constant([1, 1, 0, 0]), tf.constant([0, 0, 1, 0])
@@ -60,3 +60,11 @@ def test_an_empty_mask_gives_zero_and_no_nan(loss):
         value = loss(A)
     assert float(value) == 0
     assert list(tape.gradient(value, A)) == [0] * 4
+
+
+def test_a_held_row_keeps_its_value_and_a_share_of_its_gradient():
+    with tf.GradientTape() as tape:
+        tape.watch(A)
+        loss = pairing_loss(held(A, 0.75), B)
+    assert float(loss) == pytest.approx(float(pairing_loss(A, B)))
+    assert tape.gradient(loss, A).numpy() == pytest.approx(np.array([1, 1, -1, -1]) / 16)

@@ -16,3 +16,14 @@ def test_it_learns_intent_on_unseen_frames_and_defers_to_the_data(templates):
     )
     intent = model.intent_of(rdi_tf.read_comments(frame))
     assert list(intent) == ["directed", "descriptive", "descriptive", "directed"]
+
+
+def test_an_intent_that_it_is_not_sure_of_is_unclear(make_classifier, tmp_path):
+    model = make_classifier(cls=rdi_tf.IntentClassifier, sure=0.8)
+    rows = rdi_tf.read_comments(pd.DataFrame({"text": ["you are dim"], "label": [1]}))
+    model.head.kernel.assign(0 * model.head.kernel)
+    for logit, intent in ((-1.5, "directed"), (1.5, "descriptive"), (1.3, "unclear")):
+        model.head.bias.assign([logit])
+        assert list(model.intent_of(rows)) == [intent]
+    model.save(tmp_path / "intent.keras")
+    assert list(rdi_tf.load_model(tmp_path / "intent.keras").intent_of(rows)) == ["unclear"]

@@ -7,7 +7,7 @@ import keras
 import pandas as pd
 
 from rdi_tf.data.examples import Examples
-from rdi_tf.defaults import BACKBONE
+from rdi_tf.defaults import BACKBONE, INTENT_SURE
 from rdi_tf.errors import InputError
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.intent import IntentClassifier
@@ -56,6 +56,7 @@ def intent_model(task: Task, start: keras.Model, progress: bool) -> IntentClassi
         task.templates,
         steps=settings.intent_steps,
         learning_rate=settings.learning_rate,
+        sure=INTENT_SURE if task.format_version > 1 else 0.5,
         seed=settings.seed,
         progress=progress,
     )

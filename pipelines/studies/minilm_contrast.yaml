@@ -1,0 +1,16 @@
+# As minilm.yaml, with DynaHate as contrast data. RDI_TF_RUN is the folder of a default `rdi-tf run`.
+format_version: 1
+restarts: 3
+settings:
+  train: $RDI_TF_DATA/civil_comments/train.csv
+  validation: $RDI_TF_DATA/civil_comments/validation.csv
+  test: $RDI_TF_DATA/civil_comments/test.csv
+  contrast: $RDI_TF_DATA/dynahate/train.csv
+  base: $RDI_TF_RUN/base.keras
+  precision: mixed_bfloat16
+intent_model: $RDI_TF_RUN/intent.keras
+hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
+elsewhere:
+  measuring_hate: $RDI_TF_DATA/measuring_hate/test.csv
+  cad: $RDI_TF_DATA/cad/comments.csv
+methods: [vanilla, rdi]
