@@ -23,7 +23,7 @@ def check_for_transformers(model: keras.Model) -> None:
     """Refuses a model that no stock class of Transformers can stand for."""
     if type(model) not in (TextClassifier, ImportedClassifier):
         raise InputError(
-            f"Transformers has no class for a {type(model).__name__}: its classifiers are one "
+            f"Transformers has no class for this {type(model).__name__}: its classifiers are one "
             "encoder with a head on the whole text. Export it as a SavedModel, or train one model "
             "with the cls head."
         )

@@ -90,6 +90,17 @@ def test_it_trains_in_part_and_loads_again(model, comments, tmp_path):
     np.testing.assert_array_equal(rdi_tf.load_model(tmp_path / "m.keras")(TEXTS), model(TEXTS))
 
 
+def test_a_sentencepiece_op_and_our_own_backbone_run_in_a_session_as_on_a_server(tmp_path):
+    model = rdi_tf.load_model(checkpoint(tmp_path / "in", "modernbert"))
+    export = rdi_tf.export_saved_model(model, tmp_path / "serving")
+    texts, expected = TEXTS.numpy(), tf.sigmoid(model(TEXTS))[:, 0].numpy()
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        graph = tf.compat.v1.saved_model.load(session, ["serve"], str(export))
+        serve = graph.signature_def["serving_default"]
+        found = session.run(serve.outputs["score"].name, {serve.inputs["text"].name: texts})
+    np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
 def test_another_backbone_is_refused_by_name():
     with pytest.raises(rdi_tf.InputError, match="is a FNetBackbone; use a BERT or"):
         family_of(keras_hub.models.FNetBackbone(4, 1, 2, 2))

@@ -106,6 +106,7 @@ def test_the_main_label_is_told_by_its_name(labels, chosen, expected):
         ("bert", {"hidden_act": "mish"}, "", "activation is 'mish'"),
         ("bert", {"intermediate_size": 5}, "", r"dense\.weight has shape \(12, 8\)"),
         ("roberta", {"position_embedding_type": "relative_key"}, "", "position_embedding_type"),
+        ("roberta", {"pad_token_id": 0}, "", "pad_token_id is 0, but its tokenizer's is 1"),
         ("distilbert", {"quantization_config": {"bits": 8}}, "", "quantization_config"),
         ("modernbert", {"rope_scaling": {"rope_type": "yarn"}}, "", "rope_scaling"),
     ],

@@ -1,12 +1,13 @@
+import keras_hub
 import pytest
+import sentencepiece
 import tensorflow as tf
 
 import rdi_tf
 from rdi_tf.models.encoders.presets import FAMILIES, load_checkpoint
-from rdi_tf.models.encoders.tokenization import definitions, sentencepiece_format
 from rdi_tf.models.encoders.tokenization.loading import checkpoint_tokenizer
 from tests.models.cases import HARD_TEXTS, TOKENIZERS
-from tests.models.checkpoints import ROWS, added, checkpoint, modern_byte_pairs
+from tests.models.checkpoints import ROWS, added, byte_pairs, checkpoint, modern_byte_pairs
 
 
 @pytest.mark.parametrize("name", TOKENIZERS)
@@ -19,12 +20,27 @@ def test_the_ids_are_those_of_transformers(name, answers, tmp_path):
     assert found == answers["ids"][name]
 
 
-def test_a_sentencepiece_file_gets_the_ids_of_xlm_roberta():
-    pieces = [{"piece": piece, "score": -1.5} for piece in ("<unk>", "<s>", "</s>", "▁so")]
-    found = definitions.from_sentencepiece(
-        sentencepiece_format.Model(pieces=pieces).SerializeToString()
+def test_a_sentencepiece_file_gives_its_own_pieces_one_id_further(tmp_path):
+    folder = checkpoint(tmp_path, "xlm-roberta", files={"tokenizer.json": None})
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(["you are kind", "so fine für you", "kind people are fine"]),
+        model_prefix=f"{folder}/sentencepiece.bpe",
+        vocab_size=22,
+        minloglevel=2,
     )
-    assert found["model"]["vocab"][3:] == [["<unk>", 0], ["▁so", -1.5], ["<mask>", 0]]
+    own = sentencepiece.SentencePieceProcessor(f"{folder}/sentencepiece.bpe.model")
+    text = "ｙｏｕ  are\u00a0ﬁne fu\u0308r people"  # Its character map folds all of these.
+    ids = checkpoint_tokenizer(folder, "XLMRobertaTokenizer", ROWS).tokenize(tf.constant([text]))
+    assert ids.to_list() == [[number + 1 for number in own.encode(text)]]
+
+
+def test_a_kerashub_roberta_preset_keeps_its_tokenizer(tmp_path):
+    model = byte_pairs()["model"]
+    own = keras_hub.tokenizers.RobertaTokenizer(model["vocab"], model["merges"])
+    own.save_to_preset(tmp_path)
+    keras_hub.models.RobertaBackbone(ROWS, 1, 1, 2, 2).save_to_preset(tmp_path)
+    ids = load_checkpoint(str(tmp_path))[1].tokenize(tf.constant(["You are so"])).to_list()
+    assert ids == [[model["vocab"][piece] for piece in ("You", "Ġare", "Ġso")]]
 
 
 def _json(**changes):

@@ -70,7 +70,7 @@ class BertLayout(TransformersLayout):
         bert_layers.change_layers(backbone, config.get(self.activation_key, "gelu"), epsilon)
         return backbone
 
-    def load(self, backbone: Any, config: Config, tensors: Tensors) -> None:
+    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
         """See the base class."""
         assign(self._variables(backbone), tensors)
 

@@ -37,8 +37,8 @@ class TransformersLayout(abc.ABC):
         """A backbone of class `kind`, or a ValueError that names a key that it cannot honour."""
 
     @abc.abstractmethod
-    def load(self, backbone: Any, config: Config, tensors: Tensors) -> None:
-        """Gives the backbone a checkpoint's weights."""
+    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
+        """Gives the backbone a checkpoint's weights. `pad_id` is its tokenizer's, if any."""
 
     @abc.abstractmethod
     def save(self, backbone: Any, pad_id: int) -> tuple[Config, Tensors]:

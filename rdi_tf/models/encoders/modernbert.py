@@ -82,7 +82,7 @@ class _Layout(TransformersLayout):
         biases = [part for part in _BIASES if config.get(f"{part}_bias")]
         return kind(**settings, global_layers=global_layers, biases=biases, **options)
 
-    def load(self, backbone: Any, config: Config, tensors: Tensors) -> None:
+    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
         assign(_variables(backbone), tensors)
 
     def save(self, backbone: Any, pad_id: int) -> tuple[Config, Tensors]:

@@ -66,7 +66,7 @@ def load_transformers(name: str, config: Config, **options: Any) -> tuple[Any, T
     usual_class = config.get("tokenizer_class") or layout.tokenizer_class
     tokenizer = checkpoint_tokenizer(name, usual_class, backbone.vocabulary_size)
     tensors = read_tensors(name, layout.prefix)
-    layout.load(backbone, config, tensors)
+    layout.load(backbone, config, tensors, tokenizer.pad_id)
     return backbone, tokenizer, tensors
 
 

@@ -24,10 +24,13 @@ class _Layout(BertLayout):
         length = config.get(_LENGTH, 512) - _first_position(config)
         return super().build(kind, config | {_LENGTH: length}, **options)
 
-    def load(self, backbone: Any, config: Config, tensors: Tensors) -> None:
+    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
+        if pad_id not in (None, unplaced := _first_position(config) - 1):
+            # Transformers would give no position to some real token.
+            raise ValueError(f"its pad_token_id is {unplaced}, but its tokenizer's is {pad_id}")
         positions = tensors[POSITIONS][_first_position(config) :].astype(np.float32)
         positions += tensors[SEGMENTS][0].astype(np.float32)
-        super().load(backbone, config, tensors | {POSITIONS: positions})
+        super().load(backbone, config, tensors | {POSITIONS: positions}, pad_id)
 
     def save(self, backbone: Any, pad_id: int) -> tuple[Config, Tensors]:
         config, tensors = super().save(backbone, pad_id)

@@ -28,8 +28,10 @@ class CheckpointTokenizer(keras.layers.Layer):
     def __init__(self, definition: str, settings: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self._definition, self._settings = definition, settings
+        named = json.loads(settings)
         with tf.init_scope():
-            self._steps = _steps(definition, bool(json.loads(settings).get("split_special_tokens")))
+            self._steps = _steps(definition, bool(named.get("split_special_tokens")))
+        self.pad_id = self._steps.added_ids.get(named.get("pad_token"))
         self.start_id, self.end_id = self._steps.ends
         self.built = True
 
@@ -75,6 +77,7 @@ class _Steps:
         self.unknown_id = (
             model["unk_id"] if "unk_id" in model else model["vocab"].get(model.get("unk_token"))
         )
+        self.added_ids = {token["content"]: token["id"] for token in spec["added_tokens"]}
         normalize = normalizer(spec["normalizer"])
         added = [t for t in spec["added_tokens"] if not (split_special_tokens and t["special"])]
         late = [token for token in added if token["normalized"]]

@@ -1,0 +1,67 @@
+import http.server
+import threading
+from pathlib import Path
+
+import huggingface_hub
+import pytest
+import tensorflow as tf
+
+import rdi_tf
+from rdi_tf.models.encoders.tokenization.loading import checkpoint_tokenizer
+from tests.models.checkpoints import ROWS, checkpoint
+
+NAME, COMMIT = "hf://owner/name@v1", "a" * 40
+
+
+class Mirror(http.server.BaseHTTPRequestHandler):
+    """Has one revision of one model. As mirrors do, it gives a bare 404 for any other file."""
+
+    def do_GET(self):
+        path = self.server.folder / Path(self.path).name
+        found = self.path.startswith("/owner/name/resolve/v1/") and path.is_file()
+        content = path.read_bytes() if found else b""
+        self.send_response(self.server.broken.get(path.name, 200 if found else 404))
+        if found:
+            self.send_header("X-Repo-Commit", COMMIT)
+            self.send_header("ETag", path.name)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content if self.command == "GET" else b"")
+
+    do_HEAD = do_GET
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    cased = {"tokenizer_config.json": {"do_lower_case": False}}
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.folder, server.broken = Path(checkpoint(tmp_path / "hub", "bert", files=cased)), {}
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr("time.sleep", lambda seconds: None)  # Between the client's retries.
+        yield server
+        server.shutdown()
+
+
+def is_cased(tokenizer):
+    upper, lower = tokenizer.tokenize(tf.constant(["You", "you"])).to_list()
+    return upper != lower
+
+
+def test_a_pinned_revision_loads_and_then_loads_offline(hub, monkeypatch):
+    assert is_cased(rdi_tf.load_model(f"{NAME}#toxic").tokenizer)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    assert is_cased(checkpoint_tokenizer(NAME, "BertTokenizer", ROWS))
+
+
+def test_an_outage_is_not_taken_for_an_absent_file(hub):
+    hub.broken["tokenizer_config.json"] = 503
+    with pytest.raises(rdi_tf.InputError, match=r"tokenizer_config\.json .* Hub answered 503"):
+        rdi_tf.TextClassifier.from_preset(NAME)
