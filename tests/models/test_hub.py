@@ -2,7 +2,7 @@ import http.server
 import threading
 from pathlib import Path
 
-import huggingface_hub
+import huggingface_hub.constants
 import pytest
 import tensorflow as tf
 
@@ -39,13 +39,14 @@ def hub(tmp_path, monkeypatch):
     cased = {"tokenizer_config.json": {"do_lower_case": False}}
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
         server.folder, server.broken = Path(checkpoint(tmp_path / "hub", "bert", files=cased)), {}
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
         address = f"http://127.0.0.1:{server.server_port}"
         template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", address)
         monkeypatch.setattr(huggingface_hub.constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr("time.sleep", lambda seconds: None)  # Between the client's retries.
+        threading.Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
         yield server
         server.shutdown()
 

@@ -1,3 +1,5 @@
+import json
+
 import keras_hub
 import pytest
 import sentencepiece
@@ -36,8 +38,11 @@ def test_a_sentencepiece_file_gives_its_own_pieces_one_id_further(tmp_path):
 
 def test_a_kerashub_roberta_preset_keeps_its_tokenizer(tmp_path):
     model = byte_pairs()["model"]
-    own = keras_hub.tokenizers.RobertaTokenizer(model["vocab"], model["merges"])
-    own.save_to_preset(tmp_path)
+    assets = tmp_path / "assets/tokenizer"
+    assets.mkdir(parents=True)
+    (assets / "vocabulary.json").write_text(json.dumps(model["vocab"]))
+    (assets / "merges.txt").write_text("\n".join(model["merges"]), encoding="utf-8")
+    (tmp_path / "tokenizer.json").write_text('{"class_name": "RobertaTokenizer", "config": {}}')
     keras_hub.models.RobertaBackbone(ROWS, 1, 1, 2, 2).save_to_preset(tmp_path)
     ids = load_checkpoint(str(tmp_path))[1].tokenize(tf.constant(["You are so"])).to_list()
     assert ids == [[model["vocab"][piece] for piece in ("You", "Ġare", "Ġso")]]

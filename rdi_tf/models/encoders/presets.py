@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from typing import Any
 
-import huggingface_hub
+import huggingface_hub.errors
 import keras_hub
 from google.protobuf.message import DecodeError
 

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-import huggingface_hub
+import huggingface_hub.errors
 
 from rdi_tf.storage.hub import HUB, split_revision
 

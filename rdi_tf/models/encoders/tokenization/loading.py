@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import keras_hub
+from keras_hub.src.utils import preset_utils
 
 from rdi_tf.models.encoders.tokenization import definitions
 from rdi_tf.models.encoders.tokenization.definitions import Json
@@ -28,17 +29,24 @@ def checkpoint_tokenizer(name: str, usual_class: str | None, rows: int) -> Check
 
 def preset_tokenizer(name: str) -> Tokenizer:
     """That of a KerasHub preset."""
+    described = preset_utils.load_json(name, "tokenizer.json")
+
+    def asset(filename: str) -> Path:
+        return Path(preset_utils.get_file(name, f"assets/tokenizer/{filename}"))
+
+    # These two are read as files, since KerasHub cannot build its BPE beside `tokenizers` 1.0.
+    if (kind := described["class_name"]) == "RobertaTokenizer":
+        vocabulary = json.loads(asset("vocabulary.json").read_bytes())
+        found = definitions.from_merges(vocabulary, _lines(asset("merges.txt")))
+        settings = {"add_prefix_space": described["config"].get("add_prefix_space")}
+        return _layer(*resolve(found, settings, kind))
+    if kind == "XLMRobertaTokenizer":
+        found = definitions.from_sentencepiece(asset("vocabulary.spm").read_bytes())
+        return _layer(*resolve(found, {}, kind))
     preset = keras_hub.tokenizers.Tokenizer.from_preset(name)
-    if isinstance(preset, keras_hub.tokenizers.WordPieceTokenizer):
-        return WordPieces(preset.get_vocabulary(), preset.lowercase)
-    if isinstance(preset, keras_hub.tokenizers.RobertaTokenizer):
-        found = definitions.from_merges(preset.vocabulary, list(preset.merges))
-        settings = {"add_prefix_space": preset.add_prefix_space}
-        return _layer(*resolve(found, settings, "RobertaTokenizer"))
-    if isinstance(preset, keras_hub.tokenizers.XLMRobertaTokenizer):
-        found = definitions.from_sentencepiece(preset.proto)
-        return _layer(*resolve(found, {}, "XLMRobertaTokenizer"))
-    raise ValueError(f"its tokenizer, a {type(preset).__name__}, is not supported")
+    if not isinstance(preset, keras_hub.tokenizers.WordPieceTokenizer):
+        raise ValueError(f"its tokenizer, a {kind}, is not supported")
+    return WordPieces(preset.get_vocabulary(), preset.lowercase)
 
 
 def _older_files(name: str) -> Json:
