@@ -1,3 +1,4 @@
+import hashlib
 import http.server
 import threading
 from pathlib import Path
@@ -23,7 +24,7 @@ class Mirror(http.server.BaseHTTPRequestHandler):
         self.send_response(self.server.broken.get(path.name, 200 if found else 404))
         if found:
             self.send_header("X-Repo-Commit", COMMIT)
-            self.send_header("ETag", path.name)
+            self.send_header("ETag", hashlib.sha256(content).hexdigest())
         self.send_header("Content-Length", str(len(content)))
         self.end_headers()
         self.wfile.write(content if self.command == "GET" else b"")

@@ -37,7 +37,7 @@ def transformers_file(name: str, filename: str) -> Path | None:
         if getattr(response, "status_code", None) == 404:
             _touch(marker)
         elif marker is None or not marker.exists():
-            answer = f"answered {response.status_code}" if response else "cannot be reached"
+            answer = f"answered {response.status_code}" if response else "gave no usable answer"
             raise OSError(
                 f"its {filename} is not in the cache, and the Hub {answer}. Try again when it is "
                 "back, or give a folder"

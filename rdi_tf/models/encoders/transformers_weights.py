@@ -18,7 +18,7 @@ _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNor
 
 def read_tensors(name: str, prefix: str) -> Tensors:
     """All of a checkpoint's weights. The encoder's lose their `prefix`, which some files lack."""
-    tensors = {}
+    tensors: Tensors = {}
     for filename in _weight_files(name):
         if (path := transformers_file(name, filename)) is None:
             raise ValueError(f"its shard {filename} is missing")

@@ -36,7 +36,7 @@ def resolve(
     roles |= {role: settings[role] for role in _ROLES if settings.get(role)}
     names = {role: _content(token) for role, token in roles.items()}
     steps = ("normalizer", "pre_tokenizer", "post_processor", "decoder")
-    definition = {"version": "1.0", "truncation": None, "padding": None}
+    definition: Json = {"version": "1.0", "truncation": None, "padding": None}
     definition |= {step: found.get(step) for step in steps} | {"model": model}
     if built:
         definition |= built.steps(found, settings | names)
