@@ -20,6 +20,7 @@ def contender(load: Workload, model: Path, tokenizer_file: Path, batches: bool) 
     """Times any ONNX model in a default session: from raw text, alone and in sorted `batches`."""
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
     tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file).compile()
+    names = [given.name for given in session.get_inputs()]
     cut = tokenizers.Truncation(max_length=MAX_LENGTH)
 
     def encode(text: str) -> list[int]:
@@ -30,9 +31,8 @@ def contender(load: Workload, model: Path, tokenizer_file: Path, batches: bool) 
         for row, own in zip(ids, rows, strict=True):
             row[: len(own)] = own
         mask, types = (ids > 0).astype(np.int64), np.zeros_like(ids)
-        return session.run(
-            None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
-        )
+        known = {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}
+        return session.run(None, {name: known[name] for name in names})
 
     def in_batches() -> None:
         rows = sorted(map(encode, load.text), key=len)

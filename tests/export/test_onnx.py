@@ -17,7 +17,12 @@ from rdi_tf.workflows.classifiers import find_classifier
 from tests.models.cases import CLASSIFIERS
 from tests.models.checkpoints import checkpoint
 
-TEXTS = ["You are dim.", "Kind für 😀 [SEP] </s>", "", "you are kind " * 130 + "dim people said so"]
+TEXTS = [
+    "You are dim.",
+    "Kind für 😀 [SEP] <pad></s>",
+    "",
+    "you are kind " * 130 + "dim people said so",
+]
 ROWS = [[2, 9, 7, 3], [2, 3], [2, *range(5, 19), 3]]
 WITHOUT_TENSORFLOW = """
 import sys

@@ -4,8 +4,6 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Any
 
-from onnx import TensorProto
-
 from rdi_tf.export.onnx.attention import attend, attend_from
 from rdi_tf.export.onnx.graph import Graph
 from rdi_tf.export.onnx.layout import Row
@@ -70,13 +68,9 @@ def logits(graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping
 def _embed(graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping[str, Any]) -> str:
     op, names = graph.op, NAMES[config["model_type"]]
     at, ids = f"{names.root}.embeddings.", layout.inputs(inputs["input_ids"])
-    if names is _ROBERTA:  # It counts on from the padding's id, and skips that token.
-        pad = config.get("pad_token_id", 1)
-        counted = op("Cast", op("Not", op("Equal", ids, pad)), to=TensorProto.INT64)
-        counts = layout.pack(op("CumSum", op("Mul", layout.rows(counted), layout.mask), 1))
-        positions = op("Add", op("Mul", counts, counted), pad)
-    else:
-        positions = layout.pack(op("CumSum", layout.mask, 1, exclusive=1))
+    positions = layout.pack(op("CumSum", layout.mask, 1, exclusive=1))
+    if names is _ROBERTA:  # It counts on from the padding's id.
+        positions = op("Add", positions, config["pad_token_id"] + 1)
     places, types = (
         graph.weights.get(f"{at}{name}_embeddings.weight") for name in ("position", "token_type")
     )
