@@ -93,7 +93,7 @@ def main() -> None:
         for encoder in args.encoders:
             checkpoint, batches = _ENCODERS[encoder]
             if name.startswith("onnx") and checkpoint not in CONVERTED:
-                print(f"| {name} | {encoder} | No ONNX model of it is published | | | | |")
+                print(f"| {name} | {encoder} | Not run: it has no ONNX peer here | | | | |")
                 continue
             batches = batches if name in _TRAINING else max(batches, 12)
             load = Workload.read(args.data, checkpoint, batches)
