@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.sparse
 
 from rdi_tf.data import cells as values
 from rdi_tf.data.columns import Role, label_role, text_role
@@ -117,11 +118,12 @@ def read_contrast(
     label_column: str | None = None,
     split_column: str | None = None,
 ) -> Contrast:
-    """Reads and checks contrast data, which may say what belongs together in one of two ways.
+    """Reads and checks contrast data, which may say what belongs together in one of three ways.
 
     In a `pair` column, rows with the same id belong together. A `counterfactual` column holds a
-    second text, which has its row's label unless a `counterfactual_label` column gives another. In
-    both, a blank makes a lone row. If a `split` column marks training rows, only those are kept.
+    second text, which has its row's label unless a `counterfactual_label` column gives another. A
+    `contrastive_id` column names the `id` of a row's partner. A blank makes a lone row.
+    If a `split` column marks training rows, only those are kept.
 
     Args:
         source: Whatever `read_comments` takes, or a `Contrast`, which is returned as it is. The
@@ -147,21 +149,23 @@ def read_contrast(
     names, name = list(table.frame.columns), table.source
     text = values.texts(table, text_role(text_column).require(names, name))
     label = read_label(table, label_role(label_column).require(names, name), blanks=False)
-    pair, second, second_label = (
+    pair, partner, second, second_label = (
         Role(role, (role,)).find(names, name)
-        for role in ("pair", "counterfactual", "counterfactual_label")
+        for role in ("pair", "contrastive_id", "counterfactual", "counterfactual_label")
     )
     split = Role("split", ("split",), split_column).find(names, name)
     if not any(text):
         raise InputError(f"{name}: the text is empty in every row.")
-    if pair and second:
-        raise InputError(f"{name}: it has both a {pair!r} and a {second!r} column. Keep one.")
+    if len(ways := [way for way in (pair, partner, second) if way]) > 1:
+        raise InputError(f"{name}: it has both a {ways[0]!r} and a {ways[1]!r} column. Keep one.")
     if second_label and not second:
         raise InputError(f"{name}: it has a {second_label!r} column, and no 'counterfactual'.")
 
     kept = _training_rows(table, split)
     held_out = int((~kept).sum())
     sets = _sets_by_id(table, pair) if pair else np.arange(len(text))
+    if partner:
+        sets = _sets_by_partner(table, partner)
     if second:
         other, other_label, given = _counterfactuals(table, second, second_label, label)
         text, label = np.column_stack([text, other]), np.column_stack([label, other_label])
@@ -183,6 +187,22 @@ def _sets_by_id(table: Table, column: str) -> np.ndarray:
     """A number for each row, which it shares with the rows that have its id."""
     ids = values.ids(table, column)
     return np.where(ids == "", -1 - np.arange(len(ids)), pd.factorize(ids)[0])
+
+
+def _sets_by_partner(table: Table, column: str) -> np.ndarray:
+    """The same, for rows that name one another. A partner that is not in the file links nothing."""
+    own = Role("id", ("id",), hint=f"{column} needs it").require(list(table.frame), table.source)
+    ids = np.concatenate([_named(table, own), _named(table, column)])
+    nodes, found = pd.factorize(ids)
+    rows, partners = np.split(nodes, 2)
+    links = scipy.sparse.coo_array((np.ones(len(rows)), (rows, partners)), (len(found),) * 2)
+    return np.asarray(scipy.sparse.csgraph.connected_components(links, directed=False)[1][rows])
+
+
+def _named(table: Table, column: str) -> np.ndarray:
+    """The ids of a column, with a name of its own for each blank."""
+    ids = values.ids(table, column)
+    return np.array([cell or f"\n{column} {row}" for row, cell in enumerate(ids)], object)
 
 
 def _counterfactuals(

@@ -85,13 +85,14 @@ class Suite:
 
 
 def read_hatecheck(path: str | os.PathLike[str], encoding: str = "utf-8") -> Suite:
-    """HateCheck (Röttger et al., 2021), sliced by its own targets and functionalities."""
+    """HateCheck (Röttger et al., 2021) in any language, sliced by its own targets and functionalities."""
     path = os.fspath(path)
+    labels = {"hateful": True, "non-hateful": False, "1": True, "0": False}
     table, text, toxic = _read(
-        path, encoding, ("test_case",), ("label_gold",), {"hateful": True, "non-hateful": False}
+        path, encoding, ("test_case", "text"), ("label_gold", "label"), labels
     )
     kinds = _stripped(table, _column(table, "functionality", ("functionality",)))
-    targets, templates = _optional(table, "target_ident"), _optional(table, "templ_id")
+    targets, templates = _optional(table, "target_ident", "group"), _optional(table, "templ_id")
     unit, _ = pd.factorize(templates.where(templates != "", np.arange(len(text))))
     identities = pd.get_dummies(targets).drop(columns=["", ALL], errors="ignore")
     return Suite("hatecheck", text, toxic, identities, kinds.str.lower().to_numpy(object), unit)
@@ -127,8 +128,8 @@ def _column(table: Table, role: str, usual: tuple[str, ...]) -> str:
     return published(role, *usual).require(list(table.frame.columns), table.source)
 
 
-def _optional(table: Table, name: str) -> pd.Series:
-    column = Role(name, (name,)).find(list(table.frame.columns), table.source)
+def _optional(table: Table, *names: str) -> pd.Series:
+    column = Role(names[0], names).find(list(table.frame.columns), table.source)
     return _stripped(table, column) if column else pd.Series([""] * len(table.frame))
 
 

@@ -77,3 +77,11 @@ def test_a_huge_set_keeps_its_pairs_in_batches_of_bounded_size():
     assert {len(b) for b in batches} == {8}
     pairs = sorted(pair for b in batches for pair in b.text[b.pairs].astype(int).tolist())
     assert pairs == [[0, other] for other in range(1, 701)]
+
+
+def test_a_row_may_name_its_partner():
+    rows = [("a", 1, "1", "3"), ("b", 0, "2", ""), ("c", 0, "3", "1"), ("d", 1, "4", "absent")]
+    frame = pd.DataFrame(rows, columns=["text", "label", "id", "contrastive_id"])
+    contrast = rdi_tf.read_contrast(frame)
+    assert contrast.text[contrast.pairs].tolist() == [["a", "c"]]
+    assert len(contrast) == 4

@@ -46,3 +46,9 @@ def test_another_layout_is_named(tmp_path):
     (tmp_path / "cases.csv").write_text(CASES.replace("label_gold", "gold"))
     with pytest.raises(rdi_tf.InputError, match=r"no label column 'label_gold'.*as its authors"):
         read_hatecheck(str(tmp_path / "cases.csv"), "utf-8")
+
+
+def test_hatecheck_with_plain_column_names(tmp_path):
+    (tmp_path / "de.csv").write_text("text,label,group,functionality\na,1,women,x_h\nb,0,,y_nh\n")
+    suite = read_hatecheck(tmp_path / "de.csv")
+    assert (list(suite.toxic), list(suite.identities["women"])) == ([True, False], [True, False])
