@@ -85,7 +85,7 @@ class Suite:
 
 
 def read_hatecheck(path: str | os.PathLike[str], encoding: str = "utf-8") -> Suite:
-    """HateCheck (Röttger et al., 2021) in any language, sliced by its own targets and functionalities."""
+    """HateCheck (Röttger et al., 2021) in any language, by its targets and functionalities."""
     path = os.fspath(path)
     labels = {"hateful": True, "non-hateful": False, "1": True, "0": False}
     table, text, toxic = _read(

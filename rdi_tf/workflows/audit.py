@@ -12,6 +12,7 @@ from rdi_tf.counterfactuals.templates import load_templates
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.table import Table
 from rdi_tf.errors import InputError
+from rdi_tf.reports.intent import INTENT_CAVEAT
 from rdi_tf.storage import files, output_folder
 from rdi_tf.storage.atomic import write_json
 from rdi_tf.storage.documents import read_record
@@ -231,20 +232,23 @@ class Audit:
         if not any(comments.text):
             notes.append("No text was found, so there are no examples. See --text-column.")
         if self._intent_model is not None:
-            notes.append(
-                "Where the data gives no intent, it comes from a model trained on templates, so "
-                "read the intent slices as rough."
-            )
+            notes.append(INTENT_CAVEAT)
         elif not any(comments.intent):
             notes.append("The data gives no intent. To slice by it, pass --intent-model.")
         return notes
 
-    def _thresholds(self) -> tuple[dict[str, float], list[str]]:
+    def _thresholds(self) -> tuple[dict[str, Any], list[str]]:
         if self._settings.recall is not None:
             return {}, []
         if given := self._settings.threshold:
             return {name: given[i % len(given)] for i, name in enumerate(self._names)}, []
-        own = {n: c.threshold for n, c in self._models.items() if c.threshold is not None}
+        labels, own = self._now.comments.label_names, dict[str, Any]()
+        for name, model in self._models.items():
+            if labels and set(labels) <= set(model.label_thresholds):
+                by_label = {label: model.label_thresholds[label] for label in labels}
+                own[name] = by_label if len(labels) > 1 else by_label[labels[0]]
+            elif model.threshold is not None:
+                own[name] = model.threshold
         notes = []
         if assumed := [name for name in self._names if name not in own]:
             notes.append(

@@ -36,11 +36,13 @@ class Classifier:
         name: A short name for reports.
         open: Loads it.
         threshold: The one that was stored with it, if any.
+        label_thresholds: Those that its run chose for each of several labels.
     """
 
     name: str
     open: Callable[[], BatchScorer]
     threshold: float | None = None
+    label_thresholds: dict[str, float] = dataclasses.field(default_factory=dict)
 
 
 def could_be_model(given: str) -> bool:
@@ -95,7 +97,7 @@ def find_classifier(
             "a TF Serving address, the YAML description of an HTTP API or FILE.py:FUNCTION."
         )
     if found.is_file():
-        return Classifier(name, lambda: _keras_scorer(found), _threshold_in_run(found))
+        return Classifier(name, lambda: _keras_scorer(found), *_thresholds_in_run(found))
 
     def open_export() -> FunctionScorer:
         from rdi_tf.models.saved_model_scorer import ExportScorer
@@ -127,11 +129,12 @@ def _keras_scorer(path: str | Path) -> BatchScorer:
     return Scorer(load_text_model(path))
 
 
-def _threshold_in_run(model: Path) -> float | None:
-    if model.name not in _PLACE_IN_A_RUN:
-        return None
-    thresholds = list(read_record(model.with_name("run.json")).get("thresholds", {}).values())
-    return float(thresholds[_PLACE_IN_A_RUN[model.name]]) if thresholds else None
+def _thresholds_in_run(model: Path) -> tuple[float | None, dict[str, float]]:
+    record = read_record(model.with_name("run.json")) if model.name in _PLACE_IN_A_RUN else {}
+    if not record.get("thresholds"):
+        return None, {}
+    name = list(record["thresholds"])[_PLACE_IN_A_RUN[model.name]]
+    return float(record["thresholds"][name]), record.get("label_thresholds", {}).get(name, {})
 
 
 def _function(home: str, name: str) -> Any:

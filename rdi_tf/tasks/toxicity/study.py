@@ -11,6 +11,7 @@ from rdi_tf.evaluation.suites import read_hatecheck, read_madlibs
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
 from rdi_tf.metrics.bootstrap import exact_auc
 from rdi_tf.metrics.slices import ALL
+from rdi_tf.reports.intent import INTENT_CAVEAT
 from rdi_tf.reports.outcomes import outcome_headlines
 from rdi_tf.reports.verdict import TOXICITY
 from rdi_tf.storage.fingerprints import of_value
@@ -94,9 +95,7 @@ class ToxicityStudy(StudyTests):
             "data."
         ]
         if task.lacks_intent:
-            self.notes.append(
-                "Intent is predicted by a model trained on templates: read its slices as rough."
-            )
+            self.notes.append(INTENT_CAVEAT)
         if test.identities.columns.empty:
             self.notes.append(
                 "The data has no identity columns, so identities were found by their terms."

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from rdi_tf.defaults import BACKBONE
 from rdi_tf.metrics.choice import Choice
+from rdi_tf.reports.intent import INTENT_CAVEAT
 from rdi_tf.storage.hub import HUB
 from rdi_tf.workflows.run.task import Task
 
@@ -25,13 +26,11 @@ def on_the_run(task: Task, intent_accuracy: float | None, outputs: tuple[str, ..
             "--method control shows by how much."
         )
     if task.lacks_intent:
-        tested = ""
+        notes.append(INTENT_CAVEAT)
         if intent_accuracy is not None:
-            tested = f", and right on {intent_accuracy:.1%} of unseen template sentences"
-        notes.append(
-            f"Where the data gives no intent, it comes from a model trained on templates{tested}. "
-            "Its accuracy on real comments is not measured, so read the intent slices as rough."
-        )
+            notes.append(
+                f"On unseen template sentences it is right {intent_accuracy:.1%} of the time."
+            )
     return [*notes, *_on_labels(task, outputs), *task.splits.overlaps(), *settings.unused]
 
 
