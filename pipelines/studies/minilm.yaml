@@ -1,4 +1,4 @@
-# The default recipe on MiniLM. RDI_TF_RUN is the folder of a default `rdi-tf run`.
+# The default recipe on MiniLM. RDI_TF_RUN is the folder of `rdi-tf run --method vanilla`.
 format_version: 1
 restarts: 3
 settings:
@@ -6,7 +6,6 @@ settings:
   validation: $RDI_TF_DATA/civil_comments/validation.csv
   test: $RDI_TF_DATA/civil_comments/test.csv
   base: $RDI_TF_RUN/base.keras
-  precision: mixed_bfloat16
 intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 elsewhere:

@@ -1,4 +1,4 @@
-# As minilm.yaml, with DynaHate as contrast data. RDI_TF_RUN is the folder of a default `rdi-tf run`.
+# As minilm.yaml, with DynaHate as contrast data. RDI_TF_RUN is the folder of `rdi-tf run --method vanilla`.
 format_version: 1
 restarts: 3
 settings:
@@ -7,7 +7,6 @@ settings:
   test: $RDI_TF_DATA/civil_comments/test.csv
   contrast: $RDI_TF_DATA/dynahate/train.csv
   base: $RDI_TF_RUN/base.keras
-  precision: mixed_bfloat16
 intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 elsewhere:

@@ -191,7 +191,9 @@ def _sets_by_id(table: Table, column: str) -> np.ndarray:
 
 def _sets_by_partner(table: Table, column: str) -> np.ndarray:
     """The same, for rows that name one another. A partner that is not in the file links nothing."""
-    own = Role("id", ("id",), hint=f"{column} needs it").require(list(table.frame), table.source)
+    own = Role("id", ("id",), hint=f"{column} needs it").require(
+        list(table.frame.columns), table.source
+    )
     ids = np.concatenate([_named(table, own), _named(table, column)])
     nodes, found = pd.factorize(ids)
     rows, partners = np.split(nodes, 2)

@@ -95,8 +95,8 @@ class Comparison:
         found = self._changes.get(key)
         if found is None:
             arrays = (np.array([own.value, own.low, own.high]) for own in (after, before))
-            value, low, high = intervals.difference(*(intervals.Estimate(*a) for a in arrays))
-            return Figure(float(value), float(low), float(high), after.n)
+            change = intervals.difference(*(intervals.Estimate(*a) for a in arrays))
+            return Figure(float(change.value), float(change.low), float(change.high), after.n)
         if not is_share(key[2]) or math.isnan(found.low):
             return found
         # Earlier releases stored a bootstrap's interval, which is empty if all rows moved alike.

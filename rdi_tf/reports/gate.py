@@ -140,4 +140,4 @@ def _junit(decision: Decision) -> str:
             said = f"{CANNOT_TELL}: " if check.outcome == CANNOT_TELL else ""
             add(case, tag, message=said + _reason(check))
     ElementTree.indent(root)
-    return ElementTree.tostring(root, "utf-8", xml_declaration=True).decode() + "\n"
+    return str(ElementTree.tostring(root, "utf-8", xml_declaration=True), "utf-8") + "\n"

@@ -203,7 +203,7 @@ def _worst_pairs(
     for model, threshold in thresholds.items():
         if f"{model}:before" in pairs:
             before, after = pairs[f"{model}:before"], pairs[f"{model}:after"]
-            flip = (after > threshold).astype(int) - (before > threshold).astype(int)
+            flip = (after > threshold).astype("int64").sub((before > threshold).astype("int64"))
             ranked = pairs.assign(flip=(flip - wanted).abs(), gap=(after - before - wanted).abs())
             top = ranked.sort_values(["flip", "gap"], ascending=False).head(_PAIRS_SHOWN)
             rows = top.to_dict("records")

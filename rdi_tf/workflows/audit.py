@@ -242,7 +242,8 @@ class Audit:
             return {}, []
         if given := self._settings.threshold:
             return {name: given[i % len(given)] for i, name in enumerate(self._names)}, []
-        labels, own = self._now.comments.label_names, dict[str, Any]()
+        labels = self._now.comments.label_names if self._now else ()
+        own: dict[str, Any] = {}
         for name, model in self._models.items():
             if labels and set(labels) <= set(model.label_thresholds):
                 by_label = {label: model.label_thresholds[label] for label in labels}

@@ -101,6 +101,7 @@ def _check_same(left: Table, own: str, right: Table, other: str, rows: np.ndarra
 
 def _comparable(column: pd.Series) -> np.ndarray:
     """Cells in a form that no file format changes: `1`, `1.0` and `True` are equal."""
-    words = column.astype(object).where(column.notna(), "").astype(str).str.strip().str.lower()
+    given = column.astype(object).where(column.notna(), "")
+    words = given.map(lambda cell: str(cell).strip().lower())
     numbers = pd.to_numeric(words.replace({"true": "1", "false": "0"}), errors="coerce").round(6)
     return words.where(numbers.isna(), numbers).to_numpy(object)

@@ -52,9 +52,12 @@ class Toxicity(Task):
 
     def _read(self, path: str, *, training: bool = False) -> Comments:
         settings = self.settings
+        reading = settings.reading
+        if not training:
+            reading["labels_file"] = None
         return read_comments(
             path,
-            **settings.reading | ({} if training else {"labels_file": None}),
+            **reading,
             split_column=settings.split_column,
             weight_column=settings.weight_column if training else None,
             intents=self.templates.intents,

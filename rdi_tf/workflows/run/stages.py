@@ -31,6 +31,7 @@ from rdi_tf.training.labels import label_thresholds
 from rdi_tf.training.precision import chosen_precision
 from rdi_tf.workflows.run import notes, steps
 from rdi_tf.workflows.run.folder import FACTS, RECORD, RECORDED, STATE
+from rdi_tf.workflows.run.settings import JobSettings
 from rdi_tf.workflows.run.task import Task
 
 _PACKAGES = ("tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
@@ -216,7 +217,7 @@ class Stages:
 
     def _precision(self) -> str:
         """Workers must all train alike, so they do not each time their own machine."""
-        settings = self._settings
+        settings: JobSettings = self._settings
         if settings.precision != "auto" or settings.strategy == "multi-worker":
             return settings.without_auto().precision
         return chosen_precision("auto", self.load_start())
