@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -7,6 +8,8 @@ import pytest
 
 import rdi_tf
 from rdi_tf.tasks.toxicity.demo import synthetic_comments
+
+gc.set_threshold(100_000)  # As the command line does. Tracing is much of the suite's time.
 
 ROOT = Path(__file__).parents[1]
 WORDS = [

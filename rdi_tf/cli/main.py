@@ -10,6 +10,8 @@ from rdi_tf.cli.arguments import RESUMABLE, make_parser
 from rdi_tf.cli.failures import describe, stoppable
 from rdi_tf.cli.quiet import quiet
 
+_OBJECTS_A_COLLECTION = 100_000
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Returns 0 on success, 2 for bad input, 1 if a gate or the system fails, or 128 + a signal."""
@@ -18,6 +20,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Results quote the user's own names.
     with contextlib.ExitStack() as stack:
+        # Importing TensorFlow and tracing make millions of objects that last, and at its usual pace
+        # the collector spends a sixth of that time on them.
+        stack.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         log = None
         try:
             stack.enter_context(stoppable())

@@ -2,6 +2,7 @@
 
 import dataclasses
 
+import numpy as np
 import pandas as pd
 
 
@@ -15,6 +16,7 @@ class Choice:
             share of `tying`, its figures, whether it `passes`, its `fault` if not, and which one is
             `chosen`. `frames` names those that `template_auc` is of: the validation frames.
         dial: The strength that the user kept in place of the guard's, if any.
+        scores: The kept model's `[n, labels]` probabilities, if the guard scored every comment.
 
     Example:
         >>> model = rdi_tf.TextClassifier.from_preset(backbone)
@@ -26,6 +28,7 @@ class Choice:
     budget: float
     curve: pd.DataFrame = dataclasses.field(repr=False)
     dial: float | None = None
+    scores: np.ndarray | None = dataclasses.field(default=None, repr=False, compare=False)
 
     @property
     def met(self) -> bool:

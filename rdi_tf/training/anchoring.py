@@ -4,15 +4,19 @@ from collections.abc import Iterator
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
-import tqdm
 
+from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import REPLAY
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.labels import labels_of
 from rdi_tf.models.scorer import text_logits
+from rdi_tf.scoring.batching import score_in_batches
+
+_HELD = (REPLAY, parts.CONTRAST)
 
 
 def anchored(
@@ -51,19 +55,27 @@ def anchored(
     if parts.CONTRAST in x_spec:
         added[parts.CONTRAST_BASE_LOGITS] = tf.TensorSpec([None, 2], tf.float32)
 
+    first = list(batches.repeat().take(steps).as_numpy_iterator())
+    texts = [text for x, *_ in first for part in _HELD if part in x for text in x[part].ravel()]
+    logits = score_in_batches(
+        lambda batch: logits_of(tf.constant(batch, tf.string)).numpy(),
+        texts,
+        BATCH_SIZE,
+        "Anchoring" if progress else None,
+    )
+    place = {text: row for row, text in enumerate(texts)}
+
+    def of(part: np.ndarray) -> np.ndarray:
+        return logits.reshape(-1, others + 1)[[place[text] for text in part.ravel()]]
+
     def with_logits(x: dict[str, Any]) -> dict[str, Any]:
-        real = logits_of(tf.constant(x[REPLAY], tf.string)).numpy()
+        real = of(x[REPLAY])
         found = {parts.BASE_LOGITS: real[:, 0], parts.OTHER_BASE_LOGITS: real[:, 1:]}
         if parts.CONTRAST in x:
-            own = logits_of(tf.constant(x[parts.CONTRAST].ravel(), tf.string)).numpy()
-            found[parts.CONTRAST_BASE_LOGITS] = own[:, 0].reshape(-1, 2)
+            found[parts.CONTRAST_BASE_LOGITS] = of(x[parts.CONTRAST])[:, 0].reshape(-1, 2)
         return x | {name: found[name] for name in added}
 
-    first = batches.repeat().take(steps).as_numpy_iterator()
-    scored = [
-        (with_logits(x), *rest)
-        for x, *rest in tqdm.tqdm(first, "Anchoring", steps, disable=not progress, unit="step")
-    ]
+    scored = [(with_logits(x), *rest) for x, *rest in first]
 
     def again() -> Iterator[tuple[Any, ...]]:
         yield from scored

@@ -7,6 +7,7 @@ import warnings
 from typing import Any
 
 import keras
+import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
@@ -141,13 +142,16 @@ def debias(
         raise InputError("with `in_place=True`, first order the labels with `model.with_labels`.")
     fixed = model if in_place else copy_of(model)
 
-    def validate(candidate: keras.Model) -> tuple[Any, float, dict[str, float]]:
+    def validate(candidate: keras.Model) -> np.ndarray:
         title = "Validating" if progress else None
-        scores = Scorer(candidate).label_scores(validation.text, progress=title)
-        threshold = choose_threshold(scores[validation.labelled, 0], known(validation), recall)
-        return scores[:, 0], threshold, label_thresholds(scores, validation, recall)
+        return Scorer(candidate).label_scores(validation.text, progress=title)
 
-    scores, base_threshold, cuts = validate(model)
+    def thresholds(scores: np.ndarray) -> tuple[float, dict[str, float]]:
+        threshold = choose_threshold(scores[validation.labelled, 0], known(validation), recall)
+        return threshold, label_thresholds(scores, validation, recall)
+
+    base_scores = validate(model)
+    base_threshold, cuts = thresholds(base_scores)
     if not recipe.trains:
         return Debiased(
             fixed, base_threshold, None, base_threshold, intent_classifier, {}, None, cuts
@@ -158,7 +162,8 @@ def debias(
         if intent_classifier is None and not all(validation.intent):
             intent_classifier = _intent_classifier(model, templates, intent_steps, seed, progress)
         intent_of = None if intent_classifier is None else intent_classifier.intent_of
-        weights = engine.sample_weights(validation, scores > base_threshold, templates, intent_of)
+        flagged = base_scores[:, 0] > base_threshold
+        weights = engine.sample_weights(validation, flagged, templates, intent_of)
 
     title = f"Training {method}" if progress else None
     runtime = engine.Runtime(seed, chosen_precision(precision, model), progress=title)
@@ -172,7 +177,9 @@ def debias(
         weights=weights,
         batches=functools.partial(engine.comment_batches, contrast=contrast),
         recall=recall,
+        base_scores=base_scores,
     )
+    scores = None if trained.choice is None else trained.choice.scores
     strongest = None
     if recipe.has_dial and not in_place:
         strongest = copy_of(fixed)
@@ -180,8 +187,8 @@ def debias(
     if trained.choice is not None and not trained.choice.met:
         warnings.warn(trained.choice.summary, stacklevel=2)
     elif recipe.ensemble:
-        fixed = Ensemble([model, fixed])
-    _, threshold, cuts = validate(fixed)
+        fixed, scores = Ensemble([model, fixed]), None
+    threshold, cuts = thresholds(validate(fixed) if scores is None else scores)
     return Debiased(
         fixed,
         threshold,

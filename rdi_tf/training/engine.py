@@ -172,6 +172,7 @@ def apply_recipe(
     recall: float = RECALL,
     guard_seed: int | None = None,
     whole_curve: bool = True,
+    base_scores: np.ndarray | None = None,
 ) -> Trained:
     """Trains `model` in place, and leaves it with the weights that the guard chose.
 
@@ -188,6 +189,7 @@ def apply_recipe(
         recall: At which the guard compares rates.
         guard_seed: Of the guard's samples. Default: the runtime's.
         whole_curve: As for `guard`.
+        base_scores: Likewise.
     """
     base, tied = base or model.get_weights(), None
     if recipe.tie and isinstance(model, TextClassifier) and tie_embeddings(model, templates):
@@ -224,6 +226,7 @@ def apply_recipe(
         protect_groups=recipe.protect_groups,
         recall=recall,
         whole_curve=whole_curve,
+        base_scores=base_scores,
         seed=runtime.seed if guard_seed is None else guard_seed,
         progress=runtime.progress is not None,
     )

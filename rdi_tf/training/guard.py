@@ -19,7 +19,6 @@ from rdi_tf.metrics.counterfactual import SwapProbe
 from rdi_tf.metrics.slices import ALL
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.training.protection import GroupCheck, Measured, harm
-from rdi_tf.training.rows import known
 
 STRENGTHS = (1.0, 0.8, 0.6, 0.4)
 # If no strength passes with the embeddings tied in full, they too go part of the way.
@@ -42,6 +41,7 @@ def guard(
     protect_groups: bool = False,
     recall: float = RECALL,
     whole_curve: bool = True,
+    base_scores: np.ndarray | None = None,
     seed: int = 0,
     progress: bool = False,
 ) -> Choice:
@@ -67,6 +67,8 @@ def guard(
             `validation`. `debias` asks for this.
         recall: At which each candidate's threshold is set, for the rates.
         whole_curve: False stops at the first that passes, which is the same choice.
+        base_scores: The base's probabilities of `validation`, if you have them: `[n]`, or a column
+            for each label.
         seed: Of the swaps and the frames.
         progress: Show a progress bar.
     """
@@ -76,7 +78,9 @@ def guard(
     if not (np.isfinite(budget) and strengths and min(strengths) > 0):
         raise InputError(f"`budget` must be a number, and `strengths` above 0; got {strengths}.")
     checkpoints = checkpoints or {1: model.get_weights()}
-    measure = _Validation(model, known(validation), templates or load_templates(), recall, seed)
+    if base_scores is not None and len(base_scores) != len(validation):
+        raise InputError(f"`base_scores` must have {len(validation)} rows, one a comment.")
+    measure = _Validation(model, validation, templates or load_templates(), recall, seed)
     last = max(checkpoints)
     tried = sorted(((1.0, s, step) for s in strengths for step in checkpoints), reverse=True)
     tried += [(share, min(share, *strengths), last) for share in (_LOOSER if tied else ())]
@@ -87,14 +91,14 @@ def guard(
             for a, b, c in zip(base, tied or base, checkpoints[step], strict=True)
         ]
 
-    before, base_metrics = measure(base)
+    before, base_metrics, kept_scores = measure(base, base_scores)
     rows: list[dict[str, Any]] = [{"strength": 0.0, "tying": 0.0, "step": 0, **before}]
     chosen = None
     for tying, strength, step in tqdm.tqdm(tried, "Choosing a strength", disable=not progress):
         # An earlier checkpoint is tried in full. Weakened, it is much like a weaker last one.
         if (step != last and strength < max(strengths)) or (chosen and not whole_curve):
             continue
-        after, metrics = measure(mixed(tying, strength, step))
+        after, metrics, scores = measure(mixed(tying, strength, step))
         fault = ""
         if not after["auc"] >= before["auc"] - budget:
             fault = f"AUC changes by {after['auc'] - before['auc']:+.4f}"
@@ -105,11 +109,12 @@ def guard(
         row = {"strength": strength, "tying": tying if tied else 0.0, "step": step, **after}
         rows.append(row | {"passes": not fault, "chosen": not (fault or chosen), "fault": fault})
         if not (fault or chosen):
-            chosen = tying, strength, step
+            chosen, kept_scores = (tying, strength, step), scores
     rows[0] |= {"passes": False, "chosen": not chosen, "fault": ""}
     model.set_weights(mixed(*chosen) if chosen else base)
     curve = pd.DataFrame(rows).astype({"passes": bool, "chosen": bool})
-    return Choice(budget, curve.assign(frames="validation"))
+    whole = kept_scores if len(kept_scores) == len(validation) else None
+    return Choice(budget, curve.assign(frames="validation"), scores=whole)
 
 
 def _more_robust(after: Mapping[str, float], before: Mapping[str, float]) -> bool:
@@ -132,19 +137,27 @@ class _Validation:
     ) -> None:
         self._model, self._scorer = model, Scorer(model)
         # Up to half of the sample is positive, so that a rare label is not sampled away.
-        order = np.random.default_rng(seed).permutation(len(validation))
+        order = np.random.default_rng(seed).permutation(np.flatnonzero(validation.labelled))
         rank = pd.Series(order).groupby(validation.positive[order]).cumcount().to_numpy()
-        sample = np.sort(order[np.argsort(rank, kind="stable")[:_MOST_ROWS]])
-        self._rows = with_identities(validation[sample], templates)
+        self._sample = np.sort(order[np.argsort(rank, kind="stable")[:_MOST_ROWS]])
+        self._rows = with_identities(validation[self._sample], templates)
         self._groups = GroupCheck(self._rows, recall, seed)
         self._swaps = SwapProbe(self._rows, templates, False, seed, _MOST_SWAPS)
         groups = _FRAME_GROUPS if templates.has_validation else 0
         self._frames = templates.sample(groups, reserved="validation", seed=seed)
 
-    def __call__(self, weights: Sequence[np.ndarray]) -> tuple[dict[str, float], Measured]:
-        """The figures of the curve, and every metric on the real rows."""
+    def __call__(
+        self, weights: Sequence[np.ndarray], given: np.ndarray | None = None
+    ) -> tuple[dict[str, float], Measured, np.ndarray]:
+        """The figures of the curve, every metric on the real rows, and their `[n, k]` scores.
+
+        Scores that are `given`, for every validation row, are not computed again.
+        """
         self._model.set_weights(weights)
-        scores = self._scorer.label_scores(self._rows.text)
+        if given is None:
+            scores = self._scorer.label_scores(self._rows.text)
+        else:
+            scores = np.reshape(given, (len(given), -1))[self._sample]
         real = scores[:, 0]
         metrics = self._groups.measure(scores) if np.isfinite(scores).all() else {}
         overall = {m.metric: m.draws[0] for m in metrics.get("", []) if m.identity == ALL}
@@ -156,4 +169,4 @@ class _Validation:
             "swap_gap": pd.Series(moves).mean(),
             "template_auc": exact_auc(frames, self._frames["label"].to_numpy(bool)),
         }
-        return figures, metrics
+        return figures, metrics, scores

@@ -49,7 +49,8 @@ def stopped(arguments, once, sign, most_bytes=None):
             time.sleep(0.002)
         job.send_signal(sign)
         lines = job.communicate()[1].splitlines()
-        return [line for line in lines if line.strip() and "%|" not in line], job.returncode
+        said = [line for line in lines if line.strip() and "%|" not in line]
+        return [line for line in said if not line.startswith("Training on:")], job.returncode
 
 
 def test_a_run_goes_on_after_ctrl_c_a_full_disk_and_a_kill(command, whole, tmp_path, capsys):

@@ -154,6 +154,10 @@ def test_a_command_keeps_its_flags(command):
         if new["choices"] is not None:
             assert old["choices"] is not None, flag
             assert set(old["choices"]) <= set(new["choices"]), flag
+        if old["required"] and new["nargs"] == "?":  # It may now be left out.
+            new = new | {"nargs": None}
+        if flag == "--precision":  # `auto` may be faster. Models are stored in float32 either way.
+            old = old | {"default": "auto"}
         kept = ["nargs", "accumulates"] if old["required"] else ["nargs", "accumulates", "default"]
         assert {key: new[key] for key in kept} == {key: old[key] for key in kept}, flag
 

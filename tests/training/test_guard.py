@@ -74,7 +74,7 @@ def test_if_nothing_passes_it_says_so_and_leaves_the_base(validation, weights, c
 
 def test_it_scores_validation_frames_and_no_test_frame(validation, templates, monkeypatch):
     scored, call = set(), Scorer.__call__
-    monkeypatch.setattr(Scorer, "__call__", lambda self, t: scored.update(t) or call(self, t))
+    monkeypatch.setattr(Scorer, "__call__", lambda s, t, *a: scored.update(t) or call(s, t, *a))
     choice, _ = guarded(validation, [2, 0, 0])
     assert scored >= set(templates.sample(100, reserved="validation")["text"])
     assert not scored & set(templates.sample(500, reserved="test")["text"])
@@ -96,3 +96,16 @@ def test_without_validation_frames_it_judges_on_swaps_and_says_so(validation, te
 def test_a_stored_choice_that_was_made_on_the_test_frames_says_so(validation):
     curve = guarded(validation, [2, 0, 0])[0].curve.drop(columns="frames")
     assert "chose this on the test frames" in rdi_tf.Choice(0.01, curve).summary
+
+
+def test_scores_that_it_is_given_are_not_computed_again(validation, monkeypatch):
+    base = Words()
+    base.set_weights(BASE)
+    given, (plain, _) = rdi_tf.score(base, validation.text), guarded(validation, [2, 0, 3])
+    passes, call = [], Scorer.label_scores
+    monkeypatch.setattr(Scorer, "label_scores", lambda self, t: passes.append(t) or call(self, t))
+    choice, weights = guarded(validation, [2, 0, 3], base_scores=given)
+    assert len(passes) == len(choice.curve) - 1
+    pd.testing.assert_frame_equal(choice.curve, plain.curve)
+    base.set_weights([np.array(weights)])
+    assert choice.scores[:, 0] == pytest.approx(rdi_tf.score(base, validation.text))

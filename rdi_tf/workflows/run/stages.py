@@ -45,6 +45,7 @@ class Stages:
         self._cluster, self._since = cluster, time.monotonic()
         self._start: keras.Model | None = None
         self._facts: dict[str, Any] = {}
+        self._validation_scores: dict[str, np.ndarray] = {}
 
     def load_start(self) -> keras.Model:
         """The model that the run starts from."""
@@ -187,6 +188,7 @@ class Stages:
             pd.Series(cells, dtype=float),
             self._runtime(self._draft / STATE / "method.npz", title),
             guarded=self._cluster.is_chief,
+            base_scores=self._validation_scores.get("base"),
         )
         if not self._cluster.is_chief:
             return
@@ -195,6 +197,8 @@ class Stages:
         if choice := trained.choice:
             self._facts["guard"] = {"budget": choice.budget}
             write_table(choice.curve, self._draft / "trade_off.csv")
+            if choice.scores is not None and not recipe.ensemble:
+                self._validation_scores[settings.method] = choice.scores
             kept = model.get_weights()
             model.set_weights(trained.strongest)
             if recipe.has_dial:
@@ -209,7 +213,9 @@ class Stages:
     def _set_thresholds(self, name: str, model: keras.Model) -> np.ndarray:
         """Returns the main label's scores on the validation rows."""
         task, validation = self._task, self._task.splits.validation
-        scores = Scorer(model).label_scores(validation.text, progress=f"Validating {name}")
+        if (scores := self._validation_scores.get(name)) is None:
+            scores = Scorer(model).label_scores(validation.text, progress=f"Validating {name}")
+            self._validation_scores[name] = scores
         self._facts["thresholds"][name] = task.threshold(scores[:, 0])
         if cuts := label_thresholds(scores, validation, task.recall):
             self._facts["label_thresholds"][name] = cuts

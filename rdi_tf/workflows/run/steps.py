@@ -4,6 +4,7 @@ import dataclasses
 from pathlib import Path
 
 import keras
+import numpy as np
 import pandas as pd
 
 from rdi_tf.data.examples import Examples
@@ -81,6 +82,7 @@ def apply_method(
     *,
     guarded: bool = True,
     whole_curve: bool = True,
+    base_scores: np.ndarray | None = None,
 ) -> tuple[keras.Model, engine.Trained]:
     """Trains `base` in place, or a new model if the method starts afresh, and returns it."""
     recipe, model = settings.recipe, base
@@ -108,5 +110,6 @@ def apply_method(
         recall=task.recall,
         guard_seed=task.settings.seed,  # The restarts of a study are judged on one sample.
         whole_curve=whole_curve,
+        base_scores=base_scores,
     )
     return model, trained
