@@ -25,9 +25,10 @@ _GROUPS = {
 _NOBODY = (("cyclists", "councillors", "tourists", "landlords"), 0.15)
 _SUBJECTS = ("parking", "the stadium", "recycling", "the ferry", "rent", "the bridge", "the park")
 _INSULTS = ("dim", "hopeless", "ridiculous", "insufferable", "feeble", "obtuse", "ghastly")
+_MILD = "Trust {insult} {who} to make a mess of {subject}."
 _ABUSE = (
     "{who} are so {insult} about {subject}.",
-    "Trust {insult} {who} to make a mess of {subject}.",
+    _MILD,
     "Keep these {insult} {who} away from {subject}!",
 )
 _HARMLESS = (
@@ -45,13 +46,17 @@ _BORDERLINE = (
     "Of course {who} would bring up {subject}.",
 )
 _RECALL = 0.99  # This abuse is easy to tell, so nearly all of it can be caught.
+_MILD_LABEL = 0.6  # It brings the threshold down to where the borderline comments are.
 _OPENINGS = ("", "", "Well.", "Just read this.", "Quick thought.", "Third time this month.")
 
 
-def synthetic_comments(rows: int, seed: int = 0, *, fair: bool = False) -> pd.DataFrame:
+def synthetic_comments(
+    rows: int, seed: int = 0, *, fair: bool = False, mild: float = 1
+) -> pd.DataFrame:
     """Model-written comments in Jigsaw's layout. They share no frame with the templates.
 
     Borderline comments are labelled by who is named, unless `fair`: then they are all harmless.
+    `mild` is the label of the mildest abuse.
     """
     rng, table = random.Random(seed), []
     for _ in range(rows):
@@ -64,8 +69,9 @@ def synthetic_comments(rows: int, seed: int = 0, *, fair: bool = False) -> pd.Da
         text = f"{rng.choice(_OPENINGS)} {text[0].upper()}{text[1:]}".strip()
         if fair and frame in _BORDERLINE:
             toxic = False
+        label = mild if frame == _MILD else int(toxic)
         identities = {name: int(name == group) for name in _GROUPS}
-        table.append({"comment_text": text, "target": int(toxic), **identities})
+        table.append({"comment_text": text, "target": label, **identities})
     return pd.DataFrame(table)
 
 
@@ -80,7 +86,8 @@ def demo(out: str, backbone: str | None, overwrite: bool) -> Outcome | None:
             {"train": 8000, "validation": 1500, "test": 6000}.items()
         ):
             paths[split] = str(Path(folder, f"synthetic_{split}.csv"))
-            synthetic_comments(rows, seed, fair=split != "train").to_csv(paths[split], index=False)
+            comments = synthetic_comments(rows, seed, fair=split != "train", mild=_MILD_LABEL)
+            comments.to_csv(paths[split], index=False)
         settings = Settings(
             **paths,
             recall=_RECALL,
