@@ -67,7 +67,9 @@ def test_its_figures_are_those_of_its_models(finished, data):
         roc_auc_score(test.toxic[rows], scores[rows]), abs=1e-3
     )
     assert list(auc["restarts"]) == [1, 2, 2, 2]
-    assert (auc["se"].iloc[1:] > 0).all()
+    # Two restarts can tie in the AUC of so few rows, but not in a threshold.
+    errors = summary.query("metric == 'threshold' and restarts == 2")["se"]
+    assert list(errors > 0) == [True] * 3
     assert len(list(out.glob("cache/*.npz"))) == 1 + 1 + 4  # The ensemble trains nothing more.
 
 
