@@ -90,6 +90,16 @@ def _probabilities(logits: Callable[[tf.Tensor], tf.Tensor], batch: list[str]) -
     return np.asarray(scipy.special.expit(logits(tf.constant(batch)).numpy().astype(np.float64)))
 
 
+def features_of(model: keras.Model, texts: Iterable[str]) -> np.ndarray:
+    """The `[n, width]` summary of each text that an `Adversary` reads."""
+    if not hasattr(model, "logits_and_features"):
+        raise InputError(f"a {type(model).__name__} has no `logits_and_features` to probe.")
+    features = _traced(lambda text: model.logits_and_features(text, False)[1])
+    return score_in_batches(
+        lambda batch: features(tf.constant(batch)).numpy(), indexable(texts), BATCH_SIZE, None
+    )
+
+
 def score(
     model: keras.Model,
     texts: Iterable[str],

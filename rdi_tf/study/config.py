@@ -34,6 +34,7 @@ class _File(pydantic.BaseModel, extra="forbid"):
     hatecheck: str | None = None
     madlibs: str | None = None
     elsewhere: dict[str, str] = {}
+    probe: bool = False
     sample: dict[
         Literal["train", "validation", "test", "swaps", "madlibs"], pydantic.PositiveInt
     ] = {}
@@ -61,6 +62,7 @@ class Config:
     madlibs: str | None
     elsewhere: Mapping[str, str]
     sample: Mapping[str, int]
+    probe: bool
 
     def as_of(self, format_version: int) -> "Config":
         """What this config meant in a study of that version."""
@@ -97,7 +99,7 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     # Methods that are compared must share their data and their operating point.
     common = {name for name in fields if sections[name] == "columns"} | paths
     common |= {"encoding", "seed", "recall", "intent_steps", "strategy", "language"}
-    for name in ("hatecheck", "madlibs", "elsewhere", "intent_model"):
+    for name in ("hatecheck", "madlibs", "elsewhere", "intent_model", "probe"):
         if file.task != "toxicity" and getattr(file, name):
             raise InputError(f"{name} is for the task toxicity.")
 
@@ -165,6 +167,7 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
         located(file.madlibs),
         {name: located(path) for name, path in file.elsewhere.items()},
         {str(name): rows for name, rows in file.sample.items()},
+        file.probe,
     )
 
 

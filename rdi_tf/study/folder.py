@@ -86,7 +86,7 @@ class Folder:
             any(self.root.glob(part)) for part in ("cache/*", "checkpoints/*", "restarts/*/*")
         )
         if earlier and any(stored):
-            self._compare("", earlier["data"], record["data"])
+            self._compare("", {"probe": False} | earlier["data"], record["data"])
             if unfinished:
                 self._compare("this release's ", earlier["drawn"], record["drawn"])
             for name, settings in record["methods"].items():
@@ -106,7 +106,7 @@ class Folder:
 
 def _record(config: Config, inputs: Inputs) -> dict[str, Any]:
     task, tests = inputs.task, inputs.tests
-    data: dict[str, Any] = {"share_base": config.share_base}
+    data: dict[str, Any] = {"share_base": config.share_base, "probe": config.probe}
     data |= {f"sample.{name}": config.sample.get(name) for name in ("swaps", "madlibs")}
     data |= {n: getattr(config.settings, n, None) for n in ("seed", "recall", "intent_steps")}
     data |= {**task.fingerprints(), **tests.fingerprints}

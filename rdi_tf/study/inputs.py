@@ -13,6 +13,7 @@ from rdi_tf.data.splits import Splits
 from rdi_tf.evaluation.evaluator import Scores
 from rdi_tf.study.config import Config
 from rdi_tf.study.layout import StudyTests
+from rdi_tf.study.probe import PROBE, IdentityProbe
 from rdi_tf.workflows.run.settings import JobSettings
 from rdi_tf.workflows.run.task import Task
 
@@ -35,6 +36,7 @@ class Inputs:
         train: Each method's training rows.
         tests: What every model is tested with.
         texts: What every model scores, by name.
+        probe: Of each model's features, if the config asks for one.
     """
 
     def __init__(self, config: Config, parts: TaskParts, format_version: int) -> None:
@@ -48,10 +50,14 @@ class Inputs:
         self.train = {name: self.task.training_rows(own) for name, own in config.methods.items()}
         self.tests = parts.tests(self.task, config)
         self.texts = {"validation": self.task.splits.validation.text, **self.tests.texts}
+        self.probe = IdentityProbe(sampled["train"], sampled["test"]) if config.probe else None
 
     def measure(self, scores: Scores, intent: np.ndarray) -> pd.DataFrame:
         """One model's metrics, at its own threshold."""
-        return self.tests.measure(scores, self.task.threshold(scores["validation"]), intent)
+        table = self.tests.measure(scores, self.task.threshold(scores["validation"]), intent)
+        if self.probe and PROBE in scores:
+            return pd.concat([table, self.probe.table(scores[PROBE])], ignore_index=True)
+        return table
 
 
 def _sampled(rows: Examples, most: int | None) -> Examples:

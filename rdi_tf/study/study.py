@@ -17,6 +17,7 @@ from rdi_tf.study.config import Config, read_config
 from rdi_tf.study.folder import Folder
 from rdi_tf.study.inputs import Inputs, TaskParts
 from rdi_tf.study.plan import Trial, plan
+from rdi_tf.study.probe import PROBE
 from rdi_tf.study.report import verdict
 from rdi_tf.study.results import Results
 
@@ -99,6 +100,8 @@ def _train(config: Config, inputs: Inputs, folder: Folder, missing: Members, cou
             if all(folder.arrays(key).is_file() for key in ["intent", *(t.key for t in trials)]):
                 each = [folder.load(trial.key) for trial in waiting.pop(run)]
                 scores = {name: np.mean([one[name] for one in each], axis=0) for name in each[0]}
+                if len(each) > 1:  # An ensemble has no features of its own.
+                    scores.pop(PROBE, None)
                 table = inputs.measure(scores, folder.load("intent")["test"])
                 with staged(folder.result(*run)) as draft:
                     table.to_parquet(draft, index=False)

@@ -8,13 +8,14 @@ import keras
 from rdi_tf.data.write import write_table
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import load_intent_model, load_model
-from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.scorer import Scorer, features_of
 from rdi_tf.scoring.batching import score_lists
 from rdi_tf.storage.atomic import staged
 from rdi_tf.study.config import Config
 from rdi_tf.study.folder import Folder
 from rdi_tf.study.inputs import Inputs
 from rdi_tf.study.plan import Trial
+from rdi_tf.study.probe import PROBE
 from rdi_tf.study.shared_layers import SharedLayers
 from rdi_tf.training import engine
 from rdi_tf.training.cluster import Cluster
@@ -58,7 +59,10 @@ def run_trial(trial: Trial, inputs: Inputs, folder: Folder) -> None:
             scorer = Scorer(model)
         else:
             scorer = _shared_layers(folder, trial.base.key, recipe.frozen, tied).scorer(model)
-    folder.save(trial.key, score_lists(scorer, inputs.texts, trial.name, progress=False))
+    found = score_lists(scorer, inputs.texts, trial.name, progress=False)
+    if inputs.probe:
+        found[PROBE] = inputs.probe.aucs(features_of(model, inputs.probe.texts))
+    folder.save(trial.key, found)
 
 
 @functools.lru_cache(maxsize=2)

@@ -17,6 +17,7 @@ from rdi_tf.reports.verdict import TOXICITY
 from rdi_tf.storage.fingerprints import of_value
 from rdi_tf.study.config import Config
 from rdi_tf.study.layout import Layout, StudyTests, as_table
+from rdi_tf.study.probe import PROBE
 from rdi_tf.tasks.toxicity.figures import FIGURES
 from rdi_tf.workflows.run.task import Task
 
@@ -50,6 +51,7 @@ _LAYOUT = Layout(
     details={f"{_TITLES[m]} by identity and intent": m for m in _BY_SLICE}
     | {
         "AUC on other data, never trained on": "elsewhere_auc",
+        "AUC of a linear probe for identity; 0.5 means that none is left": PROBE,
         "HateCheck: right on hateful cases": "hatecheck_toxic_accuracy",
         "HateCheck: right on non-hateful cases": "hatecheck_harmless_accuracy",
         "Madlibs: right on harmless sentences": "madlibs_harmless_accuracy",
