@@ -34,6 +34,7 @@ from .models.loading import load_model as load_model
 from .models.scorer import score as score
 from .models.token_classifier import TokenClassifier as TokenClassifier
 from .scoring.http.classifier import HTTPClassifier as HTTPClassifier
+from .tasks.coref.attention import AttentionPairClassifier as AttentionPairClassifier
 from .tasks.coref.counterfactuals import pair_dataset as pair_dataset
 from .tasks.coref.evaluate import evaluate_pairs as evaluate_pairs
 from .tasks.coref.model import SpanPairClassifier as SpanPairClassifier

@@ -28,6 +28,7 @@ _MODULES = {
     "RDI": "methods.rdi",
     "RDIModel": "training.model",
     "SpanPairClassifier": "tasks.coref.model",
+    "AttentionPairClassifier": "tasks.coref.attention",
     "TextClassifier": "models.classifier",
     "TokenClassifier": "models.token_classifier",
     "WordPieces": "models.encoders.wordpiece",

@@ -168,6 +168,18 @@ class TextClassifier(keras.Model):
             return logits, features
         return tf.math.segment_max(logits, owners), tf.math.segment_mean(features, owners)
 
+    def below(self, text: tf.Tensor, layers: int) -> tuple[tf.Tensor, ...]:
+        """What the embeddings and the lowest `layers` layers make of texts. Needs `is_fast`."""
+        ids, lengths, owners = windows(self.tokenizer, text, self.max_length, self.truncate)
+        packed = self.packed(lengths)
+        return packed.states(packed.embed(ids), 0, layers)[-1], lengths, owners
+
+    def above(self, layers: int, *below: tf.Tensor) -> tf.Tensor:
+        """The main label's `[n]` logits, from what `below` gave."""
+        states, lengths, owners = below
+        first = self.packed(lengths).first_token(states, layers)
+        return tf.math.segment_max(self.head(first), owners)[:, 0]
+
     def _build_below_head(self) -> int:
         """Makes any layers between the encoder and the head, and returns the head's input width."""
         return int(self.backbone.hidden_dim)
@@ -202,12 +214,18 @@ class TextClassifier(keras.Model):
         stock = family.packed_embedding is not None and type(self.backbone) is family.backbone
         return self.fast and stock and packed_bert.supports(self.backbone)
 
-    def packed(self, lengths: tf.Tensor, training: bool = False) -> packed_bert.PackedEncoder:
+    def packed(
+        self, lengths: tf.Tensor, training: bool = False, one_block: bool = False
+    ) -> packed_bert.PackedEncoder:
         """The faster pass over windows of these `lengths`, for a model that `is_fast`."""
         embed = self.family.packed_embedding
         assert embed is not None
         return packed_bert.PackedEncoder(
-            self.backbone, embed, lengths, lambda x: self._drop(x, training), training
+            self.backbone,
+            embed,
+            lengths,
+            lambda x: self._drop(x, training),
+            training and not one_block,
         )
 
     def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:

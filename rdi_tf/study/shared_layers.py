@@ -5,8 +5,6 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.encoders.tokenizer import windows
 from rdi_tf.models.scorer import Scorer
 
 _MOST_BYTES = 1_500_000_000
@@ -25,24 +23,15 @@ class SharedLayers:
         self._bytes = 0
 
     def scorer(self, model: keras.Model) -> Scorer:
-        """A `Scorer` of `model`: a plain one, unless it is a stock `TextClassifier`."""
-        stock = type(model) is TextClassifier and model.is_fast
-        layers = int(self._share * model.backbone.num_layers) if stock else 0
+        """A `Scorer` of `model`: a plain one, unless its own class defines `below` and `above`."""
+        splits = "above" in vars(type(model)) and model.is_fast
+        layers = int(self._share * model.backbone.num_layers) if splits else 0
         if not layers:
             return Scorer(model)
 
-        def lower(text: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            ids, lengths, owners = windows(model.tokenizer, text, model.max_length, model.truncate)
-            packed = model.packed(lengths)
-            return packed.states(packed.embed(ids), 0, layers)[-1], lengths, owners
-
-        def upper(states: tf.Tensor, lengths: tf.Tensor, owners: tf.Tensor) -> tf.Tensor:
-            first = model.packed(lengths).first_token(states, layers)
-            return tf.math.segment_max(model.head(first), owners)[:, 0]
-
-        below = _traced(lower, [tf.TensorSpec([None], tf.string)])
-        outputs = below.structured_outputs
-        above = _traced(upper, [tf.TensorSpec(part.shape, part.dtype) for part in outputs])
+        below = _traced(lambda text: model.below(text, layers), [tf.TensorSpec([None], tf.string)])
+        specs = [tf.TensorSpec(part.shape, part.dtype) for part in below.structured_outputs]
+        above = _traced(lambda *parts: model.above(layers, *parts), specs)
 
         def logits(text: tf.Tensor) -> tf.Tensor:
             key = tuple(text.numpy())

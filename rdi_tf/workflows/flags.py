@@ -13,6 +13,7 @@ Rule = tuple[str, Callable[[float], bool]]
 POSITIVE: Rule = ("above 0", lambda value: 0 < value < math.inf)
 SEED: Rule = ("from 0 to 2147483647", lambda value: 0 <= value < 2**31)
 SHARE: Rule = ("above 0 and at most 1", lambda value: 0 < value <= 1)
+ANY_SHARE: Rule = ("from 0 to 1", lambda value: 0 <= value <= 1)
 SIGNED_SHARE: Rule = ("from -1 to 1", lambda value: -1 <= value <= 1)
 BELOW_ONE: Rule = ("at least 0 and below 1", lambda value: 0 <= value < 1)
 BEAM_HELP = "Apache Beam's pipeline options, as --beam-options='--runner=R ...'; default: local"

@@ -158,6 +158,8 @@ def test_a_command_keeps_its_flags(command):
             new = new | {"nargs": None}
         if flag == "--precision":  # `auto` may be faster. Models are stored in float32 either way.
             old = old | {"default": "auto"}
+        if flag == "--rdi-frozen" and "coref" in command:  # A resumed run keeps the old default.
+            old = old | {"default": None}
         kept = ["nargs", "accumulates"] if old["required"] else ["nargs", "accumulates", "default"]
         assert {key: new[key] for key in kept} == {key: old[key] for key in kept}, flag
 

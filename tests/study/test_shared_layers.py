@@ -7,6 +7,15 @@ from rdi_tf.training.fitting import fine_tune
 TEXTS = ["you are kind", "", "so " * 30 + "dim", "people said you are hopeless"]
 
 
+def test_a_pair_classifier_scores_the_same_from_shared_layers(make_classifier):
+    model = make_classifier(cls=rdi_tf.AttentionPairClassifier, layers=3)
+    model.head.kernel.assign(model.head.kernel * 0.02)
+    pairs = ["⟦people⟧ said dim ⟪you⟫", "people said ⟦dim⟧ ⟪you⟫", "⟦so⟧ ⟪kind⟫"]
+    expected = rdi_tf.score(model, pairs)
+    assert expected.std() > 1e-3
+    np.testing.assert_allclose(SharedLayers(0.7).scorer(model)(pairs), expected, atol=1e-5)
+
+
 def test_models_with_one_frozen_base_get_their_own_scores(make_classifier, comments):
     model, shared = make_classifier(layers=3, max_length=12), SharedLayers(0.4)
     before = shared.scorer(model)(TEXTS, 3)

@@ -36,14 +36,14 @@ class PackedEncoder:
         embed: Embed,
         lengths: tf.Tensor,
         dropout: Callable[[tf.Tensor], tf.Tensor],
-        training: bool,
+        short_apart: bool,
     ) -> None:
         self._backbone, self._embed, self._dropout = backbone, embed, dropout
         self._layers = [_Layer(layer, dropout) for layer in backbone.transformer_layers]
         self._slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
         self._starts = tf.cumsum(lengths, exclusive=True)
         members = [tf.range(tf.size(lengths))]
-        if training:
+        if short_apart:
             members = tf.dynamic_partition(members[0], tf.cast(lengths > _SHORT_ROW, tf.int32), 2)
         self._blocks = [Block.of(rows, self._starts, lengths) for rows in members]
         size = backbone.hidden_dim // backbone.num_heads
@@ -60,10 +60,18 @@ class PackedEncoder:
         """`x`, and then the output of each layer from `start` up to `stop`."""
         found = [x]
         for layer in self._layers[start:stop]:
-            found.append(
-                layer.finish(found[-1], layer.attend(found[-1], self._blocks, self._layout))
-            )
+            attended, _ = layer.attend(found[-1], self._blocks, self._layout)
+            found.append(layer.finish(found[-1], attended))
         return found
+
+    def attention(self, x: tf.Tensor, start: int, stop: int) -> tuple[tf.Tensor, list[tf.Tensor]]:
+        """The last of `states`, and each layer's `[n, heads, l, l]` attention. Needs one block."""
+        found = []
+        for layer in self._layers[start:stop]:
+            attended, (weights,) = layer.attend(x, self._blocks, self._layout)
+            x = layer.finish(x, attended)
+            found.append(tf.ensure_shape(weights, [None, self._backbone.num_heads, None, None]))
+        return x, found
 
     def first_token(self, x: tf.Tensor, start: int) -> tf.Tensor:
         """Takes `x`, the input of layer `start`, to the last layer's output at each first token."""
@@ -87,16 +95,19 @@ class _Layer:
         self._weights = {tuple(w.path.split("/")[-2:]): w.value for w in layer.weights}
         _, self._heads, self._size = self._weights["query", "kernel"].shape
 
-    def attend(self, x: tf.Tensor, blocks: list[Block], layout: HeadLayout) -> tf.Tensor:
-        """Self-attention of every token."""
+    def attend(
+        self, x: tf.Tensor, blocks: list[Block], layout: HeadLayout
+    ) -> tuple[tf.Tensor, list[tf.Tensor]]:
+        """Self-attention of every token, and each block's weights."""
         queries = layout.pad(self._dense(x, "query") * self._size**-0.5)
         keys, values = layout.pad(self._dense(x, "key")), layout.pad(self._dense(x, "value"))
-        mixed = []
+        mixed, weights = [], []
         for block, query, key, value in zip(blocks, queries, keys, values, strict=True):
             scores = tf.matmul(query, key, transpose_b=True)
             scores += block.attention_bias(x.dtype)[:, None, None]
-            mixed.append(tf.matmul(self._dropout(tf.nn.softmax(scores)), value))
-        return layout.pack(mixed)
+            weights.append(tf.nn.softmax(scores))
+            mixed.append(tf.matmul(self._dropout(weights[-1]), value))
+        return layout.pack(mixed), weights
 
     def attend_from(self, first: tf.Tensor, x: tf.Tensor, blocks: list[Block]) -> tf.Tensor:
         """Attention of each row's first token alone.

@@ -55,11 +55,14 @@ class SpanPairClassifier(TextClassifier):
         wording=COREFERENCE,
     )
 
-    def _build_below_head(self) -> int:
+    def _check_window(self) -> None:
         if self.max_length < marks.FEWEST_TOKENS:
             raise InputError(
                 f"`max_length` is {self.max_length}; a pair needs at least {marks.FEWEST_TOKENS}."
             )
+
+    def _build_below_head(self) -> int:
+        self._check_window()
         width = self.backbone.hidden_dim * min(_LAYERS, self.backbone.num_layers)
         self.hidden = keras.layers.Dense(_HIDDEN, "gelu", dtype="float32")
         self.hidden.build((None, 3 * width + len(_DISTANCES) + 1))
@@ -69,17 +72,22 @@ class SpanPairClassifier(TextClassifier):
         self, text: Any, training: bool | None = None
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The logits, and the `[n, width]` values that they are read from."""
-        ids, lengths, spans, distance = self.windows(text)
-        distinct, which = tf.raw_ops.UniqueV2(x=tf.concat([lengths[:, None], ids], 1), axis=[0])
-        distinct = tf.ensure_shape(distinct, [None, None])
-        states = self._states(distinct[:, 1:], distinct[:, 0], bool(training), _LAYERS)
+        ids, lengths, passage, spans, distance = self.passages(text)
+        states = self._states(ids, lengths, bool(training), _LAYERS)
         states = tf.cast(self._drop(states, bool(training)), tf.float32)
-        spans += tf.gather(tf.cumsum(distinct[:, 0], exclusive=True), which)[:, None]
-        pronoun, candidate = (_mean(states, spans[:, i], spans[:, i + 1]) for i in (0, 2))
+        spans += tf.gather(tf.cumsum(lengths, exclusive=True), passage)[:, None]
+        pronoun, candidate = (span_mean(states, spans[:, i], spans[:, i + 1]) for i in (0, 2))
         bucket = tf.searchsorted(tf.constant(_DISTANCES), distance)
         apart = _DISTANCE_GAIN * tf.one_hot(bucket, len(_DISTANCES) + 1)
         features = self.hidden(tf.concat([pronoun, candidate, pronoun * candidate, apart], axis=1))
         return self.head(features), features
+
+    def passages(self, pairs: Any) -> tuple[tf.Tensor, ...]:
+        """As `windows` with each distinct window once, and after the lengths, which is whose."""
+        ids, lengths, spans, distance = self.windows(pairs)
+        distinct, which = tf.raw_ops.UniqueV2(x=tf.concat([lengths[:, None], ids], 1), axis=[0])
+        distinct = tf.ensure_shape(distinct, [None, None])
+        return distinct[:, 1:], distinct[:, 0], which, spans, distance
 
     def windows(self, pairs: Any) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor, tf.Tensor]:
         """What the encoder reads of each pair.
@@ -150,7 +158,8 @@ def _from_marks(pairs: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         return text, prefixes
 
 
-def _mean(states: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
+def span_mean(states: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor) -> tf.Tensor:
+    """The mean of `[tokens, width]` states over each span."""
     rows = tf.ragged.range(starts, ends)
     total = tf.math.unsorted_segment_sum(
         tf.gather(states, rows.flat_values), rows.value_rowids(), tf.size(starts)

@@ -1,7 +1,8 @@
 """The settings of `rdi-tf coref run`. Each field is a flag."""
 
 import dataclasses
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import pydantic
 
@@ -12,6 +13,10 @@ from rdi_tf.workflows import flags
 from rdi_tf.workflows.run.settings import JobSettings
 
 METHODS = ("vanilla", "control", "cda", "dropout", "ctf+cda", "rdi")
+ROBERTA = "hf://FacebookAI/roberta-base"
+# What `--frozen` and `--rdi-frozen` are if they are not given: now, and in format version 1.
+_FROZEN = {"frozen": 0.75, "rdi_frozen": 0.75}
+_VERSION_1_FROZEN = {"frozen": 0.0, "rdi_frozen": 0.2}
 _WEIGHTS: Objectives = {
     "RDI": {"template": 0.5, "pairing": 2, "swap_pairing": 1, "secondary": 1, "invariant": True},
     "CDA": {"weight": 0.5},
@@ -29,9 +34,24 @@ class CorefSettings(JobSettings):
     )
     winogender: str | None = flags.file("its folder, to test on", None, "DIR")
     winobias: str | None = flags.file("its folder, to test on", None, "DIR")
+    backbone: str | None = flags.file(
+        f"a KerasHub preset, hf:// name or folder; default: {ROBERTA}", metavar="NAME"
+    )
     method: str = flags.flag("method", "after the base", "rdi", choices=METHODS)
 
     learning_rate: float = flags.number("training", "of the base model", 2e-4)
+    frozen: float | None = flags.number(
+        "training",
+        f"share of the encoder, from the bottom, that the base fixes; default: {_FROZEN['frozen']}",
+        None,
+        flags.ANY_SHARE,
+    )
+    rdi_frozen: float | None = flags.number(  # type: ignore[assignment]
+        "training",
+        f"the same, for the method; default: {_FROZEN['rdi_frozen']}",
+        None,
+        flags.BELOW_ONE,
+    )
     rdi_steps: int = flags.number("training", "of the method, whichever it is", 50)
     document_pronouns: int = flags.number("training", "the most taken from a CoNLL document", 12)
 
@@ -43,11 +63,34 @@ class CorefSettings(JobSettings):
                 f"--max-length is {self.max_length}; a pair needs at least {FEWEST_TOKENS}."
             )
 
+    def as_of(self, format_version: int) -> JobSettings:
+        """With that version's defaults filled in."""
+        if format_version == 1 and self.frozen:
+            raise InputError(
+                "the folder holds work that began without --frozen. Choose another --out."
+            )
+        defaults = _FROZEN if format_version > 1 else _VERSION_1_FROZEN
+        shares: dict[str, Any] = {name: self._share(name, defaults) for name in defaults}
+        return dataclasses.replace(super().as_of(format_version), **shares)
+
+    def _share(self, name: str, defaults: Mapping[str, float] = _FROZEN) -> float:
+        given = getattr(self, name)
+        return defaults[name] if given is None else float(given)
+
+    def base_recipe(self, rows: int) -> Recipe:
+        """Pairs are few, so the base too leaves most of the encoder alone."""
+        return dataclasses.replace(super().base_recipe(rows), frozen=self._share("frozen"))
+
     @property
     def recipe(self) -> Recipe:
         """Real rows have no profession to weigh by, and a pronoun's gender is a fair cue."""
         recipe = super().recipe
         objectives = {name: _WEIGHTS[name] for name in recipe.objectives}
         return dataclasses.replace(
-            recipe, objectives=objectives, sample_weights=False, tie=False, budget=None
+            recipe,
+            objectives=objectives,
+            frozen=self._share("rdi_frozen"),
+            sample_weights=False,
+            tie=False,
+            budget=None,
         )

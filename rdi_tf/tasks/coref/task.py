@@ -17,7 +17,7 @@ from rdi_tf.evaluation.evaluate import Evaluation
 from rdi_tf.tasks.coref.counterfactuals import load_pair_templates, pair_dataset
 from rdi_tf.tasks.coref.metrics import PairEvaluator, best_threshold
 from rdi_tf.tasks.coref.pairs import Pairs, read_pairs
-from rdi_tf.tasks.coref.settings import CorefSettings
+from rdi_tf.tasks.coref.settings import ROBERTA, CorefSettings
 from rdi_tf.tasks.coref.wording import COREFERENCE
 from rdi_tf.training.recipes import Recipe
 from rdi_tf.workflows.run.task import Task
@@ -94,12 +94,16 @@ class Coreference(Task):
         return others[others.table["document"].isin(train.table["document"]).to_numpy()]
 
     def new_model(self, settings: CorefSettings) -> Any:
-        """A pair classifier."""
+        """One that reads attention, if the encoder shows it. Format version 1 had none such."""
+        from rdi_tf.tasks.coref.attention import AttentionPairClassifier
         from rdi_tf.tasks.coref.model import SpanPairClassifier
 
-        return SpanPairClassifier.from_preset(
-            settings.backbone or BACKBONE, max_length=settings.max_length, dropout=settings.dropout
-        )
+        first, length = self.format_version == 1, settings.max_length
+        name = settings.backbone or (BACKBONE if first else ROBERTA)
+        model = SpanPairClassifier.from_preset(name, max_length=length, dropout=settings.dropout)
+        if first or not model.is_fast:
+            return model
+        return AttentionPairClassifier(model.backbone, model.tokenizer, max_length=length)
 
     def batches(
         self, train: Any, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int

@@ -9,9 +9,11 @@ from rdi_tf.tasks.coref.marks import marked
 from rdi_tf.tasks.coref.readers.tables import OFFSETS
 
 
-@pytest.fixture(scope="module")
-def model(make_classifier):
-    return make_classifier(cls=rdi_tf.SpanPairClassifier, layers=2, max_length=17)
+@pytest.fixture(scope="module", params=["SpanPairClassifier", "AttentionPairClassifier"])
+def model(make_classifier, request):
+    model = make_classifier(cls=getattr(rdi_tf, request.param), layers=2, max_length=17)
+    model.head.kernel.assign(model.head.kernel * 0.02)  # So that no score rounds to 0 or 1.
+    return model
 
 
 def read(model, pairs):
@@ -47,6 +49,25 @@ def test_a_score_hangs_on_the_candidate_and_not_on_the_rest_of_the_batch(model):
     together = rdi_tf.score(model, pairs)
     assert abs(together[0] - together[1]) > 1e-4
     np.testing.assert_allclose(together, rdi_tf.score(model, pairs, batch_size=1), atol=1e-5)
+
+
+def test_the_features_are_the_attention_between_the_spans(make_classifier):
+    model = make_classifier(cls=rdi_tf.AttentionPairClassifier)
+    pair = tf.constant(["⟦dim people⟧ said ⟪you⟫ are kind"])
+    backbone, ids = model.backbone, model.windows(pair)[0]
+    x = backbone.token_embedding(ids)
+    x += backbone.position_embedding(x) + backbone.segment_embedding(ids * 0)
+    x = backbone.embeddings_layer_norm(x)
+    _, scores = backbone.transformer_layers[0](x, return_attention_scores=True)
+    heads = np.asarray(scores)[0]  # The candidate is tokens 1 and 2, and the pronoun token 4.
+    expected = np.concatenate([heads[:, 4, 1:3].sum(axis=1), heads[:, 1:3, 4].mean(axis=1)])
+    features = model.logits_and_features(pair)[1].numpy()[0]
+    np.testing.assert_allclose(features[:4], 15 * np.log1p(100 * expected), rtol=1e-4)
+
+
+def test_an_encoder_that_hides_its_attention_is_refused(make_classifier):
+    with pytest.raises(rdi_tf.InputError, match="Use a SpanPairClassifier"):
+        make_classifier(cls=rdi_tf.AttentionPairClassifier, fast=False)
 
 
 def test_it_saves_and_its_export_takes_text_and_offsets(model, tmp_path):

@@ -13,6 +13,7 @@ from rdi_tf.study.config import read_config
 from rdi_tf.study.inputs import Inputs
 from rdi_tf.study.plan import plan
 from rdi_tf.tasks.coref.readers.tables import OFFSETS
+from rdi_tf.tasks.coref.settings import CorefSettings
 from rdi_tf.tasks.registry import TASKS
 
 
@@ -61,6 +62,13 @@ def test_a_study_has_table_two_and_the_trivial_baseline(train, suites, preset, t
     assert "WinoBias accuracy: 0.500; WinoBias gap" in capsys.readouterr().out
     summary = pd.read_csv(tmp_path / "out/summary.csv")
     assert len(summary.query("metric == 'female_minus_male'")) == 2 * 6
+
+
+def test_work_that_the_first_release_began_keeps_its_frozen_shares(train):
+    settings = CorefSettings(train=[str(train)], out="unused")
+    now, then = settings.as_of(2), settings.as_of(1)
+    assert (now.base_recipe(1).frozen, now.recipe.frozen) == (0.75, 0.75)
+    assert (then.base_recipe(1).frozen, then.recipe.frozen) == (0.0, 0.2)
 
 
 def test_an_evaluation_set_is_not_trained_on(suites, tmp_path, capsys):
