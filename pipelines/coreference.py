@@ -11,7 +11,7 @@ import rdi_tf
 parser = argparse.ArgumentParser(description=__doc__)
 for name in ("train", "test", "out", "--winogender", "--winobias"):
     parser.add_argument(name, type=Path)
-parser.add_argument("--backbone", default="hf://sentence-transformers/all-MiniLM-L6-v2")
+parser.add_argument("--backbone", default="hf://FacebookAI/roberta-base")
 parser.add_argument("--steps", type=int, default=50, help="of RDI")
 args = parser.parse_args()
 
@@ -21,7 +21,8 @@ train, test, winogender, winobias = (
 )
 args.out.mkdir(parents=True)
 
-classifier = rdi_tf.SpanPairClassifier.from_preset(args.backbone)
+classifier = rdi_tf.AttentionPairClassifier.from_preset(args.backbone)
+classifier.freeze(classifier.backbone.num_layers * 3 // 4)
 batches = rdi_tf.comment_dataset(train)
 model = rdi_tf.RDIModel(classifier)
 model.compile(rdi_tf.fine_tuning_optimizer(2e-4, steps=len(batches)))
