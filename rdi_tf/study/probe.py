@@ -56,7 +56,7 @@ class IdentityProbe:
 
     def table(self, aucs: np.ndarray) -> pd.DataFrame:
         """`aucs` as a study's rows, after their mean."""
-        known = self._test.identities.notna().sum()
+        known = self._test.identities.notna().sum().to_dict()
         rows: list[Any] = [(ALL, pd.Series(aucs).mean(), len(self._test))]
         rows += [(name, auc, known[name]) for name, auc in zip(self._names, aucs, strict=True)]
         return pd.DataFrame(
