@@ -41,15 +41,18 @@ def run_trial(trial: Trial, inputs: Inputs, folder: Folder) -> None:
     model = _base(trial.base or trial, inputs, folder)
     scorer = Scorer(model)
     if trial.base is not None:
-        weights, scores = None, folder.load(trial.base.key)["validation"]
+        weights = None
         if recipe.sample_weights:
+            scores = folder.load(trial.base.key)["validation"]
             intent = folder.load("intent")["validation"]
             validation = dataclasses.replace(task.splits.validation, intent=intent)
             flagged = scores > task.threshold(scores)
             weights = engine.sample_weights(validation, flagged, task.templates, None)
         train, where = inputs.train[trial.name], _runtime(trial, folder)
+        # The guard scores the base itself. The stored scores were batched with other texts, and
+        # their rounding could make it choose otherwise than a run does.
         model, trained = steps.apply_method(
-            model, task, settings, train, weights, where, whole_curve=False, base_scores=scores
+            model, task, settings, train, weights, where, whole_curve=False
         )
         tied = float(recipe.tie)
         if choice := trained.choice:
