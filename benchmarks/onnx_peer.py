@@ -19,12 +19,13 @@ from benchmarks.workload import BATCH_SIZE, CONVERTED, MAX_LENGTH, Work, Workloa
 def contender(load: Workload, model: Path, tokenizer_file: Path, batches: bool) -> Work:
     """Times any ONNX model in a default session: from raw text, alone and in sorted `batches`."""
     session = onnxruntime.InferenceSession(model, providers=["CPUExecutionProvider"])
-    tokenizer = tokenizers.Tokenizer.from_file(tokenizer_file).compile()
+    tokenizer = tokenizers.Tokenizer.from_file(str(tokenizer_file))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_LENGTH)
     names = [given.name for given in session.get_inputs()]
-    cut = tokenizers.Truncation(max_length=MAX_LENGTH)
 
     def encode(text: str) -> list[int]:
-        return tokenizer.encode(text, padding=None, truncation=cut).ids
+        return tokenizer.encode(text).ids
 
     def run(rows: list[list[int]]) -> Any:
         ids = np.zeros((len(rows), len(rows[-1])), np.int64)

@@ -62,8 +62,10 @@ class OnnxScorer(BatchScorer):
             places = {label: int(place) for place, label in config["id2label"].items()}
             self._columns = [places[label] for label in self.labels or [facts["label"]]]
             self._room, self._truncate = facts["max_length"] - 2, facts["truncate"]
-            self._tokenizer = tokenizers.Tokenizer.from_file(folder / "tokenizer.json").compile()
-            self._start, self._end = self._tokenizer.encode("", padding=None).ids
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._tokenizer.no_padding()
+            self._tokenizer.no_truncation()
+            self._start, self._end = self._tokenizer.encode("").ids
             self._session = onnxruntime.InferenceSession(
                 folder / MODEL, options, ["CPUExecutionProvider"]
             )
@@ -72,7 +74,8 @@ class OnnxScorer(BatchScorer):
             raise InputError(f"{folder}: cannot be loaded as an ONNX export: {cause}") from error
         self._inputs = [given.name for given in self._session.get_inputs()]
         tokenizing = read_record(folder / "tokenizer_config.json")
-        self._typed_as_text = bool(tokenizing.get("split_special_tokens"))  # Such as `[SEP]`.
+        # Whether a typed `[SEP]` is read as text.
+        self._tokenizer.encode_special_tokens = bool(tokenizing.get("split_special_tokens"))
         independent = config.get("problem_type") == "multi_label_classification"
         self._softmax = len(places) > 1 and not independent
 
@@ -96,13 +99,7 @@ class OnnxScorer(BatchScorer):
         return scores.reshape(-1, len(self._columns))
 
     def _windows(self, text: str) -> list[list[int]]:
-        ids = self._tokenizer.encode(
-            text,
-            add_special_tokens=False,
-            encode_special_tokens=self._typed_as_text,
-            padding=None,
-            truncation=None,
-        ).ids
+        ids = self._tokenizer.encode(text, add_special_tokens=False).ids
         if self._truncate or len(ids) <= self._room:
             return [ids[: self._room]]
         stride = math.ceil(len(ids) / math.ceil(len(ids) / self._room))
