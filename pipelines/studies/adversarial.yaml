@@ -5,7 +5,6 @@ settings:
   train: $RDI_TF_DATA/measuring_hate/train.csv
   validation: $RDI_TF_DATA/measuring_hate/validation.csv
   test: $RDI_TF_DATA/measuring_hate/test.csv
-  precision: mixed_bfloat16
 intent_model: $RDI_TF_RUN/intent.keras
 probe: true
 sample: {swaps: 100}
