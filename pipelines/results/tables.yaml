@@ -100,3 +100,25 @@ adversarial_tuning:
     FPR, identity named: identity_false_positive_rate
     FNR, identity named: identity_false_negative_rate
     Probe AUC: identity_probe_auc
+
+ablations:
+  summary: two_layer
+  corner: On test data
+  model_per_row: true
+  against: rdi
+  shared_base: vanilla
+  models:
+    "`vanilla`": vanilla
+    "`control`": control
+    "`ctf+cda`": ctf+cda
+    "`rdi`": rdi
+    "`rdi-no-pairing`": rdi-no-pairing
+    "`rdi-no-sensitivity`": rdi-no-sensitivity
+    "`rdi-no-weights`": rdi-no-weights
+  figures:
+    AUC: auc
+    AUC, descriptive: {metric: auc, intent: descriptive}
+    Worst-group accuracy: worst_group_accuracy
+    Swap gap: swap_gap
+    Test frames, AUC: template_auc
+    HateCheck AUC: hatecheck_auc
