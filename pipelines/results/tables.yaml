@@ -122,3 +122,22 @@ ablations:
     Swap gap: swap_gap
     Test frames, AUC: template_auc
     HateCheck AUC: hatecheck_auc
+
+adversarial:
+  summary: adversarial
+  corner: On test data
+  model_per_row: true
+  models: {No adversary: token-head, Adversarial: adversarial, Their ensemble: adversarial+ensemble}
+  figures: *adversarial
+
+pooling:
+  summary: pooling
+  corner: On test data
+  model_per_row: true
+  against: max-mse
+  models:
+    Max pooling, MSE: max-mse
+    Max pooling, cross-entropy: max-cross-entropy
+    First token, MSE: first-mse
+    First token, cross-entropy: first-cross-entropy
+  figures: {AUC: auc, Kaggle score: kaggle_score}
