@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from rdi_tf.cli.parsing import Commands, add_command, add_settings
+from rdi_tf.cli.parsing import Commands, LastList, add_command, add_settings
 from rdi_tf.workflows.audit_settings import AuditSettings
 
 
@@ -24,6 +24,7 @@ def add_to(commands: Commands) -> None:
         "--score-column",
         metavar="NAME",
         nargs="+",
+        action=LastList,
         default=(),
         help="in files of scores: one name, or one for each; default: score",
     )
