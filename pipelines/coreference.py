@@ -30,10 +30,13 @@ model.fit(batches, shuffle=False)
 classifier.save(args.out / "base.keras")
 
 # Neither gender nor profession may change a label, so the secondary term is one of invariance.
-method = rdi_tf.RDI(template=0.5, pairing=2, swap_pairing=1, secondary=1, invariant=True)
+# The anchors hold the model to what the base knew.
+weights = {"template": 0.5, "pairing": 12, "swap_pairing": 1, "secondary": 0.2}
+method = rdi_tf.RDI(**weights, invariant=True, anchor=0.5, template_anchor=0.2)
+batches = rdi_tf.anchored(rdi_tf.pair_dataset(train), classifier, args.steps, templates=True)
 model = rdi_tf.RDIModel(classifier, method)
 model.compile(rdi_tf.fine_tuning_optimizer(1e-4, steps=args.steps))
-model.fit(rdi_tf.pair_dataset(train), steps_per_epoch=args.steps, shuffle=False)
+model.fit(batches, steps_per_epoch=args.steps, shuffle=False)
 classifier.save(args.out / "model.keras")
 
 models = {"base": rdi_tf.load_model(args.out / "base.keras"), "rdi": classifier}

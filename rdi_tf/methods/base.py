@@ -22,6 +22,7 @@ HAS_SWAP = "has_swap"  # [rows]: ... where this is true. The others are not run.
 GROUPS = "groups"  # [groups, 2 primary, 2 secondary]: counterfactual inputs.
 GROUP_LABELS = "group_labels"  # The same shape.
 GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
+GROUP_BASE_LOGITS = "group_base_logits"  # The same shape.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
@@ -65,6 +66,7 @@ class Step:
         contrast: `[pairs, 2]` logits of the user's contrast rows.
         contrast_labels: `[pairs, 2]`, with NaN where there is no row.
         contrast_base_logits: `[pairs, 2]`, from before training.
+        group_base_logits: `[groups, 2, 2]`, likewise.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
         strength: Of `Combined`, for a method that replaces the task's loss and so has no
@@ -90,6 +92,7 @@ class Step:
     contrast_labels: Any = None
     contrast_base_logits: tf.Tensor | None = None
     others: OtherLabels | None = None
+    group_base_logits: tf.Tensor | None = None
 
 
 class Method(Protocol):

@@ -12,6 +12,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.methods.base import Method, Step, check_weights, needs
 
 _TASK = "replay_loss"
+_ANCHORS = ("anchor_loss", "template_anchor_loss")
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -20,7 +21,7 @@ class Combined(keras.layers.Layer):
 
     Args:
         methods: One that replaces the task's loss, as `GroupDRO` does, replaces it for all.
-        strength: Multiplies every term but the task's and the anchor. See `GroupDRO` for its own.
+        strength: Multiplies every term but the task's and the anchors. See `GroupDRO` for its own.
 
     Example:
         >>> method = rdi_tf.Combined([rdi_tf.CDA(weight=1), rdi_tf.MinDiff(weight=2)], strength=0.5)
@@ -48,7 +49,7 @@ class Combined(keras.layers.Layer):
         """The weight of each term."""
         each = [method.coefficients for method in self.methods]
         own = {
-            name: value if name == "anchor_loss" else self.strength * value
+            name: value if name in _ANCHORS else self.strength * value
             for part in each
             for name, value in part.items()
         }

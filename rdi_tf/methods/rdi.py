@@ -6,7 +6,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.methods import contrast, losses, other_labels
-from rdi_tf.methods.base import BASE_LOGITS, Step, Weighted
+from rdi_tf.methods.base import BASE_LOGITS, GROUP_BASE_LOGITS, Step, Weighted
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -35,6 +35,9 @@ class RDI(Weighted):
         hold: From 0 to 1: how much of logit pairing's pull a real row is spared. At 1 only its
             swap moves, so a group's abuse is not scored down along with its harmless comments.
         contrast: Weight of contrast rows, against 1 for templates, in each term that they share.
+        template_anchor: As `anchor`, for templates. Each is held to the mean of the base's logits
+            for it and its swap, which keeps what the model knew, and not its bias between the two.
+            It needs the batches of `anchored(templates=True)`.
 
     Example:
         >>> method = rdi_tf.RDI(alpha=0.5, pairing=1.0)
@@ -54,11 +57,13 @@ class RDI(Weighted):
     anchor: float = 0.0
     hold: float = 0.0
     contrast: float = 1.0
+    template_anchor: float = 0.0
 
     @property
     def needs(self) -> tuple[str, ...]:
         """What each batch must hold."""
-        return (BASE_LOGITS,) if self.anchor else ()
+        anchors = {BASE_LOGITS: self.anchor, GROUP_BASE_LOGITS: self.template_anchor}
+        return tuple(part for part, weight in anchors.items() if weight)
 
     @property
     def coefficients(self) -> dict[str, float]:
@@ -73,6 +78,8 @@ class RDI(Weighted):
         }
         if self.anchor:
             weights["anchor_loss"] = self.alpha * self.anchor
+        if self.template_anchor:
+            weights["template_anchor_loss"] = self.alpha * self.template_anchor
         return weights
 
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
@@ -100,6 +107,9 @@ class RDI(Weighted):
         }
         if self.anchor:
             terms["anchor_loss"] = losses.anchor_loss(step.logits, step.base_logits)
+        if self.template_anchor:
+            neutral = tf.reduce_mean(step.group_base_logits, axis=1, keepdims=True)
+            terms["template_anchor_loss"] = losses.anchor_loss(logits, neutral)
         return terms
 
     @property

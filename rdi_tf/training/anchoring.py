@@ -1,4 +1,4 @@
-"""Records what a model says of real rows, so that fine-tuning can be held to it."""
+"""Records what a model says of its batches, so that fine-tuning can be held to it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,11 +16,17 @@ from rdi_tf.models.labels import labels_of
 from rdi_tf.models.scorer import text_logits
 from rdi_tf.scoring.batching import score_in_batches
 
-_HELD = (REPLAY, parts.CONTRAST)
+# Each part that is held for its main label alone, and the part that its logits go in.
+_LOGITS_OF = {parts.CONTRAST: parts.CONTRAST_BASE_LOGITS, parts.GROUPS: parts.GROUP_BASE_LOGITS}
 
 
 def anchored(
-    batches: tf.data.Dataset, model: keras.Model, steps: int, *, progress: bool = False
+    batches: tf.data.Dataset,
+    model: keras.Model,
+    steps: int,
+    *,
+    templates: bool = False,
+    progress: bool = False,
 ) -> tf.data.Dataset:
     """The first `steps` of `batches`, repeated, with `model`'s present logits for `RDI(anchor=)`.
 
@@ -28,9 +34,10 @@ def anchored(
     model with several labels, those after the main one are then held whatever the method.
 
     Args:
-        batches: From `rdi_dataset` or `comment_dataset`.
+        batches: From `rdi_dataset`, `pair_dataset` or `comment_dataset`.
         model: From strings to one logit.
         steps: As many as will be trained.
+        templates: Score the templates too, for `RDI(template_anchor=)`.
         progress: Show a progress bar.
 
     Example:
@@ -48,15 +55,20 @@ def anchored(
         raise InputError("`batches` must come from `rdi_dataset` or `comment_dataset`.")
     if steps < 1:
         raise InputError(f"`steps` is {steps}; at least 1 is needed.")
+    if templates and parts.GROUPS not in x_spec:
+        raise InputError("`templates=True` needs the batches of `rdi_dataset` or `pair_dataset`.")
+    held = [parts.CONTRAST] if parts.CONTRAST in x_spec else []
+    if templates:
+        held.append(parts.GROUPS)
     logits_of, others = _as_in_training(model), max(len(labels_of(model)) - 1, 0)
     added = {parts.BASE_LOGITS: tf.TensorSpec([None], tf.float32)}
     if others:
         added[parts.OTHER_BASE_LOGITS] = tf.TensorSpec([None, others], tf.float32)
-    if parts.CONTRAST in x_spec:
-        added[parts.CONTRAST_BASE_LOGITS] = tf.TensorSpec([None, 2], tf.float32)
+    for part in held:
+        added[_LOGITS_OF[part]] = tf.TensorSpec(x_spec[part].shape, tf.float32)
 
     first = list(batches.repeat().take(steps).as_numpy_iterator())
-    texts = [text for x, *_ in first for part in _HELD if part in x for text in x[part].ravel()]
+    texts = [text for x, *_ in first for part in (REPLAY, *held) for text in x[part].ravel()]
     logits = score_in_batches(
         lambda batch: logits_of(tf.constant(batch, tf.string)).numpy(),
         texts,
@@ -71,8 +83,8 @@ def anchored(
     def with_logits(x: dict[str, Any]) -> dict[str, Any]:
         real = of(x[REPLAY])
         found = {parts.BASE_LOGITS: real[:, 0], parts.OTHER_BASE_LOGITS: real[:, 1:]}
-        if parts.CONTRAST in x:
-            found[parts.CONTRAST_BASE_LOGITS] = of(x[parts.CONTRAST])[:, 0].reshape(-1, 2)
+        for part in held:
+            found[_LOGITS_OF[part]] = of(x[part])[:, 0].reshape(x[part].shape)
         return x | {name: found[name] for name in added}
 
     scored = [(with_logits(x), *rest) for x, *rest in first]

@@ -208,7 +208,13 @@ def apply_recipe(
             identities=recipe.identities,
         )
     if recipe.anchored or len(labels_of(model)) > max(len(train.label_names), 1):
-        dataset = anchored(dataset, model, recipe.steps, progress=runtime.progress is not None)
+        dataset = anchored(
+            dataset,
+            model,
+            recipe.steps,
+            templates=recipe.anchors_templates,
+            progress=runtime.progress is not None,
+        )
     method = objective(recipe)
     state = fit(model, dataset, recipe, runtime, method)
     if recipe.budget is None:

@@ -71,6 +71,7 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
         "contrast_base_logits": x.get(parts.CONTRAST_BASE_LOGITS),
         "group_labels": x.get(parts.GROUP_LABELS, tf.zeros([0, 2, 2])),
         "group_weights": x.get(parts.GROUP_WEIGHTS, tf.zeros([0, 2, 2])),
+        "group_base_logits": x.get(parts.GROUP_BASE_LOGITS),
         "group_primary": x.get(parts.GROUP_PRIMARY),
         "identities": x.get(parts.IDENTITIES),
         "features": None if features is None else features[:rows],

@@ -290,6 +290,10 @@ class RDIModel(keras.Model):
         missing = needs(self.method) - given - {"features"}
         if training and parts.BASE_LOGITS in missing:
             raise InputError("`anchor` needs the batches of `anchored(rdi_dataset(...), ...)`.")
+        if training and parts.GROUP_BASE_LOGITS in missing:
+            raise InputError(
+                "`template_anchor` needs the batches of `anchored(..., templates=True)`."
+            )
         if missing and training:
             raise InputError(
                 f"this method needs {' and '.join(sorted(missing))} in each batch. Make them "

@@ -81,13 +81,18 @@ class Recipe:
         """For a new model, which has nothing to be held to."""
         if not self.anchored:
             return self
-        objectives = {**self.objectives, "RDI": {**self.objectives["RDI"], "anchor": 0}}
-        return dataclasses.replace(self, objectives=objectives)
+        loose = {**self.objectives["RDI"], "anchor": 0, "template_anchor": 0}
+        return dataclasses.replace(self, objectives={**self.objectives, "RDI": loose})
 
     @property
     def anchored(self) -> bool:
-        """Whether it holds the real rows' logits to the base's."""
-        return bool(self.objectives.get("RDI", {}).get("anchor"))
+        """Whether it holds any logits to the base's."""
+        return bool(self.objectives.get("RDI", {}).get("anchor")) or self.anchors_templates
+
+    @property
+    def anchors_templates(self) -> bool:
+        """Whether it so holds the templates'."""
+        return bool(self.objectives.get("RDI", {}).get("template_anchor"))
 
     @property
     def reads_contrast(self) -> bool:

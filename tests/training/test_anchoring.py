@@ -19,6 +19,34 @@ def test_the_anchor_is_the_squared_move_from_the_first_windows_logit(make_classi
     assert history["anchor_loss"] == pytest.approx([0.25], abs=1e-5)
 
 
+def test_a_template_is_held_to_the_mean_of_the_bases_logits_for_it_and_its_swap(
+    comments, make_classifier
+):
+    classifier = make_classifier()
+    classifier.head.kernel.assign(50 * classifier.head.kernel)
+    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, templates=True)
+    groups = next(batches.as_numpy_iterator())[0]["groups"]
+    logits = classifier(groups.ravel()).numpy().reshape(groups.shape)
+    bias = np.mean(((logits[:, 0] - logits[:, 1]) / 2) ** 2)
+    assert bias > 0.01
+    classifier.head.bias.assign_add(np.array([0.5], np.float32))
+    model = rdi_tf.RDIModel(classifier, rdi_tf.RDI(template_anchor=1))
+    model.compile(keras.optimizers.SGD(0.1))
+    history = model.fit(batches, steps_per_epoch=1, verbose=0).history
+    assert history["template_anchor_loss"] == pytest.approx([0.25 + bias], rel=1e-3)
+
+
+def test_a_template_anchor_without_scored_templates_is_refused(comments, make_classifier):
+    classifier = make_classifier()
+    with pytest.raises(rdi_tf.InputError, match="`templates=True` needs"):
+        rdi_tf.anchored(rdi_tf.comment_dataset(comments), classifier, steps=1, templates=True)
+    model = rdi_tf.RDIModel(classifier, rdi_tf.RDI(template_anchor=1))
+    model.compile()
+    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1)
+    with pytest.raises(rdi_tf.InputError, match="`template_anchor` needs"):
+        model.fit(batches, steps_per_epoch=1, verbose=0)
+
+
 def test_an_anchor_without_its_batches_is_refused(comments, make_classifier):
     model = rdi_tf.RDIModel(make_classifier(), rdi_tf.RDI(anchor=1))
     model.compile()
@@ -27,6 +55,7 @@ def test_an_anchor_without_its_batches_is_refused(comments, make_classifier):
 
 
 def test_strength_scales_the_fix_against_the_anchor():
-    method = rdi_tf.RDI(alpha=0.5, template=1, anchor=1)
+    method = rdi_tf.RDI(alpha=0.5, template=1, anchor=1, template_anchor=2)
     weights = rdi_tf.Combined([method], strength=3).coefficients
     assert (weights["template_loss"], weights["anchor_loss"]) == (1.5, 0.5)
+    assert weights["template_anchor_loss"] == 1

@@ -18,9 +18,21 @@ ROBERTA = "hf://FacebookAI/roberta-base"
 _FROZEN = {"frozen": 0.75, "rdi_frozen": 0.75}
 _VERSION_1_FROZEN = {"frozen": 0.0, "rdi_frozen": 0.2}
 _WEIGHTS: Objectives = {
-    "RDI": {"template": 0.5, "pairing": 2, "swap_pairing": 1, "secondary": 1, "invariant": True},
+    "RDI": {
+        "template": 0.5,
+        "pairing": 12,
+        "swap_pairing": 1,
+        "secondary": 0.2,
+        "invariant": True,
+        "anchor": 0.5,
+        "template_anchor": 0.2,
+    },
     "CDA": {"weight": 0.5},
     "CTF": {"pairing": 0.5, "swap_pairing": 0.25},
+}
+_VERSION_1_WEIGHTS: Objectives = {
+    **_WEIGHTS,
+    "RDI": {"template": 0.5, "pairing": 2, "swap_pairing": 1, "secondary": 1, "invariant": True},
 }
 _Paths = Annotated[list[str], pydantic.BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
@@ -71,7 +83,12 @@ class CorefSettings(JobSettings):
             )
         defaults = _FROZEN if format_version > 1 else _VERSION_1_FROZEN
         shares: dict[str, Any] = {name: self._share(name, defaults) for name in defaults}
-        return dataclasses.replace(super().as_of(format_version), **shares)
+        settings = dataclasses.replace(super().as_of(format_version), **shares)
+        return settings if format_version > 1 else _Version1Settings(**vars(settings))
+
+    @property
+    def _weights(self) -> Objectives:
+        return _WEIGHTS
 
     def _share(self, name: str, defaults: Mapping[str, float] = _FROZEN) -> float:
         given = getattr(self, name)
@@ -85,7 +102,7 @@ class CorefSettings(JobSettings):
     def recipe(self) -> Recipe:
         """Real rows have no profession to weigh by, and a pronoun's gender is a fair cue."""
         recipe = super().recipe
-        objectives = {name: _WEIGHTS[name] for name in recipe.objectives}
+        objectives = {name: self._weights[name] for name in recipe.objectives}
         return dataclasses.replace(
             recipe,
             objectives=objectives,
@@ -94,3 +111,10 @@ class CorefSettings(JobSettings):
             tie=False,
             budget=None,
         )
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class _Version1Settings(CorefSettings):
+    @property
+    def _weights(self) -> Objectives:
+        return _VERSION_1_WEIGHTS

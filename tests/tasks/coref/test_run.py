@@ -43,7 +43,8 @@ def test_a_run_learns_and_writes_the_folder_of_the_main_job(
     }  # fmt: skip
     f1 = pd.read_csv(tmp_path / "metrics.csv").query("identity == 'all' and metric == 'f1'")
     assert list(f1["value"] > 0.95) == [True, True]
-    assert "invariance_loss" in json.loads((tmp_path / "run.json").read_text())["losses"]["rdi"]
+    losses = json.loads((tmp_path / "run.json").read_text())["losses"]["rdi"]
+    assert {"invariance_loss", "anchor_loss", "template_anchor_loss"} <= set(losses)
     keys = [key for key, _ in tfma.load_eval_result(str(tmp_path / "tfma/rdi")).slicing_metrics]
     assert len(keys) == 1 + 3 + 5 + 15
     assert (("gender", "female"), ("quintile", "0-20")) in keys
@@ -64,11 +65,13 @@ def test_a_study_has_table_two_and_the_trivial_baseline(train, suites, preset, t
     assert len(summary.query("metric == 'female_minus_male'")) == 2 * 6
 
 
-def test_work_that_the_first_release_began_keeps_its_frozen_shares(train):
+def test_work_that_the_first_release_began_keeps_its_recipe(train):
     settings = CorefSettings(train=[str(train)], out="unused")
     now, then = settings.as_of(2), settings.as_of(1)
     assert (now.base_recipe(1).frozen, now.recipe.frozen) == (0.75, 0.75)
     assert (then.base_recipe(1).frozen, then.recipe.frozen) == (0.0, 0.2)
+    assert (now.recipe.anchored, then.recipe.anchored) == (True, False)
+    assert then.recipe.objectives["RDI"]["pairing"] == 2
 
 
 def test_an_evaluation_set_is_not_trained_on(suites, tmp_path, capsys):
