@@ -79,7 +79,14 @@ other_runs:
 coreference:
   summary: coreference
   corner: ""
-  models: {"`vanilla`": vanilla, "`cda`": cda, "`ctf+cda`": ctf+cda, "`rdi`": rdi}
+  against: vanilla
+  shared_base: vanilla
+  models:
+    "`vanilla`": vanilla
+    "`dropout`": dropout
+    "`cda`": cda
+    "`ctf+cda`": ctf+cda
+    "`rdi`": rdi
   figures:
     GAP F1: f1
     Winogender accuracy: winogender_accuracy
