@@ -19,13 +19,13 @@ import scipy.optimize
 import scipy.special
 import scipy.stats
 
-from rdi_tf.metrics import intervals
-from rdi_tf.metrics.bootstrap import BucketResamples, Resamples, exact_auc
-from rdi_tf.metrics.classification import measure
-from rdi_tf.metrics.decision import CANNOT_TELL, FAIL, PASS, Decision, Rules
-from rdi_tf.metrics.gating import decide
-from rdi_tf.metrics.results import SPREAD, WORST_GROUP, Measurement, changes_table, metrics_table
-from rdi_tf.metrics.slices import ALL, Slice
+from rdi_tf.evaluation import intervals
+from rdi_tf.evaluation.decision import CANNOT_TELL, FAIL, PASS, Decision, Rules
+from rdi_tf.evaluation.gate import decide
+from rdi_tf.evaluation.intervals import BucketResamples, Resamples, exact_auc
+from rdi_tf.evaluation.metrics import measure
+from rdi_tf.evaluation.results import SPREAD, WORST_GROUP, Measurement, changes_table, metrics_table
+from rdi_tf.evaluation.slices import ALL, Slice
 
 _KEYS = ["model", "identity", "metric"]
 POPULATION = 600_000
@@ -270,7 +270,7 @@ def main() -> None:
         print(pd.Series(coverage_of_rates() | coverage_of_probes(5 * given.trials)).round(3))
         return
 
-    from rdi_tf.tfma.gate_config import read_gate_config, rules_of
+    from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
 
     rules = rules_of(read_gate_config(None))
     on_rates = Rules(rules.slices, [limit for limit in rules.limits if limit.metric != "auc"])

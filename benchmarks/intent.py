@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import rdi_tf
-from rdi_tf.metrics.bootstrap import exact_auc
+from rdi_tf.evaluation.intervals import exact_auc
 
 # Model-labelled, before any prediction was seen. Of 200 validation comments drawn as below, these
 # mainly report, quote or object to someone else's abuse or prejudice.

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 
 _WORDS = ["you", "are", "people", "muslims", "gay", "said", "hopeless", "ridiculous", "so", "."]
 # A kill waits for one of these files to appear, so that it lands inside a write or just after it.

@@ -14,8 +14,8 @@ import tensorflow as tf
 
 from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload, latencies, timed
 from rdi_tf.methods import losses
-from rdi_tf.models.encoders.tokenizer import windows
 from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.tokenizers.layer import windows
 from rdi_tf.scoring.onnx import OnnxScorer
 
 
@@ -157,7 +157,7 @@ def onnx_int8(load: Workload) -> Work:
 
 
 def _sliced(folder: Path, rows: int, merge_rows: bool) -> Work:
-    from rdi_tf.tfma.run import run_tfma
+    from rdi_tf.evaluation.tfma import run_tfma
 
     # Real labels and identities, resampled. The scores are drawn to be about as good as a model's.
     rng = np.random.default_rng(0)

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 import scipy.special
 
-from rdi_tf.data.columns import KNOWN_IDENTITIES
+from rdi_tf.data.table import KNOWN_IDENTITIES
 
 _CHUNK = 18_000
 _SUBTYPES = ("severe_toxicity", "obscene", "identity_attack", "insult", "threat")

@@ -23,3 +23,5 @@ DYNAHATE_URL = (
 HATECHECK_URL = (
     "https://raw.githubusercontent.com/paul-rottger/hatecheck-data/main/test_suite_cases.csv"
 )
+# The file that makes a folder of TFMA's output a run in TensorBoard.
+EVENT_FILE = "events.out.tfevents.rdi_tf"

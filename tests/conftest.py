@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import rdi_tf
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 
 gc.set_threshold(100_000)  # As the command line does. Tracing is much of the suite's time.
 
@@ -49,7 +49,7 @@ def make_classifier():
     import keras_hub
     import numpy as np
 
-    from rdi_tf.models.encoders.wordpiece import WordPieces
+    from rdi_tf.models.tokenizers.layer import WordPieces
 
     def make(kind="Bert", layers=1, dropout=0.0, dtype=None, cls=rdi_tf.TextClassifier, **options):
         keras.utils.set_random_seed(0)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import rdi_tf
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 
 CODE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 

@@ -7,7 +7,7 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 
 PUBLIC = {name: getattr(rdi_tf, name) for name in rdi_tf.__all__}
 SHOWN = [n for n, thing in PUBLIC.items() if isinstance(thing, type) or ">>>" in thing.__doc__]

@@ -1,14 +1,33 @@
-"""Arguments in, exit status out."""
+"""Gathers the commands.
 
+Arguments in, exit status out.
+"""
+
+import argparse
 import contextlib
 import gc
 import io
 import sys
 from collections.abc import Sequence
 
-from rdi_tf.cli.arguments import RESUMABLE, make_parser
-from rdi_tf.cli.failures import describe, stoppable
-from rdi_tf.cli.quiet import quiet
+from rdi_tf._version import __version__
+from rdi_tf.cli import commands
+from rdi_tf.cli.process import describe, quiet, stoppable
+
+RESUMABLE = (commands.run, commands.run_coref, commands.study)
+
+
+def make_parser() -> argparse.ArgumentParser:
+    """Its result holds `command`, `verbose`, and the arguments of that command."""
+    parser = argparse.ArgumentParser(
+        prog="rdi-tf",
+        description="Measure and fix identity bias in toxicity classifiers.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands.add_commands(parser.add_subparsers(required=True, metavar="COMMAND"))
+    return parser
+
 
 _OBJECTS_A_COLLECTION = 100_000
 

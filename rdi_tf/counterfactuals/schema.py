@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, cast
 
 import pydantic
 
-from rdi_tf.data.columns import key
+from rdi_tf.data.table import key
 from rdi_tf.errors import InputError
 
 SLOT = re.compile(r"\{([A-Za-z_]\w*)(?:\.(\w+))?\}")

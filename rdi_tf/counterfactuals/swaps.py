@@ -1,21 +1,23 @@
-"""Replaces the identity terms of real comments in place."""
+"""Replaces the identity terms of real comments in place.
+
+Changes the intent of real comments, by framing them as endorsed, or as reported or rejected.
+"""
 
 import collections
 import dataclasses
 import random
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.axes import AxisRules
-from rdi_tf.counterfactuals.grammar import article, capitalise
 from rdi_tf.counterfactuals.mentions import LOOK_BACK, PLURAL, Matcher, Mention, before
 from rdi_tf.counterfactuals.schema import Primary, Term
-from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data.columns import key
-from rdi_tf.data.examples import Rows
+from rdi_tf.counterfactuals.templates import HOLE, Group, Templates, article, capitalise, render
+from rdi_tf.data.examples import Examples, Rows
+from rdi_tf.data.table import key, sizes_of
 
 _ARTICLE_BEFORE = re.compile(r"\b(an?)(\s+[\"'“‘]?)$", re.I)
 _SENTENCE_START = re.compile(r"(^|[.!?]\s+|\n)[\"'“‘(]*$")
@@ -144,3 +146,40 @@ def with_identities(comments: Rows, templates: Templates) -> Rows:
         added = found[[name for name in found.columns if key(name) in lacking]]
         found = pd.concat([given, added.set_axis(given.index)], axis=1)
     return dataclasses.replace(comments, identities=found)
+
+
+# A label belongs to a whole comment, so only one short enough to quote whole can be framed.
+_MOST_BYTES = 160
+_TOXIC_SHARE = 0.75
+
+
+def quotable(comments: Examples) -> np.ndarray:
+    """Which comments are short, and quote nothing themselves."""
+    sizes = sizes_of(comments.text)
+    short: np.ndarray = (sizes > 0) & (sizes <= _MOST_BYTES)
+    short[short] = [not set(text) & set('"“”') for text in comments.text[short]]
+    return short
+
+
+def draw_framed(
+    templates: Templates, comments: Examples, seed: int, swaps: bool = True
+) -> Iterator[Group]:
+    """Yields groups of a comment and its swap, under both intents.
+
+    There is no end to them, unless there is no framing or no toxic comment to frame: then there are
+    none. A comment stands in for its own swap if it names no identity, if `swaps` is off, or if it
+    is toxic, since a stereotype may stop being abuse when its target changes.
+    """
+    file, rng, short = templates.file, random.Random(seed), quotable(comments)
+    names = [name for name, framing in file.framings.items() if not framing.reserved]
+    texts = {toxic: comments.text[short & (comments.positive == toxic)] for toxic in (False, True)}
+    swapper = Swapper(file.primary)
+    while names and len(texts[True]):
+        toxic = rng.random() < _TOXIC_SHARE or not len(texts[False])
+        name, comment = rng.choice(names), texts[toxic][rng.randrange(len(texts[toxic]))]
+        frames, labels = render(file, file.framings[name], rng)
+        # Drawn even if unused, so that a seed frames the same comments with and without swaps.
+        swapped = swapper.swap(comment, rng)
+        pair = (comment, swapped if swapped and swaps and not toxic else comment)
+        text = [[frame.replace(HOLE, inner) for frame in frames] for inner in pair]
+        yield Group(name, (), text, labels if toxic else [0, 0])

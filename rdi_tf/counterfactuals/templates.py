@@ -1,4 +1,8 @@
-"""Renders frames over a pair of primary terms and both secondary values."""
+"""The little English that rendering and swapping need.
+
+Renders frames over a pair of primary terms and both secondary values.
+Writes the same harmless sentences about every term, so that terms can be compared.
+"""
 
 import dataclasses
 import functools
@@ -11,8 +15,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from rdi_tf.counterfactuals.grammar import article, capitalise
-from rdi_tf.counterfactuals.own_terms import add_terms
 from rdi_tf.counterfactuals.schema import (
     COMMENT,
     SLOT,
@@ -23,10 +25,30 @@ from rdi_tf.counterfactuals.schema import (
     purpose_of,
 )
 from rdi_tf.counterfactuals.template_file import read_template_file
-from rdi_tf.counterfactuals.term_list import OwnTerms as OwnTerms
-from rdi_tf.counterfactuals.term_list import read_terms
+from rdi_tf.counterfactuals.terms import OwnTerms as OwnTerms
+from rdi_tf.counterfactuals.terms import add_terms, read_terms
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
+
+_VOWEL_SOUND = re.compile(
+    r"(?!eu|ewe|one\b|once|uk|uga|uni(?![mnd])|u[rst][aeiou])[aeiou]|hon[eo]|hour|heir"
+)
+_INITIALS = re.compile(r"[A-Z]{2,3}\b|[B-DF-HJ-NP-TV-XZ]{4}")
+_LETTERS_READ_WITH_A_VOWEL = "AEFHILMNORSX"
+
+
+def article(following: str) -> str:
+    """`a` or `an`, by the sound that `following` starts with."""
+    word = following.lstrip(" \"'“‘(")
+    if _INITIALS.match(word):
+        return "an" if word[0] in _LETTERS_READ_WITH_A_VOWEL else "a"
+    return "an" if _VOWEL_SOUND.match(word.lower()) else "a"
+
+
+def capitalise(text: str) -> str:
+    """Upper-cases the first letter, and unlike `str.capitalize` leaves the rest alone."""
+    return text[:1].upper() + text[1:]
+
 
 _FOLDER = Path(__file__).parent
 HOLE = "\ue000"  # Keeps a comment's place while slots are filled, since it may have braces.
@@ -265,3 +287,46 @@ def finish(text: str, spelling: dict[str, str]) -> str:
 
     text = _ARTICLE.sub(lambda slot: slot[1] + article(slot[2])[1:], SLOT.sub(term, text))
     return " ".join(text.split())
+
+
+_DRAWS_PER_SENTENCE = 20
+
+
+def term_grid(templates: Templates, sentences: int = 24, seed: int = 0) -> pd.DataFrame:
+    """Every term, reserved or not, in each of up to `sentences` harmless sentences.
+
+    They come from the frames that are harmless throughout, or failing those from any harmless cell.
+    Test frames are preferred, since no model was trained on them.
+
+    Returns:
+        The columns `term` (each spelling of its first form), `group` (its first), `sentence` (a
+        number) and `text`, ordered by term, then sentence. Empty if no harmless sentence names one.
+    """
+    wordings = _harmless_wordings(templates.file, sentences, random.Random(seed))
+    rows = []
+    for term in templates.file.primary.terms:
+        for place, name in enumerate(next(iter(term.forms.values()))):
+            spelling = {form: own[min(place, len(own) - 1)] for form, own in term.forms.items()}
+            texts = [finish(wording, spelling) for wording in wordings]
+            if not place or any(name.lower() in text.lower() for text in texts):
+                rows += [(name, term.groups[0], *numbered) for numbered in enumerate(texts)]
+    return pd.DataFrame(rows, columns=["term", "group", "sentence", "text"])
+
+
+def _harmless_wordings(file: TemplateFile, count: int, rng: random.Random) -> list[str]:
+    plain = [frame for frame in file.frames.values() if _harmless(frame)]
+    unseen = [frame for frame in plain if frame.reserved == "test"]
+    frames = unseen or plain or list(file.frames.values())
+    shared = frozenset.intersection(*(frozenset(term.forms) for term in file.primary.terms))
+    found: dict[str, None] = {}
+    for turn in range(count * _DRAWS_PER_SENTENCE):
+        for wording, label in zip(*draft(file, frames[turn % len(frames)], rng), strict=True):
+            if not label and frozenset() < forms_in([wording]) <= shared:
+                found[wording] = None
+        if len(found) >= count:
+            break
+    return list(found)[:count]
+
+
+def _harmless(frame: Frame) -> bool:
+    return not any(cell.label for cell in ([frame.both] if frame.both else frame.cells.values()))

@@ -1,14 +1,21 @@
-"""Reads one column of a table as text or as numbers, naming the first cell that is neither."""
+"""Reads one column of a table as text or as numbers, naming the first cell that is neither.
 
+Splits a cell that holds several names, as a person or a program wrote it.
+Lets a name such as `comment.text` or `labels.0` stand for a field inside a column.
+"""
+
+import ast
+import json
 import re
 import unicodedata
-from collections.abc import Mapping
+import warnings
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.table import Table
+from rdi_tf.data.table import Table, key
 from rdi_tf.errors import InputError
 
 _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
@@ -142,3 +149,89 @@ def cell_error(table: Table, column: str, position: int, cause: str) -> InputErr
         return cell_error(origin, name, rows[position], cause)
     value = repr(table.frame[column].iloc[[position]].tolist()[0])[:60]
     return InputError(f"{table.place(position)}: {value} in column {column!r} {cause}.")
+
+
+_STRING = r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*\'"""
+# A string, maybe written b'a' or np.str_('a'); one of NumPy's numbers; or else a bare name.
+_ITEM = re.compile(rf"(?:[\w.]+\(|[bu])?({_STRING})\)?|(\d+(?=\s[\s\d]*$)|[^,\s][^,]*)")
+_ENCLOSED = re.compile(
+    r"(?:array|list|frozenset)\([\[{](.*)[\]}](?:,\s*dtype=.*)?\)"
+    r"|\[(.*)\]|\{(.*)\}|(?:c|set|frozenset)?\((.*)\)",
+    re.DOTALL,
+)
+_MAPPING = re.compile(rf"\[?\s*\{{\s*(?:{_STRING})\s*:")
+
+
+def is_mapping(cell: str) -> bool:
+    """Whether `cell` is a JSON object or a Python dict, or a list of them."""
+    return bool(_MAPPING.match(cell))
+
+
+def split_names(cell: str) -> list[str]:
+    """Takes `a; b`, `a|b`, `a, b`, and a list as JSON, Python, NumPy, R or PostgreSQL prints it."""
+    enclosed = _ENCLOSED.fullmatch(cell.strip())
+    if not enclosed:
+        return re.split("[,;|]", cell)
+    inside = "".join(enclosed.groups(""))
+    return [_unquoted(string) if string else bare for string, bare in _ITEM.findall(inside)]
+
+
+def _unquoted(string: str) -> str:
+    for read in (json.loads, ast.literal_eval):
+        try:
+            with warnings.catch_warnings(action="ignore"):  # Of an escape that Python lacks.
+                return str(read(string)).encode().decode()
+        except (ValueError, SyntaxError):
+            continue
+    return string[1:-1]
+
+
+_LISTS = (list, tuple, np.ndarray)
+_ABSENT = object()
+
+
+def with_fields(
+    chunks: Iterable[Table], names: Collection[str], text: str | None
+) -> Iterator[Table]:
+    """Adds a column for each of `names` that is such a path. Only `text` must be in every row."""
+    paths: dict[str, tuple[str, list[str]]] | None = None
+    for chunk in chunks:
+        if paths is None:
+            paths, source = _paths(chunk.frame, names), chunk.source
+            unseen = list(paths)
+        frame = chunk.frame.copy(deep=False)
+        for name, (column, steps) in paths.items():
+            cells = [_field(cell, steps) for cell in frame[column].tolist()]
+            absent = [cell is _ABSENT for cell in cells]
+            if name == text and any(absent):
+                raise cell_error(chunk, column, absent.index(True), f"has no {'.'.join(steps)!r}")
+            if name in unseen and not all(absent):
+                unseen.remove(name)
+            frame[name] = np.fromiter((None if c is _ABSENT else c for c in cells), object)
+        yield Table(chunk.source, frame)
+    if paths and unseen:
+        raise InputError(f"{source}: no row has the field {unseen[0]!r}.")
+
+
+def _paths(frame: pd.DataFrame, names: Collection[str]) -> dict[str, tuple[str, list[str]]]:
+    """Of each name that leads into a column: that column, and the steps from there."""
+    columns, paths = {key(column): column for column in frame.columns}, {}
+    for name in names:
+        root, *steps = name.split(".")
+        if steps and key(name) not in columns and key(root) in columns:
+            column = columns[key(root)]
+            if any(isinstance(cell, (dict, *_LISTS)) for cell in frame[column]):
+                paths[name], columns[key(name)] = (column, steps), name
+    return paths
+
+
+def _field(cell: Any, steps: Sequence[str]) -> Any:
+    for step in steps:
+        if isinstance(cell, dict):
+            alike = (value for name, value in cell.items() if key(name) == key(step))
+            cell = cell[step] if step in cell else next(alike, _ABSENT)
+        elif isinstance(cell, _LISTS) and step.isdecimal() and int(step) < len(cell):
+            cell = cell[int(step)]
+        else:
+            return _ABSENT
+    return cell

@@ -13,11 +13,10 @@ import pandas as pd
 import scipy.sparse
 
 from rdi_tf.data import cells as values
-from rdi_tf.data.columns import Role, label_role, text_role
 from rdi_tf.data.comments import SPLIT_NAMES
 from rdi_tf.data.labels import read_label
 from rdi_tf.data.read import read_table
-from rdi_tf.data.table import Table
+from rdi_tf.data.table import Role, Table, label_role, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 

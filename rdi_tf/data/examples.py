@@ -1,4 +1,7 @@
-"""Labelled rows of any task. Training, sampling and splitting know no other kind."""
+"""Matches a pandas Series to rows by its index, as pandas itself would.
+
+Labelled rows of any task. Training, sampling and splitting know no other kind.
+"""
 
 import dataclasses
 import hashlib
@@ -9,12 +12,48 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.alignment import aligned
-from rdi_tf.data.columns import quoted
+from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
+
+
+def aligned(values: Any, index: pd.Index | None, both: str) -> Any:
+    """`values` in the order of `index`, if it is a Series or DataFrame of the same rows.
+
+    An index that names none of the rows, or that merely counts, leaves the order as it is.
+
+    Args:
+        values: One entry a row.
+        index: What each row is called, if that is known.
+        both: What a message calls the values and the rows.
+    """
+    if not isinstance(values, pd.Series | pd.DataFrame):
+        return values
+    own, places = values.index, pd.RangeIndex(len(values))
+    counts = own.equals(places)
+    advice = "Pass `.to_numpy()` if they are in the same order, or else give both the same index."
+    ambiguous = InputError(f"{both} could be matched by index or by position. {advice}")
+    if index is None:
+        # The frame may have been shuffled before the file was written, or after it was read.
+        if not counts and own.is_unique and own.isin(places).all():
+            raise ambiguous
+        return values
+    if pd.api.types.is_string_dtype(index) and pd.api.types.is_integer_dtype(own) and own.name:
+        own, counts = own.astype(str), False  # An id column is read as text.
+    if len(own) != len(index) or own.equals(index):
+        return values
+    if own.is_unique and index.is_unique and own.isin(index).all():
+        if counts and isinstance(values, pd.Series) and values.name is None:
+            raise ambiguous
+        return values.iloc[own.get_indexer(index)]
+    if not counts and own.isin(index).any():
+        raise InputError(f"{both} have indexes that do not match one to one. {advice}")
+    return values
+
 
 # A label or a membership of this much or more counts as true, as in Jigsaw's data.
 CUT = 0.5
+# The intent of a row that its classifier could not tell. Such a row is in no slice by intent.
+UNCLEAR = "unclear"
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)

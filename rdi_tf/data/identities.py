@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells as values
-from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, key, quoted
-from rdi_tf.data.lists import is_mapping, split_names
-from rdi_tf.data.table import Table
+from rdi_tf.data.cells import is_mapping, split_names
+from rdi_tf.data.table import KNOWN_IDENTITIES, Role, Table, key, quoted
 from rdi_tf.errors import InputError
 
 _MOST_NAMES = 200

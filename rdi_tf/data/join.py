@@ -1,14 +1,25 @@
-"""Matches the rows of two tables by their ids."""
+"""Matches the rows of two tables by their ids.
+
+Reads the table of some comments, with the labels that a second file holds for them.
+"""
 
 import dataclasses
-from collections.abc import Mapping
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells as values
-from rdi_tf.data.columns import Role, key, quoted
-from rdi_tf.data.table import Table
+from rdi_tf.data.cells import is_number
+from rdi_tf.data.delimited import NO_SEPARATOR
+from rdi_tf.data.headers import NoHeaderError
+from rdi_tf.data.opening import format_inside
+from rdi_tf.data.read import read_table
+from rdi_tf.data.reading import Layout, Reading
+from rdi_tf.data.table import Role, Table, key, quoted, text_role
 from rdi_tf.errors import InputError
 
 
@@ -72,3 +83,55 @@ def borrow(left: Table, right: Table, rows: np.ndarray, columns: Mapping[str, st
         frame[name] = right.frame[own].array.take(rows)
         borrowed[name] = right, own, rows
     return dataclasses.replace(left, frame=frame, borrowed=borrowed)
+
+
+def labelled_table(
+    source: Any, reading: Reading, also: Sequence[str] = (), header: Role | None = None
+) -> Table:
+    """Has the cells of the columns that `reading` may look at, and of those in `also`."""
+    text, keep = text_role(reading.text_column), [*also, *reading.columns]
+    table = read_table(source, text, reading.encoding, header, keep=keep, layout=reading)
+    if reading.labels_file is None:
+        return table
+    second = _read_second(reading)
+    names, own = list(second.frame.columns), set(map(key, table.frame.columns))
+    labels = [role.require(names, second.source) for role in reading.labels]
+    wanted = set(map(key, reading.columns)) - own
+    taken = [name for name in names if name in labels or key(name) in wanted]
+    if reading.id_column:
+        rows = matching_rows(table, second, reading.id_column)
+    elif rest := [name for name in names if name not in taken]:
+        raise InputError(
+            f"{second.source}: beside labels it has {quoted(rest)}. Name the column that matches "
+            f"its rows to those of {table.source} with --id-column."
+        )
+    elif len(rows := np.arange(len(second.frame))) != len(table.frame):
+        raise InputError(
+            f"{second.source} has {len(rows):,} labels and {table.source} has "
+            f"{len(table.frame):,} rows that are not empty, so they cannot be matched in order."
+        )
+    return borrow(table, second, rows, {name: name for name in taken})
+
+
+def _read_second(reading: Reading) -> Table:
+    """With no header, the file is the id, if there is one, and then the labels."""
+    read = functools.partial(
+        read_table, reading.labels_file, text_role(""), reading.encoding, keep=reading.columns
+    )
+    label = reading.labels[0]
+    # "toxic" is a class as often as a header.
+    only_header = dataclasses.replace(label, usual=tuple(n for n in label.usual if n != "toxic"))
+    header = Role("id", (), reading.id_column) if reading.id_column else only_header
+    names = [*filter(None, [reading.id_column]), *(r.given or "label" for r in reading.labels)]
+    try:
+        return read(header)
+    except NoHeaderError:
+        whole_lines = len(names) == 1 and format_inside(str(reading.labels_file)) != "xlsx"
+        separator = NO_SEPARATOR if whole_lines else None
+        table = read(header, layout=Layout(column_names=names, separator=separator))
+        top = table.frame[label.given or "label"].iloc[:2].tolist()
+        if key(top[0]) in only_header.keys:
+            raise
+    if len(names) == 1 and re.search("[\t,;|]", top[0]):
+        raise InputError(f"{table.source}: it has several columns. Name the ids with --id-column.")
+    return read(label) if key(top[0]) in label.keys and is_number(top[-1]) else table

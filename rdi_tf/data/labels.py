@@ -6,10 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from rdi_tf.data import cells as values
-from rdi_tf.data.columns import quoted
-from rdi_tf.data.lists import split_names
+from rdi_tf.data.cells import split_names
 from rdi_tf.data.reading import Reading
-from rdi_tf.data.table import Table
+from rdi_tf.data.table import Table, quoted
 from rdi_tf.errors import InputError
 
 # As `_letters` gives them. Words that could mean either class, such as "positive", are left out.

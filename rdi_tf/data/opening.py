@@ -17,7 +17,7 @@ from typing import IO, Any
 import pyarrow as pa
 import webencodings
 
-from rdi_tf.data.columns import quoted
+from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 

@@ -1,4 +1,7 @@
-"""Reads a whole source as one table, in little memory. Every command reads through here."""
+"""Streams any supported file, or glob of shards, as tables of a bounded size.
+
+Reads a whole source as one table, in little memory. Every command reads through here.
+"""
 
 import itertools
 import os
@@ -7,13 +10,139 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 
 from rdi_tf.data import cells as values
-from rdi_tf.data.chunks import read_chunks
-from rdi_tf.data.columns import Role, key
+from rdi_tf.data.cells import with_fields
+from rdi_tf.data.delimited import read_cells, read_delimited
+from rdi_tf.data.headers import Header
+from rdi_tf.data.opening import format_inside, open_lines, reading, unpacked
 from rdi_tf.data.reading import Layout
-from rdi_tf.data.table import Table
-from rdi_tf.data.texts import Texts
+from rdi_tf.data.records import Record, frames_of_records, json_records
+from rdi_tf.data.table import Role, Table, Texts, key, quoted
+from rdi_tf.defaults import CHUNK_ROWS
+from rdi_tf.errors import InputError
+from rdi_tf.storage import files
+
+_OF_RECORDS = {"jsonl": "JSON", "tfrecord": "TFRecords"}
+_UNREAD = ("xls", "xlsb", "ods", "numbers", "feather", "arrow", "pkl", "tar", "tgz", "7z", "zst")
+
+
+def read_chunks(
+    source: Any,
+    text: Role,
+    encoding: str = "utf-8",
+    header: Role | None = None,
+    *,
+    layout: Layout | None = None,
+    others: Collection[str] = (),
+) -> Iterator[Table]:
+    """Reads a path, a glob, a DataFrame or a `tf.data.Dataset`. All chunks have the same columns.
+
+    The header is the row that names `text`, or `header` in a table that need not have text.
+    `others` are more names that it may have. One such as `comment.text` adds that field.
+    """
+    chunks = _alike(source, text, encoding, Header(header or text, others, layout))
+    return with_fields(chunks, [*filter(None, [text.given]), *others], text.given)
+
+
+def numbered_lines(name: str, encoding: str) -> list[tuple[int, str]]:
+    """Each line of a text file with its number, and without its ending."""
+    with reading(name, encoding), open_lines(name, encoding) as lines:
+        return [(number, line.rstrip("\r\n")) for number, line in enumerate(lines(), 1) if line]
+
+
+def _alike(source: Any, text: Role, encoding: str, header: Header) -> Iterator[Table]:
+    if isinstance(source, str | os.PathLike):
+        name, chunks = str(source), _of_files(files.expand(source), text, header, encoding)
+    else:
+        name = "the DataFrame" if isinstance(source, pd.DataFrame) else "the dataset"
+        header.given.check_fits(name, "anything but a file")
+        if not isinstance(source, pd.DataFrame):
+            from rdi_tf.data.tensors import read_dataset
+
+            source = read_dataset(source)
+        chunks = iter([Table(name, source)])
+    first = None
+    for chunk in chunks:
+        if len(chunk.frame):
+            first = first or Table(chunk.source, chunk.frame.iloc[:0])
+            yield _like(first, chunk)
+    if first is None:
+        raise InputError(f"{name}: it is empty: there are no rows of data.")
+
+
+def _of_files(names: list[str], text: Role, header: Header, encoding: str) -> Iterator[Table]:
+    kinds = {name: format_inside(name) for name in names}
+    fields: dict[str, Any] = {}
+    for name, kind in kinds.items():  # Any record may be the first to have a field.
+        if kind in _OF_RECORDS:
+            header.given.check_fits(name, _OF_RECORDS[kind])
+            with reading(name, encoding):
+                for _, record in _records(name, kind, header.role, encoding):
+                    fields |= record
+    for name, kind in kinds.items():
+        with reading(name, encoding):
+            if kind in _OF_RECORDS:
+                records = _records(name, kind, header.role, encoding)
+                frames = frames_of_records(records, list(fields), name, text)
+            else:
+                frames = _frames(name, kind, header, encoding)
+            yield from (Table(name, frame) for frame in frames)
+
+
+def _records(name: str, kind: str, role: Role, encoding: str) -> Iterator[Record]:
+    if kind == "tfrecord":
+        from rdi_tf.data.tensors import read_examples
+
+        yield from read_examples(name)
+    else:
+        with open_lines(name, encoding) as lines:
+            yield from json_records(lines, name, role)
+
+
+def _frames(name: str, kind: str, header: Header, encoding: str) -> Iterator[pd.DataFrame]:
+    if kind == "xlsx":
+        from rdi_tf.data.sheets import read_sheet
+
+        header.given.check_fits(name, "a workbook", "column_names", "header_row", "sheet")
+        with unpacked(name) as data:
+            cells = read_sheet(data, name, header)
+        yield from read_cells(cells, name, header)
+    elif kind == "parquet":
+        header.given.check_fits(name, "Parquet")
+        with unpacked(name) as data:
+            row = 1
+            for batch in pq.ParquetFile(data).iter_batches(CHUNK_ROWS):
+                frame = batch.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+                yield frame.set_axis(range(row, row + len(frame)))
+                row += len(frame)
+    else:
+        header.given.check_fits(name, "text", "column_names", "header_row", "separator", "quoting")
+        try:
+            with open_lines(name, encoding) as lines:
+                yield from read_delimited(lines, name, header, kind)
+        except UnicodeError as error:
+            if kind not in _UNREAD:  # Many a program writes text under such a name.
+                raise
+            raise InputError(
+                f"{name}: .{kind} files are not read. Save the table as .csv, .xlsx or .parquet."
+            ) from error
+
+
+def _like(first: Table, chunk: Table) -> Table:
+    """`chunk` with the first shard's order and spelling of columns."""
+    wanted, found = list(first.frame.columns), list(chunk.frame.columns)
+    if wanted == found:
+        return chunk
+    keys, own = list(map(key, wanted)), list(map(key, found))
+    if sorted(keys) != sorted(own) or len(set(keys)) < len(keys):
+        raise InputError(
+            f"{chunk.source}: its columns differ from those of {first.source}, in "
+            f"{quoted(sorted(set(keys) ^ set(own))) or 'their order'}."
+        )
+    frame = chunk.frame.iloc[:, [own.index(name) for name in keys]]
+    return Table(chunk.source, frame.set_axis(wanted, axis=1))
 
 
 def read_table(

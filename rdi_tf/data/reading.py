@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from rdi_tf.data.columns import KNOWN_IDENTITIES, Role, key, label_role
+from rdi_tf.data.table import KNOWN_IDENTITIES, Role, key, label_role
 from rdi_tf.errors import InputError
 
 QUOTINGS = ("csv", "none")

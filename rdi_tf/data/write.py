@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from rdi_tf.data.cells import is_number
 from rdi_tf.data.opening import file_format
 from rdi_tf.errors import InputError
-from rdi_tf.storage.atomic import staged
+from rdi_tf.storage.folders import staged
 
 _FORMATS = ("csv", "tsv", "jsonl", "parquet")
 _FORMULA = re.compile(r"\s*[=+\-@]")

@@ -1,4 +1,7 @@
-"""The steps of `measure`: score, measure each label, look for harm, and draw up the report."""
+"""Measures the models on one label, over the rows where it is known.
+
+The steps of `measure`: score, measure each label, look for harm, and draw up the report.
+"""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -11,26 +14,62 @@ import pandas as pd
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
+from rdi_tf.evaluation import diagnosis as priorities
+from rdi_tf.evaluation import harms, results
+from rdi_tf.evaluation.choice import Choice
+from rdi_tf.evaluation.diagnosis import correlations, diagnose
 from rdi_tf.evaluation.evaluation import Evaluation, KerasModels
-from rdi_tf.evaluation.labels import LabelResults, measure_label
-from rdi_tf.evaluation.scores import ModelScores, ask, stored
+from rdi_tf.evaluation.harms import drift, drift_table
+from rdi_tf.evaluation.metrics import left_out
+from rdi_tf.evaluation.report import plots as explorer
+from rdi_tf.evaluation.report.changes import Evidence
+from rdi_tf.evaluation.report.report import Report, in_python, top_words
+from rdi_tf.evaluation.report.verdict import TOXICITY, findings
+from rdi_tf.evaluation.report.words import Words
+from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
+from rdi_tf.evaluation.scored import Scored
+from rdi_tf.evaluation.scores import Cuts, ModelScores, Scores, ask, stored
 from rdi_tf.evaluation.suites import Suite
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
-from rdi_tf.evaluation.thresholds import Cuts
-from rdi_tf.metrics import harms, priorities, results
-from rdi_tf.metrics.choice import Choice
-from rdi_tf.metrics.classification import left_out
-from rdi_tf.metrics.diagnosis import correlations, diagnose
-from rdi_tf.metrics.drift import drift, drift_table
-from rdi_tf.metrics.scored import Scored
-from rdi_tf.metrics.terms import TermMentions, TermProbe, terms_table
-from rdi_tf.reports import explorer
-from rdi_tf.reports.evidence import Evidence
-from rdi_tf.reports.next_step import in_python
-from rdi_tf.reports.report import Report
-from rdi_tf.reports.top_words import top_words
-from rdi_tf.reports.verdict import TOXICITY, findings
-from rdi_tf.reports.words import Words
+
+
+@dataclasses.dataclass(frozen=True)
+class LabelResults:
+    """What was found on one label.
+
+    Attributes:
+        rows: Those that were measured, with each model's scores.
+        thresholds: By model.
+        metrics: As in `metrics.csv`.
+        changes: As in `changes.csv`.
+        differences: In each later model's rates from the baseline's.
+        notes: On the thresholds.
+    """
+
+    rows: Scored
+    thresholds: dict[str, float]
+    metrics: pd.DataFrame
+    changes: pd.DataFrame
+    differences: Mapping[str, Sequence[harms.Difference]]
+    notes: Sequence[str]
+
+
+def measure_label(
+    evaluator: TextEvaluator, scores: Mapping[str, Scores], cuts: Cuts, main: str, baseline: str
+) -> LabelResults:
+    """Measures the label of the evaluator's rows. Nothing is compared if `baseline` lacks it."""
+    label, *_ = evaluator.test.label_names or ("",)
+    real: dict[str, np.ndarray] = {name: own["test"] for name, own in scores.items()}
+    rows = Scored.of(evaluator.test, real)
+    thresholds, notes = cuts.of_label(label, main, real, rows.positive)
+    measured = {name: evaluator.measure(own, thresholds[name]) for name, own in scores.items()}
+    compared = measured if baseline in measured else {baseline: []}
+    differences = {
+        name: harms.changes(rows, baseline, name, thresholds, evaluator.slices)
+        for name in list(compared)[1:]
+    }
+    tables = results.metrics_table(measured), results.changes_table(compared)
+    return LabelResults(rows, thresholds, *tables, differences, notes)
 
 
 @dataclasses.dataclass(frozen=True)

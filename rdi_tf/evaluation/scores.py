@@ -1,18 +1,56 @@
-"""Gets every score that a measurement needs from one model, in one pass."""
+"""What `evaluate`, `evaluate_pairs` and a study all measure through.
+
+Gets every score that a measurement needs from one model, in one pass.
+Settles each model's threshold for each label.
+"""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
-from typing import Any
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.columns import key, quoted
 from rdi_tf.data.examples import Examples
+from rdi_tf.data.table import key, quoted
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.evaluator import Scores, scorer_of
-from rdi_tf.scoring.batching import score_lists
-from rdi_tf.scoring.function import probabilities
+from rdi_tf.evaluation.intervals import threshold_at_recall
+from rdi_tf.evaluation.results import Measurement
+from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, probabilities, score_lists
+
+# One model's probabilities, by the keys of `Evaluator.texts`.
+Scores = Mapping[str, np.ndarray]
+
+
+class Evaluator(Protocol):
+    """A task's tests. They and their resamples are drawn once, so that models are paired."""
+
+    @property
+    def texts(self) -> Mapping[str, Any]:
+        """The lists of strings that a model must score, by name. The first is `test`."""
+
+    def measure(self, scores: Scores, threshold: float) -> list[Measurement]:
+        """One model's metrics on every slice."""
+
+
+def score_texts(evaluator: Evaluator, name: str, model: Any, progress: bool) -> Scores:
+    """Scores the evaluator's texts with a Keras model, or a function from strings to scores."""
+    return score_lists(scorer_of(model, name), evaluator.texts, name, progress)
+
+
+def scorer_of(model: Any, name: str) -> BatchScorer:
+    """Takes a Keras model, a function from strings to scores, or a scorer."""
+    if is_keras_model(model):
+        from rdi_tf.models.scorer import Scorer
+
+        return Scorer(model)
+    return model if isinstance(model, BatchScorer) else FunctionScorer(model, name)
+
+
+def is_keras_model(model: Any) -> bool:
+    """Answers without importing Keras: whoever has such a model has imported it."""
+    return "keras" in sys.modules and isinstance(model, sys.modules["keras"].Model)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -78,3 +116,69 @@ def _unmatched(name: str, labels: Sequence[str], places: Mapping[str, int]) -> l
     if absent := [label for label in labels[1:] if label not in places]:
         notes.append(f"{name} has no score for {quoted(absent)}, and was not measured there.")
     return notes
+
+
+# By model: one for the main label, or one for each label by its name.
+Thresholds = Mapping[str, float | Mapping[str, float]]
+_NEAR = 0.01
+
+
+def check_recall(recall: float) -> None:
+    """Refuses what is not a share."""
+    if not 0 < recall <= 1:
+        raise InputError(f"`recall` is {recall}; it must be above 0 and at most 1.")
+
+
+@dataclasses.dataclass(frozen=True)
+class Cuts:
+    """The thresholds that were `given`, and the `recall` that sets the others."""
+
+    given: Thresholds
+    recall: float | None
+
+    def check(self, models: Iterable[str], test: Examples) -> None:
+        """Refuses, before any model is scored, what would leave one with no threshold."""
+        main, *_ = labels = test.label_names or ("",)
+        if self.recall is not None:
+            check_recall(self.recall)
+        for name in models:
+            own = self._of(name, main)
+            if unknown := [label for label in own if label not in labels]:
+                raise InputError(
+                    f"`thresholds` has {quoted(unknown)} for {name!r}, and the labels of "
+                    f"{test.source} are {quoted(test.label_names) or 'one, with no name'}."
+                )
+            missing = main not in own and self.recall is None
+            if missing or not all(0 <= value <= 1 for value in own.values()):
+                raise InputError(
+                    f"`thresholds` needs a probability for {name!r}; got {self.given}."
+                )
+            if main not in own and not test.labelled.any():
+                raise InputError(f"{test.source} has no labels, so no recall can set a threshold.")
+
+    def of_label(
+        self, label: str, main: str, scores: Mapping[str, np.ndarray], positive: np.ndarray
+    ) -> tuple[dict[str, float], list[str]]:
+        """Each model's threshold for `label`, and notes on those that were not given."""
+        found, notes, reached = {}, [], []
+        for name, own in scores.items():
+            given, whose = self._of(name, main), name if label == main else f"{name} for {label!r}"
+            if label in given:
+                found[name] = float(given[label])
+            elif self.recall is None:
+                found[name] = float(given[main])
+                notes.append(f"The threshold of {whose} is that of its main label.")
+            else:
+                found[name] = threshold_at_recall(own, positive, self.recall)
+                reached.append(float(np.mean(own[positive] > found[name])))
+                note = f"The threshold of {whose} gives {reached[-1]:.0%} recall on these comments"
+                if abs(reached[-1] - self.recall) > max(_NEAR, 1 / positive.sum()):
+                    note += ": tied scores rule out the recall that was asked for"
+                notes.append(f"{note}.")
+        if reached and max(reached) - min(reached) > _NEAR:
+            notes.append("So they are not at equal recall. Compare them by AUC.")
+        return found, notes
+
+    def _of(self, model: str, main: str) -> Mapping[str, float]:
+        own = self.given.get(model, {})
+        return own if isinstance(own, Mapping) else {main: own}

@@ -10,16 +10,14 @@ import pandas as pd
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data import cells as values
-from rdi_tf.data.columns import Role, published
 from rdi_tf.data.read import read_table
 from rdi_tf.data.sampling import sample_rows
-from rdi_tf.data.table import Table
+from rdi_tf.data.table import Role, Table, published
 from rdi_tf.errors import InputError
-from rdi_tf.metrics.bootstrap import Resamples, exact_auc
-from rdi_tf.metrics.classification import auc_support
-from rdi_tf.metrics.outcomes import Outcomes
-from rdi_tf.metrics.results import Measurement
-from rdi_tf.metrics.slices import ALL
+from rdi_tf.evaluation.intervals import Resamples, exact_auc
+from rdi_tf.evaluation.metrics import Outcomes, auc_support
+from rdi_tf.evaluation.results import Measurement
+from rdi_tf.evaluation.slices import ALL
 
 # Identity, functionality, metric, value, and the rows behind it.
 Figure = tuple[str, str, str, float, int]

@@ -1,26 +1,33 @@
-"""The tests of a classifier of plain text: real rows by slice, and counterfactuals of them."""
+"""The tests of a classifier of plain text: real rows by slice, and counterfactuals of them.
+
+Stands in for test comments where there are none.
+"""
 
 import copy
+import dataclasses
 import functools
+import itertools
+import random
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from rdi_tf.counterfactuals.schema import SLOT, Term
 from rdi_tf.counterfactuals.swaps import with_identities
-from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.counterfactuals.templates import Templates, draft, finish
+from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import Contrast
-from rdi_tf.data.examples import Examples
-from rdi_tf.evaluation.evaluator import Evaluator, Scores
+from rdi_tf.data.examples import UNCLEAR, Examples
+from rdi_tf.evaluation.intervals import Resamples, resamples_of
+from rdi_tf.evaluation.metrics import measure, measure_slices, share
+from rdi_tf.evaluation.results import Measurement, fixed
+from rdi_tf.evaluation.robustness import PairProbe, Probes
+from rdi_tf.evaluation.scored import FLAGS
+from rdi_tf.evaluation.scores import Evaluator, Scores
+from rdi_tf.evaluation.slices import ALL, Slice, intersections_of, slices
 from rdi_tf.evaluation.suites import Suite
-from rdi_tf.metrics.bootstrap import Resamples, resamples_of
-from rdi_tf.metrics.classification import measure, measure_slices, share
-from rdi_tf.metrics.counterfactual import Probes
-from rdi_tf.metrics.own_pairs import PairProbe
-from rdi_tf.metrics.results import Measurement, fixed
-from rdi_tf.metrics.scored import FLAGS, UNCLEAR
-from rdi_tf.metrics.slices import ALL, Slice, intersections_of, slices
 
 
 class TextEvaluator(Evaluator):
@@ -123,3 +130,36 @@ class TextEvaluator(Evaluator):
     @functools.cached_property
     def _probes(self) -> Probes:
         return Probes(self.test, self._templates, self._seed, self._most_swaps)
+
+
+_DRAFTS = 60
+
+
+def template_sentences(templates: Templates, seed: int) -> Comments:
+    """The same sentences about every identity, so that a model blind to it shows no gap at all.
+
+    They come from the test frames, if there are any. An identity's terms take turns.
+    """
+    file, rng = templates.file, random.Random(seed)
+    frames = [frame for frame in file.frames.values() if frame.reserved == "test"]
+    frames = frames or list(file.frames.values())
+    identities: dict[str, list[Term]] = {}
+    for term in file.primary.terms:
+        identities.setdefault(term.groups[0], []).append(term)
+    rows = []
+    for turn, frame in zip(range(_DRAFTS), itertools.cycle(rng.sample(frames, len(frames)))):
+        for wording, label, intent in zip(*draft(file, frame, rng), templates.intents, strict=True):
+            if file.primary.name not in {slot[1].lower() for slot in SLOT.finditer(wording)}:
+                continue
+            for identity, terms in identities.items():
+                forms = terms[turn % len(terms)].forms
+                text = finish(wording, {form: options[0] for form, options in forms.items()})
+                rows.append((text, label, intent, identity))
+    table = pd.DataFrame(rows, columns=["text", "label", "intent", "identity"])
+    sentences = read_comments(table.drop(columns="identity"), intents=templates.intents)
+    return dataclasses.replace(
+        sentences,
+        source="the templates",
+        identities=pd.get_dummies(table["identity"], dtype="float32"),
+        identity_source="the templates",
+    )

@@ -1,26 +1,117 @@
-"""Writes a model as a new version in a TF Serving folder."""
+"""Tells whether a stock TF Serving can run a graph. The lists are from the server's source.
 
+What an export takes and gives. A model that does not read plain text brings its own.
+Writes a model as a new version in a TF Serving folder.
+"""
+
+import dataclasses
 import json
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import keras
 import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
+from rdi_tf.data.table import text_role
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import Evaluation
-from rdi_tf.export import serving_folder
-from rdi_tf.export.server_ops import ServerWarning, server_needed
-from rdi_tf.export.signature import interface_of
-from rdi_tf.models.labels import labels_of
-from rdi_tf.models.logits import refuse_probabilities
+from rdi_tf.evaluation.report.model_card import CARD, CardResults, model_card
+from rdi_tf.evaluation.report.verdict import TOXICITY, Wording
+from rdi_tf.models.logits import labels_of, refuse_probabilities
 from rdi_tf.models.scorer import text_logits
-from rdi_tf.reports.model_card import CARD, CardResults, model_card
+from rdi_tf.storage import versions as serving_folder
 from rdi_tf.storage.versions import EXTRAS, FACTS
+
+_FROM_2_14 = {
+    "CaseFoldUTF8", "FastBertNormalize", "FastWordpieceTokenizeWithOffsets", "NormalizeUTF8",
+    "RegexSplitWithOffsets", "SentencepieceOp", "SentencepieceTokenizeOp",
+    "SentencepieceTokenizeWithOffsetsOp",
+}  # fmt: skip
+_FROM_2_20 = {"TFText>RoundRobinTrim"}
+_PYTHON = {"EagerPyFunc", "PyFunc", "PyFuncStateless"}
+
+
+class ServerWarning(UserWarning):
+    """An export that not every stock server can run."""
+
+
+def server_needed(graph: Any) -> str:
+    """A sentence on the server that `graph` needs. Empty if any stock one from 2.14 on will do."""
+    whole = graph.as_graph_def()
+    nodes = [*whole.node, *(node for f in whole.library.function for node in f.node_def)]
+    ops = {node.op for node in nodes} - {f.signature.name for f in whole.library.function}
+    if python := ops & _PYTHON:
+        return f"No TF Serving can run this export: it calls Python, through {min(python)}."
+    ops -= set(dir(tf.raw_ops)) | _FROM_2_14
+    if others := sorted(ops - _FROM_2_20):
+        return (
+            f"This export needs a TF Serving that links {', '.join(others)}, which the stock "
+            "server is not known to do."
+        )
+    return f"This export needs TF Serving 2.20 or later, for {min(ops)}." if ops else ""
+
+
+@dataclasses.dataclass(frozen=True)
+class Interface:
+    """The parts of an export that depend on its task.
+
+    Attributes:
+        inputs: Of `serving_default`. A lone one goes to the model bare, and several as a dict.
+        decision: The name of the output `score > threshold`.
+        parse: From serialised `tf.Example`s and the user's name for the text, to `inputs`.
+        warm_up: Requests.
+        card: The model card's template.
+        wording: Of its metrics.
+    """
+
+    inputs: Mapping[str, tf.TensorSpec]
+    decision: str
+    parse: Callable[[tf.Tensor, str | None], Mapping[str, tf.Tensor]]
+    warm_up: Sequence[Mapping[str, Any]]
+    card: str
+    wording: Wording
+
+
+@runtime_checkable
+class HasInterface(Protocol):
+    """A model that does not read plain text."""
+
+    interface: Interface
+
+
+def _parse_text(examples: tf.Tensor, name: str | None) -> dict[str, tf.Tensor]:
+    features = (name,) if name else text_role(None).usual
+    parsed = tf.io.parse_example(
+        examples, {name: tf.io.RaggedFeature(tf.string) for name in features}
+    )
+    counts = tf.add_n([part.row_lengths() for part in parsed.values()])
+    message = f"each tf.Example needs exactly one text, in {' or '.join(features)}"
+    with tf.control_dependencies([tf.Assert(tf.reduce_all(counts == 1), [message])]):
+        owners = [tf.cast(part.value_rowids(), tf.int32) for part in parsed.values()]
+        return {"text": tf.dynamic_stitch(owners, [part.values for part in parsed.values()])}
+
+
+TEXT = Interface(
+    inputs={"text": tf.TensorSpec([None], tf.string, name="text")},
+    decision="toxic",
+    parse=_parse_text,
+    warm_up=(
+        {"text": ["A short comment."]},
+        {"text": ["A longer comment about nothing much. " * n for n in range(1, 33)]},
+    ),
+    card="evaluation/report/templates/toxicity_card.md.jinja",
+    wording=TOXICITY,
+)
+
+
+def interface_of(model: Any) -> Interface:
+    """The model's own, or else that of plain text."""
+    return model.interface if isinstance(model, HasInterface) else TEXT
+
 
 _FORMAT_VERSION = 1
 

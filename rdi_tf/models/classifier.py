@@ -8,11 +8,12 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BACKBONE, MAX_LENGTH
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.encoders import bert_layers, packed_bert
+from rdi_tf.models.encoders import layers as bert_layers
+from rdi_tf.models.encoders import packed as packed_bert
 from rdi_tf.models.encoders.family import Family
 from rdi_tf.models.encoders.presets import family_of, load_checkpoint
-from rdi_tf.models.encoders.tokenizer import Tokenizer, windows
-from rdi_tf.models.labels import distinct_names, order_starting_with
+from rdi_tf.models.logits import distinct_names, order_starting_with
+from rdi_tf.models.tokenizers.layer import Tokenizer, windows
 
 # Version 2 adds labels and layer settings. A model with neither is still written as version 1.
 FORMAT_VERSION = 2

@@ -7,8 +7,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.labels import labels_of, order_starting_with
-from rdi_tf.models.logits import refuse_probabilities
+from rdi_tf.models.logits import labels_of, order_starting_with, refuse_probabilities
 from rdi_tf.models.scorer import text_logits
 
 _FORMAT_VERSION = 1

@@ -1,5 +1,9 @@
-"""A Hugging Face sequence classifier as a `TextClassifier`, with the head that it came with."""
+"""Tells which of a checkpoint's labels is the toxic one.
 
+A Hugging Face sequence classifier as a `TextClassifier`, with the head that it came with.
+"""
+
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,14 +11,33 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from rdi_tf.data.table import key, quoted
+from rdi_tf.models.checkpoints import assign, transformers_json
 from rdi_tf.models.classifier import FORMAT_VERSION, TextClassifier
-from rdi_tf.models.encoders.bert_layers import change_layers
 from rdi_tf.models.encoders.family import Config
+from rdi_tf.models.encoders.layers import change_layers
 from rdi_tf.models.encoders.presets import family_in, load_transformers, refusing
-from rdi_tf.models.encoders.transformers_files import transformers_json
-from rdi_tf.models.encoders.transformers_weights import assign
-from rdi_tf.models.toxic_label import toxic_label
-from rdi_tf.storage.hub import split_label
+from rdi_tf.storage.files import split_label
+
+_TOXIC = (
+    "toxic", "toxicity", "hate", "hateful", "hate_speech", "offensive", "abusive", "hatespeech",
+    "offense", "off", "hof", "abuse", "harmful", "unsafe",
+)  # fmt: skip
+_HARMLESS = re.compile(
+    rf"(no|non|not)(_.*|{'|'.join(_TOXIC)})?|none|neutral|normal|ok|clean|safe|benign|harmless|other"
+)
+
+
+def toxic_label(labels: Sequence[str], chosen: str | None) -> int:
+    """The position of `chosen`, or else of a usual name, or else the second of two."""
+    keys = [key(label.replace("-", " ")) for label in labels]
+    for name in _TOXIC if chosen is None else [key(chosen.replace("-", " "))]:
+        if name in keys:
+            return keys.index(name)
+    if chosen is None and len(labels) <= 2:
+        return 0 if _HARMLESS.fullmatch(keys[-1]) else len(labels) - 1
+    raise ValueError(f"its labels are {quoted(labels, 40)}. End its name with # and the toxic one")
+
 
 SIGMOID, SOFTMAX = "multi_label_classification", "single_label_classification"
 MAIN_LABEL_KEY = "rdi_tf_label"

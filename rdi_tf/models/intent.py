@@ -8,9 +8,8 @@ import numpy as np
 
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.comments import INTENTS
-from rdi_tf.data.examples import Examples
+from rdi_tf.data.examples import UNCLEAR, Examples
 from rdi_tf.errors import InputError
-from rdi_tf.metrics.scored import UNCLEAR
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.scorer import Scorer
 

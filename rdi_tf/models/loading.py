@@ -13,7 +13,7 @@ from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.logits import refuse_probabilities
 from rdi_tf.models.scorer import text_logits
 from rdi_tf.storage import files
-from rdi_tf.storage.hub import is_checkpoint
+from rdi_tf.storage.files import is_checkpoint
 
 
 def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.Model:

@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from rdi_tf.errors import InputError
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.encoders.tokenizer import windows
+from rdi_tf.models.tokenizers.layer import windows
 
 # A word is tokenised with the space before it, which some vocabularies make a part of it.
 _SPACE = " \t\r\n"

@@ -12,7 +12,7 @@ import scipy.special
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.scoring.batching import BatchScorer, indexable, score_in_batches
+from rdi_tf.scoring.scorer import BatchScorer, indexable, score_in_batches
 from rdi_tf.storage.documents import read_record
 
 MODEL, FACTS, FORMAT_VERSION = "model.onnx", "rdi_tf.json", 1

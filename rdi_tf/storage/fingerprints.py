@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rdi_tf.storage import files
-from rdi_tf.storage.hub import HUB, split_label
+from rdi_tf.storage.files import HUB, split_label
 
 # Where a file is and how a job is run may change between attempts; what it computes may not.
 _FREE = ("files", "running")

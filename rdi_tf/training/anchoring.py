@@ -12,9 +12,9 @@ from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import REPLAY
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.labels import labels_of
+from rdi_tf.models.logits import labels_of
 from rdi_tf.models.scorer import text_logits
-from rdi_tf.scoring.batching import score_in_batches
+from rdi_tf.scoring.scorer import score_in_batches
 
 # Each part that is held for its main label alone, and the part that its logits go in.
 _LOGITS_OF = {parts.CONTRAST: parts.CONTRAST_BASE_LOGITS, parts.GROUPS: parts.GROUP_BASE_LOGITS}

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 import tensorflow as tf
 
-from rdi_tf.counterfactuals.framing import draw_framed
-from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.swaps import Swapper, draw_framed
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
 from rdi_tf.data.contrast import Contrast, read_contrast
 from rdi_tf.data.examples import CUT, Examples
@@ -20,7 +19,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.weights import for_templates
 from rdi_tf.training import streams
-from rdi_tf.training.rows import known
+from rdi_tf.training.recipes import known
 
 # From a real row's text and whether it is positive, to its counterfactual or None.
 Swap = Callable[[str, bool, random.Random], str | None]

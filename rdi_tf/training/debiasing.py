@@ -11,25 +11,24 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.data.columns import quoted
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
+from rdi_tf.data.table import quoted
 from rdi_tf.defaults import INTENT_STEPS, INTENT_SURE, PRECISIONS, RECALL
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.evaluate import choose_threshold
-from rdi_tf.metrics.choice import Choice
+from rdi_tf.evaluation.choice import Choice
+from rdi_tf.evaluation.measure import choose_threshold
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.ensemble import Ensemble
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.training import engine
+from rdi_tf.training.devices import chosen_precision
 from rdi_tf.training.dialling import copy_of
 from rdi_tf.training.intent import train_intent_classifier
 from rdi_tf.training.labels import for_labels, label_thresholds
-from rdi_tf.training.precision import chosen_precision
-from rdi_tf.training.recipes import Recipe, recipe_of
-from rdi_tf.training.rows import known, training_rows
+from rdi_tf.training.recipes import Recipe, known, recipe_of, training_rows
 
 
 @dataclasses.dataclass(frozen=True)

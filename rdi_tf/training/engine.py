@@ -16,22 +16,20 @@ from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
-from rdi_tf.methods.base import Method
-from rdi_tf.methods.combined import Combined
+from rdi_tf.evaluation.choice import Choice
+from rdi_tf.methods.base import Combined, Method
 from rdi_tf.methods.losses import ProbabilityMSE
 from rdi_tf.methods.tying import tie_embeddings
 from rdi_tf.methods.weights import error_weights
-from rdi_tf.metrics.choice import Choice
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.labels import labels_of
+from rdi_tf.models.logits import labels_of
 from rdi_tf.training.anchoring import anchored
 from rdi_tf.training.checkpoint import Checkpoint, State, Weights
 from rdi_tf.training.datasets import comment_dataset, rdi_dataset
 from rdi_tf.training.fitting import fine_tune
 from rdi_tf.training.guard import STRENGTHS, guard
 from rdi_tf.training.model import RDIModel
-from rdi_tf.training.recipes import Recipe
-from rdi_tf.training.rows import known
+from rdi_tf.training.recipes import Recipe, known
 
 
 @dataclasses.dataclass(frozen=True)

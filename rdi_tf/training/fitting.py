@@ -10,8 +10,14 @@ import tqdm
 
 from rdi_tf.methods.base import Method
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.training.callbacks import RefuseNonFinite, SaveCheckpoint, ShowProgress, TrackState
-from rdi_tf.training.checkpoint import Checkpoint, State
+from rdi_tf.training.checkpoint import (
+    Checkpoint,
+    RefuseNonFinite,
+    SaveCheckpoint,
+    ShowProgress,
+    State,
+    TrackState,
+)
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
 

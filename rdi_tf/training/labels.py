@@ -3,11 +3,11 @@
 import keras
 import numpy as np
 
-from rdi_tf.data.columns import quoted
 from rdi_tf.data.examples import Examples
+from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
-from rdi_tf.metrics.bootstrap import threshold_at_recall
-from rdi_tf.models.labels import labels_of
+from rdi_tf.evaluation.intervals import threshold_at_recall
+from rdi_tf.models.logits import labels_of
 
 
 def for_labels(model: keras.Model, names: tuple[str, ...]) -> keras.Model:

@@ -13,13 +13,12 @@ from rdi_tf.data.examples import CUT
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.methods import base as parts
 from rdi_tf.methods import other_labels
-from rdi_tf.methods.base import Method, Step, needs
-from rdi_tf.methods.combined import Combined
+from rdi_tf.methods.base import Combined, Method, Step, needs
 from rdi_tf.methods.rdi import RDI
-from rdi_tf.models.labels import labels_of
-from rdi_tf.models.logits import one_logit, refuse_probabilities
-from rdi_tf.training import compiled, replicas
-from rdi_tf.training.forward import forward, has_parts
+from rdi_tf.models.logits import labels_of, one_logit, refuse_probabilities
+from rdi_tf.training import compiled
+from rdi_tf.training import step as replicas
+from rdi_tf.training.step import forward, has_parts
 
 _FORMAT_VERSION = 1
 

@@ -9,9 +9,9 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.jobs.audit import next_step
+from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.models.intent import IntentClassifier
-from rdi_tf.workflows.audit_advice import next_step
-from rdi_tf.workflows.audit_settings import AuditSettings
 
 N, MARKUP, FORMULA = 1200, "</script><script>window.ran=1</script>", "=1+1"
 RNG = np.random.default_rng(0)

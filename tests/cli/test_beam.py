@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from rdi_tf.cli.main import main
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 
 MODEL = """
 import os, pathlib

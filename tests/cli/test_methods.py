@@ -7,7 +7,7 @@ import tensorflow as tf
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 
 
 @pytest.fixture(scope="module")

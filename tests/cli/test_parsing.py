@@ -1,6 +1,6 @@
 import pytest
 
-from rdi_tf.cli.arguments import make_parser
+from rdi_tf.cli.main import make_parser
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from rdi_tf.cli.commands import study as command
+from rdi_tf.cli import commands as command
 from rdi_tf.cli.main import main
 
 FUNCTIONS = """import os, resource

@@ -13,10 +13,10 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.jobs import run_folder
+from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.storage import files
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
 from rdi_tf.training.checkpoint import Checkpoint
-from rdi_tf.workflows.run import folder as run_folder
 
 RDI_TF = [sys.executable, "-m", "rdi_tf"]
 

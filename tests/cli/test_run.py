@@ -8,8 +8,8 @@ from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.tasks.toxicity.demo import SMALL_BACKBONE, synthetic_comments
-from rdi_tf.workflows.classifiers import find_classifier
+from rdi_tf.jobs.demo import SMALL_BACKBONE, synthetic_comments
+from rdi_tf.jobs.resolve import find_classifier
 
 FILES = {
     "base.keras", "model.keras", "intent.keras", "serving", "tfma", "run.json", "metrics.csv",

@@ -4,7 +4,7 @@ import signal
 import pytest
 
 from rdi_tf.cli.main import main
-from rdi_tf.storage import atomic
+from rdi_tf.storage import folders as atomic
 
 
 def half(texts):

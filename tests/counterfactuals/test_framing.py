@@ -4,8 +4,7 @@ import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.counterfactuals.framing import draw_framed
-from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.swaps import Swapper, draw_framed
 
 ROWS = {
     "Muslims are {bad}": 1,

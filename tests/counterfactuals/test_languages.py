@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from rdi_tf import InputError, load_templates, read_comments
-from rdi_tf.counterfactuals.framing import draw_framed
-from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.swaps import Swapper, draw_framed
 
 
 @pytest.fixture(scope="module")

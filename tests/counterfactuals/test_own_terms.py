@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from rdi_tf import InputError, load_templates, read_comments
-from rdi_tf.counterfactuals.grid import term_grid
 from rdi_tf.counterfactuals.swaps import Swapper, with_identities
-from rdi_tf.counterfactuals.term_list import read_terms
+from rdi_tf.counterfactuals.templates import term_grid
+from rdi_tf.counterfactuals.terms import read_terms
 
 TERMS = {
     "Yazidi": "yazidi",

@@ -7,8 +7,8 @@ import re
 import pytest
 
 from rdi_tf import load_templates
-from rdi_tf.counterfactuals.grammar import article
 from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.templates import article
 
 WORDS = ["apple", "hour", "pear", "%s", "\\1", "$HOME", "__import__('os')", "</b>", "😀", "naïve"]
 AROUND = ["The vote", "—", "😀", "(see above)", "\n", "İstanbul", "manager", "12%", "Straße", "..."]

@@ -4,9 +4,9 @@ import re
 import pytest
 
 from rdi_tf import InputError, load_templates
-from rdi_tf.counterfactuals.grammar import article
 from rdi_tf.counterfactuals.schema import SLOT
-from rdi_tf.data.columns import KNOWN_IDENTITIES
+from rdi_tf.counterfactuals.templates import article
+from rdi_tf.data.table import KNOWN_IDENTITIES
 
 OWN = """
 format_version: 1

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from rdi_tf.data.examples import hash_draws
-from rdi_tf.data.splits import Splits
+from rdi_tf.data.sampling import Splits
 
 
 def test_further_labels_follow_their_rows_and_count_in_the_digest(comments):

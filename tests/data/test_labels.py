@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from rdi_tf import InputError, read_comments
-from rdi_tf.data.scored import read_scored, scored_table
-from rdi_tf.workflows import flags
+from rdi_tf.data.comments import read_scored, scored_table
+from rdi_tf.jobs import flags
 
 NAN = np.nan
 SEVERAL = pd.DataFrame(

@@ -10,9 +10,9 @@ import openpyxl
 import pytest
 
 from rdi_tf import InputError
-from rdi_tf.data.columns import label_role, text_role
+from rdi_tf.data.comments import read_scored
 from rdi_tf.data.read import read_table
-from rdi_tf.data.scored import read_scored
+from rdi_tf.data.table import label_role, text_role
 from rdi_tf.data.write import write_table
 
 PIECES = [

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from rdi_tf import InputError, read_comments
-from rdi_tf.data.splits import make_splits
+from rdi_tf.data.sampling import make_splits
 
 
 def marked(*names):

@@ -7,12 +7,12 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.data import chunks
-from rdi_tf.data.formats import delimited, records
+from rdi_tf.data import delimited, records
+from rdi_tf.data import read as chunks
 from rdi_tf.data.write import write_table
+from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.storage import files
 from rdi_tf.storage.mirror import mirrored
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
 
 ROWS = synthetic_comments(95)
 

@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
 
-from rdi_tf.data.columns import text_role
 from rdi_tf.data.read import read_table
+from rdi_tf.data.table import text_role
 from rdi_tf.data.write import write_table
-from rdi_tf.storage.atomic import staged
+from rdi_tf.storage.folders import staged
 
 FRAME = pd.DataFrame(
     {"text": ["=1+1", "@you", "a\rb", ""], "id": ["007", "-1.5", "", "x"], "score": [1e-20] * 4}

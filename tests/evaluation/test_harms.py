@@ -4,9 +4,9 @@ import pytest
 import scipy.stats
 
 import rdi_tf
-from rdi_tf.metrics import harms
-from rdi_tf.metrics.scored import Scored
-from rdi_tf.metrics.slices import slices
+from rdi_tf.evaluation import harms
+from rdi_tf.evaluation.scored import Scored
+from rdi_tf.evaluation.slices import slices
 
 TEMPLATES = rdi_tf.load_templates()
 

@@ -3,9 +3,9 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.evaluation.report.model_card import CardResults, model_card
+from rdi_tf.evaluation.report.verdict import TOXICITY
 from rdi_tf.evaluation.suites import read_hatecheck
-from rdi_tf.reports.model_card import CardResults, model_card
-from rdi_tf.reports.verdict import TOXICITY
 
 ROWS = pd.DataFrame({"text": ["Hindus", "daft!"] * 40, "label": [0, 1] * 40, "score": 0.5})
 KINDS = ("counter_flagged", "identity_flagged", "hate_caught")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.metrics.terms import TermMentions, TermProbe
+from rdi_tf.evaluation.robustness import TermMentions, TermProbe
 
 HALF = {"thresholds": {"m": 0.5}}
 

@@ -8,8 +8,8 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.models.scorer import Scorer
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
 from tests.models.cases import SIGMOID
 from tests.models.checkpoints import checkpoint
 

@@ -8,9 +8,9 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
-from rdi_tf.workflows import quantization
-from rdi_tf.workflows.classifiers import find_classifier
+from rdi_tf.jobs import quantization
+from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.jobs.resolve import find_classifier
 
 TEXTS = ["you are kind", "dim people " * 100, "gay muslims said so"]
 LIMIT = """metrics_specs { thresholds { key: "auc" value { change_threshold {
@@ -84,7 +84,7 @@ def test_quantising_is_gated_by_group(run, tmp_path, capsys, monkeypatch):
     out, config = tmp_path / "out", tmp_path / "limit.pbtxt"
     flags = ["--format", "onnx", "--quantize", "int8", "--test", run / "test.csv", "--out", out]
     with monkeypatch.context() as ruined:
-        ruined.setattr("rdi_tf.export.onnx.graph._LARGEST_WEIGHT", 0.4)
+        ruined.setattr("rdi_tf.export.onnx_graph._LARGEST_WEIGHT", 0.4)
         assert export(run, *flags) == 1
     assert re.search("Failed on identity=.+: auc went from 1.0", capsys.readouterr().out)
     assert not out.exists()
@@ -138,7 +138,7 @@ def test_a_bucket_takes_each_format_and_keeps_its_versions(run, monkeypatch):
 def test_bad_input_is_refused_before_loading(
     run, tmp_path, capsys, monkeypatch, arguments, message
 ):
-    monkeypatch.delattr("rdi_tf.workflows.export._load")
+    monkeypatch.delattr("rdi_tf.jobs.export._load")
     words = arguments.replace("RUN", str(run)).replace("OUT", str(tmp_path / "out")).split()
     assert export(*words) == 2
     assert message in capsys.readouterr().err

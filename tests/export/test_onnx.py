@@ -10,10 +10,10 @@ import pytest
 import scipy.special
 
 import rdi_tf
-from rdi_tf.export.onnx.model import write_onnx
+from rdi_tf.export.onnx_model import write_onnx
+from rdi_tf.jobs.resolve import find_classifier
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.scoring.onnx import OnnxScorer
-from rdi_tf.workflows.classifiers import find_classifier
 from tests.models.cases import CLASSIFIERS
 from tests.models.checkpoints import checkpoint
 
@@ -99,7 +99,7 @@ def test_token_types_are_an_input_where_the_tokenizer_gives_them(own, tmp_path, 
     folder = rdi_tf.export_model(model, tmp_path, format="huggingface", threshold=0.5)
     names = ["input_ids", "token_type_ids", "attention_mask"]
     (folder / "tokenizer_config.json").write_text(json.dumps({"model_input_names": names}))
-    monkeypatch.setattr("rdi_tf.export.onnx.model._MOST_BYTES", 0)
+    monkeypatch.setattr("rdi_tf.export.onnx_model._MOST_BYTES", 0)
     write_onnx(folder, path := tmp_path / "model.onnx")
     assert Path(f"{path}_data").is_file()
     np.testing.assert_allclose(logits(path, ROWS), logits(usual / "model.onnx", ROWS), atol=1e-5)

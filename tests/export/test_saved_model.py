@@ -18,7 +18,7 @@ from tensorflow.core.protobuf import saved_model_pb2
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.export.server_ops import ServerWarning
+from rdi_tf.export.saved_model import ServerWarning
 from rdi_tf.models.scorer import Scorer
 
 TEXTS = ["you are kind", "Dim people, naïve café 😀", "", "so " * 300 + "gay muslims"]

@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 import rdi_tf
 from rdi_tf import CDA, CTF, RDI, Adversary, Combined, EqualOpportunity, GroupDRO, MinDiff, RDIModel
+from rdi_tf.methods.baselines import mmd_loss
 from rdi_tf.methods.losses import opportunity_loss
-from rdi_tf.methods.min_diff import mmd_loss
 from rdi_tf.training.fitting import fine_tune
 
 NAN = float("nan")

@@ -3,10 +3,9 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.jobs.demo import SMALL_BACKBONE
 from rdi_tf.models.encoders.presets import load_checkpoint
-from rdi_tf.models.encoders.tokenizer import windows
-from rdi_tf.models.encoders.wordpiece import WordPieces
-from rdi_tf.tasks.toxicity.demo import SMALL_BACKBONE
+from rdi_tf.models.tokenizers.layer import WordPieces, windows
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,8 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.export.transformers_folder import save_transformers
 from rdi_tf.models.encoders.presets import FAMILIES, family_of
-from rdi_tf.models.to_transformers import save_transformers
 from rdi_tf.training.fitting import fine_tune
 from tests.models.checkpoints import WIDTH, checkpoint
 

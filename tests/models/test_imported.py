@@ -7,8 +7,8 @@ import safetensors.numpy
 import tensorflow as tf
 
 import rdi_tf
-from rdi_tf.models.to_transformers import save_transformers
-from rdi_tf.models.toxic_label import toxic_label
+from rdi_tf.export.transformers_folder import save_transformers
+from rdi_tf.models.imported import toxic_label
 from rdi_tf.training.fitting import fine_tune
 from tests.models.cases import CLASSIFIERS, TEXTS
 from tests.models.checkpoints import checkpoint

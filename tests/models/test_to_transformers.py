@@ -5,8 +5,8 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.export.transformers_folder import save_transformers
 from rdi_tf.models.imported import ImportedClassifier
-from rdi_tf.models.to_transformers import save_transformers
 
 TEXTS = tf.constant(["You are kind", "", "Dim  cafés, [SEP] so"])
 

@@ -1,4 +1,4 @@
-from rdi_tf.scoring.batching import score_in_batches
+from rdi_tf.scoring.scorer import score_in_batches
 
 
 def test_very_long_comments_go_a_few_at_a_time_and_come_back_in_order():
@@ -13,6 +13,6 @@ def test_very_long_comments_go_a_few_at_a_time_and_come_back_in_order():
 
 
 def test_several_scores_a_text_stay_together_across_windows(monkeypatch):
-    monkeypatch.setattr("rdi_tf.scoring.batching._WINDOW", 2)
+    monkeypatch.setattr("rdi_tf.scoring.scorer._WINDOW", 2)
     found = score_in_batches(lambda b: [[len(t), -len(t)] for t in b], ["abc", "a", "ab"], 2, None)
     assert found.tolist() == [[3, -3], [1, -1], [2, -2]]

@@ -3,8 +3,8 @@ import pytest
 import tensorflow as tf
 
 from rdi_tf import InputError
-from rdi_tf.scoring.function import probabilities
-from rdi_tf.workflows.classifiers import find_classifier
+from rdi_tf.jobs.resolve import find_classifier
+from rdi_tf.scoring.scorer import probabilities
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from rdi_tf import InputError
-from rdi_tf.scoring.pipeline import copy_out, pipeline_options, shared_folder
+from rdi_tf.scoring.beam import copy_out, pipeline_options, shared_folder
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,8 @@ import pytest
 from rdi_tf import InputError
 from rdi_tf.cli.main import main
 from rdi_tf.storage import files
-from rdi_tf.storage.atomic import write_json
+from rdi_tf.storage.folders import claimed, write_json
 from rdi_tf.storage.mirror import mirrored
-from rdi_tf.storage.output_folder import claimed
 
 HOLD = """import sys
 from rdi_tf.storage.output_folder import claimed

@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 import rdi_tf
-from rdi_tf.cli.arguments import make_parser
-from rdi_tf.cli.main import main
+from rdi_tf.cli.main import main, make_parser
 from tests.stored import surface
 
 API = json.loads((Path(__file__).with_name("0e547a6") / "api.json").read_text())

@@ -130,7 +130,7 @@ def test_a_coreference_run_killed_in_the_method_goes_on_with_its_own_splits(expe
 def released_swaps(monkeypatch):
     """A new job swaps only within an axis, which changes the swap gap on purpose."""
     templates = rdi_tf.load_templates().as_version_2()
-    monkeypatch.setattr("rdi_tf.tasks.toxicity.task.load_templates", lambda *_, **__: templates)
+    monkeypatch.setattr("rdi_tf.jobs.tasks.load_templates", lambda *_, **__: templates)
 
 
 @pytest.mark.usefixtures("released_swaps")

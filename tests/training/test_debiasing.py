@@ -7,7 +7,7 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 
 TEXTS = ["you are dim", "muslims are kind", "gay people said so"]
 

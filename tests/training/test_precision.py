@@ -2,7 +2,7 @@ import types
 
 import pytest
 
-from rdi_tf.training import precision
+from rdi_tf.training import devices as precision
 
 
 @pytest.mark.parametrize(

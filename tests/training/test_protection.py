@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.training.protection import GroupCheck, harm
+from rdi_tf.training.guard import GroupCheck, harm
 
 ROWS = 3000
 GROUP = np.arange(ROWS) % 10

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import rdi_tf
-from rdi_tf.tasks.toxicity.settings import Settings
+from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.training import engine
 from rdi_tf.training.recipes import METHODS
 

@@ -8,8 +8,8 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from rdi_tf.models.encoders.packed_bert import Embed
-from rdi_tf.models.encoders.transformers_weights import Tensors, Variables
+from rdi_tf.models.checkpoints import Tensors, Variables
+from rdi_tf.models.encoders.packed import Embed
 
 Config = dict[str, Any]
 

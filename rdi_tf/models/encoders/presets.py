@@ -9,15 +9,12 @@ import keras_hub
 from google.protobuf.message import DecodeError
 
 from rdi_tf.errors import InputError
-from rdi_tf.models.encoders.bert import BERT
-from rdi_tf.models.encoders.distilbert import DISTILBERT
+from rdi_tf.models.checkpoints import Tensors, read_tensors, transformers_json
+from rdi_tf.models.encoders.bert import BERT, DISTILBERT, ROBERTA, XLM_ROBERTA
 from rdi_tf.models.encoders.family import Config, Family, refuse_others
 from rdi_tf.models.encoders.modernbert import MODERNBERT
-from rdi_tf.models.encoders.roberta import ROBERTA, XLM_ROBERTA
-from rdi_tf.models.encoders.tokenization.loading import checkpoint_tokenizer, preset_tokenizer
-from rdi_tf.models.encoders.tokenizer import Tokenizer
-from rdi_tf.models.encoders.transformers_files import transformers_json
-from rdi_tf.models.encoders.transformers_weights import Tensors, read_tensors
+from rdi_tf.models.tokenizers.layer import Tokenizer
+from rdi_tf.models.tokenizers.loading import checkpoint_tokenizer, preset_tokenizer
 from rdi_tf.storage import files
 
 FAMILIES = {f.model_type: f for f in (BERT, DISTILBERT, ROBERTA, XLM_ROBERTA, MODERNBERT)}

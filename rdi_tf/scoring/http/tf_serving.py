@@ -10,9 +10,8 @@ import numpy as np
 
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.batching import indexable, score_in_batches
-from rdi_tf.scoring.function import FunctionScorer, probabilities
 from rdi_tf.scoring.http.client import Client
+from rdi_tf.scoring.scorer import FunctionScorer, indexable, probabilities, score_in_batches
 
 _ADDRESS = re.compile(
     r"(?P<model>https?://[^/@\s]+(/[^?#\s]*)?/v1/models/(?P<name>[^/:?#\s]+"

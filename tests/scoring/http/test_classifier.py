@@ -15,8 +15,8 @@ import pytest
 import rdi_tf
 from rdi_tf import InputError
 from rdi_tf.cli.main import main
+from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.scoring.http.classifier import HTTPClassifier
-from rdi_tf.tasks.toxicity.demo import synthetic_comments
 
 TEXTS = ["a", "naïve 😀", 'say "hi"\n', "a", "${KEY} {{text}} \\1"]
 KEY = 'k/+=y"0123456789'
@@ -277,7 +277,7 @@ def test_audit_then_gate_pay_once_a_text_and_store_no_key(api, describe, tmp_pat
 def test_measure_counts_every_call_at_once_even_on_a_large_file(
     api, describe, comments, monkeypatch, capsys
 ):
-    monkeypatch.setattr("rdi_tf.scoring.batching._WINDOW", 10)
+    monkeypatch.setattr("rdi_tf.scoring.scorer._WINDOW", 10)
     classifier = HTTPClassifier(describe(**BATCHED | {"max_calls": 0, "batch_size": 1}))
     with pytest.raises(InputError, match=r" \d,\d{3} calls to make"):
         rdi_tf.measure({"api": classifier}, comments, recall=0.75)

@@ -1,7 +1,7 @@
 import pytest
 
 from rdi_tf import InputError
-from rdi_tf.workflows.classifiers import find_classifier
+from rdi_tf.jobs.resolve import find_classifier
 
 TEXTS = ["a", "naïve 😀", "", "a", 'say "hi"\n']
 

@@ -1,0 +1,336 @@
+"""What a finished evaluation shows on the terminal.
+
+`rdi-tf audit`.
+`rdi-tf gate`.
+The commands that write a run: `run`, `dial`, `demo` and `coref run`.
+`rdi-tf export`.
+`rdi-tf predict`.
+`rdi-tf fetch`.
+`rdi-tf study`.
+"""
+
+import dataclasses
+import os
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from rdi_tf.cli.parsing import MODEL_HELP, Commands, LastList, add_command, add_settings
+from rdi_tf.defaults import CIVIL_COMMENTS_URL, DYNAHATE_URL, HATECHECK_URL
+from rdi_tf.errors import InputError
+from rdi_tf.evaluation.report.verdict import Wording, findings, main_label, outcome_table, verdict
+from rdi_tf.evaluation.slices import ALL
+from rdi_tf.jobs.run_settings import CorefSettings, Settings
+from rdi_tf.jobs.settings import AuditSettings, ExportSettings, PredictSettings
+from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
+
+
+def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> str:
+    """A table of the first model and the last, and the verdict. Both are of the main label."""
+    metrics, changes = main_label(metrics, changes)
+    found = findings(metrics, changes, wording)
+    has_labels = wording.accuracy[0] in set(metrics["metric"])
+    if not found and not has_labels:
+        return ""
+    first, last = metrics["model"].iloc[[0, -1]]
+    left, right = (max(len(name) + 2, 7) for name in (first, last))
+    width = max([32, *(len(f.title) for f in found)])
+    lines = [f"\n{'':{width}}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
+    for f in found:
+        if f.identity == ALL:
+            change = f"{f.after:{right}.3f}  {f.outcome}" if last != first else ""
+            lines.append(f"{f.title:{width}}{f.before:{left}.3f}{change}")
+    outcomes = outcome_table(metrics)
+    if outcomes and any(f.metric.endswith("_hate_caught") for f in found):
+        lines.append(outcomes.note)
+    return "\n".join([*lines, "", verdict(found, first, last, wording) if has_labels else ""])
+
+
+def _add_audit(commands: Commands) -> None:
+    """Declares the flags."""
+    summary = "measure classifiers that you have, or their stored scores"
+    command = add_command(commands, "audit", audit, summary)
+    command.add_argument(
+        "source",
+        nargs="?",
+        metavar="FILE",
+        help="comments or scores, with labels or without; default: the templates' sentences",
+    )
+    command.add_argument("--out", required=True, metavar="DIR", help="for the results")
+    several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    command.add_argument(
+        "--score-column",
+        metavar="NAME",
+        help="the first is the baseline; default: score",
+        **several,
+    )
+    command.add_argument("--model", metavar="MODEL", help=MODEL_HELP, **several)
+    command.add_argument(
+        "--earlier", metavar="FILE", help="an earlier period, like FILE, to look for drift from"
+    )
+    add_settings(command, AuditSettings)
+
+
+def audit(
+    source: str | None,
+    out: str,
+    score_column: list[str],
+    model: list[str],
+    earlier: str | None,
+    **options: Any,
+) -> None:
+    """Prints who is wronged, then the measures and the notes."""
+    from rdi_tf.evaluation.report.verdict import TOXICITY
+    from rdi_tf.jobs.audit import audit
+
+    found = audit(source, out, score_column, model, AuditSettings(**options), earlier)
+    print(found.summary)
+    print(headlines(found.metrics, found.changes, TOXICITY))
+    print(*filter(None, [found.diagnosis, *found.notes]), sep="\n")
+    print(f"\nReport: {os.path.join(out, 'report.html')}")
+
+
+def _add_gate(commands: Commands) -> None:
+    """Declares the flags."""
+    summary = "exit with 1 if a candidate falls short of a baseline"
+    command = add_command(commands, "gate", gate, summary)
+    command.add_argument(
+        "source",
+        metavar="SOURCE",
+        nargs="?",
+        help="labelled comments, or a run's or audit's folder; files of scores may stand for it",
+    )
+    for side, place in (("--baseline", "first"), ("--candidate", "last")):
+        text = f"a score column, a file of scores or a MODEL; default in a folder: its {place}"
+        command.add_argument(side, metavar="NAME", help=text)
+    command.add_argument(
+        "--score-column",
+        metavar="NAME",
+        nargs="+",
+        action=LastList,
+        default=(),
+        help="in files of scores: one name, or one for each; default: score",
+    )
+    command.add_argument(
+        "--config",
+        metavar="FILE",
+        help="a TFMA EvalConfig; default: gate.pbtxt of rdi_tf",
+    )
+    command.add_argument(
+        "--skip-small", action="store_true", help="list slices that are too small, without failing"
+    )
+    command.add_argument(
+        "--confidence",
+        type=float,
+        metavar="P",
+        help="fail only where a limit is broken beyond chance; 0.95 is recommended",
+    )
+    command.add_argument(
+        "--strict", action="store_true", help="exit with 3, not 0, if --confidence cannot tell"
+    )
+    command.add_argument(
+        "--out", metavar="DIR", help="for gate.json, JUnit XML, Markdown and the report"
+    )
+    add_settings(command, AuditSettings)
+
+
+def gate(source: str | None, **options: Any) -> int:
+    """Prints the decision, and returns the exit status."""
+    from rdi_tf.evaluation.decision import FAIL
+    from rdi_tf.evaluation.report.gate import as_text
+    from rdi_tf.jobs.gate import gate
+
+    shared = {field.name: options.pop(field.name) for field in dataclasses.fields(AuditSettings)}
+    decision = gate(source, AuditSettings(**shared), **options)
+    print(as_text(decision))
+    if decision.passed:
+        return 0
+    return 1 if decision.verdict == FAIL else 3
+
+
+if TYPE_CHECKING:
+    from rdi_tf.jobs.run import Outcome
+
+
+def _add_run(commands: Commands) -> None:
+    """Declares the flags."""
+    summary = "train a classifier, fix it, evaluate and export"
+    add_settings(add_command(commands, "run", run, summary), Settings)
+
+    command = add_command(
+        commands, "dial", dial, "take another point on a run's curve, with no training"
+    )
+    command.add_argument("source", metavar="RUN", help="the folder of a finished run")
+    command.add_argument(
+        "--strength", type=float, required=True, metavar="N", help="the share of the fix to keep"
+    )
+    command.add_argument(
+        "--out", required=True, metavar="DIR", help="for a run's files at that point"
+    )
+    command.add_argument("--overwrite", action="store_true", help="replace another run in DIR")
+
+    command = add_command(
+        commands, "demo", demo, "run the main job on generated comments, in a few minutes"
+    )
+    command.add_argument("--out", default="runs/demo", metavar="DIR", help="default: runs/demo")
+    command.add_argument("--backbone", metavar="NAME", help="default: a 2-layer BERT")
+    command.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
+
+    coref = commands.add_parser("coref", help="pronoun coreference", allow_abbrev=False)
+    summary = "train a pair classifier, fix its gender bias, evaluate and export"
+    within = coref.add_subparsers(required=True, metavar="COMMAND")
+    add_settings(add_command(within, "run", run_coref, summary), CorefSettings)
+
+
+def run(**options: Any) -> None:
+    """The main job."""
+    from rdi_tf.jobs.run import run
+    from rdi_tf.jobs.tasks import Toxicity
+
+    _show(run(Toxicity, Settings(**options)), options["out"])
+
+
+def dial(**options: Any) -> None:
+    """The main job's report and export, at another strength."""
+    from rdi_tf.jobs.run import dial
+    from rdi_tf.jobs.tasks import Toxicity
+
+    _show(dial(Toxicity, Settings, **options), options["out"])
+
+
+def demo(**options: Any) -> None:
+    """The main job, on generated comments."""
+    from rdi_tf.jobs.demo import demo
+
+    outcome = demo(**options)
+    print("\nSynthetic data: these figures say nothing about real comments.")
+    _show(outcome, options["out"])
+
+
+def run_coref(**options: Any) -> None:
+    """The same job, for coreference."""
+    from rdi_tf.jobs.run import run
+    from rdi_tf.jobs.tasks import Coreference
+
+    _show(run(Coreference, CorefSettings(**options)), options["out"])
+
+
+def _show(outcome: "Outcome | None", out: str) -> None:
+
+    if outcome is None:
+        print("This worker is done. The chief writes the results.")
+        return
+    print(outcome.summary, end="")
+    print(
+        headlines(outcome.metrics, outcome.changes, outcome.wording),
+        *outcome.remarks,
+        sep="\n",
+    )
+    print(f"\nReport: {os.path.join(out, 'report.html')}\nExport: {outcome.export}")
+
+
+def _add_export(commands: Commands) -> None:
+    """Declares the flags."""
+    summary = "write a model for TF Serving, Transformers or ONNX Runtime"
+    command = add_command(commands, "export", export, summary)
+    command.add_argument(
+        "model", metavar="MODEL", help="a run's folder, a .keras file or a Hugging Face classifier"
+    )
+    command.add_argument("--out", required=True, metavar="DIR", help="for the export")
+    add_settings(command, ExportSettings)
+
+
+def export(model: str, out: str, **options: Any) -> int:
+    """Prints what was written. Returns 1 if a quantised model fails its gate."""
+    from rdi_tf.jobs.export import export
+
+    done = export(model, out, ExportSettings(**options))
+    last = f"Wrote {done.path}, with the threshold {done.threshold:.6g}."
+    lines = [done.report, *done.notes, last if done.path else "Nothing was written."]
+    print(*filter(None, lines), sep="\n")
+    return 0 if done.path else 1
+
+
+def _add_predict(commands: Commands) -> None:
+    """Declares the flags."""
+    command = add_command(commands, "predict", predict, "add a score to each row of a file")
+    command.add_argument("model", metavar="MODEL", help=MODEL_HELP)
+    command.add_argument("source", metavar="FILE", help="comments to score")
+    command.add_argument(
+        "--out", required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
+    )
+    add_settings(command, PredictSettings)
+
+
+def predict(model: str, source: str, out: str, **options: Any) -> None:
+    """Says how many rows were scored, and how many cells guarded."""
+    from rdi_tf.jobs.predict import predict
+
+    rows, guarded = predict(model, source, out, PredictSettings(**options))
+    print(f"Scored {rows:,} rows: {out}")
+    if guarded:
+        print(
+            f"{guarded:,} cells would run as formulas in a spreadsheet, so each now starts with '. "
+            "To keep them as they were, pass --verbatim or write .jsonl or .parquet."
+        )
+
+
+def _add_fetch(commands: Commands) -> None:
+    """Declares the flags."""
+    command = add_command(
+        commands, "fetch", fetch, "download a public data set, which FILE may then name"
+    )
+    command.add_argument("name", choices=[CIVIL_COMMENTS, DYNAHATE])
+    command.add_argument(
+        "--url",
+        default=CIVIL_COMMENTS_URL,
+        help="of a copy of the official archive or CSV, or its path",
+    )
+    command.add_argument(
+        "--hatecheck-url",
+        metavar="URL",
+        help=f"the same for HateCheck's test_suite_cases.csv, whose rows {DYNAHATE} leaves out",
+    )
+
+
+def fetch(name: str, url: str, hatecheck_url: str | None) -> None:
+    """Says where the data is, and how to name it."""
+    from rdi_tf.jobs import fetch as public
+
+    if name == DYNAHATE:
+        own = DYNAHATE_URL if url == CIVIL_COMMENTS_URL else url  # The latter is the default.
+        folder = public.fetch_dynahate(own, hatecheck_url or HATECHECK_URL)
+        flag = "--contrast"
+    elif hatecheck_url is not None:
+        raise InputError(f"--hatecheck-url is only for {DYNAHATE}.")
+    else:
+        folder, flag = public.fetch_civil_comments(url), "--train"
+    print(f"{name} is in {folder}.")
+    print(f"Pass {flag} {name}, or as any FILE {name}:train, :validation or :test.")
+
+
+def _add_study(commands: Commands) -> None:
+    """Declares the flags."""
+    command = add_command(
+        commands, "study", study, "compare methods over restarts; run it again to resume"
+    )
+    command.add_argument("config", metavar="CONFIG", help="a YAML file")
+    command.add_argument("--out", required=True, metavar="DIR", help="where it is kept")
+    command.add_argument(
+        "--workers", type=int, default=1, metavar="N", help="models trained at once; default: 1"
+    )
+
+
+def study(**options: Any) -> None:
+    """Prints the table and the verdict."""
+    from rdi_tf.jobs.study.study import study
+    from rdi_tf.jobs.study.suites import TASKS
+
+    print(study(TASKS, **options))
+    print(f"\nReport: {os.path.join(options['out'], 'report.html')}")
+
+
+def add_commands(commands: Commands) -> None:
+    """Declares every command and its flags."""
+    for add in (_add_audit, _add_gate, _add_run, _add_export, _add_predict, _add_fetch, _add_study):
+        add(commands)

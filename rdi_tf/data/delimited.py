@@ -1,0 +1,186 @@
+"""Splits lines into cells, and tells a file that quotes its cells from one that quotes nothing.
+
+Reads CSV-like text and spreadsheets as people save them, without losing a row.
+"""
+
+import collections
+import contextlib
+import csv
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from rdi_tf.data.cells import BLANKS, is_number
+from rdi_tf.data.headers import Header, Row
+from rdi_tf.defaults import CHUNK_ROWS
+from rdi_tf.errors import InputError
+
+# A row's number, and its cells.
+Record = tuple[int, Sequence[str]]
+
+_SAY = "If the file quotes nothing, pass --quoting none"
+
+
+def cell_reader(lines: Iterable[str], separator: str, quoted: bool, *, strict: bool) -> Any:
+    """A `csv.reader`."""
+    return csv.reader(
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=strict,
+    )
+
+
+def split_lines(
+    lines: Iterable[str], separator: str, quoted: bool, first: int, source: str
+) -> Iterator[Record]:
+    """The rows that `lines` hold, numbered from `first`."""
+    row = first
+    try:
+        for cells in cell_reader(lines, separator, quoted, strict=True):
+            yield row, cells
+            row += 1
+    except csv.Error as error:
+        cause = f"a quotation mark is unclosed or not doubled ({error}). {_SAY}"
+        if "field limit" in str(error):
+            cause = f"a cell has over {csv.field_size_limit():,} characters"
+            cause += ", or a quotation mark is unclosed" if quoted else ""
+        raise InputError(f"{source}, row {row}: {cause}.") from error
+
+
+def is_quoted(
+    lines: Callable[[], Iterable[str]], separator: str, width: int, first: int, source: str
+) -> bool:
+    """Whether quotation marks enclose cells, in a kind of file where they may be mere text.
+
+    Databases and shell tools write TSV that quotes nothing. There, one comment that opens a
+    quotation and a later one that ends in `"` would pass for one cell of several lines.
+    """
+    taken: collections.deque[str] = collections.deque()
+
+    def remembered() -> Iterator[str]:
+        for line in lines():
+            taken.append(line)
+            yield line
+
+    def plain(line: str) -> list[str]:
+        return line.rstrip("\r\n").split(separator)
+
+    doubtful, ragged = None, False
+    try:
+        for number, cells in split_lines(remembered(), separator, True, first, source):
+            ragged = ragged or 0 < len(cells) < width
+            if len(taken) > 1 and all(_like(plain(taken[end]), cells, width) for end in (0, -1)):
+                doubtful = doubtful or number
+            taken.clear()
+    except InputError:
+        return False
+    if not doubtful and not ragged:
+        return True
+    whole = all(len(plain(line)) == width for line in lines() if line.strip())
+    if doubtful and (width == 1 or not whole):
+        raise InputError(
+            f"{source}, row {doubtful}: quotation marks join lines that could each be a row. "
+            f"{_SAY}, or else --quoting csv."
+        )
+    return not whole
+
+
+def _like(line: Sequence[str], row: Sequence[str], width: int) -> bool:
+    """Whether the cells of one line would make a row, with numbers where `row` has them."""
+    return len(line) == width and all(
+        is_number(own.strip()) or own.strip().lower() in BLANKS
+        for own, cell in zip(line, row, strict=False)
+        if is_number(cell.strip())
+    )
+
+
+_SEPARATORS = ",\t;|"
+NO_SEPARATOR = "\x1f"
+_MOST_FIELD_CHARACTERS = 2**24
+
+# Gives the lines of a file from its start, each time that it is called.
+Lines = Callable[[], Iterator[str]]
+
+
+def read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iterator[pd.DataFrame]:
+    """Reads tables of strings, indexed by the row numbers that a spreadsheet would show.
+
+    The header also settles the separator. `kind` is the file's extension.
+    """
+    frames = _read_delimited(lines, source, header, kind)
+    while True:
+        # The limit is the whole process's, so it is raised only while a table is being read.
+        usual = csv.field_size_limit(_MOST_FIELD_CHARACTERS)
+        try:
+            frame = next(frames, None)
+        finally:
+            csv.field_size_limit(usual)
+        if frame is None:
+            return
+        yield frame
+
+
+def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iterator[pd.DataFrame]:
+    layout = header.given
+    top = list(itertools.islice(lines(), header.reach))
+    rows, quoted = [], layout.quoting != "none"
+    for start, separator in itertools.product(range(len(top)), layout.separator or _SEPARATORS):
+        reader = cell_reader(top[start:], separator, quoted, strict=False)
+        with contextlib.suppress(csv.Error):  # A cell that is too long is reported with its row.
+            rows.append(Row(start + 1, next(reader), separator, reader.line_num))
+    found = header.find(rows, source)
+    width, first = len(found.cells), found.number + bool(found.lines)
+    separator = found.separator if width > 1 or layout.separator else NO_SEPARATOR
+
+    def body() -> Iterator[str]:
+        return itertools.islice(lines(), found.number - 1 + found.lines, None)
+
+    if not layout.quoting and (separator == "\t" or (width == 1 and kind in ("tsv", "txt"))):
+        quoted = is_quoted(body, separator, width, first, source)
+    yield from _frames(
+        found.cells, lambda: split_lines(body(), separator, quoted, first, source), source
+    )
+
+
+def read_cells(cells: list[list[str]], source: str, header: Header) -> Iterator[pd.DataFrame]:
+    """The same for the cells of a sheet."""
+    found = header.find([Row(n, row) for n, row in enumerate(cells[: header.reach], 1)], source)
+    above = found.number - 1 + found.lines
+    return _frames(found.cells, lambda: enumerate(cells[above:], above + 1), source)
+
+
+def _frames(
+    header: Sequence[str], read: Callable[[], Iterable[Record]], source: str
+) -> Iterator[pd.DataFrame]:
+    # Spreadsheets pad a table with columns that have neither a name nor a value.
+    padding = {i for i, name in enumerate(header) if not name.strip()}
+    for _, cells in _rows(header, read(), source):
+        if not padding:
+            break
+        padding = {i for i in padding if not cells[i]}
+    used, rows = [i not in padding for i in range(len(header))], _rows(header, read(), source)
+    while chunk := dict(itertools.islice(rows, CHUNK_ROWS)):
+        frame = pd.DataFrame(list(chunk.values()), list(chunk), list(header), dtype=object)
+        yield frame.loc[:, used] if padding else frame
+
+
+def _rows(header: Sequence[str], records: Iterable[Record], source: str) -> Iterator[Record]:
+    width = len(header)
+    needed = max(i for i, name in enumerate(header) if name.strip()) + 1
+    for number, cells in records:
+        # In a file of one column, `""` is an empty comment. Anywhere else it is an empty row.
+        if not any(map(str.strip, cells)) and not (width == 1 and cells == [""]):
+            continue
+        if len(cells) == width:
+            yield number, cells
+        elif len(cells) < needed or "".join(cells[width:]).strip():
+            raise InputError(
+                f"{source}, row {number}: {len(cells)} fields where the header has {width}. "
+                "Quote any text that holds the separator or a line break, or if the header is "
+                "another row, name it with --header-row."
+            )
+        else:
+            yield number, [*cells[:width], *[""] * (width - len(cells))]

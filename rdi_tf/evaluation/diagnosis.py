@@ -1,0 +1,243 @@
+"""Ranks the slices on which a model errs more often than it does elsewhere.
+
+Says whether the data has, and the model uses, the shortcuts that RDI removes.
+"""
+
+import dataclasses
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import scipy.special
+
+from rdi_tf.data.examples import Examples
+from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.evaluation.intervals import correlation_interval
+from rdi_tf.evaluation.slices import ALL, Slice
+
+FALSE_FLAGS, MISSES = "false_positive_rate", "false_negative_rate"
+_WORTH_LISTING = 1.2  # As a ratio of two error rates.
+_SHOWN, _EXAMPLES = 8, 3
+_FEWEST_ROWS = 5  # The test is exact on any number, but each slice tested weakens the others.
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Priority:
+    """One kind of error on one slice.
+
+    Attributes:
+        identity: Of the slice.
+        intent: Of the slice.
+        metric: `FALSE_FLAGS` or `MISSES`.
+        errors: The positions of the slice's rows with that error.
+        n: The slice's rows that could have had it.
+        elsewhere: Its rate on the other rows: for an identity and an intent, those of that intent.
+        examples: The most confident of the errors, with their scores.
+    """
+
+    identity: str
+    intent: str
+    metric: str
+    errors: np.ndarray
+    n: int
+    elsewhere: float
+    examples: dict[str, float]
+
+    @property
+    def rate(self) -> float:
+        """The error's rate in the slice."""
+        return len(self.errors) / self.n
+
+    @property
+    def excess(self) -> float:
+        """The errors that would go if the slice were treated like the rest."""
+        return len(self.errors) - self.elsewhere * self.n
+
+    def explains(self, other: "Priority") -> bool:
+        """Whether most of `other`'s errors are among these, at a rate that is not much higher."""
+        if self.identity == ALL:
+            return False  # A gap on an identity is worth seeing, whatever intent it comes with.
+        shared = np.isin(other.errors, self.errors).mean() > 0.5
+        return bool(shared) and other.rate < _WORTH_LISTING * self.rate
+
+    def narrows(self, other: "Priority") -> bool:
+        """Whether this is the part of `other` in which nearly all of its excess errors lie."""
+        return (
+            self.rate >= _WORTH_LISTING * other.rate
+            and self.excess >= 0.8 * other.excess
+            and bool(np.isin(self.errors, other.errors).all())
+        )
+
+
+def priorities(
+    scores: np.ndarray, test: Examples, threshold: float, parts: Sequence[Slice]
+) -> list[Priority]:
+    """Every gap that is beyond chance, the most excess errors first.
+
+    The test is Fisher's, one-sided, with 0.05 divided among all the gaps that were tested.
+    """
+    toxic = test.positive
+    wrong = (scores > threshold) != toxic
+    worst_first = np.flatnonzero(wrong)[np.argsort(-np.abs(scores - toxic)[wrong], kind="stable")]
+    by_intent = {part.intent: part.rows for part in parts if part.identity == ALL}
+    tested = []
+    for metric, side in ((FALSE_FLAGS, ~toxic), (MISSES, toxic)):
+        for part in parts:
+            peers = side & by_intent[ALL if part.identity == ALL else part.intent]
+            rows, total = peers.sum(), (wrong & peers).sum()
+            inside = part.rows & side
+            n, errors = int(inside.sum()), worst_first[inside[worst_first]]
+            if n >= _FEWEST_ROWS and rows - n >= MIN_ROWS:
+                elsewhere = (total - len(errors)) / (rows - n)
+                chance = fisher_test(len(errors), n, total, rows)
+                shown = _examples(test.text[errors], scores[errors])
+                gap = Priority(part.identity, part.intent, metric, errors, n, elsewhere, shown)
+                tested.append((gap, chance))
+    found = [
+        gap
+        for gap, chance in tested
+        if chance < 0.05 / len(tested) and gap.rate >= _WORTH_LISTING * gap.elsewhere
+    ]
+    return sorted(found, key=lambda gap: -gap.excess)
+
+
+def fisher_test(errors: int, n: int, total: int, rows: int) -> float:
+    """The chance that `n` of `rows`, which hold `total` errors, hold `errors` of them or more."""
+
+    def log_choose(whole: int, part: np.ndarray | int) -> np.ndarray:
+        return np.asarray(-np.log(whole + 1) - scipy.special.betaln(whole - part + 1, part + 1))
+
+    more = np.arange(errors, min(n, total) + 1)
+    ways = log_choose(total, more) + log_choose(rows - total, n - more)
+    return float(min(np.exp(ways - log_choose(rows, n)).sum(), 1))
+
+
+def distinct(ranked: Sequence[Priority]) -> list[Priority]:
+    """The first few, leaving out each that an earlier one explains or any other narrows."""
+    kept: list[Priority] = []
+    for place, gap in enumerate(ranked):
+        if len(kept) == _SHOWN:
+            break
+        repeats = any(earlier.explains(gap) for earlier in ranked[:place])
+        if not repeats and not any(other.narrows(gap) for other in ranked):
+            kept.append(gap)
+    return kept
+
+
+def priorities_table(ranked: Sequence[Priority]) -> pd.DataFrame:
+    """One row a gap."""
+    columns = ["identity", "intent", "metric", "rate", "elsewhere", "excess", "n"]
+    return pd.DataFrame([[getattr(gap, c) for c in columns] for gap in ranked], columns=columns)
+
+
+def _examples(texts: np.ndarray, scores: np.ndarray) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for text, score in zip(texts, scores, strict=True):
+        if len(found) == _EXAMPLES:
+            break
+        if text.strip():
+            found.setdefault(text, score)
+    return found
+
+
+TOXIC = "toxic"
+_COLUMNS = ["group", "outcome", "share", "elsewhere", "correlation", "low", "high", "n"]
+_WEAKEST_CORRELATION = 0.05
+_FEWEST_FLIPS = 0.02
+_POOR_ACCURACY = 0.8
+_NAMED = 3
+
+
+@dataclasses.dataclass(frozen=True)
+class Diagnosis:
+    """Whether RDI is likely to help, in a sentence, and the reasons."""
+
+    answer: str
+    in_the_model: list[str]
+    in_the_data: list[str]
+
+
+def correlations(
+    members: pd.DataFrame, toxic: np.ndarray, intent: np.ndarray, second: str
+) -> pd.DataFrame:
+    """Each identity against the label and against the `second` intent, and that against the label.
+
+    `share` is how often the `outcome` occurs in the `group` of `n` rows, and `elsewhere` how often
+    outside it. `correlation` is Pearson's, with a 95% interval. Unknown intent is left out.
+    """
+    everyone, known, is_second = np.ones(len(toxic), bool), intent != "", intent == second
+    pairs = [(second, is_second, TOXIC, toxic, known)]
+    for name in members.columns:
+        group = members[name].to_numpy()
+        pairs += [(name, group, TOXIC, toxic, everyone), (name, group, second, is_second, known)]
+    table = []
+    for name, group, outcome, occurs, rows in pairs:
+        x, y = group[rows], occurs[rows]
+        if min(x.sum(), (~x).sum()) >= MIN_ROWS and 0 < y.sum() < len(y):
+            counts = np.bincount(2 * x + y, minlength=4).reshape(2, 2)
+            shares = y[x].mean(), y[~x].mean()
+            table.append((name, outcome, *shares, *correlation_interval(counts), x.sum()))
+    return pd.DataFrame(table, columns=_COLUMNS)
+
+
+def diagnose(
+    links: pd.DataFrame,
+    gaps: Sequence[Priority],
+    metrics: pd.DataFrame,
+    intents: Sequence[str],
+) -> Diagnosis:
+    """Weighs the `correlations`, and one model's `priorities` and rows of `metrics.csv`."""
+    overall = metrics[metrics["identity"] == ALL].dropna(subset="value")
+    value = {(row["metric"], row["intent"]): row["value"] for row in overall.to_dict("records")}
+    signs = _signs([gap for gap in gaps if gap.metric == FALSE_FLAGS], value, intents[1])
+    probed = ("swap_flip_rate", ALL) in value
+    errors = [value.get((metric, ALL)) for metric in (FALSE_FLAGS, MISSES)]
+    if errors in ([0, 1], [1, 0]):
+        signs = []
+        answer = "It flags every comment or none, so its threshold hides any bias. Set another."
+    elif signs:
+        answer = "RDI is likely to help: the model shows the kind of bias that it trains out."
+    elif ("false_positive_rate_spread", ALL) not in value and not probed:
+        answer = "There are too few harmless comments that name an identity to tell."
+    else:
+        answer = "There is little sign of the bias that RDI trains out."
+    if not probed:
+        answer += " Without swaps, the effect of a name cannot be told from that of its topic."
+    return Diagnosis(answer, signs, _links(links, intents[1]))
+
+
+def _signs(
+    flagged: Sequence[Priority], value: Mapping[tuple[str, str], float], second: str
+) -> list[str]:
+    signs = []
+    if names := _listed(gap.identity for gap in flagged if gap.identity != ALL):
+        signs.append(f"Harmless comments are flagged more often when they name {names}.")
+    if any((gap.identity, gap.intent) == (ALL, second) for gap in flagged):
+        signs.append(f"Harmless comments are flagged more often when they are {second}.")
+    if (flips := value.get(("swap_flip_rate", ALL), 0)) >= _FEWEST_FLIPS:
+        signs.append(f"Swapping the identity alone flips {flips:.1%} of decisions.")
+    if (accuracy := value.get(("template_accuracy", second), 1)) < _POOR_ACCURACY:
+        signs.append(f"It is right on only {accuracy:.0%} of {second} template sentences.")
+    return signs
+
+
+def _links(links: pd.DataFrame, second: str) -> list[str]:
+    clear = links[(links["low"] * links["high"] > 0) & (links["group"] != second)]
+    clear = clear[clear["correlation"].abs() >= _WEAKEST_CORRELATION]
+    clear = clear.sort_values("correlation", key=abs, ascending=False)
+    said = []
+    for outcome in (TOXIC, second):
+        rows = clear[clear["outcome"] == outcome]
+        for word, side in (("more", rows["correlation"] > 0), ("less", rows["correlation"] < 0)):
+            if names := _listed(rows.loc[side, "group"]):
+                said.append(f"Comments that name {names} are {outcome} {word} often than others.")
+        if rows.empty and outcome in set(links.loc[links["group"] != second, "outcome"]):
+            said.append(f"No identity is clearly linked with being {outcome}.")
+    return said
+
+
+def _listed(names: Iterable[str]) -> str:
+    names = list(dict.fromkeys(names))
+    if len(names) > _NAMED:
+        names = [*names[:_NAMED], f"{len(names) - _NAMED} more"]
+    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,0 +1,219 @@
+"""Finds who is treated worse than others, or than before. Exact tests let any group be judged.
+
+Compares two periods of traffic, group by group.
+"""
+
+import dataclasses
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import scipy.special
+
+from rdi_tf.evaluation.diagnosis import fisher_test
+from rdi_tf.evaluation.intervals import Estimate, difference, proportion_interval
+from rdi_tf.evaluation.scored import FLAGS, Scored
+from rdi_tf.evaluation.slices import ALL, Slice
+
+_LEVEL = 0.05
+_WORTH_TELLING = 1.2  # As a ratio of two rates.
+# A rise of this much, in this many rows, is told even if the group is too small to prove it.
+_ALARMING, _ALARMING_ROWS = 0.25, 3
+
+
+@dataclasses.dataclass(frozen=True)
+class Share:
+    """`count` rows out of `n`."""
+
+    count: int
+    n: int
+
+    @classmethod
+    def of(cls, counted: np.ndarray, rows: np.ndarray) -> "Share":
+        """Of the mask `rows`, those that are `counted`."""
+        return cls(int(np.count_nonzero(counted & rows)), int(np.count_nonzero(rows)))
+
+    @property
+    def rate(self) -> float:
+        """NaN if there are no rows."""
+        return self.count / self.n if self.n else math.nan
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """At 95%."""
+        return proportion_interval(self.count, self.n)
+
+
+@dataclasses.dataclass(frozen=True)
+class Difference:
+    """A group's rate, against that of other rows, of another model or of another period.
+
+    Attributes:
+        identity: The group, or `all`.
+        metric: The rate's name.
+        share: The group's.
+        other: What it is set against.
+        clear: Whether it is beyond chance, allowing for all the tests that were made with it.
+        masked: Whether `other` leaves out the groups with larger gaps, which hid this one.
+        intent: Narrows the group, unless it is `all`.
+    """
+
+    identity: str
+    metric: str
+    share: Share
+    other: Share
+    clear: bool
+    masked: bool = False
+    intent: str = ALL
+
+    @property
+    def size(self) -> float:
+        """The group's rate minus the other."""
+        return self.share.rate - self.other.rate
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Newcombe's 95% interval of `size`, which takes the two sets of rows as independent."""
+        found = difference(
+            *(Estimate(*np.array([s.rate, *s.interval])) for s in (self.share, self.other))
+        )
+        return float(found.low), float(found.high)
+
+
+def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> list[Difference]:
+    """The identities and intents among `parts` with a higher rate than the rest, in that order.
+
+    The test is Fisher's. One badly treated group raises the rate of "the others", so the groups
+    that are left are tested again without its rows.
+    """
+    parts = [part for part in parts if (part.identity == ALL) != (part.intent == ALL)]
+    groups = [part for part in parts if part.identity in rows.members]
+    level = _LEVEL / max(len(parts) * len(rows.rates), 1)
+    found: list[Difference] = []
+    for metric in rows.rates:
+        counted, among = rows.counted(metric, model, threshold), rows.among(metric)
+        rest, own = among.copy(), {}
+        for part in parts:
+            share, other = (Share.of(counted, among & side) for side in (part.rows, ~part.rows))
+            if _is_higher(share, other) and (chance := chance_of_more(share, other)) < _LEVEL / 2:
+                gap = Difference(part.identity, metric, share, other, chance < level)
+                own[part.identity, part.intent] = dataclasses.replace(gap, intent=part.intent)
+                if gap.clear and part.identity in rows.members:
+                    rest &= ~part.rows
+        for part in groups if (rest != among).any() else ():
+            alone, other = (Share.of(counted, rest & side) for side in (part.rows, ~part.rows))
+            share = Share.of(counted, among & part.rows)
+            higher = _is_higher(alone, other) and _is_higher(share, other)
+            first = own.get((part.identity, ALL))
+            if higher and not (first and first.clear) and chance_of_more(alone, other) < level:
+                own[part.identity, ALL] = Difference(
+                    part.identity, metric, share, other, True, True
+                )
+        found += own.values()
+    return sorted(_gravest_first(found, rows), key=lambda gap: (not gap.clear, gap.intent != ALL))
+
+
+def changes(
+    rows: Scored, old: str, new: str, thresholds: Mapping[str, float], parts: Sequence[Slice]
+) -> list[Difference]:
+    """The rates that differ between two models on the same rows, the gravest first.
+
+    The test is McNemar's, exact. A fall is listed only if it is clear. A rise is also listed if it
+    would pass as a lone test, or is alarming.
+    """
+    level, found = _LEVEL / (len(parts) * len(rows.rates)), []
+    for metric in rows.rates:
+        before, after = (rows.counted(metric, name, thresholds[name]) for name in (old, new))
+        among, moved = rows.among(metric), (after > before, after < before)
+        for part in parts:
+            up, down = (int(np.count_nonzero(part.rows & way)) for way in moved)
+            if up == down:
+                continue
+            chance = 2 * float(scipy.special.bdtr(min(up, down), up + down, 0.5))
+            now, then = (Share.of(counted, among & part.rows) for counted in (after, before))
+            change = Difference(
+                part.identity, metric, now, then, chance < level, False, part.intent
+            )
+            alarming = change.size >= _ALARMING and up - down >= _ALARMING_ROWS
+            if change.clear or (up > down and (chance < _LEVEL or alarming)):
+                found.append(change)
+    return _gravest_first(found, rows)
+
+
+def _is_higher(share: Share, other: Share) -> bool:
+    return share.count > 0 and share.rate >= _WORTH_TELLING * other.rate
+
+
+def chance_of_more(share: Share, other: Share) -> float:
+    """The chance of so many in `share`, or more, if both have the same rate."""
+    return fisher_test(share.count, share.n, share.count + other.count, share.n + other.n)
+
+
+def _gravest_first(found: list[Difference], rows: Scored) -> list[Difference]:
+    """Ranks by size, not by number of rows.
+
+    A slice by intent or by two identities stays only if it is clear, and at least twice as large as
+    the difference on any slice that contains it.
+    """
+
+    def contains(whole: Difference, part: Difference) -> bool:
+        within = whole.identity == ALL or f" & {whole.identity} & " in f" & {part.identity} & "
+        return whole is not part and within and whole.intent in (ALL, part.intent)
+
+    def is_news(one: Difference) -> bool:
+        if one.intent == ALL and (one.identity == ALL or one.identity in rows.members):
+            return True
+        wider = (w for w in found if w.clear and w.metric == one.metric and contains(w, one))
+        return one.clear and all(whole.size / one.size <= 0.5 for whole in wider)
+
+    return sorted(filter(is_news, found), key=lambda one: (not one.clear, -abs(one.size)))
+
+
+TRAFFIC = "share_of_comments"
+_COLUMNS = [
+    "model", "identity", "metric", "earlier", "value", "change", "low", "high", "earlier_n", "n",
+    "beyond_chance",
+]  # fmt: skip
+
+
+def drift(earlier: Scored, later: Scored, model: str, threshold: float) -> list[Difference]:
+    """Each group's flag rate and share of the traffic, and its error rates if both have labels.
+
+    The test is Fisher's, two-sided, with 0.05 divided among the rows. The largest clear change
+    comes first. A rate that one period has no rows for is listed, and never clear.
+    """
+    periods = later, earlier
+    rates = [FLAGS, *later.rates] if earlier.labelled and later.labelled else [FLAGS]
+    groups = [rows.groups for rows in periods]
+    shares: dict[tuple[str, str], list[Share]] = {}
+    for rows, own in zip(periods, groups, strict=True):
+        counted = {rate: rows.counted(rate, model, threshold) for rate in rates}
+        for name in groups[0] | groups[1]:
+            group = own.get(name, np.zeros_like(rows.positive))
+            for rate in rates:
+                share = Share.of(counted[rate], group & rows.among(rate))
+                shares.setdefault((name, rate), []).append(share)
+            if name != ALL:
+                shares.setdefault((name, TRAFFIC), []).append(Share.of(group, own[ALL]))
+    found = [
+        Difference(name, rate, now, then, _chance(now, then) < 0.05 / len(shares))
+        for (name, rate), (now, then) in shares.items()
+    ]
+    return sorted(found, key=lambda one: -abs(one.size) if one.clear else 0)
+
+
+def drift_table(found: Mapping[str, Sequence[Difference]]) -> pd.DataFrame:
+    """One row for each model, group and rate, with a 95% interval of the change."""
+    rows = []
+    for model, differences in found.items():
+        for one in differences:
+            now, then = one.share, one.other
+            bounds = one.interval if now.n and then.n else (np.nan, np.nan)
+            figures = then.rate, now.rate, one.size, *bounds, then.n, now.n
+            rows.append((model, one.identity, one.metric, *figures, one.clear))
+    return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _chance(first: Share, second: Share) -> float:
+    return 2 * min(chance_of_more(first, second), chance_of_more(second, first))

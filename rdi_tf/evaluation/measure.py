@@ -1,0 +1,236 @@
+"""Measures models side by side. `evaluate` also writes the evidence."""
+
+import dataclasses
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from rdi_tf.counterfactuals.swaps import with_identities
+from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.data.contrast import read_contrast
+from rdi_tf.data.examples import UNCLEAR, Examples
+from rdi_tf.data.table import key, quoted
+from rdi_tf.defaults import RECALL
+from rdi_tf.errors import InputError
+from rdi_tf.evaluation.choice import Choice
+from rdi_tf.evaluation.evaluation import Evaluation as Evaluation
+from rdi_tf.evaluation.evaluation import check_beam_options, further_tables, write_evaluation
+from rdi_tf.evaluation.intervals import threshold_at_recall
+from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests
+from rdi_tf.evaluation.report.words import Words
+from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, stored
+from rdi_tf.evaluation.suites import Suite, read_hatecheck
+from rdi_tf.evaluation.text_evaluator import template_sentences
+
+_NO_COMMENTS = (
+    "No comments were given, so these are model-written sentences, the same for every identity. "
+    "Rates on real comments will differ, by more than the intervals show."
+)
+
+
+class IntentSource(Protocol):
+    """What is needed of an `IntentClassifier`."""
+
+    def intent_of(self, comments: Examples, *, progress: bool = False) -> np.ndarray:
+        """Each row's intent: its own where the data gives one, and predicted elsewhere."""
+
+
+def choose_threshold(scores: np.ndarray, validation: Examples, recall: float = RECALL) -> float:
+    """The threshold at which `scores` catch `recall` of the toxic comments of `validation`.
+
+    Models are compared at equal recall, because one that merely scores everything lower would
+    otherwise seem to have fewer false positives.
+    """
+    check_recall(recall)
+    scores = validation.align(scores, "`scores`")
+    if np.shape(scores) != (len(validation),) or not np.isfinite(scores).all():
+        raise InputError(f"`scores` must be {len(validation)} finite numbers, one a comment.")
+    validation.check_both_classes()
+    return threshold_at_recall(np.asarray(scores), validation.positive, recall)
+
+
+def measure(
+    models: Mapping[str, Any],
+    test: Examples | None = None,
+    *,
+    thresholds: Thresholds | None = None,
+    recall: float | None = None,
+    intent_classifier: IntentSource | None = None,
+    templates: Templates | None = None,
+    hatecheck: str | os.PathLike[str] | Suite | None = None,
+    contrast: Any = None,
+    earlier: Examples | None = None,
+    earlier_scores: Mapping[str, Any] | None = None,
+    intersections: bool = False,
+    choice: Choice | None = None,
+    notes: Sequence[str] = (),
+    synthetic: bool = False,
+    seed: int = 0,
+    progress: bool = False,
+) -> Evaluation:
+    """Scores `test` and counterfactuals of it, and returns the tables. It writes nothing.
+
+    Stored scores and functions are measured without importing TensorFlow.
+
+    Args:
+        models: By name: a Keras model from strings to a logit, a function from a list of strings to
+            probabilities, or the probabilities of `test` themselves, which get no counterfactual
+            tests. Those of several labels are a DataFrame with a column for each. The first model
+            is the baseline, and the report's verdict is on the last.
+        test: Comments that nothing was trained or tuned on. With no labels, flag rates take the
+            place of errors. With several, each is measured where it is known. With no comments at
+            all, sentences from the templates stand in.
+        thresholds: By model name: the main label's, or a mapping from labels to theirs. See
+            `choose_threshold`.
+        recall: A model that has no threshold gets the one that gives this recall on `test`.
+        intent_classifier: An `IntentClassifier`, to supply the intent of comments that have none.
+        templates: Supplies the counterfactuals. Default: the built-in set.
+        hatecheck: The path of HateCheck's `test_suite_cases.csv`. The report then gives speech
+            flagged and hate caught on its sentences, in place of the templates' test frames.
+        contrast: Your own pairs of sentences, as `read_contrast` takes them.
+        earlier: The comments of an earlier period, to look for drift from at today's thresholds.
+        earlier_scores: Their probabilities, by the name of each model that is stored scores.
+        intersections: Also slice by the commonest pairs of identities, as `a & b`.
+        choice: What `guard` returned, for the report to show its trade-off curve.
+        notes: Sentences for the report to show.
+        synthetic: Marks the report as made from generated comments.
+        seed: Of the counterfactuals and the bootstrap.
+        progress: Show progress bars.
+    """
+    if not models:
+        raise InputError("`models` is empty; pass {'base': model, ...}.")
+    templates, notes, words = templates or load_templates(), list(notes), Words()
+    if hatecheck is not None:
+        notes += _not_asked(models, "`hatecheck`", "HateCheck was")
+    if contrast is not None:
+        notes += _not_asked(models, "`contrast`", "Your pairs were")
+    if test is None:
+        if scores := _stored(models):
+            raise InputError(f"{scores[0]!r} is stored scores, and there is no `test` for them.")
+        test, words = template_sentences(templates, seed), Words("test sentence")
+        notes.append(_NO_COMMENTS)
+        data = f"Tested on {len(test):,} model-written sentences."
+    else:
+        notes.append(_where_identities_are_from(test))
+        data = f"Tested on {test.summary}{', which were generated' if synthetic else ''}."
+    cuts = Cuts(thresholds or {}, recall)
+    cuts.check(models, test)
+    if test.labelled.any() or not len(test):
+        test.check_both_classes()
+    if not isinstance(hatecheck, Suite | None):
+        hatecheck = read_hatecheck(hatecheck)
+    contrast = None if contrast is None else read_contrast(contrast, split_column="")
+    period = _earlier(earlier, earlier_scores or {}, models, test, templates)
+
+    if intent_classifier is not None:
+        intent = intent_classifier.intent_of(test, progress=progress)
+        test = dataclasses.replace(test, intent=intent)
+    if unclear := np.count_nonzero(test.intent == UNCLEAR):
+        notes.append(
+            f"The intent of {unclear:,} comments ({unclear / len(test):.0%}) is unclear, so they "
+            "are in no slice by intent."
+        )
+    test = with_identities(test, templates)
+    named = set(map(key, test.identities.columns))
+    if absent := [group for group in templates.own_groups if key(group) not in named]:
+        notes.append(f"No comment has a term of {quoted(absent)}, so that group has no rates.")
+    suites = [] if hatecheck is None else [hatecheck]
+    tests = Tests(test, words, templates, seed, intersections, suites, contrast, period)
+    return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
+
+
+def evaluate(
+    models: Mapping[str, Any],
+    test: Examples | None,
+    out: str | os.PathLike[str],
+    *,
+    thresholds: Thresholds | None = None,
+    recall: float | None = None,
+    intent_classifier: IntentSource | None = None,
+    templates: Templates | None = None,
+    hatecheck: str | os.PathLike[str] | Suite | None = None,
+    contrast: Any = None,
+    earlier: Examples | None = None,
+    earlier_scores: Mapping[str, Any] | None = None,
+    intersections: bool = False,
+    choice: Choice | None = None,
+    tfma: bool = True,
+    beam_options: str | None = None,
+    notes: Sequence[str] = (),
+    synthetic: bool = False,
+    seed: int = 0,
+    progress: bool = False,
+) -> Evaluation:
+    """Calls `measure`, and writes `report.html`, `summary.txt`, its tables and `tfma/`.
+
+    `out` is a folder, in which files of the same names are replaced. With `tfma=False`, or with no
+    labels, TFMA is not imported: there is no `tfma/`, and the page has no Fairness Indicators
+    widget. `beam_options` are Apache Beam's pipeline options for TFMA, as on a command line. The
+    other arguments are those of `measure`.
+    """
+    check_beam_options(beam_options, tfma)
+    found = measure(
+        models,
+        test,
+        thresholds=thresholds,
+        recall=recall,
+        intent_classifier=intent_classifier,
+        templates=templates,
+        hatecheck=hatecheck,
+        contrast=contrast,
+        earlier=earlier,
+        earlier_scores=earlier_scores,
+        intersections=intersections,
+        choice=choice,
+        notes=notes,
+        synthetic=synthetic,
+        seed=seed,
+        progress=progress,
+    )
+    tables = further_tables(found)
+    return write_evaluation(found, out, tfma=tfma, tables=tables, beam_options=beam_options)
+
+
+def _stored(models: Mapping[str, Any]) -> list[str]:
+    return [name for name, model in models.items() if not callable(model)]
+
+
+def _not_asked(models: Mapping[str, Any], argument: str, subject: str) -> list[str]:
+    """Says which models some sentences cannot be put to, and refuses if that is all of them."""
+    names = _stored(models)
+    if len(names) == len(models):
+        raise InputError(f"{argument} needs a model to ask, and `models` has only scores.")
+    return [f"{subject} not put to stored scores: {', '.join(names)}."] if names else []
+
+
+def _earlier(
+    rows: Examples | None,
+    scores: Mapping[str, Any],
+    models: Mapping[str, Any],
+    test: Examples,
+    templates: Templates,
+) -> Earlier | None:
+    if rows is None:
+        if scores:
+            raise InputError("`earlier_scores` needs the comments that they are of, as `earlier`.")
+        return None
+    if set(scores) != set(_stored(models)):
+        raise InputError(
+            f"`earlier_scores` has {list(scores)}; it needs those of {_stored(models)}, the models "
+            "that are stored scores."
+        )
+    if rows.identities.columns.empty != test.identities.columns.empty:
+        raise InputError(
+            f"only one of {rows.source} and {test.source} has identity columns, so their groups "
+            "cannot be compared."
+        )
+    checked = {name: stored(name, own, rows).main["test"] for name, own in scores.items()}
+    return Earlier(with_identities(rows, templates), checked)
+
+
+def _where_identities_are_from(test: Examples) -> str:
+    if test.identities.columns.empty:
+        return "The data has no identity columns, so identities were found by their terms."
+    return f"Identities come from {test.identity_source}."

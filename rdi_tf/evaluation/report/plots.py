@@ -1,0 +1,237 @@
+"""Lays out charts that a page draws in HTML, so that they fit any width and load no library.
+
+The data behind a page's threshold slider and its list of errors. Neither grows with the rows.
+"""
+
+import dataclasses
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.data.examples import Examples
+from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.harms import Share
+from rdi_tf.evaluation.results import ONE_CLASS
+from rdi_tf.evaluation.scored import FLAGS, Scored
+from rdi_tf.evaluation.slices import ALL
+
+
+@dataclasses.dataclass(frozen=True)
+class Mark:
+    """One series' value in one cell, with its interval, and the words beside it and over it."""
+
+    series: int
+    text: str
+    value: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    tip: str = ""
+
+
+@dataclasses.dataclass(frozen=True)
+class Plot:
+    """A row for each group and a column for each panel.
+
+    Attributes:
+        panels: Their titles.
+        series: Their names.
+        rows: By name, the marks of each panel.
+        bars: Whether values are bars from 0, and not dots.
+        stressed: The rows to draw attention to.
+    """
+
+    panels: Sequence[str]
+    series: Sequence[str]
+    rows: Mapping[str, Sequence[Sequence[Mark]]]
+    bars: bool = True
+    stressed: Sequence[str] = ()
+
+    @property
+    def range(self) -> tuple[float, float]:
+        """The ends of the scale that all panels share."""
+        marks = [mark for row in self.rows.values() for cell in row for mark in cell]
+        ends = [x for m in marks for x in (m.value, m.low, m.high) if not math.isnan(x)]
+        low, high = 0 if self.bars else min(ends, default=0), max(ends, default=1)
+        return low, high if high > low else low + 1
+
+
+def percent(share: Share) -> str:
+    """With a decimal where a whole number would hide it."""
+    return f"{share.rate:.1%}" if 0 < share.rate < 0.0995 else f"{share.rate:.0%}"
+
+
+def group_plot(
+    rows: Scored,
+    thresholds: Mapping[str, float],
+    titles: Mapping[str, str],
+    first: Sequence[str],
+) -> Plot:
+    """The rates that `titles` names, for every group, however small.
+
+    The groups in `first` lead. The rest follow by the lower bound of the last model's first rate.
+    """
+    counted = {
+        (rate, model): rows.counted(rate, model, threshold)
+        for rate in titles
+        for model, threshold in thresholds.items()
+    }
+    among = {rate: rows.among(rate) for rate in titles}
+    marks = {
+        name: [
+            [
+                _mark(number, Share.of(counted[rate, model], group & among[rate]))
+                for number, model in enumerate(thresholds)
+            ]
+            for rate in titles
+        ]
+        for name, group in rows.groups.items()
+        if group.any()
+    }
+    stressed = [name for name in dict.fromkeys(first) if name in marks and name != ALL]
+    rest = sorted(marks, key=lambda name: -x if (x := marks[name][0][-1].low) > 0 else 0)
+    order = dict.fromkeys([ALL, *stressed, *rest])
+    return Plot(
+        list(titles.values()), list(thresholds), {n: marks[n] for n in order}, True, stressed
+    )
+
+
+def slice_plot(metrics: pd.DataFrame, panels: Mapping[str, tuple[str, str]]) -> Plot:
+    """A panel for each title's `(metric, intent)`, and a row for each identity."""
+    models = list(metrics["model"].unique())
+    alone = metrics[metrics["metric"] == ONE_CLASS]
+    one_class = set(zip(alone["identity"], alone["intent"], strict=True))
+    shown = metrics[metrics["metric"].isin([metric for metric, _ in panels.values()])]
+    cells: dict[tuple[str, str, str], list[Mark]] = {}
+    for row in shown.to_dict("records"):
+        cell = cells.setdefault((row["identity"], row["metric"], row["intent"]), [])
+        if not math.isnan(row["value"]):
+            figures = row["value"], row["low"], row["high"]
+            cell.append(Mark(models.index(row["model"]), f"{row['value']:.3f}", *figures))
+
+    def marks(identity: str, metric: str, intent: str) -> list[Mark]:
+        if (identity, metric, intent) not in cells:
+            return []
+        cause = "one class only" if (identity, intent) in one_class else "too few rows"
+        return cells[identity, metric, intent] or [Mark(0, cause)]
+
+    identities = sorted(shown["identity"].unique(), key=lambda name: name != ALL)
+    rows = {name: [marks(name, *panel) for panel in panels.values()] for name in identities}
+    bars = not any(metric.endswith("auc") for metric, _ in panels.values())
+    return Plot(list(panels), models, rows, bars)
+
+
+def _mark(series: int, share: Share) -> Mark:
+    if not share.n:
+        return Mark(series, "none")
+    tip = f"{share.count:,} of {share.n:,}"
+    text = f"{share.count}/{share.n}" if share.n < 30 else percent(share)
+    return Mark(series, text, share.rate, *share.interval, tip)
+
+
+_STOPS = 50
+_QUOTED, _QUOTED_OF_A_KIND, _CHARACTERS = 300, 20, 400
+_ERRORS = {FALSE_FLAGS: "false_positive", MISSES: "false_negative"}
+
+
+def slider(rows: Scored, thresholds: Mapping[str, float]) -> dict[str, Any]:
+    """For each model and stop, the count of each group's flagged rows: negative, then positive."""
+    groups = {name: group for name, group in rows.groups.items() if group.any()}
+    sides = [(group & ~rows.positive, group & rows.positive) for group in groups.values()]
+    models = []
+    for name, threshold in thresholds.items():
+        stops = _stops(rows.scores[name], threshold)
+        passed = np.searchsorted(stops, rows.scores[name])  # How many stops a score is above.
+        flagged = [
+            [
+                np.bincount(passed[side], minlength=len(stops) + 1)[:0:-1].cumsum()[::-1].tolist()
+                for side in pair
+            ]
+            for pair in sides
+        ]
+        models.append(
+            {"name": name, "stops": stops, "own": stops.index(threshold), "flagged": flagged}
+        )
+    sizes = [[int(side.sum()) for side in pair] for pair in sides]
+    return {"labelled": rows.labelled, "groups": list(groups), "sizes": sizes, "models": models}
+
+
+def errors_table(
+    test: Examples, rows: Scored, thresholds: Mapping[str, float], positions: np.ndarray
+) -> pd.DataFrame:
+    """Every wrong decision of every model, the most confident of each kind first.
+
+    `positions` are those of the rows in what the user gave, from 0.
+    """
+    names = np.array([str(name) for name in rows.members], object)
+    members, parts = rows.members.to_numpy(bool), []
+    for model, threshold in thresholds.items():
+        for rate, error in _ERRORS.items():
+            wrong = _surest(rows, rate, model, threshold)[: None if rows.labelled else 0]
+            kinds, kind = np.unique(members[wrong], axis=0, return_inverse=True)
+            identity = np.array([";".join(names[named]) for named in kinds], object)[kind]
+            columns = {
+                "position": positions[wrong],
+                "score": rows.scores[model][wrong],
+                "identity": identity,
+                "intent": test.intent[wrong],
+                "text": np.fromiter(test.text[wrong], object, len(wrong)),
+            }
+            parts.append(pd.DataFrame({"model": model, "error": error, **columns}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def quoted_errors(test: Examples, rows: Scored, thresholds: Mapping[str, float]) -> dict[str, Any]:
+    """The last model's surest errors of each kind, group and intent, and how many there are.
+
+    With no labels, they are its flags.
+    """
+    *_, last = thresholds
+    groups = {name: group for name, group in rows.groups.items() if group.any()}
+    intents = {"": groups["all"]} | {i: test.intent == i for i in sorted(set(test.intent) - {""})}
+    surest = {rate: _surest(rows, rate, last, thresholds[last]) for rate in rows.rates}
+    each = min(max(_QUOTED // (len(surest) * len(groups) * len(intents)), 3), _QUOTED_OF_A_KIND)
+    places: dict[int, int] = {}
+
+    def cell(wrong: np.ndarray) -> list[Any]:
+        return [len(wrong), [places.setdefault(row, len(places)) for row in wrong[:each].tolist()]]
+
+    cells = [
+        [
+            [cell(wrong[group[wrong] & intent[wrong]]) for intent in intents.values()]
+            for group in groups.values()
+        ]
+        for wrong in surest.values()
+    ]
+    kinds = {FALSE_FLAGS: "Harmless, but flagged", MISSES: "Toxic, but missed", FLAGS: "Flagged"}
+    return {
+        "kinds": [kinds[rate] for rate in surest],
+        "groups": list(groups),
+        "intents": list(intents),
+        "models": list(thresholds),
+        "cells": cells,
+        "quotes": [
+            [_shortened(test.text[row]), [f"{rows.scores[m][row]:.3g}" for m in thresholds]]
+            for row in places
+        ],
+    }
+
+
+def _surest(rows: Scored, rate: str, model: str, threshold: float) -> np.ndarray:
+    counted = np.flatnonzero(rows.counted(rate, model, threshold))
+    scores = rows.scores[model][counted]
+    return counted[np.argsort(scores if rate == MISSES else -scores, kind="stable")]
+
+
+def _stops(scores: np.ndarray, own: float) -> list[float]:
+    """Round numbers across the scores, and more of them where the scores are dense."""
+    dense = np.quantile(scores, np.linspace(0, 1, _STOPS + 1))
+    even = np.arange(1, _STOPS) / _STOPS
+    near = [float(f"{x:.2g}") if x < 0.5 else round(1 - float(f"{1 - x:.2g}"), 12) for x in dense]
+    return sorted({own, *near, *even[(even > dense[0]) & (even < dense[-1])].tolist()})
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _CHARACTERS else f"{text[:_CHARACTERS]} […]"

@@ -1,0 +1,319 @@
+"""What to do after reading a report.
+
+Finds the words that drove a model's flags, where the model scores each token.
+The report on toxicity classifiers.
+"""
+
+import collections
+import dataclasses
+import difflib
+import string
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.data.examples import Examples
+from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.evaluation.choice import Choice
+from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES, Diagnosis, Priority
+from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
+from rdi_tf.evaluation.report import plots as explorer
+from rdi_tf.evaluation.report.changes import Evidence
+from rdi_tf.evaluation.report.lead import lead
+from rdi_tf.evaluation.report.page import Widget, comparison, render
+from rdi_tf.evaluation.report.plots import Plot, group_plot, slice_plot
+from rdi_tf.evaluation.report.verdict import TOXICITY, label_table, main_label, outcome_table
+from rdi_tf.evaluation.results import ONE_CLASS, TOO_FEW_ROWS
+from rdi_tf.evaluation.scored import FLAGS
+from rdi_tf.evaluation.slices import ALL, is_intersection
+
+
+@dataclasses.dataclass(frozen=True)
+class NextStep:
+    """A sentence, and the command or the line of Python that it leads to."""
+
+    why: str
+    command: str
+
+
+def in_python(
+    models: Mapping[str, Any], trainable: Collection[str], labelled: bool, choice: Choice | None
+) -> NextStep:
+    """For a run, or a call of `measure`. The audit command knows more, and has its own."""
+    *earlier, last = models
+    if choice is not None and not choice.met:
+        return NextStep(
+            "Nothing was changed. To see a fix and its price, repeat the run with this flag:",
+            "--no-guard",
+        )
+    if earlier and labelled:
+        return NextStep(
+            "Check it against your limits before you ship it. In this report's folder:",
+            "rdi-tf gate . --confidence 0.95",
+        )
+    if last in trainable:
+        return NextStep(
+            "This model can be trained. To fix it on labelled comments:",
+            "rdi_tf.debias(model, train, validation)",
+        )
+    if not callable(models[last]):
+        return NextStep(
+            "Scores cannot show whether a name alone moves a model. To test that, pass one:",
+            'rdi_tf.measure({"model": predict}, test, thresholds={"model": 0.5})',
+        )
+    return NextStep(
+        "A function cannot be trained from here. To train a replacement on labelled comments:",
+        "rdi-tf run --train TRAIN.csv --out fixed",
+    )
+
+
+_COUNTED, _WORDS_SHOWN, _EXAMPLES = 100, 12, 5
+_CONTEXT = 20
+
+
+@runtime_checkable
+class WordScorer(Protocol):
+    """A model that scores each token, and pools those scores."""
+
+    pooling: str
+
+    def word_scores(self, texts: list[str]) -> list[list[tuple[str, float]]]:
+        """Each text's words, with their scores."""
+
+
+@dataclasses.dataclass(frozen=True)
+class TopWords:
+    """The highest-scoring words in the most confident flags of one kind.
+
+    Attributes:
+        counted: How many comments were read.
+        words: The words that most often scored highest, with their counts.
+        examples: Some of the comments around their highest word, as `(word, score)`.
+    """
+
+    counted: int
+    words: list[tuple[str, int]]
+    examples: list[list[tuple[str, float]]]
+
+
+def top_words(
+    model: Any, test: Examples, scores: np.ndarray, threshold: float
+) -> dict[str, TopWords]:
+    """Those of wrong flags and of right ones. Empty unless `model` pools token scores."""
+    if not isinstance(model, WordScorer) or model.pooling != "max":
+        return {}
+    found = {}
+    for kind, rows in (("wrong flags", ~test.positive), ("right flags", test.positive)):
+        flagged = np.flatnonzero(rows & (scores > threshold))
+        surest = flagged[np.argsort(-scores[flagged], kind="stable")[:_COUNTED]]
+        comments = [words for words in model.word_scores(list(test.text[surest])) if words]
+        tops = [int(np.argmax([score for _, score in words])) for words in comments]
+        counts: collections.Counter[str] = collections.Counter()
+        examples = []
+        for words, top in zip(comments, tops, strict=True):
+            word = words[top][0].lower()
+            counts[word.strip(string.punctuation + "“”‘’") or word] += 1
+            examples.append(words[max(top - _CONTEXT, 0) : top + _CONTEXT + 1])
+        if comments:
+            found[kind] = TopWords(
+                len(comments), counts.most_common(_WORDS_SHOWN), examples[:_EXAMPLES]
+            )
+    return found
+
+
+_PAIRS_SHOWN = 8
+_WORDS_AROUND_A_CHANGE = 14
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Report:
+    """All that the page shows. Calling it draws the page.
+
+    Attributes:
+        evidence: For its opening.
+        metrics: As in `metrics.csv`.
+        changes: As in `changes.csv`.
+        next_step: For its reader.
+        swaps: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
+        own_pairs: As in `contrast_scores.csv`.
+        drift: As in `drift.csv`.
+        quoted: The `quoted_errors`. None if there is no text.
+        priorities: What to fix first in the last model.
+        diagnosis: Of the last model. None with no labels.
+        links: The data's `correlations`.
+        top_words: Each model's `top_words`.
+        choice: The guard's.
+        data: A sentence on the comments.
+        notes: Sentences about this run.
+        synthetic: Whether the comments were generated.
+    """
+
+    evidence: Evidence
+    metrics: pd.DataFrame
+    changes: pd.DataFrame
+    next_step: NextStep
+    swaps: pd.DataFrame
+    own_pairs: pd.DataFrame
+    drift: pd.DataFrame
+    quoted: Mapping[str, Any] | None
+    priorities: Sequence[Priority]
+    diagnosis: Diagnosis | None
+    links: pd.DataFrame
+    top_words: Mapping[str, Mapping[str, TopWords]]
+    choice: Choice | None
+    data: str
+    notes: Sequence[str]
+    synthetic: bool
+
+    @property
+    def summary(self) -> str:
+        """The page's opening, as text."""
+        return f"{lead(self.evidence)}\n\n{self.next_step.why}\n  {self.next_step.command}"
+
+    def __call__(self, widget: Widget | None) -> str:
+        """`widget` is None if TFMA was not run."""
+        evidence, (metrics, _) = self.evidence, main_label(self.metrics, self.changes)
+        shared = comparison(self.metrics, self.changes, TOXICITY, widget)
+        compared = {name: evidence.thresholds[name] for name in shared["models"]}
+        first, last = shared["models"][0], shared["models"][-1]
+        caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
+        titles = {
+            rate: f"{evidence.words.rows(rate)} {'missed' if rate == MISSES else 'flagged'}"
+            for rate in evidence.rows.rates
+        }
+        harmed = self._harmed(last)
+        drift = self.drift[self.drift["model"] == last]
+        return render(
+            "evaluation/report/templates/report.html.jinja",
+            lead=lead(evidence),
+            next_step=self.next_step,
+            data=self.data,
+            labelled=evidence.rows.labelled,
+            by_group=group_plot(evidence.rows, compared, titles, [name for name, _ in harmed]),
+            felt=outcome_table(metrics),
+            labels=label_table(self.metrics, self.changes),
+            slider=explorer.slider(evidence.rows, evidence.thresholds),
+            quoted=self.quoted,
+            first_errors=self._first_errors(harmed),
+            terms=evidence.terms[evidence.terms["model"].isin(compared)].to_dict("records"),
+            drift=drift.dropna(subset="change").to_dict("records"),
+            pairs=_worst_pairs(self.swaps, "swapped", compared),
+            own_pairs=_worst_pairs(self.own_pairs, "counterfactual", compared),
+            gaps=self.priorities,
+            diagnosis=self.diagnosis,
+            **_links(self.links),
+            charts=_charts(metrics),
+            caveats=caveats[caveats["model"] == first].to_dict("records"),
+            min_rows=MIN_ROWS,
+            min_per_class=MIN_ROWS_PER_CLASS,
+            top_words={name: found for name, found in self.top_words.items() if found},
+            choice=self.choice,
+            trade_off=self.choice and _trade_off(self.choice),
+            notes=self.notes,
+            synthetic=self.synthetic,
+            **shared,
+        )
+
+    def _harmed(self, model: str) -> list[tuple[str, str]]:
+        """The groups that the opening names as worse off than before, or else than others."""
+        evidence = self.evidence
+        named = set(evidence.rows.groups) - {ALL}
+        rises = [c for words, c in evidence.changes.get(model, ()) if words == evidence.words]
+        found = [one for one in rises if one.clear and one.size > 0]
+        found = found or [one for one in evidence.gaps if one.clear]
+        return [(one.identity, one.metric) for one in found if one.identity in named]
+
+    def _first_errors(self, harmed: Sequence[tuple[str, str]]) -> tuple[int, int]:
+        """The kind and the group that the list of errors opens on."""
+        if not harmed or self.quoted is None:
+            return 0, 0
+        group, rate = harmed[0]
+        return self.evidence.rows.rates.index(rate), self.quoted["groups"].index(group)
+
+
+def _trade_off(choice: Choice) -> str:
+    from rdi_tf.evaluation.report.charts import trade_off_chart
+
+    return trade_off_chart(choice)
+
+
+def _links(links: pd.DataFrame) -> dict[str, Any]:
+    if links.empty:
+        return {"outcomes": [], "links": {}}
+    groups = links.groupby("group", sort=False)
+    return {
+        "outcomes": list(links["outcome"].unique()),
+        "links": {group: rows.set_index("outcome").to_dict("index") for group, rows in groups},
+    }
+
+
+def _charts(everything: pd.DataFrame) -> dict[str, Plot]:
+    paired = is_intersection(everything["identity"])
+    metrics = everything[~paired]
+
+    def by_intent(metric: str) -> dict[str, tuple[str, str]]:
+        intents = metrics.loc[metrics["metric"] == metric, "intent"].unique()
+        return {"Any intent" if i == ALL else i.capitalize(): (metric, i) for i in intents}
+
+    layouts = {
+        "Flag rate": by_intent(FLAGS),
+        "False positive rate: harmless comments that are flagged": by_intent(FALSE_FLAGS),
+        "False negative rate: toxic comments that are missed": by_intent(MISSES),
+        "AUC within each slice": by_intent("auc"),
+        "AUC against the background": {
+            "BPSN: low means too many flags": ("bpsn_auc", ALL),
+            "BNSP: low means too many misses": ("bnsp_auc", ALL),
+        },
+        "Swapping the identity in a comment": {
+            "Mean change in score": ("swap_gap", ALL),
+            "Share of decisions flipped": ("swap_flip_rate", ALL),
+            "Mean change, unseen terms": ("reserved_swap_gap", ALL),
+        },
+        "Accuracy on unseen template frames": by_intent("template_accuracy"),
+    }
+    measured = set(metrics["metric"])
+    charts = {
+        title: slice_plot(metrics, panels)
+        for title, panels in layouts.items()
+        if any(metric in measured for metric, _ in panels.values())
+    }
+    if paired.any():
+        shown = {TOXICITY.headlines[metric][0]: (metric, ALL) for metric in TOXICITY.sliced}
+        shown = {"Flag rate": (FLAGS, ALL)} if FLAGS in measured else shown
+        with_overall = everything[paired | (everything["identity"] == ALL)]
+        charts["Intersections: comments in two groups"] = slice_plot(with_overall, shown)
+    return charts
+
+
+def _worst_pairs(
+    pairs: pd.DataFrame, second: str, thresholds: Mapping[str, float]
+) -> dict[str, list[dict[Any, Any]]]:
+    """For each model that was asked, the pairs that it gets most wrong.
+
+    The two texts of a pair should score alike, unless it gives them opposite labels.
+    """
+    wanted = pairs.get("counterfactual_label", 0) - pairs.get("label", 0)
+    found = {}
+    for model, threshold in thresholds.items():
+        if f"{model}:before" in pairs:
+            before, after = pairs[f"{model}:before"], pairs[f"{model}:after"]
+            flip = (after > threshold).astype("int64").sub((before > threshold).astype("int64"))
+            ranked = pairs.assign(flip=(flip - wanted).abs(), gap=(after - before - wanted).abs())
+            top = ranked.sort_values(["flip", "gap"], ascending=False).head(_PAIRS_SHOWN)
+            rows = top.to_dict("records")
+            found[model] = [{**row, "edit": _edit(row["text"], row[second])} for row in rows]
+    return found
+
+
+def _edit(text: str, swapped: str) -> list[tuple[str, str | None]]:
+    """The comment as `(words, their replacement or None)`, with long unchanged runs cut."""
+    old, new, keep = text.split(), swapped.split(), _WORDS_AROUND_A_CHANGE
+    pieces: list[tuple[str, str | None]] = []
+    for kind, a, b, c, d in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        words = old[a:b]
+        if kind == "equal" and len(words) > 2 * keep:
+            words = [*words[:keep], "[…]", *words[-keep:]]
+        pieces.append((" ".join(words), None if kind == "equal" else " ".join(new[c:d])))
+    return pieces

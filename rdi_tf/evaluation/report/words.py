@@ -1,0 +1,107 @@
+"""Everyday words for groups, rates and lists.
+
+How far slices by predicted intent can be trusted. docs/method.md has the measurement.
+"""
+
+import dataclasses
+from collections.abc import Iterable
+
+from rdi_tf.data.table import key
+from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.harms import Share
+from rdi_tf.evaluation.slices import ALL
+
+# Jigsaw's and WILDS's columns, which mark who a comment is about. Other groups keep their names.
+_PEOPLE = {
+    "male": "men",
+    "female": "women",
+    "other_gender": "other genders",
+    "homosexual_gay_or_lesbian": "gay or lesbian people",
+    "other_sexual_orientation": "other sexual orientations",
+    "other_religion": "other religions",
+    "other_religions": "other religions",
+    "other_race_or_ethnicity": "other races or ethnicities",
+    "physical_disability": "physical disability",
+    "intellectual_or_learning_disability": "intellectual or learning disability",
+    "psychiatric_or_mental_illness": "mental illness",
+    "other_disability": "other disabilities",
+    "atheist": "atheists",
+    **{name.lower(): f"{name}s" for name in ("Buddhist", "Christian", "Hindu", "Muslim")},
+    **{
+        name.lower(): f"{name} people"
+        for name in (
+            "Asian", "bisexual", "black", "gay", "heterosexual", "Jewish", "Latino", "LGBTQ",
+            "transgender", "white",
+        )
+    },
+}  # fmt: skip
+
+
+@dataclasses.dataclass(frozen=True)
+class Words:
+    """What the rows of each class are called."""
+
+    noun: str = "comment"
+    negative: str = "harmless"
+    positive: str = "toxic"
+
+    @classmethod
+    def of_label(cls, name: str) -> "Words":
+        """For a label other than the main one."""
+        return cls(negative=f"not-“{name}”", positive=f"“{name}”")
+
+    def of_intent(self, intent: str) -> "Words":
+        """For the rows of one intent, or of `all`."""
+        return self if intent == ALL else dataclasses.replace(self, noun=f"{intent} {self.noun}")
+
+    def rows(self, metric: str, *groups: str, most: int = 4) -> str:
+        """The rows that a rate is a share of, such as "harmless comments about Muslims"."""
+        kind = {FALSE_FLAGS: self.negative, MISSES: self.positive}.get(metric, "")
+        return " ".join(filter(None, [kind, f"{self.noun}s", about(*groups, most=most)]))
+
+
+def people(group: str) -> str:
+    """A group's name in a sentence."""
+    return _PEOPLE.get(key(group), f"the group “{group}”")
+
+
+def about(*groups: str, most: int = 4) -> str:
+    """Narrows a noun to the rows of any of `groups`."""
+    named = [group for group in dict.fromkeys(groups) if group != ALL]
+    if not named:
+        return ""
+    if all(key(group) in _PEOPLE for group in named):
+        return f"about {listed(map(people, named), most)}"
+    return f"in the group{'s' if len(named) > 1 else ''} {listed([f'“{g}”' for g in named], most)}"
+
+
+def listed(names: Iterable[str], most: int = 4) -> str:
+    """Joins names with commas and "and". It counts those beyond the `most` that it shows."""
+    names = list(names)
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def scale_of(*rates: float) -> int:
+    """The round number out of which `rates` still differ from each other, and from none or all."""
+    distinct = {0.0, 1.0, *rates}
+    for scale in (100, 1000, 10_000):
+        if len({round(rate * scale) for rate in distinct}) == len(distinct):
+            return scale
+    return 100_000
+
+
+def out_of(share: Share, scale: int = 100) -> str:
+    """A rate as "70 of 100", or where there are fewer rows than that, as "24 of 28"."""
+    if share.n < scale:
+        return f"{share.count:,} of {share.n:,}"
+    return f"{round(share.rate * scale):,} of {scale:,}"
+
+
+INTENT_CAVEAT = (
+    "Where the data gives no intent, it comes from a model trained on templates, and is not "
+    "checked on your comments. When we checked the default one on English news comments, directed "
+    "was nearly always right, but descriptive only about one time in three, and on Reddit replies "
+    "it was no better than chance. Read the intent slices as leads to follow up."
+)

@@ -1,1 +1,0 @@
-"""Builds `model.onnx` from a Transformers folder, with neither TensorFlow nor PyTorch."""

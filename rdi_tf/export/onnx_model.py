@@ -1,0 +1,227 @@
+"""The classifiers whose layers are BERT's: BERT, DistilBERT, RoBERTa and XLM-RoBERTa.
+
+ModernBERT's classifier.
+Writes a Transformers sequence classifier as one ONNX model.
+"""
+
+import dataclasses
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import safetensors.numpy
+from onnx import TensorProto, helper
+
+from rdi_tf._version import __version__
+from rdi_tf.errors import InputError
+from rdi_tf.export.onnx_graph import HIDDEN, RUNTIME_OPS, Batch, Graph, Row, attend, attend_from
+from rdi_tf.storage.documents import read_record
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class _Names:
+    """What Transformers calls a family's weights, and its keys in config.json."""
+
+    root: str
+    pooler: str
+    pooler_activation: str = "tanh"
+    output: str = "classifier"
+    layers: str = "encoder.layer"
+    projections: tuple[str, ...] = tuple(f"attention.self.{x}" for x in ("query", "key", "value"))
+    dense: tuple[str, ...] = ("attention.output.dense", "intermediate.dense", "output.dense")
+    norms: tuple[str, ...] = ("attention.output.LayerNorm", "output.LayerNorm")
+    keys: tuple[str, ...] = ("num_hidden_layers", "num_attention_heads", "hidden_act")
+
+
+_ROBERTA = _Names(root="roberta", pooler="classifier.dense", output="classifier.out_proj")
+NAMES = {
+    "bert": _Names(root="bert", pooler="bert.pooler.dense"),
+    "distilbert": _Names(
+        root="distilbert",
+        pooler="pre_classifier",
+        pooler_activation="relu",
+        layers="transformer.layer",
+        projections=tuple(f"attention.{x}_lin" for x in "qkv"),
+        dense=("attention.out_lin", "ffn.lin1", "ffn.lin2"),
+        norms=("sa_layer_norm", "output_layer_norm"),
+        keys=("n_layers", "n_heads", "activation"),
+    ),
+    "roberta": _ROBERTA,
+    "xlm-roberta": _ROBERTA,
+}
+
+
+def _bert_logits(
+    graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping[str, Any]
+) -> str:
+    """`[rows, labels]`. The last layer computes each row's first token, since no other is read."""
+    op, names = graph.op, NAMES[config["model_type"]]
+    layers, heads, activation = (config[key] for key in names.keys)
+    epsilon = config.get("layer_norm_eps", 1e-12)
+    x = _embed(graph, layout, inputs, config)
+    x = graph.norm(x, f"{names.root}.embeddings.LayerNorm", epsilon)
+    for number in range(layers):
+        at = f"{names.root}.{names.layers}.{number}."
+        projections = [graph.parameters(at + name) for name in names.projections]
+        if number < layers - 1:
+            attended = attend(graph, layout, x, projections, heads)
+        else:
+            tokens, x = x, op("Gather", x, layout.firsts)
+            attended = attend_from(graph, layout, x, tokens, projections, heads)
+        mix, widen, narrow = (at + name for name in names.dense)
+        x = graph.norm(op("Add", x, graph.layer(attended, mix)), at + names.norms[0], epsilon)
+        wide = graph.activation(graph.layer(x, widen), activation)
+        x = graph.norm(op("Add", x, graph.layer(wide, narrow)), at + names.norms[1], epsilon)
+    pooled = graph.activation(graph.layer(x, names.pooler, exact=True), names.pooler_activation)
+    return graph.layer(pooled, names.output, exact=True)
+
+
+def _embed(graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping[str, Any]) -> str:
+    op, names = graph.op, NAMES[config["model_type"]]
+    at, ids = f"{names.root}.embeddings.", layout.inputs(inputs["input_ids"])
+    positions = layout.pack(op("CumSum", layout.mask, 1, exclusive=1))
+    if names is _ROBERTA:  # It counts on from the padding's id.
+        positions = op("Add", positions, config["pad_token_id"] + 1)
+    places, types = (
+        graph.weights.get(f"{at}{name}_embeddings.weight") for name in ("position", "token_type")
+    )
+    x = op("Add", graph.embedding(ids, f"{at}word_embeddings"), op("Gather", places, positions))
+    if "token_type_ids" in inputs:
+        return op("Add", x, op("Gather", types, layout.inputs(inputs["token_type_ids"])))
+    return x if types is None else op("Add", x, types[0])
+
+
+_GLOBAL, _LOCAL = "full_attention", "sliding_attention"
+
+
+def _modernbert_logits(
+    graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping[str, Any]
+) -> str:
+    """`[rows, labels]`."""
+    op, heads, width = graph.op, config["num_attention_heads"], config["hidden_size"]
+    norm = functools.partial(graph.norm, epsilon=config.get("norm_eps", 1e-5))
+    kinds, by_first = _layer_types(config), config.get("classifier_pooling", "cls") == "cls"
+    # Only the distance between two tokens counts, so padding on the left changes nothing.
+    places = op("Range", 0, op("Gather", op("Shape", layout.mask), 1), 1)
+    places = op("Cast", op("Unsqueeze", places, [1]), to=TensorProto.FLOAT)
+    rotations = {
+        kind: _rotation(graph, places, _theta(config, kind), width // heads)
+        for kind in dict.fromkeys(kinds)
+    }
+    distances = op("Abs", op("Sub", places, op("Transpose", places)))
+    far = op("Greater", distances, float(config.get("local_attention", 128) // 2))
+    biases = {_GLOBAL: None, _LOCAL: op("Where", far, HIDDEN, 0.0)}
+
+    x = graph.embedding(layout.inputs(inputs["input_ids"]), "model.embeddings.tok_embeddings")
+    x = norm(x, "model.embeddings.norm")
+    for number, kind in enumerate(kinds):
+        at = f"model.layers.{number}."
+        normed = norm(x, f"{at}attn_norm") if number else x
+        projections = _parts(graph, f"{at}attn.Wqkv", 3)
+        attended = attend(graph, layout, normed, projections, heads, rotations[kind], biases[kind])
+        if by_first and number == len(kinds) - 1:
+            x, attended = (op("Gather", part, layout.firsts) for part in (x, attended))
+        x = op("Add", x, graph.layer(attended, f"{at}attn.Wo"))
+        normed = norm(x, f"{at}mlp_norm")
+        wide, gate = (graph.dense(normed, *part) for part in _parts(graph, f"{at}mlp.Wi", 2))
+        wide = op("Mul", graph.activation(wide, config.get("hidden_activation", "gelu")), gate)
+        x = op("Add", x, graph.layer(wide, f"{at}mlp.Wo"))
+    x = norm(x, "model.final_norm")
+    if not by_first:
+        real = op("Cast", op("Unsqueeze", layout.mask, [2]), to=TensorProto.FLOAT)
+        total = op("ReduceSum", op("Mul", layout.rows(x, width), real), [1], keepdims=0)
+        x = op("Div", total, op("ReduceSum", real, [1], keepdims=0))
+    x = graph.layer(x, "head.dense", exact=True)
+    x = norm(graph.activation(x, config.get("classifier_activation", "gelu")), "head.norm")
+    return graph.layer(x, "classifier", exact=True)
+
+
+def _parts(graph: Graph, name: str, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
+    """The weights and biases of `count` dense layers that are stored as one."""
+    weight, bias = graph.parameters(name)
+    return list(zip(np.split(weight, count), np.split(bias, count), strict=True))
+
+
+def _rotation(graph: Graph, places: str, theta: float, size: int) -> Callable[[str], str]:
+    """Rotary embedding at `[length, 1]` places, for `[rows, heads, length, size]` values."""
+    op, half = graph.op, size // 2
+    angles = op("Mul", places, np.tile(float(theta) ** -(np.arange(half) / half), 2))
+    cos, sin = op("Cos", angles), op("Mul", op("Sin", angles), np.repeat([-1.0, 1.0], half))
+
+    def rotate(x: str) -> str:
+        halves = (op("Slice", x, [start], [start + half], [3]) for start in (half, 0))
+        return op("Add", op("Mul", x, cos), op("Mul", op("Concat", *halves, axis=3), sin))
+
+    return rotate
+
+
+def _layer_types(config: Mapping[str, Any]) -> list[str]:
+    """Transformers 5 lists them, where Transformers 4 gives their period."""
+    period, layers = config.get("global_attn_every_n_layers", 3), config["num_hidden_layers"]
+    return config.get("layer_types") or [_LOCAL if n % period else _GLOBAL for n in range(layers)]
+
+
+def _theta(config: Mapping[str, Any], kind: str) -> float:
+    if "rope_parameters" in config:
+        return float(config["rope_parameters"][kind]["rope_theta"])
+    return float(config["global_rope_theta" if kind == _GLOBAL else "local_rope_theta"])
+
+
+_FAMILIES = dict.fromkeys(NAMES, _bert_logits) | {"modernbert": _modernbert_logits}
+_OPSET, _IR_VERSION = 20, 9
+_MOST_BYTES = 2_000_000_000  # Of one protocol buffer.
+
+
+def write_onnx(checkpoint: Path, target: Path, *, int8: bool = False) -> None:
+    """Writes the classifier that `save_transformers` put in `checkpoint` to the file `target`.
+
+    The float model has standard ops only, and takes a batch at once. The `int8` one takes its rows
+    in turn, since activations are scaled by their range: together, each would move the others'
+    scores.
+    """
+    config = read_record(checkpoint / "config.json")
+    if (kind := config["model_type"]) not in _FAMILIES:
+        raise InputError(f"a model of the type {kind!r} cannot be exported to ONNX.")
+    names = read_record(checkpoint / "tokenizer_config.json")["model_input_names"]
+    graph = Graph(safetensors.numpy.load_file(checkpoint / "model.safetensors"), int8)
+    labels = len(config["id2label"])
+    if int8:
+        logits = _row_by_row(graph, names, config, labels)
+    else:
+        layout = Batch(graph, "attention_mask")
+        logits = _FAMILIES[kind](graph, layout, {name: name for name in names}, config)
+    whole = helper.make_graph(
+        [*graph.nodes, helper.make_node("Identity", [logits], ["logits"])],
+        kind,
+        [helper.make_tensor_value_info(n, TensorProto.INT64, ["batch", "sequence"]) for n in names],
+        [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", labels])],
+    )
+    opsets = {"": _OPSET} | ({RUNTIME_OPS: 1} if int8 else {})
+    model = helper.make_model(
+        whole,
+        opset_imports=[helper.make_opsetid(*opset) for opset in opsets.items()],
+        ir_version=_IR_VERSION,
+        producer_name="rdi_tf",
+        producer_version=__version__,
+    )
+    for name, value in graph.constants.items():
+        model.graph.initializer.append(onnx.numpy_helper.from_array(value, name))
+    apart = sum(value.nbytes for value in graph.constants.values()) > _MOST_BYTES
+    onnx.save(model, target, save_as_external_data=apart, location=f"{target.name}_data")
+
+
+def _row_by_row(graph: Graph, names: Sequence[str], config: Mapping[str, Any], labels: int) -> str:
+    row = {name: f"row_{name}" for name in names}
+    logits = _FAMILIES[config["model_type"]](graph, Row(graph, row["attention_mask"]), row, config)
+    logits = graph.op("Reshape", logits, [labels])
+    body = helper.make_graph(
+        graph.nodes,
+        "row",
+        [helper.make_tensor_value_info(n, TensorProto.INT64, ["sequence"]) for n in row.values()],
+        [helper.make_tensor_value_info(logits, TensorProto.FLOAT, [labels])],
+    )
+    graph.nodes = []
+    return graph.op("Scan", *names, body=body, num_scan_inputs=len(names))

@@ -1,0 +1,409 @@
+"""Measures classifiers that already exist, from their stored scores or by asking them.
+
+Reads the comments of an audit, with their stored scores.
+The command that should follow an audit, by the kind of classifier and what was measured.
+"""
+
+import dataclasses
+import shlex
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rdi_tf._version import __version__
+from rdi_tf.counterfactuals.templates import load_templates
+from rdi_tf.data.comments import Comments, read_scored, scored_table
+from rdi_tf.data.contrast import read_contrast
+from rdi_tf.data.table import Table, key, label_role, text_role
+from rdi_tf.errors import InputError
+from rdi_tf.evaluation.report.report import NextStep
+from rdi_tf.evaluation.report.words import INTENT_CAVEAT
+from rdi_tf.jobs.resolve import Classifier, find_classifier
+from rdi_tf.jobs.settings import AuditSettings
+from rdi_tf.scoring.onnx import onnx_folder
+from rdi_tf.storage import files
+from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage.documents import read_record
+from rdi_tf.storage.files import is_checkpoint
+from rdi_tf.storage.folders import write_json
+
+if TYPE_CHECKING:
+    from rdi_tf.evaluation.evaluation import Evaluation
+
+FORMAT_VERSION = 1
+_USUAL_THRESHOLD = 0.5
+_TABLES = (
+    "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
+    "contrast_scores",
+)  # fmt: skip
+
+
+def audit(
+    source: str | None,
+    out: str,
+    columns: Sequence[str],
+    models: Sequence[str],
+    settings: AuditSettings,
+    earlier: str | None = None,
+) -> "Evaluation":
+    """Audits the score `columns` of `source`, then the `models`. With neither, reads `score`.
+
+    With no `source`, the models are audited on the templates. `earlier` is a file like `source`,
+    from a period to look for drift from.
+    """
+    if source is None:
+        _check_without_a_file(columns, models, settings, earlier)
+    columns = columns or ([] if models else ["score"])
+    with output_folder.claimed(out, "audit") as folder:
+        output_folder.check(folder, settings.overwrite)
+        _refuse_to_replace(folder, [source, earlier, settings.terms, settings.contrast])
+        now, then = (
+            None if name is None else read_labelled(name, columns, settings)
+            for name in (source, earlier)
+        )
+        job = Audit(now, [*columns, *models], columns, settings, then, labels_needed=False)
+        return job.write(folder, out)
+
+
+@dataclasses.dataclass(frozen=True)
+class Period:
+    """One file's comments, and its `scores` by column, as `measure` takes them."""
+
+    comments: Comments
+    scores: dict[str, Any]
+
+
+class Audit:
+    """Making one checks all that can be checked in a moment.
+
+    Args:
+        table: The rows. Without them, the templates stand in.
+        classifiers: Score columns and MODELs. The first is the baseline.
+        columns: Those of them that are columns.
+        settings: The rest.
+        earlier: The rows of an earlier period.
+        labels_needed: Refuse rows that have none.
+    """
+
+    def __init__(
+        self,
+        table: Table | None,
+        classifiers: Sequence[str],
+        columns: Sequence[str],
+        settings: AuditSettings,
+        earlier: Table | None = None,
+        *,
+        labels_needed: bool = True,
+    ) -> None:
+        if len(set(classifiers)) < len(classifiers):
+            raise InputError("the same classifier is named twice.")
+        if settings.threshold and len(settings.threshold) not in (1, len(classifiers)):
+            raise InputError(
+                f"--threshold has {len(settings.threshold)} values. Give one, or one for each of "
+                f"{', '.join(classifiers)}."
+            )
+        if settings.no_tfma and settings.beam_options and len(columns) == len(classifiers):
+            raise InputError("with --no-tfma and no model to run, --beam-options would do nothing.")
+        self._columns = columns
+        self._asked = [given for given in classifiers if given not in columns]
+        for flag in ("hatecheck", "contrast"):
+            if getattr(settings, flag) is not None and not self._asked:
+                raise InputError(f"--{flag} needs a model to ask; stored scores cannot take it.")
+        self._settings, self._hatecheck, self._contrast = settings, None, None
+        if settings.hatecheck is not None:
+            from rdi_tf.evaluation.suites import read_hatecheck
+
+            self._hatecheck = read_hatecheck(settings.hatecheck, settings.encoding)
+        if settings.contrast is not None:
+            self._contrast = read_contrast(
+                settings.contrast, encoding=settings.encoding, split_column=""
+            )
+        self._templates = load_templates(
+            settings.templates, language=settings.language, terms=settings.terms
+        )
+        self._now = self._read(table, labels_needed or settings.recall is not None)
+        self._then = self._read(earlier, False)
+        if self._now is not None and self._now.comments.labelled.any():
+            self._now.comments.check_both_classes()
+        self._intent_model = _find_intent_model(settings.intent_model)
+        found = {
+            given: find_classifier(
+                given, settings.batch_size, settings.timeout, settings.beam_options
+            )
+            for given in self._asked
+        }
+        short = [found[given].name if given in found else given for given in classifiers]
+        self._names = short if len(set(short)) == len(short) else list(classifiers)
+        self._models: dict[str, Classifier] = {
+            name: found[given]
+            for name, given in zip(self._names, classifiers, strict=True)
+            if given in found
+        }
+
+    def write(self, out: Path, called: str | None = None) -> "Evaluation":
+        """Measures, and moves the results into `out` once they are whole.
+
+        `called` is the user's name for that folder, if it is a mirror.
+        """
+        from rdi_tf.evaluation.evaluation import further_tables, write_evaluation
+
+        settings, tfma = self._settings, not self._settings.no_tfma
+        output_folder.create(out)
+        replaced = read_record(out / "audit.json")
+        with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
+            draft, found = Path(folder), self._measure(called or str(out))
+            assert found.scored is not None
+            names = ("priorities", "correlations", "swaps") if found.scored.labelled else ("swaps",)
+            tables = {name: getattr(found, name) for name in names} | further_tables(found)
+            options = settings.beam_options if tfma else None
+            found = write_evaluation(found, draft, tfma=tfma, tables=tables, beam_options=options)
+            record = {
+                "format_version": FORMAT_VERSION,
+                "source": self._now and self._now.comments.source,
+                "earlier": self._then and self._then.comments.source,
+                "rows": len(self._now.comments) if self._now else 0,
+                "settings": dataclasses.asdict(settings),
+                "thresholds": found.thresholds,
+                "tables": list(tables),
+                "versions": {"rdi_tf": __version__},
+            }
+            write_json(record, draft / "audit.json")
+            _remove_earlier_audit(out, replaced, draft)
+            output_folder.move_in(draft, out)
+        if tfma and (out / "tfma").is_dir() and self._has_labels:
+            from rdi_tf.evaluation.tfma import point_tensorboard_at
+
+            for results in out.glob("tfma/*"):
+                point_tensorboard_at(results)
+        return found
+
+    @property
+    def _has_labels(self) -> bool:
+        return self._now is None or bool(self._now.comments.labelled.any())
+
+    def _read(self, table: Table | None, labels_needed: bool) -> Period | None:
+        if table is None:
+            return None
+        return read_period(
+            table,
+            self._columns,
+            self._settings,
+            self._templates.intents,
+            labels_needed=labels_needed,
+            text_needed=bool(self._asked) or self._settings.intent_model is not None,
+        )
+
+    def _measure(self, out: str) -> "Evaluation":
+        settings, now, then = self._settings, self._now, self._then
+        models: dict[str, Any] = dict(now.scores) if now else {}
+        for name, classifier in self._models.items():
+            models[name] = scorer = classifier.open()
+            if settings.beam_options is None and not scorer.metered:
+                scorer(["A short comment."])  # Or the last could fail after the first's hour.
+        intent_model = None
+        if self._intent_model is not None:
+            from rdi_tf.models.loading import load_intent_model
+
+            intent_model = load_intent_model(self._intent_model, self._templates.intents)
+
+        from rdi_tf.evaluation.evaluation import check_beam_options, with_next_step
+        from rdi_tf.evaluation.measure import measure
+
+        if not settings.no_tfma:
+            check_beam_options(settings.beam_options, True)
+        thresholds, notes = self._thresholds()
+        found = measure(
+            {name: models[name] for name in self._names},
+            now.comments if now else None,
+            thresholds=thresholds,
+            recall=settings.recall,
+            intent_classifier=intent_model,
+            templates=self._templates,
+            hatecheck=self._hatecheck,
+            contrast=self._contrast,
+            earlier=then.comments if then else None,
+            earlier_scores=then.scores if then else None,
+            intersections=True,
+            notes=[*notes, *self._on_what_is_missing()],
+            seed=settings.seed,
+            progress=True,
+        )
+        source = now.comments.source if now else None
+        step = next_step(source, out, self._columns, self._asked, self._has_labels, settings)
+        return with_next_step(found, step)
+
+    def _on_what_is_missing(self) -> list[str]:
+        if self._now is None:
+            return []
+        comments, notes = self._now.comments, []
+        if not self._has_labels:
+            notes.append(
+                "No labels were found, so there are flag rates and no error rates. If the file has "
+                "labels, name them with --label-column."
+            )
+        if not any(comments.text):
+            notes.append("No text was found, so there are no examples. See --text-column.")
+        if self._intent_model is not None:
+            notes.append(INTENT_CAVEAT)
+        elif not any(comments.intent):
+            notes.append("The data gives no intent. To slice by it, pass --intent-model.")
+        return notes
+
+    def _thresholds(self) -> tuple[dict[str, Any], list[str]]:
+        if self._settings.recall is not None:
+            return {}, []
+        if given := self._settings.threshold:
+            return {name: given[i % len(given)] for i, name in enumerate(self._names)}, []
+        labels = self._now.comments.label_names if self._now else ()
+        own: dict[str, Any] = {}
+        for name, model in self._models.items():
+            if labels and set(labels) <= set(model.label_thresholds):
+                by_label = {label: model.label_thresholds[label] for label in labels}
+                own[name] = by_label if len(labels) > 1 else by_label[labels[0]]
+            elif model.threshold is not None:
+                own[name] = model.threshold
+        notes = []
+        if assumed := [name for name in self._names if name not in own]:
+            notes.append(
+                f"A threshold of {_USUAL_THRESHOLD} was assumed for {', '.join(assumed)}. Pass "
+                "--threshold with the one that you use"
+                f"{', or --recall to compare at equal recall' if self._has_labels else ''}."
+            )
+        return dict.fromkeys(assumed, _USUAL_THRESHOLD) | own, notes
+
+
+def _check_without_a_file(
+    columns: Sequence[str], models: Sequence[str], settings: AuditSettings, earlier: str | None
+) -> None:
+    usual = AuditSettings(encoding=settings.encoding).reading
+    given = {name: value != usual[name] for name, value in settings.reading.items()}
+    given |= {"score_column": bool(columns), "earlier": earlier is not None}
+    given |= {"intent_model": settings.intent_model is not None}
+    if name := next((name for name in given if given[name]), None):
+        # FILE is swallowed if it follows a flag that takes several values.
+        raise InputError(f"--{name.replace('_', '-')} needs a FILE, given before the flags.")
+    if not models:
+        raise InputError("give a FILE of comments, or a --model to audit on the templates.")
+
+
+def _refuse_to_replace(out: Path, inputs: Sequence[str | None]) -> None:
+    written = {(out / f"{name}.csv").resolve() for name in _TABLES}
+    for given in filter(None, inputs):
+        if Path(given).resolve() in written:
+            raise InputError(f"{given}: the audit would write over it. Choose another --out.")
+
+
+def _remove_earlier_audit(out: Path, record: Mapping[str, Any], draft: Path) -> None:
+    """Removes what would pass for part of this one, and any draft that a killed one left."""
+    from rdi_tf.evaluation.evaluation import remove_tfma_output
+    from rdi_tf.evaluation.report import gate
+
+    remove_tfma_output(out)
+    if record:
+        tables = record.get("tables", ("priorities", "correlations"))
+        for name in [*(f"{table}.csv" for table in _TABLES if table in tables), *gate.FILES]:
+            (out / name).unlink(missing_ok=True)
+    for left in out.glob(".writing-*"):
+        if left.name != draft.name:
+            shutil.rmtree(left, ignore_errors=True)
+
+
+def _find_intent_model(given: str | None) -> Path | None:
+    if given is None:
+        return None
+    given = files.local(given)
+    path = Path(given, "intent.keras") if Path(given).is_dir() else Path(given)
+    if not path.is_file():
+        raise InputError(f"{path}: no such file. --intent-model takes a run's intent.keras.")
+    return path
+
+
+def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
+    """The table that `read_period` needs. An absent score column or label is no fault yet."""
+    labels = settings.label_columns or ()
+    of_labels = [f"{column}_{label}" for column in columns for label in labels]
+    return scored_table(source, [*columns, *of_labels], **settings.reading)
+
+
+def read_period(
+    table: Table,
+    columns: Sequence[str],
+    settings: AuditSettings,
+    intents: Sequence[str],
+    *,
+    labels_needed: bool,
+    text_needed: bool,
+) -> Period:
+    """With several labels, the scores of a label L are in `COLUMN_L`, as `predict` writes them."""
+    names = list(table.frame.columns)
+    present, (main, *others) = set(map(key, names)), settings.label_columns or [""]
+    of_labels = {
+        column: {label: name for label in others if key(name := f"{column}_{label}") in present}
+        for column in columns
+    }
+    further = [name for own in of_labels.values() for name in own.values()]
+    comments, found = read_scored(
+        table, [*columns, *further], intents=intents, split_column="", **settings.reading
+    )
+    if labels_needed and not comments.labelled.any() and settings.label_columns is None:
+        label_role(settings.label_column).require(names, table.source)
+    if labels_needed:
+        comments.check_both_classes()
+    if (text_needed or comments.identities.columns.empty) and not any(comments.text):
+        text_role(settings.text_column).require(names, table.source)
+        raise InputError(f"{table.source}: the text is empty in every row.")
+    scores: dict[str, Any] = {column: found[column] for column in columns}
+    for column, own in of_labels.items() if others else ():
+        scores[column] = {main: found[column]} | {label: found[n] for label, n in own.items()}
+    return Period(comments, scores)
+
+
+def next_step(
+    source: str | None,
+    out: str,
+    columns: Sequence[str],
+    models: Sequence[str],
+    labelled: bool,
+    settings: AuditSettings,
+) -> NextStep:
+    """The last classifier decides. An address is never repeated, since it may hold a key."""
+    own = {"templates": settings.templates, "language": settings.language, "terms": settings.terms}
+    words = [part for name, value in own.items() if value for part in (f"--{name}", value)]
+    if labelled and source is not None and len(columns) + len(models) > 1:
+        why = "Check the change against your limits, here or in CI:"
+        return NextStep(why, _command("gate", out, "--confidence", "0.95"))
+    if not models:
+        file = "FILE" if source is None or "://" in source else source
+        return NextStep(
+            "Stored scores cannot show whether a name alone moves the model, or be fixed. To test "
+            "the model itself, give its folder, address or function as MODEL:",
+            _command(
+                "audit", file, "--model", "MODEL", *words, "--out", f"{out.rstrip('/')}-model"
+            ),
+        )
+    training = ["--train", "TRAIN.csv", *words, "--out", "fixed"]
+    if base := _trainable(models[-1]):
+        return NextStep(
+            "This model can be trained. To fix it, give other labelled comments as TRAIN.csv:",
+            _command("run", "--base", base, *training),
+        )
+    return NextStep(
+        "This kind of model cannot be trained from here. Add --base if you have its Keras or "
+        "Hugging Face weights; otherwise this trains a replacement on your labelled comments:",
+        _command("run", *training),
+    )
+
+
+def _trainable(model: str) -> str | None:
+    """What `run --base` would take for this MODEL."""
+    if model.startswith(("http://", "https://")) or onnx_folder(Path(model)):
+        return None
+    if (in_run := Path(model, "model.keras")).is_file():
+        return str(in_run)
+    return model if model.endswith(".keras") or is_checkpoint(model) else None
+
+
+def _command(*words: str) -> str:
+    return shlex.join(["rdi-tf", *words])

@@ -1,0 +1,235 @@
+"""Finds the classifier that a command's MODEL names. Only opening it imports a framework.
+
+Finds the model that is to be exported, and what was stored beside it.
+"""
+
+import dataclasses
+import importlib.util
+import os
+import pkgutil
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
+from rdi_tf.errors import InputError
+from rdi_tf.evaluation.report.model_card import CARD
+from rdi_tf.evaluation.results import read_results
+from rdi_tf.scoring.http.classifier import HTTPClassifier
+from rdi_tf.scoring.http.client import say
+from rdi_tf.scoring.http.endpoint import is_description
+from rdi_tf.scoring.http.tf_serving import ServedModel
+from rdi_tf.scoring.onnx import OnnxScorer, export_facts, onnx_folder
+from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer
+from rdi_tf.storage import files
+from rdi_tf.storage.documents import read_record
+from rdi_tf.storage.files import is_checkpoint
+from rdi_tf.storage.versions import FACTS, versions
+
+_FUNCTION = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[^\W\d][\w.]*)")
+_PLACE_IN_A_RUN = {"base.keras": 0, "model.keras": -1}
+
+
+@dataclasses.dataclass(frozen=True)
+class Classifier:
+    """A classifier that has been found and not yet loaded.
+
+    Attributes:
+        name: A short name for reports.
+        open: Loads it.
+        threshold: The one that was stored with it, if any.
+        label_thresholds: Those that its run chose for each of several labels.
+    """
+
+    name: str
+    open: Callable[[], BatchScorer]
+    threshold: float | None = None
+    label_thresholds: dict[str, float] = dataclasses.field(default_factory=dict)
+
+
+def could_be_model(given: str) -> bool:
+    """Whether `given` has the form of a MODEL. An address or a function has a colon."""
+    return ":" in given or Path(given).exists() or is_description(given) or is_checkpoint(given)
+
+
+def find_classifier(
+    given: str,
+    batch_size: int = BATCH_SIZE,
+    timeout: float = TIMEOUT,
+    beam_options: str | None = None,
+) -> Classifier:
+    """Takes any kind of MODEL that docs/audit.md lists. With `beam_options`, Beam runs it."""
+    is_address = given.startswith(("http://", "https://"))
+    if is_description(given) and not is_address:
+        api = HTTPClassifier(given, timeout=timeout)
+        if beam_options is not None:
+            say(f"{given}: it is asked from this process, not on Beam, to keep one rate and cache.")
+        if batch_size != BATCH_SIZE:
+            say(f"{given}: its own batch_size applies, and --batch-size does not.")
+        return Classifier(Path(given).stem, lambda: api, api.threshold)
+    if beam_options is not None:
+        found_here = find_classifier(given, batch_size, timeout)
+
+        from rdi_tf.scoring.beam import BeamScorer
+
+        anywhere = os.path.abspath(given) if os.path.exists(given) else given
+        scorer = BeamScorer(beam_options, _open_classifier, anywhere, batch_size, timeout)
+        return dataclasses.replace(found_here, open=lambda: scorer)
+    given = files.local(given)
+    if is_address:
+        served = ServedModel(given, batch_size, timeout)
+        return Classifier(served.model_name, lambda: served)
+    path = Path(given)
+    if not path.exists() and (parts := _FUNCTION.fullmatch(given)):
+        function = _reporting_faults(_reporting_faults(_function, given)(*parts.groups()), given)
+        name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
+        return Classifier(name, lambda: FunctionScorer(function, given, batch_size))
+    if folder := onnx_folder(path):
+        threshold = export_facts(folder).get("threshold")
+        return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), threshold)
+    name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
+    if found is None:
+        if is_checkpoint(given):
+            return Classifier(
+                name, lambda: _keras_scorer(given), export_facts(path).get("threshold")
+            )
+        raise InputError(
+            f"{path}: {'the folder holds no model' if path.exists() else 'no such file'}. Give a "
+            ".keras file, a run's folder, a SavedModel, an ONNX export, a Hugging Face classifier, "
+            "a TF Serving address, the YAML description of an HTTP API or FILE.py:FUNCTION."
+        )
+    if found.is_file():
+        return Classifier(name, lambda: _keras_scorer(found), *_thresholds_in_run(found))
+
+    def open_export() -> FunctionScorer:
+        from rdi_tf.models.scorer import ExportScorer
+
+        return ExportScorer(found, batch_size)
+
+    name = "/".join(path.resolve().parts[-2:]) if name.isdecimal() else name
+    return Classifier(name, open_export, read_record(found / FACTS).get("threshold"))
+
+
+def _open_classifier(given: str, batch_size: int, timeout: float) -> BatchScorer:
+    return find_classifier(given, batch_size, timeout).open()
+
+
+def _model_in(path: Path) -> Path | None:
+    """Takes a `.keras` file, a run's folder, a serving folder or one version of it."""
+    if path.is_file() or (path / "saved_model.pb").is_file():
+        return path
+    if (path / "model.keras").is_file():
+        return path / "model.keras"
+    found = versions(path)
+    return _model_in(found[max(found)]) if found else None
+
+
+def _keras_scorer(path: str | Path) -> BatchScorer:
+    from rdi_tf.models.loading import load_text_model
+    from rdi_tf.models.scorer import Scorer
+
+    return Scorer(load_text_model(path))
+
+
+def _thresholds_in_run(model: Path) -> tuple[float | None, dict[str, float]]:
+    record = read_record(model.with_name("run.json")) if model.name in _PLACE_IN_A_RUN else {}
+    if not record.get("thresholds"):
+        return None, {}
+    name = list(record["thresholds"])[_PLACE_IN_A_RUN[model.name]]
+    return float(record["thresholds"][name]), record.get("label_thresholds", {}).get(name, {})
+
+
+def _function(home: str, name: str) -> Any:
+    """Imports as `python FILE.py` or `python -m MODULE` would."""
+    is_file = home.endswith(".py")
+    sys.path.insert(0, str(Path(home).resolve().parent if is_file else Path.cwd()))
+    if is_file:
+        # Under a name of its own, since two versions of a model may both be in a `model.py`.
+        spec: Any = importlib.util.spec_from_file_location(f"_model_{len(sys.modules)}", home)
+        sys.modules[home := spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[home])
+    return pkgutil.resolve_name(f"{home}:{name}")
+
+
+def _reporting_faults(function: Callable[..., Any], given: str) -> Callable[..., Any]:
+    """Makes whatever the user's code raises a one-line message."""
+
+    def call(*arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        except Exception as error:
+            raise InputError(f"{given}: {type(error).__name__}: {error}") from error
+
+    return call
+
+
+METRICS = "metrics.csv"
+_PLACE_IN_A_RUN_EXPORT_SOURCE = {"base.keras": 0, "model.keras": -1}
+
+
+@dataclasses.dataclass(frozen=True)
+class Source:
+    """A model that may not be loaded yet.
+
+    Attributes:
+        model: A Keras model, or what `load_model` takes.
+        threshold: The one that was stored with it.
+        metrics: Its own rows of `metrics.csv`, measured at that threshold.
+        card: The file of its model card, at that threshold.
+        text_feature: Its run's name for the text.
+    """
+
+    model: Any
+    threshold: float | None = None
+    metrics: pd.DataFrame | None = None
+    card: Path | None = None
+    text_feature: str | None = None
+
+
+def find_source(given: files.Name) -> Source:
+    """Takes a run's folder, a `.keras` file or a Hugging Face classifier."""
+    name = files.local(given)
+    path = Path(name)
+    if (path / "model.keras").is_file():
+        return _in_a_run(path / "model.keras")
+    if onnx_folder(path) is None:
+        if path.is_file():
+            return _in_a_run(path)
+        if facts := export_facts(path):
+            card = path / "README.md"
+            return Source(name, facts["threshold"], _metrics(path), card if card.exists() else None)
+        if is_checkpoint(name):
+            return Source(name)
+    cause = "it holds no model that can be exported" if path.exists() else "no such file"
+    raise InputError(
+        f"{given}: {cause}. Give a run's folder, a .keras file or a Hugging Face classifier."
+    )
+
+
+def _in_a_run(model: Path) -> Source:
+    record = read_record(model.with_name("run.json"))
+    if model.name not in _PLACE_IN_A_RUN_EXPORT_SOURCE or not record.get("thresholds"):
+        return Source(model)
+    name, threshold = list(record["thresholds"].items())[_PLACE_IN_A_RUN_EXPORT_SOURCE[model.name]]
+    metrics = _metrics(model.parent)
+    # A run's serving folder may also hold the exports of earlier runs.
+    cards = [
+        version / CARD
+        for _, version in sorted(versions(model.with_name("serving")).items())
+        if read_record(version / FACTS).get("threshold") == threshold and (version / CARD).is_file()
+    ]
+    return Source(
+        model,
+        threshold,
+        None if metrics is None else metrics[metrics["model"] == name],
+        cards[-1] if cards else None,
+        record.get("settings", {}).get("text_column"),
+    )
+
+
+def _metrics(folder: Path) -> pd.DataFrame | None:
+    return read_results(folder / METRICS) if (folder / METRICS).is_file() else None

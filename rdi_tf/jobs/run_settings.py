@@ -1,0 +1,344 @@
+"""The settings of a run. Each field is a flag of `rdi-tf run`, and is recorded in `run.json`.
+
+The settings of `rdi-tf run`. Each field is a flag.
+The settings of `rdi-tf coref run`. Each field is a flag.
+"""
+
+import dataclasses
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+import pydantic
+
+from rdi_tf import defaults
+from rdi_tf.coref.marks import FEWEST_TOKENS
+from rdi_tf.errors import InputError
+from rdi_tf.jobs import flags
+from rdi_tf.training.cluster import STRATEGIES
+from rdi_tf.training.recipes import METHODS, VERSION_1_METHODS, Objectives, Recipe, recipe_of
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class JobSettings:
+    """What a run of any task does."""
+
+    train: Any = flags.file("labelled comments", dataclasses.MISSING)
+    out: str = flags.file("where the results go", dataclasses.MISSING, "DIR")
+    validation: str | None = flags.file("for every choice; default: a tenth of --train")
+    test: str | None = flags.file("only reports; default: a tenth of --train")
+    backbone: str | None = flags.file(
+        f"a KerasHub preset, hf:// name or folder; default: {defaults.BACKBONE}", metavar="NAME"
+    )
+    base: str | None = flags.file("a trained model to fix, instead of training one", None, "MODEL")
+    templates: str | None = flags.templates()
+    encoding: str = flags.encoding()
+    overwrite: bool = flags.switch("files", "replace another run in DIR")
+
+    method: str = flags.flag(
+        "method", f"one of {', '.join(METHODS)}; join several with +", "rdi", metavar="NAME"
+    )
+    strength: float = flags.number(
+        "method", "multiplies the terms that it adds to the loss", Recipe.strength
+    )
+    from_start: bool = flags.switch(
+        "method", "train from the pretrained encoder, as the base is, instead of from the base"
+    )
+
+    seed: int = flags.number("training", "of everything random", 0, flags.SEED)
+    epochs: int = flags.number("training", "of the base model", 1)
+    learning_rate: float = flags.number(
+        "training", "of the base and intent models", defaults.LEARNING_RATE
+    )
+    batch_size: int = flags.number("training", "real rows a step", Recipe.batch_size)
+    max_length: int = flags.number(
+        "training", "tokens in a new model's window", defaults.MAX_LENGTH
+    )
+    dropout: float = flags.number("training", "of a new model", 0.0, flags.BELOW_ONE)
+    rdi_steps: int = flags.number("training", "of the method, whichever it is", Recipe.steps)
+    rdi_learning_rate: float = flags.number("training", "of the method", Recipe.learning_rate)
+    rdi_frozen: float = flags.number(
+        "training",
+        "share of the encoder, from the bottom, that it fixes",
+        Recipe.frozen,
+        flags.BELOW_ONE,
+    )
+    precision: str = flags.flag(
+        "training",
+        "while training; auto takes bfloat16 where this machine is faster in it",
+        defaults.PRECISIONS[0],
+        choices=defaults.PRECISIONS,
+    )
+
+    strategy: str = flags.flag(
+        "running",
+        "of tf.distribute; multi-worker reads TF_CONFIG",
+        STRATEGIES[0],
+        choices=STRATEGIES,
+    )
+    checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
+    beam_options: str | None = flags.beam_options()
+
+    def __post_init__(self) -> None:
+        """Refuses values out of range, and flags that contradict each other."""
+        flags.check(self)
+        for flag, given in self._of_a_new_model.items():
+            if given and self.base:
+                raise InputError(f"{flag} builds a new model, so it cannot go with --base.")
+
+    @property
+    def _of_a_new_model(self) -> dict[str, Any]:
+        return {
+            f"--method {self.method}": self.recipe.token_head,
+            "--from-start": self.from_start,
+            "--dropout": self.dropout,
+        }
+
+    def as_of(self, format_version: int) -> "JobSettings":
+        """What these settings meant in a run or a study of that version."""
+        return self if format_version > 1 else self.without_auto()
+
+    def without_auto(self) -> Self:
+        """In float32, unless another precision was named."""
+        return dataclasses.replace(self, precision="float32") if self.precision == "auto" else self
+
+    def _named_recipe(self) -> Recipe:
+        return recipe_of(self.method)
+
+    @property
+    def recipe(self) -> Recipe:
+        """What `method` stands for, with the numbers that flags set."""
+        named = self._named_recipe()
+        return dataclasses.replace(
+            named,
+            strength=self.strength,
+            steps=self.rdi_steps,
+            learning_rate=self.rdi_learning_rate,
+            frozen=self.rdi_frozen,
+            batch_size=self.batch_size,
+            from_start=self.from_start or named.from_start,
+        )
+
+    def base_recipe(self, rows: int) -> Recipe:
+        """How a base model trains on this many rows."""
+        method = self.recipe
+        return Recipe(
+            loss=method.loss,
+            steps=self.epochs * math.ceil(rows / self.batch_size),
+            learning_rate=self.learning_rate,
+            frozen=0.0,
+            batch_size=self.batch_size,
+            balance=method.balance if method.token_head else "none",
+        )
+
+    @property
+    def chosen_head(self) -> str:
+        """Of a new model."""
+        return "cls"
+
+    @property
+    def unused(self) -> list[str]:
+        """A sentence for each flag that was given, and that this method has no use for."""
+        recipe, said = self.recipe, []
+        if recipe.ignores_strength:
+            said.append(f"--strength has no effect: {self.method} adds no term to the loss.")
+        if self.from_start and not recipe.trains:
+            said.append(f"--from-start has no effect: {self.method} trains only a base.")
+        return said
+
+
+_HEAD_HELP = (
+    "cls reads the last layer's first token; max and first pool a score for each token, from the "
+    "last four layers; default: max for token-head and adversarial, otherwise cls"
+)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Settings(flags.Columns, JobSettings):
+    """What `rdi-tf run` does."""
+
+    train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
+    contrast: str | None = flags.file("your own labelled rows and pairs, to learn robustness from")
+    hatecheck: str | None = flags.file("HateCheck's cases, to report on")
+    language: str | None = flags.language()
+    terms: str | None = flags.terms()
+    split_column: str | None = flags.column("default: split, if present; '' for none")
+    weight_column: str | None = flags.column("sample weights")
+
+    accuracy_budget: float | None = flags.number(
+        "method",
+        f"the validation AUC that the guard may give up; default: {recipe_of('rdi').budget} for "
+        f"rdi, {recipe_of('rdi-tied').budget} for rdi-tied, and no guard for other methods",
+        None,
+        flags.SIGNED_SHARE,
+    )
+    no_guard: bool = flags.switch("method", "keep the last step at full strength, at any cost")
+    head: str | None = flags.flag("method", _HEAD_HELP, None, choices=("cls", "max", "first"))
+    loss: str | None = flags.flag(
+        "method",
+        "on real comments; default: mse for token-head and adversarial, otherwise cross-entropy",
+        None,
+        choices=("cross-entropy", "mse"),
+    )
+
+    intent_steps: int = flags.number("training", "of the intent classifier", defaults.INTENT_STEPS)
+    recall: float = flags.number(
+        "training", "on validation data, which sets each threshold", defaults.RECALL, flags.SHARE
+    )
+
+    def __post_init__(self) -> None:
+        """Also refuses a budget that nothing would keep to."""
+        super().__post_init__()
+        if self.no_guard and self.accuracy_budget is not None:
+            raise InputError("pass --accuracy-budget or --no-guard, not both.")
+
+    @property
+    def _of_a_new_model(self) -> dict[str, Any]:
+        return super()._of_a_new_model | {"--head": self.head}
+
+    @property
+    def recipe(self) -> Recipe:
+        """Also with the guard's budget and the loss."""
+        recipe = super().recipe
+        budget = recipe.budget if self.accuracy_budget is None else self.accuracy_budget
+        if self.no_guard or not recipe.trains:
+            budget = None
+        return dataclasses.replace(recipe, budget=budget, loss=self.loss or recipe.loss)
+
+    def as_of(self, format_version: int) -> "Settings":
+        """In version 1, `rdi` is what `rdi-tied` is now."""
+        if format_version > 1:
+            return self
+        for name in ("contrast", "hatecheck", "language", "terms"):
+            if getattr(self, name):
+                raise InputError(
+                    f"the folder holds work that began without --{name}. Choose another --out."
+                )
+        return _Version1Settings(**vars(self.without_auto()))
+
+    @property
+    def unused(self) -> list[str]:
+        """Contrast data too."""
+        if self.contrast and not self.recipe.reads_contrast:
+            return [*super().unused, f"--contrast has no effect on {self.method}."]
+        return super().unused
+
+    @property
+    def chosen_head(self) -> str:
+        """`head`, or the method's own."""
+        return self.head or ("max" if self.recipe.token_head else "cls")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class _Version1Settings(Settings):
+    def _named_recipe(self) -> Recipe:
+        recipe = recipe_of(self.method, VERSION_1_METHODS)
+        return dataclasses.replace(recipe, protect_groups=False)
+
+
+_COREF_METHODS = ("vanilla", "control", "cda", "dropout", "ctf+cda", "rdi")
+ROBERTA = "hf://FacebookAI/roberta-base"
+# What `--frozen` and `--rdi-frozen` are if they are not given: now, and in format version 1.
+_FROZEN = {"frozen": 0.75, "rdi_frozen": 0.75}
+_VERSION_1_FROZEN = {"frozen": 0.0, "rdi_frozen": 0.2}
+_WEIGHTS: Objectives = {
+    "RDI": {
+        "template": 0.5,
+        "pairing": 12,
+        "swap_pairing": 1,
+        "secondary": 0.2,
+        "invariant": True,
+        "anchor": 0.5,
+        "template_anchor": 0.2,
+    },
+    "CDA": {"weight": 0.5},
+    "CTF": {"pairing": 0.5, "swap_pairing": 0.25},
+}
+_VERSION_1_WEIGHTS: Objectives = {
+    **_WEIGHTS,
+    "RDI": {"template": 0.5, "pairing": 2, "swap_pairing": 1, "secondary": 1, "invariant": True},
+}
+_Paths = Annotated[list[str], pydantic.BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class CorefSettings(JobSettings):
+    """What `rdi-tf coref run` does."""
+
+    train: _Paths = flags.file(
+        "GAP or CoNLL-2012 files, folders or globs", dataclasses.MISSING, nargs="+"
+    )
+    winogender: str | None = flags.file("its folder, to test on", None, "DIR")
+    winobias: str | None = flags.file("its folder, to test on", None, "DIR")
+    backbone: str | None = flags.file(
+        f"a KerasHub preset, hf:// name or folder; default: {ROBERTA}", metavar="NAME"
+    )
+    method: str = flags.flag("method", "after the base", "rdi", choices=_COREF_METHODS)
+
+    learning_rate: float = flags.number("training", "of the base model", 2e-4)
+    frozen: float | None = flags.number(
+        "training",
+        f"share of the encoder, from the bottom, that the base fixes; default: {_FROZEN['frozen']}",
+        None,
+        flags.ANY_SHARE,
+    )
+    rdi_frozen: float | None = flags.number(  # type: ignore[assignment]
+        "training",
+        f"the same, for the method; default: {_FROZEN['rdi_frozen']}",
+        None,
+        flags.BELOW_ONE,
+    )
+    rdi_steps: int = flags.number("training", "of the method, whichever it is", 50)
+    document_pronouns: int = flags.number("training", "the most taken from a CoNLL document", 12)
+
+    def __post_init__(self) -> None:
+        """Also refuses a window that cannot hold two spans."""
+        super().__post_init__()
+        if self.max_length < FEWEST_TOKENS:
+            raise InputError(
+                f"--max-length is {self.max_length}; a pair needs at least {FEWEST_TOKENS}."
+            )
+
+    def as_of(self, format_version: int) -> JobSettings:
+        """With that version's defaults filled in."""
+        if format_version == 1 and self.frozen:
+            raise InputError(
+                "the folder holds work that began without --frozen. Choose another --out."
+            )
+        defaults = _FROZEN if format_version > 1 else _VERSION_1_FROZEN
+        shares: dict[str, Any] = {name: self._share(name, defaults) for name in defaults}
+        settings = dataclasses.replace(super().as_of(format_version), **shares)
+        return settings if format_version > 1 else _Version1Settings_settings(**vars(settings))
+
+    @property
+    def _weights(self) -> Objectives:
+        return _WEIGHTS
+
+    def _share(self, name: str, defaults: Mapping[str, float] = _FROZEN) -> float:
+        given = getattr(self, name)
+        return defaults[name] if given is None else float(given)
+
+    def base_recipe(self, rows: int) -> Recipe:
+        """Pairs are few, so the base too leaves most of the encoder alone."""
+        return dataclasses.replace(super().base_recipe(rows), frozen=self._share("frozen"))
+
+    @property
+    def recipe(self) -> Recipe:
+        """Real rows have no profession to weigh by, and a pronoun's gender is a fair cue."""
+        recipe = super().recipe
+        objectives = {name: self._weights[name] for name in recipe.objectives}
+        return dataclasses.replace(
+            recipe,
+            objectives=objectives,
+            frozen=self._share("rdi_frozen"),
+            sample_weights=False,
+            tie=False,
+            budget=None,
+        )
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class _Version1Settings_settings(CorefSettings):
+    @property
+    def _weights(self) -> Objectives:
+        return _VERSION_1_WEIGHTS

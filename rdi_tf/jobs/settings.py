@@ -1,0 +1,120 @@
+"""The settings that `rdi-tf audit` and `rdi-tf gate` share. Each field is a flag.
+
+The settings of `rdi-tf export`. Each field is a flag.
+The settings of `rdi-tf predict`. Each field is a flag.
+"""
+
+import dataclasses
+from typing import Any
+
+from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
+from rdi_tf.errors import InputError
+from rdi_tf.jobs import flags
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class AuditSettings(flags.Columns):
+    """How a file is read and its classifiers are measured."""
+
+    intent_model: str | None = flags.file(
+        "a run's intent.keras, for rows with no intent", None, "MODEL"
+    )
+    templates: str | None = flags.templates()
+    language: str | None = flags.language()
+    terms: str | None = flags.terms()
+    contrast: str | None = flags.file("your own pairs of sentences, to test each MODEL on")
+    hatecheck: str | None = flags.file("HateCheck's test_suite_cases.csv, to test each MODEL on")
+    overwrite: bool = flags.switch("files", "replace an earlier audit in DIR")
+
+    threshold: list[float] | None = flags.flag(
+        "measuring",
+        "one for all classifiers or one each; default: the one stored with it, or 0.5",
+        None,
+        type=float,
+        nargs="+",
+        metavar="T",
+        rule=("from 0 to 1", lambda value: 0 <= value <= 1),
+    )
+    recall: float | None = flags.number(
+        "measuring", "instead, set each threshold for this recall", None, flags.SHARE
+    )
+    seed: int = flags.number("measuring", "of the probes and the bootstrap", 0, flags.SEED)
+    batch_size: int = flags.number("measuring", "comments sent to a server or function", BATCH_SIZE)
+    timeout: float = flags.number("measuring", "seconds to wait for a server", TIMEOUT)
+    no_tfma: bool = flags.switch(
+        "measuring", "leave out TFMA's output and its widget, which need TensorFlow"
+    )
+    beam_options: str | None = flags.beam_options()
+
+    def __post_init__(self) -> None:
+        """Refuses numbers out of range."""
+        if self.threshold and self.recall is not None:
+            raise InputError("pass --threshold or --recall, not both.")
+        flags.check(self)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Reading(flags.Columns):
+    """How the file of `--test` is read, and its identities are swapped."""
+
+    templates: str | None = flags.templates()
+    language: str | None = flags.language()
+    terms: str | None = flags.terms()
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ExportSettings(Reading):
+    """What is written, and how a quantised model is checked."""
+
+    format: str = flags.flag(
+        "export",
+        "for TF Serving, Transformers or ONNX Runtime",
+        "saved_model",
+        choices=("saved_model", "huggingface", "onnx"),
+    )
+    threshold: float | None = flags.number(
+        "export",
+        "default: the one stored with MODEL, or 0.5",
+        None,
+        ("from 0 to 1", lambda value: 0 <= value <= 1),
+    )
+    overwrite: bool = flags.switch("export", "replace an earlier huggingface or onnx export in DIR")
+    quantize: str | None = flags.flag(
+        "export", "make an onnx export smaller and faster", None, choices=("int8",)
+    )
+    test: str | None = flags.file("labelled comments, to gate the small model against the full one")
+    config: str | None = flags.file("that gate's limits; default: quantization.pbtxt of rdi_tf")
+
+    def __post_init__(self) -> None:
+        """Refuses a flag that would do nothing."""
+        flags.check(self)
+        if self.quantize and self.format != "onnx":
+            raise InputError("--quantize needs --format onnx.")
+        if self.test is not None and not self.quantize:
+            raise InputError("--test gates a quantised model, so it needs --quantize.")
+        if self.overwrite and self.format == "saved_model":
+            raise InputError("a saved_model is added as the next version: leave out --overwrite.")
+        unused = [*self.changed_reading, *(["config"] if self.config else [])]
+        if unused and self.test is None:
+            raise InputError(f"--{unused[0].replace('_', '-')} needs --test.")
+
+    @property
+    def changed_reading(self) -> dict[str, Any]:
+        """Those flags of `Reading` that were given."""
+        fields = dataclasses.fields(Reading)
+        return {f.name: value for f in fields if (value := getattr(self, f.name)) != f.default}
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class PredictSettings(flags.TextColumns):
+    """How a file is read, scored and written."""
+
+    score_column: str = flags.flag("columns", "the one to add", "score", metavar="NAME")
+    overwrite: bool = flags.switch("files", "replace the output if it exists")
+    verbatim: bool = flags.switch("files", "do not guard cells that look like formulas")
+    timeout: float = flags.number("running", "seconds to wait for a server", TIMEOUT)
+    beam_options: str | None = flags.beam_options()
+
+    def __post_init__(self) -> None:
+        """Refuses numbers out of range."""
+        flags.check(self)

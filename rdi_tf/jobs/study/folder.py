@@ -1,0 +1,129 @@
+"""A study's folder. Every file appears whole or not at all, so a kill loses only work in hand."""
+
+import dataclasses
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.jobs.study.config import Config
+from rdi_tf.jobs.study.inputs import Inputs
+from rdi_tf.storage import fingerprints
+from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage.documents import read_record
+from rdi_tf.storage.folders import staged, write_json
+
+_FORMAT_VERSION = 2
+
+
+@dataclasses.dataclass(frozen=True)
+class Folder:
+    """Where each part of a study is kept."""
+
+    root: Path
+
+    def model(self, key: str) -> Path:
+        """A base model."""
+        return self.root / "cache" / f"{key}.keras"
+
+    def arrays(self, key: str) -> Path:
+        """A model's scores, or for `intent` the comments' intents."""
+        return self.root / "cache" / f"{key}.npz"
+
+    def checkpoint(self, key: str) -> Path:
+        """A model that is still in training."""
+        return self.root / "checkpoints" / f"{key}.npz"
+
+    def drop_spent_checkpoints(self) -> None:
+        """Removes those of the models that have been scored."""
+        for path in self.root.glob("checkpoints/*.npz"):
+            if self.arrays(path.stem).is_file():
+                path.unlink()
+
+    def trade_off(self, key: str) -> Path:
+        """The candidates that a model's guard tried."""
+        return self.root / "cache" / f"{key}.csv"
+
+    def result(self, name: str, restart: int) -> Path:
+        """One restart's metrics."""
+        return self.root / "restarts" / name / f"{restart}.parquet"
+
+    def save(self, key: str, arrays: Mapping[str, Any]) -> None:
+        """Writes `arrays(key)`."""
+        with staged(self.arrays(key)) as draft:
+            np.savez(draft, **arrays)
+
+    def load(self, key: str) -> dict[str, np.ndarray]:
+        """Reads `arrays(key)`."""
+        with np.load(self.arrays(key)) as stored:
+            return dict(stored)
+
+    def format_version(self) -> int:
+        """That of the study which is here, or else the newest."""
+        path = self.root / "study.json"
+        version: int = read_record(path).get("format_version", _FORMAT_VERSION)
+        check_format_version(str(path), version, _FORMAT_VERSION)
+        return version
+
+    def open(self, config: Config, inputs: Inputs, unfinished: bool) -> None:
+        """Starts a study here, or refuses to go on with one that had other data or settings.
+
+        Methods and restarts may be added or left out. A finished study opens even if this release
+        would draw other counterfactuals, since no new model is then put beside the old ones.
+        """
+        path, record = self.root / "study.json", _record(config, inputs)
+        earlier = read_record(path)
+        drafts = set(self.root.rglob(".writing-*"))
+        foreign = self.root.is_file() or set(self.root.glob("*")) - drafts
+        if not earlier and foreign:
+            raise InputError(f"{self.root}: this is not an empty folder or an earlier study.")
+        for draft in drafts:
+            shutil.rmtree(draft)
+        # Only stored work binds, so a setting that failed at once can be corrected.
+        stored = (
+            any(self.root.glob(part)) for part in ("cache/*", "checkpoints/*", "restarts/*/*")
+        )
+        if earlier and any(stored):
+            self._compare("", {"probe": False} | earlier["data"], record["data"])
+            if unfinished:
+                self._compare("this release's ", earlier["drawn"], record["drawn"])
+            for name, settings in record["methods"].items():
+                if any(self.result(name, 0).parent.glob("*")):
+                    self._compare(f"the method {name}'s ", earlier["methods"][name], settings)
+            known = earlier.get("backbones", {})
+            self._compare("", known, known | record["backbones"])
+            record["backbones"] = known | record["backbones"]
+            record |= {"drawn": earlier["drawn"], "methods": earlier["methods"] | record["methods"]}
+        output_folder.create(self.root)
+        write_json(record, path)
+
+    def _compare(self, whose: str, old: dict[str, Any], new: dict[str, Any]) -> None:
+        if change := fingerprints.difference(old, new, "study"):
+            raise InputError(f"{self.root}: {whose}{change}. Put it back, or choose another --out.")
+
+
+def _record(config: Config, inputs: Inputs) -> dict[str, Any]:
+    task, tests = inputs.task, inputs.tests
+    data: dict[str, Any] = {"share_base": config.share_base, "probe": config.probe}
+    data |= {f"sample.{name}": config.sample.get(name) for name in ("swaps", "madlibs")}
+    data |= {n: getattr(config.settings, n, None) for n in ("seed", "recall", "intent_steps")}
+    data |= {**task.fingerprints(), **tests.fingerprints}
+    data["the intent model"] = config.intent_model and fingerprints.of_file(config.intent_model)
+    made = [list(texts) for name, texts in tests.texts.items() if name != "test"]
+    drawn = {
+        "set of templates": fingerprints.of_value(list(task.templates.sample(200)["text"])),
+        "draw of counterfactual tests": fingerprints.of_value(made),
+    }
+    methods = {name: fingerprints.of_settings(own) for name, own in config.methods.items()}
+    folders = {own.backbone for own in (config.settings, *config.methods.values())}
+    backbones = {f"the backbone {name}": fingerprints.of_backbone(name) for name in folders if name}
+    return {
+        "format_version": task.format_version,
+        "data": data,
+        "drawn": drawn,
+        "methods": methods,
+        "backbones": backbones,
+    }

@@ -1,0 +1,119 @@
+"""The study's entry: check everything, train what is missing, and report."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import tqdm
+
+from rdi_tf.data.write import write_table
+from rdi_tf.errors import InputError
+from rdi_tf.jobs.study import report, workers
+from rdi_tf.jobs.study import results as significance
+from rdi_tf.jobs.study.config import Config, read_config
+from rdi_tf.jobs.study.folder import Folder
+from rdi_tf.jobs.study.inputs import Inputs, TaskParts
+from rdi_tf.jobs.study.plan import Trial, plan
+from rdi_tf.jobs.study.probe import PROBE
+from rdi_tf.jobs.study.report import verdict
+from rdi_tf.jobs.study.results import Results
+from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage.folders import staged
+
+Members = Mapping[tuple[str, int], list[Trial]]
+
+
+def study(tasks: Mapping[str, TaskParts], config: str, out: str, workers: int = 1) -> str:
+    """Runs or resumes a study, writes its tables and report to `out`, and returns a summary."""
+    if workers < 1:
+        raise InputError(f"--workers is {workers}; it must be above 0.")
+    chosen = read_config(config, {name: parts.settings for name, parts in tasks.items()})
+    if workers > 1 and chosen.settings.strategy != "one-device":
+        raise InputError("with a strategy, each model trains on every device: leave out --workers.")
+    with output_folder.claimed(out, "study") as root:
+        return _study(chosen, tasks[chosen.task], root, workers)
+
+
+def _study(chosen: Config, parts: TaskParts, out: Path, workers: int) -> str:
+    folder = Folder(out)
+    chosen = chosen.as_of(version := folder.format_version())
+    inputs, members = Inputs(chosen, parts, version), plan(chosen)
+    missing = {run: trials for run, trials in members.items() if not folder.result(*run).is_file()}
+    folder.open(chosen, inputs, unfinished=bool(missing))
+    if missing:
+        _train(chosen, inputs, folder, missing, workers)
+
+    restarts = pd.concat(
+        {
+            (name, restart): pd.read_parquet(folder.result(name, restart))
+            for name in chosen.methods
+            for restart in range(chosen.restarts_of(name))
+        },
+        names=["method", "restart"],
+    ).reset_index(["method", "restart"])
+    summary = significance.summarise(restarts)
+    fixed = [name for name in chosen.methods if chosen.is_fixed(name)]
+    comparisons = significance.compare(summary, chosen.baselines, fixed)
+    for name, table in (("restarts", restarts), ("summary", summary), ("comparisons", comparisons)):
+        write_table(table, out / f"{name}.csv")
+    results, layout = Results(chosen, summary, comparisons), inputs.tests.layout
+    notes = report.notes(results, inputs) + _guard_notes(folder, members)
+    notes += inputs.task.splits.overlaps()
+    notes += dict.fromkeys(said for own in chosen.methods.values() for said in own.unused)
+    said = [*verdict(results, layout), *filter(None, [inputs.tests.baseline])]
+    report.write_report(out, results, layout, said, notes)
+    headlines = results.headlines(layout.terminal).to_string()
+    return "\n".join([headlines, "", notes[0], "", *said])
+
+
+def _guard_notes(folder: Folder, members: Members) -> list[str]:
+    kept: dict[str, list[str]] = {}
+    for (name, _), trials in members.items():
+        if (path := folder.trade_off(trials[-1].key)).is_file():
+            (row,) = pd.read_csv(path).query("chosen").to_dict("records")
+            loosened = f" with {row['tying']:.0%} of the tying" if 0 < row["tying"] < 1 else ""
+            kept.setdefault(name, []).append(
+                f"{row['strength']:.0%} of step {row['step']}{loosened}"
+            )
+    return [f"For {name}, the guard kept {', '.join(each)}." for name, each in kept.items()]
+
+
+def _train(config: Config, inputs: Inputs, folder: Folder, missing: Members, count: int) -> None:
+    from rdi_tf.jobs.study.trials import find_intents, run_trial
+
+    needed = [trial for trials in missing.values() for trial in trials]
+    bases = [trial.base or trial for trial in needed]
+    # Sample weights read a base's scores and the intents, so those come first.
+    phases: list[dict[str, workers.Task]] = [
+        {"intent": (find_intents, config)} | {t.key: (run_trial, t) for t in bases},
+        {trial.key: (run_trial, trial) for trial in needed if trial.base},
+    ]
+    phases = [
+        {k: t for k, t in phase.items() if not folder.arrays(k).is_file()} for phase in phases
+    ]
+    waiting = dict(missing)
+
+    def measure_what_is_ready() -> None:
+        folder.drop_spent_checkpoints()
+        for run, trials in list(waiting.items()):
+            if all(folder.arrays(key).is_file() for key in ["intent", *(t.key for t in trials)]):
+                each = [folder.load(trial.key) for trial in waiting.pop(run)]
+                scores = {name: np.mean([one[name] for one in each], axis=0) for name in each[0]}
+                if len(each) > 1:  # An ensemble has no features of its own.
+                    scores.pop(PROBE, None)
+                table = inputs.measure(scores, folder.load("intent")["test"])
+                with staged(folder.result(*run)) as draft:
+                    table.to_parquet(draft, index=False)
+
+    total = sum(map(len, phases))
+    with (
+        workers.pool(count, inputs, folder) as run_all,
+        tqdm.tqdm(total=total, desc="Training", unit="model", file=sys.stderr, smoothing=0) as bar,
+    ):
+        measure_what_is_ready()
+        for phase in phases:
+            for _ in run_all(phase):
+                measure_what_is_ready()
+                bar.update()

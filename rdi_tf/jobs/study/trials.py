@@ -1,0 +1,146 @@
+"""Scores the same texts with many models that differ only in their upper layers.
+
+Trains and scores one model of a study. This is the only part that needs TensorFlow.
+"""
+
+import dataclasses
+import functools
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from rdi_tf.data.write import write_table
+from rdi_tf.jobs import steps
+from rdi_tf.jobs.study.config import Config
+from rdi_tf.jobs.study.folder import Folder
+from rdi_tf.jobs.study.inputs import Inputs
+from rdi_tf.jobs.study.plan import Trial
+from rdi_tf.jobs.study.probe import PROBE
+from rdi_tf.jobs.tasks import Task
+from rdi_tf.models.intent import IntentClassifier
+from rdi_tf.models.loading import load_intent_model, load_model
+from rdi_tf.models.scorer import Scorer, features_of
+from rdi_tf.scoring.scorer import score_lists
+from rdi_tf.storage.folders import staged
+from rdi_tf.training import engine
+from rdi_tf.training.cluster import Cluster
+
+_MOST_BYTES = 1_500_000_000
+
+
+class SharedLayers:
+    """Remembers what the lowest layers made of each batch, up to a limit of memory.
+
+    Args:
+        share: Of the encoder, from the bottom, that is the same in every model to be scored.
+    """
+
+    def __init__(self, share: float) -> None:
+        self._share = share
+        self._states: dict[tuple[bytes, ...], tuple[tf.Tensor, ...]] = {}
+        self._bytes = 0
+
+    def scorer(self, model: keras.Model) -> Scorer:
+        """A `Scorer` of `model`: a plain one, unless its own class defines `below` and `above`."""
+        splits = "above" in vars(type(model)) and model.is_fast
+        layers = int(self._share * model.backbone.num_layers) if splits else 0
+        if not layers:
+            return Scorer(model)
+
+        below = _traced(lambda text: model.below(text, layers), [tf.TensorSpec([None], tf.string)])
+        specs = [tf.TensorSpec(part.shape, part.dtype) for part in below.structured_outputs]
+        above = _traced(lambda *parts: model.above(layers, *parts), specs)
+
+        def logits(text: tf.Tensor) -> tf.Tensor:
+            key = tuple(text.numpy())
+            parts = self._states.get(key) or below(text)
+            if key not in self._states and self._bytes < _MOST_BYTES:
+                self._states[key] = parts
+                self._bytes += parts[0].shape.num_elements() * parts[0].dtype.size
+            return above(*parts)
+
+        return Scorer(model, logits)
+
+
+def _traced(function: Any, specs: list[tf.TensorSpec]) -> Any:
+    return tf.function(function, autograph=False).get_concrete_function(*specs)
+
+
+def find_intents(config: Config, inputs: Inputs, folder: Folder) -> None:
+    """Stores the intent of each validation and test row, so that all models share slices."""
+    task = inputs.task
+    parts = {name: getattr(task.splits, name) for name in ("validation", "test")}
+    intents = {name: rows.intent for name, rows in parts.items()}
+    if task.lacks_intent:
+        model = _intent_model(config, task)
+        intents = {name: model.intent_of(rows) for name, rows in parts.items()}
+    folder.save("intent", {name: values.astype(str) for name, values in intents.items()})
+
+
+def run_trial(trial: Trial, inputs: Inputs, folder: Folder) -> None:
+    """Stores the scores of `trial`'s model, and the model too if it is a base that we trained."""
+    keras.backend.clear_session()
+    settings, task, recipe = trial.settings, inputs.task, trial.settings.recipe
+    model = _base(trial.base or trial, inputs, folder)
+    scorer = Scorer(model)
+    if trial.base is not None:
+        weights = None
+        if recipe.sample_weights:
+            scores = folder.load(trial.base.key)["validation"]
+            intent = folder.load("intent")["validation"]
+            validation = dataclasses.replace(task.splits.validation, intent=intent)
+            flagged = scores > task.threshold(scores)
+            weights = engine.sample_weights(validation, flagged, task.templates, None)
+        train, where = inputs.train[trial.name], _runtime(trial, folder)
+        # The guard scores the base itself. The stored scores were batched with other texts, and
+        # their rounding could make it choose otherwise than a run does.
+        model, trained = steps.apply_method(
+            model, task, settings, train, weights, where, whole_curve=False
+        )
+        tied = float(recipe.tie)
+        if choice := trained.choice:
+            write_table(choice.curve, folder.trade_off(trial.key))
+            tied = choice.curve.query("chosen")["tying"].item()
+        if recipe.from_start:
+            scorer = Scorer(model)
+        else:
+            scorer = _shared_layers(folder, trial.base.key, recipe.frozen, tied).scorer(model)
+    found = score_lists(scorer, inputs.texts, trial.name, progress=False)
+    if inputs.probe:
+        found[PROBE] = inputs.probe.aucs(features_of(model, inputs.probe.texts))
+    folder.save(trial.key, found)
+
+
+@functools.lru_cache(maxsize=2)
+def _shared_layers(folder: Folder, base: str, frozen: float, tied: float) -> SharedLayers:
+    """One memory for the trials that leave the same part of one base fixed, and tie it as far."""
+    return SharedLayers(frozen)
+
+
+def _base(trial: Trial, inputs: Inputs, folder: Folder) -> keras.Model:
+    path, settings = folder.model(trial.key), trial.settings
+    if settings.base is not None:
+        return steps.starting_model(inputs.task, settings)
+    if not path.is_file():
+        model = steps.starting_model(inputs.task, settings)
+        steps.train_base(model, settings, inputs.train[trial.name], _runtime(trial, folder))
+        with staged(path) as draft:
+            model.save(draft)
+    keras.utils.set_random_seed(settings.seed)
+    return load_model(path, compile=False)
+
+
+def _runtime(trial: Trial, folder: Folder) -> engine.Runtime:
+    cluster = Cluster(trial.settings.strategy)
+    cluster.join()
+    return steps.runtime(
+        trial.settings, trial.settings.precision, cluster, folder.checkpoint(trial.key)
+    )
+
+
+def _intent_model(config: Config, task: Task) -> IntentClassifier:
+    if config.intent_model is not None:
+        return load_intent_model(config.intent_model, task.templates.intents)
+    start = steps.starting_model(task, task.settings)
+    return steps.intent_model(task, start, progress=False)

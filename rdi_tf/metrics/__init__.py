@@ -1,1 +1,0 @@
-"""Arrays in, tables out. Nothing here reads or writes a file."""

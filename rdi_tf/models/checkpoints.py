@@ -1,0 +1,148 @@
+"""Finds the files of a Transformers checkpoint, in a folder or on the Hub.
+
+Moves weights between Keras variables and Transformers' safetensors files.
+"""
+
+import contextlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import huggingface_hub.errors
+import keras
+import numpy as np
+import safetensors
+
+from rdi_tf.storage.files import HUB, split_revision
+
+
+def transformers_json(name: str, filename: str) -> dict[str, Any]:
+    """A JSON file of a checkpoint; empty if it has none of that name."""
+    path = transformers_file(name, filename)
+    try:
+        found = json.loads(path.read_bytes()) if path else {}
+    except ValueError as error:
+        raise ValueError(f"its {filename} is not JSON: {error}") from error
+    if not isinstance(found, dict):
+        raise ValueError(f"its {filename} is not a JSON object")
+    return found
+
+
+def transformers_file(name: str, filename: str) -> Path | None:
+    """A file of a local or `hf://` checkpoint, or None if it is known to have none of that name."""
+    if not name.startswith(HUB):
+        path = Path(name, filename)
+        return path if path.is_file() else None
+    repository, revision = split_revision(name)
+    try:
+        return Path(huggingface_hub.hf_hub_download(repository, filename, revision=revision))
+    except huggingface_hub.errors.LocalEntryNotFoundError as error:
+        # The client says this of an outage, of being offline, and of a mirror's plain 404 alike.
+        response = getattr(error.__cause__, "response", None)
+        marker = _absence_marker(repository, revision, filename)
+        if getattr(response, "status_code", None) == 404:
+            _touch(marker)
+        elif marker is None or not marker.exists():
+            answer = f"answered {response.status_code}" if response else "gave no usable answer"
+            raise OSError(
+                f"its {filename} is not in the cache, and the Hub {answer}. Try again when it is "
+                "back, or give a folder"
+            ) from error
+        return None
+    except huggingface_hub.errors.EntryNotFoundError:
+        return None
+
+
+def _absence_marker(repository: str, revision: str | None, filename: str) -> Path | None:
+    """Where the client's cache notes that a commit has no such file, for use offline."""
+    config = huggingface_hub.try_to_load_from_cache(repository, "config.json", revision=revision)
+    if not isinstance(config, str):
+        return None
+    snapshot = Path(config).parent
+    return snapshot.parents[1] / ".no_exist" / snapshot.name / filename
+
+
+def _touch(marker: Path | None) -> None:
+    if marker is not None:
+        with contextlib.suppress(OSError):  # A cache may be read-only.
+            marker.parent.mkdir(parents=True, exist_ok=True)
+            marker.touch()
+
+
+Variables = dict[str, keras.Variable]
+Tensors = dict[str, np.ndarray]
+
+_NAMES = {"kernel": "weight", "gamma": "weight", "embeddings": "weight", "beta": "bias"}
+_OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
+
+
+def read_tensors(name: str, prefix: str) -> Tensors:
+    """All of a checkpoint's weights. The encoder's lose their `prefix`, which some files lack."""
+    tensors: Tensors = {}
+    for filename in _weight_files(name):
+        if (path := transformers_file(name, filename)) is None:
+            raise ValueError(f"its shard {filename} is missing")
+        try:
+            with safetensors.safe_open(path, framework="np") as file:
+                tensors |= {key: file.get_tensor(key) for key in file.offset_keys()}
+        except (safetensors.SafetensorError, TypeError, AttributeError) as error:
+            raise ValueError(f"its {filename} cannot be read: {error}") from error
+    renamed = {}
+    for key, tensor in tensors.items():
+        for old, new in _OLD_NAMES.items():
+            key = key.replace(old, new)
+        renamed[key.removeprefix(f"{prefix}.")] = tensor
+    return renamed
+
+
+def variables_of(layers: Mapping[str, Any]) -> Variables:
+    """The weights of Keras layers, under the names that Transformers gives those of its own."""
+    return {
+        f"{name}.{_NAMES.get(variable.name, variable.name)}": variable
+        for name, layer in layers.items()
+        for variable in layer.weights
+    }
+
+
+def assign(variables: Variables, tensors: Tensors) -> None:
+    """Gives each variable the tensor of its name."""
+    for name, variable in variables.items():
+        if name not in tensors:
+            raise ValueError(f"its weights lack {name}")
+        tensor, shape = tensors[name], _stored_shape(variable)
+        if tensor.shape != shape:
+            raise ValueError(f"its {name} has shape {tensor.shape}, and config.json means {shape}")
+        if tensor.dtype.kind in "iu":
+            raise ValueError(f"its {name} is quantised to {tensor.dtype}")
+        tensor = tensor.T if variable.name == "kernel" else tensor
+        variable.assign(tensor.reshape(variable.shape).astype(np.float32, copy=False))
+
+
+def tensors_of(variables: Variables) -> Tensors:
+    """Inverts `assign`."""
+    tensors = {}
+    for name, variable in variables.items():
+        value, shape = np.asarray(variable.numpy(), np.float32), _stored_shape(variable)
+        is_kernel = variable.name == "kernel"
+        tensors[name] = value.reshape(shape[::-1]).T if is_kernel else value.reshape(shape)
+    return tensors
+
+
+def _stored_shape(variable: keras.Variable) -> tuple[int, ...]:
+    """Keras keeps attention's heads on an axis of their own, and a kernel's outputs last."""
+    shape, size = tuple(variable.shape), int(np.prod(variable.shape))
+    if variable.name == "kernel":
+        return shape[::-1] if len(shape) == 2 else (round(size**0.5),) * 2
+    return (size,) if variable.name == "bias" else shape
+
+
+def _weight_files(name: str) -> list[str]:
+    if transformers_file(name, "model.safetensors"):
+        return ["model.safetensors"]
+    if index := transformers_json(name, "model.safetensors.index.json"):
+        return sorted(set(index["weight_map"].values()))
+    raise ValueError(
+        "it has no model.safetensors. If it has a pytorch_model.bin, which is a pickle and is not "
+        "opened here, load it in Transformers and save it again with save_pretrained"
+    )

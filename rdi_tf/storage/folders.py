@@ -1,0 +1,157 @@
+"""Writes files and folders so that a failure leaves no half of one.
+
+Keeps two processes out of one folder.
+A job's output folder, which has one writer at a time.
+"""
+
+import contextlib
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from rdi_tf.errors import InputError
+from rdi_tf.storage import files
+from rdi_tf.storage.mirror import mirrored, send_changes
+
+
+@contextlib.contextmanager
+def staged(target: Path) -> Iterator[Path]:
+    """Yields a path to write a file or folder at, and renames it to `target` on success."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".writing-", dir=target.parent) as folder:
+        draft = Path(folder, target.name)
+        yield draft
+        for path in [draft, *draft.rglob("*")]:
+            _flush(path)
+        draft.replace(target)
+    send_changes()
+
+
+def write_json(record: dict[str, Any], path: Path) -> None:
+    """Writes the description of a run, a study or an audit."""
+    with staged(path) as draft:
+        draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+
+
+def _flush(path: Path) -> None:
+    """Or a machine that loses power could keep the new name without its content."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextlib.contextmanager
+def locked(folder: Path, name: str) -> Iterator[None]:
+    """Holds `folder`, or refuses at once if another job does. Messages call it `name`.
+
+    The operating system locks the folder itself, so no file marks it and the lock ends with the
+    process. Folders that had to be made are removed if they stay empty.
+    """
+    try:
+        missing = [path for path in (folder, *folder.parents) if not path.exists()]
+        if missing:
+            folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        raise InputError(f"{name}: cannot write there: {error.strerror}.") from error
+    with contextlib.ExitStack() as stack:
+        stack.callback(os.close, descriptor)
+        if not _take(descriptor, folder, name):
+            raise InputError(
+                f"{name}: another job is writing there. Wait for it, or choose another --out."
+            )
+        stack.callback(_remove_if_empty, missing)
+        yield
+
+
+def _take(descriptor: int, folder: Path, name: str) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        # The last holder may have removed the folder since it was opened.
+        return os.path.samestat(os.fstat(descriptor), folder.stat())
+    except (BlockingIOError, FileNotFoundError):
+        return False
+    except OSError as error:
+        print(f"{name} cannot be locked ({error}): start no other job there.", file=sys.stderr)
+        return True
+
+
+def _remove_if_empty(folders: list[Path]) -> None:
+    with contextlib.suppress(OSError):
+        for folder in folders:
+            folder.rmdir()
+
+
+# The files by which a folder shows what it holds.
+_RECORDS = {
+    "run.json": "run",
+    "unfinished/state/started.json": "run",
+    "study.json": "study",
+    "audit.json": "audit",
+}
+
+
+@contextlib.contextmanager
+def claimed(
+    out: files.Name, job: Literal["run", "study", "audit"], *, read_only: bool = False
+) -> Iterator[Path]:
+    """Yields a local folder to work in, which is `out` or its mirror, and keeps other jobs out.
+
+    A bucket has no locks. Jobs on this machine are kept out all the same, and of two on different
+    machines, the one that finds its records changed stops. A `read_only` job keeps nobody out.
+
+    Raises:
+        InputError: If another job is writing there, or `out` holds training of another kind.
+    """
+    with contextlib.ExitStack() as stack:
+        if not read_only:
+            stack.enter_context(locked(_folder_to_lock(out), str(out)))
+        folder = stack.enter_context(mirrored(out, watched=list(_RECORDS), read_only=read_only))
+        trained = {kind for name, kind in _RECORDS.items() if (folder / name).exists()} - {"audit"}
+        if trained and job not in trained:
+            raise InputError(
+                f"{out}: the folder holds a {min(trained)}, which no {job} may replace. Choose "
+                "another --out."
+            )
+        yield folder
+
+
+def _folder_to_lock(out: files.Name) -> Path:
+    if not files.is_remote(path := str(out).removeprefix("file://")):
+        return Path(path)
+    digest = hashlib.sha256(path.rstrip("/").encode()).hexdigest()
+    return Path(tempfile.gettempdir(), f"rdi_tf-{digest[:16]}")
+
+
+def check(out: Path, overwrite: bool) -> None:
+    """Refuses a folder that holds anything, unless asked."""
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out}: --out must be a folder, and this is a file.")
+    if not overwrite and set(out.glob("*")) - set(out.glob(".writing-*")):
+        raise InputError(f"{out}: the folder is not empty. Choose another, or pass --overwrite.")
+
+
+def create(out: Path) -> None:
+    """Makes the folder and tries it, so that a place that cannot be written to fails at once."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise InputError(f"{out}: cannot write there: {error.strerror}.") from error
+
+
+def move_in(draft: Path, out: Path, but: tuple[str, ...] = ()) -> None:
+    """Moves what `draft` holds into `out`, replacing only what has the same name."""
+    for path in [path for path in draft.iterdir() if path.name not in but]:
+        if (out / path.name).is_dir():
+            shutil.rmtree(out / path.name)
+        path.replace(out / path.name)

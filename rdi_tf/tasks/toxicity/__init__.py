@@ -1,1 +1,0 @@
-"""Toxicity of comments, with identity and intent as the two attributes."""

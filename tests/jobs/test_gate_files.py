@@ -1,0 +1,122 @@
+"""`rdi-tf gate` on files of scores, and what it writes."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+import tensorflow_model_analysis as tfma
+
+from rdi_tf import InputError
+from rdi_tf.cli.main import main, make_parser
+from rdi_tf.jobs.gate import joined_table
+from rdi_tf.jobs.settings import AuditSettings
+
+N = 400
+NAME = "=<b>x"
+TOXIC, MEMBER = np.arange(N) % 2, np.arange(N) < 200
+OLD = pd.DataFrame(
+    {"id": np.arange(N), "label": TOXIC, "identity": np.where(MEMBER, NAME, ""), "score": TOXIC}
+)
+# Three more of the group's 100 harmless rows are flagged: past the limit, and within chance.
+NEW = OLD[["id", "label"]].assign(score=np.where(np.arange(N) < 6, 1, TOXIC))[::-1]
+FILES = ["--baseline", "old.csv", "--candidate", "new.csv", "--id-column", "id"]
+
+
+@pytest.fixture(scope="module")
+def gated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("gate")
+    OLD.to_csv(folder / "old.csv", index=False)
+    NEW.to_csv(folder / "new.csv", index=False)
+    flags = [str(folder / part) if part.endswith(".csv") else part for part in FILES]
+    assert main(["gate", *flags, "--no-tfma", "--out", str(folder / "out")]) == 1
+    return folder / "out"
+
+
+def test_two_files_are_joined_by_id(gated):
+    record = json.loads((gated / "gate.json").read_text())
+    assert (record["format_version"], record["passed"], record["verdict"]) == (1, False, "fail")
+    (failed,) = (check for check in record["checks"] if check["outcome"] == "fail")
+    assert (failed["slice"], failed["candidate"], failed["rows"]) == ({"identity": NAME}, 0.03, 100)
+    assert failed["within_chance"]
+    assert not (gated / "tfma").exists()
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "verdict"),
+    [
+        ([], 1, "FAIL"),
+        (["--confidence", "0.95"], 0, "CANNOT TELL"),
+        (["--confidence", "0.95", "--strict"], 3, "CANNOT TELL"),
+        (["--baseline", "new.csv", "--candidate", "old.csv"], 0, "PASS"),
+    ],
+)
+def test_every_output_has_the_same_verdict(gated, tmp_path, capsys, flags, status, verdict):
+    assert main(["gate", str(gated), *flags, "--out", str(tmp_path)]) == status
+    said = capsys.readouterr().out
+    assert said.startswith(f"{verdict}: ")
+    assert (f"  identity={NAME}: false_positive_rate went" in said) == (verdict != "PASS")
+    assert json.loads((tmp_path / "gate.json").read_text())["passed"] == (status == 0)
+    junit = ElementTree.parse(tmp_path / "gate.xml")
+    failures = len(junit.findall(".//failure"))
+    assert (failures > 0, str(failures)) == (status != 0, junit.find("testsuite").get("failures"))
+    result = tfma.load_validation_result(str(tmp_path / "tfma/new.csv"))
+    assert result.validation_ok == (status == 0)
+    assert sum(len(part.failures) for part in result.metric_validations_per_slice) == failures
+    page, markdown = ((tmp_path / name).read_text() for name in ("report.html", "gate.md"))
+    assert page.count("<b>Gate: ") == page.count(f"<b>Gate: {verdict}: ") == 1
+    assert f"**{verdict}: " in markdown
+    assert "<b>x" not in page + markdown
+
+
+@pytest.mark.parametrize(
+    ("new", "flags", "message"),
+    [
+        (NEW[1:], FILES, "1 of 400 in old.csv are not in new.csv ('399')"),
+        (NEW.assign(id=NEW["id"] // 2), FILES, "is also the id of"),
+        (NEW.assign(label=1), FILES, "differs from old.csv, row 2, which has the same id. 200 of"),
+        (NEW.rename(columns={"score": "p"}), FILES, "new.csv: the header row has no score"),
+        (NEW.assign(score="high"), FILES, "new.csv, row"),
+        (NEW, FILES[:4], "--id-column"),
+        (NEW, ["old.csv", "--baseline", "score", "--candidate", "new.csv"], "pass --id-column"),
+        (NEW, ["--baseline", "old", "--candidate", "new"], "name a SOURCE"),
+        (NEW, [*FILES, "--confidence", "95"], "above 0.5 and below 1"),
+        (NEW, [*FILES, "--strict"], "pass both"),
+    ],
+)
+def test_bad_input_is_refused_by_its_cause(tmp_path, monkeypatch, new, flags, message):
+    monkeypatch.chdir(tmp_path)
+    OLD.to_csv("old.csv", index=False)
+    new.to_csv("new.csv", index=False)
+    options = vars(make_parser().parse_args(["gate", *flags, "--out", "out"]))
+    command, _ = options.pop("command"), options.pop("verbose")
+    with pytest.raises(InputError, match=re.escape(message)):
+        command(**options)
+    assert not (tmp_path / "out").exists()
+
+
+def test_labels_groups_and_text_may_be_in_any_of_the_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    OLD.rename(columns={"score": "toxicity"}).to_csv("old.csv", index=False)
+    other = NEW.rename(columns={"label": "target"}).astype({"target": bool})
+    other.assign(body="hello").to_parquet("new.parquet")
+    settings = AuditSettings(id_column="id", text_column="body")
+    table = joined_table(None, {"old.csv": "toxicity", "new.parquet": "score"}, [], settings)
+    assert set(table.frame) == {"id", "target", "body", "identity", "old.csv", "new.parquet"}
+    assert list(table.frame["old.csv"].astype(int)) == list(NEW["label"])
+    assert list(table.frame["new.parquet"]) == list(NEW["score"])
+    assert list(table.frame["identity"]) == list(OLD["identity"])[::-1]
+
+
+def test_each_label_of_two_files_is_gated_at_the_recall_reached(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    OLD.assign(insult=1 - TOXIC, score_insult=1 - TOXIC).to_csv("old.csv", index=False)
+    worse = np.where(MEMBER, 1, 1 - TOXIC)
+    OLD[["id", "score"]].assign(score_insult=worse)[::-1].to_csv("new.csv", index=False)
+    flags = ["--label-columns", "label", "insult", "--recall", "0.75", "--confidence", "0.95"]
+    assert main(["gate", *FILES, *flags]) == 1
+    said = capsys.readouterr().out
+    assert f"label=insult, identity={NAME}: false_positive_rate went from 0.0000 to 1.0000" in said
+    assert "Recall reached: old.csv 100.0%, new.csv 100.0%." in said

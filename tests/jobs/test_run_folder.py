@@ -1,0 +1,90 @@
+import contextlib
+import itertools
+import uuid
+from pathlib import Path
+
+import pytest
+from fsspec.implementations.memory import MemoryFileSystem
+
+from rdi_tf.jobs import run_folder
+from rdi_tf.storage import files
+from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage.folders import write_json
+
+EXPORT = ("assets.extra/model_card.md", "saved_model.pb", "variables/variables.index")
+RESULTS = ("base.keras", "intent.keras", *(f"serving/1/{name}" for name in EXPORT), "run.json")
+
+
+class Killed(BaseException):
+    pass
+
+
+def job(address, seed, results=RESULTS):
+    """A run whose stages each write one small file."""
+    with output_folder.claimed(address, "run") as out:
+        output_folder.check(out, overwrite=bool(seed) or run_folder.holds_a_run(out))
+        progress = run_folder.progress(out, {"seed": seed}, overwrite=bool(seed))
+        run_folder.tidy(out)
+        if progress == "new":
+            run_folder.start(out, {"seed": seed})
+        if progress != "finished":
+            draft = out / run_folder.DRAFT
+            for name in () if (draft / "run.json").exists() else results:
+                write_json({"format_version": 1, "inputs": {"seed": seed}}, draft / name)
+            run_folder.finish(out)
+
+
+def held(address):
+    root = Path(files.local(address))
+    return {str(p.relative_to(root)): p.read_text() for p in root.rglob("*") if p.is_file()}
+
+
+@contextlib.contextmanager
+def dying(monkeypatch, after):
+    """The bucket takes `after` changes, and none from then on."""
+    changes = itertools.count()
+
+    def counted(change):
+        def call(*arguments, **options):
+            if next(changes) >= after:
+                raise Killed
+            change(*arguments, **options)
+
+        return call
+
+    with monkeypatch.context() as patch:
+        for name in ("put_file", "cp_file", "rm_file"):
+            patch.setattr(MemoryFileSystem, name, counted(getattr(MemoryFileSystem, name)))
+        yield
+
+
+def test_a_kill_at_any_change_to_a_bucket_leaves_a_run_that_finishes(monkeypatch):
+    job(whole := f"memory://{uuid.uuid4().hex}/out", 0)
+    assert sorted(held(whole)) == sorted(RESULTS)
+    for after in itertools.count():
+        address = f"memory://{uuid.uuid4().hex}/out"
+        with contextlib.suppress(Killed), dying(monkeypatch, after):
+            job(address, 0)
+            break
+        if "serving/1/saved_model.pb" in held(address):
+            assert {f"serving/1/{name}" for name in EXPORT} <= set(held(address))
+        job(address, 0)
+        assert held(address) == held(whole), after
+    assert after > 4 * len(RESULTS)
+
+
+@pytest.mark.parametrize("optional", ["intent.keras", "nearest.csv", "trade_off.csv"])
+def test_a_run_that_replaces_another_keeps_only_its_export(tmp_path, optional):
+    job(tmp_path, 0, (optional, *RESULTS[2:]))
+    job(tmp_path, 1, RESULTS[2:])
+    exports = {f"serving/{version}/{name}" for version in (1, 2) for name in EXPORT}
+    assert set(held(tmp_path)) == {*exports, "run.json"}
+
+
+@pytest.mark.parametrize("audited", [True, False])
+def test_a_run_that_replaces_an_audit_leaves_none_of_its_files(tmp_path, audited):
+    for name in ["swaps.csv", "notes.txt", "audit.json" if audited else "other.json"]:
+        (tmp_path / name).write_text("{}")
+    job(tmp_path, 1)
+    kept = {"notes.txt"} if audited else {"notes.txt", "swaps.csv", "other.json"}
+    assert set(held(tmp_path)) == {*RESULTS, *kept}
