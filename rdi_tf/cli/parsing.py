@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from rdi_tf.jobs.flags import spelling
+
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 MODEL_HELP = (
@@ -45,6 +47,7 @@ def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
     for field in dataclasses.fields(settings):
         options = dict(field.metadata)
         section, _ = options.pop("section"), options.pop("rule", None)
+        options.pop("spelling", None)
         if options.get("nargs") == "+":
             options["action"] = LastList
         if section not in sections:
@@ -55,4 +58,4 @@ def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
             options["default"] = field.default
             if field.default is not None and field.default is not False:
                 options["help"] += f"; default: {field.default}"
-        sections[section].add_argument("--" + field.name.replace("_", "-"), **options)
+        sections[section].add_argument(spelling(field), dest=field.name, **options)

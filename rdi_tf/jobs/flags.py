@@ -26,10 +26,12 @@ def flag(section: str, text: str, default: Any = dataclasses.MISSING, **options:
     )
 
 
-def number(section: str, text: str, default: float | None, rule: Rule = POSITIVE) -> Any:
+def number(
+    section: str, text: str, default: float | None, rule: Rule = POSITIVE, **options: Any
+) -> Any:
     """A flag that takes a number of its default's type."""
     kind = float if default is None else type(default)
-    return flag(section, text, default, type=kind, metavar="N", rule=rule)
+    return flag(section, text, default, type=kind, metavar="N", rule=rule, **options)
 
 
 def switch(section: str, text: str) -> Any:
@@ -74,6 +76,11 @@ def beam_options() -> Any:
     return flag("running", BEAM_HELP, None, metavar="OPTIONS")
 
 
+def spelling(field: dataclasses.Field) -> str:
+    """Returns a field's flag. The field's own name is a key of stored runs, and cannot change."""
+    return str(field.metadata.get("spelling", "--" + field.name.replace("_", "-")))
+
+
 def check(settings: Any) -> None:
     """Refuses a value that breaks its flag's rule, or is not among its choices."""
     for field in dataclasses.fields(settings):
@@ -83,7 +90,7 @@ def check(settings: Any) -> None:
             words, allowed = f"one of {', '.join(choices)}", choices.__contains__
         values = [] if value is None else value if isinstance(value, list) else [value]
         if not all(map(allowed, values)):
-            raise InputError(f"--{field.name.replace('_', '-')} is {value}; it must be {words}.")
+            raise InputError(f"{spelling(field)} is {value}; it must be {words}.")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
