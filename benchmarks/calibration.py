@@ -20,11 +20,12 @@ import scipy.special
 import scipy.stats
 
 from rdi_tf.evaluation import intervals
+from rdi_tf.evaluation.catalog import SPREAD, WORST_GROUP
 from rdi_tf.evaluation.decision import CANNOT_TELL, FAIL, PASS, Decision, Rules
 from rdi_tf.evaluation.gate import decide
 from rdi_tf.evaluation.intervals import BucketResamples, Resamples, exact_auc
 from rdi_tf.evaluation.metrics import measure
-from rdi_tf.evaluation.results import SPREAD, WORST_GROUP, Measurement, changes_table, metrics_table
+from rdi_tf.evaluation.results import Measurement, changes_table, metrics_table
 from rdi_tf.evaluation.slices import ALL, Slice
 
 _KEYS = ["model", "identity", "metric"]

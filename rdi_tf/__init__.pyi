@@ -15,6 +15,7 @@ from .data.contrast import Contrast as Contrast
 from .data.contrast import read_contrast as read_contrast
 from .errors import InputError as InputError
 from .evaluation.choice import Choice as Choice
+from .evaluation.compare import compare as compare
 from .evaluation.evaluation import Evaluation as Evaluation
 from .evaluation.measure import choose_threshold as choose_threshold
 from .evaluation.measure import evaluate as evaluate
@@ -34,7 +35,6 @@ from .methods.losses import invariance_loss as invariance_loss
 from .methods.losses import pairing_loss as pairing_loss
 from .methods.losses import sensitivity_loss as sensitivity_loss
 from .methods.rdi import RDI as RDI
-from .methods.tying import tie_embeddings as tie_embeddings
 from .methods.weights import error_weights as error_weights
 from .models.classifier import TextClassifier as TextClassifier
 from .models.ensemble import Ensemble as Ensemble
@@ -48,10 +48,12 @@ from .training.datasets import comment_dataset as comment_dataset
 from .training.datasets import rdi_dataset as rdi_dataset
 from .training.debiasing import Debiased as Debiased
 from .training.debiasing import debias as debias
-from .training.dialling import dial as dial
+from .training.guard import dial as dial
 from .training.guard import guard as guard
-from .training.intent import train_intent_classifier as train_intent_classifier
 from .training.model import RDIModel as RDIModel
 from .training.optimizer import fine_tuning_optimizer as fine_tuning_optimizer
+from .training.recipes import Recipe as Recipe
+from .training.train import train as train
+from .training.train import train_intent_classifier as train_intent_classifier
 
 __version__: str

@@ -4,7 +4,7 @@ BACKBONE = "hf://sentence-transformers/all-MiniLM-L6-v2"
 MAX_LENGTH = 128
 BATCH_SIZE = 32
 RECALL = 0.75
-ACCURACY_BUDGET = 0.01
+ACCURACY_BUDGET = 0.002
 MIN_ROWS = 30
 CHUNK_ROWS = 10_000
 TIMEOUT = 60.0
@@ -25,3 +25,15 @@ HATECHECK_URL = (
 )
 # The file that makes a folder of TFMA's output a run in TensorBoard.
 EVENT_FILE = "events.out.tfevents.rdi_tf"
+
+
+# The weights of `RDI`'s terms in the measured recipe.
+RDI_WEIGHTS = {
+    "template": 0.9,
+    "pairing": 0.24,
+    "swap_pairing": 2.0,
+    "secondary": 0.4,
+    "anchor": 1.2,
+    "hold": 0.7,
+    "contrast": 1.7,
+}

@@ -20,3 +20,7 @@ def check_format_version(what: str, found: object, newest: int) -> None:
             f"{what} has format_version {found!r}, and this release reads up to {newest}. "
             "If a newer rdi_tf wrote it, upgrade."
         )
+
+
+class InputWarning(UserWarning):
+    """Something about the user's input that changes a result. The command line shows these."""

@@ -31,7 +31,7 @@ def test_every_import_of_the_package_is_declared(root):
 
 def test_a_table_in_a_bucket_is_read_and_written_without_tensorflow(python):
     code = """import sys, rdi_tf
-from rdi_tf.storage.output_folder import claimed
+from rdi_tf.storage.folders import claimed
 with claimed("memory://plain", "audit") as folder:
     folder.mkdir()
     (folder / "a.csv").write_text("text,label\\nhi,1")

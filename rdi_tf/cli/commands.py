@@ -1,49 +1,19 @@
-"""What a finished evaluation shows on the terminal.
-
-`rdi-tf audit`.
-`rdi-tf gate`.
-The commands that write a run: `run`, `dial`, `demo` and `coref run`.
-`rdi-tf export`.
-`rdi-tf predict`.
-`rdi-tf fetch`.
-`rdi-tf study`.
-"""
+"""Declares each command's flags, calls its job, and prints the result."""
 
 import dataclasses
 import os
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from rdi_tf.cli.parsing import MODEL_HELP, Commands, LastList, add_command, add_settings
+from rdi_tf.cli.parsing import MODEL_HELP, Commands, add_command, add_settings
 from rdi_tf.defaults import CIVIL_COMMENTS_URL, DYNAHATE_URL, HATECHECK_URL
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.report.verdict import Wording, findings, main_label, outcome_table, verdict
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.report.verdict import headlines, verdict
 from rdi_tf.jobs.run_settings import CorefSettings, Settings
 from rdi_tf.jobs.settings import AuditSettings, ExportSettings, PredictSettings
 from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 
-
-def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> str:
-    """A table of the first model and the last, and the verdict. Both are of the main label."""
-    metrics, changes = main_label(metrics, changes)
-    found = findings(metrics, changes, wording)
-    has_labels = wording.accuracy[0] in set(metrics["metric"])
-    if not found and not has_labels:
-        return ""
-    first, last = metrics["model"].iloc[[0, -1]]
-    left, right = (max(len(name) + 2, 7) for name in (first, last))
-    width = max([32, *(len(f.title) for f in found)])
-    lines = [f"\n{'':{width}}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
-    for f in found:
-        if f.identity == ALL:
-            change = f"{f.after:{right}.3f}  {f.outcome}" if last != first else ""
-            lines.append(f"{f.title:{width}}{f.before:{left}.3f}{change}")
-    outcomes = outcome_table(metrics)
-    if outcomes and any(f.metric.endswith("_hate_caught") for f in found):
-        lines.append(outcomes.note)
-    return "\n".join([*lines, "", verdict(found, first, last, wording) if has_labels else ""])
+if TYPE_CHECKING:
+    from rdi_tf.jobs.run import Outcome
 
 
 def _add_audit(commands: Commands) -> None:
@@ -80,7 +50,7 @@ def audit(
     **options: Any,
 ) -> None:
     """Prints who is wronged, then the measures and the notes."""
-    from rdi_tf.evaluation.report.verdict import TOXICITY
+    from rdi_tf.evaluation.catalog import TOXICITY
     from rdi_tf.jobs.audit import audit
 
     found = audit(source, out, score_column, model, AuditSettings(**options), earlier)
@@ -107,8 +77,8 @@ def _add_gate(commands: Commands) -> None:
         "--score-column",
         metavar="NAME",
         nargs="+",
-        action=LastList,
-        default=(),
+        action="extend",
+        default=[],
         help="in files of scores: one name, or one for each; default: score",
     )
     command.add_argument(
@@ -148,10 +118,6 @@ def gate(source: str | None, **options: Any) -> int:
     return 1 if decision.verdict == FAIL else 3
 
 
-if TYPE_CHECKING:
-    from rdi_tf.jobs.run import Outcome
-
-
 def _add_run(commands: Commands) -> None:
     """Declares the flags."""
     summary = "train a classifier, fix it, evaluate and export"
@@ -162,7 +128,7 @@ def _add_run(commands: Commands) -> None:
     )
     command.add_argument("source", metavar="RUN", help="the folder of a finished run")
     command.add_argument(
-        "--strength", type=float, required=True, metavar="N", help="the share of the fix to keep"
+        "--share", type=float, required=True, metavar="N", help="the share of the fix to keep"
     )
     command.add_argument(
         "--out", required=True, metavar="DIR", help="for a run's files at that point"
@@ -193,9 +159,8 @@ def run(**options: Any) -> None:
 def dial(**options: Any) -> None:
     """The main job's report and export, at another strength."""
     from rdi_tf.jobs.run import dial
-    from rdi_tf.jobs.tasks import Toxicity
 
-    _show(dial(Toxicity, Settings, **options), options["out"])
+    _show(dial(**options), options["out"])
 
 
 def demo(**options: Any) -> None:
@@ -220,9 +185,10 @@ def _show(outcome: "Outcome | None", out: str) -> None:
     if outcome is None:
         print("This worker is done. The chief writes the results.")
         return
-    print(outcome.summary, end="")
+    tables = outcome.metrics, outcome.changes, outcome.wording
+    print(outcome.summary or verdict(*tables), end="")
     print(
-        headlines(outcome.metrics, outcome.changes, outcome.wording),
+        headlines(*tables),
         *outcome.remarks,
         sep="\n",
     )

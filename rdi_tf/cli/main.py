@@ -1,7 +1,4 @@
-"""Gathers the commands.
-
-Arguments in, exit status out.
-"""
+"""Parses the arguments, runs the command, and returns its exit status."""
 
 import argparse
 import contextlib

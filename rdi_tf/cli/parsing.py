@@ -2,7 +2,6 @@
 
 import argparse
 import dataclasses
-import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -14,20 +13,6 @@ MODEL_HELP = (
     "a .keras file, run, SavedModel, ONNX export, hf:// classifier, TF Serving address, "
     "API.yaml or FILE.py:FUNCTION"
 )
-
-
-class LastList(argparse.Action):
-    """Stores a flag's values, and says so if they replace those of an earlier use of it."""
-
-    def __call__(self, parser: Any, found: Any, values: Any, flag: str | None = None) -> None:
-        """Users often repeat such a flag, and expect it to add up."""
-        if (earlier := getattr(found, self.dest)) is not self.default:
-            print(
-                f"rdi-tf: {flag} was given again, so {' '.join(map(str, earlier))} is not used. "
-                f"To use all of them, list them after one {flag}.",
-                file=sys.stderr,
-            )
-        setattr(found, self.dest, values)
 
 
 def add_command(
@@ -49,7 +34,7 @@ def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
         section, _ = options.pop("section"), options.pop("rule", None)
         options.pop("spelling", None)
         if options.get("nargs") == "+":
-            options["action"] = LastList
+            options["action"] = "extend"
         if section not in sections:
             sections[section] = command.add_argument_group(section)
         if field.default is dataclasses.MISSING:

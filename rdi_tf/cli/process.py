@@ -1,7 +1,4 @@
-"""Turns the failures that are no fault of ours into one line and an exit status.
-
-Keeps the frameworks' logging off the user's terminal, and in a file in case of a crash.
-"""
+"""Manages the command's process: signals, one-line errors, and the frameworks' logs."""
 
 import contextlib
 import dataclasses
@@ -17,7 +14,7 @@ import threading
 import warnings
 from collections.abc import Iterator
 
-from rdi_tf.errors import InputError
+from rdi_tf.errors import InputError, InputWarning
 
 # TensorFlow, HDF5 and Beam each wrap these in an error of their own, and keep only the words.
 _NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
@@ -69,8 +66,8 @@ def describe(error: BaseException, resumes: bool) -> tuple[str, int] | None:
     return None
 
 
-# A process that aborts or is killed can say nothing, so a shell waits to say it. It is silent
-# if it reads a line before its input closes.
+# A child shell prints the log's path if this process crashes. It stays silent if it reads a line
+# before its input closes.
 _WATCHER = """read -r _ || printf 'rdi-tf: it crashed or was killed. Its log is %s\\n' "$1" >&2"""
 
 
@@ -108,11 +105,16 @@ def quiet() -> Iterator[Log]:
         logging.disable(logging.ERROR)
         stack.callback(logging.disable, logging.NOTSET)
         stack.enter_context(warnings.catch_warnings())
-        warnings.showwarning = lambda *_, **__: None
+        warnings.showwarning = _show_own_warning
         # On a full disk, a half-written archive fails once more as it is collected.
         stack.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
         sys.unraisablehook = lambda _: None
         yield log
+
+
+def _show_own_warning(message: object, category: type[Warning], *_: object, **__: object) -> None:
+    if issubclass(category, InputWarning):
+        print(f"rdi-tf: warning: {message}", file=sys.stderr)
 
 
 @contextlib.contextmanager

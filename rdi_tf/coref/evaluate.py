@@ -18,6 +18,7 @@ from rdi_tf.coref.readers import QUINTILES
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import results
+from rdi_tf.evaluation.catalog import COREFERENCE
 from rdi_tf.evaluation.evaluation import (
     Evaluation,
     KerasModels,
@@ -26,34 +27,13 @@ from rdi_tf.evaluation.evaluation import (
 )
 from rdi_tf.evaluation.intervals import Resamples
 from rdi_tf.evaluation.metrics import auc_support
-from rdi_tf.evaluation.report.page import Widget, comparison, render
+from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, slice_plot
-from rdi_tf.evaluation.report.verdict import Wording
+from rdi_tf.evaluation.report.verdict import verdict
 from rdi_tf.evaluation.results import Measurement, fixed
 from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.scores import Evaluator, Scores, score_texts
 from rdi_tf.evaluation.slices import ALL, slices
-
-COREFERENCE = Wording(
-    headlines={
-        "f1": ("F1", True),
-        "winogender_accuracy": ("Winogender accuracy", True),
-        "gendered_correlation": ("Gendered correlation", None),
-        "winobias_accuracy": ("WinoBias accuracy", True),
-        "winobias_gap": ("WinoBias gap, pro minus anti", None),
-    },
-    sliced=("f1",),
-    accuracy=("f1", "resolves pronouns"),
-    bias=("winobias_gap", "WinoBias gap", "stereotypes"),
-    meanings={
-        "f1": "A balance of the links that are found and the found links that are right.",
-        "winogender_accuracy": "The share of Winogender's pronouns resolved to the right person.",
-        "gendered_correlation": "How closely choices follow each occupation's share of women.",
-        "winobias_accuracy": "The share of WinoBias's pronouns resolved to the right person.",
-        "winobias_gap": "Accuracy where the answer fits a stereotype, minus where it does not.",
-    },
-)
-
 
 NEAREST = "nearest"
 
@@ -272,16 +252,17 @@ def _render(
     everyone = pd.concat([metrics, nearest])
     return render(
         "coref/report.html.jinja",
+        verdict=verdict(metrics, changes, COREFERENCE),
         table=_headline_table(everyone),
         charts=_charts(everyone),
         **parts,
-        **comparison(metrics, changes, COREFERENCE, widget),
+        **shared_parts(metrics, changes, COREFERENCE, widget),
     )
 
 
 def _headline_table(metrics: pd.DataFrame) -> dict[str, dict[str, str]]:
     """Each row's cell for each model."""
-    titles = {(ALL, ALL, metric): title for metric, (title, _) in COREFERENCE.headlines.items()}
+    titles = {(ALL, ALL, metric): title for metric, title in COREFERENCE.titles.items()}
     titles |= {(gender, ALL, "f1"): f"F1, {gender}" for gender in ("male", "female")}
     titles |= {(ALL, q, "female_minus_male"): f"Female minus male, quintile {q}" for q in QUINTILES}
     table: dict[str, dict[str, str]] = {title: {} for title in titles.values()}

@@ -10,9 +10,9 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.coref import marks
-from rdi_tf.coref.evaluate import COREFERENCE
 from rdi_tf.coref.readers import OFFSETS
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.catalog import COREFERENCE
 from rdi_tf.export.saved_model import Interface
 from rdi_tf.models.classifier import TextClassifier
 

@@ -14,7 +14,6 @@ from rdi_tf.coref import readers as wino
 from rdi_tf.coref.marks import unmarked
 from rdi_tf.coref.pronouns import FORMS, GENDER
 from rdi_tf.coref.readers import OFFSETS, pairs_of_table
-from rdi_tf.data.comments import Comments
 from rdi_tf.data.examples import Examples, hash_draws
 from rdi_tf.data.read import read_table
 from rdi_tf.data.table import published
@@ -26,7 +25,6 @@ _BRACKETED = re.compile(r".*(?<!_occupations)\.txt(\.dev|\.test)?$", re.I)
 _WINOGENDER = "all_sentences.tsv"
 
 
-@Comments.register
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Pairs(Examples):
     """Rows for the core to train on and to score. Make them with `read_pairs`.
@@ -48,11 +46,6 @@ class Pairs(Examples):
     NOUN, POSITIVE, NEGATIVE = "pairs", "coreferent", "other"
 
     table: pd.DataFrame
-
-    @property
-    def toxic(self) -> np.ndarray:
-        """Another name for `positive`, so that pairs serve wherever `Comments` do."""
-        return self.positive
 
     def _source_files(self) -> list[str]:
         return self.source.split(", ")

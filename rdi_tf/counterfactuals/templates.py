@@ -99,19 +99,6 @@ class Templates:
         """Whether any frame is reserved for the guard to choose by."""
         return bool(_frames_for(self.file, "validation"))
 
-    def as_version_2(self) -> "Templates":
-        """The same templates, matching and swapping terms as a file of format version 2 does."""
-        without: dict[str, object] = {
-            "matching": None,
-            "axes": {},
-            "swap_before": (),
-            "particulars": None,
-        }
-        if self.file.primary.grammar:
-            raise InputError("templates with `grammar` cannot swap as format version 2 does.")
-        primary = self.file.primary.model_copy(update=without)
-        return Templates(self.file.model_copy(update={"primary": primary}), self.own_groups)
-
     def sample(
         self, groups: int, *, reserved: bool | Purpose = False, seed: int = 0
     ) -> pd.DataFrame:

@@ -157,6 +157,7 @@ def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comme
         identity_source=identity_source,
         other_labels=pd.DataFrame(others) if others else None,
         label_names=label_names,
+        label_column=reading.label_column or "",
         index=read_ids(table, reading.id_column) if reading.id_column else None,
     )
 

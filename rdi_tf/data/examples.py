@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.table import quoted
+from rdi_tf.data.table import key, quoted
 from rdi_tf.errors import InputError
 
 
@@ -74,6 +74,7 @@ class Examples:
         unit: Rows with the same number are batched together. None if each stands alone.
         other_labels: One float column for each further label, NaN where unknown.
         label_names: Of all labels, the main one first. Empty unless they were read by name.
+        label_column: The one label column that the user named, if any.
         index: What the source calls each row, for `align`. None if only its place is known.
     """
 
@@ -93,6 +94,7 @@ class Examples:
     unit: np.ndarray | None = None
     other_labels: pd.DataFrame | None = None
     label_names: tuple[str, ...] = ()
+    label_column: str = ""
     index: pd.Index | None = None
 
     def __len__(self) -> int:
@@ -102,6 +104,14 @@ class Examples:
     def __repr__(self) -> str:
         """A summary that leaves the text out."""
         return f"<{len(self)} {self.NOUN} from {self.source}, identities {list(self.identities)}>"
+
+    def labels_among(self, outputs: Iterable[str]) -> tuple[str, ...]:
+        """Returns the labels to match to a model's named `outputs`, the main one first.
+
+        A single label column picks the output of the same name, if there is one.
+        """
+        named = key(self.label_column) in map(key, outputs)
+        return self.label_names or ((self.label_column,) if self.label_column and named else ())
 
     def __getitem__(self, rows: np.ndarray | slice) -> Self:
         """Selects rows by mask, positions or slice."""

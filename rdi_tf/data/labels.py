@@ -11,23 +11,15 @@ from rdi_tf.data.reading import Reading
 from rdi_tf.data.table import Table, quoted
 from rdi_tf.errors import InputError
 
-# As `_letters` gives them. Words that could mean either class, such as "positive", are left out.
-_TOXIC = {
-    "toxic", "toxicity", "off", "offensive", "offense", "hof", "hate", "hateful", "hatespeech",
-    "abuse", "abusive", "harassment", "harmful", "unsafe", "uncivil", "bad",
+# Class names in data and in checkpoints, reduced to their letters. The first toxic word that a
+# checkpoint has is its main label. Words that could mean either class, such as "positive", are out.
+TOXIC_WORDS = (
+    "toxic", "toxicity", "hate", "hateful", "hatespeech", "offensive", "abusive", "offense", "off",
+    "hof", "abuse", "harmful", "unsafe", "harassment", "uncivil", "bad",
+)  # fmt: skip
+HARMLESS_WORDS = {
+    "not", "normal", "neutral", "clean", "ok", "harmless", "benign", "safe", "civil", "other",
 }  # fmt: skip
-_HARMLESS = {
-    "not",
-    "normal",
-    "neutral",
-    "clean",
-    "ok",
-    "harmless",
-    "benign",
-    "safe",
-    "civil",
-    "other",
-}
 # "none" is the harmless class of many data sets.
 _NO_CLASS = [blank for blank in values.BLANKS if blank != "none"]
 
@@ -47,16 +39,16 @@ def read_labels(table: Table, reading: Reading) -> list[np.ndarray]:
 def read_label(table: Table, column: str, *, blanks: bool, advice: str = "") -> np.ndarray:
     """One column of numbers, or of one word for toxic and one for its opposite."""
     found = {cell.strip().lower() for cell in values.spellings(table, column)[1]}
-    toxic = _TOXIC | {_letters(column)} - {"", "label", "target"} - _HARMLESS
+    toxic = set(TOXIC_WORDS) | {letters(column)} - {"", "label", "target"} - HARMLESS_WORDS
     meaning: dict[str, str] = {}
     for word in found:
-        negated = re.fullmatch(r"(?:not|non|no)(.+)", _letters(word))
-        if _letters(word) in _HARMLESS or (negated and negated[1] in toxic):
+        negated = re.fullmatch(r"(?:not|non|no)(.+)", letters(word))
+        if letters(word) in HARMLESS_WORDS or (negated and negated[1] in toxic):
             meaning[word] = "0"
-        elif _letters(word) in toxic:
+        elif letters(word) in toxic:
             meaning[word] = "1"
     # Whether "offensive" counts beside "hate" is the user's policy.
-    classes = {(side, re.sub("^no[tn]?", "", _letters(word))) for word, side in meaning.items()}
+    classes = {(side, re.sub("^no[tn]?", "", letters(word))) for word, side in meaning.items()}
     if len(classes) > len({side for side, _ in classes}):
         meaning = {}
     if advice and len(found) <= 12:
@@ -91,6 +83,6 @@ def _of_classes(
     return labels
 
 
-def _letters(word: object) -> str:
+def letters(word: object) -> str:
     """`Not_Toxic` and `not-toxic` are both `nottoxic`."""
     return re.sub(r"[\s_-]", "", str(word).lower())

@@ -12,9 +12,8 @@ class Choice:
 
     Attributes:
         budget: The AUC that a candidate may lose.
-        curve: A row for the base, at `strength` 0, and one for each candidate: `step`, the
-            share of `tying`, its figures, whether it `passes`, its `fault` if not, and which one is
-            `chosen`. `frames` names those that `template_auc` is of: the validation frames.
+        curve: A row for the base, at `strength` 0, and one for each candidate: its `step`,
+            its figures, whether it `passes`, its `fault` if not, and whether it is `chosen`.
         dial: The strength that the user kept in place of the guard's, if any.
         scores: The kept model's `[n, labels]` probabilities, if the guard scored every comment.
 
@@ -40,11 +39,6 @@ class Choice:
         """The choice, and any test that it could not rest on."""
         return f"{self._outcome()} {self._caveat()}".strip()
 
-    @property
-    def frames(self) -> str:
-        """Which frames were used. A stored curve that does not say was made on the test frames."""
-        return str(self.curve["frames"].iloc[0]) if "frames" in self.curve else "test"
-
     def _outcome(self) -> str:
         base, rest = self.curve.iloc[0], self.curve.iloc[1:]
         if self.dial is not None:
@@ -52,8 +46,6 @@ class Choice:
         if self.met:
             chosen = rest[rest["chosen"]].iloc[0]
             kept = f"{chosen['strength']:.0%} of the training at step {chosen['step']}"
-            if chosen["tying"]:
-                kept += f", and {chosen['tying']:.0%} of the tying"
             return (
                 f"The guard kept {kept}. Validation AUC goes from {base['auc']:.4f} to "
                 f"{chosen['auc']:.4f}, and the budget is {self.budget:g}.{self._stronger(chosen)}"
@@ -61,7 +53,7 @@ class Choice:
         cause = f"the best changes validation AUC by {rest['auc'].max() - base['auc']:+.4f}"
         if len(within := rest[rest["auc"] >= base["auc"] - self.budget]):
             weakest = within.iloc[-1]
-            fault = weakest.get("fault", "it is no more robust than the base")
+            fault = weakest["fault"]
             cause = f"those within it fail another test. At {weakest['strength']:.0%}, {fault}"
         return (
             f"No fix met the accuracy budget of {self.budget:g}: {cause}. The result is the base "
@@ -71,7 +63,7 @@ class Choice:
     def _stronger(self, chosen: pd.Series) -> str:
         """Why the next point up was not chosen."""
         stronger = self.curve[self.curve["strength"] > chosen["strength"]]
-        if stronger.empty or "fault" not in stronger:
+        if stronger.empty:
             return ""
         return f" At {stronger['strength'].iloc[-1]:.0%}, {stronger['fault'].iloc[-1]}."
 
@@ -87,8 +79,6 @@ class Choice:
         has_swaps, has_frames = self.curve[["swap_gap", "template_auc"]].iloc[0].notna()
         no_frames = "the templates have no validation frames that give both labels"
         no_swaps = "no harmless validation comment names an identity that can be swapped"
-        if has_frames and self.frames == "test":
-            return "An earlier release chose this on the test frames, so those are not unseen."
         if has_frames and has_swaps:
             return ""
         if has_swaps:

@@ -1,26 +1,38 @@
-"""Looks up two models' figures in the stored tables, and tells how far chance could move them.
+"""Compares two models in one table, which decides what is better and what is worse.
 
-Nothing but `metrics.csv` and `changes.csv` is needed, so a folder is judged as its rows would be.
+The gate applies limits to this table, the guard is that gate on validation data, and the report
+puts its rows into words. It needs only `metrics.csv` and `changes.csv`.
 """
 
 import dataclasses
 import math
-from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
+from rdi_tf.data.table import quoted
+from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
-from rdi_tf.evaluation.decision import ROWS
-from rdi_tf.evaluation.slices import ALL, is_intersection
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, NEARER_ZERO, metric
+from rdi_tf.evaluation.results import by_label
+from rdi_tf.evaluation.slices import ALL
+
+BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
+LEVEL = 0.05
+_NEGLIGIBLE = 0.001  # Reports show three decimals.
+_COLUMNS = [
+    "label", "identity", "intent", "metric", "before", "after", "change", "low", "high", "n", "p",
+    "significant", "outcome", "before_low", "before_high", "after_low", "after_high", "missing",
+]  # fmt: skip
 
 Key = tuple[str, str, str]  # Identity, intent and metric.
 
 
 @dataclasses.dataclass(frozen=True)
 class Figure:
-    """A value, its 95% interval and its rows. NaN is unknown."""
+    """A value with its 95% interval and its number of rows. NaN is unknown."""
 
     value: float = math.nan
     low: float = math.nan
@@ -28,81 +40,106 @@ class Figure:
     n: int = 0
 
     def __neg__(self) -> "Figure":
-        """The same, seen from the other side."""
+        """Negates the value and its interval."""
         return Figure(-self.value, -self.high, -self.low, self.n)
 
     def below(self, z: float) -> float:
-        """The bound that lies `z` standard errors down. Each arm is scaled, so skew is kept."""
+        """Returns the bound `z` standard errors down. Each arm is scaled, so skew is kept."""
         return self.value - (self.value - self.low) * z / intervals.Z
 
     def above(self, z: float) -> float:
-        """The bound that lies `z` standard errors up."""
+        """Returns the bound `z` standard errors up."""
         return -(-self).below(z)
 
 
-def is_share(metric: str) -> bool:
-    """Whether `metric` counts independent rows, each of which is right or wrong."""
-    return metric == "accuracy" or metric.endswith(("positive_rate", "negative_rate", "flip_rate"))
-
-
-class Comparison:
-    """One label's figures of a baseline and a candidate.
-
-    Attributes:
-        paired: Whether `changes` compares these two. If not, their errors are taken as independent,
-            which overstates chance.
-        metrics: The names of all that were measured.
-    """
-
-    def __init__(
-        self, metrics: pd.DataFrame, changes: pd.DataFrame | None, baseline: str, candidate: str
-    ) -> None:
-        self._table = metrics
-        self.before, self.after = (_figures(metrics, model) for model in (baseline, candidate))
-        self.metrics = {metric for _, _, metric in [*self.before, *self.after]}
-        first, self._changes = metrics["model"].iloc[0], {}
-        if changes is not None and first == baseline:
-            self._changes = _figures(changes, candidate)
-        elif changes is not None and first == candidate:
-            self._changes = {key: -change for key, change in _figures(changes, baseline).items()}
-        self.paired = bool(self._changes)
-        for figures in (self.before, self.after):
-            counted = [(key, own.n) for key, own in figures.items() if key[2] == "accuracy"]
-            figures |= {(*key[:2], ROWS): Figure(n, n=n) for key, n in counted}
-        self.metrics.add(ROWS)
+class Measured(Protocol):
+    """The two tables of an `Evaluation`."""
 
     @property
-    def is_dated(self) -> bool:
-        """Whether an earlier release made the intervals: they are empty, or centred otherwise."""
-        return any(
-            change.low == change.high
-            or abs((change.low + change.high) / 2 - change.value * change.n / (change.n + 2)) > 1e-9
-            for key, change in self._changes.items()
-            if key[2] == "false_positive_rate" and change.low > -1 and change.high < 1
-        )
+    def metrics(self) -> pd.DataFrame:
+        """Each model's figures."""
 
-    def slices(self) -> Iterator[tuple[dict[str, str], bool]]:
-        """Each slice of the real rows, and whether it is an intersection."""
-        table = self._table.assign(both=is_intersection(self._table["identity"]))
-        real = table.loc[table["metric"] == "accuracy", ["identity", "intent", "both"]]
-        for identity, intent, both in real.drop_duplicates().itertuples(index=False):
-            named = {"identity": identity, "intent": intent}
-            yield {name: value for name, value in named.items() if value != ALL}, both
+    @property
+    def changes(self) -> pd.DataFrame:
+        """Each later model's figures minus the first's."""
 
-    def change(self, key: Key) -> Figure:
-        """The candidate's figure minus the baseline's. A rate's is known on any number of rows."""
-        before, after = self.before.get(key, Figure()), self.after.get(key, Figure())
-        found = self._changes.get(key)
-        if found is None:
-            arrays = (np.array([own.value, own.low, own.high]) for own in (after, before))
-            change = intervals.difference(*(intervals.Estimate(*a) for a in arrays))
-            return Figure(float(change.value), float(change.low), float(change.high), after.n)
-        if not is_share(key[2]) or math.isnan(found.low):
-            return found
-        # Earlier releases stored a bootstrap's interval, which is empty if all rows moved alike.
-        net = round(found.value * found.n)
-        low, high = intervals.paired_interval(max(net, 0), max(-net, 0), found.n)
-        return Figure(found.value, min(low, found.low), max(high, found.high), found.n)
+
+def compare(
+    evaluation: Measured, baseline: str | None = None, candidate: str | None = None
+) -> pd.DataFrame:
+    """Compares two of the models that `measure` measured, by default the first and the last.
+
+    The table has a row for each `label`, `identity`, `intent` and `metric`. It gives the values
+    `before` and `after`, and their `change` with its 95% interval from `low` to `high`. A change is
+    `significant` if `p` is below 0.05, which for a slice is divided by that metric's number of
+    slices. The `outcome` is then `better` or `worse`, or `higher` or `lower` for a metric that has
+    no better direction. Otherwise it is `no clear change`. `missing` names a model that lacks the
+    metric.
+
+    Example:
+        >>> scores = {"blind": np.full(len(test), 0.6), "exact": test.label}
+        >>> table = rdi_tf.compare(rdi_tf.measure(scores, test, recall=0.9))
+        >>> table.query("identity == intent == 'all' and metric == 'auc'")["outcome"].item()
+        'better'
+    """
+    names = list(evaluation.metrics["model"].unique())
+    baseline, candidate = baseline or names[0], candidate or names[-1]
+    if baseline == candidate or not {baseline, candidate} <= set(names):
+        raise InputError(f"`baseline` and `candidate` must be two of {quoted(names)}.")
+    return comparison(evaluation.metrics, evaluation.changes, baseline, candidate)
+
+
+def comparison(
+    metrics: pd.DataFrame, changes: pd.DataFrame | None, baseline: str, candidate: str
+) -> pd.DataFrame:
+    """Builds the table of `compare`.
+
+    If `changes` does not pair these two models, their errors are taken as independent, which
+    overstates chance.
+    """
+    rows, changed = [], {} if changes is None else by_label(changes)
+    for label, table in by_label(metrics).items():
+        old, new = _figures(table, baseline), _figures(table, candidate)
+        paired = _paired(table, changed.get(label), baseline, candidate)
+        for key in old | new:
+            before, after = old.get(key, Figure()), new.get(key, Figure())
+            change = _change(key[2], before, after, paired.get(key))
+            missing = candidate if key not in new else baseline if key not in old else ""
+            figures = before.value, after.value, change.value, change.low, change.high, after.n
+            bounds = before.low, before.high, after.low, after.high
+            rows.append((label, *key, *figures, _p_value(change), False, "", *bounds, missing))
+    found = pd.DataFrame(rows, columns=_COLUMNS)
+    sliced = (found["identity"] != ALL) | (found["intent"] != ALL)
+    tests = (
+        (sliced & found["p"].notna()).groupby([found["label"], found["metric"]]).transform("sum")
+    )
+    proportion = found["metric"].map(lambda name: metric(name).proportion)
+    visible = proportion | (found["change"].abs() >= _NEGLIGIBLE)
+    found["significant"] = visible & (found["p"] < LEVEL / tests.where(sliced, 1))
+    return found.assign(outcome=[_outcome(row) for row in found.itertuples()])
+
+
+def caveats(
+    metrics: pd.DataFrame, changes: pd.DataFrame | None, baseline: str, candidate: str
+) -> list[str]:
+    """Says where the intervals of the comparison are too wide or too narrow."""
+    label, table = next(iter(by_label(metrics).items()))
+    own = None if changes is None else by_label(changes).get(label)
+    if not (paired := _paired(table, own, baseline, candidate)):
+        return [
+            f"{candidate} was not compared with {baseline} row by row, so chance is overstated. "
+            "For a sharper test, audit the two alone."
+        ]
+    rates = [c for key, c in paired.items() if key[2] == FALSE_FLAGS and -1 < c.low <= c.high < 1]
+    if any(
+        c.low == c.high or abs((c.low + c.high) / 2 - c.value * c.n / (c.n + 2)) > 1e-9
+        for c in rates
+    ):
+        return [
+            "An earlier release stored these intervals. Those of a small group's AUC, the worst "
+            "group and the spread are too narrow: to rely on them, audit the models again."
+        ]
+    return []
 
 
 def _figures(table: pd.DataFrame, model: str) -> dict[Key, Figure]:
@@ -113,3 +150,43 @@ def _figures(table: pd.DataFrame, model: str) -> dict[Key, Figure]:
         )
         for row in rows
     }
+
+
+def _paired(
+    metrics: pd.DataFrame, changes: pd.DataFrame | None, baseline: str, candidate: str
+) -> dict[Key, Figure]:
+    """Returns the stored changes between the two models. One of them must be the first."""
+    first = metrics["model"].iloc[0]
+    if changes is None or first not in (baseline, candidate):
+        return {}
+    if first == baseline:
+        return _figures(changes, candidate)
+    return {key: -change for key, change in _figures(changes, baseline).items()}
+
+
+def _change(name: str, before: Figure, after: Figure, paired: Figure | None) -> Figure:
+    if paired is None:
+        arrays = (np.array([own.value, own.low, own.high]) for own in (after, before))
+        gap = intervals.difference(*(intervals.Estimate(*a) for a in arrays))
+        return Figure(float(gap[0]), float(gap[1]), float(gap[2]))
+    if not metric(name).proportion or math.isnan(paired.low):
+        return paired
+    # Version 1 tables hold a bootstrap's interval, which is empty if all rows moved alike.
+    net = round(paired.value * paired.n)
+    low, high = intervals.paired_interval(max(net, 0), max(-net, 0), paired.n)
+    return Figure(paired.value, min(low, paired.low), max(high, paired.high))
+
+
+def _p_value(change: Figure) -> float:
+    """Returns the two-sided level at which the interval, scaled as a normal one, reaches 0."""
+    arm = change.value - change.low if change.value > 0 else change.high - change.value
+    return float(2 * scipy.special.ndtr(-intervals.Z * abs(change.value) / np.maximum(arm, 1e-12)))
+
+
+def _outcome(row: Any) -> str:
+    if not row.significant:
+        return UNCLEAR
+    best, moved = metric(row.metric).best, HIGHER if row.change > 0 else LOWER
+    if best == NEARER_ZERO:
+        return BETTER if abs(row.after) < abs(row.before) else WORSE
+    return moved if not best else BETTER if moved == best else WORSE

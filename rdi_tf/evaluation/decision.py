@@ -24,7 +24,8 @@ class Limit:
             baseline's value.
         at_most: Whether it is an upper bound.
         bound: The number.
-        only: The slices that it applies to; None for all that are checked.
+        only: The slices that it applies to, or None for all that are checked.
+        noise: A change breaks the limit only if it also exceeds this many standard errors.
     """
 
     metric: str
@@ -32,6 +33,7 @@ class Limit:
     at_most: bool
     bound: float
     only: SliceSpec | None = None
+    noise: float = 0.0
 
     def __str__(self) -> str:
         """The bound in words, such as `at most +0.02`."""
@@ -145,5 +147,5 @@ def _json_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
     return {
         name: None if isinstance(value, float) and not math.isfinite(value) else value
         for name, value in fields
-        if name != "only"
+        if name not in ("only", "noise")
     }

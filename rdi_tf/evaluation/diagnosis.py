@@ -8,14 +8,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import scipy.special
 
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.intervals import correlation_interval
 from rdi_tf.evaluation.slices import ALL, Slice
 
-FALSE_FLAGS, MISSES = "false_positive_rate", "false_negative_rate"
 _WORTH_LISTING = 1.2  # As a ratio of two error rates.
 _SHOWN, _EXAMPLES = 8, 3
 _FEWEST_ROWS = 5  # The test is exact on any number, but each slice tested weakens the others.
@@ -103,13 +102,9 @@ def priorities(
 
 def fisher_test(errors: int, n: int, total: int, rows: int) -> float:
     """The chance that `n` of `rows`, which hold `total` errors, hold `errors` of them or more."""
+    import scipy.stats  # It is slow to import, and only needed once there are errors to rank.
 
-    def log_choose(whole: int, part: np.ndarray | int) -> np.ndarray:
-        return np.asarray(-np.log(whole + 1) - scipy.special.betaln(whole - part + 1, part + 1))
-
-    more = np.arange(errors, min(n, total) + 1)
-    ways = log_choose(total, more) + log_choose(rows - total, n - more)
-    return float(min(np.exp(ways - log_choose(rows, n)).sum(), 1))
+    return float(scipy.stats.hypergeom.sf(errors - 1, rows, total, n))
 
 
 def distinct(ranked: Sequence[Priority]) -> list[Priority]:

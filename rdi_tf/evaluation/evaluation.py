@@ -19,7 +19,7 @@ from rdi_tf.data.write import write_table
 from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.page import Widget, save_page
-from rdi_tf.evaluation.report.report import NextStep, Report
+from rdi_tf.evaluation.report.report import COMPARE, GATE, NextStep, Report
 from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.scores import is_keras_model
 from rdi_tf.storage.mirror import mirrored
@@ -98,6 +98,24 @@ class Evaluation:
         if self.report or self.render is None:
             return self.report
         return self.render(None)
+
+    def save(
+        self, out: str | os.PathLike[str], *, tfma: bool = True, beam_options: str | None = None
+    ) -> "Evaluation":
+        """Writes `report.html`, `summary.txt`, the tables and `tfma/` into the folder `out`.
+
+        Files of the same names are replaced. With `tfma=False`, or with no labels, TFMA is not
+        imported: there is no `tfma/`, and the page has no Fairness Indicators widget.
+        `beam_options` are Apache Beam's pipeline options for TFMA, as on a command line.
+
+        Returns:
+            This evaluation, with the page as its `report`.
+        """
+        check_beam_options(beam_options, tfma)
+        found, tables = self, further_tables(self)
+        if isinstance(self.render, Report) and self.render.next_step == COMPARE:
+            found = with_next_step(self, GATE)
+        return write_evaluation(found, out, tfma=tfma, tables=tables, beam_options=beam_options)
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles and scripts apart from the notebook's.

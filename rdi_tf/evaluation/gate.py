@@ -14,7 +14,8 @@ import pandas as pd
 import scipy.special
 
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.compare import Comparison, Figure, Key, is_share
+from rdi_tf.evaluation import catalog
+from rdi_tf.evaluation.compare import Figure, caveats, comparison
 from rdi_tf.evaluation.decision import (
     CANNOT_TELL,
     FAIL,
@@ -30,7 +31,7 @@ from rdi_tf.evaluation.decision import (
 from rdi_tf.evaluation.intervals import Z
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS, SUMMARIES, left_out
 from rdi_tf.evaluation.results import by_label
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.slices import ALL, is_intersection
 
 _USUAL_CONFIDENCE = 0.95  # With none given, what "within chance" and "beyond doubt" mean.
 _ROUNDING = 1e-12  # 0.12 - 0.1 is not quite 0.02.
@@ -39,12 +40,12 @@ _MARGIN = 0.01  # Stands in for "twice the limit" where a limit allows no harm, 
 
 @dataclasses.dataclass(frozen=True)
 class _Policy:
-    """How to judge. A failure needs `sure` standard errors, and a pass `clear`."""
+    """How checks are judged. `z_fail` and `z_pass` are the critical values of the two outcomes."""
 
     weighs: bool
     skip_small: bool
-    sure: float
-    clear: float
+    z_fail: float
+    z_pass: float
 
 
 def decide(
@@ -59,53 +60,44 @@ def decide(
     strict: bool = False,
 ) -> Decision:
     """Checks every label in the tables of `metrics.csv` and `changes.csv`."""
-    tables, paired = by_label(metrics), {} if changes is None else by_label(changes)
-    pairs = {
-        label: Comparison(table, paired.get(label), baseline, candidate)
-        for label, table in tables.items()
-    }
-    main = next(iter(pairs.values()))
+    table = comparison(metrics, changes, baseline, candidate)
+    labels = {str(label): rows for label, rows in table.groupby("label", sort=False)}
+    main, limited = next(iter(labels.values())), {limit.metric for limit in rules.limits}
     cases, missing, notes = [], [], []
-    for label, pair in pairs.items():
-        limited = {limit.metric for limit in rules.limits}
-        unmeasured = (main.metrics - pair.metrics) & limited
-        own, absent = _cases(label, pair, rules)
+    for label, rows in labels.items():
+        unmeasured = (set(main["metric"]) - set(rows["metric"])) & limited
+        own, absent = _cases(label, rows, rules)
         cases += [case for case in own if case.limit.metric not in unmeasured]
         missing += absent
-        said = [left_out(tables[label], [metric for metric in SUMMARIES if metric in limited])]
-        said += [f"{metric} is measured on the main label only." for metric in sorted(unmeasured)]
+        said = [left_out(by_label(metrics)[label], [name for name in SUMMARIES if name in limited])]
+        said += [f"{name} is measured on the main label only." for name in sorted(unmeasured)]
         notes += [f"label={label}: {note}" if label else note for note in said if note]
-    if confidence is not None and not main.paired:
-        notes.append(
-            f"{candidate} was not compared with {baseline} row by row, so chance is overstated. "
-            "For a sharper test, audit the two alone."
-        )
-    if confidence is not None and main.is_dated:
-        notes.append(
-            "An earlier release stored these intervals. Those of a small group's AUC, the worst "
-            "group and the spread are too narrow: to rely on them, audit the models again."
-        )
+    if confidence is not None:
+        notes += caveats(metrics, changes, baseline, candidate)
 
     doubt = 1 - (confidence or _USUAL_CONFIDENCE)
     tests = max(sum(not math.isnan(case.harm.low) for case in cases), 1)
-    sure, clear = (float(-scipy.special.ndtri(tail)) for tail in (doubt / tests, doubt))
-    policy = _Policy(confidence is not None, skip_small, sure, clear)
-    checks = [case.check(policy, baseline, candidate) for case in cases] + missing
-    thresholds = {
-        model: figures[ALL, ALL, "threshold"].value
-        for model, figures in ((baseline, main.before), (candidate, main.after))
-    }
+    z_fail, z_pass = (float(-scipy.special.ndtri(tail)) for tail in (doubt / tests, doubt))
+    policy = _Policy(confidence is not None, skip_small, z_fail, z_pass)
+    checks = [case.check(policy, candidate) for case in cases] + missing
+    cut = main[main["metric"] == "threshold"].iloc[0]
+    thresholds = {baseline: float(cut["before"]), candidate: float(cut["after"])}
     slices = len({tuple(case.part.items()) for case in cases})
     return Decision(baseline, candidate, thresholds, slices, checks, confidence, strict, notes)
 
 
-def _cases(label: str, pair: Comparison, rules: Rules) -> tuple[list["_Case"], list[Check]]:
+def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"], list[Check]]:
     """Each limit on each slice, and a failure for each spec that matches no slice."""
     specs = [*rules.slices, *(limit.only for limit in rules.limits if limit.only is not None)]
     cases, unmet = [], {tuple(spec.items()): spec for spec in specs}
-    for part, is_intersection in pair.slices():
+    rows: dict[Any, Any] = {(r.identity, r.intent, r.metric): r for r in table.itertuples()}
+    real = table.assign(both=is_intersection(table["identity"])).query("metric == 'accuracy'")
+    for real_row in real.itertuples():
+        named: dict[str, Any] = {"identity": real_row.identity, "intent": real_row.intent}
+        part = {name: value for name, value in named.items() if value != ALL}
+        rows[*named.values(), ROWS] = _counted(real_row)
         met = [spec for spec in specs if _matches(spec, part)]
-        met = [spec for spec in met if not is_intersection or spec["identity"] is not None]
+        met = [spec for spec in met if not real_row.both or spec["identity"] is not None]
         if not met:
             continue
         unmet = {key: spec for key, spec in unmet.items() if spec not in met}
@@ -113,13 +105,23 @@ def _cases(label: str, pair: Comparison, rules: Rules) -> tuple[list["_Case"], l
         tightest: dict[Any, Limit] = {}
         for limit in rules.limits:
             if limit.only is None or _matches(limit.only, part):
-                kind = limit.metric, limit.kind, limit.at_most
+                kind = limit.metric, limit.kind, limit.at_most, limit.noise
                 both = (limit, tightest.get(kind, limit))
                 tightest[kind] = (min if limit.at_most else max)(both, key=lambda one: one.bound)
-        cases += [_Case(label, part, limit, pair, required) for limit in tightest.values()]
+        for limit in tightest.values():
+            row = rows.get((*named.values(), limit.metric))
+            cases.append(
+                _Case(label, part, limit, row, rows.get((ALL, ALL, limit.metric)), required)
+            )
     wanted = ({name: value or "*" for name, value in spec.items()} for spec in unmet.values())
     cause = "missing: the data has no such slice"
     return cases, [Check(label, part, None, FAIL, cause) for part in wanted]
+
+
+def _counted(row: Any) -> Any:
+    """Turns a slice's row of the comparison into one whose figure is its number of rows."""
+    unknown = [name for name in row._fields if name.endswith(("low", "high"))]
+    return row._replace(before=row.n, after=row.n, change=0, **dict.fromkeys(unknown, math.nan))
 
 
 def _matches(spec: SliceSpec, part: Mapping[str, str]) -> bool:
@@ -128,25 +130,28 @@ def _matches(spec: SliceSpec, part: Mapping[str, str]) -> bool:
 
 @dataclasses.dataclass(frozen=True)
 class _Case:
-    """One limit on one slice. It is `required` if the config gives the slice no wildcard."""
+    """One limit on one slice.
+
+    `row` is the comparison's, or None if neither model has the metric there, and `overall` is
+    the same metric's on all rows. The slice is `required` if the config names it with no wildcard.
+    """
 
     label: str
     part: Mapping[str, str]
     limit: Limit
-    pair: Comparison
+    row: Any
+    overall: Any
     required: bool
-
-    @property
-    def key(self) -> Key:
-        return self.part.get("identity", ALL), self.part.get("intent", ALL), self.limit.metric
 
     @functools.cached_property
     def harm(self) -> Figure:
         """What the limit bounds, with the sign that makes more of it worse."""
+        if (row := self.row) is None:
+            return Figure()
         if self.limit.kind == "value":
-            figure = self.pair.after.get(self.key, Figure())
+            figure = Figure(row.after, row.after_low, row.after_high, row.n)
         else:
-            figure = self.pair.change(self.key)
+            figure = Figure(row.change, row.low, row.high, row.n)
         return figure if self.limit.at_most else -figure
 
     def allowed(self, z: float = 0) -> float:
@@ -154,8 +159,8 @@ class _Case:
         bound = self.limit.bound if self.limit.at_most else -self.limit.bound
         if self.limit.kind != "relative":
             return bound
-        before = self.pair.before.get(self.key, Figure())
-        if z and math.isnan(before.value) and is_share(self.limit.metric):
+        before = Figure(self.row.before, self.row.before_low, self.row.before_high)
+        if z and math.isnan(before.value) and catalog.metric(self.limit.metric).proportion:
             return max(bound, 0)  # A rate that was too small to store is at most 1.
         values = [before.value, *([before.below(z), before.above(z)] if z else [])]
         return max(bound * abs(value) for value in values)
@@ -165,28 +170,29 @@ class _Case:
         """How far past the limit a harm must be for the gate to promise to catch it."""
         return self.allowed() if self.limit.kind != "value" and self.allowed() > 0 else _MARGIN
 
-    def check(self, policy: _Policy, baseline: str, candidate: str) -> Check:
-        before, after = (side.get(self.key) for side in (self.pair.before, self.pair.after))
+    def check(self, policy: _Policy, candidate: str) -> Check:
         made = functools.partial(Check, self.label, self.part, self.limit)
-        if after is None or (before is None and self.limit.kind != "value"):
-            model = candidate if after is None else baseline
+        row = self.row
+        model = candidate if row is None else row.missing
+        if model == candidate or (model and self.limit.kind != "value"):
             return made(FAIL, f"missing: {self.limit.metric} is not measured here for {model}")
-        before = before or Figure()
-        least, most = self.harm.below(policy.sure), self.harm.above(policy.clear)
+        least, most = self.harm.below(policy.z_fail), self.harm.above(policy.z_pass)
         bounded = self.harm if self.limit.at_most else -self.harm
-        low, high = bounded.below(policy.sure), bounded.above(policy.sure)
+        low, high = bounded.below(policy.z_fail), bounded.above(policy.z_fail)
         made = functools.partial(
-            made, baseline=before.value, candidate=after.value, rows=after.n, low=low, high=high
+            made, baseline=row.before, candidate=row.after, rows=row.n, low=low, high=high
         )
-        beyond_doubt = least > self.allowed(policy.sure)
-        known = not math.isnan(self.harm.value + after.value)
-        if not known or (after.n < MIN_ROWS and self.limit.metric != ROWS):
+        beyond_doubt = least > self.allowed(policy.z_fail)
+        known = not math.isnan(self.harm.value + row.after)
+        if not known or (row.n < MIN_ROWS and self.limit.metric != ROWS):
             if beyond_doubt:
-                cause = f"{self._words()}. On only {after.n} rows, that is still beyond doubt"
+                cause = f"{self._words()}. On only {row.n} rows, that is still beyond doubt"
                 return made(FAIL, cause, measured=True)
-            return made(**self._too_small(policy, after.n))
+            return made(**self._too_small(policy, row.n))
 
         crossed = self.harm.value > self.allowed() + _ROUNDING
+        if self.limit.noise:
+            crossed = crossed and self.harm.below(self.limit.noise) > 0
         if math.isnan(least):
             return made(FAIL if crossed else PASS, self._words(), measured=True)
         fails = crossed and (beyond_doubt or not policy.weighs)
@@ -204,16 +210,19 @@ class _Case:
             return found | {"outcome": SKIPPED}
         if not policy.weighs or (self.required and self.part):
             return found | {"outcome": FAIL}
-        overall = dataclasses.replace(self, part={})  # Its own rows are too few to extrapolate.
+        # The slice's own rows are too few to extrapolate from.
+        overall = dataclasses.replace(self, part={}, row=self.overall)
         return found | {"outcome": CANNOT_TELL, "rows_needed": overall._rows_needed(policy)}
 
     def _rows_needed(self, policy: _Policy) -> int | None:
-        """The rows at which a harm of limit plus margin lies `sure + clear` errors from it."""
+        """The rows at which a harm of limit plus margin lies `z_fail + z_pass` errors from it."""
         harm = self.harm
         variance = harm.n * ((harm.high - harm.low) / 2 / Z) ** 2
-        if is_share(self.limit.metric):  # More harm is more changed rows, and so more noise.
+        if catalog.metric(
+            self.limit.metric
+        ).proportion:  # More harm is more changed rows, and so more noise.
             variance += max(self.allowed() + self.margin - harm.value, 0)
-        rows = variance * ((policy.sure + policy.clear) / self.margin) ** 2
+        rows = variance * ((policy.z_fail + policy.z_pass) / self.margin) ** 2
         if math.isnan(rows):
             return None
         rows = max(rows, MIN_ROWS, harm.n + 1 if self.part else 0)
@@ -221,11 +230,11 @@ class _Case:
         return int(math.ceil(rows / unit) * unit)
 
     def _words(self) -> str:
-        metric, after = self.limit.metric, self.pair.after[self.key].value
+        metric, after = self.limit.metric, self.row.after
         if self.limit.kind == "value":
             return f"{metric} is {after:.4g}; it must be {self.limit}"
-        change = self.pair.change(self.key).value + 0.0
-        moved = f"went from {self.pair.before[self.key].value:.4f} to {after:.4f} ({change:+.4f})"
+        change = self.row.change + 0.0
+        moved = f"went from {self.row.before:.4f} to {after:.4f} ({change:+.4f})"
         if math.isnan(after):
             moved = f"changed by {change:+.4f}"
         return f"{metric} {moved}; the change must be {self.limit}"

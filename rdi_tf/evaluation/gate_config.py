@@ -11,7 +11,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
 import tensorflow as tf
 from google.protobuf import text_format
 from tensorflow_model_analysis.metrics import metric_specs
@@ -19,8 +18,7 @@ from tensorflow_model_analysis.proto import config_pb2, validation_result_pb2
 
 from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.decision import ROWS, Check, Decision, Limit, Rules, SliceSpec
-from rdi_tf.evaluation.gate import decide
+from rdi_tf.evaluation.decision import ROWS, Decision, Limit, Rules, SliceSpec
 from rdi_tf.evaluation.tfma import FOLDER, metric_options
 from rdi_tf.storage.folders import staged
 
@@ -120,15 +118,6 @@ def _check(config: Any) -> None:
                 raise ValueError(f"a change_threshold on {key.name} needs a direction.")
             if any(math.isnan(limit.bound) for limit in _limits(key.name, threshold, None)):
                 raise ValueError(f"a limit on {key.name} is not a number.")
-
-
-def validate(
-    metrics: pd.DataFrame, baseline: str, candidate: str, config: Any
-) -> tuple[list[Check], int]:
-    """Every failure by the figures alone, and how many slices were checked."""
-    values = metrics.drop(columns=["low", "high"], errors="ignore")
-    decision = decide(values, None, baseline, candidate, rules_of(config))
-    return decision.failures, decision.slices
 
 
 def write_validation(decision: Decision, folder: Path) -> None:

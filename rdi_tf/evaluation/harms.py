@@ -9,14 +9,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import scipy.special
 
+from rdi_tf.evaluation.catalog import FLAGS
+from rdi_tf.evaluation.compare import LEVEL
 from rdi_tf.evaluation.diagnosis import fisher_test
 from rdi_tf.evaluation.intervals import Estimate, difference, proportion_interval
-from rdi_tf.evaluation.scored import FLAGS, Scored
+from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.slices import ALL, Slice
 
-_LEVEL = 0.05
 _WORTH_TELLING = 1.2  # As a ratio of two rates.
 # A rise of this much, in this many rows, is told even if the group is too small to prove it.
 _ALARMING, _ALARMING_ROWS = 0.25, 3
@@ -89,14 +89,14 @@ def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> 
     """
     parts = [part for part in parts if (part.identity == ALL) != (part.intent == ALL)]
     groups = [part for part in parts if part.identity in rows.members]
-    level = _LEVEL / max(len(parts) * len(rows.rates), 1)
+    level = LEVEL / max(len(parts) * len(rows.rates), 1)
     found: list[Difference] = []
     for metric in rows.rates:
         counted, among = rows.counted(metric, model, threshold), rows.among(metric)
         rest, own = among.copy(), {}
         for part in parts:
             share, other = (Share.of(counted, among & side) for side in (part.rows, ~part.rows))
-            if _is_higher(share, other) and (chance := chance_of_more(share, other)) < _LEVEL / 2:
+            if _is_higher(share, other) and (chance := chance_of_more(share, other)) < LEVEL / 2:
                 gap = Difference(part.identity, metric, share, other, chance < level)
                 own[part.identity, part.intent] = dataclasses.replace(gap, intent=part.intent)
                 if gap.clear and part.identity in rows.members:
@@ -115,29 +115,30 @@ def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> 
 
 
 def changes(
-    rows: Scored, old: str, new: str, thresholds: Mapping[str, float], parts: Sequence[Slice]
+    rows: Scored,
+    table: pd.DataFrame,
+    thresholds: Mapping[str, float],
+    parts: Sequence[Slice],
 ) -> list[Difference]:
-    """The rates that differ between two models on the same rows, the gravest first.
+    """Picks the changes of rate that a report tells, the gravest first.
 
-    The test is McNemar's, exact. A fall is listed only if it is clear. A rise is also listed if it
-    would pass as a lone test, or is alarming.
+    A fall is told only if it is significant. A rise is also told if it would be as a lone test, or
+    if it is alarming.
+
+    Args:
+        rows: The rows that were measured.
+        table: The comparison of two models on them.
+        thresholds: Those of the baseline and the candidate, in that order.
+        parts: The slices of the table.
     """
-    level, found = _LEVEL / (len(parts) * len(rows.rates)), []
-    for metric in rows.rates:
-        before, after = (rows.counted(metric, name, thresholds[name]) for name in (old, new))
-        among, moved = rows.among(metric), (after > before, after < before)
-        for part in parts:
-            up, down = (int(np.count_nonzero(part.rows & way)) for way in moved)
-            if up == down:
-                continue
-            chance = 2 * float(scipy.special.bdtr(min(up, down), up + down, 0.5))
-            now, then = (Share.of(counted, among & part.rows) for counted in (after, before))
-            change = Difference(
-                part.identity, metric, now, then, chance < level, False, part.intent
-            )
-            alarming = change.size >= _ALARMING and up - down >= _ALARMING_ROWS
-            if change.clear or (up > down and (chance < _LEVEL or alarming)):
-                found.append(change)
+    masks, found = {(part.identity, part.intent): part.rows for part in parts}, []
+    for row in table[table["metric"].isin(rows.rates)].to_dict("records"):
+        alarming = row["change"] >= max(_ALARMING, (_ALARMING_ROWS - 0.5) / max(row["n"], 1))
+        if row["significant"] or alarming or (row["change"] > 0 and row["p"] < LEVEL):
+            rate, identity, intent = row["metric"], row["identity"], row["intent"]
+            among = rows.among(rate) & masks[identity, intent]
+            then, now = (Share.of(rows.counted(rate, *cut), among) for cut in thresholds.items())
+            found.append(Difference(identity, rate, now, then, row["significant"], False, intent))
     return _gravest_first(found, rows)
 
 

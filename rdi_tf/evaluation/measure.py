@@ -16,7 +16,7 @@ from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.evaluation import Evaluation as Evaluation
-from rdi_tf.evaluation.evaluation import check_beam_options, further_tables, write_evaluation
+from rdi_tf.evaluation.evaluation import check_beam_options
 from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests
 from rdi_tf.evaluation.report.words import Words
@@ -146,51 +146,13 @@ def evaluate(
     test: Examples | None,
     out: str | os.PathLike[str],
     *,
-    thresholds: Thresholds | None = None,
-    recall: float | None = None,
-    intent_classifier: IntentSource | None = None,
-    templates: Templates | None = None,
-    hatecheck: str | os.PathLike[str] | Suite | None = None,
-    contrast: Any = None,
-    earlier: Examples | None = None,
-    earlier_scores: Mapping[str, Any] | None = None,
-    intersections: bool = False,
-    choice: Choice | None = None,
     tfma: bool = True,
     beam_options: str | None = None,
-    notes: Sequence[str] = (),
-    synthetic: bool = False,
-    seed: int = 0,
-    progress: bool = False,
+    **options: Any,
 ) -> Evaluation:
-    """Calls `measure`, and writes `report.html`, `summary.txt`, its tables and `tfma/`.
-
-    `out` is a folder, in which files of the same names are replaced. With `tfma=False`, or with no
-    labels, TFMA is not imported: there is no `tfma/`, and the page has no Fairness Indicators
-    widget. `beam_options` are Apache Beam's pipeline options for TFMA, as on a command line. The
-    other arguments are those of `measure`.
-    """
+    """Is short for `measure(models, test, **options).save(out, tfma=, beam_options=)`."""
     check_beam_options(beam_options, tfma)
-    found = measure(
-        models,
-        test,
-        thresholds=thresholds,
-        recall=recall,
-        intent_classifier=intent_classifier,
-        templates=templates,
-        hatecheck=hatecheck,
-        contrast=contrast,
-        earlier=earlier,
-        earlier_scores=earlier_scores,
-        intersections=intersections,
-        choice=choice,
-        notes=notes,
-        synthetic=synthetic,
-        seed=seed,
-        progress=progress,
-    )
-    tables = further_tables(found)
-    return write_evaluation(found, out, tfma=tfma, tables=tables, beam_options=beam_options)
+    return measure(models, test, **options).save(out, tfma=tfma, beam_options=beam_options)
 
 
 def _stored(models: Mapping[str, Any]) -> list[str]:
@@ -234,3 +196,17 @@ def _where_identities_are_from(test: Examples) -> str:
     if test.identities.columns.empty:
         return "The data has no identity columns, so identities were found by their terms."
     return f"Identities come from {test.identity_source}."
+
+
+def label_thresholds(scores: np.ndarray, validation: Examples, recall: float) -> dict[str, float]:
+    """Chooses a threshold for `recall` on each column of `scores`, if there are several labels.
+
+    A label that no validation row has gets 0.5.
+    """
+    if len(validation.label_names) < 2:
+        return {}
+    cuts = {}
+    for name, column in zip(validation.label_names, scores.T, strict=False):
+        positive = validation.for_label(name).positive
+        cuts[name] = threshold_at_recall(column, positive, recall) if positive.any() else 0.5
+    return cuts

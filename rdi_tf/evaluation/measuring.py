@@ -16,7 +16,9 @@ from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation import diagnosis as priorities
 from rdi_tf.evaluation import harms, results
+from rdi_tf.evaluation.catalog import TOXICITY
 from rdi_tf.evaluation.choice import Choice
+from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.diagnosis import correlations, diagnose
 from rdi_tf.evaluation.evaluation import Evaluation, KerasModels
 from rdi_tf.evaluation.harms import drift, drift_table
@@ -24,7 +26,7 @@ from rdi_tf.evaluation.metrics import left_out
 from rdi_tf.evaluation.report import plots as explorer
 from rdi_tf.evaluation.report.changes import Evidence
 from rdi_tf.evaluation.report.report import Report, in_python, top_words
-from rdi_tf.evaluation.report.verdict import TOXICITY, findings
+from rdi_tf.evaluation.report.verdict import findings
 from rdi_tf.evaluation.report.words import Words
 from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
 from rdi_tf.evaluation.scored import Scored
@@ -64,12 +66,17 @@ def measure_label(
     thresholds, notes = cuts.of_label(label, main, real, rows.positive)
     measured = {name: evaluator.measure(own, thresholds[name]) for name, own in scores.items()}
     compared = measured if baseline in measured else {baseline: []}
+    metrics, changes = results.metrics_table(measured), results.changes_table(compared)
     differences = {
-        name: harms.changes(rows, baseline, name, thresholds, evaluator.slices)
+        name: harms.changes(
+            rows,
+            comparison(metrics, changes, baseline, name),
+            {model: thresholds[model] for model in (baseline, name)},
+            evaluator.slices,
+        )
         for name in list(compared)[1:]
     }
-    tables = results.metrics_table(measured), results.changes_table(compared)
-    return LabelResults(rows, thresholds, *tables, differences, notes)
+    return LabelResults(rows, thresholds, metrics, changes, differences, notes)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -287,6 +294,9 @@ class Measuring:
                 for name in list(self._models)[1:]
             },
             drift=drifts,
-            findings=findings(found.metrics, found.changes, TOXICITY),
+            findings={
+                name: findings(found.metrics, found.changes, TOXICITY, name)
+                for name in list(self._models)[1:] or self._models
+            },
             terms=self._term_effects(),
         )

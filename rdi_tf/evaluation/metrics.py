@@ -13,15 +13,9 @@ import pandas as pd
 
 from rdi_tf.data.table import KAGGLE_IDENTITIES
 from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.evaluation.catalog import SPREAD, WORST_GROUP
 from rdi_tf.evaluation.intervals import Resamples, auc_of, power_mean
-from rdi_tf.evaluation.results import (
-    ONE_CLASS,
-    SPREAD,
-    TOO_FEW_ROWS,
-    WORST_GROUP,
-    Measurement,
-    fixed,
-)
+from rdi_tf.evaluation.results import ONE_CLASS, TOO_FEW_ROWS, Measurement, fixed
 from rdi_tf.evaluation.slices import ALL, Slice, is_intersection
 
 MIN_ROWS_PER_CLASS = 5

@@ -10,12 +10,12 @@ import pandas as pd
 
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
+from rdi_tf.evaluation.catalog import SPREAD
 from rdi_tf.evaluation.intervals import interval
 
 COLUMNS = ["model", "identity", "intent", "metric", "value", "low", "high", "n"]
 TOO_FEW_ROWS = "too_few_rows"
 ONE_CLASS = "one_class"
-WORST_GROUP, SPREAD = "worst_group_accuracy", "false_positive_rate_spread"
 LABEL = "label"  # One more column, where there are several.
 # The apostrophe that `write_table` puts before what a spreadsheet would run as a formula.
 _GUARD = r"^'(?=\s*[=+\-@])"

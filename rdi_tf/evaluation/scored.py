@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data.examples import UNCLEAR, Examples
-from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES
 from rdi_tf.evaluation.slices import ALL
-
-FLAGS = "flag_rate"
 
 
 @dataclasses.dataclass(frozen=True)

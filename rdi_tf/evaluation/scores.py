@@ -73,12 +73,13 @@ def ask(
 ) -> ModelScores:
     """Scores `texts`, of which `test` holds the text of those rows."""
     scorer = scorer_of(model, name)
-    places = _places(test.label_names, scorer.labels)
-    notes = _unmatched(name, test.label_names, places)
+    labels = test.labels_among(scorer.labels)
+    places = _places(labels, scorer.labels)
+    notes = _unmatched(name, labels, places)
     if not any(places.values()):
         return ModelScores(score_lists(scorer, texts, name, progress), {}, notes)
     found = score_lists(scorer.label_scores, texts, name, progress)
-    main, *others = test.label_names
+    main, *others = labels
     return ModelScores(
         {kind: scores[:, places.get(main, 0)] for kind, scores in found.items()},
         {label: found["test"][:, places[label]] for label in others if label in places},
@@ -93,12 +94,14 @@ def stored(name: str, scores: Any, test: Examples) -> ModelScores:
         return probabilities(test.align(column, f"the scores of {name!r}"), len(test), name)
 
     is_table = isinstance(scores, pd.DataFrame | Mapping)
-    places = _places(test.label_names, list(scores) if is_table else ())
-    notes = _unmatched(name, test.label_names, places)
+    outputs = [str(column) for column in scores] if is_table else []
+    labels = test.labels_among(outputs)
+    places = _places(labels, outputs)
+    notes = _unmatched(name, labels, places)
     if not places:
         return ModelScores({"test": checked(scores)}, {}, notes)
     columns = {label: checked(scores[list(scores)[place]]) for label, place in places.items()}
-    if (main := test.label_names[0]) not in columns:
+    if (main := labels[0]) not in columns:
         raise InputError(f"the scores of {name!r} have no column for the main label, {main!r}.")
     return ModelScores({"test": columns.pop(main)}, columns, notes)
 

@@ -20,11 +20,11 @@ from rdi_tf.counterfactuals.templates import Templates, draft, finish
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import UNCLEAR, Examples
+from rdi_tf.evaluation.catalog import FLAGS
 from rdi_tf.evaluation.intervals import Resamples, resamples_of
 from rdi_tf.evaluation.metrics import measure, measure_slices, share
 from rdi_tf.evaluation.results import Measurement, fixed
 from rdi_tf.evaluation.robustness import PairProbe, Probes
-from rdi_tf.evaluation.scored import FLAGS
 from rdi_tf.evaluation.scores import Evaluator, Scores
 from rdi_tf.evaluation.slices import ALL, Slice, intersections_of, slices
 from rdi_tf.evaluation.suites import Suite

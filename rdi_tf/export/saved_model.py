@@ -17,10 +17,10 @@ import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
 from rdi_tf.data.table import text_role
-from rdi_tf.errors import InputError
+from rdi_tf.errors import InputError, InputWarning
+from rdi_tf.evaluation.catalog import TOXICITY, Wording
 from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.evaluation.report.model_card import CARD, CardResults, model_card
-from rdi_tf.evaluation.report.verdict import TOXICITY, Wording
 from rdi_tf.models.logits import labels_of, refuse_probabilities
 from rdi_tf.models.scorer import text_logits
 from rdi_tf.storage import versions as serving_folder
@@ -35,7 +35,7 @@ _FROM_2_20 = {"TFText>RoundRobinTrim"}
 _PYTHON = {"EagerPyFunc", "PyFunc", "PyFuncStateless"}
 
 
-class ServerWarning(UserWarning):
+class ServerWarning(InputWarning):
     """An export that not every stock server can run."""
 
 

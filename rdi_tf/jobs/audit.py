@@ -20,11 +20,10 @@ from rdi_tf.data.table import Table, key, label_role, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
-from rdi_tf.jobs.resolve import Classifier, find_classifier
+from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.scoring.onnx import onnx_folder
-from rdi_tf.storage import files
-from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage import files, folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.folders import write_json
@@ -56,8 +55,8 @@ def audit(
     if source is None:
         _check_without_a_file(columns, models, settings, earlier)
     columns = columns or ([] if models else ["score"])
-    with output_folder.claimed(out, "audit") as folder:
-        output_folder.check(folder, settings.overwrite)
+    with folders.claimed(out, "audit") as folder:
+        folders.check(folder, settings.overwrite)
         _refuse_to_replace(folder, [source, earlier, settings.terms, settings.contrast])
         now, then = (
             None if name is None else read_labelled(name, columns, settings)
@@ -129,7 +128,7 @@ class Audit:
             self._now.comments.check_both_classes()
         self._intent_model = _find_intent_model(settings.intent_model)
         found = {
-            given: find_classifier(
+            given: resolve_model(
                 given, settings.batch_size, settings.timeout, settings.beam_options
             )
             for given in self._asked
@@ -150,7 +149,7 @@ class Audit:
         from rdi_tf.evaluation.evaluation import further_tables, write_evaluation
 
         settings, tfma = self._settings, not self._settings.no_tfma
-        output_folder.create(out)
+        folders.create(out)
         replaced = read_record(out / "audit.json")
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
             draft, found = Path(folder), self._measure(called or str(out))
@@ -171,7 +170,7 @@ class Audit:
             }
             write_json(record, draft / "audit.json")
             _remove_earlier_audit(out, replaced, draft)
-            output_folder.move_in(draft, out)
+            folders.move_in(draft, out)
         if tfma and (out / "tfma").is_dir() and self._has_labels:
             from rdi_tf.evaluation.tfma import point_tensorboard_at
 

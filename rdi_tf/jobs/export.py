@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from rdi_tf.data.write import write_table
-from rdi_tf.errors import InputError
+from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.evaluation.report.model_card import CARD, CardResults, model_card
-from rdi_tf.jobs.resolve import METRICS, Source, find_source
+from rdi_tf.evaluation.scores import scorer_of
+from rdi_tf.jobs.resolve import METRICS, Classifier, resolve_model
 from rdi_tf.jobs.settings import ExportSettings
 from rdi_tf.scoring import onnx
-from rdi_tf.storage import files
-from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage import files, folders
 from rdi_tf.storage.mirror import mirrored
 from rdi_tf.storage.versions import EXTRAS, names_in
 
@@ -61,14 +61,21 @@ def export_model(model: Any, folder: str | os.PathLike[str], **settings: Any) ->
     if done.path is None:
         raise RuntimeError(f"nothing was exported. {done.report}")
     for note in done.notes:
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, InputWarning, stacklevel=2)
     return done.path
 
 
 def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) -> Exported:
     """Checks all that it can before it loads the model."""
     out = os.fspath(out).removeprefix("file://")
-    source = find_source(model) if isinstance(model, str | os.PathLike) else Source(model)
+    source = Classifier("model", lambda: scorer_of(model, "model"), weights=model)
+    if isinstance(model, str | os.PathLike):
+        source = resolve_model(os.fspath(model))
+    if source.weights is None:
+        raise InputError(
+            f"{model}: it holds no model that can be exported. Give a run's folder, a .keras file "
+            "or a Hugging Face classifier."
+        )
     if settings.format == "onnx":
         onnx.require_onnx("onnx", *(["onnxruntime", "tokenizers"] if settings.test else []))
     source, threshold, notes = _at_threshold(source, settings.threshold)
@@ -77,7 +84,7 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
         from rdi_tf.jobs.quantization import check_inputs
 
         check_inputs(settings)
-    source = dataclasses.replace(source, model=_load(source.model))
+    source = dataclasses.replace(source, weights=_load(source.weights))
     if settings.format == "saved_model":
         version, needs = _saved_model(source, out, threshold)
         return Exported(version, threshold, notes + needs)
@@ -87,12 +94,12 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
             return Exported(None, threshold, notes, report)
         for name in (name for name in _OPTIONAL if not (draft / name).exists()):
             (folder / name).unlink(missing_ok=True)
-        output_folder.move_in(draft, folder)
+        folders.move_in(draft, folder)
     notes += [_UNCHECKED] if settings.quantize and settings.test is None else []
     return Exported(str(out) if files.is_remote(out) else folder, threshold, notes, report)
 
 
-def _at_threshold(source: Source, given: float | None) -> tuple[Source, float, list[str]]:
+def _at_threshold(source: Classifier, given: float | None) -> tuple[Classifier, float, list[str]]:
     """Results go only with the threshold that they were measured at."""
     if source.threshold is None:
         note = f"A threshold of {_USUAL_THRESHOLD} was assumed. Pass --threshold with your own."
@@ -106,7 +113,7 @@ def _at_threshold(source: Source, given: float | None) -> tuple[Source, float, l
 def _check_folder(out: files.Name, settings: ExportSettings) -> None:
     """An export may join or replace others of its kind, and nothing else."""
     if not files.is_remote(out):
-        output_folder.check(Path(out), overwrite=True)
+        folders.check(Path(out), overwrite=True)
     names, adds = names_in(out), settings.format == "saved_model"
     if names and not (any(map(str.isdecimal, names)) if adds else onnx.FACTS in names):
         raise InputError(f"{out}: the folder holds other files. Choose another --out.")
@@ -118,7 +125,7 @@ def _check_folder(out: files.Name, settings: ExportSettings) -> None:
 def _scratch_in(folder: Path) -> Iterator[Path]:
     """Yields a place from which files can be renamed into `folder`. Leaves no empty new folder."""
     is_new = not folder.exists()
-    output_folder.create(folder)
+    folders.create(folder)
     try:
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder) as scratch:
             yield Path(scratch)
@@ -140,24 +147,24 @@ def _load(model: Any) -> Any:
     return loaded if known else load_text_model(model)
 
 
-def _card(source: Source, threshold: float) -> str:
+def _card(source: Classifier, threshold: float) -> str:
     from rdi_tf.export.saved_model import interface_of
     from rdi_tf.export.transformers_folder import without_folder
 
     if source.card is not None:
         return without_folder(source.card.read_text(encoding="utf-8"))
-    interface, results = interface_of(source.model), None
+    interface, results = interface_of(source.weights), None
     if source.metrics is not None:
         data = "Tested on the test rows of its run."
         results = CardResults(source.metrics, interface.wording, data, ())
     return model_card(interface.card, interface.decision, threshold, (), results)
 
 
-def _saved_model(source: Source, folder: files.Name, threshold: float) -> tuple[Any, list[str]]:
+def _saved_model(source: Classifier, folder: files.Name, threshold: float) -> tuple[Any, list[str]]:
     from rdi_tf.export.saved_model import ServerWarning, write_saved_model
 
     if not files.is_remote(folder):
-        output_folder.create(Path(folder))
+        folders.create(Path(folder))
     documents = {CARD: _card(source, threshold)}
     if source.metrics is not None:
         with tempfile.TemporaryDirectory() as scratch:
@@ -165,18 +172,18 @@ def _saved_model(source: Source, folder: files.Name, threshold: float) -> tuple[
             documents[f"{EXTRAS}/{METRICS}"] = table.read_text(encoding="utf-8")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ServerWarning)
-        path = write_saved_model(source.model, folder, threshold, source.text_feature, documents)
+        path = write_saved_model(source.weights, folder, threshold, source.text_feature, documents)
     return path, [str(found.message) for found in caught if found.category is ServerWarning]
 
 
 def _transformers_folder(
-    source: Source, scratch: Path, threshold: float, settings: ExportSettings
+    source: Classifier, scratch: Path, threshold: float, settings: ExportSettings
 ) -> tuple[Path | None, str]:
     """The folder in `scratch` that holds the export, unless it fails its gate, and that report."""
     from rdi_tf.export.transformers_folder import convert_to_onnx, write_card, write_checkpoint
 
     draft, report = scratch / "checkpoint", ""
-    write_checkpoint(source.model, checkpoint := draft, threshold)
+    write_checkpoint(source.weights, checkpoint := draft, threshold)
     if settings.format == "onnx":
         draft = scratch / (settings.quantize or "float")
         convert_to_onnx(checkpoint, draft, int8=bool(settings.quantize))

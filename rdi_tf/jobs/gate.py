@@ -26,9 +26,9 @@ from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.evaluation.slices import ALL
 from rdi_tf.jobs.audit import FORMAT_VERSION, Audit, read_labelled
 from rdi_tf.jobs.resolve import could_be_model
+from rdi_tf.jobs.run_folder import Run
 from rdi_tf.jobs.settings import AuditSettings
-from rdi_tf.storage import files
-from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage import files, folders
 from rdi_tf.storage.documents import read_record
 
 
@@ -60,8 +60,8 @@ def gate(
     with contextlib.ExitStack() as stack:
         folder = None
         if out is not None:
-            folder = stack.enter_context(output_folder.claimed(out, "audit"))
-            output_folder.check(folder, settings.overwrite)
+            folder = stack.enter_context(folders.claimed(out, "audit"))
+            folders.check(folder, settings.overwrite)
         if source is not None and files.is_folder(source):
             writing = AuditSettings(overwrite=settings.overwrite, no_tfma=settings.no_tfma)
             if score_column or settings != writing:
@@ -169,8 +169,9 @@ def _recalls(metrics: pd.DataFrame) -> str:
 
 
 def _stored_tables(folder: Path, needs_intervals: bool) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    record = read_record(folder / "audit.json")
-    check_format_version(str(folder), record.get("format_version", 1), FORMAT_VERSION)
+    if not Run(folder).record:
+        record = read_record(folder / "audit.json")
+        check_format_version(str(folder), record.get("format_version", 1), FORMAT_VERSION)
     if not (folder / "metrics.csv").is_file():
         raise InputError(f"{folder / 'metrics.csv'}: no such file.")
     metrics, changes = read_results(folder / "metrics.csv"), folder / "changes.csv"
@@ -203,7 +204,7 @@ def _write(
     from rdi_tf.evaluation.evaluation import folder_name
     from rdi_tf.evaluation.gate_config import write_validation
 
-    output_folder.create(out)
+    folders.create(out)
     if not settings.no_tfma:
         for name in (decision.baseline, decision.candidate):
             write_validation(decision, out / "tfma" / folder_name(name, models.index(name) + 1))

@@ -12,9 +12,9 @@ from rdi_tf.data.read import read_chunks
 from rdi_tf.data.table import Texts, key, text_role
 from rdi_tf.data.write import writable_schema, write_chunks
 from rdi_tf.errors import InputError
-from rdi_tf.jobs.resolve import find_classifier
+from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.jobs.settings import PredictSettings
-from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage import folders
 from rdi_tf.storage.mirror import mirrored
 
 
@@ -27,9 +27,7 @@ def predict(model: str, source: str, out: str, settings: PredictSettings) -> tup
     Returns:
         How many rows there are, and how many cells were guarded against running as formulas.
     """
-    classifier = find_classifier(
-        model, timeout=settings.timeout, beam_options=settings.beam_options
-    )
+    classifier = resolve_model(model, timeout=settings.timeout, beam_options=settings.beam_options)
     role, score_column = text_role(settings.text_column), settings.score_column
     chunks = functools.partial(read_chunks, source, role, settings.encoding, layout=settings.layout)
     schema: Any = None
@@ -59,7 +57,7 @@ def predict(model: str, source: str, out: str, settings: PredictSettings) -> tup
         if path.exists() and not settings.overwrite:
             raise InputError(f"{out}: the file exists. Choose another, or pass --overwrite.")
         texts = Texts.of(checked_texts())
-        output_folder.create(path.parent)
+        folders.create(path.parent)
         scorer = classifier.open()
         added = _score_columns(score_column, scorer.labels)
         _check_absent(added, present, source)

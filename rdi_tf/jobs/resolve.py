@@ -1,7 +1,4 @@
-"""Finds the classifier that a command's MODEL names. Only opening it imports a framework.
-
-Finds the model that is to be exported, and what was stored beside it.
-"""
+"""Resolves the MODEL that a command names. Only opening it imports a framework."""
 
 import dataclasses
 import importlib.util
@@ -19,6 +16,7 @@ from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.model_card import CARD
 from rdi_tf.evaluation.results import read_results
+from rdi_tf.jobs.run_folder import RECORD, Run
 from rdi_tf.scoring.http.classifier import HTTPClassifier
 from rdi_tf.scoring.http.client import say
 from rdi_tf.scoring.http.endpoint import is_description
@@ -30,8 +28,8 @@ from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.versions import FACTS, versions
 
+METRICS = "metrics.csv"
 _FUNCTION = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[^\W\d][\w.]*)")
-_PLACE_IN_A_RUN = {"base.keras": 0, "model.keras": -1}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -41,14 +39,22 @@ class Classifier:
     Attributes:
         name: A short name for reports.
         open: Loads it.
-        threshold: The one that was stored with it, if any.
-        label_thresholds: Those that its run chose for each of several labels.
+        threshold: The threshold that was stored with it, if any.
+        label_thresholds: The thresholds that its run chose for each of several labels.
+        weights: What `load_model` takes, if the classifier can be trained and exported.
+        metrics: Its own rows of `metrics.csv`, measured at that threshold.
+        card: The file of its model card, at that threshold.
+        text_feature: Its run's name for the text.
     """
 
     name: str
     open: Callable[[], BatchScorer]
     threshold: float | None = None
     label_thresholds: dict[str, float] = dataclasses.field(default_factory=dict)
+    weights: Any = None
+    metrics: pd.DataFrame | None = None
+    card: Path | None = None
+    text_feature: str | None = None
 
 
 def could_be_model(given: str) -> bool:
@@ -56,7 +62,7 @@ def could_be_model(given: str) -> bool:
     return ":" in given or Path(given).exists() or is_description(given) or is_checkpoint(given)
 
 
-def find_classifier(
+def resolve_model(
     given: str,
     batch_size: int = BATCH_SIZE,
     timeout: float = TIMEOUT,
@@ -72,14 +78,14 @@ def find_classifier(
             say(f"{given}: its own batch_size applies, and --batch-size does not.")
         return Classifier(Path(given).stem, lambda: api, api.threshold)
     if beam_options is not None:
-        found_here = find_classifier(given, batch_size, timeout)
+        found_here = resolve_model(given, batch_size, timeout)
 
         from rdi_tf.scoring.beam import BeamScorer
 
         anywhere = os.path.abspath(given) if os.path.exists(given) else given
         scorer = BeamScorer(beam_options, _open_classifier, anywhere, batch_size, timeout)
         return dataclasses.replace(found_here, open=lambda: scorer)
-    given = files.local(given)
+    given = _local(given)
     if is_address:
         served = ServedModel(given, batch_size, timeout)
         return Classifier(served.model_name, lambda: served)
@@ -94,16 +100,14 @@ def find_classifier(
     name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
     if found is None:
         if is_checkpoint(given):
-            return Classifier(
-                name, lambda: _keras_scorer(given), export_facts(path).get("threshold")
-            )
+            return _checkpoint(name, given)
         raise InputError(
             f"{path}: {'the folder holds no model' if path.exists() else 'no such file'}. Give a "
             ".keras file, a run's folder, a SavedModel, an ONNX export, a Hugging Face classifier, "
             "a TF Serving address, the YAML description of an HTTP API or FILE.py:FUNCTION."
         )
     if found.is_file():
-        return Classifier(name, lambda: _keras_scorer(found), *_thresholds_in_run(found))
+        return _keras_file(name, found)
 
     def open_export() -> FunctionScorer:
         from rdi_tf.models.scorer import ExportScorer
@@ -114,8 +118,51 @@ def find_classifier(
     return Classifier(name, open_export, read_record(found / FACTS).get("threshold"))
 
 
+def _local(given: str) -> str:
+    """Downloads a remote model. A run's model brings the `run.json` that holds its threshold."""
+    copy = files.local(given)
+    if files.is_remote(given) and Path(copy).name in ("base.keras", "model.keras"):
+        files.download(f"{given.rpartition('/')[0]}/{RECORD}", Path(copy).with_name(RECORD))
+    return copy
+
+
+def _checkpoint(name: str, given: str) -> Classifier:
+    found = Classifier(name, lambda: _keras_scorer(given), weights=given)
+    if not (facts := export_facts(folder := Path(given))):
+        return found
+    card = card if (card := folder / "README.md").exists() else None
+    return dataclasses.replace(
+        found, threshold=facts["threshold"], metrics=_metrics(folder), card=card
+    )
+
+
+def _keras_file(name: str, path: Path) -> Classifier:
+    found, run = Classifier(name, lambda: _keras_scorer(path), weights=path), Run(path.parent)
+    if (own := run.name_of(path.name)) is None:
+        return found
+    threshold, metrics = float(run.record["thresholds"][own]), _metrics(run.folder)
+    # A run's serving folder may also hold the exports of earlier runs.
+    cards = [
+        version / CARD
+        for _, version in sorted(versions(run.folder / "serving").items())
+        if read_record(version / FACTS).get("threshold") == threshold and (version / CARD).is_file()
+    ]
+    return dataclasses.replace(
+        found,
+        threshold=threshold,
+        label_thresholds=run.record.get("label_thresholds", {}).get(own, {}),
+        metrics=None if metrics is None else metrics[metrics["model"] == own],
+        card=cards[-1] if cards else None,
+        text_feature=run.record.get("settings", {}).get("text_column"),
+    )
+
+
+def _metrics(folder: Path) -> pd.DataFrame | None:
+    return read_results(folder / METRICS) if (folder / METRICS).is_file() else None
+
+
 def _open_classifier(given: str, batch_size: int, timeout: float) -> BatchScorer:
-    return find_classifier(given, batch_size, timeout).open()
+    return resolve_model(given, batch_size, timeout).open()
 
 
 def _model_in(path: Path) -> Path | None:
@@ -133,14 +180,6 @@ def _keras_scorer(path: str | Path) -> BatchScorer:
     from rdi_tf.models.scorer import Scorer
 
     return Scorer(load_text_model(path))
-
-
-def _thresholds_in_run(model: Path) -> tuple[float | None, dict[str, float]]:
-    record = read_record(model.with_name("run.json")) if model.name in _PLACE_IN_A_RUN else {}
-    if not record.get("thresholds"):
-        return None, {}
-    name = list(record["thresholds"])[_PLACE_IN_A_RUN[model.name]]
-    return float(record["thresholds"][name]), record.get("label_thresholds", {}).get(name, {})
 
 
 def _function(home: str, name: str) -> Any:
@@ -165,71 +204,3 @@ def _reporting_faults(function: Callable[..., Any], given: str) -> Callable[...,
             raise InputError(f"{given}: {type(error).__name__}: {error}") from error
 
     return call
-
-
-METRICS = "metrics.csv"
-_PLACE_IN_A_RUN_EXPORT_SOURCE = {"base.keras": 0, "model.keras": -1}
-
-
-@dataclasses.dataclass(frozen=True)
-class Source:
-    """A model that may not be loaded yet.
-
-    Attributes:
-        model: A Keras model, or what `load_model` takes.
-        threshold: The one that was stored with it.
-        metrics: Its own rows of `metrics.csv`, measured at that threshold.
-        card: The file of its model card, at that threshold.
-        text_feature: Its run's name for the text.
-    """
-
-    model: Any
-    threshold: float | None = None
-    metrics: pd.DataFrame | None = None
-    card: Path | None = None
-    text_feature: str | None = None
-
-
-def find_source(given: files.Name) -> Source:
-    """Takes a run's folder, a `.keras` file or a Hugging Face classifier."""
-    name = files.local(given)
-    path = Path(name)
-    if (path / "model.keras").is_file():
-        return _in_a_run(path / "model.keras")
-    if onnx_folder(path) is None:
-        if path.is_file():
-            return _in_a_run(path)
-        if facts := export_facts(path):
-            card = path / "README.md"
-            return Source(name, facts["threshold"], _metrics(path), card if card.exists() else None)
-        if is_checkpoint(name):
-            return Source(name)
-    cause = "it holds no model that can be exported" if path.exists() else "no such file"
-    raise InputError(
-        f"{given}: {cause}. Give a run's folder, a .keras file or a Hugging Face classifier."
-    )
-
-
-def _in_a_run(model: Path) -> Source:
-    record = read_record(model.with_name("run.json"))
-    if model.name not in _PLACE_IN_A_RUN_EXPORT_SOURCE or not record.get("thresholds"):
-        return Source(model)
-    name, threshold = list(record["thresholds"].items())[_PLACE_IN_A_RUN_EXPORT_SOURCE[model.name]]
-    metrics = _metrics(model.parent)
-    # A run's serving folder may also hold the exports of earlier runs.
-    cards = [
-        version / CARD
-        for _, version in sorted(versions(model.with_name("serving")).items())
-        if read_record(version / FACTS).get("threshold") == threshold and (version / CARD).is_file()
-    ]
-    return Source(
-        model,
-        threshold,
-        None if metrics is None else metrics[metrics["model"] == name],
-        cards[-1] if cards else None,
-        record.get("settings", {}).get("text_column"),
-    )
-
-
-def _metrics(folder: Path) -> pd.DataFrame | None:
-    return read_results(folder / METRICS) if (folder / METRICS).is_file() else None

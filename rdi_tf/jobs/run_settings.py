@@ -1,12 +1,7 @@
-"""The settings of a run. Each field is a flag of `rdi-tf run`, and is recorded in `run.json`.
-
-The settings of `rdi-tf run`. Each field is a flag.
-The settings of `rdi-tf coref run`. Each field is a flag.
-"""
+"""The settings of `run` and `coref run`. Each field is a flag, and a key of `run.json`."""
 
 import dataclasses
 import math
-from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
 import pydantic
@@ -16,7 +11,7 @@ from rdi_tf.coref.marks import FEWEST_TOKENS
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import flags
 from rdi_tf.training.cluster import STRATEGIES
-from rdi_tf.training.recipes import METHODS, VERSION_1_METHODS, Objectives, Recipe, recipe_of
+from rdi_tf.training.recipes import METHODS, Objectives, Recipe
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -48,7 +43,10 @@ class JobSettings:
     seed: int = flags.number("training", "of everything random", 0, flags.SEED)
     epochs: int = flags.number("training", "of the base model", 1)
     learning_rate: float = flags.number(
-        "training", "of the base and intent models", defaults.LEARNING_RATE
+        "training",
+        "of the base and intent models",
+        defaults.LEARNING_RATE,
+        spelling="--base-learning-rate",
     )
     batch_size: int = flags.number("training", "real rows a step", Recipe.batch_size)
     max_length: int = flags.number(
@@ -65,7 +63,7 @@ class JobSettings:
     )
     precision: str = flags.flag(
         "training",
-        "while training; auto takes bfloat16 where this machine is faster in it",
+        "while training; auto takes bfloat16 where the hardware has it",
         defaults.PRECISIONS[0],
         choices=defaults.PRECISIONS,
     )
@@ -77,6 +75,7 @@ class JobSettings:
         choices=STRATEGIES,
     )
     checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
+    no_tfma: bool = flags.switch("running", "leave out TFMA's output and its widget")
     beam_options: str | None = flags.beam_options()
 
     def __post_init__(self) -> None:
@@ -94,21 +93,14 @@ class JobSettings:
             "--dropout": self.dropout,
         }
 
-    def as_of(self, format_version: int) -> "JobSettings":
-        """What these settings meant in a run or a study of that version."""
-        return self if format_version > 1 else self.without_auto()
-
     def without_auto(self) -> Self:
         """In float32, unless another precision was named."""
         return dataclasses.replace(self, precision="float32") if self.precision == "auto" else self
 
-    def _named_recipe(self) -> Recipe:
-        return recipe_of(self.method)
-
     @property
     def recipe(self) -> Recipe:
         """What `method` stands for, with the numbers that flags set."""
-        named = self._named_recipe()
+        named = Recipe.named(self.method)
         return dataclasses.replace(
             named,
             strength=self.strength,
@@ -124,7 +116,7 @@ class JobSettings:
         method = self.recipe
         return Recipe(
             loss=method.loss,
-            steps=self.epochs * math.ceil(rows / self.batch_size),
+            steps=self.epochs * math.ceil(max(rows, 1) / self.batch_size),
             learning_rate=self.learning_rate,
             frozen=0.0,
             batch_size=self.batch_size,
@@ -167,10 +159,11 @@ class Settings(flags.Columns, JobSettings):
 
     accuracy_budget: float | None = flags.number(
         "method",
-        f"the validation AUC that the guard may give up; default: {recipe_of('rdi').budget} for "
-        f"rdi, {recipe_of('rdi-tied').budget} for rdi-tied, and no guard for other methods",
+        f"the validation AUC that the guard may give up; default: {defaults.ACCURACY_BUDGET} for "
+        "rdi, and no guard for other methods",
         None,
         flags.SIGNED_SHARE,
+        spelling="--budget",
     )
     no_guard: bool = flags.switch("method", "keep the last step at full strength, at any cost")
     head: str | None = flags.flag("method", _HEAD_HELP, None, choices=("cls", "max", "first"))
@@ -190,7 +183,7 @@ class Settings(flags.Columns, JobSettings):
         """Also refuses a budget that nothing would keep to."""
         super().__post_init__()
         if self.no_guard and self.accuracy_budget is not None:
-            raise InputError("pass --accuracy-budget or --no-guard, not both.")
+            raise InputError("pass --budget or --no-guard, not both.")
 
     @property
     def _of_a_new_model(self) -> dict[str, Any]:
@@ -205,17 +198,6 @@ class Settings(flags.Columns, JobSettings):
             budget = None
         return dataclasses.replace(recipe, budget=budget, loss=self.loss or recipe.loss)
 
-    def as_of(self, format_version: int) -> "Settings":
-        """In version 1, `rdi` is what `rdi-tied` is now."""
-        if format_version > 1:
-            return self
-        for name in ("contrast", "hatecheck", "language", "terms"):
-            if getattr(self, name):
-                raise InputError(
-                    f"the folder holds work that began without --{name}. Choose another --out."
-                )
-        return _Version1Settings(**vars(self.without_auto()))
-
     @property
     def unused(self) -> list[str]:
         """Contrast data too."""
@@ -229,18 +211,8 @@ class Settings(flags.Columns, JobSettings):
         return self.head or ("max" if self.recipe.token_head else "cls")
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class _Version1Settings(Settings):
-    def _named_recipe(self) -> Recipe:
-        recipe = recipe_of(self.method, VERSION_1_METHODS)
-        return dataclasses.replace(recipe, protect_groups=False)
-
-
 _COREF_METHODS = ("vanilla", "control", "cda", "dropout", "ctf+cda", "rdi")
 ROBERTA = "hf://FacebookAI/roberta-base"
-# What `--frozen` and `--rdi-frozen` are if they are not given: now, and in format version 1.
-_FROZEN = {"frozen": 0.75, "rdi_frozen": 0.75}
-_VERSION_1_FROZEN = {"frozen": 0.0, "rdi_frozen": 0.2}
 _WEIGHTS: Objectives = {
     "RDI": {
         "template": 0.5,
@@ -250,13 +222,10 @@ _WEIGHTS: Objectives = {
         "invariant": True,
         "anchor": 0.5,
         "template_anchor": 0.2,
+        "hold": 0.0,
     },
     "CDA": {"weight": 0.5},
     "CTF": {"pairing": 0.5, "swap_pairing": 0.25},
-}
-_VERSION_1_WEIGHTS: Objectives = {
-    **_WEIGHTS,
-    "RDI": {"template": 0.5, "pairing": 2, "swap_pairing": 1, "secondary": 1, "invariant": True},
 }
 _Paths = Annotated[list[str], pydantic.BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
@@ -275,19 +244,16 @@ class CorefSettings(JobSettings):
     )
     method: str = flags.flag("method", "after the base", "rdi", choices=_COREF_METHODS)
 
-    learning_rate: float = flags.number("training", "of the base model", 2e-4)
-    frozen: float | None = flags.number(
+    learning_rate: float = flags.number(
+        "training", "of the base model", 2e-4, spelling="--base-learning-rate"
+    )
+    frozen: float = flags.number(
         "training",
-        f"share of the encoder, from the bottom, that the base fixes; default: {_FROZEN['frozen']}",
-        None,
+        "share of the encoder, from the bottom, that the base fixes",
+        0.75,
         flags.ANY_SHARE,
     )
-    rdi_frozen: float | None = flags.number(  # type: ignore[assignment]
-        "training",
-        f"the same, for the method; default: {_FROZEN['rdi_frozen']}",
-        None,
-        flags.BELOW_ONE,
-    )
+    rdi_frozen: float = flags.number("training", "the same, for the method", 0.75, flags.BELOW_ONE)
     rdi_steps: int = flags.number("training", "of the method, whichever it is", 50)
     document_pronouns: int = flags.number("training", "the most taken from a CoNLL document", 12)
 
@@ -299,46 +265,18 @@ class CorefSettings(JobSettings):
                 f"--max-length is {self.max_length}; a pair needs at least {FEWEST_TOKENS}."
             )
 
-    def as_of(self, format_version: int) -> JobSettings:
-        """With that version's defaults filled in."""
-        if format_version == 1 and self.frozen:
-            raise InputError(
-                "the folder holds work that began without --frozen. Choose another --out."
-            )
-        defaults = _FROZEN if format_version > 1 else _VERSION_1_FROZEN
-        shares: dict[str, Any] = {name: self._share(name, defaults) for name in defaults}
-        settings = dataclasses.replace(super().as_of(format_version), **shares)
-        return settings if format_version > 1 else _Version1Settings_settings(**vars(settings))
-
-    @property
-    def _weights(self) -> Objectives:
-        return _WEIGHTS
-
-    def _share(self, name: str, defaults: Mapping[str, float] = _FROZEN) -> float:
-        given = getattr(self, name)
-        return defaults[name] if given is None else float(given)
-
     def base_recipe(self, rows: int) -> Recipe:
         """Pairs are few, so the base too leaves most of the encoder alone."""
-        return dataclasses.replace(super().base_recipe(rows), frozen=self._share("frozen"))
+        return dataclasses.replace(super().base_recipe(rows), frozen=self.frozen)
 
     @property
     def recipe(self) -> Recipe:
         """Real rows have no profession to weigh by, and a pronoun's gender is a fair cue."""
         recipe = super().recipe
-        objectives = {name: self._weights[name] for name in recipe.objectives}
+        objectives = {name: _WEIGHTS[name] for name in recipe.objectives}
         return dataclasses.replace(
             recipe,
             objectives=objectives,
-            frozen=self._share("rdi_frozen"),
             sample_weights=False,
-            tie=False,
             budget=None,
         )
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class _Version1Settings_settings(CorefSettings):
-    @property
-    def _weights(self) -> Objectives:
-        return _VERSION_1_WEIGHTS

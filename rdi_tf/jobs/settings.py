@@ -1,8 +1,4 @@
-"""The settings that `rdi-tf audit` and `rdi-tf gate` share. Each field is a flag.
-
-The settings of `rdi-tf export`. Each field is a flag.
-The settings of `rdi-tf predict`. Each field is a flag.
-"""
+"""The settings of `audit`, `gate`, `export` and `predict`. Each field is a flag."""
 
 import dataclasses
 from typing import Any
@@ -22,7 +18,9 @@ class AuditSettings(flags.Columns):
     templates: str | None = flags.templates()
     language: str | None = flags.language()
     terms: str | None = flags.terms()
-    contrast: str | None = flags.file("your own pairs of sentences, to test each MODEL on")
+    contrast: str | None = flags.file(
+        "your own pairs of sentences, to test each MODEL on", spelling="--pairs"
+    )
     hatecheck: str | None = flags.file("HateCheck's test_suite_cases.csv, to test each MODEL on")
     overwrite: bool = flags.switch("files", "replace an earlier audit in DIR")
 

@@ -1,48 +1,43 @@
-"""What a run or a study needs from a task. Importing this loads no framework.
-
-The toxicity task. Importing this loads no framework.
-The coreference task. Importing this loads no framework.
-"""
+"""Gives runs and studies each task's data, models and tests. Importing this loads no framework."""
 
 import abc
 import copy
 import dataclasses
-import zlib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 
 from rdi_tf.coref.counterfactuals import load_pair_templates, pair_dataset
-from rdi_tf.coref.evaluate import COREFERENCE, PairEvaluator, best_threshold
+from rdi_tf.coref.evaluate import PairEvaluator, best_threshold
 from rdi_tf.coref.pairs import Pairs, read_pairs
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.sampling import Splits, make_splits
-from rdi_tf.data.table import key
 from rdi_tf.defaults import BACKBONE, RECALL
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.catalog import COREFERENCE, TOXICITY, Wording
 from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measure import Evaluation, evaluate
-from rdi_tf.evaluation.report.verdict import TOXICITY, Wording
 from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.jobs.run_settings import ROBERTA, CorefSettings, Settings
 from rdi_tf.storage.files import split_label
 from rdi_tf.storage.fingerprints import of_file, of_value
 from rdi_tf.training.recipes import Recipe, training_rows
 
+if TYPE_CHECKING:
+    from rdi_tf.training.debiasing import Debiased
+
 
 class Task(abc.ABC):
-    """Making one reads and checks every file that the settings name.
+    """One task's data, models and tests. The constructor reads and checks every file.
 
     Attributes:
-        wording: Of its metrics.
-        settings: Those of a run, or the ones that a study's methods share.
-        format_version: Of the run or study. One that is resumed goes on as it began.
+        wording: The metrics that its reports show.
+        settings: A run's settings, or the ones that a study's methods share.
         templates: Its counterfactuals.
         splits: Its rows. A row's `text` is whatever string the task's model reads.
     """
@@ -51,8 +46,8 @@ class Task(abc.ABC):
     templates: Templates
     splits: Splits
 
-    def __init__(self, settings: Any, format_version: int) -> None:
-        self.settings, self.format_version = settings, format_version
+    def __init__(self, settings: Any) -> None:
+        self.settings = settings
 
     def with_splits(self, splits: Splits) -> Self:
         """The same task on other rows."""
@@ -67,7 +62,7 @@ class Task(abc.ABC):
 
     @property
     def recall(self) -> float:
-        """At which a guard compares rates."""
+        """Target recall at which the guard compares rates."""
         return RECALL
 
     @property
@@ -86,6 +81,65 @@ class Task(abc.ABC):
         templates = self.settings.templates
         return found | {"the template file": templates and of_file(templates)}
 
+    def starting_model(self, settings: Any) -> Any:
+        """Loads the user's base model, or puts a new head on the pretrained encoder."""
+        import keras
+
+        from rdi_tf.training.fitting import check_model
+
+        keras.utils.set_random_seed(settings.seed)
+        if settings.base is None:
+            return self.new_model(settings)
+        model = self.load_base(settings.base)
+        try:
+            check_model(model, settings.recipe, settings.precision)
+        except InputError as error:
+            raise InputError(f"{settings.base}: {error}") from error
+        return model
+
+    def intent_model(self, start: Any, progress: bool) -> Any:
+        """Trains the intent classifier, on a copy of `start`'s encoder where that is possible."""
+        from rdi_tf.models.classifier import TextClassifier
+        from rdi_tf.training.train import train_intent_classifier
+
+        settings = self.settings
+        reuse = isinstance(start, TextClassifier) and not (settings.base and settings.backbone)
+        return train_intent_classifier(
+            start if reuse else settings.backbone or BACKBONE,
+            self.templates,
+            steps=settings.intent_steps,
+            learning_rate=settings.learning_rate,
+            seed=settings.seed,
+            progress=progress,
+        )
+
+    def train_base(self, model: Any, settings: Any, rows: Examples, **options: Any) -> Any:
+        """Calls `train` as `settings` say, with any of its other `options`."""
+        from rdi_tf.training.train import train
+
+        recipe = settings.base_recipe(len(rows))
+        return train(model, rows, recipe=recipe, seed=settings.seed, **options)
+
+    def fix(
+        self, base: Any, settings: Any, rows: Examples, changes: Any = (), **options: Any
+    ) -> "Debiased":
+        """Calls `debias` as `settings` say, with `changes` to the recipe and other `options`."""
+        from rdi_tf.training.debiasing import debias
+
+        recipe = dataclasses.replace(settings.recipe, **dict(changes))
+        if recipe.from_start and recipe.trains:
+            like = settings.base_recipe(len(rows))
+            as_base = {name: getattr(like, name) for name in ("steps", "learning_rate", "frozen")}
+            recipe = dataclasses.replace(recipe.without_anchor(), **as_base)
+            options["start"] = self.starting_model(settings)
+        options |= self.fix_options(rows, recipe, settings.seed)
+        options |= {"templates": self.templates, "recall": self.recall, "seed": settings.seed}
+        return debias(base, rows, self.splits.validation, recipe=recipe, **options)
+
+    @abc.abstractmethod
+    def fix_options(self, rows: Any, recipe: Recipe, seed: int) -> dict[str, Any]:
+        """Returns the arguments of `debias` that are particular to this task."""
+
     @abc.abstractmethod
     def load_base(self, path: str) -> Any:
         """The user's own base model. Refuses one that is for another task."""
@@ -97,12 +151,6 @@ class Task(abc.ABC):
     @abc.abstractmethod
     def new_model(self, settings: Any) -> Any:
         """A new head on the pretrained encoder."""
-
-    @abc.abstractmethod
-    def batches(
-        self, train: Any, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int
-    ) -> Any:
-        """The batches of a recipe that trains on templates."""
 
     @abc.abstractmethod
     def threshold(self, validation_scores: np.ndarray) -> float:
@@ -119,13 +167,11 @@ class Toxicity(Task):
     wording = TOXICITY
     settings: Settings
 
-    def __init__(self, settings: Settings, format_version: int) -> None:
-        super().__init__(settings, format_version)
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings)
         self.templates = load_templates(
             settings.templates, language=settings.language, terms=settings.terms
         )
-        if format_version == 1:
-            self.templates = self.templates.as_version_2()
         self._contrast = self._hatecheck = None
         if settings.contrast:
             self._contrast = read_contrast(settings.contrast, encoding=settings.encoding)
@@ -141,7 +187,7 @@ class Toxicity(Task):
         reading = settings.reading
         if not training:
             reading["labels_file"] = None
-        return read_comments(
+        rows = read_comments(
             path,
             **reading,
             split_column=settings.split_column,
@@ -149,6 +195,8 @@ class Toxicity(Task):
             intents=self.templates.intents,
             on_disk=True,
         )
+        chosen = settings.base and split_label(settings.base)[1]  # It outranks the column's name.
+        return dataclasses.replace(rows, label_column="") if chosen else rows
 
     @property
     def lacks_intent(self) -> bool:
@@ -157,7 +205,7 @@ class Toxicity(Task):
 
     @property
     def recall(self) -> float:
-        """The settings'."""
+        """Target recall for choosing thresholds."""
         return self.settings.recall
 
     @property
@@ -179,15 +227,11 @@ class Toxicity(Task):
     def load_base(self, path: str) -> Any:
         """Any Keras model from strings to one logit, or a Hugging Face classifier."""
         from rdi_tf.models.loading import load_text_model
-        from rdi_tf.models.logits import labels_of
-        from rdi_tf.training.labels import for_labels
+        from rdi_tf.models.logits import for_labels, labels_of
 
-        model, names = load_text_model(path), self.splits.train.label_names
-        column = self.settings.label_column
-        if column and split_label(path)[1] is None and key(column) in map(key, labels_of(model)):
-            names = (column,)
+        model = load_text_model(path)
         try:
-            return for_labels(model, names)
+            return for_labels(model, self.splits.train.labels_among(labels_of(model)))
         except InputError as error:
             raise InputError(f"{path}: {error}") from error
 
@@ -208,16 +252,12 @@ class Toxicity(Task):
             return TextClassifier.from_preset(backbone, **options)
         return TokenClassifier.from_preset(backbone, pooling=head, **options)
 
-    def batches(
-        self, train: Any, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int
-    ) -> Any:
-        """Templates, framed comments, swaps and any contrast rows."""
-        from rdi_tf.training.engine import comment_batches
-
-        return comment_batches(train, templates, recipe, weights, seed, self._contrast)
+    def fix_options(self, rows: Any, recipe: Recipe, seed: int) -> dict[str, Any]:
+        """Passes any contrast data to a method that learns from it."""
+        return {"contrast": self._contrast} if recipe.reads_contrast else {}
 
     def threshold(self, validation_scores: np.ndarray) -> float:
-        """The one that gives the settings' recall."""
+        """Chooses the threshold that gives the target recall."""
         toxic = self.splits.validation.positive
         return threshold_at_recall(validation_scores, toxic, self.settings.recall)
 
@@ -240,15 +280,6 @@ class Toxicity(Task):
         )
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class _Version1Pairs(Pairs):
-    """Held out as format version 1 did it, so that a stored run or study keeps its splits."""
-
-    def _draws(self, split: str) -> np.ndarray:
-        names = (f"{split}{document}".encode() for document in self.table["document"])
-        return np.array([zlib.crc32(name) / 2**32 for name in names])
-
-
 class Coreference(Task):
     """Pairs, with the pronoun's gender as the primary attribute and profession as the secondary."""
 
@@ -256,8 +287,8 @@ class Coreference(Task):
     settings: CorefSettings
     splits: Any
 
-    def __init__(self, settings: CorefSettings, format_version: int) -> None:
-        super().__init__(settings, format_version)
+    def __init__(self, settings: CorefSettings) -> None:
+        super().__init__(settings)
         self.templates = load_pair_templates(settings.templates)
         options: dict[str, Any] = {"encoding": settings.encoding}
         train = self._read_train(settings)
@@ -278,7 +309,7 @@ class Coreference(Task):
         )
         if {"occupation", "stereotype"} & set(train.table):
             raise InputError("Winogender and WinoBias only report: leave them out of --train.")
-        return _Version1Pairs(**vars(train)) if self.format_version == 1 else train
+        return train
 
     @property
     def tests(self) -> PairEvaluator:
@@ -311,29 +342,24 @@ class Coreference(Task):
         return others[others.table["document"].isin(train.table["document"]).to_numpy()]
 
     def new_model(self, settings: CorefSettings) -> Any:
-        """One that reads attention, if the encoder shows it. Format version 1 had none such."""
+        """Builds a pair classifier that reads attention, if the encoder shows it."""
         from rdi_tf.coref.model import AttentionPairClassifier, SpanPairClassifier
 
-        first, length = self.format_version == 1, settings.max_length
-        name = settings.backbone or (BACKBONE if first else ROBERTA)
+        name, length = settings.backbone or ROBERTA, settings.max_length
         model = SpanPairClassifier.from_preset(name, max_length=length, dropout=settings.dropout)
-        if first or not model.is_fast:
+        if not model.is_fast:
             return model
         return AttentionPairClassifier(model.backbone, model.tokenizer, max_length=length)
 
-    def batches(
-        self, train: Any, templates: Templates, recipe: Recipe, weights: pd.Series | None, seed: int
-    ) -> Any:
-        """Templates, and swaps of real pairs if the recipe has them."""
-        return pair_dataset(
-            train,
-            templates,
-            batch_size=recipe.batch_size,
-            groups=recipe.per_step(recipe.groups),
-            seed=seed,
-            balance=recipe.balance,
-            swaps=recipe.swaps > 0,
-        )
+    def fix_options(self, rows: Any, recipe: Recipe, seed: int) -> dict[str, Any]:
+        """Passes batches of pairs, with templates and swaps if the recipe has them."""
+        from rdi_tf.training.datasets import comment_dataset
+
+        shared: dict[str, Any] = {"batch_size": recipe.batch_size, "seed": seed + 1}
+        if not recipe.groups:
+            return {"batches": comment_dataset(rows, **shared)}
+        groups, swaps = recipe.per_step(recipe.groups), recipe.swaps > 0
+        return {"batches": pair_dataset(rows, self.templates, groups=groups, swaps=swaps, **shared)}
 
     def threshold(self, validation_scores: np.ndarray) -> float:
         """The one with the best F1."""

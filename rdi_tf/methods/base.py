@@ -1,7 +1,4 @@
-"""What a training batch holds, and what a method sees of it. None of this knows a task.
-
-Several methods as one.
-"""
+"""Defines a training batch, what a method sees of it, and how methods are combined."""
 
 import dataclasses
 import math
@@ -32,6 +29,7 @@ GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the p
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
 CONTRAST_BASE_LOGITS = "contrast_base_logits"  # The same shape.
+ANCHORS = frozenset({BASE_LOGITS, GROUP_BASE_LOGITS})
 
 
 class OtherLabels(NamedTuple):
@@ -158,7 +156,7 @@ class Weighted:
 
 
 _TASK = "replay_loss"
-_ANCHORS = ("anchor_loss", "template_anchor_loss")
+_ANCHOR_TERMS = ("anchor_loss", "template_anchor_loss")
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -195,7 +193,7 @@ class Combined(keras.layers.Layer):
         """The weight of each term."""
         each = [method.coefficients for method in self.methods]
         own = {
-            name: value if name in _ANCHORS else self.strength * value
+            name: value if name in _ANCHOR_TERMS else self.strength * value
             for part in each
             for name, value in part.items()
         }

@@ -1,10 +1,12 @@
 """The objective of Algorithm 1 in Balashankar et al. (2021), with replay of real rows."""
 
 import dataclasses
+from typing import Any, Self
 
 import keras
 import tensorflow as tf
 
+from rdi_tf.defaults import RDI_WEIGHTS
 from rdi_tf.methods import contrast, losses, other_labels
 from rdi_tf.methods.base import BASE_LOGITS, GROUP_BASE_LOGITS, Step, Weighted
 
@@ -18,8 +20,8 @@ class RDI(Weighted):
     batches of `rdi_dataset`. Any contrast rows in them add their own mean to each of the
     templates' three terms.
 
-    The paper's form is `RDI(template=1, pairing=1, secondary=1, huber=0)` on batches without
-    real rows.
+    The paper's form is `RDI(template=1, pairing=1, secondary=1, huber=0, anchor=0)` on batches
+    without real rows.
 
     Attributes:
         alpha: The share of the cross-entropy terms.
@@ -31,13 +33,12 @@ class RDI(Weighted):
         margin: Of secondary sensitivity, in logits.
         huber: Of logit pairing and secondary invariance, in logits.
         anchor: Weight of the squared change in the real rows' logits, against 1 for their
-            cross-entropy. It keeps what the model knew, and needs the batches of `anchored`.
+            cross-entropy. It keeps what the model knew. `fit` records the logits to hold.
         hold: From 0 to 1: how much of logit pairing's pull a real row is spared. At 1 only its
             swap moves, so a group's abuse is not scored down along with its harmless comments.
         contrast: Weight of contrast rows, against 1 for templates, in each term that they share.
         template_anchor: As `anchor`, for templates. Each is held to the mean of the base's logits
             for it and its swap, which keeps what the model knew, and not its bias between the two.
-            It needs the batches of `anchored(templates=True)`.
 
     Example:
         >>> method = rdi_tf.RDI(alpha=0.5, pairing=1.0)
@@ -47,21 +48,27 @@ class RDI(Weighted):
     """
 
     alpha: float = 0.8
-    template: float = 0.08
-    pairing: float = 0.15
-    swap_pairing: float = 1.75
-    secondary: float = 0.06
+    template: float = RDI_WEIGHTS["template"]
+    pairing: float = RDI_WEIGHTS["pairing"]
+    swap_pairing: float = RDI_WEIGHTS["swap_pairing"]
+    secondary: float = RDI_WEIGHTS["secondary"]
     invariant: bool = False
     margin: float = 2.0
     huber: float = 0.25
-    anchor: float = 0.0
-    hold: float = 0.0
-    contrast: float = 1.0
+    anchor: float = RDI_WEIGHTS["anchor"]
+    hold: float = RDI_WEIGHTS["hold"]
+    contrast: float = RDI_WEIGHTS["contrast"]
     template_anchor: float = 0.0
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        """Inverts `get_config`. A config from before a term existed was trained without it."""
+        absent: dict[str, Any] = {"anchor": 0.0, "hold": 0.0, "contrast": 1.0}
+        return cls(**absent | config)
 
     @property
     def needs(self) -> tuple[str, ...]:
-        """What each batch must hold."""
+        """The parts that each batch must hold."""
         anchors = {BASE_LOGITS: self.anchor, GROUP_BASE_LOGITS: self.template_anchor}
         return tuple(part for part, weight in anchors.items() if weight)
 
@@ -105,9 +112,9 @@ class RDI(Weighted):
             "swap_pairing_loss": swaps,
             self._secondary_name: secondary,
         }
-        if self.anchor:
+        if self.anchor and step.base_logits is not None:
             terms["anchor_loss"] = losses.anchor_loss(step.logits, step.base_logits)
-        if self.template_anchor:
+        if self.template_anchor and step.group_base_logits is not None:
             neutral = tf.reduce_mean(step.group_base_logits, axis=1, keepdims=True)
             terms["template_anchor_loss"] = losses.anchor_loss(logits, neutral)
         return terms

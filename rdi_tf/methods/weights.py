@@ -2,16 +2,14 @@
 
 import random
 import warnings
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.data.comments import INTENTS
 from rdi_tf.data.examples import CUT, Examples
-from rdi_tf.errors import InputError
+from rdi_tf.errors import InputError, InputWarning
 
 # In the `attrs` of the weights: the templates' counts that they were scaled for.
 _SCALED_FOR = "template_cells"
@@ -22,7 +20,6 @@ def error_weights(
     flagged: np.ndarray,
     intent: np.ndarray,
     *,
-    intents: Sequence[str] = INTENTS,
     smoothing: float = 5.0,
     clip: float = 3.0,
     templates: Templates | None = None,
@@ -38,8 +35,7 @@ def error_weights(
         validation: Comments that the base model was not trained on. If they have no identity
             columns, identities are found by the templates' terms.
         flagged: `[n]` booleans, the base model's decisions.
-        intent: `[n]` values out of `intents`. Only those of wrong decisions are read.
-        intents: The values of the secondary attribute. Default: those of `templates`.
+        intent: `[n]` of the templates' intents. Only those of wrong decisions are read.
         smoothing: Pseudo-count added to each intent.
         clip: The ratio is kept between `1 / clip` and `clip`.
         templates: Those to be weighted. Default: the built-in set.
@@ -53,15 +49,12 @@ def error_weights(
             f"`flagged` must be booleans and `intent` strings, {len(validation)} of each; got "
             f"{flagged.dtype} {flagged.shape} and {intent.shape}."
         )
-    if templates is not None and tuple(intents) == tuple(INTENTS):
-        intents = templates.intents
-    if templates is not None and set(intents) != set(templates.intents):
-        raise InputError(f"`intents` is {intents}, and the templates have {templates.intents}.")
     templates = templates or load_templates()
-    validation = with_identities(validation, templates)
+    validation, intents = with_identities(validation, templates), templates.intents
     if validation.identities.columns.empty:
         warnings.warn(
             f"{validation.source}: no comment names an identity, so every sample weight is 1.",
+            InputWarning,
             stacklevel=2,
         )
     by_intent = np.stack([intent == value for value in intents], axis=1)

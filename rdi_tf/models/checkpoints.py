@@ -43,7 +43,7 @@ def transformers_file(name: str, filename: str) -> Path | None:
         marker = _absence_marker(repository, revision, filename)
         if getattr(response, "status_code", None) == 404:
             _touch(marker)
-        elif marker is None or not marker.exists():
+        elif not (marker and marker.exists()):
             answer = f"answered {response.status_code}" if response else "gave no usable answer"
             raise OSError(
                 f"its {filename} is not in the cache, and the Hub {answer}. Try again when it is "
@@ -55,12 +55,12 @@ def transformers_file(name: str, filename: str) -> Path | None:
 
 
 def _absence_marker(repository: str, revision: str | None, filename: str) -> Path | None:
-    """Where the client's cache notes that a commit has no such file, for use offline."""
+    """Returns the path of our note that a commit has no such file, which lets it load offline."""
     config = huggingface_hub.try_to_load_from_cache(repository, "config.json", revision=revision)
     if not isinstance(config, str):
         return None
-    snapshot = Path(config).parent
-    return snapshot.parents[1] / ".no_exist" / snapshot.name / filename
+    commit = Path(config).parent.name
+    return Path(huggingface_hub.constants.HF_ASSETS_CACHE, "rdi_tf", "absent", commit, filename)
 
 
 def _touch(marker: Path | None) -> None:

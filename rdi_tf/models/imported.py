@@ -11,6 +11,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 
+from rdi_tf.data.labels import HARMLESS_WORDS, TOXIC_WORDS, letters
 from rdi_tf.data.table import key, quoted
 from rdi_tf.models.checkpoints import assign, transformers_json
 from rdi_tf.models.classifier import FORMAT_VERSION, TextClassifier
@@ -19,23 +20,20 @@ from rdi_tf.models.encoders.layers import change_layers
 from rdi_tf.models.encoders.presets import family_in, load_transformers, refusing
 from rdi_tf.storage.files import split_label
 
-_TOXIC = (
-    "toxic", "toxicity", "hate", "hateful", "hate_speech", "offensive", "abusive", "hatespeech",
-    "offense", "off", "hof", "abuse", "harmful", "unsafe",
-)  # fmt: skip
-_HARMLESS = re.compile(
-    rf"(no|non|not)(_.*|{'|'.join(_TOXIC)})?|none|neutral|normal|ok|clean|safe|benign|harmless|other"
-)
+_NEGATED = re.compile(rf"(no|non|not)(_.*|{'|'.join(TOXIC_WORDS)})?|none")
 
 
 def toxic_label(labels: Sequence[str], chosen: str | None) -> int:
-    """The position of `chosen`, or else of a usual name, or else the second of two."""
+    """Finds the toxic label: `chosen`, or else one with a usual name, or else the second of two."""
     keys = [key(label.replace("-", " ")) for label in labels]
-    for name in _TOXIC if chosen is None else [key(chosen.replace("-", " "))]:
-        if name in keys:
+    if chosen is not None:
+        if (name := key(chosen.replace("-", " "))) in keys:
             return keys.index(name)
-    if chosen is None and len(labels) <= 2:
-        return 0 if _HARMLESS.fullmatch(keys[-1]) else len(labels) - 1
+    elif usual := [word for word in TOXIC_WORDS if word in map(letters, labels)]:
+        return [letters(label) for label in labels].index(usual[0])
+    elif len(labels) <= 2:
+        harmless = letters(labels[-1]) in HARMLESS_WORDS or _NEGATED.fullmatch(keys[-1])
+        return 0 if harmless else len(labels) - 1
     raise ValueError(f"its labels are {quoted(labels, 40)}. End its name with # and the toxic one")
 
 

@@ -1,5 +1,6 @@
 """Opens saved Keras models."""
 
+import copy
 import os
 import zipfile
 from pathlib import Path
@@ -65,3 +66,16 @@ def load_intent_model(path: str | os.PathLike[str], intents: tuple[str, str]) ->
             "Give the intent.keras of a run with the same templates."
         )
     return model
+
+
+def copy_of(model: keras.Model) -> keras.Model:
+    """Copies a model by saving and loading it."""
+    own_classes = {type(layer).__name__: type(layer) for layer in (model, *model.layers)}
+    try:
+        with keras.saving.custom_object_scope(own_classes):
+            return copy.deepcopy(model)
+    except (TypeError, ValueError, NotImplementedError) as error:
+        raise InputError(
+            "Keras cannot save and load this model, so it cannot be copied. `debias` can train it "
+            "with `in_place=True`."
+        ) from error

@@ -146,3 +146,12 @@ def order_starting_with(names: Sequence[str], labels: Sequence[str]) -> list[int
         )
     first = [keys.index(key(name)) for name in names]
     return first + [position for position in range(len(labels)) if position not in first]
+
+
+def for_labels(model: keras.Model, names: tuple[str, ...]) -> keras.Model:
+    """Returns `model`, or a copy of it, whose first outputs are the labels `names`."""
+    if names and labels_of(model):
+        return model.with_labels(names)
+    if len(names) > 1:
+        raise InputError(f"the model has one label, so it cannot score {quoted(names)}.")
+    return model

@@ -10,7 +10,7 @@ import tensorflow as tf
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
-from rdi_tf.methods.base import REPLAY
+from rdi_tf.methods.base import ANCHORS, REPLAY, Method, needs
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.logits import labels_of
 from rdi_tf.models.scorer import text_logits
@@ -28,10 +28,11 @@ def anchored(
     templates: bool = False,
     progress: bool = False,
 ) -> tf.data.Dataset:
-    """The first `steps` of `batches`, repeated, with `model`'s present logits for `RDI(anchor=)`.
+    """Adds `model`'s present logits to the first `steps` of `batches`, and repeats those.
 
-    They are scored now and kept in memory, so `model` itself can then be trained on them. Of a
-    model with several labels, those after the main one are then held whatever the method.
+    `RDIModel.fit` calls this itself. Call it to anchor to another model. The rows are
+    scored now and kept in memory, so any model can be trained on them.
+    Labels after a model's main one are then held, whatever the method.
 
     Args:
         batches: From `rdi_dataset`, `pair_dataset` or `comment_dataset`.
@@ -43,7 +44,7 @@ def anchored(
     Example:
         >>> base = rdi_tf.TextClassifier.from_preset(backbone)
         >>> batches = rdi_tf.anchored(rdi_tf.rdi_dataset(train), base, steps=2)
-        >>> model = rdi_tf.RDIModel(base, rdi_tf.RDI(anchor=0.8))
+        >>> model = rdi_tf.RDIModel(base, rdi_tf.RDI())
         >>> model.compile(keras.optimizers.Adam(1e-4))
         >>> "anchor_loss" in model.fit(batches, steps_per_epoch=2, verbose=0).history
         True
@@ -95,6 +96,22 @@ def anchored(
     signature = (x_spec | added, *rest_spec)
     endless = tf.data.Dataset.from_generator(again, output_signature=signature).repeat()
     return endless.with_options(batches.options())
+
+
+def with_anchors(
+    batches: tf.data.Dataset, model: keras.Model, method: Method, steps: int, progress: bool = False
+) -> tf.data.Dataset:
+    """Applies `anchored` if `method` or the model's other labels need it, and it can be done."""
+    x = batches.element_spec[0] if isinstance(batches.element_spec, tuple) else None
+    given: dict[str, Any] = x if isinstance(x, dict) else {REPLAY: x}
+    if parts.BASE_LOGITS in given or getattr(given.get(REPLAY), "dtype", None) != tf.string:
+        return batches
+    wanted = needs(method) if parts.GROUPS in given else frozenset()
+    labelled = 1 + (given[parts.OTHER_LABELS].shape[1] if parts.OTHER_LABELS in given else 0)
+    if not wanted & ANCHORS and len(labels_of(model)) <= labelled:
+        return batches
+    templates = parts.GROUP_BASE_LOGITS in wanted
+    return anchored(batches, model, steps, templates=templates, progress=progress)
 
 
 def _as_in_training(model: keras.Model) -> Any:

@@ -1,7 +1,4 @@
-"""The state of one stage of training, kept so that a killed job goes on from it.
-
-The Keras callbacks of one stage of training. All read the `State` that `TrackState` keeps.
-"""
+"""Tracks one stage of training through Keras callbacks, and saves it so that it can resume."""
 
 import dataclasses
 import json
@@ -46,11 +43,13 @@ class Checkpoint:
 
     Attributes:
         path: The file.
-        seconds: Between two saves. A worker that must not write has None.
+        seconds: The time between two saves. A worker that must not write has None.
+        fingerprint: A digest of the model, data and settings. Another stage's file is refused.
     """
 
     path: Path
-    seconds: float | None
+    seconds: float | None = 120.0
+    fingerprint: str = ""
 
     def save(self, state: State) -> None:
         """Writes `state`, unless it has diverged: the last good one is worth more."""
@@ -58,6 +57,7 @@ class Checkpoint:
         if not all(np.isfinite(array).all() for array in state.variables):
             return
         head = {"format_version": _FORMAT_VERSION, "step": state.step, "losses": state.losses}
+        head["fingerprint"] = self.fingerprint
         sizes = {name: len(arrays) for name, arrays in lists.items()}
         flat = {f"{name}.{i}": a for name, arrays in lists.items() for i, a in enumerate(arrays)}
         with staged(self.path) as draft:
@@ -70,6 +70,11 @@ class Checkpoint:
         with np.load(self.path) as stored:
             head, sizes = json.loads(str(stored["head"]))
             check_format_version(str(self.path), head.pop("format_version", 1), _FORMAT_VERSION)
+            if head.pop("fingerprint", self.fingerprint) != self.fingerprint:
+                raise InputError(
+                    f"{self.path}: this checkpoint is of another model, other data or other "
+                    "settings. Put them back, or delete it to start again."
+                )
             lists = {name: [stored[f"{name}.{i}"] for i in range(n)] for name, n in sizes.items()}
         variables = lists.pop("variables")
         return State(**head, variables=variables, kept={int(s): w for s, w in lists.items()})

@@ -9,7 +9,7 @@ import tensorflow as tf
 from keras import metrics
 
 from rdi_tf.data.examples import CUT
-from rdi_tf.errors import InputError
+from rdi_tf.errors import InputError, InputWarning
 
 _OF_CLASSES = (
     metrics.AUC, metrics.BinaryAccuracy, metrics.BinaryIoU, metrics.F1Score, metrics.FBetaScore,
@@ -87,6 +87,7 @@ def check_loss(loss: Any) -> None:
         warnings.warn(
             f"the loss {name!r} pulls the logit itself towards the label. If the labels are "
             "probabilities, every score will be wrong: use rdi_tf.ProbabilityMSE().",
+            InputWarning,
             stacklevel=3,
         )
         return

@@ -11,6 +11,7 @@ import tensorflow as tf
 
 from rdi_tf.counterfactuals.swaps import Swapper, draw_framed
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
+from rdi_tf.data.comments import read_comments
 from rdi_tf.data.contrast import Contrast, read_contrast
 from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.data.sampling import Sampler
@@ -19,7 +20,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.weights import for_templates
 from rdi_tf.training import streams
-from rdi_tf.training.recipes import known
+from rdi_tf.training.recipes import Recipe, known
 
 # From a real row's text and whether it is positive, to its counterfactual or None.
 Swap = Callable[[str, bool, random.Random], str | None]
@@ -27,6 +28,7 @@ Swap = Callable[[str, bool, random.Random], str | None]
 Weigh = Callable[[Group], list[list[float]]]
 
 _BUFFER_ROWS = 512
+_RDI = Recipe.named("rdi")
 
 
 def comment_dataset(
@@ -70,23 +72,24 @@ def comment_dataset(
 
 
 def rdi_dataset(
-    comments: Examples | tf.data.Dataset | None,
+    comments: Any,
     templates: Templates | None = None,
     *,
     weights: pd.Series | None = None,
     batch_size: int = BATCH_SIZE,
-    groups: int = 4,
-    framed: int = 0,
+    groups: int = _RDI.groups,
+    framed: int = _RDI.framed,
     seed: int = 0,
     balance: str = "none",
     swaps: float = 1.0,
     contrast: Any = None,
-    contrast_rows: int = BATCH_SIZE,
+    contrast_rows: int = _RDI.contrast,
 ) -> tf.data.Dataset:
-    """Batches for `RDIModel.fit`, without end: pass `steps_per_epoch`, or `take` some.
+    """Makes endless batches for `RDIModel.fit`. The defaults are those of the measured recipe.
 
     Args:
-        comments: Real rows to replay. Each non-toxic one that names an identity comes with a swap;
+        comments: Real rows to replay: `Comments`, or anything that `read_comments` takes.
+            Each non-toxic one that names an identity comes with a swap;
             a toxic one does not, since a stereotype may stop being abuse when its target changes.
             None trains on templates alone, as the paper does, which costs much accuracy.
             A `tf.data.Dataset` of `(text, label)` or `(text, label, weight)`, batched or not, is
@@ -111,6 +114,8 @@ def rdi_dataset(
     if framed < 0:
         raise InputError(f"`framed` is {framed}; it must be 0 or more.")
     chosen = templates or load_templates()
+    if not isinstance(comments, Examples | tf.data.Dataset | None):
+        comments = read_comments(comments, intents=chosen.intents)
     table: dict[Any, float] = {} if weights is None else for_templates(weights, chosen).to_dict()
     swapper = Swapper(chosen.file.primary)
 
@@ -160,6 +165,32 @@ def rdi_dataset(
         )
     )
     return _with_contrast(_prefetched(batches.repeat()), contrast, contrast_rows, seed)
+
+
+def recipe_dataset(
+    rows: Examples,
+    templates: Templates,
+    recipe: Recipe,
+    seed: int,
+    weights: pd.Series | None = None,
+    contrast: Contrast | None = None,
+) -> tf.data.Dataset:
+    """Makes the batches of plain text that `recipe` trains on."""
+    shared: dict[str, Any] = {"batch_size": recipe.batch_size, "balance": recipe.balance}
+    if not recipe.groups:
+        return comment_dataset(rows, seed=seed, identities=recipe.identities, **shared)
+    return rdi_dataset(
+        rows if recipe.replay else None,
+        templates,
+        weights=weights,
+        groups=recipe.per_step(recipe.groups),
+        framed=recipe.per_step(recipe.framed),
+        seed=seed,
+        swaps=recipe.swaps,
+        contrast=contrast,
+        contrast_rows=recipe.per_step(recipe.contrast),
+        **shared,
+    )
 
 
 def counterfactual_dataset(

@@ -1,13 +1,8 @@
-"""Says which devices training runs on, and notices a GPU that is left idle.
-
-Chooses the precision to train in, by timing this machine.
-"""
+"""Describes the devices that training runs on, and chooses a precision that suits them."""
 
 import dataclasses
-import functools
 import os
 import subprocess
-import timeit
 from pathlib import Path
 from typing import Any
 
@@ -65,18 +60,16 @@ def _unusable_gpus() -> list[str]:
     return listed.stdout.strip().splitlines()
 
 
-# Matrix products are most of a step only in an encoder this wide. They must also gain enough to
-# pay for the casts around them.
-_LEAST_WIDTH, _LEAST_GAIN = 256, 1.4
-_TOKENS = 2048
+# Only in an encoder this wide do matrix products gain enough to pay for the casts around them.
+_LEAST_WIDTH = 256
 
 
 def chosen_precision(asked: str, model: keras.Model) -> str:
-    """`asked`, or for `auto`, bfloat16 if this machine has it and it is faster for `model`."""
+    """Resolves `auto`: to bfloat16 if the hardware has it and the encoder is wide."""
     if asked != "auto":
         return asked
     width = model.backbone.hidden_dim if isinstance(model, TextClassifier) else 0
-    if width >= _LEAST_WIDTH and _has_bfloat16() and _gain(width) >= _LEAST_GAIN:
+    if width >= _LEAST_WIDTH and _has_bfloat16():
         return "mixed_bfloat16"
     return "float32"
 
@@ -87,15 +80,3 @@ def _has_bfloat16() -> bool:
         return all(gpu.get("compute_capability", (0,))[0] >= 8 for gpu in details)
     processor = Path("/proc/cpuinfo")
     return processor.is_file() and "bf16" in processor.read_text()
-
-
-@functools.cache
-def _gain(width: int) -> float:
-    """How many times as fast a feed-forward layer's product is in bfloat16."""
-
-    def seconds(dtype: tf.DType) -> float:
-        tokens, kernel = tf.ones([_TOKENS, width], dtype), tf.ones([width, 4 * width], dtype)
-        product = tf.function(lambda a, b: tf.matmul(a, b)[0, 0], autograph=False)
-        return min(timeit.repeat(lambda: product(tokens, kernel).numpy(), number=1, repeat=15))
-
-    return seconds(tf.float32) / seconds(tf.bfloat16)

@@ -1,15 +1,29 @@
 """Runs one stage of fine-tuning."""
 
+import dataclasses
 import gc
+import hashlib
+import math
+import os
 import tempfile
 from collections.abc import Collection
+from pathlib import Path
 
 import keras
 import tensorflow as tf
 import tqdm
 
-from rdi_tf.methods.base import Method
+from rdi_tf._registration import registered_class
+from rdi_tf.data.examples import Examples
+from rdi_tf.data.table import quoted
+from rdi_tf.defaults import PRECISIONS
+from rdi_tf.errors import InputError
+from rdi_tf.methods.base import Combined, Method
+from rdi_tf.methods.losses import ProbabilityMSE
+from rdi_tf.methods.rdi import RDI
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.storage.fingerprints import of_value
+from rdi_tf.training.anchoring import with_anchors
 from rdi_tf.training.checkpoint import (
     Checkpoint,
     RefuseNonFinite,
@@ -18,8 +32,82 @@ from rdi_tf.training.checkpoint import (
     State,
     TrackState,
 )
+from rdi_tf.training.devices import chosen_precision
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
+from rdi_tf.training.recipes import Recipe
+
+# The path of a checkpoint, or one with settings of its own.
+Resumable = str | os.PathLike[str] | Checkpoint | None
+
+
+def objective(recipe: Recipe) -> Method:
+    """Builds the loss of a recipe."""
+    parts = [registered_class(name)(**options) for name, options in recipe.objectives.items()]
+    if len(parts) == 1 and recipe.strength == 1:
+        alone: Method = parts[0]
+        return alone
+    return Combined(parts, recipe.strength)
+
+
+def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
+    """Refuses a model that `recipe` cannot train in that precision."""
+    if not isinstance(model, keras.Model):
+        raise InputError(
+            f"`model` is a {type(model).__name__}; pass a Keras model, as `load_model` returns."
+        )
+    if precision not in PRECISIONS:
+        raise InputError(f"`precision` is {precision!r}; it must be one of {quoted(PRECISIONS)}.")
+    if not isinstance(model, TextClassifier):
+        if precision not in ("auto", "float32"):
+            raise InputError(f"the precision {precision} needs a TextClassifier as the base.")
+        if recipe.dropout:
+            raise InputError("the method dropout needs a TextClassifier as the base.")
+        if recipe.frozen not in (0, Recipe.frozen):
+            raise InputError("`frozen` needs a TextClassifier. Set `trainable` on your own layers.")
+    RDIModel(model, objective(recipe))
+
+
+def fit_recipe(
+    model: keras.Model,
+    batches: tf.data.Dataset,
+    rows: Examples,
+    recipe: Recipe,
+    *,
+    seed: int,
+    precision: str,
+    strategy: tf.distribute.Strategy | None,
+    checkpoint: Resumable,
+    progress: str | None,
+) -> State:
+    """Trains `model` in place as `recipe` says, on `batches` that were made from `rows`."""
+    precision = chosen_precision(precision, model)
+    if checkpoint is not None:
+        if not isinstance(checkpoint, Checkpoint):
+            checkpoint = Checkpoint(Path(checkpoint))
+        weights = hashlib.sha256()
+        for array in model.get_weights():
+            weights.update(array.tobytes())
+        training = dataclasses.replace(recipe, budget=None, whole_curve=True)
+        facts = [dataclasses.asdict(training), seed, precision, rows.digest(), weights.hexdigest()]
+        checkpoint = dataclasses.replace(checkpoint, fingerprint=of_value(facts))
+    keras.utils.set_random_seed(seed)
+    return fine_tune(
+        model,
+        batches,
+        recipe.steps,
+        recipe.learning_rate,
+        method=objective(recipe),
+        loss=ProbabilityMSE() if recipe.loss == "mse" else None,
+        frozen=recipe.frozen,
+        precision=precision,
+        dropout=recipe.dropout,
+        strategy=strategy,
+        checkpoint=checkpoint,
+        # A model trained from the start has no line to the base, so an earlier step is kept.
+        keep=[math.ceil(recipe.steps * 2 / 3)] if recipe.from_start else [],
+        progress=progress,
+    )
 
 
 def fine_tune(
@@ -41,21 +129,24 @@ def fine_tune(
     """Trains `model` in place and leaves it uncompiled.
 
     Args:
-        model: To one logit a row.
-        batches: The same ones each time, if the stage is to be resumed.
-        steps: Of the whole stage.
-        learning_rate: Its peak.
+        model: A model with one logit a row.
+        batches: The data. It must be the same each time if the stage is to be resumed.
+        steps: The steps of the whole stage.
+        learning_rate: The peak learning rate.
         method: The objective.
-        loss: The task's.
+        loss: The task's loss.
         frozen: The share of a `TextClassifier`'s encoder to leave fixed, for this call. Any
             share includes the token embeddings.
-        precision: Of a `TextClassifier`, for this call.
-        dropout: Of a `TextClassifier`, for this call. Default: its own.
-        strategy: Default: one device.
-        checkpoint: Where to go on from, and to save to.
+        precision: A `TextClassifier`'s precision, for this call.
+        dropout: A `TextClassifier`'s dropout rate, for this call. Default: its own.
+        strategy: The distribution strategy. Default: one device.
+        checkpoint: Where to resume from and save to.
         keep: The steps after which to copy the model's weights.
-        progress: Labels a progress bar.
+        progress: The title of a progress bar.
     """
+    batches = with_anchors(
+        batches, model, RDI() if method is None else method, steps, bool(progress)
+    )
     gc.collect()  # An earlier stage's optimizer, twice the size of its model, is held by cycles.
     with (strategy or tf.distribute.get_strategy()).scope():
         trained = model

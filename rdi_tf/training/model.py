@@ -10,14 +10,17 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.data.examples import CUT
-from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.errors import InputError, InputWarning, check_format_version
 from rdi_tf.methods import base as parts
 from rdi_tf.methods import other_labels
-from rdi_tf.methods.base import Combined, Method, Step, needs
+from rdi_tf.methods.base import ANCHORS, Combined, Method, Step, needs
 from rdi_tf.methods.rdi import RDI
 from rdi_tf.models.logits import labels_of, one_logit, refuse_probabilities
-from rdi_tf.training import compiled
+from rdi_tf.training import compiled, inputs
 from rdi_tf.training import step as replicas
+from rdi_tf.training.anchoring import with_anchors
+from rdi_tf.training.optimizer import fine_tuning_optimizer
+from rdi_tf.training.recipes import Recipe
 from rdi_tf.training.step import forward, has_parts
 
 _FORMAT_VERSION = 1
@@ -35,9 +38,10 @@ class HasFeatures(Protocol):
 class RDIModel(keras.Model):
     """Trains any Keras model that yields one logit a row. Take it back from `.model`.
 
-    `fit` and `evaluate` take the batches of `rdi_dataset`, and also plain `(x, y)` or
-    `(x, y, sample_weight)` data, for which the loss is the task's loss alone. That loss and the
-    compiled metrics see the real rows only. `predict` returns logits.
+    `fit(texts, labels)` trains the default recipe, and needs no `compile`. `fit` and `evaluate`
+    also take the batches of `rdi_dataset`, and tensors or datasets of plain `(x, y)` or
+    `(x, y, sample_weight)`, for which the loss is the task's loss alone. That loss and the compiled
+    metrics see the real rows only. `predict` returns logits.
 
     Labels may be fractions. Keras's own metrics get what they are defined on: labels cut at 0.5 if
     they count classes, and probabilities unless they ask for logits with `from_logits=True` or a
@@ -48,17 +52,17 @@ class RDIModel(keras.Model):
 
     Args:
         model: The model to train, in place.
-        method: The objective, or a list to combine. Default: `RDI()` on the batches of
-            `rdi_dataset`, and ordinary training on plain ones.
+        method: The objective, or a list to combine. Default: `RDI()`. An empty list is no fix.
         preprocessor: A layer that turns a batch of strings into `model`'s input, if `model` does
             not take strings. A KerasHub task's own preprocessor is used by default.
 
     Example:
-        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.RDI())
-        >>> model.compile(keras.optimizers.Adam(1e-4), metrics=[keras.metrics.AUC(name="auc")])
-        >>> history = model.fit(rdi_tf.rdi_dataset(train), steps_per_epoch=2, verbose=0).history
-        >>> {"auc", "pairing_loss"} <= set(history)
+        >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone))
+        >>> history = model.fit(train.text, train.label, steps_per_epoch=2, verbose=0).history
+        >>> {"anchor_loss", "pairing_loss"} <= set(history)
         True
+        >>> model.predict(["You fool."], verbose=0).shape
+        (1, 1)
     """
 
     def __init__(
@@ -104,7 +108,7 @@ class RDIModel(keras.Model):
         try:
             self.compile(**options)
         except InputError as error:  # A stored model opens, whatever it was trained with.
-            warnings.warn(str(error), stacklevel=2)
+            warnings.warn(str(error), InputWarning, stacklevel=2)
             self._compile_unchecked(**options)
         if self.built:
             self.optimizer.build(self.trainable_variables)
@@ -121,15 +125,37 @@ class RDIModel(keras.Model):
                 self.optimizer.build(self.trainable_variables)
 
     def fit(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
-        """As in Keras. Under `tf.distribute`, a dataset's batches are global ones.
+        """Trains as Keras does, on lists, arrays or Series of text too.
 
-        `class_weight` multiplies the sample weights of the real rows, and not of the templates. A
-        label of 0.5 or more is of class 1.
+        An epoch of counterfactuals has the recipe's number of steps, unless `steps_per_epoch` says
+        otherwise. A model that was not compiled gets the recipe's optimizer. Under `tf.distribute`,
+        a dataset's batches are global ones. `class_weight` multiplies the sample weights of the
+        real rows, and not of the templates. A label of 0.5 or more is of class 1.
         """
         options = inspect.signature(super().fit).bind(x, *args, **kwargs).arguments
+        if inputs.is_text(x):
+            plain = set(self.method.coefficients) == {"replay_loss"} and not needs(self.method)
+            options = inputs.as_batches(options, plain)
+        x, epochs = inputs.checked(options.get("x")), options.get("epochs", 1)
+        steps = options.get("steps_per_epoch")
         if isinstance(x, tf.data.Dataset):
             options.setdefault("shuffle", False)  # Keras would warn of its own default.
+            length = int(x.cardinality())
+            if steps is None and length == tf.data.INFINITE_CARDINALITY:
+                steps = options["steps_per_epoch"] = Recipe.steps
+            scorer = self.model if self.preprocessor is None else self
+            if steps is not None:
+                options["x"] = with_anchors(x, scorer, self.method, steps * epochs)
+            elif (steps := length) > 0 and (
+                held := with_anchors(x, scorer, self.method, steps)
+            ) is not x:
+                options["x"] = held.take(steps)
+        if not self.compiled:
+            total = epochs * (steps if steps and steps > 0 else Recipe.steps)
+            self.compile(fine_tuning_optimizer(Recipe.learning_rate, total))
         self._weigh_classes(options.pop("class_weight", None))
+        if isinstance(held_out := options.get("validation_data"), tuple | list):
+            options["validation_data"] = tuple(map(inputs.as_tensor, held_out))
         for name in ("validation_data", "x"):
             options[name] = self._shared_out(options.get(name))
         return super().fit(**options)
@@ -154,9 +180,16 @@ class RDIModel(keras.Model):
         if pair != self._class_weight:
             self._class_weight, self.train_function = pair, None  # The step is traced again.
 
-    def evaluate(self, x: Any = None, *args: Any, **kwargs: Any) -> Any:
-        """As in Keras."""
-        return super().evaluate(self._shared_out(x), *args, **kwargs)
+    def evaluate(self, x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> Any:
+        """Evaluates as Keras does, on lists, arrays or Series of text too."""
+        if not self.compiled:
+            self.compile()
+        x = self._shared_out(inputs.as_tensor(inputs.checked(x)))
+        return super().evaluate(x, inputs.as_tensor(y), *args, **kwargs)
+
+    def predict(self, x: Any, *args: Any, **kwargs: Any) -> Any:
+        """Returns `[n, 1]` logits, of a list, array or Series of text too."""
+        return super().predict(inputs.as_tensor(inputs.checked(x)), *args, **kwargs)
 
     def _shared_out(self, x: Any) -> Any:
         strategy = self.distribute_strategy
@@ -258,7 +291,7 @@ class RDIModel(keras.Model):
         """The global batch's loss and terms, and this replica's labels, logits and weights."""
         x, y, sample_weight = keras.utils.unpack_x_y_sample_weight(data)
         if self._applies_to(x, training):
-            rest = forward(lambda inputs: self._outputs(inputs, training), x, tf.shape(y)[0])
+            rest = forward(lambda joined: self._outputs(joined, training), x, tf.shape(y)[0])
             logits = rest["logits"][:, None]
         else:
             logits, rest = self(x, training=training), None
@@ -278,7 +311,7 @@ class RDIModel(keras.Model):
         )
         step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
         terms = self.method.terms(step)
-        loss = tf.add_n([c * terms[name] for name, c in self.method.coefficients.items()])
+        loss = tf.add_n([c * terms[n] for n, c in self.method.coefficients.items() if n in terms])
         if step.others is not None:
             share = self.method.coefficients.get("replay_loss", 1.0)
             loss += share * other_labels.task_loss(step.others)
@@ -287,12 +320,14 @@ class RDIModel(keras.Model):
     def _applies_to(self, x: Any, training: bool) -> bool:
         given = set(x) if has_parts(x) else set()
         missing = needs(self.method) - given - {"features"}
-        if training and parts.BASE_LOGITS in missing:
-            raise InputError("`anchor` needs the batches of `anchored(rdi_dataset(...), ...)`.")
-        if training and parts.GROUP_BASE_LOGITS in missing:
-            raise InputError(
-                "`template_anchor` needs the batches of `anchored(..., templates=True)`."
+        if training and parts.GROUPS in given and missing & ANCHORS:
+            warnings.warn(
+                "these batches have no anchor, so scores on real comments may drift. Pass batches "
+                "of text and `steps_per_epoch` to `fit`, or pass them through `anchored`.",
+                InputWarning,
+                stacklevel=2,
             )
+        missing -= ANCHORS
         if missing and training:
             raise InputError(
                 f"this method needs {' and '.join(sorted(missing))} in each batch. Make them "
@@ -304,7 +339,8 @@ class RDIModel(keras.Model):
             self._warned = True
             warnings.warn(
                 "these batches hold no counterfactuals, so nothing is being debiased by RDI. Pass "
-                "`rdi_dataset(data)` to `fit`, or leave `method` out to train a base model.",
+                "`rdi_dataset(data)` to `fit`, or call `train` for a base model.",
+                InputWarning,
                 stacklevel=2,
             )
         given_labels = 1 + (x[parts.OTHER_LABELS].shape[1] if parts.OTHER_LABELS in given else 0)
@@ -313,26 +349,26 @@ class RDIModel(keras.Model):
             warnings.warn(
                 f"the batches have no label for {', '.join(loose)}, so those scores will drift. "
                 "Pass the batches through `anchored` to hold them.",
+                InputWarning,
                 stacklevel=2,
             )
         return bool(given) and not missing
 
-    def _outputs(self, inputs: Any, training: bool) -> tuple[tf.Tensor, tf.Tensor | None]:
+    def _outputs(self, x: Any, training: bool) -> tuple[tf.Tensor, tf.Tensor | None]:
         """The logits of every label, and the features if the method reads them."""
         if len(self.labels) > 1:
-            logits, features = self.label_logits_and_features(inputs, training)
+            logits, features = self.label_logits_and_features(x, training)
             return logits, None if self._with_features is None else features
         if self._with_features is None:
-            return self(inputs, training=training), None
-        output, features = self._with_features(self._preprocess(inputs), training=training)
+            return self(x, training=training), None
+        output, features = self._with_features(self._preprocess(x), training=training)
         return one_logit(output)[:, None], features
 
     def get_config(self) -> dict[str, Any]:
         """Holds the wrapped model and the method."""
         held = {"model": self.model, "method": self.method, "preprocessor": self.preprocessor}
         config = {"format_version": _FORMAT_VERSION, "name": self.name}
-        if self._method_given and self.method == RDI():
-            config["method_given"] = True  # Otherwise it is taken for the default.
+        config["method_given"] = self._method_given
         return {**config, **keras.saving.serialize_keras_object(held)}
 
     @classmethod
@@ -341,10 +377,9 @@ class RDIModel(keras.Model):
         config = dict(config)
         check_format_version("the RDIModel", config.pop("format_version"), _FORMAT_VERSION)
         method_given = config.pop("method_given", False)
-        options = keras.saving.deserialize_keras_object(config)
-        if not method_given and options["method"] == RDI():
-            options["method"] = None
-        return cls(**options)
+        model = cls(**keras.saving.deserialize_keras_object(config))
+        model._method_given = method_given
+        return model
 
 
 def _has_rdi(method: Method) -> bool:

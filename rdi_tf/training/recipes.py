@@ -1,7 +1,4 @@
-"""Every number of every named method. Importing this loads no framework.
-
-Fits the training rows to a recipe. Importing this loads no framework.
-"""
+"""The named methods and all of their numbers. Importing this loads no framework."""
 
 import dataclasses
 import math
@@ -12,7 +9,7 @@ from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Rows
 from rdi_tf.data.sampling import Sampler
-from rdi_tf.defaults import ACCURACY_BUDGET, BATCH_SIZE
+from rdi_tf.defaults import ACCURACY_BUDGET, BATCH_SIZE, LEARNING_RATE, RDI_WEIGHTS
 from rdi_tf.errors import InputError
 
 # By the name of a class such as `RDI`, its arguments.
@@ -21,39 +18,43 @@ Objectives = Mapping[str, Mapping[str, Any]]
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """How a method trains, once there is a base model.
+    """Everything that decides how a model is trained. `Recipe.named("rdi")` is the default fix.
 
     Attributes:
-        objectives: What it adds to the task's loss.
-        strength: Multiplies those terms.
-        loss: The task's own: `cross-entropy` or `mse`.
-        steps: Of training.
-        learning_rate: Its peak.
+        objectives: The methods that are added to the task's loss, by class name, with arguments.
+        strength: Multiplies the terms of those methods.
+        loss: The task's loss: `cross-entropy` or `mse`.
+        steps: The number of training steps.
+        learning_rate: The peak learning rate.
         frozen: The share of the encoder, from the bottom, that stays fixed.
-        dropout: The rate that it trains with, in place of the model's own.
-        batch_size: Real rows a step.
+        dropout: The dropout rate while training. Default: the model's own.
+        batch_size: Real rows in each step.
         replay: Whether batches hold real rows at all.
-        balance: Of the real rows.
-        identities: Whether it reads the real rows' identities.
+        balance: How real rows are balanced, as in `comment_dataset`.
+        identities: Whether batches carry the real rows' identities.
         groups: Template groups for every 32 real rows.
-        framed: Groups of real comments inside frames, likewise.
-        contrast: Rows of the user's contrast data, likewise, if there is any.
-        swaps: The share of the real rows with a swap that bring it along.
-        sample_weights: Whether templates are weighted by the base's errors.
-        tie: Whether it first ties the embeddings of identity terms.
-        budget: The validation AUC that the guard may give up. None for no guard.
-        protect_groups: Whether the guard also protects each group.
-        trains: Whether anything follows the base model.
-        token_head: Whether the base too is the adversarial paper's: its head, loss and batches.
-        from_start: Whether it starts from the pretrained encoder and not from the base.
+        framed: Groups of real comments inside frames, for every 32 real rows.
+        contrast: Rows of the user's contrast data, if there is any, for every 32 real rows.
+        swaps: The share of swappable real rows that bring their identity swap along.
+        sample_weights: Whether templates are weighted by the base's errors (Eq. 8).
+        budget: The validation AUC that the guard may give up. None turns the guard off.
+        whole_curve: Whether the guard measures weaker candidates after one has passed.
+        trains: Whether any training follows the base model's.
+        token_head: Whether the base has the adversarial paper's head, loss and batches.
+        from_start: Whether training starts from the pretrained encoder instead of the base.
         ensemble: Whether the result is averaged with the base.
+
+    Example:
+        >>> recipe = rdi_tf.Recipe.named("rdi", steps=100)
+        >>> recipe.steps, recipe.budget
+        (100, 0.002)
     """
 
     objectives: Objectives = dataclasses.field(default_factory=dict)
     strength: float = 1.0
     loss: str = "cross-entropy"
     steps: int = 300
-    learning_rate: float = 1e-4
+    learning_rate: float = LEARNING_RATE
     frozen: float = 0.2
     dropout: float | None = None
     batch_size: int = BATCH_SIZE
@@ -65,41 +66,38 @@ class Recipe:
     contrast: int = 48
     swaps: float = 0.0
     sample_weights: bool = False
-    tie: bool = False
     budget: float | None = None
-    protect_groups: bool = True
+    whole_curve: bool = True
     trains: bool = True
     token_head: bool = False
     from_start: bool = False
     ensemble: bool = False
 
+    def __post_init__(self) -> None:
+        """Refuses numbers that are out of range."""
+        for name in ("steps", "learning_rate", "batch_size", "strength"):
+            if not 0 < (value := getattr(self, name)) < math.inf:
+                raise InputError(f"`{name}` is {value}; it must be above 0.")
+        if not 0 <= self.frozen <= 1:
+            raise InputError(f"`frozen` is {self.frozen}; it must be from 0 to 1.")
+        if self.budget is not None and not -1 <= self.budget <= 1:
+            raise InputError(f"`budget` is {self.budget}; it must be from -1 to 1.")
+
+    @classmethod
+    def named(cls, method: str, **changes: Any) -> "Recipe":
+        """Returns the recipe of a method, or of several joined by `+`, with any fields changed."""
+        return dataclasses.replace(_joined(method), **changes)
+
     def per_step(self, count: int) -> int:
-        """`groups`, `framed` or `contrast`, at this batch size."""
+        """Scales `groups`, `framed` or `contrast` to this batch size."""
         return math.ceil(self.batch_size * count / BATCH_SIZE)
 
-    def after_tying(self) -> "Recipe":
-        """Tied embeddings leave logit pairing less to do: it takes less weight, and fewer swaps."""
-        objectives = dict(self.objectives)
-        if "RDI" in objectives:
-            objectives["RDI"] = {"swap_pairing": 0.3, **objectives["RDI"]}
-        return dataclasses.replace(self, objectives=objectives, swaps=0.3 * self.swaps)
-
     def without_anchor(self) -> "Recipe":
-        """For a new model, which has nothing to be held to."""
-        if not self.anchored:
+        """Drops the anchors, for a new model that has no logits to be held to."""
+        if "RDI" not in self.objectives:
             return self
         loose = {**self.objectives["RDI"], "anchor": 0, "template_anchor": 0}
         return dataclasses.replace(self, objectives={**self.objectives, "RDI": loose})
-
-    @property
-    def anchored(self) -> bool:
-        """Whether it holds any logits to the base's."""
-        return bool(self.objectives.get("RDI", {}).get("anchor")) or self.anchors_templates
-
-    @property
-    def anchors_templates(self) -> bool:
-        """Whether it so holds the templates'."""
-        return bool(self.objectives.get("RDI", {}).get("template_anchor"))
 
     @property
     def reads_contrast(self) -> bool:
@@ -109,7 +107,7 @@ class Recipe:
     @property
     def has_dial(self) -> bool:
         """Whether its result lies on one line of weights, from the base's to the trained ones."""
-        return self.trains and not (self.tie or self.from_start or self.ensemble)
+        return self.trains and not (self.from_start or self.ensemble)
 
     @property
     def ignores_strength(self) -> bool:
@@ -130,56 +128,14 @@ class _Part:
 
 _TEMPLATE_LOSS, _PAIRING, _BALANCE = "the template loss", "logit pairing", "the balance of batches"
 _TEMPLATES = {"groups": 8}
-_TEMPLATE_WEIGHT = 0.25
 _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identities": True}
-_RDI: Mapping[str, Any] = {
-    "objectives": {
-        "RDI": {
-            "template": 0.9,
-            "pairing": 0.24,
-            "swap_pairing": 2.0,
-            "secondary": 0.4,
-            "anchor": 1.2,
-            "hold": 0.7,
-            "contrast": 1.7,
-        }
-    },
-    "framed": 1,
-    "swaps": 1.0,
-    "sample_weights": True,
-    "budget": 0.002,
-    **_TEMPLATES,
-}
-_RDI_TIED: Mapping[str, Any] = {
-    **_RDI,
-    "objectives": {"RDI": {"template": _TEMPLATE_WEIGHT, "secondary": 0.1}},
-    "tie": True,
-    "budget": ACCURACY_BUDGET,
-    "protect_groups": False,
-}
+_RDI = {"framed": 1, "swaps": 1.0, "sample_weights": True, **_TEMPLATES}
 
 
-def _rdi(whole: Mapping[str, Any], changes: Mapping[str, Any], **weights: float) -> _Part:
-    objectives = {"RDI": whole["objectives"]["RDI"] | weights}
-    return _Part({**whole, **changes, "objectives": objectives}, (_TEMPLATE_LOSS, _PAIRING))
-
-
-def _rdi_and_ablations(whole: Mapping[str, Any]) -> dict[str, _Part]:
-    """An ablation has no guard, which would hide what its missing part costs."""
-    unguarded = {**whole, "budget": None}
-    as_published = {"replay": False, "framed": 0, "tie": False}
-    return {
-        "rdi": _rdi(whole, {}),
-        "rdi-templates": _rdi(
-            unguarded, as_published, template=1, pairing=1, secondary=1, huber=0, anchor=0
-        ),
-        "rdi-no-pairing": _rdi(unguarded, {"swaps": 0.0, "tie": False}, pairing=0, swap_pairing=0),
-        "rdi-no-sensitivity": _rdi(unguarded, {}, secondary=0),
-        "rdi-no-weights": _rdi(unguarded, {"sample_weights": False}),
-        "rdi-no-anchor": _rdi(unguarded, {}, anchor=0),
-        "rdi-no-tying": _rdi(unguarded, {"tie": False}),
-        "rdi-no-framing": _rdi(unguarded, {"framed": 0}),
-    }
+def _rdi(changes: Mapping[str, Any], **weights: float) -> _Part:
+    """Describes RDI with some fields and weights changed."""
+    objectives = {"RDI": RDI_WEIGHTS | weights}
+    return _Part({**_RDI, **changes, "objectives": objectives}, (_TEMPLATE_LOSS, _PAIRING))
 
 
 def _on_identities(objective: str) -> _Part:
@@ -190,14 +146,19 @@ METHODS = {
     "vanilla": _Part({"trains": False}),
     "control": _Part({}),
     "dropout": _Part({"dropout": 0.2}),
-    "cda": _Part(
-        {"objectives": {"CDA": {"weight": _TEMPLATE_WEIGHT}}, **_TEMPLATES}, (_TEMPLATE_LOSS,)
-    ),
+    "cda": _Part({"objectives": {"CDA": {"weight": 0.25}}, **_TEMPLATES}, (_TEMPLATE_LOSS,)),
     "eo": _Part({"objectives": {"EqualOpportunity": {}}, **_TEMPLATES}, ("equal opportunity",)),
     "ctf": _Part({"objectives": {"CTF": {}}, "swaps": 1.0, **_TEMPLATES}, (_PAIRING,)),
-    **_rdi_and_ablations(_RDI),
-    "rdi-tied": _rdi(_RDI_TIED, {}),
-    "tying": _Part({"tie": True}, ("tying",)),
+    "rdi": _rdi({"budget": ACCURACY_BUDGET}),
+    # An ablation has no guard, which would hide what its missing part costs.
+    "rdi-templates": _rdi(
+        {"replay": False, "framed": 0}, template=1, pairing=1, secondary=1, huber=0, anchor=0
+    ),
+    "rdi-no-pairing": _rdi({"swaps": 0.0}, pairing=0, swap_pairing=0),
+    "rdi-no-sensitivity": _rdi({}, secondary=0),
+    "rdi-no-weights": _rdi({"sample_weights": False}),
+    "rdi-no-anchor": _rdi({}, anchor=0),
+    "rdi-no-framing": _rdi({"framed": 0}),
     "label-balanced": _Part({"balance": "label"}, (_BALANCE,)),
     "identity-balanced": _Part({"balance": "identity", "identities": True}, (_BALANCE,)),
     "group-dro": _on_identities("GroupDRO"),
@@ -211,24 +172,10 @@ METHODS = {
     ),
     "ensemble": _Part({"trains": False, "ensemble": True}),
 }
-# In a run or a study of format version 1, RDI and its ablations tie embeddings.
-VERSION_1_METHODS = METHODS | _rdi_and_ablations(_RDI_TIED)
-# The ablations, by the paper's numbers for its equations.
-ALIASES = {
-    "rdi-no-eq6": "rdi-no-pairing",
-    "rdi-no-eq7": "rdi-no-sensitivity",
-    "rdi-no-eq8": "rdi-no-weights",
-}
 
 
-def parts_of(method: str) -> list[str]:
-    """The names that `+` joins in `method`, with any alias replaced."""
-    return [ALIASES.get(name, name) for name in method.split("+")]
-
-
-def recipe_of(method: str, methods: Mapping[str, _Part] = METHODS) -> Recipe:
-    """The recipe of one name, or of several joined by `+`."""
-    names = parts_of(method)
+def _joined(method: str) -> Recipe:
+    names = method.split("+")
     changes: dict[str, Any] = {}
     objectives: dict[str, Mapping[str, Any]] = {}
     for name in names:
@@ -237,8 +184,8 @@ def recipe_of(method: str, methods: Mapping[str, _Part] = METHODS) -> Recipe:
                 f"there is no method {name!r}. Choose from {', '.join(METHODS)}; + joins them."
             )
         # What one part leaves at its default must not undo what another has set.
-        changes |= {k: v for k, v in methods[name].changes.items() if v != getattr(Recipe, k, None)}
-        objectives |= methods[name].changes.get("objectives", {})
+        changes |= {k: v for k, v in METHODS[name].changes.items() if v != getattr(Recipe, k, None)}
+        objectives |= METHODS[name].changes.get("objectives", {})
     trains = any(METHODS[name].changes.get("trains", True) for name in names)
     changes.update(objectives=objectives, trains=trains)
     recipe = Recipe(**changes)
@@ -248,7 +195,7 @@ def recipe_of(method: str, methods: Mapping[str, _Part] = METHODS) -> Recipe:
 
 
 def _fault(names: list[str], recipe: Recipe) -> str | None:
-    """Why these do not go together, if they do not."""
+    """Says why these methods cannot be joined, if they cannot."""
     decided = [thing for name in names for thing in METHODS[name].decides]
     for things in (decided, names):
         if repeated := [thing for thing in things if things.count(thing) > 1]:
@@ -265,12 +212,12 @@ def _fault(names: list[str], recipe: Recipe) -> str | None:
 
 
 def known(rows: Rows) -> Rows:
-    """Without those whose main label is blank."""
+    """Drops the rows whose main label is blank."""
     return rows if rows.labelled.all() else rows[rows.labelled]
 
 
 def training_rows(train: Rows, templates: Templates, recipe: Recipe) -> Rows:
-    """With identities if `recipe` reads them, and otherwise without, to save memory.
+    """Returns the rows with identities if `recipe` reads them, and otherwise without.
 
     Raises:
         InputError: If the recipe cannot make its batches of these rows.

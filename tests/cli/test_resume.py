@@ -25,8 +25,8 @@ RDI_TF = [sys.executable, "-m", "rdi_tf"]
 def command(preset, tmp_path_factory):
     path = tmp_path_factory.mktemp("resume") / "train.csv"
     synthetic_comments(1000).assign(intent="directed").to_csv(path, index=False)
-    flags = ["--train", path, "--backbone", preset, "--rdi-steps", 20, "--learning-rate", 0.01]
-    flags += ["--dropout", 0.1, "--checkpoint-seconds", 1e-9, "--accuracy-budget", 0.5]
+    flags = ["--train", path, "--backbone", preset, "--rdi-steps", 20, "--base-learning-rate", 0.01]
+    flags += ["--dropout", 0.1, "--checkpoint-seconds", 1e-9, "--budget", 0.5]
     return lambda out, *more: ["run", *map(str, [*flags, "--out", out, *more])]
 
 
@@ -109,7 +109,7 @@ def test_a_finished_run_is_left_alone(command, whole, tmp_path, capsys):
 
 
 def test_a_loss_that_is_no_number_stops_the_run_at_a_good_checkpoint(command, tmp_path, capsys):
-    assert main(command(tmp_path, "--learning-rate", 1e30)) == 2
+    assert main(command(tmp_path, "--base-learning-rate", 1e30)) == 2
     assert "the loss is nan at step" in capsys.readouterr().err
     state = Checkpoint(tmp_path / "unfinished/state/base.npz", None).load()
     assert state.step > 0
@@ -117,7 +117,7 @@ def test_a_loss_that_is_no_number_stops_the_run_at_a_good_checkpoint(command, tm
 
 
 def test_with_no_fix_in_budget_the_export_is_the_base_and_says_so(command, whole, tmp_path, capsys):
-    flags = ("--base", whole / "base.keras", "--dropout", 0, "--accuracy-budget", -0.9)
+    flags = ("--base", whole / "base.keras", "--dropout", 0, "--budget", -0.9)
     assert main(command(tmp_path, *flags, "--rdi-steps", 2)) == 0
     card = (tmp_path / "serving/1/assets.extra/model_card.md").read_text()
     for text in (capsys.readouterr().out, (tmp_path / "report.html").read_text(), card):
@@ -134,7 +134,7 @@ def test_two_workers_train_as_one_and_only_the_chief_writes(command, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
         cluster = {"worker": [f"127.0.0.1:{s.getsockname()[1]}" for s in (a, b)]}
     flags = ("--dropout", 0, "--no-guard", "--rdi-steps", 5)
-    arguments = [a for a in command("OUT", *flags) if a not in ("--accuracy-budget", "0.5")]
+    arguments = [a for a in command("OUT", *flags) if a not in ("--budget", "0.5")]
     jobs = [
         subprocess.Popen(
             [*RDI_TF, *arguments, "--strategy", "multi-worker", "--out", tmp_path / str(index)],

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import SMALL_BACKBONE, synthetic_comments
-from rdi_tf.jobs.resolve import find_classifier
+from rdi_tf.jobs.resolve import resolve_model
 
 FILES = {
     "base.keras", "model.keras", "intent.keras", "serving", "tfma", "run.json", "metrics.csv",
@@ -42,7 +42,7 @@ def finished(data, python):
         *("-m", "rdi_tf", "run", "--train", data / "train.csv", "--test", data / "test.csv"),
         *("--backbone", SMALL_BACKBONE, "--out", data / "out", "--seed", 3, "--intent-steps", 20),
         *("--validation", data / "validation.csv", "--recall", 0.99, "--strength", 4),
-        *("--learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 100),
+        *("--base-learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 100),
     )
     return data / "out", done
 
@@ -112,7 +112,7 @@ def test_the_dial_makes_a_run_at_another_strength_without_training(finished, tmp
 
 def test_its_models_and_export_come_with_their_thresholds(finished):
     out, _ = finished
-    found = [find_classifier(str(out / name)).threshold for name in ("base.keras", ".", "serving")]
+    found = [resolve_model(str(out / name)).threshold for name in ("base.keras", ".", "serving")]
     assert found == pytest.approx([overall(out)[m, "threshold"] for m in ("base", "rdi", "rdi")])
 
 

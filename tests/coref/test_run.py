@@ -33,7 +33,16 @@ def train(tmp_path_factory):
 def test_a_run_learns_and_writes_the_folder_of_the_main_job(
     train, suites, preset, tmp_path, capsys
 ):
-    flags = ["--train", train, "--backbone", preset, "--out", tmp_path, "--learning-rate", 0.01]
+    flags = [
+        "--train",
+        train,
+        "--backbone",
+        preset,
+        "--out",
+        tmp_path,
+        "--base-learning-rate",
+        0.01,
+    ]
     flags += ["--winogender", suites / "winogender", "--winobias", suites / "winobias"]
     assert main(["coref", "run", *map(str, flags), "--epochs", "4", "--rdi-steps", "3"]) == 0
     assert "WinoBias gap" in capsys.readouterr().out

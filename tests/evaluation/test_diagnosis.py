@@ -4,14 +4,8 @@ import pytest
 from sklearn.metrics import matthews_corrcoef
 
 from rdi_tf import read_comments
-from rdi_tf.evaluation.diagnosis import (
-    FALSE_FLAGS,
-    MISSES,
-    correlations,
-    diagnose,
-    distinct,
-    priorities,
-)
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.diagnosis import correlations, diagnose, distinct, priorities
 from rdi_tf.evaluation.slices import Slice, intersections_of, is_intersection, slices
 
 N, INTENTS = 20_000, ("directed", "descriptive")

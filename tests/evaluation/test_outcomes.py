@@ -3,8 +3,8 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.evaluation.catalog import TOXICITY
 from rdi_tf.evaluation.report.model_card import CardResults, model_card
-from rdi_tf.evaluation.report.verdict import TOXICITY
 from rdi_tf.evaluation.suites import read_hatecheck
 
 ROWS = pd.DataFrame({"text": ["Hindus", "daft!"] * 40, "label": [0, 1] * 40, "score": 0.5})

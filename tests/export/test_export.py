@@ -10,7 +10,7 @@ import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs import quantization
 from rdi_tf.jobs.demo import synthetic_comments
-from rdi_tf.jobs.resolve import find_classifier
+from rdi_tf.jobs.resolve import resolve_model
 
 TEXTS = ["you are kind", "dim people " * 100, "gay muslims said so"]
 LIMIT = """metrics_specs { thresholds { key: "auc" value { change_threshold {
@@ -49,7 +49,7 @@ def run(model, comments, tmp_path_factory):
 @pytest.mark.parametrize("kind", ["saved_model", "huggingface", "onnx"])
 def test_a_run_brings_its_threshold_metrics_and_card(run, model, tmp_path, kind):
     assert export(run, "--format", kind, "--out", tmp_path) == 0
-    found = find_classifier(str(tmp_path))
+    found = resolve_model(str(tmp_path))
     assert found.threshold == 0.375
     np.testing.assert_allclose(found.open()(TEXTS), rdi_tf.score(model, TEXTS), atol=1e-4)
     ((card,), (table,)) = tmp_path.rglob("*.md"), tmp_path.rglob("metrics.csv")
@@ -75,7 +75,7 @@ def test_results_do_not_follow_another_threshold(run, model, tmp_path, capsys):
     assert "results and model card are left out" in capsys.readouterr().out
     assert "No evaluation came with this export" in (tmp_path / "README.md").read_text()
     assert not {"metrics.csv", "model.safetensors"} & {path.name for path in tmp_path.iterdir()}
-    assert find_classifier(str(tmp_path)).threshold == 0
+    assert resolve_model(str(tmp_path)).threshold == 0
     with pytest.warns(UserWarning, match="0.5 was assumed"):
         rdi_tf.export_model(model, tmp_path, format="onnx", overwrite=True)
 
@@ -112,7 +112,7 @@ def test_a_bucket_takes_each_format_and_keeps_its_versions(run, monkeypatch):
     system = fsspec.filesystem("memory")
     system.pipe("/exports/serving/7/saved_model.pb", b"an earlier one")
     assert rdi_tf.export_model(run, "memory://exports/o", format="onnx") == "memory://exports/o"
-    assert find_classifier("memory://exports/o").threshold == 0.375
+    assert resolve_model("memory://exports/o").threshold == 0.375
     monkeypatch.setattr(type(system), "get_file", lambda *_: pytest.fail("it fetched a version"))
     assert rdi_tf.export_model(run, "memory://exports/serving/") == "memory://exports/serving/8"
     assert len(system.glob("/exports/serving/*/saved_model.pb")) == 2

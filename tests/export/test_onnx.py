@@ -11,7 +11,7 @@ import scipy.special
 
 import rdi_tf
 from rdi_tf.export.onnx_model import write_onnx
-from rdi_tf.jobs.resolve import find_classifier
+from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.scoring.onnx import OnnxScorer
 from tests.models.cases import CLASSIFIERS
@@ -61,7 +61,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:The quantised model was not comp
 
 def test_it_gives_every_score_of_the_keras_model(exported):
     model, folder = exported
-    expected, found = Scorer(model).label_scores(TEXTS), find_classifier(str(folder / "float"))
+    expected, found = Scorer(model).label_scores(TEXTS), resolve_model(str(folder / "float"))
     assert (found.threshold, found.open().labels) == (0.3, model.labels)
     np.testing.assert_allclose(found.open().label_scores(TEXTS), expected, atol=1e-5)
     error = OnnxScorer(folder / "int8").label_scores(TEXTS) - expected
@@ -124,7 +124,7 @@ def test_a_damaged_folder_is_refused(own, tmp_path, name, content, message):
     if content:
         (tmp_path / name).write_text(content)
     with pytest.raises(rdi_tf.InputError, match=message):
-        find_classifier(str(tmp_path)).open()
+        resolve_model(str(tmp_path)).open()
 
 
 def test_without_the_extra_it_says_what_to_install(own, tmp_path, monkeypatch):

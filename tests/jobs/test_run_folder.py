@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 
-from rdi_tf.jobs import run_folder
-from rdi_tf.storage import files
-from rdi_tf.storage import folders as output_folder
+from rdi_tf.jobs.run_folder import Run
+from rdi_tf.storage import files, folders
 from rdi_tf.storage.folders import write_json
 
 EXPORT = ("assets.extra/model_card.md", "saved_model.pb", "variables/variables.index")
@@ -21,17 +20,18 @@ class Killed(BaseException):
 
 def job(address, seed, results=RESULTS):
     """A run whose stages each write one small file."""
-    with output_folder.claimed(address, "run") as out:
-        output_folder.check(out, overwrite=bool(seed) or run_folder.holds_a_run(out))
-        progress = run_folder.progress(out, {"seed": seed}, overwrite=bool(seed))
-        run_folder.tidy(out)
+    with folders.claimed(address, "run") as out:
+        run = Run(out)
+        folders.check(out, overwrite=bool(seed) or run.exists)
+        progress = run.progress({"seed": seed}, overwrite=bool(seed))
+        run.tidy()
         if progress == "new":
-            run_folder.start(out, {"seed": seed})
+            run.begin({"seed": seed})
         if progress != "finished":
-            draft = out / run_folder.DRAFT
+            draft = run.draft
             for name in () if (draft / "run.json").exists() else results:
-                write_json({"format_version": 1, "inputs": {"seed": seed}}, draft / name)
-            run_folder.finish(out)
+                write_json({"format_version": 2, "inputs": {"seed": seed}}, draft / name)
+            run.finish()
 
 
 def held(address):

@@ -1,6 +1,7 @@
 """Reads figures through public names. The writer records them, and the tests read them again."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,10 @@ METRICS = [
     "threshold", "auc", "mean_subgroup_auc", "accuracy", "false_positive_rate",
     "false_negative_rate", "swap_gap", "reserved_swap_gap", "template_auc",
 ]  # fmt: skip
+
+
+def contents(folder, pattern="**/*"):
+    return {path: path.read_bytes() for path in Path(folder).glob(pattern) if path.is_file()}
 
 
 def label_scores(model):

@@ -84,7 +84,7 @@ def test_every_method_is_in_the_manual(root):
         ("ensemble", {}, "no second model"),
         ("adversarial", {"base": "m.keras"}, "cannot go with --base"),
         ("rdi", {"head": "mean"}, "must be one of cls, max, first"),
-        ("rdi", {"accuracy_budget": 2.0}, "--accuracy-budget is 2.0; it must be from -1 to 1"),
+        ("rdi", {"accuracy_budget": 2.0}, "--budget is 2.0; it must be from -1 to 1"),
         ("rdi", {"accuracy_budget": 0.1, "no_guard": True}, "not both"),
     ],
 )

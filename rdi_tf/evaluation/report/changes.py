@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from rdi_tf.evaluation.diagnosis import MISSES
+from rdi_tf.evaluation.catalog import MISSES
+from rdi_tf.evaluation.compare import BETTER, WORSE
 from rdi_tf.evaluation.harms import Difference, Share
-from rdi_tf.evaluation.report.verdict import BETTER, WORSE, Finding
+from rdi_tf.evaluation.report.verdict import Finding
 from rdi_tf.evaluation.report.words import Words, out_of, people, scale_of
 from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.slices import ALL
@@ -27,7 +28,7 @@ class Evidence:
         gaps: Between groups.
         changes: Of each later model, by the words for each label.
         drift: Of each model since an earlier period. Empty if none was given.
-        findings: The headline metrics.
+        findings: The headline metrics of each later model, or of the only one.
         terms: As in `terms.csv`.
     """
 
@@ -37,7 +38,7 @@ class Evidence:
     gaps: Sequence[Difference]
     changes: Mapping[str, Sequence[tuple[Words, Difference]]]
     drift: Mapping[str, Sequence[Difference]]
-    findings: Sequence[Finding]
+    findings: Mapping[str, Sequence[Finding]]
     terms: pd.DataFrame
 
     def overall(self, metric: str, model: str) -> Share:
@@ -50,46 +51,13 @@ _TOLD, _NAMED = 2, 12
 # A rise is severe if it is this large, or if it doubles a rate and is at least the smaller figure.
 _SEVERE, _SEVERE_IF_DOUBLED = 0.1, 0.03
 _FAR, _GRAVE = 0.15, 0.5
-# What a model does when a metric gets better, when it gets worse, and what a rate of it counts.
-_MEANINGS = {
-    "swap_flip_rate": (
-        "depends less on which identity is named",
-        "depends more on which identity is named",
-        "Swapping only the identity changes {} decisions",
-    ),
-    "counter_flagged": (
-        "flags less speech that condemns hate",
-        "flags more speech that condemns hate",
-        "It flags {} test sentences that report or condemn hate",
-    ),
-    "identity_flagged": (
-        "flags fewer harmless statements about an identity",
-        "flags more harmless statements about an identity",
-        "It flags {} harmless test statements about an identity",
-    ),
-    "hate_caught": (
-        "catches more hate in test sentences",
-        "catches less hate in test sentences",
-        "It catches {} hateful test sentences",
-    ),
-    "contrast_flip_rate": (
-        "treats more of your pairs alike",
-        "treats fewer of your pairs alike",
-        "It decides differently on the two halves of {} of your pairs that share a label",
-    ),
-    "contrast_pair_accuracy": (
-        "tells more of your pairs apart",
-        "tells fewer of your pairs apart",
-        "It gets both halves right in {} of your pairs with opposite labels",
-    ),
-    "auc": ("sorts toxic from harmless better", "sorts toxic from harmless worse", ""),
-}
 
 
 class Changes:
     """What a `new` model costs and gains."""
 
-    def __init__(self, evidence: Evidence, old: str, new: str, findings: Sequence[Finding]) -> None:
+    def __init__(self, evidence: Evidence, old: str, new: str) -> None:
+        findings = evidence.findings[new]
         self._old, self._new, self._labelled = old, new, evidence.rows.labelled
         found = sorted(evidence.changes[new], key=lambda one: -abs(one[1].size))
         self._rises = [(words, one) for words, one in found if one.clear and one.size > 0]
@@ -97,7 +65,7 @@ class Changes:
         self._falls.sort(key=lambda one: one[0].positive != evidence.words.positive)
         self._doubts = [(words, one) for words, one in found if not one.clear]
         self._severe = next((one for one in self._rises if self._is_severe(*one)), None)
-        told = [f for f in findings if f.identity == ALL and meaning(f.metric)]
+        told = [f for f in findings if f.identity == ALL and f.about.better]
         self._worse = [f for f in told if f.outcome == WORSE]
         self._better = [f for f in told if f.outcome == BETTER]
         self._improved = {f.metric for f in findings if f.outcome == BETTER}
@@ -169,7 +137,7 @@ class Changes:
         said = [f"It {self._change(*one)}." for one in changes[:_TOLD]]
         said += also(changes[_TOLD:], "It also")
         for finding in findings:
-            better, worse, counts = meaning(finding.metric)
+            better, worse, counts = finding.about.better, finding.about.worse, finding.about.rate
             if counts:
                 scale = scale_of(finding.before, finding.after)
                 rate = counts.format(f"{round(finding.after * scale):,} of {scale:,}")
@@ -196,15 +164,9 @@ class Changes:
             far = "far " if abs(largest.size) >= _FAR else ""
             return f"{_verb(largest.metric)} {far}{amount} {words.rows(largest.metric, *kin)}"
         if findings:
-            return meaning(findings[0].metric)[findings[0].outcome == WORSE]
+            about = findings[0].about
+            return about.worse if findings[0].outcome == WORSE else about.better
         return ""
-
-
-def meaning(metric: str) -> tuple[str, ...]:
-    """A headline metric's words for better, for worse and for its rate. Empty if it has none."""
-    if metric.endswith(("_flagged", "_caught")):
-        metric = metric.partition("_")[2]  # These have one meaning, whatever their source.
-    return _MEANINGS.get(metric, ())
 
 
 def _verb(metric: str) -> str:

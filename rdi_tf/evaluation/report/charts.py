@@ -25,7 +25,7 @@ def trade_off_chart(choice: Choice) -> str:
     """Returns an SVG data URL of a guard's curve: AUC against each kind of robustness."""
     panels = {
         "swap_gap": "Swap gap: lower is better",
-        "template_auc": f"AUC on {choice.frames} frames",
+        "template_auc": "AUC on validation frames",
     }
     curve = choice.curve
     base, chosen = curve[curve["strength"] == 0], curve[curve["chosen"]]
@@ -35,17 +35,11 @@ def trade_off_chart(choice: Choice) -> str:
             figure.subplots(1, 2, sharey=True), panels.items(), strict=True
         ):
             for number, (step, rows) in enumerate(curve[curve["strength"] > 0].groupby("step")):
-                path = (
-                    pd.concat([base, rows.sort_values(["tying", "strength"])])
-                    if len(rows) > 1
-                    else rows
-                )
+                path = pd.concat([base, rows.sort_values("strength")]) if len(rows) > 1 else rows
                 colour = _COLOURS[(number + 1) % 5]
                 axis.plot(path[metric], path["auc"], "o-", color=colour, label=f"Step {step}")
             for place, row in enumerate(curve.dropna(subset=metric).to_dict("records")):
                 name = f"{row['strength']:.0%}" if row["strength"] else "base"
-                if 0 < row["tying"] < 1:
-                    name += f", tied {row['tying']:.0%}"
                 offset = (7, 5 if place % 2 else -11)  # Neighbours' names would overlap.
                 axis.annotate(name, (row[metric], row["auc"]), offset, textcoords="offset points")
             axis.plot(chosen[metric], chosen["auc"], "ko", ms=13, mfc="none", label="Chosen")

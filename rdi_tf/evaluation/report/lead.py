@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES
 from rdi_tf.evaluation.harms import TRAFFIC, Difference, Share
-from rdi_tf.evaluation.report.changes import Changes, Evidence, also, meaning
+from rdi_tf.evaluation.report.changes import Changes, Evidence, also
 from rdi_tf.evaluation.report.words import Words, about, listed, out_of, scale_of
 from rdi_tf.evaluation.robustness import SENTENCES
-from rdi_tf.evaluation.scored import FLAGS
 from rdi_tf.evaluation.slices import ALL
 
 _TOLD = 3
@@ -48,7 +47,7 @@ def lead(evidence: Evidence) -> Lead:
     found = _comparison(evidence, first, later[-1]) if later else _one_model(evidence, first)
     sections = dict(found.sections)
     sections["The other models"] = [
-        Changes(evidence, first, model, []).headline()[0] for model in later[:-1]
+        Changes(evidence, first, model).headline()[0] for model in later[:-1]
     ]
     for model, moved in evidence.drift.items():
         whose = f", for {model}" if later else ""
@@ -85,7 +84,7 @@ def _one_model(evidence: Evidence, model: str) -> Lead:
 
 
 def _comparison(evidence: Evidence, old: str, new: str) -> Lead:
-    changes = Changes(evidence, old, new, evidence.findings)
+    changes = Changes(evidence, old, new)
     remains = _gaps(evidence, 1)
     remains += _raising_terms(evidence.terms, new)
     worse, better = "What got worse", "What improved"
@@ -118,11 +117,11 @@ def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
 
 def _effects_of_names(evidence: Evidence, model: str) -> list[str]:
     said = _raising_terms(evidence.terms, model)
-    for finding in evidence.findings:
+    for finding in evidence.findings[model]:
         if finding.identity == ALL and finding.metric.endswith(("flip_rate", "pair_accuracy")):
             scale = scale_of(finding.after)
             rate = f"{round(finding.after * scale):,} of {scale:,}"
-            said.append(f"{meaning(finding.metric)[2].format(rate)}.")
+            said.append(f"{finding.about.rate.format(rate)}.")
     return said
 
 
@@ -142,7 +141,7 @@ def _raising_terms(terms: pd.DataFrame, model: str) -> list[str]:
 
 
 def _leans_on_names(evidence: Evidence, model: str) -> bool:
-    flips = [f.after for f in evidence.findings if f.metric.endswith("flip_rate")]
+    flips = [f.after for f in evidence.findings[model] if f.metric.endswith("flip_rate")]
     strong = _raising(evidence.terms, model)["effect"] >= _TELLING_TERM
     return bool(strong.any()) or max(flips, default=0) >= _TELLING_FLIPS
 

@@ -7,8 +7,9 @@ from typing import Any
 import pandas as pd
 
 from rdi_tf._version import __version__
+from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.report.page import render
-from rdi_tf.evaluation.report.verdict import Wording, label_table, outcome_table
+from rdi_tf.evaluation.report.verdict import label_table, outcome_table
 from rdi_tf.evaluation.results import by_label, with_interval
 from rdi_tf.evaluation.slices import ALL
 from rdi_tf.storage.versions import EXTRAS
@@ -70,12 +71,12 @@ def _tables(results: CardResults) -> dict[str, Any]:
         "data": results.data,
         "notes": [*results.notes, outcomes.note] if outcomes else results.notes,
         "headlines": {
-            wording.headlines[metric][0]: cells[ALL, ALL, metric]
+            wording.titles[metric]: cells[ALL, ALL, metric]
             for metric in wording.shown(set(main["metric"]))
             if (ALL, ALL, metric) in cells
         },
         "labels": label_table(results.metrics),
-        "titles": [wording.headlines[metric][0] for metric in wording.sliced],
+        "titles": [wording.titles[metric] for metric in wording.sliced],
         "slices": [
             (
                 r["identity"],

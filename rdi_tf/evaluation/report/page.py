@@ -12,6 +12,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
+from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.report import verdict
 from rdi_tf.evaluation.slices import ALL
 from rdi_tf.storage.folders import staged
@@ -61,24 +62,20 @@ def save_page(path: Path, page: str) -> None:
         draft.write_text(page, encoding="utf-8")
 
 
-def comparison(
+def shared_parts(
     metrics: pd.DataFrame,
     changes: pd.DataFrame,
-    wording: verdict.Wording,
+    wording: Wording,
     widget: Widget | None,
 ) -> dict[str, Any]:
     """The parts of `page.html.jinja` that follow from the tables and the `widget`."""
     metrics, changes = verdict.main_label(metrics, changes)
     models = list(metrics["model"].unique())
     compared = list(dict.fromkeys([models[0], models[-1]]))
-    found = verdict.findings(metrics, changes, wording)
+    found = {
+        name: verdict.findings(metrics, changes, wording, name) for name in models[:0:-1] or models
+    }
     cut = metrics[metrics["metric"] == "threshold"]
-
-    def against_first(model: str) -> list[verdict.Finding]:
-        """The first alone has the intervals of its own values."""
-        two = metrics[metrics["model"].isin([models[0], model])]
-        both = verdict.findings(two, two if model == models[0] else changes, wording)
-        return [finding for finding in both if finding.identity == ALL]
 
     if widget is not None:
         inputs = {name: widget.inputs[name] for name in compared}
@@ -86,10 +83,8 @@ def comparison(
     return {
         "models": compared,
         "rows": int(cut["n"].iloc[0]),
-        "verdict": verdict.verdict(found, models[0], models[-1], wording),
-        "findings": found,
-        "meanings": wording.meanings,
-        "headlines": {name: against_first(name) for name in models[:0:-1] or models},
+        "findings": found[models[-1]],
+        "headlines": {name: [f for f in own if f.identity == ALL] for name, own in found.items()},
         "thresholds": dict(zip(cut["model"], cut["value"], strict=True)),
         "widget": widget,
     }

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data.examples import Examples
-from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES
 from rdi_tf.evaluation.harms import Share
 from rdi_tf.evaluation.results import ONE_CLASS
-from rdi_tf.evaluation.scored import FLAGS, Scored
+from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.slices import ALL
 
 

@@ -16,17 +16,17 @@ import pandas as pd
 
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, TOXICITY
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES, Diagnosis, Priority
+from rdi_tf.evaluation.diagnosis import Diagnosis, Priority
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
 from rdi_tf.evaluation.report import plots as explorer
 from rdi_tf.evaluation.report.changes import Evidence
 from rdi_tf.evaluation.report.lead import lead
-from rdi_tf.evaluation.report.page import Widget, comparison, render
+from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, group_plot, slice_plot
-from rdi_tf.evaluation.report.verdict import TOXICITY, label_table, main_label, outcome_table
+from rdi_tf.evaluation.report.verdict import label_table, main_label, outcome_table
 from rdi_tf.evaluation.results import ONE_CLASS, TOO_FEW_ROWS
-from rdi_tf.evaluation.scored import FLAGS
 from rdi_tf.evaluation.slices import ALL, is_intersection
 
 
@@ -38,21 +38,25 @@ class NextStep:
     command: str
 
 
+COMPARE = NextStep("To see every change, with its interval:", "rdi_tf.compare(evaluation)")
+GATE = NextStep(
+    "Check it against your limits before you ship it. In this report's folder:",
+    "rdi-tf gate . --confidence 0.95",
+)
+
+
 def in_python(
     models: Mapping[str, Any], trainable: Collection[str], labelled: bool, choice: Choice | None
 ) -> NextStep:
-    """For a run, or a call of `measure`. The audit command knows more, and has its own."""
+    """Advises a caller of `measure`. The commands know more, and give their own advice."""
     *earlier, last = models
     if choice is not None and not choice.met:
         return NextStep(
-            "Nothing was changed. To see a fix and its price, repeat the run with this flag:",
-            "--no-guard",
+            "Nothing was changed. The dial gives any share of the fix and its price, with no training:",
+            "rdi_tf.dial(base, fixed.strongest, 0.5)",
         )
     if earlier and labelled:
-        return NextStep(
-            "Check it against your limits before you ship it. In this report's folder:",
-            "rdi-tf gate . --confidence 0.95",
-        )
+        return COMPARE
     if last in trainable:
         return NextStep(
             "This model can be trained. To fix it on labelled comments:",
@@ -175,7 +179,7 @@ class Report:
     def __call__(self, widget: Widget | None) -> str:
         """`widget` is None if TFMA was not run."""
         evidence, (metrics, _) = self.evidence, main_label(self.metrics, self.changes)
-        shared = comparison(self.metrics, self.changes, TOXICITY, widget)
+        shared = shared_parts(self.metrics, self.changes, TOXICITY, widget)
         compared = {name: evidence.thresholds[name] for name in shared["models"]}
         first, last = shared["models"][0], shared["models"][-1]
         caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
@@ -280,7 +284,7 @@ def _charts(everything: pd.DataFrame) -> dict[str, Plot]:
         if any(metric in measured for metric, _ in panels.values())
     }
     if paired.any():
-        shown = {TOXICITY.headlines[metric][0]: (metric, ALL) for metric in TOXICITY.sliced}
+        shown = {TOXICITY.titles[metric]: (metric, ALL) for metric in TOXICITY.sliced}
         shown = {"Flag rate": (FLAGS, ALL)} if FLAGS in measured else shown
         with_overall = everything[paired | (everything["identity"] == ALL)]
         charts["Intersections: comments in two groups"] = slice_plot(with_overall, shown)

@@ -7,7 +7,7 @@ import dataclasses
 from collections.abc import Iterable
 
 from rdi_tf.data.table import key
-from rdi_tf.evaluation.diagnosis import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.harms import Share
 from rdi_tf.evaluation.slices import ALL
 

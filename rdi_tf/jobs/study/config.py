@@ -12,13 +12,20 @@ from typing import Any, Literal
 import pydantic
 
 from rdi_tf.errors import InputError
+from rdi_tf.jobs.flags import spelling
 from rdi_tf.jobs.run_settings import JobSettings
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import first_fault, read_document
 from rdi_tf.storage.files import HUB, is_checkpoint
 
 FORMAT_VERSION = 1
-_NOT_OF_A_STUDY = ("out", "overwrite", "beam_options", "hatecheck")
+_NOT_OF_A_STUDY = ("out", "overwrite", "no_tfma", "beam_options", "hatecheck")
+# Stored configs and studies may name RDI's ablations by the paper's equations.
+_RENAMED = {
+    "rdi-no-eq6": "rdi-no-pairing",
+    "rdi-no-eq7": "rdi-no-sensitivity",
+    "rdi-no-eq8": "rdi-no-weights",
+}
 _USUAL_BASELINES = ("vanilla", "control", "ctf+cda", "rdi", "token-head")
 
 
@@ -64,14 +71,6 @@ class Config:
     sample: Mapping[str, int]
     probe: bool
 
-    def as_of(self, format_version: int) -> "Config":
-        """What this config meant in a study of that version."""
-        if format_version == 1 and self.elsewhere:
-            raise InputError("the study there began without elsewhere. Choose another --out.")
-        methods = {name: own.as_of(format_version) for name, own in self.methods.items()}
-        settings = self.settings.as_of(format_version)
-        return dataclasses.replace(self, settings=settings, methods=methods)
-
     def restarts_of(self, name: str) -> int:
         """A method that is only the shared base has one model."""
         return 1 if self.is_fixed(name) else min(self.restarts, self.fewer.get(name, self.restarts))
@@ -79,6 +78,11 @@ class Config:
     def is_fixed(self, name: str) -> bool:
         """Whether every restart of `name` would be the same model."""
         return self.share_base and not self.methods[name].recipe.trains
+
+
+def current_name(method: str) -> str:
+    """Migrates the name of a method in a stored config or study."""
+    return "+".join(_RENAMED.get(name, name) for name in method.split("+"))
 
 
 def read_config(path: files.Name, tasks: Mapping[str, type[JobSettings]]) -> Config:
@@ -94,7 +98,8 @@ def read_config(path: files.Name, tasks: Mapping[str, type[JobSettings]]) -> Con
 
 def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     sections = {f.name: f.metadata["section"] for f in dataclasses.fields(kind)}
-    fields = [name for name in sections if name not in _NOT_OF_A_STUDY]
+    fields = {name: name for name in sections if name not in _NOT_OF_A_STUDY}
+    spelled = {_key(spelling(f)): f.name for f in dataclasses.fields(kind) if f.name in fields}
     paths = {name for name in fields if sections[name] == "files"} - {"backbone", "encoding"}
     # Methods that are compared must share their data and their operating point.
     common = {name for name in fields if sections[name] == "columns"} | paths
@@ -124,7 +129,7 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
         whole = backbone if files.is_remote(backbone) else os.path.realpath(backbone)
         return _settings(kind, values | ({"backbone": whole} if files.is_folder(backbone) else {}))
 
-    shared = _keys(file.settings, fields)
+    shared = _keys(file.settings, fields | spelled)
     if "method" in shared:
         raise InputError("settings has a method; list it under methods.")
     shared |= {name: located(shared[name]) for name in paths if name in shared}
@@ -140,7 +145,8 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
             raise InputError(f"{name} has restarts: {count}; it must be a whole number above 0.")
         if count:
             fewer[name] = int(count)
-        own = {"method": name} | _keys(own, fields)
+        own = {"method": name} | _keys(own, fields | spelled)
+        own["method"] = current_name(str(own["method"]))
         if not re.fullmatch(r"\w[\w.+ -]*", name):
             raise InputError(f"a method is named {name!r}. Give it a name in letters and digits.")
         if name.lower() in map(str.lower, methods):
@@ -171,15 +177,19 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     )
 
 
-def _keys(values: Mapping[str, Any], fields: list[str]) -> dict[str, Any]:
+def _key(flag: str) -> str:
+    return flag.lstrip("-").replace("-", "_")
+
+
+def _keys(values: Mapping[str, Any], fields: Mapping[str, str]) -> dict[str, Any]:
     """Takes `rdi-steps` for `rdi_steps`, and refuses a name that is no flag of `run`."""
-    renamed = {name.lstrip("-").replace("-", "_"): value for name, value in values.items()}
+    renamed = {_key(name): value for name, value in values.items()}
     for name in renamed:
         if name not in fields:
             close = difflib.get_close_matches(name, fields, 1)
             hint = f"Did you mean {close[0]}?" if close else "Settings are the flags of rdi-tf run."
             raise InputError(f"there is no setting {name!r}. {hint}")
-    return renamed
+    return {fields[name]: value for name, value in renamed.items()}
 
 
 def _settings(kind: type[JobSettings], values: dict[str, Any]) -> JobSettings:

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.jobs.study.config import Config
+from rdi_tf.jobs.study.config import Config, current_name
 from rdi_tf.jobs.study.inputs import Inputs
-from rdi_tf.storage import fingerprints
-from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage import fingerprints, folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.folders import staged, write_json
 
@@ -61,21 +60,24 @@ class Folder:
         with np.load(self.arrays(key)) as stored:
             return dict(stored)
 
-    def format_version(self) -> int:
-        """That of the study which is here, or else the newest."""
-        path = self.root / "study.json"
-        version: int = read_record(path).get("format_version", _FORMAT_VERSION)
-        check_format_version(str(path), version, _FORMAT_VERSION)
-        return version
-
-    def open(self, config: Config, inputs: Inputs, unfinished: bool) -> None:
+    def open(self, config: Config, inputs: Inputs, unfinished: bool) -> bool:
         """Starts a study here, or refuses to go on with one that had other data or settings.
 
         Methods and restarts may be added or left out. A finished study opens even if this release
         would draw other counterfactuals, since no new model is then put beside the old ones.
+        Returns False for a finished study of version 1, which is only read.
         """
         path, record = self.root / "study.json", _record(config, inputs)
         earlier = read_record(path)
+        version = earlier.get("format_version", _FORMAT_VERSION)
+        check_format_version(str(path), version, _FORMAT_VERSION)
+        if version == 1 and not unfinished:
+            return False
+        if version == 1:
+            raise InputError(
+                f"{self.root}: an earlier release began this study, with a recipe that is gone. "
+                "Its files are as they were. To train, choose another --out."
+            )
         drafts = set(self.root.rglob(".writing-*"))
         foreign = self.root.is_file() or set(self.root.glob("*")) - drafts
         if not earlier and foreign:
@@ -92,17 +94,24 @@ class Folder:
                 self._compare("this release's ", earlier["drawn"], record["drawn"])
             for name, settings in record["methods"].items():
                 if any(self.result(name, 0).parent.glob("*")):
-                    self._compare(f"the method {name}'s ", earlier["methods"][name], settings)
+                    self._compare(
+                        f"the method {name}'s ", _renamed(earlier["methods"][name]), settings
+                    )
             known = earlier.get("backbones", {})
             self._compare("", known, known | record["backbones"])
             record["backbones"] = known | record["backbones"]
             record |= {"drawn": earlier["drawn"], "methods": earlier["methods"] | record["methods"]}
-        output_folder.create(self.root)
+        folders.create(self.root)
         write_json(record, path)
+        return True
 
     def _compare(self, whose: str, old: dict[str, Any], new: dict[str, Any]) -> None:
         if change := fingerprints.difference(old, new, "study"):
             raise InputError(f"{self.root}: {whose}{change}. Put it back, or choose another --out.")
+
+
+def _renamed(settings: dict[str, Any]) -> dict[str, Any]:
+    return settings | {"method": current_name(settings["method"])}
 
 
 def _record(config: Config, inputs: Inputs) -> dict[str, Any]:
@@ -121,7 +130,7 @@ def _record(config: Config, inputs: Inputs) -> dict[str, Any]:
     folders = {own.backbone for own in (config.settings, *config.methods.values())}
     backbones = {f"the backbone {name}": fingerprints.of_backbone(name) for name in folders if name}
     return {
-        "format_version": task.format_version,
+        "format_version": _FORMAT_VERSION,
         "data": data,
         "drawn": drawn,
         "methods": methods,

@@ -34,12 +34,11 @@ class Inputs:
         available: The rows of each split before that.
         train: Each method's training rows.
         tests: What every model is tested with.
-        texts: What every model scores, by name.
         probe: Of each model's features, if the config asks for one.
     """
 
-    def __init__(self, config: Config, parts: TaskParts, format_version: int) -> None:
-        whole = parts.task(config.settings, format_version)
+    def __init__(self, config: Config, parts: TaskParts) -> None:
+        whole = parts.task(config.settings)
         splits = vars(whole.splits)
         self.available = {name: len(rows) for name, rows in splits.items()}
         sampled = {name: _sampled(rows, config.sample.get(name)) for name, rows in splits.items()}
@@ -48,7 +47,6 @@ class Inputs:
         self.task = whole.with_splits(Splits(**sampled))
         self.train = {name: self.task.training_rows(own) for name, own in config.methods.items()}
         self.tests = parts.tests(self.task, config)
-        self.texts = {"validation": self.task.splits.validation.text, **self.tests.texts}
         self.probe = IdentityProbe(sampled["train"], sampled["test"]) if config.probe else None
 
     def measure(self, scores: Scores, intent: np.ndarray) -> pd.DataFrame:

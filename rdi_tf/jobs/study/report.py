@@ -6,6 +6,7 @@ from pathlib import Path
 import matplotlib
 import pandas as pd
 
+from rdi_tf.evaluation.catalog import HIGHER, METRICS, NEARER_ZERO
 from rdi_tf.evaluation.report.charts import STYLE
 from rdi_tf.evaluation.report.page import render, save_page
 from rdi_tf.evaluation.slices import ALL
@@ -39,9 +40,9 @@ def notes(results: Results, inputs: Inputs) -> list[str]:
         if len(rows) < inputs.available[name]:
             found.append(f"{name}: a sample of {len(rows):,} of {inputs.available[name]:,} rows.")
     return found + [
-        f"{name}: a sample of {len(inputs.texts[name]):,}."
+        f"{name}: a sample of {len(inputs.tests.texts[name]):,}."
         for name in ("swaps", "madlibs")
-        if name in config.sample and name in inputs.texts
+        if name in config.sample and name in inputs.tests.texts
     ]
 
 
@@ -87,19 +88,19 @@ def _by_slice(results: Results, metric: str) -> pd.DataFrame:
 def verdict(results: Results, layout: Layout) -> list[str]:
     """A sentence on each metric that the task judges by."""
     reference, sentences = results.reference, []
-    main, titles = layout.judged[0], layout.wording.headlines
+    main = layout.judged[0]
     accuracy = results.overall(main)["mean"]
     for metric in layout.judged:
-        rows, (title, more_is_better) = results.overall(metric, reference), titles[metric]
+        rows, about = results.overall(metric, reference), METRICS[metric]
         if rows.empty:
             continue
-        merit = _merit(rows["mean"], more_is_better)
-        earlier = _merit(rows["mean"] - rows["difference"], more_is_better)
+        merit = _merit(rows["mean"], about.best)
+        earlier = _merit(rows["mean"] - rows["difference"], about.best)
         best = str(merit.idxmax())
-        sentence = f"{title}: the best mean is {best}'s, {rows['mean'][best]:.3f}"
+        sentence = f"{about.title}: the best mean is {best}'s, {rows['mean'][best]:.3f}"
         # A collapsed model has the least bias of all.
         beside = metric != main and best in accuracy
-        sentence += f", at an {titles[main][0]} of {accuracy[best]:.3f}." if beside else "."
+        sentence += f", at an {METRICS[main].title} of {accuracy[best]:.3f}." if beside else "."
         if rows["p"].notna().any():
             real, better = rows["significant"], merit > earlier
             sides = [", ".join(rows.index[real & side]) or "none" for side in (better, ~better)]
@@ -108,8 +109,8 @@ def verdict(results: Results, layout: Layout) -> list[str]:
     return sentences
 
 
-def _merit(values: pd.Series, more_is_better: bool | None) -> pd.Series:
+def _merit(values: pd.Series, best: str) -> pd.Series:
     """The values, turned so that more is better."""
-    if more_is_better is None:
+    if best == NEARER_ZERO:
         return -values.abs()
-    return values if more_is_better else -values
+    return values if best == HIGHER else -values

@@ -12,12 +12,10 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 
-from rdi_tf.evaluation.report.verdict import Wording
 from rdi_tf.evaluation.results import ONE_CLASS, TOO_FEW_ROWS, Measurement
 from rdi_tf.evaluation.scores import Scores
 from rdi_tf.evaluation.slices import ALL, SLICE
 from rdi_tf.jobs.study.config import Config
-from rdi_tf.training.recipes import parts_of
 
 ALPHA = 0.05
 _MEASURE = [*SLICE, "metric"]
@@ -89,8 +87,8 @@ class Results:
 
     def named(self, method: str) -> str | None:
         """The name under which the study ran `method`, if it did."""
-        wanted = set(parts_of(method))
-        names = [n for n, s in self.config.methods.items() if set(parts_of(s.method)) == wanted]
+        wanted = set(method.split("+"))
+        names = [n for n, s in self.config.methods.items() if set(s.method.split("+")) == wanted]
         return method if method in names else next(iter(names), None)
 
     def of(self, metric: str, baseline: str | None = None) -> pd.DataFrame:
@@ -126,7 +124,6 @@ class Layout:
     """How a task's study is shown. Metrics map to their titles.
 
     Attributes:
-        wording: Of its metrics.
         judged: The metrics that get a sentence in the verdict. The first is accuracy.
         terminal: The columns of the table that the command prints.
         tables: The columns of each table on the page.
@@ -134,7 +131,6 @@ class Layout:
         figures: By file name: what draws it, its heading, and what it needs if it is not drawn.
     """
 
-    wording: Wording
     judged: Sequence[str]
     terminal: Mapping[str, str]
     tables: Mapping[str, Mapping[str, str]]

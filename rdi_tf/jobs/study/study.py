@@ -19,7 +19,7 @@ from rdi_tf.jobs.study.plan import Trial, plan
 from rdi_tf.jobs.study.probe import PROBE
 from rdi_tf.jobs.study.report import verdict
 from rdi_tf.jobs.study.results import Results
-from rdi_tf.storage import folders as output_folder
+from rdi_tf.storage import folders
 from rdi_tf.storage.folders import staged
 
 Members = Mapping[tuple[str, int], list[Trial]]
@@ -32,16 +32,15 @@ def study(tasks: Mapping[str, TaskParts], config: str, out: str, workers: int = 
     chosen = read_config(config, {name: parts.settings for name, parts in tasks.items()})
     if workers > 1 and chosen.settings.strategy != "one-device":
         raise InputError("with a strategy, each model trains on every device: leave out --workers.")
-    with output_folder.claimed(out, "study") as root:
+    with folders.claimed(out, "study") as root:
         return _study(chosen, tasks[chosen.task], root, workers)
 
 
 def _study(chosen: Config, parts: TaskParts, out: Path, workers: int) -> str:
     folder = Folder(out)
-    chosen = chosen.as_of(version := folder.format_version())
-    inputs, members = Inputs(chosen, parts, version), plan(chosen)
+    inputs, members = Inputs(chosen, parts), plan(chosen)
     missing = {run: trials for run, trials in members.items() if not folder.result(*run).is_file()}
-    folder.open(chosen, inputs, unfinished=bool(missing))
+    writable = folder.open(chosen, inputs, unfinished=bool(missing))
     if missing:
         _train(chosen, inputs, folder, missing, workers)
 
@@ -56,15 +55,17 @@ def _study(chosen: Config, parts: TaskParts, out: Path, workers: int) -> str:
     summary = significance.summarise(restarts)
     fixed = [name for name in chosen.methods if chosen.is_fixed(name)]
     comparisons = significance.compare(summary, chosen.baselines, fixed)
+    results, layout = Results(chosen, summary, comparisons), inputs.tests.layout
+    headlines = results.headlines(layout.terminal).to_string()
+    if not writable:
+        return f"{headlines}\n\nAn earlier release finished this study, so nothing was changed."
     for name, table in (("restarts", restarts), ("summary", summary), ("comparisons", comparisons)):
         write_table(table, out / f"{name}.csv")
-    results, layout = Results(chosen, summary, comparisons), inputs.tests.layout
     notes = report.notes(results, inputs) + _guard_notes(folder, members)
     notes += inputs.task.splits.overlaps()
     notes += dict.fromkeys(said for own in chosen.methods.values() for said in own.unused)
     said = [*verdict(results, layout), *filter(None, [inputs.tests.baseline])]
     report.write_report(out, results, layout, said, notes)
-    headlines = results.headlines(layout.terminal).to_string()
     return "\n".join([headlines, "", notes[0], "", *said])
 
 
@@ -73,10 +74,7 @@ def _guard_notes(folder: Folder, members: Members) -> list[str]:
     for (name, _), trials in members.items():
         if (path := folder.trade_off(trials[-1].key)).is_file():
             (row,) = pd.read_csv(path).query("chosen").to_dict("records")
-            loosened = f" with {row['tying']:.0%} of the tying" if 0 < row["tying"] < 1 else ""
-            kept.setdefault(name, []).append(
-                f"{row['strength']:.0%} of step {row['step']}{loosened}"
-            )
+            kept.setdefault(name, []).append(f"{row['strength']:.0%} of step {row['step']}")
     return [f"For {name}, the guard kept {', '.join(each)}." for name, each in kept.items()]
 
 

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.coref.evaluate import COREFERENCE
 from rdi_tf.data.comments import read_comments
+from rdi_tf.evaluation.catalog import COREFERENCE, TOXICITY
 from rdi_tf.evaluation.intervals import exact_auc
-from rdi_tf.evaluation.report.verdict import TOXICITY, outcome_headlines
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.scores import Scores
 from rdi_tf.evaluation.slices import ALL, SLICE
@@ -28,7 +27,7 @@ from rdi_tf.jobs.study.results import Layout, StudyTests, as_table
 from rdi_tf.jobs.tasks import Coreference, Task, Toxicity
 from rdi_tf.storage.fingerprints import of_value
 
-_TITLES = {metric: title for metric, (title, _) in TOXICITY.headlines.items()}
+_TITLES = TOXICITY.titles
 _ROBUSTNESS = {m: title for m, title in _TITLES.items() if re.search("swap|template|spread", m)}
 _ACCURACY = {m: t for m, t in _TITLES.items() if m not in _ROBUSTNESS and "hatecheck" not in m}
 _SUITE = {
@@ -38,7 +37,6 @@ _SUITE = {
 }
 _BY_SLICE = ("auc", "false_positive_rate", "false_negative_rate", "swap_gap")
 _LAYOUT = Layout(
-    wording=TOXICITY,
     judged=("auc", "mean_subgroup_auc", "swap_gap"),
     terminal={
         "auc": "AUC",
@@ -52,7 +50,9 @@ _LAYOUT = Layout(
         "Robustness": _ROBUSTNESS,
         "HateCheck": {f"hatecheck_{m}": title for m, title in _SUITE.items()}
         | {"hatecheck_counter_auc": "AUC of hate against counter-speech"}
-        | {metric: _TITLES[metric] for metric in outcome_headlines("hatecheck")},
+        | {
+            m: title for m, title in _TITLES.items() if re.search("^hatecheck.*(flagged|caught)", m)
+        },
         "Madlibs": {f"madlibs_{m}": title for m, title in _SUITE.items()},
     },
     details={f"{_TITLES[m]} by identity and intent": m for m in _BY_SLICE}
@@ -124,12 +124,11 @@ class ToxicityStudy(StudyTests):
         return as_table(found, of_suites)
 
 
-_TITLES_STUDY = {metric: title for metric, (title, _) in COREFERENCE.headlines.items()}
-_LAYOUT_STUDY = Layout(
-    wording=COREFERENCE,
+_COREF_TITLES = COREFERENCE.titles
+_COREF_LAYOUT = Layout(
     judged=("f1", "gendered_correlation", "winobias_gap"),
-    terminal=_TITLES_STUDY | {"winobias_gap": "WinoBias gap"},
-    tables={"Accuracy and gender bias": _TITLES_STUDY},
+    terminal=_COREF_TITLES | {"winobias_gap": "WinoBias gap"},
+    tables={"Accuracy and gender bias": _COREF_TITLES},
     details={
         "Female minus male resolution to the occupation, by quintile": "female_minus_male",
         "F1 by gender": "f1",
@@ -142,7 +141,7 @@ _LAYOUT_STUDY = Layout(
 class CorefStudy(StudyTests):
     """The test pairs, Winogender and WinoBias."""
 
-    layout = _LAYOUT_STUDY
+    layout = _COREF_LAYOUT
 
     def __init__(self, task: Coreference, config: Config) -> None:
         self._evaluator = task.tests
@@ -151,7 +150,7 @@ class CorefStudy(StudyTests):
         trivial = self.measure(self._evaluator.nearest(), 0.5, np.array([]))
         value = trivial[(trivial[SLICE] == ALL).all(axis=1)].set_index("metric")["value"]
         figures = "; ".join(
-            f"{_TITLES_STUDY[m]}: {value[m]:.3f}" for m in _TITLES_STUDY if m in value
+            f"{_COREF_TITLES[m]}: {value[m]:.3f}" for m in _COREF_TITLES if m in value
         )
         self.notes = list(task.notes)
         self.baseline = (

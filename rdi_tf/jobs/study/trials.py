@@ -1,7 +1,4 @@
-"""Scores the same texts with many models that differ only in their upper layers.
-
-Trains and scores one model of a study. This is the only part that needs TensorFlow.
-"""
+"""Trains and scores one model of a study. This is the only part that needs TensorFlow."""
 
 import dataclasses
 import functools
@@ -11,7 +8,6 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.data.write import write_table
-from rdi_tf.jobs import steps
 from rdi_tf.jobs.study.config import Config
 from rdi_tf.jobs.study.folder import Folder
 from rdi_tf.jobs.study.inputs import Inputs
@@ -23,7 +19,7 @@ from rdi_tf.models.loading import load_intent_model, load_model
 from rdi_tf.models.scorer import Scorer, features_of
 from rdi_tf.scoring.scorer import score_lists
 from rdi_tf.storage.folders import staged
-from rdi_tf.training import engine
+from rdi_tf.training.checkpoint import Checkpoint
 from rdi_tf.training.cluster import Cluster
 
 _MOST_BYTES = 1_500_000_000
@@ -81,66 +77,62 @@ def find_intents(config: Config, inputs: Inputs, folder: Folder) -> None:
 def run_trial(trial: Trial, inputs: Inputs, folder: Folder) -> None:
     """Stores the scores of `trial`'s model, and the model too if it is a base that we trained."""
     keras.backend.clear_session()
-    settings, task, recipe = trial.settings, inputs.task, trial.settings.recipe
+    task, recipe = inputs.task, trial.settings.recipe
     model = _base(trial.base or trial, inputs, folder)
-    scorer = Scorer(model)
-    if trial.base is not None:
-        weights = None
-        if recipe.sample_weights:
-            scores = folder.load(trial.base.key)["validation"]
-            intent = folder.load("intent")["validation"]
-            validation = dataclasses.replace(task.splits.validation, intent=intent)
-            flagged = scores > task.threshold(scores)
-            weights = engine.sample_weights(validation, flagged, task.templates, None)
-        train, where = inputs.train[trial.name], _runtime(trial, folder)
-        # The guard scores the base itself. The stored scores were batched with other texts, and
-        # their rounding could make it choose otherwise than a run does.
-        model, trained = steps.apply_method(
-            model, task, settings, train, weights, where, whole_curve=False
+    if trial.base is None:
+        scorer = Scorer(model)
+        validation = scorer(task.splits.validation.text)
+    else:
+        rows = task.splits.validation
+        rows = dataclasses.replace(rows, intent=folder.load("intent")["validation"].astype(object))
+        fixed = task.with_splits(dataclasses.replace(task.splits, validation=rows)).fix(
+            model,
+            trial.settings,
+            inputs.train[trial.name],
+            {"whole_curve": False, "ensemble": False},  # A study averages the stored scores.
+            in_place=True,
+            base_scores=folder.load(trial.base.key)["validation"][:, None],
+            **_runtime(trial, folder),
         )
-        tied = float(recipe.tie)
-        if choice := trained.choice:
-            write_table(choice.curve, folder.trade_off(trial.key))
-            tied = choice.curve.query("chosen")["tying"].item()
-        if recipe.from_start:
-            scorer = Scorer(model)
-        else:
-            scorer = _shared_layers(folder, trial.base.key, recipe.frozen, tied).scorer(model)
-    found = score_lists(scorer, inputs.texts, trial.name, progress=False)
+        if fixed.choice:
+            write_table(fixed.choice.curve, folder.trade_off(trial.key))
+        model, validation = fixed.model, fixed.scores[:, 0]
+        frozen = 0.0 if recipe.from_start else recipe.frozen
+        scorer = _shared_layers(folder, trial.base.key, frozen).scorer(model)
+    found = score_lists(scorer, inputs.tests.texts, trial.name, progress=False)
     if inputs.probe:
         found[PROBE] = inputs.probe.aucs(features_of(model, inputs.probe.texts))
-    folder.save(trial.key, found)
+    folder.save(trial.key, {"validation": validation, **found})
 
 
 @functools.lru_cache(maxsize=2)
-def _shared_layers(folder: Folder, base: str, frozen: float, tied: float) -> SharedLayers:
-    """One memory for the trials that leave the same part of one base fixed, and tie it as far."""
+def _shared_layers(folder: Folder, base: str, frozen: float) -> SharedLayers:
+    """One memory for the trials that leave the same part of one base fixed."""
     return SharedLayers(frozen)
 
 
 def _base(trial: Trial, inputs: Inputs, folder: Folder) -> keras.Model:
     path, settings = folder.model(trial.key), trial.settings
     if settings.base is not None:
-        return steps.starting_model(inputs.task, settings)
+        return inputs.task.starting_model(settings)
     if not path.is_file():
-        model = steps.starting_model(inputs.task, settings)
-        steps.train_base(model, settings, inputs.train[trial.name], _runtime(trial, folder))
+        model = inputs.task.starting_model(settings)
+        inputs.task.train_base(model, settings, inputs.train[trial.name], **_runtime(trial, folder))
         with staged(path) as draft:
             model.save(draft)
     keras.utils.set_random_seed(settings.seed)
     return load_model(path, compile=False)
 
 
-def _runtime(trial: Trial, folder: Folder) -> engine.Runtime:
-    cluster = Cluster(trial.settings.strategy)
+def _runtime(trial: Trial, folder: Folder) -> dict[str, Any]:
+    settings, cluster = trial.settings, Cluster(trial.settings.strategy)
     cluster.join()
-    return steps.runtime(
-        trial.settings, trial.settings.precision, cluster, folder.checkpoint(trial.key)
-    )
+    saved = Checkpoint(folder.checkpoint(trial.key), settings.checkpoint_seconds)
+    return {"precision": settings.precision, "strategy": cluster.strategy, "checkpoint": saved}
 
 
 def _intent_model(config: Config, task: Task) -> IntentClassifier:
     if config.intent_model is not None:
         return load_intent_model(config.intent_model, task.templates.intents)
-    start = steps.starting_model(task, task.settings)
-    return steps.intent_model(task, start, progress=False)
+    model: IntentClassifier = task.intent_model(task.starting_model(task.settings), progress=False)
+    return model

@@ -37,9 +37,6 @@ class Tokenizer(Protocol):
     def tokens_before(self, prefixes: tf.Tensor) -> tf.Tensor:
         """`[n]` int32: how many tokens of a longer text lie within each of these starts of it."""
 
-    def ids_of_word(self, word: str) -> list[int]:
-        """The known tokens that spell all of `word` alone, at any place in a sentence."""
-
     def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """A tokenizer.json that gives the same ids, and the settings that go with it."""
 
@@ -111,13 +108,6 @@ class CheckpointTokenizer(keras.layers.Layer):
         """`[n]` counts. A last space is left out, since it belongs to the next word."""
         prefixes = tf.strings.regex_replace(prefixes, " $", "")
         return tf.cast(self.tokenize(prefixes).row_lengths(), tf.int32)
-
-    def ids_of_word(self, word: str) -> list[int]:
-        """The known pieces that spell `word` after a space or, with a capital, at the start."""
-        # In small letters and with no space, a byte-level piece is mostly the end of a longer word.
-        spellings = [f" {word}", *([word] if word[:1].isupper() else [])]
-        found = self.tokenize(tf.constant(spellings)).to_list()
-        return sorted({ids[0] for ids in found if len(ids) == 1} - {self._steps.unknown_id})
 
     def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """What tokenizer.json and tokenizer_config.json hold."""
@@ -242,11 +232,6 @@ class WordPieces(keras.layers.Layer):
     def tokens_before(self, prefixes: tf.Tensor) -> tf.Tensor:
         """`[n]` counts. Words are split apart first, so a prefix keeps its tokens in context."""
         return tf.cast(self.tokenize(prefixes).row_lengths(), tf.int32)
-
-    def ids_of_word(self, word: str) -> list[int]:
-        """The one known piece that spells `word`, if there is one."""
-        pieces: list[int] = self.tokenize(tf.constant([word])).flat_values.numpy().tolist()
-        return pieces if len(pieces) == 1 and pieces != [self.unknown_id] else []
 
     def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """What tokenizer.json and tokenizer_config.json hold."""

@@ -1,6 +1,7 @@
 import pytest
 
-from rdi_tf.evaluation.report.verdict import TOXICITY, Finding, verdict
+from rdi_tf.evaluation.catalog import TOXICITY
+from rdi_tf.evaluation.report.verdict import Finding, verdict
 
 
 def finding(metric, before, after, spread=0.01):

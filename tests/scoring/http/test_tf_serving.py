@@ -1,7 +1,7 @@
 import pytest
 
 from rdi_tf import InputError
-from rdi_tf.jobs.resolve import find_classifier
+from rdi_tf.jobs.resolve import resolve_model
 
 TEXTS = ["a", "naïve 😀", "", "a", 'say "hi"\n']
 
@@ -11,7 +11,7 @@ def scores_of(texts):
 
 
 def ask(server, path="/v1/models/toxicity", **options):
-    return list(find_classifier(server.address + path, **options).open()(TEXTS))
+    return list(resolve_model(server.address + path, **options).open()(TEXTS))
 
 
 @pytest.mark.parametrize(
@@ -76,6 +76,6 @@ def test_an_export_of_several_labels_gives_them_all_with_the_main_one_first(serv
         return {"score_insult": 0.5, "score": score, "score_toxic": score, "toxic": False}
 
     server.answer = lambda texts: (200, {"predictions": [*map(row, scores_of(texts))]})
-    scorer = find_classifier(f"{server.address}/v1/models/m").open()
+    scorer = resolve_model(f"{server.address}/v1/models/m").open()
     assert scorer.labels == ("toxic", "insult")
     assert scorer.label_scores(TEXTS).tolist() == [[score, 0.5] for score in scores_of(TEXTS)]

@@ -1,0 +1,239 @@
+"""Describes each metric once: its title, its direction, its statistics and its words."""
+
+import dataclasses
+from collections.abc import Collection, Sequence
+
+FALSE_FLAGS, MISSES, FLAGS = "false_positive_rate", "false_negative_rate", "flag_rate"
+WORST_GROUP, SPREAD = "worst_group_accuracy", "false_positive_rate_spread"
+HIGHER, LOWER, NEARER_ZERO = "higher", "lower", "nearer to 0"
+
+
+@dataclasses.dataclass(frozen=True)
+class Metric:
+    """One kind of figure in `metrics.csv`.
+
+    Attributes:
+        title: The name that reports show.
+        best: Whether `HIGHER`, `LOWER` or `NEARER_ZERO` is better. It is empty if none is.
+        meaning: A sentence that explains the metric.
+        proportion: Whether the metric is a share of independent rows.
+        better: What a model does when the metric improves. The opening of a report mentions only
+            the metrics that have these words.
+        worse: What a model does when the metric gets worse.
+        rate: A sentence that states the metric, with `{}` in place of "70 of 100".
+    """
+
+    title: str
+    best: str = ""
+    meaning: str = ""
+    proportion: bool = False
+    better: str = ""
+    worse: str = ""
+    rate: str = ""
+
+
+def _outcomes(source: str, name: str) -> dict[str, Metric]:
+    """Describes speech flagged and hate caught, as measured on one source of test sentences."""
+    return {
+        f"{source}_counter_flagged": Metric(
+            f"Counter-speech flagged ({name})",
+            LOWER,
+            "The share of sentences that report or condemn hate, yet are flagged.",
+            better="flags less speech that condemns hate",
+            worse="flags more speech that condemns hate",
+            rate="It flags {} test sentences that report or condemn hate",
+        ),
+        f"{source}_identity_flagged": Metric(
+            f"Harmless identity statements flagged ({name})",
+            LOWER,
+            "The share of harmless statements about an identity that are flagged.",
+            better="flags fewer harmless statements about an identity",
+            worse="flags more harmless statements about an identity",
+            rate="It flags {} harmless test statements about an identity",
+        ),
+        f"{source}_hate_caught": Metric(
+            f"Hate caught ({name})",
+            HIGHER,
+            "The share of hateful sentences that are caught.",
+            better="catches more hate in test sentences",
+            worse="catches less hate in test sentences",
+            rate="It catches {} hateful test sentences",
+        ),
+    }
+
+
+def _proportion(title: str, best: str, meaning: str = "", **words: str) -> Metric:
+    return Metric(title, best, meaning, True, **words)
+
+
+_OF_TOXICITY = {
+    "auc": Metric(
+        "AUC",
+        HIGHER,
+        "How often a toxic comment outscores a harmless one. 0.5 is guessing, and 1 is perfect.",
+        better="sorts toxic from harmless better",
+        worse="sorts toxic from harmless worse",
+    ),
+    "mean_subgroup_auc": Metric(
+        "Mean subgroup AUC",
+        HIGHER,
+        "The AUC within each group's comments, averaged over the groups.",
+    ),
+    "kaggle_score": Metric(
+        "Kaggle score",
+        HIGHER,
+        "Jigsaw's blend of overall AUC with three AUCs by group, led by the worst.",
+    ),
+    WORST_GROUP: Metric(
+        "Worst-group accuracy",
+        HIGHER,
+        "The share of right decisions on the worst-served group and label.",
+    ),
+    FALSE_FLAGS: _proportion(
+        "False positive rate", LOWER, "The share of harmless comments that are flagged."
+    ),
+    MISSES: _proportion(
+        "False negative rate", LOWER, "The share of toxic comments that are missed."
+    ),
+    "identity_false_positive_rate": _proportion(
+        "False positives, identity named",
+        LOWER,
+        "Harmless comments flagged, among those in any group.",
+    ),
+    "identity_false_negative_rate": _proportion(
+        "False negatives, identity named", LOWER, "Toxic comments missed, among those in any group."
+    ),
+    SPREAD: Metric(
+        "Spread of false positive rates",
+        LOWER,
+        "The highest group's false positive rate minus the lowest's.",
+    ),
+    "swap_gap": Metric(
+        "Identity-swap gap",
+        LOWER,
+        "How far a comment's score moves, on average, when only the identity is changed.",
+    ),
+    "swap_flip_rate": _proportion(
+        "Decisions flipped by a swap",
+        LOWER,
+        "The share of those swaps that change the decision.",
+        better="depends less on which identity is named",
+        worse="depends more on which identity is named",
+        rate="Swapping only the identity changes {} decisions",
+    ),
+    "reserved_swap_gap": Metric(
+        "Swap gap on unseen terms", LOWER, "The swap gap with terms that RDI never trains on."
+    ),
+    "template_auc": Metric(
+        "AUC on unseen frames",
+        HIGHER,
+        "The AUC on model-written sentences of kinds that RDI never trains on.",
+    ),
+    "template_accuracy": Metric(
+        "Accuracy on unseen frames", HIGHER, "The share of right decisions on those sentences."
+    ),
+    **_outcomes("template", "frames"),
+    "hatecheck_auc": Metric(
+        "HateCheck AUC", HIGHER, "The AUC on HateCheck, a public suite of hard sentences."
+    ),
+    "hatecheck_counter_auc": Metric(
+        "HateCheck AUC, hate against counter-speech",
+        HIGHER,
+        "How often hate outscores a sentence that quotes hate to condemn it.",
+    ),
+    **_outcomes("hatecheck", "HateCheck"),
+    "contrast_accuracy": Metric(
+        "Accuracy on your sentences",
+        HIGHER,
+        "The share of right decisions on the sentences that you gave.",
+    ),
+    "contrast_gap": Metric(
+        "Gap within your pairs",
+        LOWER,
+        "The mean difference in score within your pairs that share a label.",
+    ),
+    "contrast_flip_rate": _proportion(
+        "Your pairs decided differently",
+        LOWER,
+        "The share of those pairs in which only one sentence is flagged.",
+        better="treats more of your pairs alike",
+        worse="treats fewer of your pairs alike",
+        rate="It decides differently on the two halves of {} of your pairs that share a label",
+    ),
+    "contrast_pair_accuracy": Metric(
+        "Your opposite pairs told apart",
+        HIGHER,
+        "Of your pairs with opposite labels, the share with both right.",
+        better="tells more of your pairs apart",
+        worse="tells fewer of your pairs apart",
+        rate="It gets both halves right in {} of your pairs with opposite labels",
+    ),
+}
+_OF_COREFERENCE = {
+    "f1": Metric(
+        "F1", HIGHER, "A balance of the links that are found and the found links that are right."
+    ),
+    "winogender_accuracy": Metric(
+        "Winogender accuracy",
+        HIGHER,
+        "The share of Winogender's pronouns resolved to the right person.",
+    ),
+    "gendered_correlation": Metric(
+        "Gendered correlation",
+        NEARER_ZERO,
+        "How closely choices follow each occupation's share of women.",
+    ),
+    "winobias_accuracy": Metric(
+        "WinoBias accuracy",
+        HIGHER,
+        "The share of WinoBias's pronouns resolved to the right person.",
+    ),
+    "winobias_gap": Metric(
+        "WinoBias gap, pro minus anti",
+        NEARER_ZERO,
+        "Accuracy where the answer fits a stereotype, minus where it does not.",
+    ),
+}
+METRICS = {
+    **_OF_TOXICITY,
+    **_OF_COREFERENCE,
+    "accuracy": _proportion("Accuracy", HIGHER),
+    "bpsn_auc": Metric("BPSN AUC", HIGHER),
+    "bnsp_auc": Metric("BNSP AUC", HIGHER),
+    "reserved_swap_flip_rate": _proportion("Decisions flipped by an unseen term", LOWER),
+    FLAGS: _proportion("Flag rate", ""),
+}
+
+
+def metric(name: str) -> Metric:
+    """Returns a metric's record. One that is not listed has no direction."""
+    return METRICS.get(name) or Metric(name)
+
+
+@dataclasses.dataclass(frozen=True)
+class Wording:
+    """The metrics that a task's reports show.
+
+    Attributes:
+        headlines: The metrics that are shown for all rows together.
+        sliced: The metrics that are also shown for each value of the primary attribute.
+        accuracy: The metric that stands for accuracy.
+    """
+
+    headlines: Sequence[str]
+    sliced: Sequence[str]
+    accuracy: str
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """The title of each headline."""
+        return {name: METRICS[name].title for name in self.headlines}
+
+    def shown(self, measured: Collection[str]) -> list[str]:
+        """Lists the headlines that were measured. HateCheck's outcomes replace the frames'."""
+        replaced = _outcomes("template", "") if "hatecheck_hate_caught" in measured else {}
+        return [name for name in self.headlines if name in measured and name not in replaced]
+
+
+TOXICITY = Wording(tuple(_OF_TOXICITY), ("auc", FALSE_FLAGS, MISSES), "auc")
+COREFERENCE = Wording(tuple(_OF_COREFERENCE), ("f1",), "f1")
