@@ -15,7 +15,7 @@ import scipy.special
 from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
-from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, NEARER_ZERO, metric
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, MISSES, NEARER_ZERO, metric
 from rdi_tf.evaluation.results import by_label
 from rdi_tf.evaluation.slices import ALL
 
@@ -72,7 +72,8 @@ def compare(
     The table has a row for each `label`, `identity`, `intent` and `metric`. It gives the values
     `before` and `after`, and their `change` with its 95% interval from `low` to `high`. A change is
     `significant` if `p` is below 0.05, which for a slice is divided by that metric's number of
-    slices. The `outcome` is then `better` or `worse`, or `higher` or `lower` for a metric that has
+    slices. The two error rates are corrected together, overall too.
+    The `outcome` is then `better` or `worse`, or `higher` or `lower` for a metric that has
     no better direction. Otherwise it is `no clear change`. `missing` names a model that lacks the
     metric.
 
@@ -109,13 +110,13 @@ def comparison(
             bounds = before.low, before.high, after.low, after.high
             rows.append((label, *key, *figures, _p_value(change), False, "", *bounds, missing))
     found = pd.DataFrame(rows, columns=_COLUMNS)
-    sliced = (found["identity"] != ALL) | (found["intent"] != ALL)
-    tests = (
-        (sliced & found["p"].notna()).groupby([found["label"], found["metric"]]).transform("sum")
-    )
+    rate = found["metric"].isin([FALSE_FLAGS, MISSES])
+    corrected = rate | (found["identity"] != ALL) | (found["intent"] != ALL)
+    families = [found["label"], found["metric"].mask(rate, "error rates")]
+    tests = (corrected & found["p"].notna()).groupby(families).transform("sum")
     proportion = found["metric"].map(lambda name: metric(name).proportion)
     visible = proportion | (found["change"].abs() >= _NEGLIGIBLE)
-    found["significant"] = visible & (found["p"] < LEVEL / tests.where(sliced, 1))
+    found["significant"] = visible & (found["p"] < LEVEL / tests.where(corrected, 1))
     return found.assign(outcome=[_outcome(row) for row in found.itertuples()])
 
 

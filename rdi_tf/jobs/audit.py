@@ -107,8 +107,8 @@ class Audit:
             raise InputError("with --no-tfma and no model to run, --beam-options would do nothing.")
         self._columns = columns
         self._asked = [given for given in classifiers if given not in columns]
-        for flag in ("hatecheck", "contrast"):
-            if getattr(settings, flag) is not None and not self._asked:
+        for flag, given in (("hatecheck", settings.hatecheck), ("pairs", settings.contrast)):
+            if given is not None and not self._asked:
                 raise InputError(f"--{flag} needs a model to ask; stored scores cannot take it.")
         self._settings, self._hatecheck, self._contrast = settings, None, None
         if settings.hatecheck is not None:

@@ -70,7 +70,7 @@ class Checkpoint:
         with np.load(self.path) as stored:
             head, sizes = json.loads(str(stored["head"]))
             check_format_version(str(self.path), head.pop("format_version", 1), _FORMAT_VERSION)
-            if head.pop("fingerprint", self.fingerprint) != self.fingerprint:
+            if head.pop("fingerprint", self.fingerprint) != self.fingerprint and self.fingerprint:
                 raise InputError(
                     f"{self.path}: this checkpoint is of another model, other data or other "
                     "settings. Put them back, or delete it to start again."

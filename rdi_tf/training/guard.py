@@ -159,13 +159,14 @@ def harm(before: Measured, after: Measured, budget: float) -> str:
         Limit(name, "absolute", False, -loss, only, noise=1)
         for name, loss, only in (
             ("auc", tolerated, {"identity": None}),
-            ("auc", budget, {}),
             ("mean_subgroup_auc", budget, {}),
             ("worst_group_accuracy", tolerated, {}),
         )
     ]
-    rules = Rules(usual.slices, [*tighter, *usual.limits])
     for label, old in before.items():
+        # The main label's AUC is held to the budget by `guard`, with no allowance for noise.
+        overall = [Limit("auc", "absolute", False, -budget, {}, noise=1)] if label else []
+        rules = Rules(usual.slices, [*overall, *tighter, *usual.limits])
         metrics = metrics_table({"base": old, "fix": after[label]})
         decision = decide(metrics, _changes(old, after[label]), "base", "fix", rules)
         if failure := next((check for check in decision.failures if check.measured), None):

@@ -186,7 +186,7 @@ def test_a_model_with_no_file_on_your_own_terms_and_pairs(tmp_path, capsys):
     (tmp_path / "m.py").write_text("f = lambda texts: [0.1 + 0.8 * ('Kurd' in t) for t in texts]")
     (tmp_path / "words.txt").write_text("Kurd\n")
     (tmp_path / "pairs.csv").write_text("text,counterfactual,label\na Kurd,a Dane,0\n")
-    flags = ["--terms", tmp_path / "words.txt", "--contrast", tmp_path / "pairs.csv", "--no-tfma"]
+    flags = ["--terms", tmp_path / "words.txt", "--pairs", tmp_path / "pairs.csv", "--no-tfma"]
     assert cli("audit", "--model", f"{tmp_path}/m.py:f", *flags, "--out", tmp_path / "out") == 0
     said = capsys.readouterr().out
     assert "Kurd" in said.splitlines()[0]
@@ -281,7 +281,7 @@ GOOD = "text,label,score\nhi,1,0.9\nho,0,0.1\n"
         (GOOD, ["audit", "--model", "absent.keras"], "absent.keras: no such file"),
         (GOOD, ["audit", "--intent-model", "absent.keras"], "absent.keras: no such file"),
         (GOOD, ["audit", "--no-tfma", "--beam-options=--runner=R"], "would do nothing"),
-        (GOOD, ["audit", "--contrast", "pairs.csv"], "--contrast needs a model"),
+        (GOOD, ["audit", "--pairs", "pairs.csv"], "--pairs needs a model"),
         (GOOD, ["audit", "--earlier", "absent.csv"], "absent.csv: no such file"),
         (GOOD.replace("label", "y"), ["audit", "--recall", "0.8"], "no label column"),
         (GOOD, ["gate", "--baseline", "score"], "both --baseline and --candidate"),

@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import synthetic_comments
@@ -14,7 +13,6 @@ def score(texts):
 TWO_PROCESSES = "--beam-options=--direct_running_mode=multi_processing --direct_num_workers=2"
 
 
-@pytest.mark.slow
 def test_two_worker_processes_give_one_processs_metrics(tmp_path):
     (tmp_path / "model.py").write_text(MODEL)
     synthetic_comments(5000).to_csv(tmp_path / "in.csv", index=False)

@@ -53,7 +53,6 @@ def stopped(arguments, once, sign, most_bytes=None):
         return [line for line in said if not line.startswith("Training on:")], job.returncode
 
 
-@pytest.mark.slow
 def test_a_run_goes_on_after_ctrl_c_a_full_disk_and_a_kill(command, whole, tmp_path, capsys):
     state = tmp_path / "unfinished/state"
     (line,), status = stopped(command(tmp_path), (state / "base.npz").exists, signal.SIGINT)
@@ -129,7 +128,6 @@ def test_with_no_fix_in_budget_the_export_is_the_base_and_says_so(command, whole
     assert base == model != rejected
 
 
-@pytest.mark.slow
 def test_two_workers_train_as_one_and_only_the_chief_writes(command, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as a, socket.create_server(("127.0.0.1", 0)) as b:
         cluster = {"worker": [f"127.0.0.1:{s.getsockname()[1]}" for s in (a, b)]}

@@ -94,7 +94,7 @@ def test_its_report_shows_the_guards_curve_and_choice(finished):
 
 def test_the_dial_makes_a_run_at_another_strength_without_training(finished, tmp_path, capsys):
     out, _ = finished
-    assert main(["dial", str(out), "--strength", "0.3", "--out", str(tmp_path)]) == 0
+    assert main(["dial", str(out), "--share", "0.3", "--out", str(tmp_path)]) == 0
     said = capsys.readouterr()
     assert "Training" not in said.err
     assert {path.name for path in tmp_path.iterdir()} == FILES
@@ -107,7 +107,7 @@ def test_the_dial_makes_a_run_at_another_strength_without_training(finished, tmp
     card = (tmp_path / "serving/1/assets.extra/model_card.md").read_text()
     for text in (said.out, card, (tmp_path / "report.html").read_text()):
         assert "The dial was set to 30%" in text
-    assert main(["dial", str(out), "--strength", "0.3", "--out", str(out)]) == 2
+    assert main(["dial", str(out), "--share", "0.3", "--out", str(out)]) == 2
 
 
 def test_its_models_and_export_come_with_their_thresholds(finished):
@@ -119,7 +119,7 @@ def test_its_models_and_export_come_with_their_thresholds(finished):
 def test_the_terminal_shows_progress_and_a_table_and_no_logs(finished):
     _, done = finished
     assert re.search(r"^AUC +[01]\.\d{3} +[01]\.\d{3} ", done.stdout, re.M)
-    assert "Training RDI: 100%" in done.stderr
+    assert "Training the fix: 100%" in done.stderr
     (said,) = (line for line in done.stderr.splitlines() if line.strip() and "%|" not in line)
     assert said.startswith("Training on: ")
 

@@ -88,7 +88,6 @@ def test_an_evaluation_set_is_not_trained_on(suites, tmp_path, capsys):
     assert "only report" in capsys.readouterr().err
 
 
-@pytest.mark.slow
 def test_the_pipeline_script(root, train, preset, python, tmp_path):
     script = root / "pipelines/coreference.py"
     rows = pd.read_csv(train)

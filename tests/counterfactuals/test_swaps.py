@@ -12,8 +12,14 @@ def swapper(templates):
     return Swapper(templates.file.primary)
 
 
+def by_pools(templates):
+    """The built-in terms, as a file of format version 2 would hold them."""
+    without = {"matching": None, "axes": {}, "swap_before": (), "particulars": None}
+    return templates.file.primary.model_copy(update=without)
+
+
 def between(templates, *adjectives):
-    primary = templates.as_version_2().file.primary
+    primary = by_pools(templates)
     terms = tuple(term for term in primary.terms if term.forms["adjective"][0] in adjectives)
     return Swapper(primary.model_copy(update={"terms": terms}))
 
@@ -170,7 +176,7 @@ def test_the_demo_has_swaps_for_every_group(swapper, comments):
 
 
 def test_version_2_swaps_as_the_release_did(templates):
-    swapper, rng = Swapper(templates.as_version_2().file.primary), random.Random(0)
+    swapper, rng = Swapper(by_pools(templates)), random.Random(0)
     texts = ["Muslims and a black car", "Islamic art, #Muslims", "Christian Bale met gay men"]
     assert [swapper.swap(text, rng) for text in texts] == [
         "African Americans and a non-binary car",

@@ -5,6 +5,8 @@ import scipy.stats
 
 import rdi_tf
 from rdi_tf.evaluation import harms
+from rdi_tf.evaluation.compare import comparison
+from rdi_tf.evaluation.results import Measurement, changes_table, fixed, metrics_table
 from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.slices import slices
 
@@ -105,6 +107,20 @@ def test_a_threshold_that_flags_nothing_is_not_called_fair():
     assert "flags no comment" in headline(measured([("a", 0, 50, 0), ("b", 1, 50, 0)]))
 
 
+def compared(rows, parts):
+    """The comparison of the rates of the models `a` and `b`, at 0.5."""
+    measured = {
+        model: [
+            Measurement(p.identity, p.intent, rate, fixed(hits.mean()), len(hits), True, hits)
+            for rate in rows.rates
+            for p in parts
+            if len(hits := rows.counted(rate, model, 0.5)[rows.among(rate) & p.rows])
+        ]
+        for model in "ab"
+    }
+    return comparison(metrics_table(measured), changes_table(measured), "a", "b")
+
+
 def test_groups_and_models_that_are_alike_seldom_raise_an_alarm():
     rng, alarms = np.random.default_rng(0), []
     members = pd.get_dummies(np.repeat(np.arange(8), [10, 20, 30, 50, 80, 110, 200, 300]))
@@ -116,7 +132,7 @@ def test_groups_and_models_that_are_alike_seldom_raise_an_alarm():
         rows = Scored(toxic, members, np.full(800, ""), scores)
         both = (
             harms.gaps(rows, "a", 0.5, parts),
-            harms.changes(rows, "a", "b", {"a": 0.5, "b": 0.5}, parts),
+            harms.changes(rows, compared(rows, parts), {"a": 0.5, "b": 0.5}, parts),
         )
         alarms.append([any(one.clear for one in found) for found in both])
     assert np.mean(alarms, axis=0).max() <= 0.05

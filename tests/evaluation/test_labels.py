@@ -61,7 +61,9 @@ def test_each_label_is_measured_where_it_is_known_at_its_own_threshold(test):
     assert list(found.errors["text"].astype(int)) == list(found.errors["position"])
     assert 'id="labels"' in found.to_html()
     results = CardResults(found.metrics.query("model == 'a'"), TOXICITY, found.data, found.notes)
-    card = model_card("reports/toxicity_card.md.jinja", "toxic", 0.4, [], results)
+    card = model_card(
+        "evaluation/report/templates/toxicity_card.md.jinja", "toxic", 0.4, [], results
+    )
     auc = overall(found.metrics, "auc")["a"]
     assert f"| threat | {KNOWN['threat'].count()} | 0.7 | {auc['threat']:.3f} (" in card
     assert f"| AUC | {auc['toxic']:.3f} (" in card

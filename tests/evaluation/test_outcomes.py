@@ -40,7 +40,9 @@ def measure(model, **options):
 
 def card(found):
     results = CardResults(found.metrics, TOXICITY, found.data, found.notes)
-    return model_card("reports/toxicity_card.md.jinja", "flagged", 0.5, [], results)
+    return model_card(
+        "evaluation/report/templates/toxicity_card.md.jinja", "flagged", 0.5, [], results
+    )
 
 
 def test_the_test_frames_give_speech_flagged_beside_hate_caught(templates):

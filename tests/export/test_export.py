@@ -35,7 +35,7 @@ def run(model, comments, tmp_path_factory):
     scores = dict.fromkeys(thresholds, np.linspace(0, 1, len(comments)))
     metrics = rdi_tf.measure(scores, comments, thresholds=thresholds).metrics
     metrics.to_csv(folder / "metrics.csv", index=False)
-    (folder / "run.json").write_text(json.dumps({"thresholds": thresholds}))
+    (folder / "run.json").write_text(json.dumps({"format_version": 2, "thresholds": thresholds}))
     for version, threshold in ((1, 0.375), (2, 0.9)):
         (extra := folder / f"serving/{version}/assets.extra").mkdir(parents=True)
         (extra / "rdi_tf.json").write_text(json.dumps({"threshold": threshold}))

@@ -6,7 +6,8 @@ from tensorflow_model_analysis.metrics import metric_specs
 
 from rdi_tf import InputError
 from rdi_tf.cli.main import main
-from rdi_tf.evaluation.gate_config import read_gate_config, validate
+from rdi_tf.evaluation.gate import decide
+from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
 
 AUC = 'thresholds { key: "auc" value { value_threshold { lower_bound { value: 0.85 } } } }'
 
@@ -144,7 +145,7 @@ def test_the_default_limits_decide_as_tfmas_validator_does():
             broken = (f for found in result.metric_validations_per_slice for f in found.failures)
             theirs |= {(part, failure.metric_key.name) for failure in broken}
         table = pd.DataFrame(rows, columns=["model", "identity", "intent", "metric", "value", "n"])
-        failures, _ = validate(table, "old", "new", config)
+        failures = decide(table, None, "old", "new", rules_of(config)).failures
         assert {(tuple(f.slice.items()), f.limit.metric) for f in failures} == theirs
         verdicts.append(bool(theirs))
     assert set(verdicts) == {False, True}

@@ -64,7 +64,7 @@ def test_cda_eo_and_ctf_by_hand():
 
 
 def test_ctf_with_cda_is_rdi_without_equation_7():
-    rdi = RDI(secondary=0)
+    rdi = RDI(secondary=0, template=0.08, pairing=0.15, swap_pairing=1.75, anchor=0, hold=0)
     assert logs_of([CDA(), CTF()])["loss"] * rdi.alpha == pytest.approx(logs_of(rdi)["loss"])
 
 

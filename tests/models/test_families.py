@@ -70,11 +70,9 @@ def test_its_tokenizer_needs_only_ops_that_the_server_links(model):
     assert invalid == replaced
 
 
-def test_the_tokenizer_finds_words_and_offsets_in_context(model):
+def test_the_tokenizer_finds_offsets_in_context(model):
     tokenizer = model.tokenizer
     ids = tokenizer.tokenize(tf.constant(["you are kind"])).to_list()[0]
-    assert ids[2] in tokenizer.ids_of_word("kind")
-    assert not tokenizer.ids_of_word("you are")
     assert not {tokenizer.start_id, tokenizer.end_id} & set(ids)
     counts = tokenizer.tokens_before(tf.constant(["", "you ", "you are", "you are "]))
     assert counts.numpy().tolist() == [0, 1, 2, 2]

@@ -114,3 +114,7 @@ def test_the_main_label_is_told_by_its_name(labels, chosen, expected):
 def test_what_would_give_other_scores_is_refused(tmp_path, family, config, suffix, message):
     with pytest.raises(rdi_tf.InputError, match=message):
         rdi_tf.load_model(checkpoint(tmp_path, family, "abc", **config) + suffix)
+
+
+def test_checkpoints_and_data_share_one_list_of_class_names():
+    assert toxic_label(["uncivil", "civil"], None) == 0

@@ -11,7 +11,7 @@ from rdi_tf.storage.folders import claimed, write_json
 from rdi_tf.storage.mirror import mirrored
 
 HOLD = """import sys
-from rdi_tf.storage.output_folder import claimed
+from rdi_tf.storage.folders import claimed
 with claimed(sys.argv[1], "run"):
     print(flush=True)
     sys.stdin.read()

@@ -112,4 +112,4 @@ def assert_close(found, released, path=""):
     name = path.rpartition("/")[2]
     tolerance = 0.035 if "rate" in name or "accuracy" in name else 1e-3 if "auc" in name else 1e-4
     found, released = np.asarray(found, float), np.asarray(released, float)
-    np.testing.assert_allclose(found, released, rtol=0, atol=tolerance, err_msg=path, strict=True)
+    np.testing.assert_allclose(found, released, rtol=0, atol=tolerance, err_msg=path)

@@ -35,7 +35,7 @@ def test_debias_the_script_a_run_and_a_study_give_one_model(frames, preset, root
     settings = {path.stem: str(path) for path in files}
     settings |= {"base": str(tmp_path / "script/base.keras"), "rdi-steps": 3, "intent-steps": 3}
     flags = [f"--{name}={value}" for name, value in settings.items()]
-    assert main(["run", *flags, "--out", str(tmp_path / "run")]) == 0
+    assert main(["run", *flags, "--no-tfma", "--out", str(tmp_path / "run")]) == 0
     for name in ("metrics.csv", "changes.csv"):
         script, run = (pd.read_csv(tmp_path / job / name) for job in ("script", "run"))
         pd.testing.assert_frame_equal(script, run, atol=1e-6)
@@ -68,16 +68,32 @@ def test_the_model_passed_is_left_alone_and_the_threshold_gives_the_recall(frame
         assert 0.6 <= (rdi_tf.score(model, toxic) > threshold).mean() < 0.7
 
 
-def test_a_model_of_your_own_that_no_fix_suits_comes_back_as_it_was(frames):
+def test_a_model_of_your_own_that_no_fix_suits_comes_back_as_it_was(frames, preset, monkeypatch):
     base = own_model()
-    with pytest.warns(UserWarning, match="intent|No fix met") as said:
-        fixed = rdi_tf.debias(base, *frames[:2], steps=2, budget=-1)
-    assert {"Pass `intent_classifier`", "No fix met"} <= {
-        words for w in said for words in ("Pass `intent_classifier`", "No fix met")
-        if words in str(w.message)
-    }  # fmt: skip
+    monkeypatch.setattr("rdi_tf.training.debiasing.BACKBONE", preset)
+    with pytest.warns(UserWarning, match="No fix met"):
+        fixed = rdi_tf.debias(base, *frames[:2], steps=2, intent_steps=2, budget=-1)
+    assert isinstance(fixed.intent_classifier, rdi_tf.IntentClassifier)  # As in a run.
     assert fixed.model is not base
     assert list(rdi_tf.score(fixed.model, TEXTS)) == list(rdi_tf.score(base, TEXTS))
+
+
+def test_one_named_label_column_trains_and_measures_that_output(make_classifier, frames):
+    base = make_classifier(labels=["toxic", "insult"])
+    frame = frames[0].rename(columns={"target": "insult"})
+    one, several = (
+        rdi_tf.read_comments(frame, **named)
+        for named in ({"label_column": "insult"}, {"label_columns": ["insult"]})
+    )
+    assert rdi_tf.debias(base, one, one, method="vanilla").model.labels == ("insult", "toxic")
+    tables = [rdi_tf.measure({"m": base}, rows, recall=0.5).metrics for rows in (one, several)]
+    pd.testing.assert_frame_equal(*tables)
+
+
+def test_a_checkpoint_of_other_settings_is_refused(frames, tmp_path):
+    rdi_tf.train(own_model(), frames[0], checkpoint=tmp_path / "c.npz")
+    with pytest.raises(rdi_tf.InputError, match="other settings"):
+        rdi_tf.train(own_model(), frames[0], checkpoint=tmp_path / "c.npz", learning_rate=0.1)
 
 
 def test_a_strength_with_nothing_to_multiply_is_called_out(frames):
@@ -89,7 +105,7 @@ def test_a_strength_with_nothing_to_multiply_is_called_out(frames):
     ("options", "message"),
     [
         ({"steps": 0}, "`steps` is 0"),
-        ({"frozen": 1}, "`frozen` is 1"),
+        ({"frozen": 2}, "`frozen` is 2"),
         ({"recall": 75}, "`recall` is 75"),
         ({"guard": False, "budget": 0.1}, "not both"),
         ({"method": "adversarial"}, "builds a new model"),

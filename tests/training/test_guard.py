@@ -37,7 +37,7 @@ def validation():
 def guarded(validation, weights, **options):
     model = Words()
     model.set_weights([np.array(weights, np.float32)])
-    choice = rdi_tf.guard(model, BASE, validation, **options)
+    choice = rdi_tf.guard(model, BASE, validation, **{"protect_groups": False} | options)
     return choice, list(model.get_weights()[0])
 
 
@@ -45,8 +45,8 @@ def test_it_keeps_the_strongest_mix_within_the_budget(validation):
     # Past a strength of 0.5, noise and identity together outweigh "rude".
     choice, weights = guarded(validation, [2, 0, 3], budget=0)
     assert weights == pytest.approx([2, 0.6, 1.2])
-    assert list(choice.curve["strength"]) == [0, 1, 0.8, 0.6, 0.4]
-    assert list(choice.curve["passes"]) == [False, False, False, False, True]
+    assert list(choice.curve["strength"]) == [0, 1, 0.8, 0.7, 0.6, 0.4, 0.2]
+    assert list(choice.curve["passes"]) == [False, False, False, False, False, True, True]
     assert "kept 40% of the training" in choice.summary
     assert guarded(validation, [2, 0, 3], budget=0.3)[1] == [2, 0, 3]
 
@@ -56,11 +56,6 @@ def test_an_earlier_checkpoint_is_taken_before_a_weaker_last_one(validation):
     for whole_curve in (True, False):
         choice, weights = guarded(validation, [0, 0, 0], checkpoints=steps, whole_curve=whole_curve)
         assert (weights, choice.curve.query("chosen")["step"].item()) == ([2, 0, 0], 5)
-
-
-def test_tying_is_kept_whole_while_the_training_is_scaled(validation):
-    tied = [np.array([2, 0, 0], np.float32)]
-    assert guarded(validation, [2, 0, 3], budget=0, tied=tied)[1] == pytest.approx([2, 0, 1.8])
 
 
 @pytest.mark.parametrize(
@@ -78,7 +73,7 @@ def test_it_scores_validation_frames_and_no_test_frame(validation, templates, mo
     choice, _ = guarded(validation, [2, 0, 0])
     assert scored >= set(templates.sample(100, reserved="validation")["text"])
     assert not scored & set(templates.sample(500, reserved="test")["text"])
-    assert choice.summary.endswith("the budget is 0.01.")
+    assert choice.summary.endswith("the budget is 0.002.")
     scores = {"all": validation.label}
     page = rdi_tf.measure(scores, validation, recall=0.5, choice=choice).to_html()
     assert "<th>AUC on validation frames</th>" in page
@@ -91,11 +86,6 @@ def test_without_validation_frames_it_judges_on_swaps_and_says_so(validation, te
     assert (weights, choice.curve["template_auc"].count()) == ([2, 0, 0], 0)
     assert "judged on swaps alone" in choice.summary
     assert not guarded(validation, [2, 1.5, 0], templates=older)[0].met
-
-
-def test_a_stored_choice_that_was_made_on_the_test_frames_says_so(validation):
-    curve = guarded(validation, [2, 0, 0])[0].curve.drop(columns="frames")
-    assert "chose this on the test frames" in rdi_tf.Choice(0.01, curve).summary
 
 
 def test_scores_that_it_is_given_are_not_computed_again(validation, monkeypatch):

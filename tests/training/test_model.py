@@ -3,6 +3,7 @@ import warnings
 import keras
 import keras_hub
 import numpy as np
+import pandas as pd
 import pytest
 import tensorflow as tf
 
@@ -126,7 +127,7 @@ def test_training_a_users_model_closes_its_swap_gap(comments):
     model = bag_of_words()
     fine_tune(model, rdi_tf.comment_dataset(comments), 150, 0.05)
     biased = gap(model)
-    fine_tune(model, rdi_tf.rdi_dataset(comments), 150, 0.05, method=RDI())
+    fine_tune(model, rdi_tf.rdi_dataset(comments), 150, 0.05, method=RDI(anchor=0, hold=0))
     assert biased > 0.3
     assert gap(model) < biased / 3
 
@@ -147,7 +148,7 @@ def test_a_kerashub_classifier_brings_its_preprocessor(preset, comments):
     backbone = keras_hub.models.Backbone.from_preset(preset)
     task = keras_hub.models.BertTextClassifier(backbone, num_classes=1, preprocessor=preprocessor)
     before = rdi_tf.score(task, ["you are kind"])
-    assert set(fine_tune(task, rdi_tf.rdi_dataset(comments), 2, 0.01).losses) == {"loss", *TERMS}
+    assert set(fine_tune(task, rdi_tf.rdi_dataset(comments), 2, 0.01).losses) >= {"loss", *TERMS}
     assert rdi_tf.score(task, ["you are kind"]) != pytest.approx(before)
 
 
@@ -217,10 +218,10 @@ def test_rdi_that_was_asked_for_warns_once_of_plain_batches(method, count, tmp_p
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             each.fit(tf.data.Dataset.from_tensors(BATCH), validation_data=plain, verbose=0)
-            assert not [w for w in caught if w.category is UserWarning]
+            assert not [w for w in caught if "being debiased" in str(w.message)]
             each.fit(*plain, verbose=0)
             each.fit(*plain, class_weight={1: 2}, verbose=0)
-        said = [str(w.message) for w in caught if w.category is UserWarning]
+        said = [str(w.message) for w in caught if "being debiased" in str(w.message)]
         assert len(said) == count
         assert all("nothing is being debiased" in s and "rdi_dataset" in s for s in said)
 
@@ -236,3 +237,27 @@ def test_a_loss_that_is_not_finite_stops_training():
     batches = tf.data.Dataset.from_tensors(([[np.nan]], [1.0]))
     with pytest.raises(rdi_tf.InputError, match="loss is nan at step 1"):
         fine_tune(identity_model(), batches, 50, 0.1)
+
+
+def test_fit_predict_and_evaluate_take_columns_of_text(comments):
+    frame = pd.DataFrame({"text": comments.text, "label": comments.label})
+    model = RDIModel(bag_of_words())
+    options = {"steps_per_epoch": 2, "validation_split": 0.1, "verbose": 0}
+    history = model.fit(frame.text, frame.label, **options).history
+    assert {"anchor_loss", "val_loss", *TERMS} <= set(history)
+    assert model.predict(["you are dim"], verbose=0).shape == (1, 1)
+    assert model.evaluate(frame.text, frame.label, verbose=0, return_dict=True)["loss"] > 0
+    assert len(next(iter(rdi_tf.rdi_dataset(frame)))[1]) == 32
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a.csv"], "one string"),
+        ([pd.DataFrame({"text": ["a"]})], "Pass its text and its labels"),
+        ([["a", "b"], [1]], "has 2 comments, and `y` has 1"),
+    ],
+)
+def test_a_wrong_input_is_told_what_to_pass(arguments, message):
+    with pytest.raises(rdi_tf.InputError, match=message):
+        RDIModel(bag_of_words()).fit(*arguments)

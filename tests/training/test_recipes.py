@@ -4,7 +4,8 @@ import pytest
 
 import rdi_tf
 from rdi_tf.jobs.run_settings import Settings
-from rdi_tf.training import engine
+from rdi_tf.training.datasets import recipe_dataset
+from rdi_tf.training.fitting import objective
 from rdi_tf.training.recipes import METHODS
 
 PAIRS = {"pairing_loss", "swap_pairing_loss"}
@@ -22,16 +23,15 @@ def settings(method, **options):
         ("cda", {"template_loss"}),
         ("eo+cda", {"template_loss", "opportunity_loss"}),
         ("ctf+cda", {"template_loss"} | PAIRS),
-        ("rdi-no-eq6", RDI - PAIRS),
-        ("rdi-no-eq7", RDI - {"sensitivity_loss"}),
-        ("rdi-no-eq8", RDI),
+        ("rdi-no-pairing", RDI - PAIRS),
+        ("rdi-no-sensitivity", RDI - {"sensitivity_loss"}),
+        ("rdi-no-weights", RDI),
         ("rdi-no-anchor", RDI - {"anchor_loss"}),
-        ("rdi-tied", RDI - {"anchor_loss"}),
         ("rdi+adversary+mindiff", RDI | {"adversary_loss", "mmd_loss"}),
     ],
 )
 def test_each_name_has_its_terms(method, terms):
-    weights = engine.objective(settings(method).recipe).coefficients
+    weights = objective(settings(method).recipe).coefficients
     assert {name for name in weights if weights[name]} == terms | {"replay_loss"}
 
 
@@ -46,15 +46,9 @@ def test_each_name_has_its_terms(method, terms):
     ],
 )
 def test_each_name_has_its_batches(comments, templates, method, real, groups, swapped):
-    batches = engine.comment_batches(comments, templates, settings(method).recipe, None, 0)
+    batches = recipe_dataset(comments, templates, settings(method).recipe, 0)
     x, labels, _ = next(batches.as_numpy_iterator())
     assert (len(labels) > 0, len(x["groups"]), x["has_swap"].any()) == (real, groups, swapped)
-
-
-def test_only_the_tied_recipe_ties_but_work_of_version_1_goes_on_tied():
-    assert (settings("rdi").recipe.tie, settings("rdi-tied").recipe.tie) == (False, True)
-    assert settings("rdi").as_of(1).recipe == settings("rdi-tied").recipe
-    assert settings("tying+rdi-no-tying").recipe.tie
 
 
 def test_contrast_data_that_a_method_cannot_use_is_called_out():
@@ -63,8 +57,8 @@ def test_contrast_data_that_a_method_cannot_use_is_called_out():
 
 
 def test_a_strength_with_nothing_to_multiply_is_called_out():
-    assert "--strength has no effect" in settings("tying", strength=2.0).unused[0]
-    assert settings("tying+cda", strength=2.0).unused == []
+    assert "--strength has no effect" in settings("control", strength=2.0).unused[0]
+    assert settings("cda", strength=2.0).unused == []
 
 
 def test_every_method_is_in_the_manual(root):
@@ -91,3 +85,7 @@ def test_every_method_is_in_the_manual(root):
 def test_what_makes_no_sense_is_refused(method, options, message):
     with pytest.raises(rdi_tf.InputError, match=message):
         settings(method, **options)
+
+
+def test_the_class_and_the_recipe_have_one_default():
+    assert objective(rdi_tf.Recipe.named("rdi")) == rdi_tf.RDI()

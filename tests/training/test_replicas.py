@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 
-@pytest.mark.slow
 def test_steps_on_two_devices_match_those_on_one(make_classifier, python, tmp_path):
     make_classifier().save(tmp_path / "m.keras")
     done = python(Path(__file__).with_name("two_devices.py"), tmp_path / "m.keras")

@@ -52,7 +52,7 @@ def in_python(
     *earlier, last = models
     if choice is not None and not choice.met:
         return NextStep(
-            "Nothing was changed. The dial gives any share of the fix and its price, with no training:",
+            "Nothing was changed. With no training, the dial gives any share of the fix:",
             "rdi_tf.dial(base, fixed.strongest, 0.5)",
         )
     if earlier and labelled:

@@ -1,36 +1,46 @@
+import numpy as np
+import pandas as pd
 import pytest
 
-from rdi_tf.evaluation.catalog import TOXICITY
-from rdi_tf.evaluation.report.verdict import Finding, verdict
+import rdi_tf
+
+ROWS = 2000
+RNG = np.random.default_rng(0)
+TOXIC = np.arange(ROWS) % 3 == 0
+SIGNAL = 2.0 * TOXIC + RNG.normal(size=ROWS)
 
 
-def finding(metric, before, after, spread=0.01):
-    return Finding(
-        metric, "all", before, after, after - before - spread, after - before + spread, TOXICITY
-    )
+@pytest.fixture(scope="module")
+def measured():
+    frame = pd.DataFrame({"text": "a", "label": TOXIC, "black": np.arange(ROWS) % 5 == 0})
+    rows = rdi_tf.read_comments(frame)
+
+    def measure(**logits):
+        scores = {name: 1 / (1 + np.exp(-own)) for name, own in logits.items()}
+        return rdi_tf.measure(scores, rows, recall=0.75)
+
+    return measure
+
+
+def outcome(table, metric):
+    return table.query("identity == intent == 'all' and metric == @metric")["outcome"].item()
 
 
 @pytest.mark.parametrize(
-    ("metric", "after", "outcome"),
+    ("new", "expected"),
     [
-        ("auc", 0.6, "better"),
-        ("auc", 0.4, "worse"),
-        ("auc", 0.505, "no clear change"),
-        ("false_positive_rate", 0.6, "worse"),
-        ("swap_gap", 0.4, "better"),
+        (SIGNAL + TOXIC, "better"),
+        (SIGNAL - TOXIC, "worse"),
+        (SIGNAL + 1e-3 * TOXIC, "no clear change"),
     ],
 )
-def test_an_outcome_needs_direction_and_evidence(metric, after, outcome):
-    assert finding(metric, 0.5, after).outcome == outcome
+def test_an_outcome_needs_direction_and_evidence(measured, new, expected):
+    table = rdi_tf.compare(measured(old=SIGNAL, new=new))
+    assert [outcome(table, name) for name in ("auc", "false_positive_rate")] == [expected] * 2
 
 
-def test_a_change_too_small_to_print_is_not_a_finding():
-    assert finding("swap_gap", 0.003, 0.0032, spread=1e-5).outcome == "no clear change"
-
-
-def test_a_collapsed_model_is_not_called_a_fix():
-    said = verdict(
-        [finding("auc", 0.9, 0.5), finding("swap_gap", 0.1, 0.0)], "base", "rdi", TOXICITY
-    )
-    assert "but ranks comments worse (AUC 0.900 to 0.500)" in said
-    assert "1 improved and 1 got worse" in said
+def test_the_verdict_on_a_model_does_not_depend_on_those_after_it(measured):
+    two = measured(old=SIGNAL, new=SIGNAL - TOXIC)
+    three = measured(old=SIGNAL, new=SIGNAL - TOXIC, last=SIGNAL + TOXIC)
+    pd.testing.assert_frame_equal(rdi_tf.compare(two), rdi_tf.compare(three, "old", "new"))
+    assert "better" not in two.summary.splitlines()[0]

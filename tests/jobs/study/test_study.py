@@ -85,7 +85,6 @@ def test_the_page_has_the_figures_and_says_what_a_restart_is(finished):
     assert "For rdi, the guard kept " in page
 
 
-@pytest.mark.slow
 def test_a_killed_study_goes_on_to_the_same_figures(finished, tmp_path):
     config, whole = finished
     out = shutil.copytree(
