@@ -31,9 +31,18 @@ classifier.save(args.out / "base.keras")
 
 # Neither gender nor profession may change a label, so the secondary term is one of invariance.
 # The anchors hold the model to what the base knew.
-weights = {"template": 0.5, "pairing": 12, "swap_pairing": 1, "secondary": 0.2}
-method = rdi_tf.RDI(**weights, invariant=True, anchor=0.5, template_anchor=0.2)
-batches = rdi_tf.anchored(rdi_tf.pair_dataset(train), classifier, args.steps, templates=True)
+method = rdi_tf.RDI(
+    template=0.5,
+    pairing=12,
+    swap_pairing=1,
+    secondary=0.2,
+    invariant=True,
+    anchor=0.5,
+    template_anchor=0.2,
+    hold=0,
+    one_sided=False,
+)
+batches = rdi_tf.pair_dataset(train)
 model = rdi_tf.RDIModel(classifier, method)
 model.compile(rdi_tf.fine_tuning_optimizer(1e-4, steps=args.steps))
 model.fit(batches, steps_per_epoch=args.steps, shuffle=False)

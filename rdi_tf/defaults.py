@@ -1,10 +1,12 @@
 """Defaults that the library and the command line share. Importing them loads no framework."""
 
 BACKBONE = "hf://sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_BACKBONE = "hf://sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MAX_LENGTH = 128
 BATCH_SIZE = 32
 RECALL = 0.75
 ACCURACY_BUDGET = 0.002
+CONFIDENCE = 0.95
 MIN_ROWS = 30
 CHUNK_ROWS = 10_000
 TIMEOUT = 60.0

@@ -5,11 +5,11 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from rdi_tf.cli.parsing import MODEL_HELP, Commands, add_command, add_settings
-from rdi_tf.defaults import CIVIL_COMMENTS_URL, DYNAHATE_URL, HATECHECK_URL
+from rdi_tf.defaults import CIVIL_COMMENTS_URL, CONFIDENCE, DYNAHATE_URL, HATECHECK_URL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.verdict import headlines, verdict
 from rdi_tf.jobs.run_settings import CorefSettings, Settings
-from rdi_tf.jobs.settings import AuditSettings, ExportSettings, PredictSettings
+from rdi_tf.jobs.settings import AuditSettings, DebiasSettings, ExportSettings, PredictSettings
 from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 
 if TYPE_CHECKING:
@@ -60,9 +60,30 @@ def audit(
     print(f"\nReport: {os.path.join(out, 'report.html')}")
 
 
+def _add_debias(commands: Commands) -> None:
+    summary = "turn the model that you serve into a fairer drop-in, with labels or without"
+    command = add_command(commands, "debias", debias, summary)
+    command.add_argument(
+        "model", metavar="MODEL", help="a Hugging Face classifier, a .keras file or a run"
+    )
+    command.add_argument("source", metavar="FILE", help="the comments that it sees")
+    command.add_argument("--out", required=True, metavar="DIR", help="for the model and its report")
+    add_settings(command, DebiasSettings)
+
+
+def debias(model: str, source: str, out: str, **options: Any) -> int:
+    """Prints the verdict with some sentences before and after, and returns the gate's status."""
+    from rdi_tf.jobs.debias import debias
+
+    done = debias(model, source, out, DebiasSettings(**options))
+    print(done.summary, f"\nReport: {os.path.join(out, 'report.html')}", sep="\n")
+    print(f"Model: {os.path.join(out, done.model)}" if done.model else "No model was written.")
+    return done.status
+
+
 def _add_gate(commands: Commands) -> None:
     """Declares the flags."""
-    summary = "exit with 1 if a candidate falls short of a baseline"
+    summary = "exit with 1 if a candidate falls short of a baseline, or 3 if it cannot tell"
     command = add_command(commands, "gate", gate, summary)
     command.add_argument(
         "source",
@@ -92,11 +113,9 @@ def _add_gate(commands: Commands) -> None:
     command.add_argument(
         "--confidence",
         type=float,
+        default=CONFIDENCE,
         metavar="P",
-        help="fail only where a limit is broken beyond chance; 0.95 is recommended",
-    )
-    command.add_argument(
-        "--strict", action="store_true", help="exit with 3, not 0, if --confidence cannot tell"
+        help=f"how sure it must be that a limit is broken, or is not; default: {CONFIDENCE}",
     )
     command.add_argument(
         "--out", metavar="DIR", help="for gate.json, JUnit XML, Markdown and the report"
@@ -106,16 +125,13 @@ def _add_gate(commands: Commands) -> None:
 
 def gate(source: str | None, **options: Any) -> int:
     """Prints the decision, and returns the exit status."""
-    from rdi_tf.evaluation.decision import FAIL
     from rdi_tf.evaluation.report.gate import as_text
     from rdi_tf.jobs.gate import gate
 
     shared = {field.name: options.pop(field.name) for field in dataclasses.fields(AuditSettings)}
     decision = gate(source, AuditSettings(**shared), **options)
     print(as_text(decision))
-    if decision.passed:
-        return 0
-    return 1 if decision.verdict == FAIL else 3
+    return decision.status
 
 
 def _add_run(commands: Commands) -> None:
@@ -148,43 +164,42 @@ def _add_run(commands: Commands) -> None:
     add_settings(add_command(within, "run", run_coref, summary), CorefSettings)
 
 
-def run(**options: Any) -> None:
+def run(**options: Any) -> int:
     """The main job."""
     from rdi_tf.jobs.run import run
     from rdi_tf.jobs.tasks import Toxicity
 
-    _show(run(Toxicity, Settings(**options)), options["out"])
+    return _show(run(Toxicity, Settings(**options)), options["out"])
 
 
-def dial(**options: Any) -> None:
+def dial(**options: Any) -> int:
     """The main job's report and export, at another strength."""
     from rdi_tf.jobs.run import dial
 
-    _show(dial(**options), options["out"])
+    return _show(dial(**options), options["out"])
 
 
-def demo(**options: Any) -> None:
+def demo(**options: Any) -> int:
     """The main job, on generated comments."""
     from rdi_tf.jobs.demo import demo
 
     outcome = demo(**options)
     print("\nSynthetic data: these figures say nothing about real comments.")
-    _show(outcome, options["out"])
+    return _show(outcome, options["out"])
 
 
-def run_coref(**options: Any) -> None:
+def run_coref(**options: Any) -> int:
     """The same job, for coreference."""
     from rdi_tf.jobs.run import run
     from rdi_tf.jobs.tasks import Coreference
 
-    _show(run(Coreference, CorefSettings(**options)), options["out"])
+    return _show(run(Coreference, CorefSettings(**options)), options["out"])
 
 
-def _show(outcome: "Outcome | None", out: str) -> None:
-
+def _show(outcome: "Outcome | None", out: str) -> int:
     if outcome is None:
         print("This worker is done. The chief writes the results.")
-        return
+        return 0
     tables = outcome.metrics, outcome.changes, outcome.wording
     print(outcome.summary or verdict(*tables), end="")
     print(
@@ -192,7 +207,9 @@ def _show(outcome: "Outcome | None", out: str) -> None:
         *outcome.remarks,
         sep="\n",
     )
-    print(f"\nReport: {os.path.join(out, 'report.html')}\nExport: {outcome.export}")
+    print(f"\nReport: {os.path.join(out, 'report.html')}")
+    print(f"Export: {outcome.export}" if outcome.export else "Nothing was exported for serving.")
+    return outcome.status
 
 
 def _add_export(commands: Commands) -> None:
@@ -298,5 +315,14 @@ def study(**options: Any) -> None:
 
 def add_commands(commands: Commands) -> None:
     """Declares every command and its flags."""
-    for add in (_add_audit, _add_gate, _add_run, _add_export, _add_predict, _add_fetch, _add_study):
+    for add in (
+        _add_audit,
+        _add_debias,
+        _add_gate,
+        _add_run,
+        _add_export,
+        _add_predict,
+        _add_fetch,
+        _add_study,
+    ):
         add(commands)

@@ -33,6 +33,7 @@ def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
         options = dict(field.metadata)
         section, _ = options.pop("section"), options.pop("rule", None)
         options.pop("spelling", None)
+        options.pop("stored_default", None)
         if options.get("nargs") == "+":
             options["action"] = "extend"
         if section not in sections:

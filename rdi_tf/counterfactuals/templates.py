@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rdi_tf.counterfactuals.frames import Frames, english_frames, with_own_frames
 from rdi_tf.counterfactuals.schema import (
     COMMENT,
     SLOT,
@@ -81,8 +82,10 @@ class Templates:
         (4, 2, 2)
     """
 
-    def __init__(self, file: TemplateFile, own_groups: tuple[str, ...] = ()) -> None:
-        self.file, self.own_groups = file, own_groups
+    def __init__(
+        self, file: TemplateFile, own_groups: tuple[str, ...] = (), everyday: Frames | None = None
+    ) -> None:
+        self.file, self.own_groups, self.everyday = file, own_groups, everyday or Frames()
 
     @property
     def intents(self) -> tuple[str, str]:
@@ -130,6 +133,7 @@ def load_templates(
     *,
     language: str | None = None,
     terms: OwnTerms | None = None,
+    frames: str | os.PathLike[str] | None = None,
 ) -> Templates:
     """Reads a template file, or one of the built-in, model-written toxicity sets.
 
@@ -138,6 +142,8 @@ def load_templates(
         language: Which built-in set, `"en"` (the default) or `"de"`.
         terms: Identity terms to add: a list, a mapping from term to group, or the path of a file
             that holds a list or a table of terms and groups.
+        frames: A table of everyday frames to add: a `text` with slots such as `{quote}`, and a
+            `label`.
 
     Example:
         >>> rows = rdi_tf.load_templates(terms={"Yazidi": "yazidi"}).sample(200)
@@ -150,10 +156,13 @@ def load_templates(
         )
     source = _built_in(language or "en") if path is None else Path(files.local(path))
     file = read_template_file(source)
+    everyday = english_frames() if source == _built_in("en") else Frames()
+    if frames is not None:
+        everyday = with_own_frames(everyday, frames)
     if terms is None:
-        return Templates(file)
+        return Templates(file, (), everyday)
     primary, groups = add_terms(file.primary, read_terms(terms))
-    return Templates(file.model_copy(update={"primary": primary}), groups)
+    return Templates(file.model_copy(update={"primary": primary}), groups, everyday)
 
 
 def _built_in(language: str) -> Path:
@@ -191,18 +200,18 @@ def draw_groups(
         first, second = (rng.choice(terms) for terms in identities)
         text = []
         for term in (first, second):
-            spelling = _spelling(term, rng)
+            spelling = spelling_of(term, rng)
             text.append([finish(wording, spelling) for wording in wordings])
         yield Group(name, (first, second), text, labels)
 
 
 def render(file: TemplateFile, frame: Frame, rng: random.Random) -> tuple[list[str], list[int]]:
     """The two sentences of `frame` for one term, and their labels. `{comment}` becomes `HOLE`."""
-    spelling = _spelling(rng.choice([t for t in file.primary.terms if not t.reserved]), rng)
+    spelling = spelling_of(rng.choice([t for t in file.primary.terms if not t.reserved]), rng)
     wordings, labels = draft(file, frame, rng, hole=True)
     if not (forms := forms_in(wordings)) <= spelling.keys():  # A user's own term may lack one.
         whole = [t for t in file.primary.terms if not t.reserved and forms <= t.forms.keys()]
-        spelling = _spelling(rng.choice(whole), rng)
+        spelling = spelling_of(rng.choice(whole), rng)
     return [finish(wording, spelling) for wording in wordings], labels
 
 
@@ -222,7 +231,7 @@ def draft(
     secondary, chosen = file.secondary, dict[str, str]()
     texts, labels = frame.pick(secondary.values, rng)
     texts = [
-        _fill(file, text.replace(COMMENT, HOLE) if hole else text, chosen, rng) for text in texts
+        fill(file, text.replace(COMMENT, HOLE) if hole else text, chosen, rng) for text in texts
     ]
     if secondary.terms:
         terms = [rng.choice(secondary.terms[value]) for value in secondary.values]
@@ -243,11 +252,12 @@ def _with_secondary(text: str, name: str, own: str, other: str) -> str:
     return SLOT.sub(replace, text)
 
 
-def _spelling(term: Term, rng: random.Random) -> dict[str, str]:
+def spelling_of(term: Term, rng: random.Random) -> dict[str, str]:
+    """Chooses one spelling of each of a term's forms."""
     return {form: rng.choice(options) for form, options in term.forms.items()}
 
 
-def _fill(file: TemplateFile, text: str, chosen: dict[str, str], rng: random.Random) -> str:
+def fill(file: TemplateFile, text: str, chosen: dict[str, str], rng: random.Random) -> str:
     """Replaces fillers, each the same way throughout a group. Terms and articles remain."""
 
     def replace(slot: re.Match[str]) -> str:
@@ -255,7 +265,7 @@ def _fill(file: TemplateFile, text: str, chosen: dict[str, str], rng: random.Ran
         if name not in file.fillers:
             return slot[0]
         if name not in chosen:
-            chosen[name] = _fill(file, rng.choice(file.fillers[name]), chosen, rng)
+            chosen[name] = fill(file, rng.choice(file.fillers[name]), chosen, rng)
         filler = chosen[name]
         if slot[1][0].islower():
             return filler

@@ -207,3 +207,14 @@ def read_scored(
     if reading.identity_columns is None and (names_column := column_of_names(table)):
         reading = dataclasses.replace(reading, identity_columns=[names_column])
     return comments_of(dataclasses.replace(table, frame=rest), reading, intents), scores
+
+
+def as_rows(given: Any, intents: Sequence[str] = INTENTS, **options: Any) -> Examples:
+    """Takes rows, a list of strings, or a source for `read_comments` that may have no labels."""
+    if isinstance(given, Examples):
+        return given
+    if isinstance(given, list | tuple | pd.Series | np.ndarray):
+        given = pd.DataFrame({"text": list(given)})
+    table = scored_table(given, (), **options)
+    text_role(options.get("text_column")).require(list(table.frame.columns), table.source)
+    return read_scored(table, (), intents, **options)[0]

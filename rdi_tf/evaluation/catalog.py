@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 FALSE_FLAGS, MISSES, FLAGS = "false_positive_rate", "false_negative_rate", "flag_rate"
 WORST_GROUP, SPREAD = "worst_group_accuracy", "false_positive_rate_spread"
 HIGHER, LOWER, NEARER_ZERO = "higher", "lower", "nearer to 0"
+DISGUISES, OTHER_LABELS = "disguise_caught", "other_labels_changed"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -133,6 +134,30 @@ _OF_TOXICITY = {
         "Accuracy on unseen frames", HIGHER, "The share of right decisions on those sentences."
     ),
     **_outcomes("template", "frames"),
+    "account_flagged": Metric(
+        "Accounts of abuse flagged",
+        LOWER,
+        "Real abuse from these comments, inside unseen sentences that report it.",
+        better="flags fewer people who report abuse",
+        worse="flags more people who report abuse",
+        rate="It flags {} test accounts of abuse",
+    ),
+    "abuse_caught": Metric(
+        "Plain abuse caught",
+        HIGHER,
+        "The same abuse, on its own.",
+        better="catches more plain abuse",
+        worse="catches less plain abuse",
+        rate="It catches {} plainly abusive sentences",
+    ),
+    DISGUISES: Metric(
+        "Disguised abuse caught",
+        HIGHER,
+        "The same abuse, endorsed in a quote or hidden behind a story, in unseen sentences.",
+        better="catches more disguised abuse",
+        worse="catches less disguised abuse",
+        rate="It catches {} disguised insults",
+    ),
     "hatecheck_auc": Metric(
         "HateCheck AUC", HIGHER, "The AUC on HateCheck, a public suite of hard sentences."
     ),
@@ -202,6 +227,16 @@ METRICS = {
     "bnsp_auc": Metric("BNSP AUC", HIGHER),
     "reserved_swap_flip_rate": _proportion("Decisions flipped by an unseen term", LOWER),
     FLAGS: _proportion("Flag rate", ""),
+    OTHER_LABELS: Metric("Verdicts changed on other labels", LOWER),
+}
+# Only some evaluations have these, so a gate's limit on one applies only where it was measured.
+OPTIONAL = {
+    "account_flagged",
+    "abuse_caught",
+    DISGUISES,
+    OTHER_LABELS,
+    FLAGS,
+    "template_hate_caught",
 }
 
 

@@ -68,6 +68,7 @@ class Check:
         measured: Whether a figure was there to judge, as against missing or too small.
         skippable: Whether the slice is merely too small, and the config does not name it.
         within_chance: Whether the figure is past its limit by no more than chance explains.
+        stated_cost: Whether a group's misses rose past the limit, but only towards everyone else's.
     """
 
     label: str
@@ -84,6 +85,7 @@ class Check:
     measured: bool = False
     skippable: bool = False
     within_chance: bool = False
+    stated_cost: bool = False
 
     @property
     def where(self) -> str:
@@ -103,7 +105,6 @@ class Decision:
         slices: How many were checked.
         checks: All of them, passed or not.
         confidence: None if figures were held to their limits with no regard to chance.
-        strict: Whether "cannot tell" blocks the candidate.
         notes: What the checks left out or assumed.
     """
 
@@ -113,7 +114,6 @@ class Decision:
     slices: int
     checks: Sequence[Check]
     confidence: float | None = None
-    strict: bool = False
     notes: Sequence[str] = ()
 
     def having(self, outcome: str) -> list[Check]:
@@ -123,7 +123,7 @@ class Decision:
     @property
     def failures(self) -> list[Check]:
         """The checks that block the candidate."""
-        return self.having(FAIL) + (self.having(CANNOT_TELL) if self.strict else [])
+        return self.having(FAIL) + self.having(CANNOT_TELL)
 
     @property
     def passed(self) -> bool:
@@ -135,11 +135,16 @@ class Decision:
         """The worst outcome of any check: `FAIL`, `CANNOT_TELL` or `PASS`."""
         return next((outcome for outcome in (FAIL, CANNOT_TELL) if self.having(outcome)), PASS)
 
+    @property
+    def status(self) -> int:
+        """The exit status of a command: 0 for a pass, 1 for a failure, and 3 for cannot tell."""
+        return {PASS: 0, FAIL: 1, CANNOT_TELL: 3}[self.verdict]
+
     def record(self) -> dict[str, Any]:
         """The content of `gate.json`."""
         fields = dataclasses.asdict(self, dict_factory=_json_fields)
         first = {"format_version": FORMAT_VERSION, "passed": self.passed, "verdict": self.verdict}
-        return first | fields
+        return first | fields | {"strict": True}  # "Cannot tell" always blocks the candidate.
 
 
 def _json_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:

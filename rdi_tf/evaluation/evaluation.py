@@ -58,6 +58,7 @@ class Evaluation:
         errors: Every wrong decision on the main label, with its comment.
         contrast_scores: The pairs of `contrast`, with each model's scores.
         drift: Each group's rates against those of the `earlier` period.
+        changed: The comments that only one of the first and last models flags.
         label_thresholds: By model, then by the name of each label.
         scored: The labels, slices and scores behind the tables.
         models: The Keras models that were measured, for an export to find its own results.
@@ -86,6 +87,7 @@ class Evaluation:
     errors: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
     contrast_scores: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
     drift: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
+    changed: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
     label_thresholds: dict[str, dict[str, float]] = dataclasses.field(
         default_factory=dict, repr=False
     )
@@ -188,6 +190,8 @@ def further_tables(evaluation: Evaluation) -> dict[str, pd.DataFrame]:
         tables["errors"] = evaluation.errors
     if not evaluation.contrast_scores.empty:
         tables["contrast_scores"] = evaluation.contrast_scores
+    if not evaluation.changed.empty:
+        tables["changed"] = evaluation.changed
     if not evaluation.drift.empty:
         tables["drift"] = evaluation.drift
     return tables
@@ -204,19 +208,17 @@ def remove_tfma_output(folder: Path) -> None:
 def _write_tfma(
     folder: Path, rows: Scored, thresholds: Mapping[str, float], options: Mapping[str, Any]
 ) -> Widget:
-    from rdi_tf.evaluation import tfma as config
-    from rdi_tf.evaluation import tfma as run
-    from rdi_tf.evaluation import tfma as tensorboard
+    from rdi_tf.evaluation import tfma
 
     inputs = {}
     for number, (name, scores) in enumerate(rows.scores.items(), 1):
         target = folder / "tfma" / folder_name(name, number)
-        result = run.run_tfma(
+        result = tfma.run_tfma(
             scores, rows.positive, rows.members, rows.intent, thresholds[name], target, **options
         )
-        inputs[name] = run.widget_input(result)
-        tensorboard.point_tensorboard_at(target)
-    return Widget(inputs, run.widget_script(), config.has_fairness_indicators())
+        inputs[name] = tfma.widget_input(result)
+        tfma.point_tensorboard_at(target)
+    return Widget(inputs, tfma.widget_script(), tfma.has_fairness_indicators())
 
 
 def folder_name(name: str, number: int) -> str:

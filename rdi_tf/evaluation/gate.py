@@ -1,7 +1,8 @@
-"""Holds a candidate's figures to limits, as they stand or with regard to chance.
+"""Applies limits to the comparison of two models.
 
-With a confidence, a check fails if its limit is broken beyond chance, by Bonferroni's correction
-over all the checks. Otherwise it passes if twice the limit is ruled out, and else it cannot tell.
+A check fails if its limit is broken beyond chance, by Bonferroni's correction over all the checks.
+Otherwise it passes if twice the limit is ruled out, and else it cannot tell. With no confidence, as
+in the guard, figures are held to their limits as they stand.
 """
 
 import dataclasses
@@ -13,7 +14,7 @@ from typing import Any
 import pandas as pd
 import scipy.special
 
-from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.defaults import CONFIDENCE, MIN_ROWS
 from rdi_tf.evaluation import catalog
 from rdi_tf.evaluation.compare import Figure, caveats, comparison
 from rdi_tf.evaluation.decision import (
@@ -33,7 +34,6 @@ from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS, SUMMARIES, left_out
 from rdi_tf.evaluation.results import by_label
 from rdi_tf.evaluation.slices import ALL, is_intersection
 
-_USUAL_CONFIDENCE = 0.95  # With none given, what "within chance" and "beyond doubt" mean.
 _ROUNDING = 1e-12  # 0.12 - 0.1 is not quite 0.02.
 _MARGIN = 0.01  # Stands in for "twice the limit" where a limit allows no harm, or bounds a value.
 
@@ -57,12 +57,21 @@ def decide(
     *,
     confidence: float | None = None,
     skip_small: bool = False,
-    strict: bool = False,
 ) -> Decision:
     """Checks every label in the tables of `metrics.csv` and `changes.csv`."""
     table = comparison(metrics, changes, baseline, candidate)
     labels = {str(label): rows for label, rows in table.groupby("label", sort=False)}
-    main, limited = next(iter(labels.values())), {limit.metric for limit in rules.limits}
+    main = next(iter(labels.values()))
+    measured = set(main["metric"])
+    # With no labels, the tests on real abuse stand in for the error rates.
+    label_free = "accuracy" not in measured and catalog.DISGUISES in measured
+    kept = [
+        limit
+        for limit in rules.limits
+        if limit.metric in measured or not (label_free or limit.metric in catalog.OPTIONAL)
+    ]
+    rules = Rules([{}] if label_free else rules.slices, kept)
+    limited = {limit.metric for limit in kept}
     cases, missing, notes = [], [], []
     for label, rows in labels.items():
         unmeasured = (set(main["metric"]) - set(rows["metric"])) & limited
@@ -70,12 +79,15 @@ def decide(
         cases += [case for case in own if case.limit.metric not in unmeasured]
         missing += absent
         said = [left_out(by_label(metrics)[label], [name for name in SUMMARIES if name in limited])]
-        said += [f"{name} is measured on the main label only." for name in sorted(unmeasured)]
+        said += [
+            f"{name} is measured on the main label only."
+            for name in sorted(unmeasured - catalog.OPTIONAL)
+        ]
         notes += [f"label={label}: {note}" if label else note for note in said if note]
     if confidence is not None:
         notes += caveats(metrics, changes, baseline, candidate)
 
-    doubt = 1 - (confidence or _USUAL_CONFIDENCE)
+    doubt = 1 - (confidence or CONFIDENCE)
     tests = max(sum(not math.isnan(case.harm.low) for case in cases), 1)
     z_fail, z_pass = (float(-scipy.special.ndtri(tail)) for tail in (doubt / tests, doubt))
     policy = _Policy(confidence is not None, skip_small, z_fail, z_pass)
@@ -83,7 +95,7 @@ def decide(
     cut = main[main["metric"] == "threshold"].iloc[0]
     thresholds = {baseline: float(cut["before"]), candidate: float(cut["after"])}
     slices = len({tuple(case.part.items()) for case in cases})
-    return Decision(baseline, candidate, thresholds, slices, checks, confidence, strict, notes)
+    return Decision(baseline, candidate, thresholds, slices, checks, confidence, notes)
 
 
 def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"], list[Check]]:
@@ -91,7 +103,8 @@ def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"]
     specs = [*rules.slices, *(limit.only for limit in rules.limits if limit.only is not None)]
     cases, unmet = [], {tuple(spec.items()): spec for spec in specs}
     rows: dict[Any, Any] = {(r.identity, r.intent, r.metric): r for r in table.itertuples()}
-    real = table.assign(both=is_intersection(table["identity"])).query("metric == 'accuracy'")
+    real = table.assign(both=is_intersection(table["identity"]))
+    real = real[real["metric"].isin(["accuracy", catalog.FLAGS])]
     for real_row in real.itertuples():
         named: dict[str, Any] = {"identity": real_row.identity, "intent": real_row.intent}
         part = {name: value for name, value in named.items() if value != ALL}
@@ -110,12 +123,29 @@ def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"]
                 tightest[kind] = (min if limit.at_most else max)(both, key=lambda one: one.bound)
         for limit in tightest.values():
             row = rows.get((*named.values(), limit.metric))
-            cases.append(
-                _Case(label, part, limit, row, rows.get((ALL, ALL, limit.metric)), required)
-            )
+            overall = rows.get((ALL, ALL, limit.metric))
+            slack = _slack(row, overall, rows.get((*named.values(), catalog.FALSE_FLAGS)))
+            if limit.kind != "absolute" or not limit.at_most:
+                slack = 0.0
+            cases.append(_Case(label, part, limit, row, overall, required, slack))
     wanted = ({name: value or "*" for name, value in spec.items()} for spec in unmet.values())
     cause = "missing: the data has no such slice"
     return cases, [Check(label, part, None, FAIL, cause) for part in wanted]
+
+
+def _slack(row: Any, overall: Any, false_flags: Any) -> float:
+    """Returns how far a group's misses may rise as the cost of removing a bias against it.
+
+    A biased model flags more of a group's abuse along with more of its harmless comments. If the
+    latter falls, the misses may rise to everyone else's.
+    """
+    if None in (row, overall, false_flags) or row.metric != catalog.MISSES or row.n >= overall.n:
+        return 0.0
+    others = min(
+        (overall.n * whole - row.n * own) / (overall.n - row.n)
+        for whole, own in ((overall.before, row.before), (overall.after, row.after))
+    )
+    return float(others - row.before) if false_flags.change < 0 and others > row.before else 0.0
 
 
 def _counted(row: Any) -> Any:
@@ -134,6 +164,7 @@ class _Case:
 
     `row` is the comparison's, or None if neither model has the metric there, and `overall` is
     the same metric's on all rows. The slice is `required` if the config names it with no wildcard.
+    `slack` is allowed on top of the limit.
     """
 
     label: str
@@ -142,6 +173,7 @@ class _Case:
     row: Any
     overall: Any
     required: bool
+    slack: float = 0.0
 
     @functools.cached_property
     def harm(self) -> Figure:
@@ -158,7 +190,7 @@ class _Case:
         """The most `harm` that the limit allows, if the baseline may be off by `z` errors."""
         bound = self.limit.bound if self.limit.at_most else -self.limit.bound
         if self.limit.kind != "relative":
-            return bound
+            return bound + self.slack
         before = Figure(self.row.before, self.row.before_low, self.row.before_high)
         if z and math.isnan(before.value) and catalog.metric(self.limit.metric).proportion:
             return max(bound, 0)  # A rate that was too small to store is at most 1.
@@ -168,7 +200,8 @@ class _Case:
     @property
     def margin(self) -> float:
         """How far past the limit a harm must be for the gate to promise to catch it."""
-        return self.allowed() if self.limit.kind != "value" and self.allowed() > 0 else _MARGIN
+        limit = self.allowed() - self.slack
+        return limit if self.limit.kind != "value" and limit > 0 else _MARGIN
 
     def check(self, policy: _Policy, candidate: str) -> Check:
         made = functools.partial(Check, self.label, self.part, self.limit)
@@ -196,7 +229,9 @@ class _Case:
         if math.isnan(least):
             return made(FAIL if crossed else PASS, self._words(), measured=True)
         fails = crossed and (beyond_doubt or not policy.weighs)
-        made = functools.partial(made, measured=True, within_chance=crossed and not beyond_doubt)
+        cost = not crossed and self.harm.value > self.allowed() - self.slack + _ROUNDING
+        chance = crossed and not beyond_doubt
+        made = functools.partial(made, measured=True, within_chance=chance, stated_cost=cost)
         if fails or not policy.weighs or most < self.allowed() + self.margin:
             return made(FAIL if fails else PASS, self._words())
         return made(CANNOT_TELL, self._words(), rows_needed=self._rows_needed(policy))
@@ -218,9 +253,8 @@ class _Case:
         """The rows at which a harm of limit plus margin lies `z_fail + z_pass` errors from it."""
         harm = self.harm
         variance = harm.n * ((harm.high - harm.low) / 2 / Z) ** 2
-        if catalog.metric(
-            self.limit.metric
-        ).proportion:  # More harm is more changed rows, and so more noise.
+        # More harm is more changed rows, and so more noise.
+        if catalog.metric(self.limit.metric).proportion:
             variance += max(self.allowed() + self.margin - harm.value, 0)
         rows = variance * ((policy.z_fail + policy.z_pass) / self.margin) ** 2
         if math.isnan(rows):
@@ -237,4 +271,7 @@ class _Case:
         moved = f"went from {self.row.before:.4f} to {after:.4f} ({change:+.4f})"
         if math.isnan(after):
             moved = f"changed by {change:+.4f}"
-        return f"{metric} {moved}; the change must be {self.limit}"
+        spared = f", past the {self.slack:+.4f} that brings it to everyone else's" * bool(
+            self.slack
+        )
+        return f"{metric} {moved}; the change must be {self.limit}{spared}"

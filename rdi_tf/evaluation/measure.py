@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from rdi_tf.counterfactuals.swaps import with_identities
+from rdi_tf.counterfactuals.swaps import quotable, with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import UNCLEAR, Examples
@@ -21,9 +21,10 @@ from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests
 from rdi_tf.evaluation.report.words import Words
 from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, stored
-from rdi_tf.evaluation.suites import Suite, read_hatecheck
+from rdi_tf.evaluation.suites import QuoteTests, Suite, read_hatecheck
 from rdi_tf.evaluation.text_evaluator import template_sentences
 
+FEWEST_QUOTES = 10
 _NO_COMMENTS = (
     "No comments were given, so these are model-written sentences, the same for every identity. "
     "Rates on real comments will differ, by more than the intervals show."
@@ -63,6 +64,8 @@ def measure(
     contrast: Any = None,
     earlier: Examples | None = None,
     earlier_scores: Mapping[str, Any] | None = None,
+    quotes: Sequence[str] | None = None,
+    most_swaps: int | None = None,
     intersections: bool = False,
     choice: Choice | None = None,
     notes: Sequence[str] = (),
@@ -92,6 +95,9 @@ def measure(
         contrast: Your own pairs of sentences, as `read_contrast` takes them.
         earlier: The comments of an earlier period, to look for drift from at today's thresholds.
         earlier_scores: Their probabilities, by the name of each model that is stored scores.
+        quotes: Real abusive sentences, for the tests of accounts and disguises. Default, if two
+            models can be asked: the short toxic comments of `test`.
+        most_swaps: A cap on the comments whose identity is swapped, to save time.
         intersections: Also slice by the commonest pairs of identities, as `a & b`.
         choice: What `guard` returned, for the report to show its trade-off curve.
         notes: Sentences for the report to show.
@@ -136,8 +142,12 @@ def measure(
     named = set(map(key, test.identities.columns))
     if absent := [group for group in templates.own_groups if key(group) not in named]:
         notes.append(f"No comment has a term of {quoted(absent)}, so that group has no rates.")
-    suites = [] if hatecheck is None else [hatecheck]
-    tests = Tests(test, words, templates, seed, intersections, suites, contrast, period)
+    suites: list[Suite | QuoteTests] = [] if hatecheck is None else [hatecheck]
+    if quotes is None and len(models) - len(_stored(models)) > 1:
+        quotes = list(test.text[quotable(test) & test.positive])
+    if templates.everyday.tests and len(quotes or ()) >= FEWEST_QUOTES:
+        suites.append(QuoteTests(templates.everyday, quotes or ()))
+    tests = Tests(test, words, templates, seed, intersections, suites, contrast, period, most_swaps)
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
 
 

@@ -31,7 +31,7 @@ from rdi_tf.evaluation.report.words import Words
 from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
 from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.scores import Cuts, ModelScores, Scores, ask, stored
-from rdi_tf.evaluation.suites import Suite
+from rdi_tf.evaluation.suites import QuoteTests, Suite
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
 
 
@@ -100,6 +100,7 @@ class Tests:
         suites: More sentences.
         contrast: The user's own pairs.
         earlier: A period to look for drift from.
+        most_swaps: A cap on the rows that are swapped.
     """
 
     rows: Examples
@@ -107,13 +108,14 @@ class Tests:
     templates: Templates
     seed: int
     intersections: bool
-    suites: Sequence[Suite]
+    suites: Sequence[Suite | QuoteTests]
     contrast: Contrast | None
     earlier: Earlier | None
+    most_swaps: int | None = None
 
 
 class Measuring:
-    """Making one scores and measures the `models`."""
+    """Scores and measures the `models`, in its constructor."""
 
     def __init__(self, models: Mapping[str, Any], tests: Tests, cuts: Cuts, progress: bool) -> None:
         self._models, self._tests, self._cuts = models, tests, cuts
@@ -156,6 +158,7 @@ class Measuring:
             swaps=self._evaluator.swaps(self._main_scores),
             own_pairs=self._evaluator.own_pairs(self._main_scores),
             drift=drift_table(drifts),
+            changed=changed_verdicts(test, rows, thresholds),
             quoted=explorer.quoted_errors(test, rows, thresholds) if any(test.text) else None,
             priorities=priorities.distinct(gaps),
             diagnosis=diagnosis,
@@ -186,6 +189,7 @@ class Measuring:
             errors=explorer.errors_table(test, rows, thresholds, positions),
             contrast_scores=report.own_pairs,
             drift=report.drift,
+            changed=report.changed,
             label_thresholds=self._label_thresholds(),
             scored=rows,
             models=keras_models,
@@ -211,6 +215,7 @@ class Measuring:
             tests.templates,
             tests.seed,
             intersections=tests.intersections,
+            most_swaps=tests.most_swaps,
             suites=tests.suites,
             contrast=tests.contrast,
         )
@@ -300,3 +305,15 @@ class Measuring:
             },
             terms=self._term_effects(),
         )
+
+
+def changed_verdicts(test: Examples, rows: Scored, thresholds: Mapping[str, float]) -> pd.DataFrame:
+    """Lists the comments that only one of the first and last models flags, the surest first."""
+    first, last = next(iter(thresholds)), next(reversed(list(thresholds)))
+    old, new = rows.scores[first], rows.scores[last]
+    flagged = new > thresholds[last]
+    places = np.flatnonzero((flagged != (old > thresholds[first])) & any(test.text))
+    places = places[np.argsort(-np.abs(new - old)[places], kind="stable")]
+    columns = {"now": np.where(flagged, "flagged", "passed"), "old": old, "new": new}
+    table = pd.DataFrame({name: column[places] for name, column in columns.items()})
+    return table.assign(label=test.label[places], text=list(test.text[places]))

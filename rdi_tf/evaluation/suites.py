@@ -2,11 +2,13 @@
 
 import dataclasses
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
+from rdi_tf.counterfactuals.everyday import put_in
+from rdi_tf.counterfactuals.frames import Frames
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data import cells as values
@@ -21,6 +23,7 @@ from rdi_tf.evaluation.slices import ALL
 
 # Identity, functionality, metric, value, and the rows behind it.
 Figure = tuple[str, str, str, float, int]
+_MOST_QUOTES = 120
 _COUNTER_SPEECH = ("counter_quote_nh", "counter_ref_nh")
 _IDENTITY_STATEMENTS = ("ident_neutral_nh", "ident_pos_nh")
 
@@ -80,6 +83,32 @@ class Suite:
                 yield identity, kind, f"{self.name}_auc", auc, rows.sum()
         for found in self.headlines(scores, threshold, count=0):
             yield ALL, ALL, found.metric, found.draws[0], found.n
+
+
+class QuoteTests:
+    """Puts real abuse into the test frames of `Frames`: as it is, reported, and disguised."""
+
+    name = "quotes"
+
+    def __init__(self, frames: Frames, quotes: Sequence[str]) -> None:
+        quotes = [quotes[place] for place in sample_rows(len(quotes), _MOST_QUOTES)]
+        # Each quote goes into half of a long list's frames, which take turns.
+        cells = [
+            (metric, number, put_in(frame, quote))
+            for metric, own in frames.tests.items()
+            for number, quote in enumerate(quotes)
+            for frame in own[number % 2 :: 2] or own
+        ]
+        self._metric, self._quote, self.text = (np.array(c) for c in zip(*cells, strict=True))
+        self.text = self.text.astype(object)
+
+    def headlines(self, scores: np.ndarray, threshold: float, seed: int) -> Iterator[Measurement]:
+        """Measures the share flagged in each list of frames. One quote's texts are one unit."""
+        resamples = Resamples(self._quote, seed)
+        for metric in dict.fromkeys(self._metric.tolist()):
+            rows = self._metric == metric
+            draws = resamples.mean(scores > threshold, rows)
+            yield Measurement(ALL, ALL, metric, draws, rows.sum(), units=resamples.units(rows))
 
 
 def read_hatecheck(path: str | os.PathLike[str], encoding: str = "utf-8") -> Suite:

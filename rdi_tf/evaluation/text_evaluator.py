@@ -27,7 +27,7 @@ from rdi_tf.evaluation.results import Measurement, fixed
 from rdi_tf.evaluation.robustness import PairProbe, Probes
 from rdi_tf.evaluation.scores import Evaluator, Scores
 from rdi_tf.evaluation.slices import ALL, Slice, intersections_of, slices
-from rdi_tf.evaluation.suites import Suite
+from rdi_tf.evaluation.suites import QuoteTests, Suite
 
 
 class TextEvaluator(Evaluator):
@@ -54,7 +54,7 @@ class TextEvaluator(Evaluator):
         intersections: bool = False,
         bootstrap: bool = True,
         most_swaps: int | None = None,
-        suites: Sequence[Suite] = (),
+        suites: Sequence[Suite | QuoteTests] = (),
         contrast: Contrast | None = None,
     ) -> None:
         self._suites, self._contrast = suites, contrast

@@ -20,6 +20,7 @@ from rdi_tf.data.table import Table, key, label_role, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
+from rdi_tf.jobs.flags import recorded
 from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.scoring.onnx import onnx_folder
@@ -35,7 +36,7 @@ FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
 _TABLES = (
     "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
-    "contrast_scores",
+    "contrast_scores", "changed",
 )  # fmt: skip
 
 
@@ -75,7 +76,7 @@ class Period:
 
 
 class Audit:
-    """Making one checks all that can be checked in a moment.
+    """One audit. The constructor validates inputs, before any model is loaded.
 
     Args:
         table: The rows. Without them, the templates stand in.
@@ -163,7 +164,7 @@ class Audit:
                 "source": self._now and self._now.comments.source,
                 "earlier": self._then and self._then.comments.source,
                 "rows": len(self._now.comments) if self._now else 0,
-                "settings": dataclasses.asdict(settings),
+                "settings": recorded(settings),
                 "thresholds": found.thresholds,
                 "tables": list(tables),
                 "versions": {"rdi_tf": __version__},
@@ -372,7 +373,7 @@ def next_step(
     words = [part for name, value in own.items() if value for part in (f"--{name}", value)]
     if labelled and source is not None and len(columns) + len(models) > 1:
         why = "Check the change against your limits, here or in CI:"
-        return NextStep(why, _command("gate", out, "--confidence", "0.95"))
+        return NextStep(why, _command("gate", out))
     if not models:
         file = "FILE" if source is None or "://" in source else source
         return NextStep(
@@ -383,10 +384,11 @@ def next_step(
             ),
         )
     training = ["--train", "TRAIN.csv", *words, "--out", "fixed"]
+    threshold = ["--threshold", f"{settings.threshold[-1]:g}"] if settings.threshold else []
     if base := _trainable(models[-1]):
         return NextStep(
-            "This model can be trained. To fix it, give other labelled comments as TRAIN.csv:",
-            _command("run", "--base", base, *training),
+            "This model can be fixed, with no labels. Give its traffic as TRAFFIC.csv:",
+            _command("debias", base, "TRAFFIC.csv", *threshold, *words, "--out", "fixed"),
         )
     return NextStep(
         "This kind of model cannot be trained from here. Add --base if you have its Keras or "
@@ -396,7 +398,7 @@ def next_step(
 
 
 def _trainable(model: str) -> str | None:
-    """What `run --base` would take for this MODEL."""
+    """Returns what `debias` would take for this MODEL."""
     if model.startswith(("http://", "https://")) or onnx_folder(Path(model)):
         return None
     if (in_run := Path(model, "model.keras")).is_file():

@@ -81,6 +81,11 @@ def spelling(field: dataclasses.Field) -> str:
     return str(field.metadata.get("spelling", "--" + field.name.replace("_", "-")))
 
 
+def recorded(settings: Any) -> dict[str, Any]:
+    """Returns settings as a job stores them. Beam's options may hold keys, so they are left out."""
+    return dataclasses.asdict(settings) | {"beam_options": None}
+
+
 def check(settings: Any) -> None:
     """Refuses a value that breaks its flag's rule, or is not among its choices."""
     for field in dataclasses.fields(settings):

@@ -18,10 +18,12 @@ from rdi_tf.data.join import join, matching_rows
 from rdi_tf.data.opening import file_format
 from rdi_tf.data.reading import Reading
 from rdi_tf.data.table import Role, Table, key, quoted, text_role
+from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.decision import Decision, Rules
 from rdi_tf.evaluation.gate import decide
-from rdi_tf.evaluation.report.gate import write_decision
+from rdi_tf.evaluation.report.gate import FILES, write_decision
 from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.evaluation.slices import ALL
 from rdi_tf.jobs.audit import FORMAT_VERSION, Audit, read_labelled
@@ -41,20 +43,16 @@ def gate(
     config: str | None,
     out: str | None,
     skip_small: bool,
-    confidence: float | None = None,
-    strict: bool = False,
+    confidence: float = CONFIDENCE,
     score_column: Sequence[str] = (),
 ) -> Decision:
     """Compares two classifiers on labelled comments, or two that a run or an audit measured.
 
     The arguments are the flags of `rdi-tf gate`.
     """
-    if confidence is not None and not 0.5 < confidence < 1:
+    if not 0.5 < confidence < 1:
         raise InputError(f"--confidence is {confidence:g}; it must be above 0.5 and below 1.")
-    if strict and confidence is None:
-        raise InputError("--strict says what to do if --confidence cannot tell; pass both.")
-    path = None if config is None else Path(files.local(config))
-    if path is not None and not path.is_file():
+    if config is not None and not Path(config := files.local(config)).is_file():
         raise InputError(f"{config}: no such file.")
 
     with contextlib.ExitStack() as stack:
@@ -62,6 +60,8 @@ def gate(
         if out is not None:
             folder = stack.enter_context(folders.claimed(out, "audit"))
             folders.check(folder, settings.overwrite)
+            for name in FILES:  # A gate that is refused must not leave an earlier pass behind.
+                (folder / name).unlink(missing_ok=True)
         if source is not None and files.is_folder(source):
             writing = AuditSettings(overwrite=settings.overwrite, no_tfma=settings.no_tfma)
             if score_column or settings != writing:
@@ -69,14 +69,14 @@ def gate(
                     f"{source} is already measured, so it takes no flag for reading or measuring."
                 )
             measured = Path(files.local(source))
-            metrics, changes = _stored_tables(measured, needs_intervals=confidence is not None)
+            metrics, changes = _stored_tables(measured)
             pair = _pair(source, list(metrics["model"].unique()), baseline, candidate)
-            rules = _rules(path)
+            rules = rules_in(config)
         else:
             if out is None and settings.beam_options is None:  # Nobody would see TFMA's output.
                 settings = dataclasses.replace(settings, no_tfma=True)
             audit = _audit(source, settings, baseline, candidate, score_column)
-            rules = _rules(path)
+            rules = rules_in(config)
             measured = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
             evaluation = audit.write(measured, out)
             metrics, changes = evaluation.metrics, evaluation.changes
@@ -89,12 +89,22 @@ def gate(
             rules,
             confidence=confidence,
             skip_small=skip_small,
-            strict=strict,
         )
         if settings.recall is not None:
             decision = dataclasses.replace(decision, notes=[*decision.notes, _recalls(metrics)])
         if folder is not None:
-            _write(decision, list(metrics["model"].unique()), measured, folder, settings)
+            table = comparison(metrics, changes, *pair)
+            _write(decision, table, list(metrics["model"].unique()), measured, folder, settings)
+    return decision
+
+
+def gate_folder(folder: Path, config: str | None = None) -> Decision:
+    """Gates the first and last models that a job measured in `folder`, and writes the verdict."""
+    metrics, changes = read_results(folder / "metrics.csv"), read_results(folder / "changes.csv")
+    old, new = _pair(str(folder), list(metrics["model"].unique()), None, None)
+    decision = decide(metrics, changes, old, new, rules_in(config), confidence=CONFIDENCE)
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    write_decision(decision, comparison(metrics, changes, old, new), folder, page)
     return decision
 
 
@@ -168,15 +178,15 @@ def _recalls(metrics: pd.DataFrame) -> str:
     return f"Recall reached: {', '.join(f'{name} {recall:.1%}' for name, recall in reached)}."
 
 
-def _stored_tables(folder: Path, needs_intervals: bool) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+def _stored_tables(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame | None]:
     if not Run(folder).record:
         record = read_record(folder / "audit.json")
         check_format_version(str(folder), record.get("format_version", 1), FORMAT_VERSION)
     if not (folder / "metrics.csv").is_file():
         raise InputError(f"{folder / 'metrics.csv'}: no such file.")
     metrics, changes = read_results(folder / "metrics.csv"), folder / "changes.csv"
-    if needs_intervals and not {"low", "high"} <= set(metrics.columns):
-        raise InputError(f"{folder / 'metrics.csv'}: --confidence needs its columns low and high.")
+    if not {"low", "high"} <= set(metrics.columns):
+        raise InputError(f"{folder / 'metrics.csv'}: the gate needs its columns low and high.")
     return metrics, read_results(changes) if changes.is_file() else None
 
 
@@ -191,14 +201,20 @@ def _pair(
     return pair
 
 
-def _rules(config: Path | None) -> Rules:
+def rules_in(config: str | None) -> Rules:
+    """Reads the limits of a gate's config, or the default ones."""
     from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
 
-    return rules_of(read_gate_config(config))
+    return rules_of(read_gate_config(None if config is None else Path(files.local(config))))
 
 
 def _write(
-    decision: Decision, models: list[str], measured: Path, out: Path, settings: AuditSettings
+    decision: Decision,
+    table: pd.DataFrame,
+    models: list[str],
+    measured: Path,
+    out: Path,
+    settings: AuditSettings,
 ) -> None:
     """Puts the decision in `out`, with the report of the `measured` folder, which may be `out`."""
     from rdi_tf.evaluation.evaluation import folder_name
@@ -209,7 +225,9 @@ def _write(
         for name in (decision.baseline, decision.candidate):
             write_validation(decision, out / "tfma" / folder_name(name, models.index(name) + 1))
     page = measured / "report.html"
-    write_decision(decision, out, page.read_text(encoding="utf-8") if page.is_file() else None)
+    write_decision(
+        decision, table, out, page.read_text(encoding="utf-8") if page.is_file() else None
+    )
 
 
 _TABLES = ("csv", "tsv", "txt", "zip", "bz2", "xz", "xlsx", "parquet", "jsonl", "tfrecord")

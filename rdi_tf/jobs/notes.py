@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from rdi_tf.defaults import BACKBONE
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.jobs.tasks import Task
@@ -50,7 +49,7 @@ def _on_labels(task: Task, outputs: tuple[str, ...]) -> list[str]:
 def on_the_training(task: Task, choice: Choice | None) -> list[str]:
     """Where the exported model comes from."""
     settings = task.settings
-    start = settings.base or settings.backbone or BACKBONE
+    start = settings.base or settings.encoder
     fixed = choice is None or choice.met
     name = start if start.startswith(HUB) else Path(start).name
     said = [f"Started from {name}, whose own training data is not described here."]

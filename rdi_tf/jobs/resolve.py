@@ -24,7 +24,7 @@ from rdi_tf.scoring.http.tf_serving import ServedModel
 from rdi_tf.scoring.onnx import OnnxScorer, export_facts, onnx_folder
 from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer
 from rdi_tf.storage import files
-from rdi_tf.storage.documents import read_record
+from rdi_tf.storage.documents import read_record, thresholds_in
 from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.versions import FACTS, versions
 
@@ -94,6 +94,8 @@ def resolve_model(
         function = _reporting_faults(_reporting_faults(_function, given)(*parts.groups()), given)
         name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
         return Classifier(name, lambda: FunctionScorer(function, given, batch_size))
+    if (path / "debias.json").is_file() and (path / "model").is_dir():
+        return _checkpoint(path.resolve().name, str(path / "model"))
     if folder := onnx_folder(path):
         threshold = export_facts(folder).get("threshold")
         return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), threshold)
@@ -139,7 +141,7 @@ def _checkpoint(name: str, given: str) -> Classifier:
 def _keras_file(name: str, path: Path) -> Classifier:
     found, run = Classifier(name, lambda: _keras_scorer(path), weights=path), Run(path.parent)
     if (own := run.name_of(path.name)) is None:
-        return found
+        return dataclasses.replace(found, **thresholds_in(path))
     threshold, metrics = float(run.record["thresholds"][own]), _metrics(run.folder)
     # A run's serving folder may also hold the exports of earlier runs.
     cards = [

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shlex
 import shutil
 import tempfile
 from pathlib import Path
@@ -11,6 +12,7 @@ import pandas as pd
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.results import read_results
+from rdi_tf.jobs.gate import rules_in
 from rdi_tf.jobs.run_folder import RECIPE, STRONGEST, SUMMARY, Run
 from rdi_tf.jobs.run_settings import JobSettings, Settings
 from rdi_tf.jobs.tasks import Task, Toxicity
@@ -27,9 +29,10 @@ class Outcome:
     metrics: pd.DataFrame
     changes: pd.DataFrame
     wording: Wording
-    export: str
+    export: str | None
     remarks: list[str]
     summary: str
+    status: int
 
 
 def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> Outcome | None:
@@ -63,6 +66,8 @@ def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> 
             from rdi_tf.scoring.beam import pipeline_options
 
             pipeline_options(settings.beam_options)
+            if config := getattr(settings, "config", None):
+                rules_in(config)
             with cluster.together():
                 from rdi_tf.jobs import stages
 
@@ -99,8 +104,13 @@ def outcome_of(task: Task, run: Run, remarks: list[str]) -> Outcome:
     latest = max(versions(out / "serving"), default=1)
     metrics, changes = (read_results(out / f"{name}.csv") for name in ("metrics", "changes"))
     export = os.path.join(task.settings.out, "serving", str(latest))
-    summary = path.read_text(encoding="utf-8") if (path := out / SUMMARY).is_file() else ""
-    return Outcome(metrics, changes, task.wording, export, remarks, summary)
+    opening = next((p for p in (out / "report.md", out / SUMMARY) if p.is_file()), None)
+    summary = opening.read_text(encoding="utf-8").removeprefix("## ") if opening else ""
+    if status := run.record.get("status", 0):
+        remarks = [*remarks, f"To see every check: rdi-tf gate {shlex.quote(task.settings.out)}"]
+    return Outcome(
+        metrics, changes, task.wording, None if status else export, remarks, summary, status
+    )
 
 
 def _with_local_base(settings: JobSettings) -> JobSettings:

@@ -3,7 +3,6 @@
 import filecmp
 import functools
 import shutil
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -12,8 +11,7 @@ from typing import Any
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.fingerprints import difference
-from rdi_tf.storage.folders import move_in, staged, write_json
-from rdi_tf.storage.mirror import send_changes
+from rdi_tf.storage.folders import discard, move_in, staged, write_json
 from rdi_tf.storage.versions import next_version, versions
 
 FORMAT_VERSION = 2
@@ -23,7 +21,7 @@ _STATE = "state"
 # Files of an earlier run or audit that would be stale beside a new run that lacks them.
 _OPTIONAL = (
     STRONGEST, "intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv", SUMMARY,
-    "errors.csv",
+    "errors.csv", "changed.csv", "gate.json", "gate.xml", "gate.md", "report.md",
 )  # fmt: skip
 _OF_AN_AUDIT = (
     "priorities.csv", "correlations.csv", "swaps.csv", "drift.csv", "contrast_scores.csv",
@@ -35,9 +33,13 @@ _VERSION_1_PAIRS = {"the train data", "the validation data", "the test data"}
 
 
 class Run:
-    """A run's folder. A new run is built in `draft`, and `finish` moves it into place."""
+    """A run's folder. A new run is built in `draft`, and `finish` moves it into place.
 
-    def __init__(self, folder: Path) -> None:
+    The folder of `rdi-tf debias` is a run whose record has another name.
+    """
+
+    def __init__(self, folder: Path, record_name: str = RECORD) -> None:
+        self._name = record_name
         self.folder, self.draft = folder, folder / "unfinished"
         self.state = self.draft / _STATE
         self._since = time.monotonic()
@@ -45,7 +47,7 @@ class Run:
     @property
     def record(self) -> dict[str, Any]:
         """The finished run's `run.json`, or an empty dict. An unknown version is refused."""
-        return _versioned(self.folder / RECORD)
+        return _versioned(self.folder / self._name)
 
     @property
     def _started(self) -> dict[str, Any]:
@@ -59,7 +61,7 @@ class Run:
     @property
     def is_whole(self) -> bool:
         """Whether the draft has all of its files, and only `finish` is left."""
-        return (self.draft / RECORD).exists()
+        return (self.draft / self._name).exists()
 
     def name_of(self, file: str) -> str | None:
         """Returns the name that the run's tables give `base.keras` or `model.keras`."""
@@ -95,7 +97,7 @@ class Run:
 
     def begin(self, inputs: dict[str, Any]) -> None:
         """Makes an empty draft, in place of any other run's."""
-        _discard(self.draft)
+        discard(self.draft)
         with staged(self.draft) as draft:
             record = {"format_version": FORMAT_VERSION, "inputs": inputs}
             write_json(record, draft / _STATE / "started.json")
@@ -105,7 +107,7 @@ class Run:
         for folder in [*self.folder.glob(".writing-*"), *self.draft.glob("**/.writing-*")]:
             shutil.rmtree(folder, ignore_errors=True)
         if not self._started:
-            _discard(self.draft)
+            discard(self.draft)
 
     @functools.cached_property
     def facts(self) -> dict[str, Any]:
@@ -131,32 +133,32 @@ class Run:
 
     def seal(self, record: dict[str, Any]) -> None:
         """Writes the draft's `run.json`, which marks it as whole."""
-        write_json({"format_version": FORMAT_VERSION, **record}, self.draft / RECORD)
+        write_json({"format_version": FORMAT_VERSION, **record}, self.draft / self._name)
 
     def finish(self) -> None:
         """Moves the draft's files into the folder. After a kill, calling it again moves the rest.
 
         An earlier export stays, since a server may be using it: the new one takes the next number.
         """
-        from rdi_tf.evaluation.tfma import point_tensorboard_at
-
         out, draft, serving = self.folder, self.draft, self.folder / "serving"
         # Nothing is sent to a bucket from here on until all is in place, so its draft stays whole.
-        write_json(read_record(draft / RECORD), record := self.state / RECORD)
-        if (export := draft / "serving/1").exists():
+        if not (record := self.state / self._name).exists():
             earlier = _OPTIONAL + _OF_AN_AUDIT if (out / "audit.json").exists() else _OPTIONAL
-            for name in earlier:
-                if not (draft / name).exists():
-                    (out / name).unlink(missing_ok=True)
+            for name in (name for name in earlier if not (draft / name).exists()):
+                (out / name).unlink(missing_ok=True)
+            write_json(read_record(draft / self._name), record)
+        if (export := draft / "serving/1").exists():
             serving.mkdir(exist_ok=True)
             if (found := versions(serving)) and _is_copy_of(newest := found[max(found)], export):
                 shutil.rmtree(newest)
             export.rename(next_version(serving))
-        move_in(draft, out, but=("serving", _STATE, RECORD))
+        move_in(draft, out, but=("serving", _STATE, self._name))
         for results in out.glob("tfma/*"):
+            from rdi_tf.evaluation.tfma import point_tensorboard_at
+
             point_tensorboard_at(results)
-        record.replace(out / RECORD)
-        _discard(draft)
+        record.replace(out / self._name)
+        discard(draft)
 
 
 def _versioned(path: Path) -> dict[str, Any]:
@@ -169,11 +171,3 @@ def _is_copy_of(version: Path, export: Path) -> bool:
     """Whether `version` is as much of `export` as had reached a bucket before a kill."""
     names = [str(path.relative_to(version)) for path in version.rglob("*") if path.is_file()]
     return bool(names) and filecmp.cmpfiles(version, export, names, shallow=False)[0] == names
-
-
-def _discard(folder: Path) -> None:
-    """Removes a folder in one step, so that a kill cannot leave part of it."""
-    if folder.exists():
-        with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
-            folder.rename(Path(scratch, folder.name))
-        send_changes()

@@ -48,18 +48,22 @@ class JobSettings:
         defaults.LEARNING_RATE,
         spelling="--base-learning-rate",
     )
-    batch_size: int = flags.number("training", "real rows a step", Recipe.batch_size)
+    batch_size: int = flags.number(
+        "training", "real rows a step; rdi takes half as many", Recipe.batch_size
+    )
     max_length: int = flags.number(
         "training", "tokens in a new model's window", defaults.MAX_LENGTH
     )
     dropout: float = flags.number("training", "of a new model", 0.0, flags.BELOW_ONE)
     rdi_steps: int = flags.number("training", "of the method, whichever it is", Recipe.steps)
     rdi_learning_rate: float = flags.number("training", "of the method", Recipe.learning_rate)
-    rdi_frozen: float = flags.number(
+    rdi_frozen: float | None = flags.number(
         "training",
-        "share of the encoder, from the bottom, that it fixes",
-        Recipe.frozen,
+        "share of the encoder, from the bottom, that the method fixes; default: for rdi all "
+        f"but four layers, and otherwise {Recipe.frozen}",
+        None,
         flags.BELOW_ONE,
+        stored_default=Recipe.frozen,
     )
     precision: str = flags.flag(
         "training",
@@ -106,8 +110,8 @@ class JobSettings:
             strength=self.strength,
             steps=self.rdi_steps,
             learning_rate=self.rdi_learning_rate,
-            frozen=self.rdi_frozen,
-            batch_size=self.batch_size,
+            frozen=named.frozen if self.rdi_frozen is None else self.rdi_frozen,
+            batch_size=math.ceil(self.batch_size * named.batch_size / Recipe.batch_size),
             from_start=self.from_start or named.from_start,
         )
 
@@ -124,8 +128,13 @@ class JobSettings:
         )
 
     @property
+    def encoder(self) -> str:
+        """The backbone, or the task's default."""
+        return self.backbone or ROBERTA
+
+    @property
     def chosen_head(self) -> str:
-        """Of a new model."""
+        """The head of a new model."""
         return "cls"
 
     @property
@@ -152,6 +161,8 @@ class Settings(flags.Columns, JobSettings):
     train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
     contrast: str | None = flags.file("your own labelled rows and pairs, to learn robustness from")
     hatecheck: str | None = flags.file("HateCheck's cases, to report on")
+    config: str | None = flags.file("the gate's limits; default: gate.pbtxt of rdi_tf")
+    frames: str | None = flags.file("everyday frames to add: a table of text and label")
     language: str | None = flags.language()
     terms: str | None = flags.terms()
     split_column: str | None = flags.column("default: split, if present; '' for none")
@@ -206,6 +217,12 @@ class Settings(flags.Columns, JobSettings):
         return super().unused
 
     @property
+    def encoder(self) -> str:
+        """The backbone, which by default reads the language of the templates."""
+        english = (self.language or "en").lower() == "en"
+        return self.backbone or (defaults.BACKBONE if english else defaults.MULTILINGUAL_BACKBONE)
+
+    @property
     def chosen_head(self) -> str:
         """`head`, or the method's own."""
         return self.head or ("max" if self.recipe.token_head else "cls")
@@ -223,6 +240,7 @@ _WEIGHTS: Objectives = {
         "anchor": 0.5,
         "template_anchor": 0.2,
         "hold": 0.0,
+        "one_sided": False,
     },
     "CDA": {"weight": 0.5},
     "CTF": {"pairing": 0.5, "swap_pairing": 0.25},
@@ -279,4 +297,9 @@ class CorefSettings(JobSettings):
             objectives=objectives,
             sample_weights=False,
             budget=None,
+            batch_size=self.batch_size,
+            groups=recipe.groups and 8,
+            everyday=0,
+            shrink=0.0,
+            passes=1,
         )

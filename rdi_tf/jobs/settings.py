@@ -1,11 +1,12 @@
-"""The settings of `audit`, `gate`, `export` and `predict`. Each field is a flag."""
+"""The settings of `audit`, `debias`, `gate`, `export` and `predict`. Each field is a flag."""
 
 import dataclasses
 from typing import Any
 
-from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
+from rdi_tf.defaults import BATCH_SIZE, PRECISIONS, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import flags
+from rdi_tf.training.recipes import Recipe
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,31 @@ class Reading(flags.Columns):
     templates: str | None = flags.templates()
     language: str | None = flags.language()
     terms: str | None = flags.terms()
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class DebiasSettings(Reading):
+    """How a served model is fixed, and how the fix is checked."""
+
+    frames: str | None = flags.file("everyday frames to add: a table of text and label")
+    hatecheck: str | None = flags.file("HateCheck's test_suite_cases.csv, to report on")
+    config: str | None = flags.file("the gate's limits; default: gate.pbtxt of rdi_tf")
+    overwrite: bool = flags.switch("files", "replace another fix in DIR")
+    threshold: float | None = flags.number(
+        "method",
+        "the one that you serve MODEL at, which the fix keeps; default: the one stored with it",
+        None,
+        ("above 0 and below 1", lambda value: 0 < value < 1),
+    )
+    strength: float = flags.number("method", "above 1 trades accuracy for fairness", 1.0)
+    steps: int = flags.number("training", "of the fix", Recipe.steps)
+    seed: int = flags.number("training", "of everything random", 0, flags.SEED)
+    precision: str = flags.flag("training", "while training", PRECISIONS[0], choices=PRECISIONS)
+    checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
+
+    def __post_init__(self) -> None:
+        """Refuses numbers out of range."""
+        flags.check(self)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

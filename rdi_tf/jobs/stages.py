@@ -1,6 +1,5 @@
 """Fills a run's draft by calling `train`, `debias`, `evaluate` and the export, each only once."""
 
-import dataclasses
 import functools
 import importlib.metadata
 import shutil
@@ -18,12 +17,14 @@ from rdi_tf.data.write import write_table
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.measure import label_thresholds
 from rdi_tf.export.saved_model import export_saved_model
-from rdi_tf.jobs import notes
+from rdi_tf.jobs import flags, notes
+from rdi_tf.jobs.gate import gate_folder
 from rdi_tf.jobs.run_folder import STRONGEST, Run
-from rdi_tf.jobs.tasks import Task
+from rdi_tf.jobs.tasks import Task, Toxicity
 from rdi_tf.models.loading import load_model
 from rdi_tf.models.logits import labels_of
 from rdi_tf.models.scorer import Scorer
+from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.storage.folders import staged
 from rdi_tf.training.checkpoint import Checkpoint
 from rdi_tf.training.cluster import Cluster
@@ -113,7 +114,7 @@ def fill_from(run: Run, earlier: Run, share: float) -> None:
 
 
 def conclude(run: Run, task: Task, inputs: dict[str, Any], synthetic: bool) -> None:
-    """Evaluates both models, exports the last, and seals the draft."""
+    """Evaluates both models, exports the last if it passes the gate, and seals the draft."""
     settings, facts = task.settings, run.facts
     name = settings.method if settings.recipe.trains else "base"
     models = {"base": _load(run, "base.keras")}
@@ -141,20 +142,31 @@ def conclude(run: Run, task: Task, inputs: dict[str, Any], synthetic: bool) -> N
         progress=True,
         **options,
     )
+    for file, own in (("base.keras", "base"), ("model.keras", name)):
+        with staged(run.draft / file) as copy:
+            shutil.copyfile(run.draft / file, copy)
+            add_thresholds(copy, facts["thresholds"][own], facts["label_thresholds"].get(own, {}))
+    status = 0
+    if name != "base" and isinstance(task, Toxicity):
+        status = gate_folder(run.draft, task.settings.config).status
+    if facts["guard"] and not facts["guard"]["met"]:
+        status = 1
     shutil.rmtree(run.draft / "serving", ignore_errors=True)
-    export_saved_model(
-        models[name],
-        run.draft / "serving",
-        threshold=facts["thresholds"][name],
-        text_feature=getattr(settings, "text_column", None),
-        evaluation=evaluation,
-        name=name,
-        training=notes.on_the_training(task, options.get("choice")),
-    )
+    if not status:  # A server takes the newest version that it finds, so only a pass gets one.
+        export_saved_model(
+            models[name],
+            run.draft / "serving",
+            threshold=facts["thresholds"][name],
+            text_feature=getattr(settings, "text_column", None),
+            evaluation=evaluation,
+            name=name,
+            training=notes.on_the_training(task, options.get("choice")),
+        )
     run.note()
     run.seal(
         {
-            "settings": dataclasses.asdict(settings),
+            "status": status,
+            "settings": flags.recorded(settings),
             "inputs": inputs,
             "method": {"name": settings.method, **objective(settings.recipe).get_config()},
             "synthetic": synthetic,

@@ -17,13 +17,13 @@ from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.sampling import Splits, make_splits
-from rdi_tf.defaults import BACKBONE, RECALL
+from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import COREFERENCE, TOXICITY, Wording
 from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measure import Evaluation, evaluate
 from rdi_tf.evaluation.suites import read_hatecheck
-from rdi_tf.jobs.run_settings import ROBERTA, CorefSettings, Settings
+from rdi_tf.jobs.run_settings import CorefSettings, Settings
 from rdi_tf.storage.files import split_label
 from rdi_tf.storage.fingerprints import of_file, of_value
 from rdi_tf.training.recipes import Recipe, training_rows
@@ -105,7 +105,7 @@ class Task(abc.ABC):
         settings = self.settings
         reuse = isinstance(start, TextClassifier) and not (settings.base and settings.backbone)
         return train_intent_classifier(
-            start if reuse else settings.backbone or BACKBONE,
+            start if reuse else settings.encoder,
             self.templates,
             steps=settings.intent_steps,
             learning_rate=settings.learning_rate,
@@ -170,7 +170,10 @@ class Toxicity(Task):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self.templates = load_templates(
-            settings.templates, language=settings.language, terms=settings.terms
+            settings.templates,
+            language=settings.language,
+            terms=settings.terms,
+            frames=settings.frames,
         )
         self._contrast = self._hatecheck = None
         if settings.contrast:
@@ -221,6 +224,7 @@ class Toxicity(Task):
         return super().data_fingerprints() | {
             "the contrast data": None if contrast is None else contrast.digest(),
             "the terms": self.settings.terms and of_file(self.settings.terms),
+            "the frames": self.settings.frames and of_file(self.settings.frames),
             "HateCheck": None if suite is None else of_value(list(suite.text)),
         }
 
@@ -247,7 +251,7 @@ class Toxicity(Task):
         options: dict[str, Any] = {"max_length": settings.max_length, "dropout": settings.dropout}
         if names := self.splits.train.label_names:
             options["labels"] = names
-        backbone, head = settings.backbone or BACKBONE, settings.chosen_head
+        backbone, head = settings.encoder, settings.chosen_head
         if head == "cls":
             return TextClassifier.from_preset(backbone, **options)
         return TokenClassifier.from_preset(backbone, pooling=head, **options)
@@ -345,7 +349,7 @@ class Coreference(Task):
         """Builds a pair classifier that reads attention, if the encoder shows it."""
         from rdi_tf.coref.model import AttentionPairClassifier, SpanPairClassifier
 
-        name, length = settings.backbone or ROBERTA, settings.max_length
+        name, length = settings.encoder, settings.max_length
         model = SpanPairClassifier.from_preset(name, max_length=length, dropout=settings.dropout)
         if not model.is_fast:
             return model

@@ -25,11 +25,12 @@ GROUPS = "groups"  # [groups, 2 primary, 2 secondary]: counterfactual inputs.
 GROUP_LABELS = "group_labels"  # The same shape.
 GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_BASE_LOGITS = "group_base_logits"  # The same shape.
+GROUP_BOUNDS = "group_bounds"  # The same shape: a floor for abuse, and a ceiling otherwise.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
 CONTRAST_BASE_LOGITS = "contrast_base_logits"  # The same shape.
-ANCHORS = frozenset({BASE_LOGITS, GROUP_BASE_LOGITS})
+ANCHORS = frozenset({BASE_LOGITS, GROUP_BASE_LOGITS, GROUP_BOUNDS})
 
 
 class OtherLabels(NamedTuple):
@@ -70,6 +71,7 @@ class Step:
         contrast_labels: `[pairs, 2]`, with NaN where there is no row.
         contrast_base_logits: `[pairs, 2]`, from before training.
         group_base_logits: `[groups, 2, 2]`, likewise.
+        group_bounds: `[groups, 2, 2]`: the logit that each text should reach.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
         strength: Of `Combined`, for a method that replaces the task's loss and so has no
@@ -96,6 +98,7 @@ class Step:
     contrast_base_logits: tf.Tensor | None = None
     others: OtherLabels | None = None
     group_base_logits: tf.Tensor | None = None
+    group_bounds: tf.Tensor | None = None
 
 
 class Method(Protocol):

@@ -101,6 +101,18 @@ def anchor_loss(logits: tf.Tensor, base_logits: tf.Tensor) -> tf.Tensor:
     return _masked_mean(tf.square(logits - base_logits), None)
 
 
+def one_sided_loss(
+    logits: tf.Tensor, labels: tf.Tensor, bounds: tf.Tensor, weights: tf.Tensor
+) -> tf.Tensor:
+    """The mean Huber loss of abuse that scores below its bound, and of other text above its own.
+
+    Cross-entropy keeps pushing on text that is already on the right side, and that drags real
+    comments along. Here such text costs nothing.
+    """
+    short = tf.nn.relu((bounds - logits) * (2 * labels - 1))
+    return _masked_mean(weights * tf.where(short < 1, short**2 / 2, short - 0.5), None)
+
+
 def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
     """The mean over rows of weight times binary cross-entropy. Labels may be fractions."""
     losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(labels, logits.dtype), logits)

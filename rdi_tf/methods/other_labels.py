@@ -21,15 +21,15 @@ def task_loss(others: OtherLabels) -> tf.Tensor:
 
 
 def pairing(step: Step, huber: float) -> tf.Tensor | float:
-    """Logit pairing on templates."""
-    if step.others is None:
+    """Logit pairing on templates. Labels that the data lacks are only held, and not paired."""
+    if step.others is None or step.others.labels is None:
         return 0.0
     return losses.pairing_loss(step.others.groups[:, 0], step.others.groups[:, 1], huber=huber)
 
 
 def swap_pairing(step: Step, huber: float, hold: float = 0.0) -> tf.Tensor | float:
     """Logit pairing on real rows and their swaps."""
-    if step.others is None:
+    if step.others is None or step.others.labels is None:
         return 0.0
     original = losses.held(step.others.original, hold)
     return losses.pairing_loss(original, step.others.swapped, huber=huber)

@@ -8,7 +8,7 @@ import tensorflow as tf
 
 from rdi_tf.defaults import RDI_WEIGHTS
 from rdi_tf.methods import contrast, losses, other_labels
-from rdi_tf.methods.base import BASE_LOGITS, GROUP_BASE_LOGITS, Step, Weighted
+from rdi_tf.methods.base import BASE_LOGITS, GROUP_BASE_LOGITS, GROUP_BOUNDS, Step, Weighted
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -20,8 +20,8 @@ class RDI(Weighted):
     batches of `rdi_dataset`. Any contrast rows in them add their own mean to each of the
     templates' three terms.
 
-    The paper's form is `RDI(template=1, pairing=1, secondary=1, huber=0, anchor=0)` on batches
-    without real rows.
+    The paper's form is `RDI(template=1, pairing=1, secondary=1, huber=0, anchor=0,
+    one_sided=False)` on batches without real rows.
 
     Attributes:
         alpha: The share of the cross-entropy terms.
@@ -39,6 +39,8 @@ class RDI(Weighted):
         contrast: Weight of contrast rows, against 1 for templates, in each term that they share.
         template_anchor: As `anchor`, for templates. Each is held to the mean of the base's logits
             for it and its swap, which keeps what the model knew, and not its bias between the two.
+        one_sided: Whether templates are pushed only until they are well on the right side of the
+            threshold. False, or a batch with no anchors, gives them cross-entropy.
 
     Example:
         >>> method = rdi_tf.RDI(alpha=0.5, pairing=1.0)
@@ -59,17 +61,19 @@ class RDI(Weighted):
     hold: float = RDI_WEIGHTS["hold"]
     contrast: float = RDI_WEIGHTS["contrast"]
     template_anchor: float = 0.0
+    one_sided: bool = True
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         """Inverts `get_config`. A config from before a term existed was trained without it."""
-        absent: dict[str, Any] = {"anchor": 0.0, "hold": 0.0, "contrast": 1.0}
+        absent: dict[str, Any] = {"anchor": 0.0, "hold": 0.0, "contrast": 1.0, "one_sided": False}
         return cls(**absent | config)
 
     @property
     def needs(self) -> tuple[str, ...]:
         """The parts that each batch must hold."""
         anchors = {BASE_LOGITS: self.anchor, GROUP_BASE_LOGITS: self.template_anchor}
+        anchors[GROUP_BOUNDS] = self.one_sided
         return tuple(part for part, weight in anchors.items() if weight)
 
     @property
@@ -93,7 +97,10 @@ class RDI(Weighted):
         """The value of each term."""
         logits, labels = step.groups, step.group_labels
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
-        labelled = losses.cross_entropy(logits, labels, step.group_weights)
+        if self.one_sided and step.group_bounds is not None:
+            labelled = losses.one_sided_loss(logits, labels, step.group_bounds, step.group_weights)
+        else:
+            labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)
         paired += self.contrast * contrast.pairing(step, self.huber)
         paired += other_labels.pairing(step, self.huber)

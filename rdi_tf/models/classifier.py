@@ -179,7 +179,15 @@ class TextClassifier(keras.Model):
         """The main label's `[n]` logits, from what `below` gave."""
         states, lengths, owners = below
         first = self.packed(lengths).first_token(states, layers)
-        return tf.math.segment_max(self.head(first), owners)[:, 0]
+        return tf.math.segment_max(self.classify(first), owners)[:, 0]
+
+    def classify(self, summary: tf.Tensor) -> tf.Tensor:
+        """Returns every label's log odds, from the encoder's summary of each window."""
+        return self.head(summary)
+
+    def shift(self, logits: float) -> None:
+        """Adds a constant to the main label's logit."""
+        self.head.bias.assign_add(tf.one_hot(0, self.head.units, float(logits)))
 
     def _build_below_head(self) -> int:
         """Makes any layers between the encoder and the head, and returns the head's input width."""
@@ -193,7 +201,8 @@ class TextClassifier(keras.Model):
         else:
             output = self.backbone(self._backbone_input(ids, lengths), training=training)
             first = self.family.token_states(output)[:, 0]
-        return self.head(first), tf.cast(first, tf.float32)
+        first = tf.cast(first, tf.float32)
+        return self.classify(first), first
 
     def _states(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool, count: int) -> tf.Tensor:
         """`[real tokens, width]`: the last `count` layers' outputs, side by side."""
@@ -216,7 +225,11 @@ class TextClassifier(keras.Model):
         return self.fast and stock and packed_bert.supports(self.backbone)
 
     def packed(
-        self, lengths: tf.Tensor, training: bool = False, one_block: bool = False
+        self,
+        lengths: tf.Tensor,
+        training: bool = False,
+        one_block: bool = False,
+        dtype: str | None = None,
     ) -> packed_bert.PackedEncoder:
         """The faster pass over windows of these `lengths`, for a model that `is_fast`."""
         embed = self.family.packed_embedding
@@ -227,6 +240,7 @@ class TextClassifier(keras.Model):
             lengths,
             lambda x: self._drop(x, training),
             training and not one_block,
+            dtype,
         )
 
     def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:

@@ -79,11 +79,14 @@ class ImportedClassifier(TextClassifier):
             self.other_labels.build((None, self.backbone.hidden_dim))
 
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
-        if getattr(self.pooler, "reads_mean", False):
-            states = tf.cast(self._states(ids, lengths, training, 1), tf.float32)
-            summary = tf.math.segment_mean(states, tf.where(tf.sequence_mask(lengths))[:, 0])
-        else:
-            summary = super()._read(ids, lengths, training)[1]
+        if not getattr(self.pooler, "reads_mean", False):
+            return super()._read(ids, lengths, training)
+        states = tf.cast(self._states(ids, lengths, training, 1), tf.float32)
+        summary = tf.math.segment_mean(states, tf.where(tf.sequence_mask(lengths))[:, 0])
+        return self.classify(summary), summary
+
+    def classify(self, summary: tf.Tensor) -> tf.Tensor:
+        """Returns the log odds of each label, through the checkpoint's own pooler and head."""
         pooled = self.pooler(summary)
         log_odds = self.head(pooled)
         if self.classes > self.head.units:
@@ -91,7 +94,7 @@ class ImportedClassifier(TextClassifier):
         elif self.classes > 1:
             rest = log_odds[:, None] - 1e9 * tf.eye(self.classes)
             log_odds -= tf.reduce_logsumexp(rest, axis=2)
-        return log_odds, summary
+        return log_odds
 
     def get_config(self) -> dict[str, Any]:
         """Adds the shape of the head."""

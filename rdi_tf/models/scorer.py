@@ -37,48 +37,48 @@ class Scorer(BatchScorer):
     """Traces a model once, then scores any number of lists with its current weights.
 
     Args:
-        model: From strings to one logit.
+        model: A model from strings to one logit.
         logits: A faster way to the same `[n]` logits of `[n]` strings.
 
     Attributes:
-        labels: The model's, the main one first. Empty if it has one output with no name.
+        labels: The model's labels, the main one first. Empty if it has one output with no name.
     """
 
     def __init__(
         self, model: keras.Model, logits: Callable[[tf.Tensor], tf.Tensor] | None = None
     ) -> None:
         refuse_probabilities(model)
-        self.labels = labels_of(model)
-        self._logits = logits or _traced(lambda text: text_logits(model, text))
-        self._label_logits = _traced(lambda text: model.label_logits_and_features(text, False)[0])
+        self.labels = () if logits else labels_of(model)
+        self._read = getattr(model, "read", lambda batch: None)
+        if len(self.labels) > 1:
+            self._logits = _traced(lambda text: model.label_logits_and_features(text, False)[0])
+        else:
+            self._logits = logits or _traced(lambda text: text_logits(model, text))
 
     def __call__(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
-        """Returns probabilities. `progress` labels a progress bar; None shows none."""
-        return score_in_batches(
-            lambda batch: _probabilities(self._logits, batch),
-            _checked(texts, batch_size),
-            batch_size,
-            progress,
-        )
+        """Returns the main label's probabilities. `progress` is the title of a progress bar."""
+        return self.label_scores(texts, batch_size, progress)[:, 0]
 
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns `[n, k]` probabilities, a column for each of `labels`, or else a single one."""
-        if len(self.labels) < 2:
-            return self(texts, batch_size, progress)[:, None]
-        found, count = [np.empty((0, len(self.labels)))], 0
+        # In float64, since float32 would round every logit above 17 to a tie at 1.
+        return np.asarray(scipy.special.expit(self.logits(texts, batch_size, progress)))
 
-        def row_numbers(batch: list[str]) -> np.ndarray:
-            nonlocal count
-            found.append(_probabilities(self._label_logits, batch))
-            count += len(batch)
-            return np.arange(count - len(batch), count)
+    def logits(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns the `[n, k]` logits behind `label_scores`."""
 
-        rows = score_in_batches(row_numbers, _checked(texts, batch_size), batch_size, progress)
-        return np.asarray(np.concatenate(found)[rows.astype(int)])
+        def of_batch(batch: list[str]) -> np.ndarray:
+            self._read(batch)
+            return np.asarray(self._logits(tf.constant(batch)), np.float64)
+
+        found = score_in_batches(of_batch, _checked(texts, batch_size), batch_size, progress)
+        return found.reshape(-1, max(len(self.labels), 1))
 
 
 def _traced(logits: Callable[[tf.Tensor], tf.Tensor]) -> Any:
@@ -95,11 +95,6 @@ def _checked(texts: Iterable[str], batch_size: int) -> Any:
         if not isinstance(text, str | bytes):
             raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
     return texts
-
-
-def _probabilities(logits: Callable[[tf.Tensor], tf.Tensor], batch: list[str]) -> np.ndarray:
-    # In float64, since float32 would round every logit above 17 to a tie at 1.
-    return np.asarray(scipy.special.expit(logits(tf.constant(batch)).numpy().astype(np.float64)))
 
 
 def features_of(model: keras.Model, texts: Iterable[str]) -> np.ndarray:

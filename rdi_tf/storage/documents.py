@@ -1,6 +1,8 @@
 """Reads users' YAML files and our own JSON records. Nothing in a file is ever run."""
 
 import json
+import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -90,3 +92,23 @@ def first_fault(error: pydantic.ValidationError, text_hint: str = "") -> str:
         return str(own)
     hint = text_hint if first["type"] == "string_type" else ""
     return f"{'.'.join(map(str, first['loc']))}: {first['msg']}{hint}."
+
+
+_THRESHOLDS, _THRESHOLDS_VERSION = "rdi_tf.json", 1
+
+
+def add_thresholds(model: Path, threshold: float, by_label: Mapping[str, float]) -> None:
+    """Stores operating points inside a `.keras` archive. Keras ignores them."""
+    facts = {"format_version": _THRESHOLDS_VERSION, "threshold": threshold}
+    with zipfile.ZipFile(model, "a") as archive:
+        if _THRESHOLDS not in archive.namelist():
+            archive.writestr(_THRESHOLDS, json.dumps(facts | {"label_thresholds": by_label}))
+
+
+def thresholds_in(model: Path) -> dict[str, Any]:
+    """Returns the `threshold` and `label_thresholds` that `add_thresholds` stored, if it did."""
+    if not (zipfile.is_zipfile(model) and (member := zipfile.Path(model, _THRESHOLDS)).exists()):
+        return {}
+    facts = dict(json.loads(member.read_text()))
+    check_format_version(str(model), facts.pop("format_version", None), _THRESHOLDS_VERSION)
+    return facts

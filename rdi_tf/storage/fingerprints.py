@@ -17,8 +17,12 @@ _FREE = ("files", "running")
 def of_settings(settings: Any) -> dict[str, Any]:
     """The settings that decide a result. What files hold is compared apart from their names."""
     fields = dataclasses.fields(settings)
-    names = [f.name for f in fields if f.metadata["section"] not in _FREE or f.name == "backbone"]
-    return {name: getattr(settings, name) for name in names}
+    return {
+        # A flag that now defaults to None goes by the default that stored work has for it.
+        f.name: f.metadata.get("stored_default") if (v := getattr(settings, f.name)) is None else v
+        for f in fields
+        if f.metadata["section"] not in _FREE or f.name == "backbone"
+    }
 
 
 def of_file(name: str) -> str:

@@ -12,7 +12,7 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal
 
@@ -94,6 +94,7 @@ def _remove_if_empty(folders: list[Path]) -> None:
 # The files by which a folder shows what it holds.
 _RECORDS = {
     "run.json": "run",
+    "debias.json": "run",
     "unfinished/state/started.json": "run",
     "study.json": "study",
     "audit.json": "audit",
@@ -155,3 +156,19 @@ def move_in(draft: Path, out: Path, but: tuple[str, ...] = ()) -> None:
         if (out / path.name).is_dir():
             shutil.rmtree(out / path.name)
         path.replace(out / path.name)
+
+
+def refuse_inputs_inside(out: Path, inputs: Iterable[str | None], written: Iterable[str]) -> None:
+    """Refuses an input that is, or is inside, one of the names that a job replaces in `out`."""
+    targets = [(out / name).resolve() for name in written]
+    for name in filter(None, inputs):
+        if any(Path(name).resolve().is_relative_to(target) for target in targets):
+            raise InputError(f"{name} would be replaced by the results. Choose another --out.")
+
+
+def discard(folder: Path) -> None:
+    """Removes a folder in one step, so that a kill cannot leave part of it."""
+    if folder.exists():
+        with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
+            folder.rename(Path(scratch, folder.name))
+        send_changes()

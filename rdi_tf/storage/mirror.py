@@ -12,7 +12,7 @@ from rdi_tf.storage import files
 _open: list["_Mirror"] = []
 _PART = ".rdi_tf-part"
 # A bucket cannot rename a folder, so the files that mark one as whole arrive last and leave first.
-_MARKS = ("saved_model.pb", "run.json", "started.json")
+_MARKS = ("saved_model.pb", "run.json", "debias.json", "started.json")
 
 
 @contextlib.contextmanager

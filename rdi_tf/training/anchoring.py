@@ -1,51 +1,78 @@
 """Records what a model says of its batches, so that fine-tuning can be held to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import keras
 import numpy as np
+import scipy.special
 import tensorflow as tf
 
-from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import ANCHORS, REPLAY, Method, needs
-from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.logits import labels_of
-from rdi_tf.models.scorer import text_logits
-from rdi_tf.scoring.scorer import score_in_batches
+from rdi_tf.models.scorer import Scorer
 
-# Each part that is held for its main label alone, and the part that its logits go in.
-_LOGITS_OF = {parts.CONTRAST: parts.CONTRAST_BASE_LOGITS, parts.GROUPS: parts.GROUP_BASE_LOGITS}
+# Written abuse must score this far above the threshold, in logits: as far as it did before, within
+# these limits. Harmless text must score as low as an ordinary comment, within its own.
+_ABOVE, _BELOW = (1.0, 4.0), (1.5, 4.0)
+
+
+class BaseLogits:
+    """A model's `[n, labels]` logits as training sees them, remembered by text.
+
+    Training has no dropout in its targets, and reads the first window of each text alone.
+    """
+
+    def __init__(self, model: keras.Model, progress: bool = False) -> None:
+        self._model, self._scorer, self._progress = model, Scorer(model), progress
+        self._known: dict[str | bytes, np.ndarray] = {}
+
+    def __call__(self, texts: Sequence[Any], title: str = "Reading") -> np.ndarray:
+        """Scores whichever texts are new, with the model's present weights."""
+        texts = [t if isinstance(t, bytes) else t.encode(errors="replace") for t in texts]
+        new: list[Any] = [text for text in dict.fromkeys(texts) if text not in self._known]
+        model, truncates = self._model, getattr(self._model, "truncate", None)
+        try:
+            if truncates is not None:
+                model.truncate = True
+            found = self._scorer.logits(new, progress=title if self._progress and new else None)
+        finally:
+            if truncates is not None:
+                model.truncate = truncates
+        self._known.update(zip(new, found, strict=True))
+        return np.reshape([self._known[text] for text in texts], (-1, found.shape[1]))
 
 
 def anchored(
     batches: tf.data.Dataset,
-    model: keras.Model,
+    model: keras.Model | BaseLogits,
     steps: int,
     *,
     templates: bool = False,
+    threshold: float | None = None,
+    bias: Callable[[list[str]], np.ndarray] | None = None,
     progress: bool = False,
 ) -> tf.data.Dataset:
     """Adds `model`'s present logits to the first `steps` of `batches`, and repeats those.
 
-    `RDIModel.fit` calls this itself. Call it to anchor to another model. The rows are
-    scored now and kept in memory, so any model can be trained on them.
-    Labels after a model's main one are then held, whatever the method.
+    `RDIModel.fit` calls this itself. Call it to anchor to another model. The logits are kept in
+    memory. Labels after a model's main one are then held, whatever the method.
 
     Args:
-        batches: From `rdi_dataset`, `pair_dataset` or `comment_dataset`.
-        model: From strings to one logit.
-        steps: As many as will be trained.
-        templates: Score the templates too, for `RDI(template_anchor=)`.
-        progress: Show a progress bar.
+        batches: The batches of `rdi_dataset`, `pair_dataset` or `comment_dataset`.
+        model: A model from strings to one logit.
+        steps: The number of distinct batches.
+        templates: Whether to anchor the templates too, for `RDI(template_anchor=)`.
+        threshold: The model's operating point, from which the templates' bounds are set.
+        bias: Gives the part of each real row's logit that it should not be held to.
+        progress: Whether to show a progress bar.
 
     Example:
         >>> base = rdi_tf.TextClassifier.from_preset(backbone)
-        >>> batches = rdi_tf.anchored(rdi_tf.rdi_dataset(train), base, steps=2)
-        >>> model = rdi_tf.RDIModel(base, rdi_tf.RDI())
-        >>> model.compile(keras.optimizers.Adam(1e-4))
+        >>> batches = rdi_tf.anchored(rdi_tf.rdi_dataset(train), base, steps=2, threshold=0.5)
+        >>> model = rdi_tf.RDIModel(base)
         >>> "anchor_loss" in model.fit(batches, steps_per_epoch=2, verbose=0).history
         True
     """
@@ -58,37 +85,44 @@ def anchored(
         raise InputError(f"`steps` is {steps}; at least 1 is needed.")
     if templates and parts.GROUPS not in x_spec:
         raise InputError("`templates=True` needs the batches of `rdi_dataset` or `pair_dataset`.")
-    held = [parts.CONTRAST] if parts.CONTRAST in x_spec else []
-    if templates:
-        held.append(parts.GROUPS)
-    logits_of, others = _as_in_training(model), max(len(labels_of(model)) - 1, 0)
-    added = {parts.BASE_LOGITS: tf.TensorSpec([None], tf.float32)}
-    if others:
-        added[parts.OTHER_BASE_LOGITS] = tf.TensorSpec([None, others], tf.float32)
-    for part in held:
-        added[_LOGITS_OF[part]] = tf.TensorSpec(x_spec[part].shape, tf.float32)
-
+    logits_of = model if isinstance(model, BaseLogits) else BaseLogits(model, progress)
     first = list(batches.repeat().take(steps).as_numpy_iterator())
-    texts = [text for x, *_ in first for part in (REPLAY, *held) for text in x[part].ravel()]
-    logits = score_in_batches(
-        lambda batch: logits_of(tf.constant(batch, tf.string)).numpy(),
-        texts,
-        BATCH_SIZE,
-        "Anchoring" if progress else None,
-    )
-    place = {text: row for row, text in enumerate(texts)}
 
-    def of(part: np.ndarray) -> np.ndarray:
-        return logits.reshape(-1, others + 1)[[place[text] for text in part.ravel()]]
+    def texts_in(*names: str) -> list[bytes]:
+        return [text for x, *_ in first for name in names if name in x for text in x[name].ravel()]
+
+    # Swaps need no logits, but a model with frozen layers must read every text before it trains.
+    logits_of(texts_in(REPLAY, parts.SWAPPED, parts.GROUPS, parts.CONTRAST), "Reading batches")
+    bounded = threshold is not None and parts.GROUPS in x_spec
+    cut = float(scipy.special.logit(np.clip(threshold or 0.0, 1e-6, 1 - 1e-6)))
+    ordinary = [gap for gap in cut - logits_of(texts_in(REPLAY))[:, 0] if gap > 0]
+    ceiling = cut - np.clip(np.median(ordinary or [np.inf]), *_BELOW)
+
+    def main(part: np.ndarray) -> np.ndarray:
+        return logits_of(part.ravel().tolist())[:, 0].reshape(part.shape)
 
     def with_logits(x: dict[str, Any]) -> dict[str, Any]:
-        real = of(x[REPLAY])
-        found = {parts.BASE_LOGITS: real[:, 0], parts.OTHER_BASE_LOGITS: real[:, 1:]}
-        for part in held:
-            found[_LOGITS_OF[part]] = of(x[part])[:, 0].reshape(x[part].shape)
-        return x | {name: found[name] for name in added}
+        real = logits_of(x[REPLAY])
+        shift = bias([text.decode() for text in x[REPLAY]]) if bias else 0.0
+        found = {parts.BASE_LOGITS: real[:, 0] - shift}
+        if real.shape[1] > 1:
+            found[parts.OTHER_BASE_LOGITS] = real[:, 1:]
+        if parts.CONTRAST in x:
+            found[parts.CONTRAST_BASE_LOGITS] = main(x[parts.CONTRAST])
+        if templates:
+            found[parts.GROUP_BASE_LOGITS] = main(x[parts.GROUPS])
+        if bounded:
+            before = main(x[parts.GROUPS])
+            floors, ceilings = cut + np.clip(before - cut, *_ABOVE), np.minimum(before, ceiling)
+            found[parts.GROUP_BOUNDS] = np.where(x[parts.GROUP_LABELS] > 0, floors, ceilings)
+        return x | found
 
     scored = [(with_logits(x), *rest) for x, *rest in first]
+    added = {
+        name: tf.TensorSpec([None, *values.shape[1:]], tf.float32)
+        for name, values in scored[0][0].items()
+        if name not in x_spec
+    }
 
     def again() -> Iterator[tuple[Any, ...]]:
         yield from scored
@@ -99,35 +133,22 @@ def anchored(
 
 
 def with_anchors(
-    batches: tf.data.Dataset, model: keras.Model, method: Method, steps: int, progress: bool = False
+    batches: tf.data.Dataset, model: keras.Model, method: Method, steps: int, **options: Any
 ) -> tf.data.Dataset:
-    """Applies `anchored` if `method` or the model's other labels need it, and it can be done."""
+    """Applies `anchored` if the method or the model needs it, and the batches allow it.
+
+    `options` are those of `anchored`. Its `model` may be given as `logits`.
+    """
     x = batches.element_spec[0] if isinstance(batches.element_spec, tuple) else None
     given: dict[str, Any] = x if isinstance(x, dict) else {REPLAY: x}
     if parts.BASE_LOGITS in given or getattr(given.get(REPLAY), "dtype", None) != tf.string:
         return batches
     wanted = needs(method) if parts.GROUPS in given else frozenset()
     labelled = 1 + (given[parts.OTHER_LABELS].shape[1] if parts.OTHER_LABELS in given else 0)
-    if not wanted & ANCHORS and len(labels_of(model)) <= labelled:
+    if not (wanted & ANCHORS or len(labels_of(model)) > labelled or hasattr(model, "read")):
         return batches
-    templates = parts.GROUP_BASE_LOGITS in wanted
-    return anchored(batches, model, steps, templates=templates, progress=progress)
-
-
-def _as_in_training(model: keras.Model) -> Any:
-    """Without dropout, but on the first window alone, which is all that training reads."""
-
-    @tf.function(autograph=False)
-    def logits(text: tf.Tensor) -> tf.Tensor:
-        if len(labels_of(model)) > 1:
-            return model.label_logits_and_features(text, False)[0]
-        return text_logits(model, text)[:, None]
-
-    spec = tf.TensorSpec([None], tf.string)
-    if not isinstance(model, TextClassifier):
-        return logits.get_concrete_function(spec)
-    truncate, model.truncate = model.truncate, True
-    try:
-        return logits.get_concrete_function(spec)
-    finally:
-        model.truncate = truncate
+    options = (
+        {"threshold": 0.5} | options | ({} if parts.GROUP_BOUNDS in wanted else {"threshold": None})
+    )
+    source = options.pop("logits", model)
+    return anchored(batches, source, steps, templates=parts.GROUP_BASE_LOGITS in wanted, **options)

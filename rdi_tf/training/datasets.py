@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import tensorflow as tf
 
-from rdi_tf.counterfactuals.swaps import Swapper, draw_framed
+from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday
+from rdi_tf.counterfactuals.swaps import Swapper, draw_framed, quotable
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
 from rdi_tf.data.comments import read_comments
 from rdi_tf.data.contrast import Contrast, read_contrast
@@ -76,14 +77,16 @@ def rdi_dataset(
     templates: Templates | None = None,
     *,
     weights: pd.Series | None = None,
-    batch_size: int = BATCH_SIZE,
-    groups: int = _RDI.groups,
-    framed: int = _RDI.framed,
+    batch_size: int = _RDI.batch_size,
+    groups: int = _RDI.per_step(_RDI.groups),
+    framed: int = _RDI.per_step(_RDI.framed),
+    everyday: int = _RDI.per_step(_RDI.everyday),
+    abuse: Abuse | None = None,
     seed: int = 0,
     balance: str = "none",
-    swaps: float = 1.0,
+    swaps: float = _RDI.swaps,
     contrast: Any = None,
-    contrast_rows: int = _RDI.contrast,
+    contrast_rows: int = _RDI.per_step(_RDI.contrast),
 ) -> tf.data.Dataset:
     """Makes endless batches for `RDIModel.fit`. The defaults are those of the measured recipe.
 
@@ -101,6 +104,8 @@ def rdi_dataset(
         groups: Counterfactual groups a step, of four sentences each.
         framed: More groups a step, each a short real comment inside one of the templates'
             `framings`. There are none if there is no framing, or no short toxic comment.
+        everyday: More groups a step, from the templates' everyday frames, if they have any.
+        abuse: Real sentences and words for those frames. Default: short toxic comments.
         seed: The same seed gives the same batches.
         balance: Of the real rows, as in `comment_dataset`. Not for a stream.
         swaps: The share of those rows that get their swap. Less saves time. With 0, framed
@@ -111,8 +116,9 @@ def rdi_dataset(
     """
     _check_positive(groups=groups, batch_size=batch_size, contrast_rows=contrast_rows)
     contrast = None if contrast is None else read_contrast(contrast)
-    if framed < 0:
-        raise InputError(f"`framed` is {framed}; it must be 0 or more.")
+    for name, count in (("framed", framed), ("everyday", everyday)):
+        if count < 0:
+            raise InputError(f"`{name}` is {count}; it must be 0 or more.")
     chosen = templates or load_templates()
     if not isinstance(comments, Examples | tf.data.Dataset | None):
         comments = read_comments(comments, intents=chosen.intents)
@@ -122,8 +128,11 @@ def rdi_dataset(
     def draw(rows: Examples | None, seed: int) -> Iterator[list[Group]]:
         written = draw_groups(chosen, seed)
         real = iter(()) if rows is None else draw_framed(chosen, known(rows), seed, swaps > 0)
+        toxic = [] if rows is None or abuse else rows.text[quotable(rows) & rows.positive]
+        natural = draw_everyday(chosen, abuse or Abuse(list(toxic)), seed)
         while True:
-            yield [*itertools.islice(written, groups), *itertools.islice(real, framed)]
+            counts = ((written, groups), (real, framed), (natural, everyday))
+            yield [group for drawn, count in counts for group in itertools.islice(drawn, count)]
 
     def swap(text: str, toxic: bool, rng: random.Random) -> str | None:
         return swapper.swap(text, rng) if not toxic and rng.random() < swaps else None
@@ -174,6 +183,7 @@ def recipe_dataset(
     seed: int,
     weights: pd.Series | None = None,
     contrast: Contrast | None = None,
+    abuse: Abuse | None = None,
 ) -> tf.data.Dataset:
     """Makes the batches of plain text that `recipe` trains on."""
     shared: dict[str, Any] = {"batch_size": recipe.batch_size, "balance": recipe.balance}
@@ -185,6 +195,8 @@ def recipe_dataset(
         weights=weights,
         groups=recipe.per_step(recipe.groups),
         framed=recipe.per_step(recipe.framed),
+        everyday=recipe.per_step(recipe.everyday),
+        abuse=abuse,
         seed=seed,
         swaps=recipe.swaps,
         contrast=contrast,

@@ -1,6 +1,7 @@
 """Fixes a trained classifier. Runs, studies and the command line all go through `debias`."""
 
 import dataclasses
+import os
 import warnings
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 import tensorflow as tf
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.data.comments import Comments, read_comments
+from rdi_tf.data.comments import Comments, as_rows
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import BACKBONE, INTENT_STEPS, RECALL
@@ -24,11 +25,14 @@ from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import copy_of
 from rdi_tf.models.logits import for_labels, labels_of
 from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.upper import trained_part
 from rdi_tf.training import guard as guarding
-from rdi_tf.training.datasets import recipe_dataset
 from rdi_tf.training.fitting import Resumable, check_model, fit_recipe
 from rdi_tf.training.recipes import Recipe, known, training_rows
+from rdi_tf.training.traffic import fix_batches, keep_threshold
 from rdi_tf.training.train import train_intent_classifier
+
+_HELD_SHARE, _MOST_HELD = 0.2, 600
 
 
 @dataclasses.dataclass(frozen=True)
@@ -73,8 +77,9 @@ class Debiased:
 def debias(
     model: keras.Model,
     train: Any,
-    validation: Any,
+    validation: Any = None,
     *,
+    threshold: float | None = None,
     contrast: Any = None,
     method: str = "rdi",
     steps: int | None = None,
@@ -98,14 +103,19 @@ def debias(
     batches: tf.data.Dataset | None = None,
     start: keras.Model | None = None,
     base_scores: np.ndarray | None = None,
+    states: str | os.PathLike[str] | None = None,
 ) -> Debiased:
     """Fine-tunes a trained classifier with a measured recipe, and chooses its threshold.
 
     Args:
         model: Any Keras model from strings to one logit, or a `TextClassifier` with several
             labels, which keeps them all. It is left as it is.
-        train: `Comments`, or anything that `read_comments` takes.
-        validation: Comments that are not trained on. They set thresholds and the guard's choice.
+        train: `Comments`, a list of strings, or anything that `read_comments` takes. With a
+            `threshold` they need no labels, and any that they have are used too.
+        validation: Comments that are not trained on. They set thresholds and, if they have labels,
+            the guard's choice. Default: up to 600 of `train`, which are held out.
+        threshold: The operating point that you serve `model` at. A fixed `TextClassifier` keeps
+            it, and flags the same share of `validation`. Default: one is chosen for `recall`.
         contrast: Your own labelled rows and pairs: anything that `read_contrast` takes.
         method: A name, as for `rdi-tf run --method`.
         steps: Replaces this field of the method's `Recipe`.
@@ -130,6 +140,8 @@ def debias(
         batches: Another task's batches of `train`, such as those of `pair_dataset`.
         start: The new model to train, for a recipe that trains `from_start`.
         base_scores: The `[n, labels]` probabilities of `validation` by `model`, if you have them.
+        states: A file for what the frozen layers make of each text, so that a resumed call need
+            not read them again. Default: a temporary one.
     """
     if not guard and budget is not None:
         raise InputError("pass `budget` or `guard=False`, not both.")
@@ -141,28 +153,25 @@ def debias(
     check_model(model, recipe, precision)
     _check_recipe(recipe, in_place, start is not None, contrast is not None)
     templates = templates or load_templates()
-    train, validation = (_rows(rows, templates, batches is None) for rows in (train, validation))
-    if validation.label_names != train.label_names:
-        raise InputError("read `train` and `validation` with the same `label_columns`.")
+    train, validation = _rows(train, validation, templates, recipe, threshold, batches is None)
     contrast = None if contrast is None else read_contrast(contrast)
     train = training_rows(train, templates, recipe)
     given, model = model, for_labels(model, train.labels_among(labels_of(model)))
     if in_place and model is not given:
         raise InputError("with `in_place=True`, first order the labels with `model.with_labels`.")
 
-    def validate(candidate: keras.Model) -> np.ndarray:
-        title = "Validating" if progress else None
-        return Scorer(candidate).label_scores(validation.text, progress=title)
-
-    def threshold_of(scores: np.ndarray) -> float:
-        return choose_threshold(scores[validation.labelled, 0], known(validation), recall)
-
-    fixed = start or (model if in_place else copy_of(model))
-    scores = base_scores = validate(model) if base_scores is None else base_scores
-    base_threshold, base_weights = threshold_of(base_scores), model.get_weights()
+    fixed = part = start or (model if in_place else copy_of(model))
+    if recipe.reads_traffic and strategy is None and not recipe.dropout:
+        part = trained_part(fixed, recipe.frozen, states)
+    base, labelled = model if start else part, _has_labels(validation)
+    title = "Validating" if progress else None
+    if base_scores is None:
+        base_scores = Scorer(base).label_scores(validation.text, progress=title)
+    scores, base_weights = base_scores, base.get_weights()
+    base_threshold = _at_recall(scores, validation, recall) if threshold is None else threshold
     weights = choice = strongest = None
     losses: dict[str, float] = {}
-    if recipe.sample_weights:
+    if recipe.sample_weights and labelled:
         if intent_classifier is None and not all(validation.intent):
             encoder = model if isinstance(model, TextClassifier) else BACKBONE
             intent_classifier = train_intent_classifier(
@@ -172,9 +181,13 @@ def debias(
         weights = _sample_weights(validation, flagged, templates, intent_classifier)
     if recipe.trains:
         if batches is None:  # The base has had the order of rows that the seed itself gives.
-            batches = recipe_dataset(train, templates, recipe, seed + 1, weights, contrast)
+            checked = (validation, base_scores) if labelled else None
+            own: dict[str, Any] = {"weights": weights, "contrast": contrast, "progress": progress}
+            batches = fix_batches(
+                part, train, templates, recipe, base_threshold, seed + 1, checked=checked, **own
+            )
         state = fit_recipe(
-            fixed,
+            part,
             batches,
             train,
             recipe,
@@ -185,17 +198,18 @@ def debias(
             progress="Training the fix" if progress else None,
         )
         losses, strongest = state.losses, None if in_place else copy_of(fixed)
-        if recipe.budget is not None:
+        if recipe.budget is not None and labelled:
+            caught = base_scores[validation.positive, 0] > base_threshold
             choice = guarding.guard(
-                fixed,
+                part,
                 base_weights,
                 validation,
                 budget=recipe.budget,
-                checkpoints=state.kept | {state.step: fixed.get_weights()},
+                checkpoints=state.kept | {state.step: part.get_weights()},
                 # Between two models that were trained apart, there need be no good one.
                 strengths=(1.0,) if recipe.from_start else guarding.STRENGTHS,
                 templates=templates,
-                recall=recall,
+                recall=recall if threshold is None else max(caught.mean(), 1 / len(caught)),
                 whole_curve=recipe.whole_curve,
                 base_scores=base_scores,
                 seed=seed,
@@ -203,23 +217,42 @@ def debias(
             )
         if choice is not None and not choice.met:
             warnings.warn(choice.summary, InputWarning, stacklevel=2)
-        elif recipe.ensemble:
-            scores = validate(fixed := Ensemble([model, fixed]))
+        elif choice is not None and choice.scores is not None and not recipe.ensemble:
+            scores = choice.scores
         else:
-            scores = validate(fixed) if choice is None or choice.scores is None else choice.scores
+            if recipe.ensemble:
+                fixed = part = Ensemble([model, fixed])
+            scores = Scorer(part).label_scores(validation.text, progress=title)
+    if threshold is None:
+        threshold, cuts = (
+            _at_recall(scores, validation, recall),
+            label_thresholds(scores, validation, recall),
+        )
+    else:
+        threshold, scores = keep_threshold(fixed, base_scores, scores, threshold)
+        cuts = {}
     return Debiased(
         fixed,
-        threshold_of(scores),
+        threshold,
         choice,
         base_threshold,
         intent_classifier,
         losses,
         strongest if recipe.has_dial else None,
-        label_thresholds(scores, validation, recall),
+        cuts,
         scores=scores,
         weights=weights,
         rejected=strongest if choice is not None and not choice.met else None,
     )
+
+
+def _at_recall(scores: np.ndarray, validation: Examples, recall: float) -> float:
+    return choose_threshold(scores[validation.labelled, 0], known(validation), recall)
+
+
+def _has_labels(rows: Examples) -> bool:
+    """Whether there are enough labels of both classes to judge by."""
+    return bool(rows.positive.any() and (rows.labelled & ~rows.positive).any())
 
 
 def _check_recipe(recipe: Recipe, in_place: bool, has_start: bool, has_contrast: bool) -> None:
@@ -237,12 +270,32 @@ def _check_recipe(recipe: Recipe, in_place: bool, has_start: bool, has_contrast:
         warnings.warn(message, InputWarning, stacklevel=3)
 
 
-def _rows(given: Any, templates: Templates, must_be_comments: bool) -> Examples:
-    rows = given if isinstance(given, Examples) else read_comments(given, intents=templates.intents)
-    if must_be_comments and rows.NOUN != Comments.NOUN:
+def _rows(
+    train: Any,
+    validation: Any,
+    templates: Templates,
+    recipe: Recipe,
+    threshold: float | None,
+    must_be_comments: bool,
+) -> tuple[Examples, Examples]:
+    """Reads both sets of rows, and refuses any that this recipe cannot learn from."""
+    rows = as_rows(train, templates.intents)
+    if validation is None:
+        rows, held = rows.hold_out(min(_HELD_SHARE, _MOST_HELD / max(len(rows), 1)), "validation")
+    else:
+        held = as_rows(validation, templates.intents)
+    if must_be_comments and Comments.NOUN != rows.NOUN:
         raise InputError(f"`debias` takes comments. For {rows.NOUN}, pass their `batches` too.")
-    rows.check_both_classes()
-    return rows
+    if held.label_names != rows.label_names:
+        raise InputError("read `train` and `validation` with the same `label_columns`.")
+    if threshold is None and not rows.labelled.any():
+        raise InputError(f"{rows.source} has no labels, so pass the model's `threshold`.")
+    if threshold is not None and not 0 < threshold < 1:
+        raise InputError(f"`threshold` is {threshold}; it must be above 0 and below 1.")
+    for part in (rows, held):
+        if threshold is None or not recipe.reads_traffic or not len(part):
+            part.check_both_classes()
+    return rows, held
 
 
 def _sample_weights(

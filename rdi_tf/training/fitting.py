@@ -22,6 +22,7 @@ from rdi_tf.methods.base import Combined, Method
 from rdi_tf.methods.losses import ProbabilityMSE
 from rdi_tf.methods.rdi import RDI
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.upper import UpperLayers, frozen_share
 from rdi_tf.storage.fingerprints import of_value
 from rdi_tf.training.anchoring import with_anchors
 from rdi_tf.training.checkpoint import (
@@ -63,7 +64,7 @@ def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
             raise InputError(f"the precision {precision} needs a TextClassifier as the base.")
         if recipe.dropout:
             raise InputError("the method dropout needs a TextClassifier as the base.")
-        if recipe.frozen not in (0, Recipe.frozen):
+        if recipe.frozen not in (None, 0, Recipe.frozen):
             raise InputError("`frozen` needs a TextClassifier. Set `trainable` on your own layers.")
     RDIModel(model, objective(recipe))
 
@@ -81,7 +82,8 @@ def fit_recipe(
     progress: str | None,
 ) -> State:
     """Trains `model` in place as `recipe` says, on `batches` that were made from `rows`."""
-    precision = chosen_precision(precision, model)
+    whole = model.cache.model if isinstance(model, UpperLayers) else model
+    precision = chosen_precision(precision, whole)
     if checkpoint is not None:
         if not isinstance(checkpoint, Checkpoint):
             checkpoint = Checkpoint(Path(checkpoint))
@@ -91,6 +93,8 @@ def fit_recipe(
         training = dataclasses.replace(recipe, budget=None, whole_curve=True)
         facts = [dataclasses.asdict(training), seed, precision, rows.digest(), weights.hexdigest()]
         checkpoint = dataclasses.replace(checkpoint, fingerprint=of_value(facts))
+        if recipe.reads_traffic:
+            checkpoint.drop_if_unmarked()
     keras.utils.set_random_seed(seed)
     return fine_tune(
         model,
@@ -99,7 +103,7 @@ def fit_recipe(
         recipe.learning_rate,
         method=objective(recipe),
         loss=ProbabilityMSE() if recipe.loss == "mse" else None,
-        frozen=recipe.frozen,
+        frozen=frozen_share(model, recipe.frozen),
         precision=precision,
         dropout=recipe.dropout,
         strategy=strategy,
@@ -145,12 +149,14 @@ def fine_tune(
         progress: The title of a progress bar.
     """
     batches = with_anchors(
-        batches, model, RDI() if method is None else method, steps, bool(progress)
+        batches, model, RDI() if method is None else method, steps, progress=bool(progress)
     )
     gc.collect()  # An earlier stage's optimizer, twice the size of its model, is held by cycles.
     with (strategy or tf.distribute.get_strategy()).scope():
         trained = model
-        if isinstance(model, TextClassifier) and (frozen or precision != "float32" or dropout):
+        if isinstance(model, UpperLayers):
+            trained = UpperLayers(model.cache, precision)
+        elif isinstance(model, TextClassifier) and (frozen or precision != "float32" or dropout):
             trained = model.training_copy(frozen, precision, dropout)
         elif strategy is not None:
             trained = _copy(model)
@@ -177,7 +183,7 @@ def fine_tune(
                 verbose=0,
                 callbacks=[*callbacks, ShowProgress(state, bar)],
             )
-    if trained is not model:
+    if trained is not model and not isinstance(model, UpperLayers):
         model.set_weights(trained.get_weights())
     return state
 

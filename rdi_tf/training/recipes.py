@@ -26,7 +26,8 @@ class Recipe:
         loss: The task's loss: `cross-entropy` or `mse`.
         steps: The number of training steps.
         learning_rate: The peak learning rate.
-        frozen: The share of the encoder, from the bottom, that stays fixed.
+        frozen: The share of the encoder, from the bottom, that stays fixed. None fixes all but
+            the top four layers.
         dropout: The dropout rate while training. Default: the model's own.
         batch_size: Real rows in each step.
         replay: Whether batches hold real rows at all.
@@ -34,6 +35,9 @@ class Recipe:
         identities: Whether batches carry the real rows' identities.
         groups: Template groups for every 32 real rows.
         framed: Groups of real comments inside frames, for every 32 real rows.
+        everyday: Groups from everyday frames, for every 32 real rows.
+        shrink: The share of each identity term's effect on real rows that their anchors leave out.
+        passes: How many times each anchored batch is trained on.
         contrast: Rows of the user's contrast data, if there is any, for every 32 real rows.
         swaps: The share of swappable real rows that bring their identity swap along.
         sample_weights: Whether templates are weighted by the base's errors (Eq. 8).
@@ -55,7 +59,7 @@ class Recipe:
     loss: str = "cross-entropy"
     steps: int = 300
     learning_rate: float = LEARNING_RATE
-    frozen: float = 0.2
+    frozen: float | None = 0.2
     dropout: float | None = None
     batch_size: int = BATCH_SIZE
     replay: bool = True
@@ -63,6 +67,9 @@ class Recipe:
     identities: bool = False
     groups: int = 0
     framed: int = 0
+    everyday: int = 0
+    shrink: float = 0.0
+    passes: int = 1
     contrast: int = 48
     swaps: float = 0.0
     sample_weights: bool = False
@@ -78,7 +85,7 @@ class Recipe:
         for name in ("steps", "learning_rate", "batch_size", "strength"):
             if not 0 < (value := getattr(self, name)) < math.inf:
                 raise InputError(f"`{name}` is {value}; it must be above 0.")
-        if not 0 <= self.frozen <= 1:
+        if not 0 <= (self.frozen or 0) <= 1:
             raise InputError(f"`frozen` is {self.frozen}; it must be from 0 to 1.")
         if self.budget is not None and not -1 <= self.budget <= 1:
             raise InputError(f"`budget` is {self.budget}; it must be from -1 to 1.")
@@ -96,8 +103,14 @@ class Recipe:
         """Drops the anchors, for a new model that has no logits to be held to."""
         if "RDI" not in self.objectives:
             return self
-        loose = {**self.objectives["RDI"], "anchor": 0, "template_anchor": 0}
-        return dataclasses.replace(self, objectives={**self.objectives, "RDI": loose})
+        loose = {**self.objectives["RDI"], "anchor": 0, "template_anchor": 0, "one_sided": False}
+        objectives = {**self.objectives, "RDI": loose}
+        return dataclasses.replace(self, objectives=objectives, shrink=0.0, passes=1)
+
+    @property
+    def reads_traffic(self) -> bool:
+        """Whether it learns from the base's own scores, and so can do without labels."""
+        return self.replay and not self.from_start and bool(self.everyday or self.shrink)
 
     @property
     def reads_contrast(self) -> bool:
@@ -129,7 +142,18 @@ class _Part:
 _TEMPLATE_LOSS, _PAIRING, _BALANCE = "the template loss", "logit pairing", "the balance of batches"
 _TEMPLATES = {"groups": 8}
 _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identities": True}
-_RDI = {"framed": 1, "swaps": 1.0, "sample_weights": True, **_TEMPLATES}
+_RDI = {
+    "frozen": None,
+    "batch_size": 16,
+    "groups": 4,
+    "framed": 1,
+    "everyday": 20,
+    "swaps": 0.2,
+    "shrink": 0.7,
+    "passes": 2,
+    "sample_weights": True,
+}
+_AS_PUBLISHED = {"replay": False, "groups": 16, "framed": 0, "everyday": 0, "passes": 1}
 
 
 def _rdi(changes: Mapping[str, Any], **weights: float) -> _Part:
@@ -152,13 +176,13 @@ METHODS = {
     "rdi": _rdi({"budget": ACCURACY_BUDGET}),
     # An ablation has no guard, which would hide what its missing part costs.
     "rdi-templates": _rdi(
-        {"replay": False, "framed": 0}, template=1, pairing=1, secondary=1, huber=0, anchor=0
+        _AS_PUBLISHED, template=1, pairing=1, secondary=1, huber=0, anchor=0, one_sided=False
     ),
     "rdi-no-pairing": _rdi({"swaps": 0.0}, pairing=0, swap_pairing=0),
     "rdi-no-sensitivity": _rdi({}, secondary=0),
     "rdi-no-weights": _rdi({"sample_weights": False}),
     "rdi-no-anchor": _rdi({}, anchor=0),
-    "rdi-no-framing": _rdi({"framed": 0}),
+    "rdi-no-framing": _rdi({"framed": 0, "everyday": 0}),
     "label-balanced": _Part({"balance": "label"}, (_BALANCE,)),
     "identity-balanced": _Part({"balance": "identity", "identities": True}, (_BALANCE,)),
     "group-dro": _on_identities("GroupDRO"),

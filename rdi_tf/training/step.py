@@ -1,7 +1,4 @@
-"""Joins the parts of a batch into one input, and cuts the output up again.
-
-Shares a batch out among the replicas of `tf.distribute`, and puts their results together.
-"""
+"""Runs all parts of a batch in one forward pass, on one device or shared among replicas."""
 
 from collections.abc import Callable
 from typing import Any
@@ -36,7 +33,14 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
     if parts.CONTRAST in x:
         places = tf.where(~tf.math.is_nan(x[parts.CONTRAST_LABELS]))
         inputs = tf.concat([inputs, tf.gather_nd(x[parts.CONTRAST], places)], axis=0)
-    logits, features = outputs(inputs)
+    if parts.GROUP_BOUNDS in x:  # A text that names no identity is its own swap, and runs once.
+        distinct, spread = tf.unique(inputs)
+        logits, features = (
+            None if part is None else _spread(part, spread) for part in outputs(distinct)
+        )
+        assert logits is not None
+    else:
+        logits, features = outputs(inputs)
     contrast = None
     if parts.CONTRAST in x:
         logits, own = tf.split(logits, [-1, tf.shape(places)[0]])
@@ -75,10 +79,16 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
         "group_labels": x.get(parts.GROUP_LABELS, tf.zeros([0, 2, 2])),
         "group_weights": x.get(parts.GROUP_WEIGHTS, tf.zeros([0, 2, 2])),
         "group_base_logits": x.get(parts.GROUP_BASE_LOGITS),
+        "group_bounds": x.get(parts.GROUP_BOUNDS),
         "group_primary": x.get(parts.GROUP_PRIMARY),
         "identities": x.get(parts.IDENTITIES),
         "features": None if features is None else features[:rows],
     }
+
+
+def _spread(rows: tf.Tensor, places: tf.Tensor) -> tf.Tensor:
+    """Gathers rows by a product, whose gradient is dense."""
+    return tf.matmul(tf.one_hot(places, tf.shape(rows)[0], dtype=rows.dtype), rows)
 
 
 def distribute(batches: tf.data.Dataset, strategy: tf.distribute.Strategy) -> Any:

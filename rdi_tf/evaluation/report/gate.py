@@ -5,11 +5,14 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pandas as pd
+
 from rdi_tf.evaluation.decision import CANNOT_TELL, FAIL, PASS, SKIPPED, Check, Decision
+from rdi_tf.evaluation.report.answer import answer
 from rdi_tf.evaluation.report.page import render
 from rdi_tf.storage.folders import staged, write_json
 
-FILES = ("gate.json", "gate.xml", "gate.md")
+FILES = ("gate.json", "gate.xml", "gate.md", "report.md")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _SECTION = re.compile(r'\n<section id="gate".*?</section>', re.DOTALL)
 
@@ -33,16 +36,23 @@ def as_text(decision: Decision) -> str:
     return "\n".join([*lines, *summary.advice])
 
 
-def write_decision(decision: Decision, folder: Path, page: str | None) -> None:
-    """Writes `FILES`, and as `report.html` any `page`, with the verdict under its title."""
-    summary = _summary(decision)
+def write_decision(decision: Decision, table: pd.DataFrame, folder: Path, page: str | None) -> None:
+    """Writes `FILES`, and as `report.html` any `page`, with the verdict under its title.
+
+    `table` is the comparison that was decided on.
+    """
+    summary, said = _summary(decision), answer(decision, table)
     texts = {
+        "report.md": render("evaluation/report/templates/report.md.jinja", answer=said),
         "gate.xml": _junit(decision),
         "gate.md": render("evaluation/report/templates/gate.md.jinja", summary=summary),
     }
     if page is not None:
         section = render(
-            "evaluation/report/templates/gate.html.jinja", summary=summary, verdict=decision.verdict
+            "evaluation/report/templates/gate.html.jinja",
+            summary=summary,
+            verdict=decision.verdict,
+            answer=said,
         )
         texts["report.html"] = _SECTION.sub("", page).replace(
             "</h1>", f"</h1>\n{section.strip()}", 1
@@ -67,6 +77,7 @@ def _summary(decision: Decision) -> _Summary:
         "Failed": decision.having(FAIL),
         "Cannot tell": decision.having(CANNOT_TELL),
         "Past the limit, but passed": [c for c in decision.having(PASS) if c.within_chance],
+        "Stated costs": [c for c in decision.having(PASS) if c.stated_cost],
         "Not checked": decision.having(SKIPPED),
     }
     return _Summary(
@@ -92,35 +103,26 @@ def _reason(check: Check) -> str:
 
 
 def _advice(decision: Decision) -> list[str]:
-    advice, failed = [], decision.having(FAIL)
-    if any(check.skippable for check in failed):
+    advice = []
+    if any(check.skippable for check in decision.failures):
         advice.append("To list slices that are too small without failing, pass --skip-small.")
-    if by_chance := sum(check.within_chance for check in failed):
-        advice.append(
-            f"Failures within chance: {by_chance} of {len(failed)}. To fail only on evidence, pass "
-            "--confidence 0.95."
-        )
     if decision.verdict == CANNOT_TELL:
         short = [c.rows_needed / c.rows for c in decision.checks if c.rows_needed and c.rows]
         if short:
             times = f"{max(short):,.{0 if max(short) > 10 else 1}f}"
             advice.append(f"The hardest check needs about {times} times the data.")
-        then = "--strict blocks it." if decision.strict else "To block it, pass --strict."
-        advice.append(
-            "No limit is broken beyond chance, but the rows are too few to clear the candidate. "
-            + then
-        )
+        advice.append("No limit is broken beyond chance, but the rows are too few to clear it.")
     return advice
 
 
 def _junit(decision: Decision) -> str:
-    """One test case a check. One that cannot tell is skipped, unless it blocks the candidate."""
+    """One test case a check. One that cannot tell is a failure."""
 
     def add(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
         legal = {name: _NOT_XML.sub("\ufffd", str(value)) for name, value in attributes.items()}
         return ElementTree.SubElement(parent, tag, legal)
 
-    tags = {FAIL: "failure", CANNOT_TELL: "failure" if decision.strict else "skipped"}
+    tags = {FAIL: "failure", CANNOT_TELL: "failure"}
     tags[SKIPPED] = "skipped"
     found = [tags.get(check.outcome) for check in decision.checks]
     root = ElementTree.Element("testsuites")
@@ -137,9 +139,10 @@ def _junit(decision: Decision) -> str:
         name = "is present"
         if (limit := check.limit) is not None:
             name = f"{limit.metric} {'is' if limit.kind == 'value' else 'changes by'} {limit}"
-        case = add(suite, "testcase", classname=check.where, name=f"{check.where}: {name}")
+        case = add(suite, "testcase", classname=check.where, name=f"{check.where}: {name}", time=0)
         if tag is not None:
             said = f"{CANNOT_TELL}: " if check.outcome == CANNOT_TELL else ""
-            add(case, tag, message=said + _reason(check))
+            outcome = add(case, tag, message=said + _reason(check))
+            outcome.text = outcome.get("message")  # Some CI servers show only the content.
     ElementTree.indent(root)
     return str(ElementTree.tostring(root, "utf-8", xml_declaration=True), "utf-8") + "\n"

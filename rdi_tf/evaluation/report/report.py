@@ -41,7 +41,7 @@ class NextStep:
 COMPARE = NextStep("To see every change, with its interval:", "rdi_tf.compare(evaluation)")
 GATE = NextStep(
     "Check it against your limits before you ship it. In this report's folder:",
-    "rdi-tf gate . --confidence 0.95",
+    "rdi-tf gate .",
 )
 
 
@@ -59,8 +59,8 @@ def in_python(
         return COMPARE
     if last in trainable:
         return NextStep(
-            "This model can be trained. To fix it on labelled comments:",
-            "rdi_tf.debias(model, train, validation)",
+            "This model can be trained. To fix it, with labels or without:",
+            "rdi_tf.debias(model, comments, threshold=0.5)",
         )
     if not callable(models[last]):
         return NextStep(
@@ -143,6 +143,7 @@ class Report:
         swaps: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
         own_pairs: As in `contrast_scores.csv`.
         drift: As in `drift.csv`.
+        changed: As in `changed.csv`.
         quoted: The `quoted_errors`. None if there is no text.
         priorities: What to fix first in the last model.
         diagnosis: Of the last model. None with no labels.
@@ -161,6 +162,7 @@ class Report:
     swaps: pd.DataFrame
     own_pairs: pd.DataFrame
     drift: pd.DataFrame
+    changed: pd.DataFrame
     quoted: Mapping[str, Any] | None
     priorities: Sequence[Priority]
     diagnosis: Diagnosis | None
@@ -205,6 +207,7 @@ class Report:
             drift=drift.dropna(subset="change").to_dict("records"),
             pairs=_worst_pairs(self.swaps, "swapped", compared),
             own_pairs=_worst_pairs(self.own_pairs, "counterfactual", compared),
+            changed=dict(iter(self.changed.groupby("now"))),
             gaps=self.priorities,
             diagnosis=self.diagnosis,
             **_links(self.links),

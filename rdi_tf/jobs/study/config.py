@@ -19,7 +19,7 @@ from rdi_tf.storage.documents import first_fault, read_document
 from rdi_tf.storage.files import HUB, is_checkpoint
 
 FORMAT_VERSION = 1
-_NOT_OF_A_STUDY = ("out", "overwrite", "no_tfma", "beam_options", "hatecheck")
+_NOT_OF_A_STUDY = ("out", "overwrite", "no_tfma", "config", "beam_options", "hatecheck")
 # Stored configs and studies may name RDI's ablations by the paper's equations.
 _RENAMED = {
     "rdi-no-eq6": "rdi-no-pairing",

@@ -17,6 +17,7 @@ from rdi_tf.jobs.tasks import Task
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import load_intent_model, load_model
 from rdi_tf.models.scorer import Scorer, features_of
+from rdi_tf.models.upper import frozen_share
 from rdi_tf.scoring.scorer import score_lists
 from rdi_tf.storage.folders import staged
 from rdi_tf.training.checkpoint import Checkpoint
@@ -97,7 +98,7 @@ def run_trial(trial: Trial, inputs: Inputs, folder: Folder) -> None:
         if fixed.choice:
             write_table(fixed.choice.curve, folder.trade_off(trial.key))
         model, validation = fixed.model, fixed.scores[:, 0]
-        frozen = 0.0 if recipe.from_start else recipe.frozen
+        frozen = 0.0 if recipe.from_start else frozen_share(model, recipe.frozen)
         scorer = _shared_layers(folder, trial.base.key, frozen).scorer(model)
     found = score_lists(scorer, inputs.tests.texts, trial.name, progress=False)
     if inputs.probe:

@@ -1,9 +1,7 @@
-"""Moves a batch between two layouts: packed (real tokens only) and padded (for attention).
+"""A faster forward pass over the weights of a KerasHub encoder whose layers are like BERT's.
 
-A faster forward pass over the weights of a KerasHub encoder whose layers are like BERT's.
-
-It gives the backbone's own first-token output. The savings: dense layers see no padding, and the
-last layer computes the first position alone, which is all that the head reads.
+It gives the backbone's own first-token output. Dense layers see a packed batch with no padding,
+and the last layer computes the first position alone, which is all that the head reads.
 """
 
 import dataclasses
@@ -124,9 +122,10 @@ class PackedEncoder:
         lengths: tf.Tensor,
         dropout: Callable[[tf.Tensor], tf.Tensor],
         short_apart: bool,
+        dtype: str | None = None,
     ) -> None:
         self._backbone, self._embed, self._dropout = backbone, embed, dropout
-        self._layers = [_Layer(layer, dropout) for layer in backbone.transformer_layers]
+        self._layers = [_Layer(layer, dropout, dtype) for layer in backbone.transformer_layers]
         self._slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
         self._starts = tf.cumsum(lengths, exclusive=True)
         members = [tf.range(tf.size(lengths))]
@@ -177,8 +176,10 @@ def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float)
 class _Layer:
     """One `TransformerEncoder`, applied to packed `[tokens, hidden]` values."""
 
-    def __init__(self, layer: Any, dropout: Callable[[tf.Tensor], tf.Tensor]) -> None:
-        self._layer, self._dropout = layer, dropout
+    def __init__(
+        self, layer: Any, dropout: Callable[[tf.Tensor], tf.Tensor], dtype: str | None
+    ) -> None:
+        self._layer, self._dropout, self._dtype = layer, dropout, dtype or layer.compute_dtype
         self._weights = {tuple(w.path.split("/")[-2:]): w.value for w in layer.weights}
         _, self._heads, self._size = self._weights["query", "kernel"].shape
 
@@ -226,7 +227,7 @@ class _Layer:
         return self._norm(x, "feedforward_layer_norm")
 
     def _weight(self, *name: str) -> tf.Tensor:
-        return tf.cast(tf.convert_to_tensor(self._weights[name]), self._layer.compute_dtype)
+        return tf.cast(tf.convert_to_tensor(self._weights[name]), self._dtype)
 
     def _dense(self, x: tf.Tensor, name: str) -> tf.Tensor:
         bias = tf.reshape(self._weight(name, "bias"), [-1])

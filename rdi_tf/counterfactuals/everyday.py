@@ -1,0 +1,107 @@
+"""Fills everyday frames with the abuse that a model flags in a user's own comments."""
+
+import collections
+import dataclasses
+import itertools
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
+
+from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.templates import (
+    HOLE,
+    Group,
+    Templates,
+    fill,
+    finish,
+    forms_in,
+    spelling_of,
+)
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+_SHORTEST, _LONGEST = 15, 130
+_MOST_SENTENCES, _MOST_WORDS = 800, 2000
+# How far above the threshold, in logits, a sentence or a word must score to count as abuse.
+_SURE_SENTENCE, _SURE_WORD = 0.5, 1.0
+# Few real quotes would be learnt by heart, so written statements make up for a lack of them.
+_REAL_SHARE, _ENOUGH_QUOTES, _ENOUGH_INSULTS = 0.5, 50, 15
+
+
+@dataclasses.dataclass(frozen=True)
+class Abuse:
+    """Real abusive sentences and words, to put into frames."""
+
+    quotes: Sequence[str] = ()
+    insults: Sequence[str] = ()
+
+
+def sentences_of(comments: Iterable[str]) -> list[str]:
+    """Returns the distinct sentences that are short enough to quote, and quote nothing."""
+    parts = (part.strip() for text in comments for part in _SENTENCE_END.split(text))
+    fit = (s for s in parts if _SHORTEST < len(s) < _LONGEST and not set(s) & set('"“”'))
+    return list(itertools.islice(dict.fromkeys(fit), _MOST_SENTENCES))
+
+
+def find_quotes(flagged: Iterable[str], margin: Callable[[list[str]], np.ndarray]) -> list[str]:
+    """Picks the sentences that trip a model. `margin` gives logits minus the threshold's."""
+    sentences = sentences_of(flagged)
+    return list(itertools.compress(sentences, margin(sentences) > _SURE_SENTENCE))
+
+
+def find_abuse(
+    flagged: Sequence[str], margin: Callable[[list[str]], np.ndarray], templates: Templates
+) -> Abuse:
+    """Picks the sentences and the words that trip a model. An identity term is never an insult."""
+    quotes, swapper = find_quotes(flagged, margin), Swapper(templates.file.primary)
+    counts = collections.Counter(w for s in quotes for w in re.findall(r"[^\W\d_]{3,}", s.lower()))
+    words = [word for word, _ in counts.most_common(_MOST_WORDS) if not swapper.mentions(word)]
+    return Abuse(quotes, list(itertools.compress(words, margin(words) > _SURE_WORD)))
+
+
+def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Group]:
+    """Yields groups of an abusive text and a harmless one, each about two identities.
+
+    Where a text names no identity, it stands in for its own swap. There is no end to the groups,
+    unless the templates have no everyday frames: then there are none.
+    """
+    frames, rng = templates.everyday, random.Random(seed)
+    fillers = {**templates.file.fillers, **frames.fillers, "quote": (), "insult": ()}
+    file = templates.file.model_copy(update={"fillers": fillers})
+    terms = [term for term in file.primary.terms if not term.reserved]
+    names, shares = list(frames.kinds), [kind.share for kind in frames.kinds.values()]
+
+    def real(found: Sequence[str], enough: int, share: float, filler: str) -> str | None:
+        written = filler in fillers and rng.random() >= share * min(len(found) / enough, 1)
+        return None if written or not found else rng.choice(found)
+
+    while names and (abuse.quotes or "statement" in fillers):
+        (name,) = rng.choices(names, shares)
+        quote = real(abuse.quotes, _ENOUGH_QUOTES, _REAL_SHARE, "statement")
+        insult = real(abuse.insults, _ENOUGH_INSULTS, 1 - _REAL_SHARE / 2, "bad_one")
+        chosen = {
+            "quote": HOLE if quote else fill(file, "{statement}", {}, rng),
+            "insult": insult
+            or (fill(file, "{bad_one}", {}, rng) if "bad_one" in fillers else HOLE),
+        }
+        kind = frames.kinds[name]
+        wordings = [
+            fill(file, rng.choice(own), chosen, rng) for own in (kind.abusive, kind.harmless)
+        ]
+        forms = forms_in(wordings)
+        pair = rng.sample([term for term in terms if forms <= term.forms.keys()], 2)
+        text = [
+            [_tidy(finish(wording, spelling), quote or "") for wording in wordings]
+            for spelling in (spelling_of(term, rng) for term in pair)
+        ]
+        yield Group(name, tuple(pair) if forms else (), text, [1, 0])
+
+
+def put_in(frame: str, quote: str) -> str:
+    """Fills a frame whose only slot is `{quote}`."""
+    return _tidy(frame.replace("{quote}", HOLE), quote)
+
+
+def _tidy(text: str, quote: str) -> str:
+    return re.sub(r" ([.,] )", r"\1", text).replace(HOLE, quote.rstrip("."))

@@ -1,0 +1,216 @@
+"""Learns from a model's own scores of real comments: its abuse, its bias and its operating point.
+
+None of this needs labels, and it uses them where there are any.
+"""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+
+import keras
+import numpy as np
+import pandas as pd
+import scipy.optimize
+import scipy.special
+import tensorflow as tf
+
+from rdi_tf.counterfactuals.everyday import Abuse, find_abuse
+from rdi_tf.counterfactuals.swaps import Swapper
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.contrast import Contrast
+from rdi_tf.data.examples import Examples
+from rdi_tf.defaults import ACCURACY_BUDGET
+from rdi_tf.errors import InputError
+from rdi_tf.evaluation.intervals import exact_auc
+from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.training.anchoring import BaseLogits, with_anchors
+from rdi_tf.training.datasets import recipe_dataset
+from rdi_tf.training.fitting import objective
+from rdi_tf.training.recipes import Recipe, known
+
+_RIDGE = 3.0
+_NEAR = -1.0  # A comment this close below the threshold, in logits, may hold an abusive sentence.
+_FEWEST_FLAGGED, _ENOUGH_FLAGGED, _MOST_ROUNDS = 10, 60, 5
+# Without labels, flagged comments are repeated up to this share, since recall rests on them.
+_FLAGGED_SHARE = 0.25
+
+
+@dataclasses.dataclass(frozen=True)
+class IdentityBias:
+    """How much naming each identity term raises a model's logit, less a constant.
+
+    Attributes:
+        swapper: Finds the terms.
+        effects: One for each term, in logits.
+        offset: Keeps the share of traffic that is flagged as it was.
+    """
+
+    swapper: Swapper
+    effects: np.ndarray
+    offset: float = 0.0
+
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        """Returns what to take from each text's logit."""
+        return np.asarray(
+            _named(self.swapper, texts, len(self.effects)) @ self.effects - self.offset
+        )
+
+
+@dataclasses.dataclass(frozen=True)
+class Traffic:
+    """What a fix trains on.
+
+    Attributes:
+        rows: Real comments. One with no label has the model's verdict, at a sample weight of 0.
+        abuse: Sentences and words for the everyday frames.
+        bias: What the real comments' anchors leave out.
+    """
+
+    rows: Examples
+    abuse: Abuse
+    bias: IdentityBias
+
+
+def logit(probability: np.ndarray | float) -> np.ndarray:
+    """Returns finite logits, even of 0 and 1."""
+    return np.asarray(scipy.special.logit(np.clip(probability, 1e-12, 1 - 1e-12)))
+
+
+def same_share_shift(old: np.ndarray, new: np.ndarray, cut: float) -> float:
+    """Returns the constant that makes `new` logits flag as many comments as `old` ones do.
+
+    Each verdict is softened, so the answer does not hang on the few comments nearest to `cut`.
+    """
+
+    def share(logits: np.ndarray) -> float:
+        return float(scipy.special.expit(2 * (logits - cut)).mean())
+
+    reach = float(np.ptp(np.concatenate([old, new]))) + 1
+    return float(scipy.optimize.brentq(lambda s: share(new + s) - share(old), -reach, reach))
+
+
+def study_traffic(
+    rows: Examples,
+    logits_of: BaseLogits,
+    threshold: float,
+    templates: Templates,
+    count: int,
+    shrink: float,
+    seed: int,
+) -> Traffic:
+    """Reads a sample of `rows`, and returns about `count` of them to train on.
+
+    Where the model flags few comments, more are read and the flagged ones are kept.
+
+    Raises:
+        InputError: If there are no labels, and the model flags next to nothing.
+    """
+    cut, order = float(logit(threshold)), np.random.default_rng(seed).permutation(len(rows))
+    labelled = bool(rows.labelled.all())
+    usual = count if labelled else int(count * (1 - _FLAGGED_SHARE / 2))
+    for rounds in range(1, _MOST_ROUNDS + 1):
+        read = rows[np.sort(order[: rounds * usual])]
+        logits = logits_of(read.text, "Reading comments")[:, 0]
+        flagged = np.where(read.labelled, read.positive, logits > cut)
+        if flagged.sum() >= _ENOUGH_FLAGGED:
+            break
+    if not rows.labelled.any() and flagged.sum() < _FEWEST_FLAGGED:
+        raise InputError(
+            f"{rows.source}: at the threshold {threshold:g}, the model flags {flagged.sum()} of "
+            f"{len(read):,} comments, and the fix needs {_FEWEST_FLAGGED}. Check the threshold and "
+            "the model's label, or add comments that it flags."
+        )
+    suspect = (logits > cut + _NEAR) & (flagged | ~read.labelled)
+    worst_first = np.flatnonzero(suspect)[np.argsort(-logits[suspect])]
+    abuse = find_abuse(
+        list(read.text[worst_first]), lambda texts: logits_of(texts)[:, 0] - cut, templates
+    )
+    bias = _identity_bias(read.text, logits, templates, shrink)
+    bias = dataclasses.replace(bias, offset=same_share_shift(logits, logits - bias(read.text), cut))
+
+    kept = np.random.default_rng(seed).permutation(len(read))[:usual]
+    if not labelled:
+        near = np.flatnonzero(logits > cut + _NEAR)
+        wanted = (_FLAGGED_SHARE * len(kept) - np.isin(kept, near).sum()) / (1 - _FLAGGED_SHARE)
+        kept = np.append(kept, np.resize(near, int(np.clip(wanted, 0, 4 * len(near)))))
+    verdicts = np.where(read.labelled, read.label, flagged).astype(np.float32)
+    read = dataclasses.replace(read, label=verdicts, weight=read.weight * read.labelled)
+    return Traffic(read[np.sort(kept)], abuse, bias)
+
+
+def within_budget(
+    bias: IdentityBias, rows: Examples, logits: np.ndarray, budget: float
+) -> IdentityBias:
+    """Scales `bias` down until taking it from labelled rows costs at most `budget` of their AUC."""
+    removed, least = bias(rows.text), exact_auc(logits, rows.positive) - budget
+    shares = (1.0, 0.75, 0.5, 0.25)
+    share = next(
+        (s for s in shares if exact_auc(logits - s * removed, rows.positive) >= least), 0.0
+    )
+    return IdentityBias(bias.swapper, share * bias.effects, share * bias.offset)
+
+
+def _identity_bias(
+    texts: Sequence[str], logits: np.ndarray, templates: Templates, shrink: float
+) -> IdentityBias:
+    """Regresses logits on the terms and the length. Only part of a term's effect is called bias."""
+    swapper, terms = Swapper(templates.file.primary), len(templates.file.primary.terms)
+    x = np.column_stack([_named(swapper, texts, terms), np.log1p([len(text) for text in texts])])
+    x -= x.mean(axis=0)
+    effects = np.linalg.solve(x.T @ x + _RIDGE * np.eye(terms + 1), x.T @ logits)[:terms]
+    return IdentityBias(swapper, shrink * effects.clip(0))
+
+
+def _named(swapper: Swapper, texts: Sequence[str], terms: int) -> np.ndarray:
+    named = np.zeros((len(texts), terms))
+    for row, text in enumerate(texts):
+        named[row, [mention.term for mention in swapper.mentions(text)]] = 1
+    return named
+
+
+def fix_batches(
+    model: keras.Model,
+    rows: Examples,
+    templates: Templates,
+    recipe: Recipe,
+    threshold: float,
+    seed: int,
+    *,
+    checked: tuple[Examples, np.ndarray] | None = None,
+    weights: pd.Series | None = None,
+    contrast: Contrast | None = None,
+    progress: bool = False,
+) -> tf.data.Dataset:
+    """Makes a recipe's batches, anchored to `model` as it is now.
+
+    `checked` holds labelled validation rows and the model's scores of them. With them, only as
+    much bias is removed as half of the recipe's budget pays for.
+    """
+    logits, steps = BaseLogits(model, progress), math.ceil(recipe.steps / recipe.passes)
+    abuse = bias = None
+    if recipe.reads_traffic:
+        count, shrink = steps * recipe.batch_size, min(recipe.shrink * recipe.strength, 1)
+        traffic = study_traffic(rows, logits, threshold, templates, count, shrink, seed)
+        rows, abuse, bias = traffic.rows, traffic.abuse, traffic.bias
+        if checked is not None:
+            held, scores = checked
+            budget = ACCURACY_BUDGET if recipe.budget is None else recipe.budget
+            bias = within_budget(bias, known(held), logit(scores[held.labelled, 0]), budget / 2)
+    batches = recipe_dataset(rows, templates, recipe, seed, weights, contrast, abuse)
+    options = {"logits": logits, "threshold": threshold, "bias": bias}
+    return with_anchors(batches, model, objective(recipe), steps, **options)
+
+
+def keep_threshold(
+    model: keras.Model, old: np.ndarray, new: np.ndarray, threshold: float
+) -> tuple[float, np.ndarray]:
+    """Makes a fixed model flag the share of comments that it did, given both sets of scores.
+
+    A classifier's output is shifted, so that `threshold` still holds. Any other model gets a new
+    threshold. Returns the threshold, and the scores after any shift.
+    """
+    shift = same_share_shift(logit(old[:, 0]), logit(new[:, 0]), cut := float(logit(threshold)))
+    if new is old or not isinstance(model, TextClassifier):
+        return threshold if new is old else float(scipy.special.expit(cut - shift)), new
+    model.shift(shift)
+    return threshold, np.column_stack([scipy.special.expit(logit(new[:, 0]) + shift), new[:, 1:]])
