@@ -17,6 +17,8 @@ from .errors import InputError as InputError
 from .evaluation.choice import Choice as Choice
 from .evaluation.compare import compare as compare
 from .evaluation.evaluation import Evaluation as Evaluation
+from .evaluation.explain import Explanation as Explanation
+from .evaluation.explain import explain as explain
 from .evaluation.measure import choose_threshold as choose_threshold
 from .evaluation.measure import evaluate as evaluate
 from .evaluation.measure import measure as measure

@@ -1,6 +1,7 @@
 """Declares each command's flags, calls its job, and prints the result."""
 
 import dataclasses
+import json
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,13 @@ from rdi_tf.defaults import CIVIL_COMMENTS_URL, CONFIDENCE, DYNAHATE_URL, HATECH
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.verdict import headlines, verdict
 from rdi_tf.jobs.run_settings import CorefSettings, Settings
-from rdi_tf.jobs.settings import AuditSettings, DebiasSettings, ExportSettings, PredictSettings
+from rdi_tf.jobs.settings import (
+    AuditSettings,
+    DebiasSettings,
+    ExplainSettings,
+    ExportSettings,
+    PredictSettings,
+)
 from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 
 if TYPE_CHECKING:
@@ -17,7 +24,6 @@ if TYPE_CHECKING:
 
 
 def _add_audit(commands: Commands) -> None:
-    """Declares the flags."""
     summary = "measure classifiers that you have, or their stored scores"
     command = add_command(commands, "audit", audit, summary)
     command.add_argument(
@@ -81,8 +87,25 @@ def debias(model: str, source: str, out: str, **options: Any) -> int:
     return done.status
 
 
+def _add_explain(commands: Commands) -> None:
+    command = add_command(commands, "explain", explain, "show why a comment gets its score")
+    command.add_argument("models", metavar="MODEL", nargs="+", help=MODEL_HELP)
+    command.add_argument("text", metavar="TEXT", help="the comment")
+    command.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
+    add_settings(command, ExplainSettings)
+
+
+def explain(models: list[str], text: str, as_json: bool, **options: Any) -> None:
+    """Prints a table, or JSON: one model's record, or a list of several."""
+    from rdi_tf.evaluation.explain import side_by_side
+    from rdi_tf.jobs.predict import explain_models
+
+    found = explain_models(models, text, ExplainSettings(**options))
+    records = [{**own.record(), "model": name} for name, own in found.items()]
+    print(json.dumps(records if records[1:] else records[0]) if as_json else side_by_side(found))
+
+
 def _add_gate(commands: Commands) -> None:
-    """Declares the flags."""
     summary = "exit with 1 if a candidate falls short of a baseline, or 3 if it cannot tell"
     command = add_command(commands, "gate", gate, summary)
     command.add_argument(
@@ -135,7 +158,6 @@ def gate(source: str | None, **options: Any) -> int:
 
 
 def _add_run(commands: Commands) -> None:
-    """Declares the flags."""
     summary = "train a classifier, fix it, evaluate and export"
     add_settings(add_command(commands, "run", run, summary), Settings)
 
@@ -213,7 +235,6 @@ def _show(outcome: "Outcome | None", out: str) -> int:
 
 
 def _add_export(commands: Commands) -> None:
-    """Declares the flags."""
     summary = "write a model for TF Serving, Transformers or ONNX Runtime"
     command = add_command(commands, "export", export, summary)
     command.add_argument(
@@ -235,7 +256,6 @@ def export(model: str, out: str, **options: Any) -> int:
 
 
 def _add_predict(commands: Commands) -> None:
-    """Declares the flags."""
     command = add_command(commands, "predict", predict, "add a score to each row of a file")
     command.add_argument("model", metavar="MODEL", help=MODEL_HELP)
     command.add_argument("source", metavar="FILE", help="comments to score")
@@ -259,7 +279,6 @@ def predict(model: str, source: str, out: str, **options: Any) -> None:
 
 
 def _add_fetch(commands: Commands) -> None:
-    """Declares the flags."""
     command = add_command(
         commands, "fetch", fetch, "download a public data set, which FILE may then name"
     )
@@ -293,7 +312,6 @@ def fetch(name: str, url: str, hatecheck_url: str | None) -> None:
 
 
 def _add_study(commands: Commands) -> None:
-    """Declares the flags."""
     command = add_command(
         commands, "study", study, "compare methods over restarts; run it again to resume"
     )

@@ -15,12 +15,23 @@ MODEL_HELP = (
 )
 
 
+class _Once(argparse.Action):
+    """Stores a value. A second file, name or model for one flag is refused, and not dropped."""
+
+    def __call__(self, parser: Any, found: Any, value: Any, flag: str | None = None) -> None:
+        earlier = getattr(found, self.dest)
+        if self.metavar in ("FILE", "NAME", "MODEL") and earlier not in (self.default, value):
+            parser.error(f"{flag} takes one value, and was given {earlier} and {value}.")
+        setattr(found, self.dest, value)
+
+
 def add_command(
     commands: Commands, name: str, action: Callable[..., int | None], summary: str
 ) -> argparse.ArgumentParser:
     """`action` takes the command's arguments as keywords, and may return an exit status."""
     # An abbreviation would stop working when a later flag shares its prefix.
     command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+    command.register("action", None, _Once)
     command.add_argument("--verbose", action="store_true", help="show the frameworks' logs")
     command.set_defaults(command=action)
     return command

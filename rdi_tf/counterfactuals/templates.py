@@ -51,6 +51,7 @@ def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+MOST_TERMS = 1000
 _FOLDER = Path(__file__).parent
 HOLE = "\ue000"  # Keeps a comment's place while slots are filled, since it may have braces.
 _ARTICLE = re.compile(r"\{([aA])\}(?=(.*))", re.DOTALL)
@@ -161,7 +162,9 @@ def load_templates(
         everyday = with_own_frames(everyday, frames)
     if terms is None:
         return Templates(file, (), everyday)
-    primary, groups = add_terms(file.primary, read_terms(terms))
+    if len(own := read_terms(terms)) > MOST_TERMS:
+        raise InputError(f"there are {len(own):,} terms to add, and the limit is {MOST_TERMS:,}.")
+    primary, groups = add_terms(file.primary, own)
     return Templates(file.model_copy(update={"primary": primary}), groups, everyday)
 
 

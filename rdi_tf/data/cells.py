@@ -1,8 +1,4 @@
-"""Reads one column of a table as text or as numbers, naming the first cell that is neither.
-
-Splits a cell that holds several names, as a person or a program wrote it.
-Lets a name such as `comment.text` or `labels.0` stand for a field inside a column.
-"""
+"""Reads one column of a table as text, numbers or names, and names the first cell that is not."""
 
 import ast
 import json
@@ -22,11 +18,17 @@ _WORDS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
 # These stand for numbers only in a column that is known to hold numbers.
 YES_AND_NO = (("y", "n"), ("t", "f"), ("ja", "nein"), ("wahr", "falsch"))
 _ALL_WORDS = _WORDS | {word: n for pair in YES_AND_NO for word, n in zip(pair, "10", strict=True)}
-BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>")
+BLANKS = ("", "na", "n/a", "#n/a", "nan", "null", "none", "<na>", "\\n")
 MOST_CHARACTERS = 100_000
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?")
 # A column of whole numbers that has a blank is often saved as floats.
 _WHOLE = re.compile(r"^([+-]?\d+)[.,]0+$")
+
+
+_EDGE = r"\s*[+-]?(?:[\d.]+(?:e[+-]?\d+)?|inf)\s*"
+_INTERVAL = re.compile(rf"[(\[]{_EDGE},{_EDGE}[)\]]", re.IGNORECASE)
+_AMOUNT = r"\s*[$€£]?\d[\d.,]*\s*"
+RANGE = re.compile(rf"{_AMOUNT}(?:[-\N{{EN DASH}}]|to){_AMOUNT}|{_AMOUNT}\+|[<>≤≥]=?{_AMOUNT}")
 
 
 def is_number(word: str) -> bool:
@@ -109,7 +111,9 @@ def numbers(
     return np.asarray(values[codes], dtype=dtype)
 
 
-def words(table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool) -> np.ndarray:
+def words(
+    table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool, advice: str = ""
+) -> np.ndarray:
     """The column as values out of `allowed`, in any letter case, with `""` for a blank."""
     codes, distinct = spellings(table, column)
     cells = pd.Series(distinct, dtype=object).str.strip().str.lower()
@@ -117,7 +121,7 @@ def words(table: Table, column: str, allowed: tuple[str, ...], *, blanks: bool) 
     result = cells.map(spelling)
     if result.isna().any():
         first = int(np.argmax(result.isna().to_numpy()[codes]))
-        raise cell_error(table, column, first, f"is not one of {', '.join(allowed)}")
+        raise cell_error(table, column, first, f"is not one of {', '.join(allowed)}{advice}")
     return np.asarray(result.to_numpy(object)[codes])
 
 
@@ -130,7 +134,12 @@ def ids(table: Table, column: str) -> np.ndarray:
 
 def tidy(name: str) -> str:
     """A name or a code with single spaces, composed accents and no `.0`."""
-    return _WHOLE.sub(r"\1", " ".join(unicodedata.normalize("NFC", name).split()))
+    return printable(_WHOLE.sub(r"\1", " ".join(unicodedata.normalize("NFC", name).split())))
+
+
+def printable(name: str) -> str:
+    """Replaces control characters, which a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", name)
 
 
 def spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
@@ -139,6 +148,8 @@ def spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
     if isinstance(cells.dtype, pd.CategoricalDtype) and not cells.hasnans:
         used = cells.cat.remove_unused_categories().cat
         return used.codes.to_numpy(), used.categories.astype(str)
+    if str(cells.dtype).lower() in ("float32", "float[pyarrow]"):  # Widened, 0.8 would exceed 0.8.
+        return pd.factorize(cells.to_numpy(np.float32, na_value=np.nan).astype(str).astype(object))
     return pd.factorize(texts(table, column))
 
 
@@ -235,3 +246,34 @@ def _field(cell: Any, steps: Sequence[str]) -> Any:
         else:
             return _ABSENT
     return cell
+
+
+def names_in(table: Table, column: str) -> tuple[np.ndarray, list[list[str]]]:
+    """Each row's number in a list of the column's distinct cells, and the names in each."""
+    if table.frame[column].dtype == "category":
+        rows, cells = spellings(table, column)
+    else:
+        keys = (
+            tuple(text(table, column, position, part) for part in cell)
+            if isinstance(cell, list | tuple | set | frozenset | np.ndarray)
+            else text(table, column, position, cell)
+            for position, cell in enumerate(table.frame[column].tolist())
+        )
+        rows, cells = pd.factorize(np.fromiter(keys, object))
+    strings = {number: cell.strip() for number, cell in enumerate(cells) if isinstance(cell, str)}
+    if mappings := [number for number, cell in strings.items() if is_mapping(cell)]:
+        cause = "holds fields, not names. Give each field a column"
+        raise cell_error(table, column, int(np.argmax(np.isin(rows, mappings))), cause)
+    # Only a half-open interval shows that `[18, 25]` is a bin, and not two codes.
+    bins = any(_INTERVAL.fullmatch(c) and c[0] + c[-1] in ("(]", "[)") for c in strings.values())
+
+    def names(cell: str | tuple[str, ...]) -> list[str]:
+        if isinstance(cell, str):
+            cell = cell.strip()
+            whole = is_number(cell.rstrip("% \xa0")) or RANGE.fullmatch(cell)
+            cell = (
+                (cell,) if whole or (bins and _INTERVAL.fullmatch(cell)) else (*split_names(cell),)
+            )
+        return [word for word in map(tidy, cell) if word.lower() not in BLANKS]
+
+    return rows, list(map(names, cells))

@@ -137,6 +137,7 @@ def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comme
     intent = Role("intent", ("intent",), reading.intent_column).find(names, table.source)
     weight = Role("weight", (), reading.weight_column).find(names, table.source)
     split = Role("split", ("split",), reading.split_column).find(names, table.source)
+    other = ". If the column means something else, pass --intent-column ''"
     unknown = np.full(size, "", dtype=object)
     splits = values.words(table, split, tuple(SPLIT_NAMES), blanks=False) if split else unknown
     identities, identity_source = read_identities(table, reading.identity_columns)
@@ -147,7 +148,9 @@ def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comme
         text=values.texts(table, text),
         label=labels[0],
         identities=identities,
-        intent=values.words(table, intent, tuple(intents), blanks=True) if intent else unknown,
+        intent=values.words(table, intent, tuple(intents), blanks=True, advice=other)
+        if intent
+        else unknown,
         weight=(
             values.numbers(table, weight, blanks=False, most=np.inf)
             if weight

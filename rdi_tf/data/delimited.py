@@ -1,7 +1,4 @@
-"""Splits lines into cells, and tells a file that quotes its cells from one that quotes nothing.
-
-Reads CSV-like text and spreadsheets as people save them, without losing a row.
-"""
+"""Reads CSV-like text and spreadsheets as people save them, without losing a row."""
 
 import collections
 import contextlib
@@ -71,7 +68,7 @@ def is_quoted(
     doubtful, ragged = None, False
     try:
         for number, cells in split_lines(remembered(), separator, True, first, source):
-            ragged = ragged or 0 < len(cells) < width
+            ragged = ragged or (len(cells) < width and any(map(str.strip, cells)))
             if len(taken) > 1 and all(_like(plain(taken[end]), cells, width) for end in (0, -1)):
                 doubtful = doubtful or number
             taken.clear()

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells as values
-from rdi_tf.data.cells import is_mapping, split_names
 from rdi_tf.data.table import KNOWN_IDENTITIES, Role, Table, key, quoted
 from rdi_tf.errors import InputError
 
@@ -16,10 +15,6 @@ _MOST_NAMES = 200
 _USUAL_SPELLING = {key(name): name for name in KNOWN_IDENTITIES}
 _TICKS = {"x", "✓", "✔"}
 _CODE = re.compile(r"-?\d+")
-_EDGE = r"\s*[+-]?(?:[\d.]+(?:e[+-]?\d+)?|inf)\s*"
-_INTERVAL = re.compile(rf"[(\[]{_EDGE},{_EDGE}[)\]]", re.IGNORECASE)
-_AMOUNT = r"\s*[$€£]?\d[\d.,]*\s*"
-_RANGE = re.compile(rf"{_AMOUNT}(?:[-\N{{EN DASH}}]|to){_AMOUNT}|{_AMOUNT}\+|[<>≤≥]=?{_AMOUNT}")
 
 
 def read_identities(table: Table, given: Sequence[str] | None) -> tuple[pd.DataFrame, str]:
@@ -63,16 +58,16 @@ def _find(table: Table, name: str, *usual: str, chosen: bool = False) -> str | N
 
 def _groups(table: Table, column: str, name: str) -> tuple[str, dict[str, np.ndarray]]:
     """Whether the column holds numbers, names or codes, and the members of each of its groups."""
-    own = _USUAL_SPELLING.get(key(name), unicodedata.normalize("NFC", name))
+    own = _USUAL_SPELLING.get(key(name), values.printable(unicodedata.normalize("NFC", name)))
     usual = key(column) in _USUAL_SPELLING
     if usual and pd.api.types.is_numeric_dtype(table.frame[column]):
         return "numbers", {own: values.numbers(table, column, blanks=True)}
-    rows, cells = _distinct(table, column)
+    rows, cells = values.names_in(table, column)
     words = {word.lower() for names in cells for word in names}
     if words and words <= _TICKS:
         return "numbers", {own: np.array([bool(names) for names in cells], np.float32)[rows]}
     codes = set(filter(_CODE.fullmatch, words))
-    coded = bool(codes) and all(_RANGE.fullmatch(word) for word in words - codes)
+    coded = bool(codes) and all(values.RANGE.fullmatch(word) for word in words - codes)
     coded = coded and (not words <= {"0", "1"} or any(len(names) > 1 for names in cells))
     if usual or (not coded and _are_amounts(words)):
         return "numbers", {own: values.numbers(table, column, blanks=True)}
@@ -109,34 +104,3 @@ def _are_amounts(words: set[str]) -> bool:
     if any(pair <= words or words <= pair for pair in pairs) and words != {"f"}:
         return True
     return any(values.is_number(word.rstrip("% ")) for word in words)
-
-
-def _distinct(table: Table, column: str) -> tuple[np.ndarray, list[list[str]]]:
-    """Each row's number in a list of the column's distinct cells, and the names in each."""
-    if table.frame[column].dtype == "category":
-        rows, cells = values.spellings(table, column)
-    else:
-        keys = (
-            tuple(values.text(table, column, position, part) for part in cell)
-            if isinstance(cell, list | tuple | set | frozenset | np.ndarray)
-            else values.text(table, column, position, cell)
-            for position, cell in enumerate(table.frame[column].tolist())
-        )
-        rows, cells = pd.factorize(np.fromiter(keys, object))
-    strings = {number: cell.strip() for number, cell in enumerate(cells) if isinstance(cell, str)}
-    if mappings := [number for number, cell in strings.items() if is_mapping(cell)]:
-        cause = "holds fields, not names. Give each field a column"
-        raise values.cell_error(table, column, int(np.argmax(np.isin(rows, mappings))), cause)
-    # Only a half-open interval shows that `[18, 25]` is a bin, and not two codes.
-    bins = any(_INTERVAL.fullmatch(c) and c[0] + c[-1] in ("(]", "[)") for c in strings.values())
-
-    def names(cell: str | tuple[str, ...]) -> list[str]:
-        if isinstance(cell, str):
-            cell = cell.strip()
-            whole = values.is_number(cell.rstrip("% \xa0")) or _RANGE.fullmatch(cell)
-            cell = (
-                (cell,) if whole or (bins and _INTERVAL.fullmatch(cell)) else (*split_names(cell),)
-            )
-        return [word for word in map(values.tidy, cell) if word.lower() not in values.BLANKS]
-
-    return rows, list(map(names, cells))

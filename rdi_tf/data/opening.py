@@ -22,6 +22,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 
 _PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+MOST_LINE = 100_000_000
 _SAME_AS = {"ndjson": "jsonl", "json": "jsonl", "tfrecords": "tfrecord", "xlsm": "xlsx"}
 _DAMAGE = (
     OSError, EOFError, KeyError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid,
@@ -74,9 +75,15 @@ def open_lines(name: str, encoding: str) -> Iterator[Callable[[], Iterator[str]]
                 f"--encoding {encoding!r} is not an encoding that Python knows."
             ) from error
 
+        def line() -> str:
+            if len(found := stream.readline(MOST_LINE + 1)) > MOST_LINE:
+                raise InputError(f"{name}: a line has over {MOST_LINE:,} characters, the limit.")
+            return found
+
         def lines() -> Iterator[str]:
             stream.seek(0)
-            return itertools.chain([stream.readline().lstrip("\N{BYTE ORDER MARK}")], stream)
+            rest = iter(line, "")
+            return itertools.chain([line().lstrip("\N{BYTE ORDER MARK}")], rest)
 
         yield lines
 

@@ -4,6 +4,7 @@ Reads a whole source as one table, in little memory. Every command reads through
 """
 
 import itertools
+import json
 import os
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -113,8 +114,12 @@ def _frames(name: str, kind: str, header: Header, encoding: str) -> Iterator[pd.
         header.given.check_fits(name, "Parquet")
         with unpacked(name) as data:
             row = 1
-            for batch in pq.ParquetFile(data).iter_batches(CHUNK_ROWS):
+            file = pq.ParquetFile(data)
+            classes = _class_names(file.schema_arrow.metadata or {})
+            for batch in file.iter_batches(CHUNK_ROWS):
                 frame = batch.to_pandas(types_mapper=pd.ArrowDtype, ignore_metadata=True)
+                for column in classes.keys() & set(frame):
+                    frame[column] = frame[column].astype(object).map(classes[column])
                 yield frame.set_axis(range(row, row + len(frame)))
                 row += len(frame)
     else:
@@ -128,6 +133,16 @@ def _frames(name: str, kind: str, header: Header, encoding: str) -> Iterator[pd.
             raise InputError(
                 f"{name}: .{kind} files are not read. Save the table as .csv, .xlsx or .parquet."
             ) from error
+
+
+def _class_names(metadata: dict[bytes, bytes]) -> dict[str, dict[int, str]]:
+    """Returns what the numbers mean in each `ClassLabel` column of a Hugging Face data set."""
+    features = json.loads(metadata.get(b"huggingface", "{}")).get("info", {}).get("features", {})
+    return {
+        name: dict(enumerate(feature["names"]))
+        for name, feature in features.items()
+        if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
+    }
 
 
 def _like(first: Table, chunk: Table) -> Table:

@@ -105,7 +105,7 @@ class Reading(Layout):
         labels = [
             name for role in self.labels for name in ([role.given] if role.given else role.usual)
         ]
-        usual = ["intent", "split", "identity", "identities", *KNOWN_IDENTITIES]
+        usual = ["intent", "split", "answer", "identity", "identities", *KNOWN_IDENTITIES]
         return [*filter(None, named), *labels, *(self.identity_columns or ()), *usual]
 
 

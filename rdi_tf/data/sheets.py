@@ -1,14 +1,18 @@
 """Reads one sheet of an Excel workbook as text."""
 
 import contextlib
+import itertools
 from collections.abc import Sequence
 from typing import IO, Any
 
 import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
 
 from rdi_tf.data.headers import Header
 from rdi_tf.data.table import key, quoted
 from rdi_tf.errors import InputError
+
+_MOST_CELLS = 20_000_000
 
 
 def read_sheet(data: IO[bytes], source: str, header: Header) -> list[list[str]]:
@@ -23,11 +27,13 @@ def read_sheet(data: IO[bytes], source: str, header: Header) -> list[list[str]]:
         rows = [
             [
                 typed if saved.value is None and saved.data_type == "n" else saved
-                for typed, saved in zip(*pair, strict=True)
+                for typed, saved in itertools.zip_longest(*pair, fillvalue=EMPTY_CELL)
             ]
-            for pair in zip(rows, results, strict=True)
+            for pair in itertools.zip_longest(rows, results, fillvalue=())
         ]
     width = max(map(len, rows), default=0)
+    if width * len(rows) > _MOST_CELLS:
+        raise InputError(f"{source}: the sheet spans over {_MOST_CELLS:,} cells. Save it as CSV.")
     return [_texts(row) + [""] * (width - len(row)) for row in rows]
 
 
@@ -67,7 +73,21 @@ def _opened(data: IO[bytes], results: bool) -> Any:
 
 def _cells(sheet: Any, most: int | None = None) -> list[Sequence[Any]]:
     sheet.reset_dimensions()  # Some programs record a size that leaves rows out.
-    return list(sheet.iter_rows(max_row=most))
+    rows, cells = [], 0
+    for row in sheet.iter_rows(max_row=most):
+        # A cell that is formatted and empty, however far out, is no part of the table.
+        end = max(
+            (n for n, c in enumerate(row, 1) if c.value is not None or c.data_type != "n"),
+            default=0,
+        )
+        rows.append(row[:end])
+        if (cells := cells + len(row)) > _MOST_CELLS:
+            raise InputError(
+                f"the sheet {sheet.title!r} has over {_MOST_CELLS:,} cells. Save it as CSV."
+            )
+    while rows and not rows[-1]:
+        rows.pop()
+    return rows
 
 
 def _texts(row: Sequence[Any]) -> list[str]:

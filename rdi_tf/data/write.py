@@ -19,6 +19,8 @@ from rdi_tf.storage.folders import staged
 
 _FORMATS = ("csv", "tsv", "jsonl", "parquet")
 _FORMULA = re.compile(r"\s*[=+\-@]")
+# Only a call or a link to another program can act, so `@user` and `-Ab3xY` can stay exact.
+ACTIVE_FORMULA = re.compile(r"\s*(=|[+\-@].*(\w\s*\(|\|.*!))", re.DOTALL)
 
 
 def writable_schema(frame: pd.DataFrame, path: Path, earlier: Any = None) -> Any:
@@ -45,7 +47,14 @@ def write_table(frame: pd.DataFrame, path: Path, *, verbatim: bool = False) -> i
     return write_chunks([frame], path, writable_schema(frame, path), verbatim=verbatim)
 
 
-def write_chunks(frames: Iterable[pd.DataFrame], path: Path, schema: Any, *, verbatim: bool) -> int:
+def write_chunks(
+    frames: Iterable[pd.DataFrame],
+    path: Path,
+    schema: Any,
+    *,
+    verbatim: bool,
+    risky: re.Pattern[str] = _FORMULA,
+) -> int:
     """Writes `frames` as one table, in the format that `path` names.
 
     In CSV and TSV, a cell that a spreadsheet would run as a formula gets a leading apostrophe,
@@ -60,7 +69,7 @@ def write_chunks(frames: Iterable[pd.DataFrame], path: Path, schema: Any, *, ver
             cell = _plain(cell)
         if verbatim or not isinstance(cell, str):
             return cell
-        if _FORMULA.match(cell) and not is_number(cell.strip()):
+        if risky.match(cell) and not is_number(cell.strip()):
             guarded += 1
             return "'" + cell
         return cell

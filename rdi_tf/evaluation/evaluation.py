@@ -134,6 +134,15 @@ def with_next_step(evaluation: Evaluation, step: NextStep) -> Evaluation:
     return dataclasses.replace(evaluation, render=report, summary=report.summary)
 
 
+def without_comments(evaluation: Evaluation) -> Evaluation:
+    """Drops users' text, for results that go to CI. Errors keep their row numbers."""
+    assert isinstance(evaluation.render, Report)
+    empty: dict[str, Any] = {name: getattr(evaluation, name)[:0] for name in ("swaps", "changed")}
+    report = dataclasses.replace(evaluation.render, quoted=None, top_words={}, **empty)
+    errors = evaluation.errors.drop(columns="text", errors="ignore")
+    return dataclasses.replace(evaluation, render=report, errors=errors, **empty)
+
+
 SUMMARY = "summary.txt"
 
 

@@ -16,7 +16,7 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.schema import SLOT, Term
 from rdi_tf.counterfactuals.swaps import with_identities
-from rdi_tf.counterfactuals.templates import Templates, draft, finish
+from rdi_tf.counterfactuals.templates import Templates, draft, finish, forms_in
 from rdi_tf.data.comments import Comments, read_comments
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import UNCLEAR, Examples
@@ -152,7 +152,10 @@ def template_sentences(templates: Templates, seed: int) -> Comments:
             if file.primary.name not in {slot[1].lower() for slot in SLOT.finditer(wording)}:
                 continue
             for identity, terms in identities.items():
-                forms = terms[turn % len(terms)].forms
+                fit = [term for term in terms if forms_in([wording]) <= term.forms.keys()]
+                if not fit:  # A user's own term may lack the form.
+                    continue
+                forms = fit[turn % len(fit)].forms
                 text = finish(wording, {form: options[0] for form, options in forms.items()})
                 rows.append((text, label, intent, identity))
     table = pd.DataFrame(rows, columns=["text", "label", "intent", "identity"])

@@ -4,7 +4,6 @@ Reads the comments of an audit, with their stored scores.
 The command that should follow an audit, by the kind of classifier and what was measured.
 """
 
-import dataclasses
 import shlex
 import shutil
 import tempfile
@@ -14,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 from rdi_tf._version import __version__
 from rdi_tf.counterfactuals.templates import load_templates
-from rdi_tf.data.comments import Comments, read_scored, scored_table
 from rdi_tf.data.contrast import read_contrast
-from rdi_tf.data.table import Table, key, label_role, text_role
+from rdi_tf.data.table import Table, key
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.jobs.flags import recorded
+from rdi_tf.jobs.periods import Period, read_labelled, read_period
 from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.scoring.onnx import onnx_folder
@@ -34,10 +33,12 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
+_REVERSED = 0.35
 _TABLES = (
     "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
     "contrast_scores", "changed",
 )  # fmt: skip
+WRITTEN = (*(f"{name}.csv" for name in _TABLES), "tfma", "summary.txt", "audit.json")
 
 
 def audit(
@@ -58,21 +59,14 @@ def audit(
     columns = columns or ([] if models else ["score"])
     with folders.claimed(out, "audit") as folder:
         folders.check(folder, settings.overwrite)
-        _refuse_to_replace(folder, [source, earlier, settings.terms, settings.contrast])
+        inputs = [source, earlier, settings.terms, settings.contrast, settings.labels_file]
+        folders.refuse_inputs_inside(folder, inputs, WRITTEN)
         now, then = (
             None if name is None else read_labelled(name, columns, settings)
             for name in (source, earlier)
         )
-        job = Audit(now, [*columns, *models], columns, settings, then, labels_needed=False)
+        job = Audit(now, [*columns, *models], columns, settings, then)
         return job.write(folder, out)
-
-
-@dataclasses.dataclass(frozen=True)
-class Period:
-    """One file's comments, and its `scores` by column, as `measure` takes them."""
-
-    comments: Comments
-    scores: dict[str, Any]
 
 
 class Audit:
@@ -84,7 +78,8 @@ class Audit:
         columns: Those of them that are columns.
         settings: The rest.
         earlier: The rows of an earlier period.
-        labels_needed: Refuse rows that have none.
+        for_gate: Whether to refuse rows with no labels and models with no threshold, and to keep
+            the comments out of the results.
     """
 
     def __init__(
@@ -95,9 +90,9 @@ class Audit:
         settings: AuditSettings,
         earlier: Table | None = None,
         *,
-        labels_needed: bool = True,
+        for_gate: bool = False,
     ) -> None:
-        if len(set(classifiers)) < len(classifiers):
+        if len({key(c) if c in columns else c for c in classifiers}) < len(classifiers):
             raise InputError("the same classifier is named twice.")
         if settings.threshold and len(settings.threshold) not in (1, len(classifiers)):
             raise InputError(
@@ -106,7 +101,7 @@ class Audit:
             )
         if settings.no_tfma and settings.beam_options and len(columns) == len(classifiers):
             raise InputError("with --no-tfma and no model to run, --beam-options would do nothing.")
-        self._columns = columns
+        self._columns, self._for_gate = columns, for_gate
         self._asked = [given for given in classifiers if given not in columns]
         for flag, given in (("hatecheck", settings.hatecheck), ("pairs", settings.contrast)):
             if given is not None and not self._asked:
@@ -123,7 +118,7 @@ class Audit:
         self._templates = load_templates(
             settings.templates, language=settings.language, terms=settings.terms
         )
-        self._now = self._read(table, labels_needed or settings.recall is not None)
+        self._now = self._read(table, for_gate or settings.recall is not None)
         self._then = self._read(earlier, False)
         if self._now is not None and self._now.comments.labelled.any():
             self._now.comments.check_both_classes()
@@ -141,6 +136,12 @@ class Audit:
             for name, given in zip(self._names, classifiers, strict=True)
             if given in found
         }
+        unknown = [name for name, model in self._models.items() if model.threshold is None]
+        if for_gate and unknown and not settings.threshold and settings.recall is None:
+            raise InputError(
+                f"{unknown[0]} has no stored threshold. Pass --threshold with the one that you "
+                "use, or --recall."
+            )
 
     def write(self, out: Path, called: str | None = None) -> "Evaluation":
         """Measures, and moves the results into `out` once they are whole.
@@ -208,7 +209,11 @@ class Audit:
 
             intent_model = load_intent_model(self._intent_model, self._templates.intents)
 
-        from rdi_tf.evaluation.evaluation import check_beam_options, with_next_step
+        from rdi_tf.evaluation.evaluation import (
+            check_beam_options,
+            with_next_step,
+            without_comments,
+        )
         from rdi_tf.evaluation.measure import measure
 
         if not settings.no_tfma:
@@ -230,9 +235,21 @@ class Audit:
             seed=settings.seed,
             progress=True,
         )
+        self._refuse_reversed(found)
+        found = without_comments(found) if self._for_gate else found
         source = now.comments.source if now else None
         step = next_step(source, out, self._columns, self._asked, self._has_labels, settings)
         return with_next_step(found, step)
+
+    def _refuse_reversed(self, found: "Evaluation") -> None:
+        """A first model that is clearly worse than chance is giving the wrong class's scores."""
+        auc = found.metrics.query("metric == 'auc' and identity == intent == 'all'")
+        if len(auc) and auc["high"].iloc[0] < _REVERSED and self._now is not None:
+            raise InputError(
+                f"the scores of {self._names[0]} look reversed: its AUC is "
+                f"{auc['value'].iloc[0]:.3f}. Give the toxic class's score, and check which label "
+                "means toxic."
+            )
 
     def _on_what_is_missing(self) -> list[str]:
         if self._now is None:
@@ -288,13 +305,6 @@ def _check_without_a_file(
         raise InputError("give a FILE of comments, or a --model to audit on the templates.")
 
 
-def _refuse_to_replace(out: Path, inputs: Sequence[str | None]) -> None:
-    written = {(out / f"{name}.csv").resolve() for name in _TABLES}
-    for given in filter(None, inputs):
-        if Path(given).resolve() in written:
-            raise InputError(f"{given}: the audit would write over it. Choose another --out.")
-
-
 def _remove_earlier_audit(out: Path, record: Mapping[str, Any], draft: Path) -> None:
     """Removes what would pass for part of this one, and any draft that a killed one left."""
     from rdi_tf.evaluation.evaluation import remove_tfma_output
@@ -318,46 +328,6 @@ def _find_intent_model(given: str | None) -> Path | None:
     if not path.is_file():
         raise InputError(f"{path}: no such file. --intent-model takes a run's intent.keras.")
     return path
-
-
-def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
-    """The table that `read_period` needs. An absent score column or label is no fault yet."""
-    labels = settings.label_columns or ()
-    of_labels = [f"{column}_{label}" for column in columns for label in labels]
-    return scored_table(source, [*columns, *of_labels], **settings.reading)
-
-
-def read_period(
-    table: Table,
-    columns: Sequence[str],
-    settings: AuditSettings,
-    intents: Sequence[str],
-    *,
-    labels_needed: bool,
-    text_needed: bool,
-) -> Period:
-    """With several labels, the scores of a label L are in `COLUMN_L`, as `predict` writes them."""
-    names = list(table.frame.columns)
-    present, (main, *others) = set(map(key, names)), settings.label_columns or [""]
-    of_labels = {
-        column: {label: name for label in others if key(name := f"{column}_{label}") in present}
-        for column in columns
-    }
-    further = [name for own in of_labels.values() for name in own.values()]
-    comments, found = read_scored(
-        table, [*columns, *further], intents=intents, split_column="", **settings.reading
-    )
-    if labels_needed and not comments.labelled.any() and settings.label_columns is None:
-        label_role(settings.label_column).require(names, table.source)
-    if labels_needed:
-        comments.check_both_classes()
-    if (text_needed or comments.identities.columns.empty) and not any(comments.text):
-        text_role(settings.text_column).require(names, table.source)
-        raise InputError(f"{table.source}: the text is empty in every row.")
-    scores: dict[str, Any] = {column: found[column] for column in columns}
-    for column, own in of_labels.items() if others else ():
-        scores[column] = {main: found[column]} | {label: found[n] for label, n in own.items()}
-    return Period(comments, scores)
 
 
 def next_step(

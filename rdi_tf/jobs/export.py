@@ -20,7 +20,6 @@ from rdi_tf.storage import files, folders
 from rdi_tf.storage.mirror import mirrored
 from rdi_tf.storage.versions import EXTRAS, names_in
 
-_USUAL_THRESHOLD = 0.5
 _COMPARISON = "quantization.csv"
 _OPTIONAL = ("model.safetensors", onnx.MODEL, f"{onnx.MODEL}_data", METRICS, _COMPARISON)
 _UNCHECKED = "The quantised model was not compared with the full one. To do that, pass --test."
@@ -102,8 +101,9 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
 def _at_threshold(source: Classifier, given: float | None) -> tuple[Classifier, float, list[str]]:
     """Results go only with the threshold that they were measured at."""
     if source.threshold is None:
-        note = f"A threshold of {_USUAL_THRESHOLD} was assumed. Pass --threshold with your own."
-        return (source, _USUAL_THRESHOLD, [note]) if given is None else (source, given, [])
+        if given is None:
+            raise InputError("the model has no stored threshold. Pass --threshold with your own.")
+        return source, given, []
     if given is None or given == source.threshold:
         return source, source.threshold, []
     note = f"The stored results and model card are left out: they are at {source.threshold:.6g}."

@@ -26,7 +26,8 @@ from rdi_tf.evaluation.gate import decide
 from rdi_tf.evaluation.report.gate import FILES, write_decision
 from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.evaluation.slices import ALL
-from rdi_tf.jobs.audit import FORMAT_VERSION, Audit, read_labelled
+from rdi_tf.jobs.audit import FORMAT_VERSION, WRITTEN, Audit
+from rdi_tf.jobs.periods import read_labelled, unread_flags
 from rdi_tf.jobs.resolve import could_be_model
 from rdi_tf.jobs.run_folder import Run
 from rdi_tf.jobs.settings import AuditSettings
@@ -60,6 +61,7 @@ def gate(
         if out is not None:
             folder = stack.enter_context(folders.claimed(out, "audit"))
             folders.check(folder, settings.overwrite)
+            folders.refuse_inputs_inside(folder, [source, baseline, candidate], WRITTEN)
             for name in FILES:  # A gate that is refused must not leave an earlier pass behind.
                 (folder / name).unlink(missing_ok=True)
         if source is not None and files.is_folder(source):
@@ -127,6 +129,11 @@ def _audit(
         )
     else:
         table = read_labelled(source, sides, settings)
+        if settings.identity_columns is None and (groups := unread_flags(source, sides, settings)):
+            raise InputError(
+                f"{source}: {quoted(groups)} may mark groups, which the gate would not check. Name "
+                "every group's column with --identity-columns."
+            )
     if len(sides) < 2:
         raise InputError("name a score column or a model for both --baseline and --candidate.")
     names = list(table.frame.columns)
@@ -139,7 +146,7 @@ def _audit(
                 f"{side!r} is neither a model nor a column of {table.source}, which has "
                 f"{quoted(names)}."
             )
-    return Audit(table, sides, columns, settings)
+    return Audit(table, sides, columns, settings, for_gate=True)
 
 
 def _score_files(

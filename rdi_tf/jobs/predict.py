@@ -1,4 +1,4 @@
-"""Adds a score to each row of a file."""
+"""Puts users' comments to a MODEL: scores a file of them, or explains one."""
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,13 +7,15 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from rdi_tf.counterfactuals.templates import load_templates
 from rdi_tf.data import cells as values
 from rdi_tf.data.read import read_chunks
 from rdi_tf.data.table import Texts, key, text_role
-from rdi_tf.data.write import writable_schema, write_chunks
+from rdi_tf.data.write import ACTIVE_FORMULA, writable_schema, write_chunks
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.explain import Explanation, explain
 from rdi_tf.jobs.resolve import resolve_model
-from rdi_tf.jobs.settings import PredictSettings
+from rdi_tf.jobs.settings import ExplainSettings, PredictSettings
 from rdi_tf.storage import folders
 from rdi_tf.storage.mirror import mirrored
 
@@ -51,7 +53,7 @@ def predict(model: str, source: str, out: str, settings: PredictSettings) -> tup
             done += len(frame)
             yield frame
 
-    with mirrored(out) as path:
+    with folders.file_locked(out), mirrored(out) as path:
         if path.is_dir():
             raise InputError(f"{out}: --out must be a file, and this is a folder.")
         if path.exists() and not settings.overwrite:
@@ -64,7 +66,8 @@ def predict(model: str, source: str, out: str, settings: PredictSettings) -> tup
         scores = scorer.label_scores(texts, progress="Scoring")
         for column in added:
             schema = schema and schema.append(pa.field(column, pa.float64()))
-        return len(scores), write_chunks(scored(), path, schema, verbatim=settings.verbatim)
+        exact: dict[str, Any] = {"verbatim": settings.verbatim, "risky": ACTIVE_FORMULA}
+        return len(scores), write_chunks(scored(), path, schema, **exact)
 
 
 def _score_columns(name: str, labels: Sequence[str]) -> dict[str, int]:
@@ -80,3 +83,25 @@ def _check_absent(columns: Iterable[str], present: set[str], source: str) -> Non
                 f"{source}: it already has a column {column!r}. Name the new one with "
                 "--score-column."
             )
+
+
+def explain_models(
+    models: Sequence[str], text: str, settings: ExplainSettings
+) -> dict[str, Explanation]:
+    """Explains `text` with each of `models`, by a short name."""
+    given = settings.threshold or []
+    if len(given) not in (0, 1, len(models)):
+        raise InputError(f"--threshold has {len(given)} values. Give one, or one for each model.")
+    found = [resolve_model(model, timeout=settings.timeout) for model in models]
+    cuts = [given[i % len(given)] if given else own.threshold for i, own in enumerate(found)]
+    if None in cuts:
+        raise InputError(f"{models[cuts.index(None)]} has no stored threshold. Pass --threshold.")
+    templates = load_templates(settings.templates, language=settings.language, terms=settings.terms)
+    names = [own.name for own in found]
+    names = (
+        names if len(set(names)) == len(names) else [f"model {i + 1}" for i in range(len(names))]
+    )
+    return {
+        name: explain(own.open(), text, threshold=cut or 0.0, templates=templates)
+        for name, own, cut in zip(names, found, cuts, strict=True)
+    }

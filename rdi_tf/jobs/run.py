@@ -12,6 +12,7 @@ import pandas as pd
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.results import read_results
+from rdi_tf.jobs.audit import WRITTEN
 from rdi_tf.jobs.gate import rules_in
 from rdi_tf.jobs.run_folder import RECIPE, STRONGEST, SUMMARY, Run
 from rdi_tf.jobs.run_settings import JobSettings, Settings
@@ -45,6 +46,9 @@ def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> 
     with folders.claimed(settings.out, "run", read_only=not cluster.is_chief) as out:
         run = Run(out)
         folders.check(out, settings.overwrite or run.exists)
+        given = [settings.validation, settings.test, getattr(settings, "contrast", None)]
+        given += [settings.train] if isinstance(settings.train, str) else settings.train
+        folders.refuse_inputs_inside(out, given, (*WRITTEN, "weights.csv", "trade_off.csv"))
         task = kind(settings := _with_local_base(settings))
         inputs = fingerprints.of_settings(settings) | task.fingerprints()
         inputs["the dial"] = None  # So that a folder which `dial` made is not taken for this run.

@@ -1,4 +1,4 @@
-"""The settings of `audit`, `debias`, `gate`, `export` and `predict`. Each field is a flag."""
+"""The settings of every command but `run`. Each field is a flag."""
 
 import dataclasses
 from typing import Any
@@ -98,7 +98,7 @@ class ExportSettings(Reading):
     )
     threshold: float | None = flags.number(
         "export",
-        "default: the one stored with MODEL, or 0.5",
+        "default: the one stored with MODEL",
         None,
         ("from 0 to 1", lambda value: 0 <= value <= 1),
     )
@@ -138,6 +138,29 @@ class PredictSettings(flags.TextColumns):
     verbatim: bool = flags.switch("files", "do not guard cells that look like formulas")
     timeout: float = flags.number("running", "seconds to wait for a server", TIMEOUT)
     beam_options: str | None = flags.beam_options()
+
+    def __post_init__(self) -> None:
+        """Refuses numbers out of range."""
+        flags.check(self)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ExplainSettings:
+    """How one comment is explained."""
+
+    threshold: list[float] | None = flags.flag(
+        "measuring",
+        "one for all models or one each; default: the one stored with it",
+        None,
+        type=float,
+        nargs="+",
+        metavar="T",
+        rule=flags.ANY_SHARE,
+    )
+    timeout: float = flags.number("measuring", "seconds to wait for a server", TIMEOUT)
+    templates: str | None = flags.templates()
+    language: str | None = flags.language()
+    terms: str | None = flags.terms()
 
     def __post_init__(self) -> None:
         """Refuses numbers out of range."""

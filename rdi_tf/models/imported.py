@@ -24,7 +24,7 @@ _NEGATED = re.compile(rf"(no|non|not)(_.*|{'|'.join(TOXIC_WORDS)})?|none")
 
 
 def toxic_label(labels: Sequence[str], chosen: str | None) -> int:
-    """Finds the toxic label: `chosen`, or else one with a usual name, or else the second of two."""
+    """Finds the toxic label by its name, its opposite's name, or the number 1. It never guesses."""
     keys = [key(label.replace("-", " ")) for label in labels]
     if chosen is not None:
         if (name := key(chosen.replace("-", " "))) in keys:
@@ -32,8 +32,11 @@ def toxic_label(labels: Sequence[str], chosen: str | None) -> int:
     elif usual := [word for word in TOXIC_WORDS if word in map(letters, labels)]:
         return [letters(label) for label in labels].index(usual[0])
     elif len(labels) <= 2:
-        harmless = letters(labels[-1]) in HARMLESS_WORDS or _NEGATED.fullmatch(keys[-1])
-        return 0 if harmless else len(labels) - 1
+        harmless = [letters(n) in HARMLESS_WORDS or bool(_NEGATED.fullmatch(n)) for n in keys]
+        if len(labels) == 1 or [letters(n).removeprefix("label") for n in labels] == ["0", "1"]:
+            return len(labels) - 1
+        if sum(harmless) == 1:
+            return harmless.index(False)
     raise ValueError(f"its labels are {quoted(labels, 40)}. End its name with # and the toxic one")
 
 

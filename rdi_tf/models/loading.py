@@ -22,7 +22,7 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
 
     The latter is a BERT, DistilBERT, RoBERTa, XLM-RoBERTa or ModernBERT, as `hf://OWNER/NAME`,
     `hf://OWNER/NAME@REVISION` or a folder. If no label of it has a usual name such as `toxic`, end
-    that with `#LABEL`; of two labels, the default is the second, unless its name says harmless.
+    that with `#LABEL`. `LABEL_0` and `LABEL_1` are read as harmless and toxic.
     """
     path = files.local(path)
     if is_checkpoint(path):

@@ -30,6 +30,8 @@ def staged(target: Path) -> Iterator[Path]:
         yield draft
         for path in [draft, *draft.rglob("*")]:
             _flush(path)
+        if target.is_file():  # A private file stays private.
+            shutil.copymode(target, draft)
         draft.replace(target)
     send_changes()
 
@@ -126,11 +128,21 @@ def claimed(
         yield folder
 
 
+def file_locked(out: files.Name) -> contextlib.AbstractContextManager[Any]:
+    """Keeps other jobs on this machine from writing the file `out`."""
+    name = str(out) if files.is_remote(str(out)) else os.path.realpath(out)
+    return locked(_stand_in(name), str(out))
+
+
+def _stand_in(name: str) -> Path:
+    digest = hashlib.sha256(name.rstrip("/").encode()).hexdigest()
+    return Path(tempfile.gettempdir(), f"rdi_tf-{digest[:16]}")
+
+
 def _folder_to_lock(out: files.Name) -> Path:
     if not files.is_remote(path := str(out).removeprefix("file://")):
         return Path(path)
-    digest = hashlib.sha256(path.rstrip("/").encode()).hexdigest()
-    return Path(tempfile.gettempdir(), f"rdi_tf-{digest[:16]}")
+    return _stand_in(path)
 
 
 def check(out: Path, overwrite: bool) -> None:

@@ -88,7 +88,8 @@ class _Mirror:
         with files.file_system(self._remote) as (system, root):
             for name in sorted(changed, key=_rank):
                 target = root + name
-                system.makedirs(target.rpartition("/")[0], exist_ok=True)
+                if "s3" not in system.protocol:  # There it would create a mistyped bucket.
+                    system.makedirs(target.rpartition("/")[0], exist_ok=True)
                 system.put_file(f"{self.root}{name}", target + _PART)
                 system.mv(target + _PART, target)
             for name in sorted(self._sent.keys() - now.keys(), key=_rank, reverse=True):

@@ -27,7 +27,7 @@ from rdi_tf.models.logits import for_labels, labels_of
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.models.upper import trained_part
 from rdi_tf.training import guard as guarding
-from rdi_tf.training.fitting import Resumable, check_model, fit_recipe
+from rdi_tf.training.fitting import Resumable, check_model, fit_recipe, objective
 from rdi_tf.training.recipes import Recipe, known, training_rows
 from rdi_tf.training.traffic import fix_batches, keep_threshold
 from rdi_tf.training.train import train_intent_classifier
@@ -184,7 +184,15 @@ def debias(
             checked = (validation, base_scores) if labelled else None
             own: dict[str, Any] = {"weights": weights, "contrast": contrast, "progress": progress}
             batches = fix_batches(
-                part, train, templates, recipe, base_threshold, seed + 1, checked=checked, **own
+                part,
+                train,
+                templates,
+                recipe,
+                objective(recipe),
+                base_threshold,
+                seed + 1,
+                checked=checked,
+                **own,
             )
         state = fit_recipe(
             part,

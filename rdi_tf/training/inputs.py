@@ -1,5 +1,6 @@
 """Turns the lists, arrays and Series that users pass to `fit` and `predict` into Keras's inputs."""
 
+import dataclasses
 from typing import Any
 
 import numpy as np
@@ -8,9 +9,7 @@ import tensorflow as tf
 
 from rdi_tf.data.comments import read_comments
 from rdi_tf.data.examples import Examples, aligned
-from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
-from rdi_tf.training.datasets import comment_dataset, rdi_dataset
 
 _COLUMN = list | tuple | pd.Series | np.ndarray
 
@@ -44,12 +43,9 @@ def as_tensor(column: Any) -> Any:
     return column
 
 
-def as_batches(options: dict[str, Any], plain: bool) -> dict[str, Any]:
-    """Rewrites `fit`'s arguments for a column of text, so that `x` is a dataset of batches."""
-    options = dict(options)
-    x, size = options["x"], options.pop("batch_size", None) or BATCH_SIZE
-    if options.get("y") is None:
-        raise InputError("`y` is missing. Pass a label for each comment, as `fit(texts, labels)`.")
+def take_rows(options: dict[str, Any]) -> Examples:
+    """Removes the text, and any labels and weights, from the arguments of `fit`."""
+    x = options.pop("x")
     columns = {"text": list(x)}
     for name, column in (("y", "label"), ("sample_weight", "weight")):
         if (values := options.pop(name, None)) is not None:
@@ -58,9 +54,10 @@ def as_batches(options: dict[str, Any], plain: bool) -> dict[str, Any]:
                 raise InputError(f"`x` has {len(x)} comments, and `{name}` has {len(values)}.")
             columns[column] = list(values)
     weight = "weight" if "weight" in columns else None
-    rows = read_comments(pd.DataFrame(columns), weight_column=weight)
+    label = "label" if "label" in columns else ""
+    rows = read_comments(pd.DataFrame(columns), label_column=label, weight_column=weight)
+    rows = dataclasses.replace(rows, label_column="")
     if share := options.pop("validation_split", 0):
         kept = int(len(rows) * (1 - share))
         rows, options["validation_data"] = rows[:kept], (rows.text[kept:], rows.label[kept:])
-    batches = comment_dataset(rows, size) if plain else rdi_dataset(rows, batch_size=size)
-    return options | {"x": batches}
+    return rows

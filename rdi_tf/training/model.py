@@ -1,5 +1,7 @@
 """The Keras model whose `train_step` is Algorithm 1."""
 
+import dataclasses
+import functools
 import inspect
 import math
 import warnings
@@ -9,21 +11,29 @@ from typing import Any, Protocol, runtime_checkable
 import keras
 import tensorflow as tf
 
-from rdi_tf.data.examples import CUT
+from rdi_tf.counterfactuals.templates import load_templates
+from rdi_tf.data.examples import CUT, Examples
+from rdi_tf.data.sampling import sample_rows
 from rdi_tf.errors import InputError, InputWarning, check_format_version
 from rdi_tf.methods import base as parts
 from rdi_tf.methods import other_labels
 from rdi_tf.methods.base import ANCHORS, Combined, Method, Step, needs
 from rdi_tf.methods.rdi import RDI
+from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.logits import labels_of, one_logit, refuse_probabilities
+from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.upper import frozen_share
 from rdi_tf.training import compiled, inputs
 from rdi_tf.training import step as replicas
 from rdi_tf.training.anchoring import with_anchors
+from rdi_tf.training.datasets import comment_dataset, rdi_dataset
 from rdi_tf.training.optimizer import fine_tuning_optimizer
 from rdi_tf.training.recipes import Recipe
 from rdi_tf.training.step import forward, has_parts
+from rdi_tf.training.traffic import fix_batches, keep_threshold
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2  # Version 1 has no threshold.
+_CALIBRATION_ROWS = 600
 
 
 @runtime_checkable
@@ -38,7 +48,8 @@ class HasFeatures(Protocol):
 class RDIModel(keras.Model):
     """Trains any Keras model that yields one logit a row. Take it back from `.model`.
 
-    `fit(texts, labels)` trains the default recipe, and needs no `compile`. `fit` and `evaluate`
+    `fit(texts)` or `fit(texts, labels)` trains the default recipe. With no `compile`, it also uses
+    that recipe's optimizer, and freezes a `TextClassifier`'s lower layers. `fit` and `evaluate`
     also take the batches of `rdi_dataset`, and tensors or datasets of plain `(x, y)` or
     `(x, y, sample_weight)`, for which the loss is the task's loss alone. That loss and the compiled
     metrics see the real rows only. `predict` returns logits.
@@ -53,6 +64,8 @@ class RDIModel(keras.Model):
     Args:
         model: The model to train, in place.
         method: The objective, or a list to combine. Default: `RDI()`. An empty list is no fix.
+        threshold: The model's operating point. After `fit(texts)` with no labels, this attribute
+            flags the same share of them as before. A `TextClassifier` keeps its value.
         preprocessor: A layer that turns a batch of strings into `model`'s input, if `model` does
             not take strings. A KerasHub task's own preprocessor is used by default.
 
@@ -70,13 +83,14 @@ class RDIModel(keras.Model):
         model: keras.Model,
         method: Method | Sequence[Method] | None = None,
         *,
+        threshold: float = 0.5,
         preprocessor: keras.layers.Layer | None = None,
         **kwargs: Any,
     ) -> None:
         refuse_probabilities(model)
         # Sharing the model's policy makes `compile` scale the loss when that is mixed_float16.
         super().__init__(**{"dtype": model.dtype_policy, "autocast": False, **kwargs})
-        self.model = model
+        self.model, self.threshold = model, threshold
         method = Combined(method) if isinstance(method, Sequence) else method
         self.method = RDI() if method is None else method
         self._method_given = method is not None
@@ -134,8 +148,7 @@ class RDIModel(keras.Model):
         """
         options = inspect.signature(super().fit).bind(x, *args, **kwargs).arguments
         if inputs.is_text(x):
-            plain = set(self.method.coefficients) == {"replay_loss"} and not needs(self.method)
-            options = inputs.as_batches(options, plain)
+            return self._fit_text(inputs.take_rows(options), options)
         x, epochs = inputs.checked(options.get("x")), options.get("epochs", 1)
         steps = options.get("steps_per_epoch")
         if isinstance(x, tf.data.Dataset):
@@ -143,12 +156,12 @@ class RDIModel(keras.Model):
             length = int(x.cardinality())
             if steps is None and length == tf.data.INFINITE_CARDINALITY:
                 steps = options["steps_per_epoch"] = Recipe.steps
-            scorer = self.model if self.preprocessor is None else self
+            anchor = functools.partial(
+                with_anchors, x, self._scored, self.method, threshold=self.threshold
+            )
             if steps is not None:
-                options["x"] = with_anchors(x, scorer, self.method, steps * epochs)
-            elif (steps := length) > 0 and (
-                held := with_anchors(x, scorer, self.method, steps)
-            ) is not x:
+                options["x"] = anchor(steps * epochs)
+            elif (steps := length) > 0 and (held := anchor(steps)) is not x:
                 options["x"] = held.take(steps)
         if not self.compiled:
             total = epochs * (steps if steps and steps > 0 else Recipe.steps)
@@ -159,6 +172,33 @@ class RDIModel(keras.Model):
         for name in ("validation_data", "x"):
             options[name] = self._shared_out(options.get(name))
         return super().fit(**options)
+
+    @property
+    def _scored(self) -> keras.Model:
+        return self.model if self.preprocessor is None else self
+
+    def _fit_text(self, rows: Examples, options: dict[str, Any]) -> Any:
+        """Trains as `debias` does, but with no guard and no sample weights."""
+        size, model = options.pop("batch_size", None), self._scored
+        if not _has_rdi(self.method):
+            rows.check_both_classes()
+            if set(self.method.coefficients) == {"replay_loss"} and not needs(self.method):
+                return self.fit(comment_dataset(rows, size or Recipe.batch_size), **options)
+            return self.fit(rdi_dataset(rows, batch_size=size or Recipe.batch_size), **options)
+        recipe = Recipe.named("rdi")
+        steps = options["steps_per_epoch"] = options.get("steps_per_epoch") or recipe.steps
+        steps *= options.get("epochs", 1)
+        recipe = dataclasses.replace(recipe, steps=steps, batch_size=size or recipe.batch_size)
+        batches = fix_batches(model, rows, load_templates(), recipe, self.method, self.threshold, 0)
+        sample = rows.text[sample_rows(len(rows), _CALIBRATION_ROWS)]
+        before = None if rows.labelled.all() else Scorer(model).label_scores(sample)
+        if isinstance(model, TextClassifier) and not self.compiled:
+            model.freeze(int(frozen_share(model, recipe.frozen) * model.backbone.num_layers))
+        history = self.fit(batches, **options)
+        if before is not None:
+            after = Scorer(model).label_scores(sample)
+            self.threshold, _ = keep_threshold(model, before, after, self.threshold)
+        return history
 
     def train_on_batch(self, *args: Any, **kwargs: Any) -> Any:
         """As in Keras, with `class_weight` as in `fit`."""
@@ -368,7 +408,7 @@ class RDIModel(keras.Model):
         """Holds the wrapped model and the method."""
         held = {"model": self.model, "method": self.method, "preprocessor": self.preprocessor}
         config = {"format_version": _FORMAT_VERSION, "name": self.name}
-        config["method_given"] = self._method_given
+        config |= {"method_given": self._method_given, "threshold": self.threshold}
         return {**config, **keras.saving.serialize_keras_object(held)}
 
     @classmethod

@@ -22,10 +22,10 @@ from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import ACCURACY_BUDGET
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.intervals import exact_auc
+from rdi_tf.methods.base import Method
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.training.anchoring import BaseLogits, with_anchors
 from rdi_tf.training.datasets import recipe_dataset
-from rdi_tf.training.fitting import objective
 from rdi_tf.training.recipes import Recipe, known
 
 _RIDGE = 3.0
@@ -173,6 +173,7 @@ def fix_batches(
     rows: Examples,
     templates: Templates,
     recipe: Recipe,
+    method: Method,
     threshold: float,
     seed: int,
     *,
@@ -198,7 +199,7 @@ def fix_batches(
             bias = within_budget(bias, known(held), logit(scores[held.labelled, 0]), budget / 2)
     batches = recipe_dataset(rows, templates, recipe, seed, weights, contrast, abuse)
     options = {"logits": logits, "threshold": threshold, "bias": bias}
-    return with_anchors(batches, model, objective(recipe), steps, **options)
+    return with_anchors(batches, model, method, steps, **options)
 
 
 def keep_threshold(

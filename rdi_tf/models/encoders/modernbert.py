@@ -193,7 +193,7 @@ _THETAS = {_GLOBAL: "global_theta", _LOCAL: "local_theta"}
 
 class _Pooler(keras.layers.Layer):
     def __init__(self, backbone: Any, options: Config) -> None:
-        super().__init__(dtype="float32")
+        super().__init__(dtype="float32", name="pooler")  # A scope's name cannot start with "_".
         if options["classifier_pooling"] not in ("cls", "mean"):
             raise ValueError(f"its classifier_pooling is {options['classifier_pooling']!r}")
         self.reads_mean = options["classifier_pooling"] == "mean"

@@ -16,6 +16,10 @@ def checkpoint_tokenizer(name: str, usual_class: str | None, rows: int) -> Check
     """That of an `hf://` name or a folder. The last two arguments are those of `resolve`."""
     settings = transformers_json(name, "tokenizer_config.json")
     found = transformers_json(name, "tokenizer.json") or _older_files(name)
+    named = str(settings.get("tokenizer_class"))
+    if usual_class is None and named.startswith("Roberta") and "pre_tokenizer" in found:
+        # Of a family with no tokenizer class of its own, Transformers reads the file as it stands.
+        settings |= {"tokenizer_class": definitions.PLAIN_CLASS, "add_prefix_space": None}
     if "added_tokens_decoder" not in settings:
         settings |= transformers_json(name, "special_tokens_map.json")
         older = transformers_json(name, "added_tokens.json")

@@ -1,7 +1,4 @@
-"""Keeps the scores that were paid for. It holds digests of the texts, and never the texts.
-
-Scores text with any HTTP API, and pays for no text twice.
-"""
+"""Scores text with any HTTP API. Paid scores are cached by digests of the texts, never the texts."""
 
 import concurrent.futures
 import contextlib
@@ -26,6 +23,7 @@ from rdi_tf.scoring.scorer import BatchScorer
 from rdi_tf.storage import files
 
 FORMAT_VERSION = 1
+_RESUME_SECONDS = 24 * 3600
 
 
 class ScoreCache:
@@ -34,12 +32,12 @@ class ScoreCache:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database, self._lock = database, threading.Lock()
 
-    def read(self, texts: Iterable[str]) -> tuple[dict[str, list[float]], float]:
-        """The scores of those of `texts` that it has, and when the oldest of them was stored."""
+    def read(self, texts: Iterable[str], since: float) -> tuple[dict[str, list[float]], float]:
+        """Returns the scores stored at `since` or later, and the time of the oldest of them."""
         found, oldest = {}, time.time()
         for text in texts:
-            query = "SELECT scores, stored FROM scores WHERE digest = ?"
-            for scores, stored in self._database.execute(query, [_digest(text)]):
+            query = "SELECT scores, stored FROM scores WHERE digest = ? AND stored >= ?"
+            for scores, stored in self._database.execute(query, [_digest(text), since]):
                 found[text], oldest = json.loads(scores), min(oldest, stored)
         return found, oldest
 
@@ -63,17 +61,17 @@ def score_cache(path: Path | None) -> Iterator[ScoreCache]:
         with contextlib.closing(opened) as database:
             (version,) = database.execute("PRAGMA user_version").fetchone()
             check_format_version(str(path), version or FORMAT_VERSION, FORMAT_VERSION)
-            # Also shows that the file can be written, before anything is paid for.
-            database.executescript(
-                "CREATE TABLE IF NOT EXISTS scores"
-                " (digest BLOB PRIMARY KEY, scores TEXT, stored REAL) WITHOUT ROWID;"
-                f"PRAGMA user_version = {FORMAT_VERSION};"
-            )
+            if not version:
+                database.executescript(
+                    "CREATE TABLE IF NOT EXISTS scores"
+                    " (digest BLOB PRIMARY KEY, scores TEXT, stored REAL) WITHOUT ROWID;"
+                    f"PRAGMA user_version = {FORMAT_VERSION};"
+                )
             yield ScoreCache(database)
     except sqlite3.Error as error:
         raise OSError(
-            f"{path}: the cache of scores cannot be used: {error}. Delete it, or set RDI_TF_CACHE "
-            "to another folder."
+            f"{path}: the cache of scores cannot be used: {error}. Try again, or set "
+            "RDI_TF_CACHE to another folder."
         ) from error
 
 
@@ -88,7 +86,7 @@ class HTTPClassifier(BatchScorer):
     on disk as they arrive.
 
     Args:
-        description: The path of a YAML file, as in docs/http.md, or `"perspective"`.
+        description: The path of a YAML file, as in docs/http.md.
         timeout: Seconds to wait for the server on each try.
 
     Attributes:
@@ -128,17 +126,32 @@ class HTTPClassifier(BatchScorer):
         wanted = [text for text in dict.fromkeys(sent) if text not in known]
         path = files.cache("scores") / f"{self._endpoint.identity[:32]}.sqlite"
         with score_cache(path if self._described.cache else None) as cache:
-            cached, oldest = cache.read(wanted)
+            since = self._trusted_since(marker := path.with_suffix(".begun"))
+            cached, oldest = cache.read(wanted, since)
             if cached:
                 say(
                     f"{self._name}: {_counted(len(cached), 'score')} from the cache, the oldest of "
-                    f"{datetime.date.fromtimestamp(oldest)}. If the classifier has changed since, "
-                    "change model_version in its description."
+                    f"{datetime.date.fromtimestamp(oldest)}."
                 )
             if new := [text for text in wanted if text not in cached]:
-                self._ask(self._announced_batches(new), cache, progress)
-            known |= cached | cache.read(new)[0]
+                batches = self._announced_batches(new)
+                if self._described.cache:
+                    marker.write_text(repr(since))
+                self._ask(batches, cache, progress)
+            known |= cached | cache.read(new, since)[0]
+            marker.unlink(missing_ok=True)
         return np.array([known[text] for text in sent]).reshape(len(sent), len(self.labels))
+
+    def _trusted_since(self, marker: Path) -> float:
+        """Returns the time from which stored scores are known to be the present model's.
+
+        With no `model_version`, the model behind an address may have changed. Scores are then
+        reused only to resume a job that stopped in the last day, or if no call is allowed at all.
+        """
+        if self._described.model_version or self._described.max_calls == 0:
+            return 0.0
+        recent = marker.is_file() and time.time() - marker.stat().st_mtime < _RESUME_SECONDS
+        return float(marker.read_text()) if recent else time.time()
 
     def _as_sent(self, texts: Iterable[str]) -> list[str]:
         if isinstance(texts, str):
@@ -167,7 +180,7 @@ class HTTPClassifier(BatchScorer):
         if rate := self._described.calls_per_second:
             shortest = datetime.timedelta(seconds=round((len(batches) - 1) / rate))
             plan += f". At {rate:g} a second that takes at least {shortest}"
-        if most is not None and len(batches) > most:
+        if len(batches) > most:
             raise InputError(f"{self._name}: {plan}. None was made, since max_calls is {most:,}.")
         say(f"{self._name}: {plan}.")
         return batches

@@ -1,7 +1,4 @@
-"""Takes values from the environment, and keeps them out of messages and logs.
-
-Sends requests to one server, at a pace that it accepts.
-"""
+"""Sends requests to one server at a pace that it accepts, and keeps secrets out of messages."""
 
 import concurrent.futures
 import contextlib
@@ -72,6 +69,7 @@ class Credentials(logging.Filter):
         return True
 
 
+MOST_REPLY = 50_000_000
 _TOO_MANY = 429
 _PASSING = (_TOO_MANY, 500, 502, 503, 504)
 _TRIES = 4
@@ -112,7 +110,7 @@ class Client:
         proxy: str | None = None,
         hide: Callable[[str], str] = str,
     ) -> None:
-        self._name, self._hide = name, hide
+        self._name, self._hide, self._timeout = name, hide, timeout
         self._pool = _pool(proxy, timeout=timeout, retries=False, maxsize=connections)
         self._gap = 1 / calls_per_second if calls_per_second else 0.0
         self._next_start, self._lock = 0.0, threading.Lock()
@@ -124,7 +122,10 @@ class Client:
             self._wait_for_turn()
             try:
                 # Comments go to the address that the user gave, and never on to another.
-                reply = self._pool.request(method, url, redirect=False, **options)
+                reply = self._pool.request(
+                    method, url, redirect=False, preload_content=False, **options
+                )
+                body = self._body(reply)
             except urllib3.exceptions.LocationValueError as error:
                 raise InputError(f"{self._name}: {self._hide(str(error))}") from None
             except urllib3.exceptions.HTTPError as error:
@@ -133,12 +134,25 @@ class Client:
                 continue
             if 200 <= reply.status < 300:
                 break
-            fault = f"HTTP {reply.status}: {self.quote(reply.data)}"
+            fault = f"HTTP {reply.status}: {self.quote(body)}"
             if reply.status not in _PASSING:
                 raise InputError(f"{self._name}: {fault}")
             most = _TRIES_OVER_QUOTA if reply.status == _TOO_MANY else _TRIES
             self._back_off(fault, tries, most, _retry_after(reply))
-        return reply.data
+        return body
+
+    def _body(self, reply: urllib3.BaseHTTPResponse) -> bytes:
+        """Reads a reply within limits, since a timeout alone restarts with each byte that comes."""
+        body, deadline = bytearray(), time.monotonic() + self._timeout
+        while part := reply.read1(2**16, decode_content=True):
+            body += part
+            if len(body) > MOST_REPLY or time.monotonic() > deadline:
+                reply.close()
+                if len(body) > MOST_REPLY:
+                    raise InputError(f"{self._name}: a reply has over {MOST_REPLY:,} bytes.")
+                raise urllib3.exceptions.TimeoutError(f"the reply took over {self._timeout:g} s")
+        reply.release_conn()
+        return bytes(body)
 
     def quote(self, body: bytes) -> str:
         """The start of a reply, on one line and without secrets."""

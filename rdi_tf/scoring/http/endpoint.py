@@ -1,7 +1,4 @@
-"""The file that says how to ask an HTTP classifier. docs/http.md lists its keys.
-
-One call to a described classifier: texts into a request, and scores out of the reply.
-"""
+"""Reads the description of an HTTP classifier, and makes one call to it. See docs/http.md."""
 
 import hashlib
 import json
@@ -24,7 +21,6 @@ from rdi_tf.storage.documents import read_document
 
 FORMAT_VERSION = 1
 TEXT = "{{text}}"
-_SHIPPED = {"perspective": Path(__file__).with_name("perspective.yaml")}
 _Probability = Annotated[float, pydantic.Field(ge=0, le=1)]
 _HeaderName = Annotated[str, pydantic.Field(pattern=r"^[A-Za-z0-9_.-]+$")]
 _HeaderValue = Annotated[str, pydantic.Field(pattern=r"^[ -~]*$")]
@@ -43,7 +39,7 @@ class Description(pydantic.BaseModel, extra="forbid", frozen=True):
     batch_size: pydantic.PositiveInt = 1
     calls_per_second: float | None = pydantic.Field(None, gt=0)
     concurrency: int = pydantic.Field(1, ge=1, le=256)
-    max_calls: pydantic.NonNegativeInt | None = None
+    max_calls: pydantic.NonNegativeInt = 10_000
     max_bytes: pydantic.PositiveInt | None = None
     blank_score: _Probability | None = None
     cache: bool = True
@@ -82,28 +78,26 @@ class Description(pydantic.BaseModel, extra="forbid", frozen=True):
 
 
 def is_description(given: str) -> bool:
-    """Whether a MODEL names a description: the user's, or one of ours that no path hides."""
-    if given in _SHIPPED:
-        return not Path(given).exists()
+    """Whether a MODEL names a description."""
     return Path(given).suffix.lower() in (".yaml", ".yml") and not Path(given).is_dir()
 
 
 def read_description(given: str) -> Description:
-    """Reads a file, wherever it is, or a description that comes with the package."""
-    path = _SHIPPED.get(given) or Path(files.local(given))
+    """Reads a description, wherever it is."""
+    path = Path(files.local(given))
     if not path.is_file():
         raise InputError(f"{given}: no such file.")
     hint = ". Put a value that starts with [ or { in quotes"
     return read_document(path, Description, FORMAT_VERSION, hint)
 
 
-# A word this long in a header or a query may be a key that was written into the file.
+# A word this long in a header, a query or a body may be a key that was written into the file.
 _LONG_WORD = re.compile(r"[^\s&]{16,}")
 _CONTENT_TYPES = {"json": "application/json", "form": "application/x-www-form-urlencoded"}
 
 
 class Endpoint:
-    """Making one reads the environment and checks the description. It calls nothing.
+    """One classifier's address. The constructor checks the description, and calls nothing.
 
     Attributes:
         client: What makes the calls.
@@ -126,6 +120,7 @@ class Endpoint:
         if description.send_as in _CONTENT_TYPES:
             self._headers.setdefault("Content-Type", _CONTENT_TYPES[description.send_as])
         values = [value for _, value in urllib.parse.parse_qsl("&".join(self._query))]
+        values += re.findall(r'"([^"\s{}]+)"(?!:)', json.dumps(description.request))
         for word in _LONG_WORD.findall(" ".join([*values, *description.headers.values()])):
             credentials.remember(word)
         self._request = _map_strings(description.request, credentials.fill)
@@ -171,7 +166,7 @@ class Endpoint:
 
     def _scores(self, body: bytes, path: str, rows: int) -> np.ndarray:
         try:
-            found = jmespath.search(path, json.loads(body))
+            found = jmespath.search(path, _in_order(json.loads(body), rows))
             scores = np.array(found if isinstance(found, list) else [found], np.float64)
         except (ValueError, TypeError):
             scores = np.empty(0)
@@ -196,6 +191,17 @@ class Endpoint:
             )
 
 
+def _in_order(reply: Any, rows: int) -> Any:
+    """Sorts any list of one result a text by the `index` that each result gives."""
+    if isinstance(reply, dict):
+        return {field: _in_order(value, rows) for field, value in reply.items()}
+    if isinstance(reply, list) and all(isinstance(item, dict) for item in reply):
+        places = [item.get("index") for item in reply]
+        if len(places) == rows and set(map(str, places)) == set(map(str, range(rows))):
+            return sorted(reply, key=lambda item: int(item["index"]))
+    return reply
+
+
 def _checked(address: str, what: str) -> str:
     try:
         parts = urllib3.util.parse_url(address)
@@ -216,7 +222,8 @@ def _with_texts(template: Any, texts: list[str]) -> Any:
         return template
     items = []
     for item in template:
-        if _holds_text(_with_texts(item, [])):
+        # A list of one text is a row, and servers take two texts in it for a pair.
+        if item == [TEXT] or _holds_text(_with_texts(item, [])):
             items += [_with_texts(item, [text]) for text in texts]
         else:
             items.append(_with_texts(item, texts))

@@ -1,0 +1,125 @@
+"""Reads the comments and stored scores that an audit or a gate measures."""
+
+import dataclasses
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rdi_tf.data import cells as values
+from rdi_tf.data.comments import Comments, read_scored, scored_table
+from rdi_tf.data.read import read_chunks
+from rdi_tf.data.reading import Reading
+from rdi_tf.data.table import Role, Table, key, label_role, quoted, text_role
+from rdi_tf.errors import InputError
+from rdi_tf.jobs.settings import AuditSettings
+
+_RATER = re.compile(r"(rater|annotator|worker|judge|labell?er)(_?(id|name))?")
+_LIKE_A_LABEL = re.compile(r"toxic|hate|abus|offens|harass|label|class|gold|truth")
+# Jigsaw's columns of 0 and 1 that are neither the label nor a group.
+_NOT_GROUPS = {
+    "obscene", "threat", "insult", "identity_attack", "sexual_explicit", "funny", "wow", "sad",
+    "likes", "disagree",
+}  # fmt: skip
+_FLAGS = {"0", "1", "true", "false", "yes", "no"}
+
+
+@dataclasses.dataclass(frozen=True)
+class Period:
+    """One file's comments, and its `scores` by column, as `measure` takes them."""
+
+    comments: Comments
+    scores: dict[str, Any]
+
+
+def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
+    """The table that `read_period` needs. An absent score column or label is no fault yet."""
+    labels = settings.label_columns or ()
+    of_labels = [f"{column}_{label}" for column in columns for label in labels]
+    return scored_table(source, [*columns, *of_labels], **settings.reading)
+
+
+def read_period(
+    table: Table,
+    columns: Sequence[str],
+    settings: AuditSettings,
+    intents: Sequence[str],
+    *,
+    labels_needed: bool,
+    text_needed: bool,
+) -> Period:
+    """With several labels, the scores of a label L are in `COLUMN_L`, as `predict` writes them."""
+    names = list(table.frame.columns)
+    present, (main, *others) = set(map(key, names)), settings.label_columns or [""]
+    of_labels = {
+        column: {label: name for label in others if key(name := f"{column}_{label}") in present}
+        for column in columns
+    }
+    further = [name for own in of_labels.values() for name in own.values()]
+    comments, found = read_scored(
+        table, [*columns, *further], intents=intents, split_column="", **settings.reading
+    )
+    if labels_needed and not comments.labelled.any() and settings.label_columns is None:
+        label_role(settings.label_column).require(names, table.source)
+    scored = tuple(map(key, columns))
+    likely = [n for n in names if _LIKE_A_LABEL.search(key(n)) and not key(n).startswith(scored)]
+    if likely and not comments.labelled.any() and settings.label_column is None:
+        if label_role(None).find(likely, table.source) is None and not settings.label_columns:
+            raise InputError(
+                f"{table.source}: {quoted(likely)} may hold labels. Name the column with "
+                "--label-column, or pass --label-column '' to measure without labels."
+            )
+    if labels_needed:
+        comments.check_both_classes()
+    if (text_needed or comments.identities.columns.empty) and not any(comments.text):
+        text_role(settings.text_column).require(names, table.source)
+        raise InputError(f"{table.source}: the text is empty in every row.")
+    scores: dict[str, Any] = {column: found[column] for column in columns}
+    for column, own in of_labels.items() if others else ():
+        scores[column] = {main: found[column]} | {label: found[n] for label, n in own.items()}
+    return _rows_that_count(table, Period(comments, scores))
+
+
+def _rows_that_count(table: Table, period: Period) -> Period:
+    """Leaves out rows marked for training, and joins the rows that raters gave one comment."""
+    comments, names = period.comments, {key(name): name for name in table.frame.columns}
+    kept = np.ones(len(comments), bool)
+    if "split" in names:
+        trained = np.char.lower(values.ids(table, names["split"]).astype(str)) == "train"
+        kept = kept if trained.all() else ~trained
+    if any(map(_RATER.fullmatch, names)) and any(comments.text):
+        codes = pd.factorize(np.fromiter(comments.text, object, len(comments)))[0]
+        others = comments.other_labels
+        comments = dataclasses.replace(
+            comments,
+            label=pd.Series(comments.label).groupby(codes).transform("mean").to_numpy(),
+            other_labels=None if others is None else others.groupby(codes).transform("mean"),
+        )
+        kept &= ~pd.Series(codes).duplicated().to_numpy()
+    if kept.all():
+        return period
+    scores = {
+        name: {k: v[kept] for k, v in own.items()} if isinstance(own, dict) else own[kept]
+        for name, own in period.scores.items()
+    }
+    return Period(comments[kept], scores)
+
+
+def unread_flags(source: str, columns: Sequence[str], settings: AuditSettings) -> list[str]:
+    """Names the columns of 0 and 1 that nothing reads, going by the file's first rows."""
+    reading, text = Reading(**settings.reading), text_role(settings.text_column)
+    header = Role("score or text", (*columns, *text.keys))
+    first = next(read_chunks(source, text, settings.encoding, header, layout=settings.layout))
+    used = {*map(key, [*reading.columns, *columns]), *_NOT_GROUPS}
+    found = []
+    for place, name in enumerate(first.frame.columns):
+        cells = {values.tidy(str(cell)).lower() for cell in first.frame.iloc[:, place]}
+        if (
+            key(name) not in used
+            and len(cells & _FLAGS) == 2
+            and cells <= {*_FLAGS, *values.BLANKS}
+        ):
+            found.append(name)
+    return [name for name in found if not _LIKE_A_LABEL.search(key(name))]
