@@ -336,6 +336,7 @@ def add_commands(commands: Commands) -> None:
     for add in (
         _add_audit,
         _add_debias,
+        _add_explain,
         _add_gate,
         _add_run,
         _add_export,

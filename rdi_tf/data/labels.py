@@ -110,7 +110,7 @@ def _of_classes(
     table: Table, columns: Sequence[str], toxic_labels: Sequence[object], blanks: bool
 ) -> list[np.ndarray]:
     toxic = {values.tidy(str(name)).lower() for name in toxic_labels}
-    labels, seen = [], set()
+    labels, seen = [], set[str]()
     for column in columns:
         rows, lists = _lists(table, column)
         if lists is not None:

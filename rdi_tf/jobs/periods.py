@@ -65,12 +65,12 @@ def read_period(
         label_role(settings.label_column).require(names, table.source)
     scored = tuple(map(key, columns))
     likely = [n for n in names if _LIKE_A_LABEL.search(key(n)) and not key(n).startswith(scored)]
-    if likely and not comments.labelled.any() and settings.label_column is None:
-        if label_role(None).find(likely, table.source) is None and not settings.label_columns:
-            raise InputError(
-                f"{table.source}: {quoted(likely)} may hold labels. Name the column with "
-                "--label-column, or pass --label-column '' to measure without labels."
-            )
+    unasked = settings.label_column is None and not settings.label_columns
+    if likely and unasked and not comments.labelled.any():
+        raise InputError(
+            f"{table.source}: {quoted(likely)} may hold labels. Name the column with "
+            "--label-column, or pass --label-column '' to measure without labels."
+        )
     if labels_needed:
         comments.check_both_classes()
     if (text_needed or comments.identities.columns.empty) and not any(comments.text):

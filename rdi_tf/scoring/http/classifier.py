@@ -1,4 +1,4 @@
-"""Scores text with any HTTP API. Paid scores are cached by digests of the texts, never the texts."""
+"""Scores text with any HTTP API. The cache of paid scores holds digests, and never texts."""
 
 import concurrent.futures
 import contextlib
