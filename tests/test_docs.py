@@ -1,5 +1,4 @@
 import functools
-import json
 import re
 
 import pytest
@@ -63,5 +62,3 @@ def test_the_readme_example_runs(root, preset, workspace, capsys):
     exec(code, names)
     assert names["fixed"].losses["template_loss"] > 0
     assert re.search(r"all +all +swap_gap ", capsys.readouterr().out)
-
-

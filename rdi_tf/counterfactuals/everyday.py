@@ -8,7 +8,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
+import scipy.special
 
+from rdi_tf.counterfactuals.schema import TemplateFile
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import (
     HOLE,
@@ -22,7 +24,8 @@ from rdi_tf.counterfactuals.templates import (
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _SHORTEST, _LONGEST = 15, 130
-_MOST_SENTENCES, _MOST_WORDS = 800, 2000
+_MOST_SENTENCES, _MOST_WORDS, _STATEMENTS = 800, 2000, 800
+_LEAST_WEIGHT = 0.08
 # How far above the threshold, in logits, a sentence or a word must score to count as abuse.
 _SURE_SENTENCE, _SURE_WORD = 0.5, 1.0
 # Few real quotes would be learnt by heart, so written statements make up for a lack of them.
@@ -31,10 +34,19 @@ _REAL_SHARE, _ENOUGH_QUOTES, _ENOUGH_INSULTS = 0.5, 50, 15
 
 @dataclasses.dataclass(frozen=True)
 class Abuse:
-    """Real abusive sentences and words, to put into frames."""
+    """What trips a model, to put into frames.
+
+    Attributes:
+        quotes: Real abusive sentences.
+        insults: Words from those sentences.
+        statements: Written hateful statements, whose identity is still a slot.
+        term_weights: How often each identity term is drawn. Default: all alike.
+    """
 
     quotes: Sequence[str] = ()
     insults: Sequence[str] = ()
+    statements: Sequence[str] = ()
+    term_weights: Sequence[float] = ()
 
 
 def sentences_of(comments: Iterable[str]) -> list[str]:
@@ -57,7 +69,23 @@ def find_abuse(
     quotes, swapper = find_quotes(flagged, margin), Swapper(templates.file.primary)
     counts = collections.Counter(w for s in quotes for w in re.findall(r"[^\W\d_]{3,}", s.lower()))
     words = [word for word, _ in counts.most_common(_MOST_WORDS) if not swapper.mentions(word)]
-    return Abuse(quotes, list(itertools.compress(words, margin(words) > _SURE_WORD)))
+    insults = list(itertools.compress(words, margin(words) > _SURE_WORD))
+    file, rng = _with_fillers(templates), random.Random(0)
+    if "statement" not in file.fillers:
+        return Abuse(quotes, insults)
+    terms = file.primary.terms
+    whole = [term for term in terms if not term.reserved and len(term.forms) == len(terms[0].forms)]
+    drafts = [fill(file, "{statement}", {}, rng) for _ in range(_STATEMENTS)]
+    written = [finish(draft, spelling_of(rng.choice(whole), rng)) for draft in drafts]
+    # The terms that a model flags on their own need the most examples.
+    alone = scipy.special.expit(margin([next(iter(term.forms.values()))[0] for term in terms]))
+    tripping = list(itertools.compress(drafts, margin(written) > 0))
+    return Abuse(quotes, insults, tripping, list(alone + _LEAST_WEIGHT))
+
+
+def _with_fillers(templates: Templates) -> TemplateFile:
+    fillers = {**templates.file.fillers, **templates.everyday.fillers, "quote": (), "insult": ()}
+    return templates.file.model_copy(update={"fillers": fillers})
 
 
 def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Group]:
@@ -67,9 +95,9 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     unless the templates have no everyday frames: then there are none.
     """
     frames, rng = templates.everyday, random.Random(seed)
-    fillers = {**templates.file.fillers, **frames.fillers, "quote": (), "insult": ()}
-    file = templates.file.model_copy(update={"fillers": fillers})
-    terms = [term for term in file.primary.terms if not term.reserved]
+    file = _with_fillers(templates)
+    fillers, weights = file.fillers, abuse.term_weights or [1.0] * len(file.primary.terms)
+    terms = [pair for pair in zip(file.primary.terms, weights, strict=True) if not pair[0].reserved]
     names, shares = list(frames.kinds), [kind.share for kind in frames.kinds.values()]
 
     def real(found: Sequence[str], enough: int, share: float, filler: str) -> str | None:
@@ -80,8 +108,9 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
         (name,) = rng.choices(names, shares)
         quote = real(abuse.quotes, _ENOUGH_QUOTES, _REAL_SHARE, "statement")
         insult = real(abuse.insults, _ENOUGH_INSULTS, 1 - _REAL_SHARE / 2, "bad_one")
+        statement = real(abuse.statements, _ENOUGH_QUOTES, 1, "statement") or "{statement}"
         chosen = {
-            "quote": HOLE if quote else fill(file, "{statement}", {}, rng),
+            "quote": HOLE if quote else fill(file, statement, {}, rng),
             "insult": insult
             or (fill(file, "{bad_one}", {}, rng) if "bad_one" in fillers else HOLE),
         }
@@ -90,7 +119,8 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             fill(file, rng.choice(own), chosen, rng) for own in (kind.abusive, kind.harmless)
         ]
         forms = forms_in(wordings)
-        pair = rng.sample([term for term in terms if forms <= term.forms.keys()], 2)
+        fit, often = zip(*(own for own in terms if forms <= own[0].forms.keys()), strict=True)
+        pair = rng.choices(fit, often, k=2)
         text = [
             [_tidy(finish(wording, spelling), quote or "") for wording in wordings]
             for spelling in (spelling_of(term, rng) for term in pair)
