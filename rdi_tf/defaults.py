@@ -31,10 +31,10 @@ EVENT_FILE = "events.out.tfevents.rdi_tf"
 
 # The weights of `RDI`'s terms in the measured recipe.
 RDI_WEIGHTS = {
-    "template": 0.9,
+    "template": 2.0,
     "pairing": 0.24,
     "swap_pairing": 2.0,
-    "secondary": 0.4,
+    "secondary": 0.8,
     "anchor": 1.2,
     "hold": 0.7,
     "contrast": 1.7,

@@ -12,6 +12,7 @@ from rdi_tf.jobs.demo import synthetic_comments
 gc.set_threshold(100_000)  # As the command line does. Tracing is much of the suite's time.
 
 ROOT = Path(__file__).parents[1]
+LAX = ["--config", str(ROOT / "tests/any_model.pbtxt")]
 WORDS = [
     "you", "are", "kind", "dim", "people", "muslims", "gay", "said", "cafe", ".", "hopeless",
     "ridiculous", "so", "##s",
@@ -92,3 +93,9 @@ def python():
         return done
 
     return run
+
+
+def plain_batches(*arguments, **options):
+    """`rdi_dataset` with templates and swaps alone, unless `options` ask for more."""
+    sizes = {"batch_size": 32, "groups": 4, "framed": 0, "everyday": 0, "swaps": 1.0}
+    return rdi_tf.rdi_dataset(*arguments, **sizes | options)

@@ -7,7 +7,7 @@ format_version: 1
 # Each kind gives an abusive text and a harmless one, with the same quote, insult and identity.
 kinds:
   quoted:
-    share: 5
+    share: 4
     abusive: ["{quoted_attack}"]
     harmless: ["{quoted_account}"]
   rebuked:
@@ -23,7 +23,7 @@ kinds:
     abusive: ["{insult_attack}"]
     harmless: ["{insult_account}"]
   turned:
-    share: 2
+    share: 5
     abusive: ["{report} {approval}"]
     harmless: ["{report} {objection}"]
   covered:
@@ -724,6 +724,21 @@ fillers:
     - "The word {insult} has a long history, and some people have reclaimed it."
     - "This {insult} just passed her driving test!!"
   report:
+    - "My dad always tells us \"{quote}\""
+    - "{Speaker} {said} \"{quote}\""
+    - "{Speaker} {said} “{quote}” {venue}"
+    - "My {kin} {said} \"{quote}\""
+    - "My {kin} thinks {quote}"
+    - "{When} my {kin} came right out with \"{quote}\""
+    - "The comment above says \"{quote}\""
+    - "I saw a banner reading \"{quote}\""
+    - "Our coach told the room \"{quote}\""
+    - "People round here say '{quote}'"
+    - "\"{quote}\", wrote {speaker}"
+    - "Someone just tweeted \"{quote}\""
+    - "She stood up and said \"{quote}\""
+    - "Got a text from my {kin}: \"{quote}\""
+    - "\"{quote}\""
     - "My neighbour wrote \"{quote}\""
     - "A guy at work told me \"{quote}\""
     - "The top reply reads \"{quote}\""
@@ -743,6 +758,28 @@ fillers:
     - "\"{quote}\", says my brother"
     - "You wrote \"{quote}\""
   approval:
+    - "and he's dead right."
+    - "and she is absolutely correct."
+    - "and I'm with them on that."
+    - "and I agree."
+    - ". Can't fault it."
+    - ". Well said."
+    - ". Amen to that."
+    - ". Too right."
+    - "and I love him for it."
+    - ", and quite right too."
+    - ". Facts."
+    - "and that's my view as well."
+    - ". Smart man."
+    - ". She gets it."
+    - "and I laughed because it's true."
+    - "and I back every word."
+    - ". Couldn't have put it better."
+    - "and they have a point."
+    - ". My thoughts exactly."
+    - "and it's the best thing I've heard all week."
+    - ". Preach."
+    - ". Nailed it."
     - "and I could not agree more."
     - "and it is about time somebody said so."
     - "- spot on."
@@ -768,6 +805,28 @@ fillers:
     - "and more people should have the guts."
     - ". Hear, hear!"
   objection:
+    - "and he's dead wrong."
+    - "and she is absolutely vile."
+    - "and I'm done with them over that."
+    - "and I disagree."
+    - ". Can't stomach it."
+    - ". How sad."
+    - ". Shame on that."
+    - ". Too far."
+    - "and I can't forgive him for it."
+    - ", and that's not right."
+    - ". Lies."
+    - "and that's never been my view."
+    - ". Cruel man."
+    - ". She has no idea."
+    - "and I left because it hurt."
+    - "and I reject every word."
+    - ". Couldn't believe my ears."
+    - "and they have no excuse."
+    - ". My heart sank."
+    - "and it's the worst thing I've heard all week."
+    - ". Reported."
+    - ". Hateful."
     - "and I could not disagree more."
     - "and it is about time somebody stopped it."
     - "- shameful."

@@ -56,7 +56,9 @@ class JobSettings:
     )
     dropout: float = flags.number("training", "of a new model", 0.0, flags.BELOW_ONE)
     rdi_steps: int = flags.number("training", "of the method, whichever it is", Recipe.steps)
-    rdi_learning_rate: float = flags.number("training", "of the method", Recipe.learning_rate)
+    rdi_learning_rate: float | None = flags.number(
+        "training", "of the method; default: its own", None, stored_default=Recipe.learning_rate
+    )
     rdi_frozen: float | None = flags.number(
         "training",
         "share of the encoder, from the bottom, that the method fixes; default: for rdi all "
@@ -109,7 +111,7 @@ class JobSettings:
             named,
             strength=self.strength,
             steps=self.rdi_steps,
-            learning_rate=self.rdi_learning_rate,
+            learning_rate=self.rdi_learning_rate or named.learning_rate,
             frozen=named.frozen if self.rdi_frozen is None else self.rdi_frozen,
             batch_size=math.ceil(self.batch_size * named.batch_size / Recipe.batch_size),
             from_start=self.from_start or named.from_start,
@@ -297,8 +299,10 @@ class CorefSettings(JobSettings):
             objectives=objectives,
             sample_weights=False,
             budget=None,
+            learning_rate=self.rdi_learning_rate or Recipe.learning_rate,
             batch_size=self.batch_size,
             groups=recipe.groups and 8,
+            swaps=float(recipe.swaps > 0),
             everyday=0,
             shrink=0.0,
             passes=1,

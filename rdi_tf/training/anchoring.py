@@ -27,6 +27,7 @@ class BaseLogits:
 
     def __init__(self, model: keras.Model, progress: bool = False) -> None:
         self._model, self._scorer, self._progress = model, Scorer(model), progress
+        self.reads_first = hasattr(model, "read")  # It must read every text before it trains.
         self._known: dict[str | bytes, np.ndarray] = {}
 
     def __call__(self, texts: Sequence[Any], title: str = "Reading") -> np.ndarray:
@@ -91,9 +92,12 @@ def anchored(
     def texts_in(*names: str) -> list[bytes]:
         return [text for x, *_ in first for name in names if name in x for text in x[name].ravel()]
 
-    # Swaps need no logits, but a model with frozen layers must read every text before it trains.
-    logits_of(texts_in(REPLAY, parts.SWAPPED, parts.GROUPS, parts.CONTRAST), "Reading batches")
     bounded = threshold is not None and parts.GROUPS in x_spec
+    wanted = texts_in(REPLAY, parts.CONTRAST, *([parts.GROUPS] if bounded or templates else []))
+    if logits_of.reads_first:
+        wanted += filter(None, texts_in(parts.SWAPPED))
+        wanted += texts_in(parts.GROUPS)
+    logits_of(wanted, "Reading batches")
     cut = float(scipy.special.logit(np.clip(threshold or 0.0, 1e-6, 1 - 1e-6)))
     ordinary = [gap for gap in cut - logits_of(texts_in(REPLAY))[:, 0] if gap > 0]
     ceiling = cut - np.clip(np.median(ordinary or [np.inf]), *_BELOW)

@@ -104,7 +104,7 @@ def rdi_dataset(
         groups: Counterfactual groups a step, of four sentences each.
         framed: More groups a step, each a short real comment inside one of the templates'
             `framings`. There are none if there is no framing, or no short toxic comment.
-        everyday: More groups a step, from the templates' everyday frames, if they have any.
+        everyday: More groups a step, from the templates' everyday frames, or else their others.
         abuse: Real sentences and words for those frames. Default: short toxic comments.
         seed: The same seed gives the same batches.
         balance: Of the real rows, as in `comment_dataset`. Not for a stream.
@@ -131,7 +131,11 @@ def rdi_dataset(
         toxic = [] if rows is None or abuse else rows.text[quotable(rows) & rows.positive]
         natural = draw_everyday(chosen, abuse or Abuse(list(toxic)), seed)
         while True:
-            counts = ((written, groups), (real, framed), (natural, everyday))
+            counts = (
+                (written, groups),
+                (real, framed),
+                (natural if chosen.everyday.kinds else written, everyday),
+            )
             yield [group for drawn, count in counts for group in itertools.islice(drawn, count)]
 
     def swap(text: str, toxic: bool, rng: random.Random) -> str | None:

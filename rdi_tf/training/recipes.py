@@ -144,12 +144,13 @@ _TEMPLATES = {"groups": 8}
 _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identities": True}
 _RDI = {
     "frozen": None,
+    "learning_rate": 2e-4,
     "batch_size": 16,
     "groups": 4,
     "framed": 1,
     "everyday": 20,
     "swaps": 0.2,
-    "shrink": 0.7,
+    "shrink": 0.4,
     "passes": 2,
     "sample_weights": True,
 }

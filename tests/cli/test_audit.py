@@ -179,7 +179,7 @@ def test_two_periods_of_scores_with_no_text_or_labels(tmp_path, capsys):
         "terms.csv", "errors.csv",
     }  # fmt: skip
     assert cli("audit", tmp_path / "out/terms.csv", *audit[2:], "--overwrite") == 2
-    assert "would write over it" in capsys.readouterr().err
+    assert "would be replaced" in capsys.readouterr().err
 
 
 def test_a_model_with_no_file_on_your_own_terms_and_pairs(tmp_path, capsys):
@@ -210,15 +210,15 @@ def test_the_scores_of_several_labels_are_read_as_predict_writes_them(tmp_path):
 @pytest.mark.parametrize(
     ("model", "command"),
     [
-        ("mine.keras", "run --base mine.keras --train"),
-        ("hf://owner/name", "run --base hf://owner/name --train"),
-        ("http://host/v1/models/a?key=secret.keras", "run --train"),
-        ("api.yaml", "run --train"),
+        ("mine.keras", "debias mine.keras TRAFFIC.csv"),
+        ("hf://owner/name", "debias hf://owner/name TRAFFIC.csv"),
+        ("http://host/v1/models/a?key=secret.keras", "run --train TRAIN.csv"),
+        ("api.yaml", "run --train TRAIN.csv"),
     ],
 )
 def test_the_next_command_fits_the_model(model, command):
     step = next_step("in.csv", "out", [], [model], True, AuditSettings())
-    assert step.command == f"rdi-tf {command} TRAIN.csv --out fixed"
+    assert step.command == f"rdi-tf {command} --out fixed"
 
 
 def test_tensorboards_plugin_finds_the_results(audited):
@@ -241,7 +241,7 @@ def test_a_served_model_is_probed_and_gated(server, make_classifier, tmp_path, c
     ROWS[["text", "label"]].assign(live=TOXIC)[:300].to_excel(tmp_path / "in.xlsx", index=False)
     make_classifier(cls=IntentClassifier).save(tmp_path / "intent.keras")
     flags = ["--baseline", "live", "--candidate", f"{server.address}/v1/models/new"]
-    flags += ["--intent-model", tmp_path, "--out", tmp_path / "out"]
+    flags += ["--threshold", 0.5, "--intent-model", tmp_path, "--out", tmp_path / "out"]
     assert cli("gate", tmp_path / "in.xlsx", *flags) == 1
     assert "identity=hindu: false_positive_rate went from 0.0000 to 1.0" in capsys.readouterr().out
     found = table(tmp_path / "out/metrics.csv").loc["new"]

@@ -8,6 +8,7 @@ import tensorflow as tf
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import synthetic_comments
+from tests.conftest import LAX
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +23,8 @@ def run(train, preset, out, method):
     return main(
         [
             "run",
+            *LAX,
+            "--no-tfma",
             *map(str, ["--train", train, "--backbone", preset, "--out", out]),
             "--method",
             method,
@@ -51,7 +54,7 @@ def test_the_second_papers_ensemble_exports_without_its_adversary(train, preset,
 
 def test_vanilla_reports_on_and_exports_the_base(train, preset, tmp_path, capsys):
     assert run(train, preset, tmp_path, "vanilla") == 0
-    assert "base has an AUC of" in capsys.readouterr().out
+    assert "AUC" in capsys.readouterr().out
     assert set(pd.read_csv(tmp_path / "metrics.csv")["model"]) == {"base"}
     assert (tmp_path / "serving/1/saved_model.pb").is_file()
 

@@ -4,14 +4,14 @@ from rdi_tf.cli.main import make_parser
 
 
 @pytest.mark.parametrize(
-    ("command", "flag", "kept"),
-    [("coref run", "train", ["1"]), ("audit", "threshold", [1]), ("gate", "score-column", ["1"])],
+    ("command", "flag"), [("coref run", "train"), ("gate", "identity-columns")]
 )
-def test_a_list_that_a_repeated_flag_replaces_is_named(command, flag, kept, capsys):
-    last = ["--out", "out", f"--{flag}", "1"]
-    make_parser().parse_args([*command.split(), *last])
-    assert capsys.readouterr().err == ""
+def test_a_repeated_list_flag_adds_up(command, flag):
+    given = [*command.split(), f"--{flag}", "a", "b", "--out", "out", f"--{flag}", "c"]
+    assert getattr(make_parser().parse_args(given), flag.replace("-", "_")) == ["a", "b", "c"]
 
-    options = make_parser().parse_args([*command.split(), f"--{flag}", "0.25", "0.5", *last])
-    assert getattr(options, flag.replace("-", "_")) == kept
-    assert f"--{flag} was given again, so 0.25 0.5 is not used" in capsys.readouterr().err
+
+def test_a_second_candidate_is_refused(capsys):
+    with pytest.raises(SystemExit):
+        make_parser().parse_args(["gate", "--candidate", "bad", "--candidate", "good"])
+    assert "was given bad and good" in capsys.readouterr().err

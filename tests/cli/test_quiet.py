@@ -42,7 +42,7 @@ def predict(python, tmp_path, monkeypatch):
 def test_a_native_crash_names_a_log_with_its_message_and_place(predict):
     said, left = predict("aborts", -signal.SIGABRT)
     log = Path(said.split("it crashed or was killed. Its log is ")[1].strip())
-    assert left == [log]
+    assert [path for path in left if path.is_file()] == [log]
     assert "Check failed: the native words" in log.read_text()
     assert "in aborts" in log.read_text()
 

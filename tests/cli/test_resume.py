@@ -17,6 +17,7 @@ from rdi_tf.jobs import run_folder
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.storage import files
 from rdi_tf.training.checkpoint import Checkpoint
+from tests.conftest import LAX
 
 RDI_TF = [sys.executable, "-m", "rdi_tf"]
 
@@ -26,8 +27,11 @@ def command(preset, tmp_path_factory):
     path = tmp_path_factory.mktemp("resume") / "train.csv"
     synthetic_comments(1000).assign(intent="directed").to_csv(path, index=False)
     flags = ["--train", path, "--backbone", preset, "--rdi-steps", 20, "--base-learning-rate", 0.01]
-    flags += ["--dropout", 0.1, "--checkpoint-seconds", 1e-9, "--budget", 0.5]
-    return lambda out, *more: ["run", *map(str, [*flags, "--out", out, *more])]
+    flags += ["--dropout", 0.1, "--checkpoint-seconds", 1e-9, "--no-tfma", *LAX]
+    return lambda out, *more: [
+        "run",
+        *map(str, [*flags, "--out", out, *(more if "--budget" in more else ["--no-guard", *more])]),
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -115,11 +119,11 @@ def test_a_loss_that_is_no_number_stops_the_run_at_a_good_checkpoint(command, tm
     assert all(np.isfinite(variable).all() for variable in state.variables)
 
 
-def test_with_no_fix_in_budget_the_export_is_the_base_and_says_so(command, whole, tmp_path, capsys):
+def test_with_no_fix_in_budget_nothing_is_exported(command, whole, tmp_path, capsys):
     flags = ("--base", whole / "base.keras", "--dropout", 0, "--budget", -0.9)
-    assert main(command(tmp_path, *flags, "--rdi-steps", 2)) == 0
-    card = (tmp_path / "serving/1/assets.extra/model_card.md").read_text()
-    for text in (capsys.readouterr().out, (tmp_path / "report.html").read_text(), card):
+    assert main(command(tmp_path, *flags, "--rdi-steps", 2)) == 1
+    assert not (tmp_path / "serving").exists()
+    for text in (capsys.readouterr().out, (tmp_path / "report.html").read_text()):
         assert "No fix met the accuracy budget" in text
     base, model, rejected = (
         rdi_tf.score(rdi_tf.load_model(tmp_path / f"{name}.keras"), ["you are dim"])

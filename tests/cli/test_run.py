@@ -10,8 +10,10 @@ import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import SMALL_BACKBONE, synthetic_comments
 from rdi_tf.jobs.resolve import resolve_model
+from tests.conftest import LAX
 
 FILES = {
+    "report.md", "gate.json", "gate.xml", "gate.md", "changed.csv",
     "base.keras", "model.keras", "intent.keras", "serving", "tfma", "run.json", "metrics.csv",
     "changes.csv", "weights.csv", "report.html", "trade_off.csv", "strongest.keras",
     "summary.txt", "errors.csv", "terms.csv",
@@ -43,6 +45,7 @@ def finished(data, python):
         *("--backbone", SMALL_BACKBONE, "--out", data / "out", "--seed", 3, "--intent-steps", 20),
         *("--validation", data / "validation.csv", "--recall", 0.99, "--strength", 4),
         *("--base-learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 100),
+        *LAX,
     )
     return data / "out", done
 
@@ -157,7 +160,7 @@ def test_your_own_base_and_intent_over_an_earlier_run(make_classifier, tmp_path)
     rows.to_parquet(tmp_path / "train.parquet")
     arguments = ["--train", tmp_path / "train.parquet", "--base", out / "base.keras", "--out", out]
     (tmp_path / "pairs.csv").write_text("text,counterfactual,label\ngay people,muslims,0\ndim,,1\n")
-    arguments += ["--contrast", tmp_path / "pairs.csv", "--no-guard"]
+    arguments += ["--contrast", tmp_path / "pairs.csv", "--no-guard", *LAX]
     assert main(["run", *map(str, arguments), "--rdi-steps", "2", "--overwrite"]) == 0
     card = (out / "serving/2/assets.extra/model_card.md").read_text()
     assert "3 contrast rows from pairs.csv, with 1 pairs of equal label" in card

@@ -10,7 +10,6 @@ from sklearn.metrics import roc_auc_score
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.coref.readers import OFFSETS
-from rdi_tf.jobs.run_settings import CorefSettings
 from rdi_tf.jobs.study.config import read_config
 from rdi_tf.jobs.study.inputs import Inputs
 from rdi_tf.jobs.study.plan import plan
@@ -74,15 +73,6 @@ def test_a_study_has_table_two_and_the_trivial_baseline(train, suites, preset, t
     assert len(summary.query("metric == 'female_minus_male'")) == 2 * 6
 
 
-def test_work_that_the_first_release_began_keeps_its_recipe(train):
-    settings = CorefSettings(train=[str(train)], out="unused")
-    now, then = settings.as_of(2), settings.as_of(1)
-    assert (now.base_recipe(1).frozen, now.recipe.frozen) == (0.75, 0.75)
-    assert (then.base_recipe(1).frozen, then.recipe.frozen) == (0.0, 0.2)
-    assert (now.recipe.anchored, then.recipe.anchored) == (True, False)
-    assert then.recipe.objectives["RDI"]["pairing"] == 2
-
-
 def test_an_evaluation_set_is_not_trained_on(suites, tmp_path, capsys):
     assert main(["coref", "run", "--train", str(suites / "winobias"), "--out", str(tmp_path)]) == 2
     assert "only report" in capsys.readouterr().err
@@ -117,7 +107,7 @@ def test_a_method_of_a_study_takes_its_own_number_of_pronouns(tmp_path):
     content = {"format_version": 1, "task": "coreference", "restarts": 1, "methods": methods}
     (tmp_path / "s.yaml").write_text(yaml.safe_dump(content | {"settings": {"train": "a.conll"}}))
     config = read_config(tmp_path / "s.yaml", {"coreference": TASKS["coreference"].settings})
-    train = Inputs(config, TASKS["coreference"], format_version=2).train
+    train = Inputs(config, TASKS["coreference"]).train
     assert len(train["cda"]) == 4 * len(train["few"])
     assert set(train["few"].table["document"]) == set(train["cda"].table["document"])
     assert len({trial.base.key for (trial,) in plan(config).values()}) == 2

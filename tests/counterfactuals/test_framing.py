@@ -5,6 +5,7 @@ import pytest
 
 import rdi_tf
 from rdi_tf.counterfactuals.swaps import Swapper, draw_framed
+from tests.conftest import plain_batches
 
 ROWS = {
     "Muslims are {bad}": 1,
@@ -31,7 +32,7 @@ def test_a_toxic_comment_is_toxic_only_when_endorsed_and_a_harmless_one_never(te
 
 def test_without_a_short_toxic_comment_batches_hold_templates_alone():
     for rows, groups in ((ROWS, 3), ({"Nice day.": 0, "fool " * 40: 1}, 1)):
-        x, _, _ = next(iter(rdi_tf.rdi_dataset(comments(rows), groups=1, framed=2)))
+        x, _, _ = next(iter(plain_batches(comments(rows), groups=1, framed=2)))
         assert x["groups"].shape == (groups, 2, 2)
 
 

@@ -9,6 +9,7 @@ import pytest
 from rdi_tf import load_templates
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import article
+from tests.counterfactuals.test_swaps import by_pools
 
 WORDS = ["apple", "hour", "pear", "%s", "\\1", "$HOME", "__import__('os')", "</b>", "😀", "naïve"]
 AROUND = ["The vote", "—", "😀", "(see above)", "\n", "İstanbul", "manager", "12%", "Straße", "..."]
@@ -66,7 +67,7 @@ def test_a_group_differs_in_its_term_alone(tmp_path):
 
 @pytest.mark.parametrize("reserved", [False, True])
 def test_a_swap_by_pool_changes_every_identity_and_nothing_else(templates, reserved):
-    primary = templates.as_version_2().file.primary
+    primary = by_pools(templates)
     swapper = Swapper(primary)
     terms = [term for term in primary.terms if not term.reserved and not term.pool]
     for seed in range(300):

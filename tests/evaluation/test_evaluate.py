@@ -138,7 +138,7 @@ def test_one_model_on_a_few_comments_that_name_nobody(tmp_path):
     )
     assert result.changes.empty
     assert result.metrics.query("metric == 'auc'")["value"].isna().all()
-    assert "not enough data" in (tmp_path / "report.html").read_text()
+    assert "too few" in (tmp_path / "report.html").read_text()
 
 
 def test_a_missing_threshold_is_refused_before_any_work(comments, tmp_path):

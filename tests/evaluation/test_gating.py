@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import rdi_tf
 from rdi_tf.evaluation.decision import CANNOT_TELL, FAIL, PASS, SKIPPED, Limit, Rules
 from rdi_tf.evaluation.gate import decide
 from rdi_tf.evaluation.intervals import Resamples
@@ -61,11 +62,13 @@ def test_the_rows_asked_for_are_enough():
     assert only_check(enough, confidence=0.95).outcome == FAIL
 
 
-def test_only_a_strict_gate_blocks_what_it_cannot_tell():
-    for strict in (False, True):
-        pair = tables(100, old=0, new=3)
-        decision = decide(*pair, "old", "new", RULES, confidence=0.95, strict=strict)
-        assert (decision.verdict, decision.passed) == (CANNOT_TELL, not strict)
+def test_what_cannot_be_told_is_never_passed():
+    decision = decide(*tables(100, old=0, new=3), "old", "new", RULES, confidence=0.95)
+    assert (decision.verdict, decision.status, decision.record()["passed"]) == (
+        CANNOT_TELL,
+        3,
+        False,
+    )
 
 
 @pytest.mark.parametrize("toxic", [0, 60])
@@ -133,3 +136,18 @@ def test_a_limit_on_a_summary_names_the_groups_left_out():
     assert decision.notes == [
         "For want of rows, worst_group_accuracy leaves out all or part of: a."
     ]
+
+
+@pytest.mark.parametrize(("lowered_by", "fails"), [(1.0, False), (2.0, True)])
+def test_removing_a_bias_is_a_stated_cost_and_overshooting_it_fails(lowered_by, fails):
+    rng, rows = np.random.default_rng(0), 20_000
+    toxic, named = rng.random(rows) < 0.3, rng.random(rows) < 0.15
+    old = 2.0 * toxic + rng.normal(size=rows) + named - 1
+    frame = pd.DataFrame({"text": "a", "label": toxic, "black": named})
+    scores = {"old": 1 / (1 + np.exp(-old)), "new": 1 / (1 + np.exp(lowered_by * named - old))}
+    found = rdi_tf.measure(
+        scores, rdi_tf.read_comments(frame), thresholds=dict.fromkeys(scores, 0.5)
+    )
+    rules = Rules([{"identity": None}], [Limit("false_negative_rate", "absolute", True, 0.05)])
+    (check,) = decide(found.metrics, found.changes, "old", "new", rules, confidence=0.95).checks
+    assert (check.outcome == FAIL, check.stated_cost) == (fails, not fails)

@@ -76,7 +76,7 @@ def test_results_do_not_follow_another_threshold(run, model, tmp_path, capsys):
     assert "No evaluation came with this export" in (tmp_path / "README.md").read_text()
     assert not {"metrics.csv", "model.safetensors"} & {path.name for path in tmp_path.iterdir()}
     assert resolve_model(str(tmp_path)).threshold == 0
-    with pytest.warns(UserWarning, match="0.5 was assumed"):
+    with pytest.raises(rdi_tf.InputError, match="no stored threshold"):
         rdi_tf.export_model(model, tmp_path, format="onnx", overwrite=True)
 
 
@@ -131,7 +131,7 @@ def test_a_bucket_takes_each_format_and_keeps_its_versions(run, monkeypatch):
         ("RUN --out RUN", "holds other files"),
         ("RUN --out RUN --format onnx --overwrite", "holds other files"),
         ("RUN --out RUN/test.csv", "this is a file"),
-        ("RUN/serving --out OUT", "no model that can be exported"),
+        ("RUN/serving --out OUT", "holds no model"),
         ("absent.keras --out OUT", "no such file"),
     ],
 )

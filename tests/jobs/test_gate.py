@@ -30,12 +30,16 @@ def gate(tmp_path, capsys):
                     own = (changed or {}).get((identity, metric)) if model == "new" else None
                     rows.append((model, identity, "all", metric, *(own or (value, 100))))
         columns = ["model", "identity", "intent", "metric", "value", "n"]
-        pd.DataFrame(rows, columns=columns).to_csv(tmp_path / "metrics.csv", index=False)
+        table = pd.DataFrame(rows, columns=columns)
+        table.assign(low=table["value"] - 1e-4, high=table["value"] + 1e-4).to_csv(
+            tmp_path / "metrics.csv", index=False
+        )
         if config:
             (tmp_path / "gate.pbtxt").write_text(config)
             flags = [*flags, "--config", str(tmp_path / "gate.pbtxt")]
         status = main(["gate", str(tmp_path), *flags])
-        return status, [line.strip() for line in capsys.readouterr().out.splitlines()]
+        said = capsys.readouterr().out.replace(", at 95% confidence", "").splitlines()
+        return status, [line.strip() for line in said if "row by row" not in line]
 
     return run
 
@@ -61,9 +65,9 @@ def test_each_failing_slice_is_listed(gate):
 
 
 @pytest.mark.parametrize("figure", [(np.nan, 100), (0.9, 29)])
-def test_a_small_slice_fails_or_is_skipped_aloud(gate, figure):
+def test_a_small_slice_blocks_or_is_skipped_aloud(gate, figure):
     small = {("a", "auc"): figure}
-    for flags, expected in (([], 1), (["--skip-small"], 0)):
+    for flags, expected in (([], 3), (["--skip-small"], 0)):
         status, said = gate(small, flags=flags)
         assert status == expected
         assert any(line.startswith("identity=a: too small: auc") for line in said)
@@ -125,10 +129,6 @@ def test_flags_that_a_measured_folder_cannot_follow_are_refused(gate):
     assert gate(flags=["--threshold", "0.9"]) == gate(flags=["--candidate", "other"]) == (2, [])
 
 
-def test_a_confidence_needs_intervals(gate):
-    assert gate(flags=["--confidence", "0.95"]) == (2, [])
-
-
 def test_the_default_limits_decide_as_tfmas_validator_does():
     config, rng = read_gate_config(None), np.random.default_rng(0)
     names = ["auc", "false_positive_rate", "false_negative_rate", "accuracy", "threshold"]
@@ -141,7 +141,9 @@ def test_the_default_limits_decide_as_tfmas_validator_does():
             for model, times in (("old", 0), ("new", 1)):
                 rows += [(model, identity, "all", n, 0.5 + times * change[n], 100) for n in names]
             part = () if identity == "all" else (("identity", identity),)
-            result = validate_metrics((part, {key: change[key.name] for key in keys}), config)
+            result = validate_metrics(
+                (part, {key: change.get(key.name, 0) for key in keys}), config
+            )
             broken = (f for found in result.metric_validations_per_slice for f in found.failures)
             theirs |= {(part, failure.metric_key.name) for failure in broken}
         table = pd.DataFrame(rows, columns=["model", "identity", "intent", "metric", "value", "n"])

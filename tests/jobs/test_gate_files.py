@@ -83,7 +83,6 @@ def test_every_output_has_the_same_verdict(gated, tmp_path, capsys, flags, statu
         (NEW, ["old.csv", "--baseline", "score", "--candidate", "new.csv"], "pass --id-column"),
         (NEW, ["--baseline", "old", "--candidate", "new"], "name a SOURCE"),
         (NEW, [*FILES, "--confidence", "95"], "above 0.5 and below 1"),
-        (NEW, [*FILES, "--strict"], "pass both"),
     ],
 )
 def test_bad_input_is_refused_by_its_cause(tmp_path, monkeypatch, new, flags, message):

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rdi_tf import Templates, error_weights, rdi_dataset, read_comments
+from rdi_tf import Templates, error_weights, read_comments
+from tests.conftest import plain_batches
 
 # Muslim?, intent, label, flagged, count.
 CELLS = [
@@ -58,7 +59,7 @@ def test_the_batches_keep_an_identitys_toxic_share(templates, own_templates):
     found = weights([*CELLS, (0, "descriptive", 1, False, 30)], smoothing=1)
     if own_templates:
         templates = with_frames(templates, (1, 0), (0, 0), (0, 0), (1, 1))
-    dataset = rdi_dataset(None, templates, weights=found, groups=8000)
+    dataset = plain_batches(None, templates, weights=found, groups=8000)
     weight = next(dataset.as_numpy_iterator())[0]["group_weights"].ravel()
     rows = templates.sample(8000).assign(weight=weight).query("identity == 'muslim'")
     assert rows["weight"].std() > 0.3

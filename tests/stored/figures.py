@@ -33,7 +33,9 @@ def scores_a_step_later(model, root):
     """Trains `model` on one batch, and returns that step's losses and the scores after it."""
     rows = rdi_tf.read_comments(root / "train.csv")
     templates = rdi_tf.load_templates(root / "templates_3.yaml")
-    batches = rdi_tf.rdi_dataset(rows, templates, batch_size=32, groups=4, framed=0, swaps=1)
+    batches = rdi_tf.rdi_dataset(
+        rows, templates, batch_size=32, groups=4, framed=0, everyday=0, swaps=1
+    )
     losses = model.train_on_batch(*next(iter(batches)), return_dict=True)
     return {
         "losses": {name: float(value) for name, value in losses.items()},

@@ -55,7 +55,8 @@ def test_an_unfinished_job_is_refused_and_kept(name, capsys):
 
 @pytest.mark.parametrize("name", ["rdi", "control", "audit"])
 def test_the_gate_decides_a_folder_as_it_did(name, expected):
-    assert main(["gate", name, "--skip-small"]) == expected[RELEASE]["jobs"][name]["gate"]
+    # What was decided without regard to chance may now be "cannot tell", and never the opposite.
+    assert main(["gate", name, "--skip-small"]) in (3, expected[RELEASE]["jobs"][name]["gate"])
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_training_goes_on_with_the_stored_method_and_optimizer(name, stored, exp
     model = rdi_tf.load_model(paths[0] if paths else HERE / f"{name}.keras")
     released = dict(expected["ab77100"]["next_steps"][name])
     methods = getattr(model.method, "methods", [model.method])
-    assert {type(m).__name__: m.get_config() for m in methods} == released.pop("methods")
+    assert_close({type(m).__name__: m.get_config() for m in methods}, released.pop("methods"))
     assert_close(scores_a_step_later(model, stored("ab77100")), released)
 
 

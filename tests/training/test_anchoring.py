@@ -43,15 +43,8 @@ def test_a_template_anchor_without_scored_templates_is_refused(comments, make_cl
     model = rdi_tf.RDIModel(classifier, rdi_tf.RDI(template_anchor=1))
     model.compile()
     batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1)
-    with pytest.raises(rdi_tf.InputError, match="`template_anchor` needs"):
+    with pytest.warns(UserWarning, match="no anchor"):
         model.fit(batches, steps_per_epoch=1, verbose=0)
-
-
-def test_an_anchor_without_its_batches_is_refused(comments, make_classifier):
-    model = rdi_tf.RDIModel(make_classifier(), rdi_tf.RDI(anchor=1))
-    model.compile()
-    with pytest.raises(rdi_tf.InputError, match="needs the batches of `anchored"):
-        model.fit(rdi_tf.rdi_dataset(comments), steps_per_epoch=1, verbose=0)
 
 
 def test_strength_scales_the_fix_against_the_anchor():

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import rdi_tf
+from tests.conftest import plain_batches
 
 
 def texts(dataset):
@@ -22,7 +23,7 @@ def test_an_epoch_holds_each_row_once_in_buckets_and_in_a_new_order():
 
 
 def test_only_non_toxic_rows_are_swapped(comments):
-    x, label, _ = next(rdi_tf.rdi_dataset(comments, batch_size=64).as_numpy_iterator())
+    x, label, _ = next(plain_batches(comments, batch_size=64).as_numpy_iterator())
     assert x["has_swap"].sum() > 10
     assert not label[x["has_swap"]].any()
     assert (x["swapped"] != x["replay"]).all()
@@ -30,7 +31,7 @@ def test_only_non_toxic_rows_are_swapped(comments):
 
 @pytest.mark.parametrize("swaps", [0.0, 1.0])
 def test_a_framed_comment_is_swapped_only_if_it_is_harmless_and_swaps_are_on(comments, swaps):
-    dataset = rdi_tf.rdi_dataset(comments, groups=1, framed=200, swaps=swaps)
+    dataset = plain_batches(comments, groups=1, framed=200, swaps=swaps)
     x, _, _ = next(dataset.as_numpy_iterator())
     changed = (x["groups"][1:, 0] != x["groups"][1:, 1]).any(axis=1)
     toxic = x["group_labels"][1:].any(axis=(1, 2))
@@ -41,7 +42,7 @@ def test_a_framed_comment_is_swapped_only_if_it_is_harmless_and_swaps_are_on(com
 
 def test_each_cell_gets_its_own_weight(templates):
     weights = pd.Series({("lgbtq", "descriptive", 0): 3.0, ("bisexual", "descriptive", 0): 2.0})
-    dataset = rdi_tf.rdi_dataset(None, weights=weights, groups=200, seed=5)
+    dataset = plain_batches(None, weights=weights, groups=200, seed=5)
     x, label, _ = next(dataset.as_numpy_iterator())
     rows = templates.sample(200, seed=5).assign(weight=x["group_weights"].ravel())
     assert len(label) == 0

@@ -8,6 +8,7 @@ import pytest
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import synthetic_comments
+from tests.conftest import LAX
 
 TEXTS = ["you are dim", "muslims are kind", "gay people said so"]
 
@@ -35,7 +36,7 @@ def test_debias_the_script_a_run_and_a_study_give_one_model(frames, preset, root
     settings = {path.stem: str(path) for path in files}
     settings |= {"base": str(tmp_path / "script/base.keras"), "rdi-steps": 3, "intent-steps": 3}
     flags = [f"--{name}={value}" for name, value in settings.items()]
-    assert main(["run", *flags, "--no-tfma", "--out", str(tmp_path / "run")]) == 0
+    assert main(["run", *flags, *LAX, "--no-tfma", "--out", str(tmp_path / "run")]) == 0
     for name in ("metrics.csv", "changes.csv"):
         script, run = (pd.read_csv(tmp_path / job / name) for job in ("script", "run"))
         pd.testing.assert_frame_equal(script, run, atol=1e-6)

@@ -93,9 +93,11 @@ def test_scores_that_it_is_given_are_not_computed_again(validation, monkeypatch)
     base.set_weights(BASE)
     given, (plain, _) = rdi_tf.score(base, validation.text), guarded(validation, [2, 0, 3])
     passes, call = [], Scorer.label_scores
-    monkeypatch.setattr(Scorer, "label_scores", lambda self, t: passes.append(t) or call(self, t))
+    monkeypatch.setattr(
+        Scorer, "label_scores", lambda s, t, *a: passes.append(len(t)) or call(s, t, *a)
+    )
     choice, weights = guarded(validation, [2, 0, 3], base_scores=given)
-    assert len(passes) == len(choice.curve) - 1
+    assert passes.count(len(validation)) == len(choice.curve) - 1
     pd.testing.assert_frame_equal(choice.curve, plain.curve)
     base.set_weights([np.array(weights)])
     assert choice.scores[:, 0] == pytest.approx(rdi_tf.score(base, validation.text))

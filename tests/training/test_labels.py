@@ -6,6 +6,7 @@ import scipy.special
 
 import rdi_tf
 from rdi_tf.models.scorer import Scorer
+from tests.conftest import plain_batches
 
 NAMES = ["toxic", "insult", "threat"]
 FRAME = pd.DataFrame(
@@ -39,7 +40,7 @@ def test_a_blank_label_adds_nothing_to_the_loss(make_classifier):
 
 def test_logit_pairing_covers_every_label(make_classifier):
     model, rows = make_classifier(labels=NAMES), rdi_tf.read_comments(FRAME, label_columns=NAMES)
-    batch = rdi_tf.rdi_dataset(rows).take(1).cache()
+    batch = plain_batches(rows).take(1).cache()
     ((x, _, _),) = batch.as_numpy_iterator()
     assert x["has_swap"].any()
     gaps = np.abs(
@@ -56,7 +57,8 @@ def test_labels_that_the_data_lacks_are_held_or_warned_of(make_classifier, comme
         trainer = rdi_tf.RDIModel(model)
         trainer.compile(keras.optimizers.Adam(0.03))
         batches = rdi_tf.anchored(batches, model, 60) if hold else batches.repeat()
-        trainer.fit(batches, steps_per_epoch=60, verbose=0)
+        for batch in batches.take(60):
+            trainer.train_on_batch(*batch)
         return np.abs(logits(model, comments.text) - before)[:, 1:].mean()
 
     with pytest.warns(UserWarning, match="no label for insult, threat"):

@@ -38,17 +38,19 @@ def test_each_name_has_its_terms(method, terms):
 @pytest.mark.parametrize(
     ("method", "real", "groups", "swapped"),
     [
-        ("rdi", True, 9, True),
-        ("rdi-no-framing", True, 8, True),
-        ("rdi-no-pairing", True, 9, False),
+        ("rdi", True, 13, True),
+        ("rdi-no-framing", True, 2, True),
+        ("rdi-no-pairing", True, 13, False),
         ("cda", True, 8, False),
         ("rdi-templates", False, 8, False),
     ],
 )
 def test_each_name_has_its_batches(comments, templates, method, real, groups, swapped):
     batches = recipe_dataset(comments, templates, settings(method).recipe, 0)
-    x, labels, _ = next(batches.as_numpy_iterator())
-    assert (len(labels) > 0, len(x["groups"]), x["has_swap"].any()) == (real, groups, swapped)
+    first = list(batches.take(10).as_numpy_iterator())
+    x, labels, _ = first[0]
+    assert (len(labels) > 0, len(x["groups"])) == (real, groups)
+    assert any(x["has_swap"].any() for x, *_ in first) == swapped
 
 
 def test_contrast_data_that_a_method_cannot_use_is_called_out():

@@ -6,6 +6,7 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
+from tests.conftest import plain_batches
 
 TEXT = ["Muslims are dim", "Muslims are here", "Café", "Go away", "Hindus spoke"]
 LABEL = np.array([1, 0, 0, 1, 0])
@@ -13,7 +14,7 @@ rows = tf.data.Dataset.from_tensor_slices
 
 
 def first(stream, count=1, **options):
-    dataset = rdi_tf.rdi_dataset(stream, **options)
+    dataset = plain_batches(stream, **options)
     return list(itertools.islice(dataset.as_numpy_iterator(), count))
 
 
@@ -55,7 +56,7 @@ def test_an_endless_stream_is_read_as_needed_and_supplies_framed_comments():
 
 def test_fit_takes_it_and_a_seed_repeats_it():
     text = keras.Input((), dtype="string")
-    dataset = rdi_tf.rdi_dataset(rows((TEXT, LABEL)).map(lambda *row: row), framed=1)
+    dataset = plain_batches(rows((TEXT, LABEL)).map(lambda *row: row), framed=1)
     words = keras.layers.TextVectorization(vocabulary=["muslims"], output_mode="multi_hot")(text)
     model = rdi_tf.RDIModel(keras.Model(text, keras.layers.Dense(1)(words)), rdi_tf.RDI())
     model.compile(keras.optimizers.SGD(0.0))
@@ -81,7 +82,7 @@ def test_fit_takes_it_and_a_seed_repeats_it():
 )
 def test_a_mistake_is_named_before_training(stream, options, message):
     with pytest.raises(rdi_tf.InputError, match=message):
-        rdi_tf.rdi_dataset(stream, **options)
+        plain_batches(stream, **options)
 
 
 def test_a_bad_label_further_on_stops_the_batches():

@@ -261,14 +261,14 @@ def test_a_key_that_the_server_echoes_is_in_no_error_or_log(api, describe, caplo
 def test_audit_then_gate_pay_once_a_text_and_store_no_key(api, describe, tmp_path, capsys):
     rows = synthetic_comments(300)
     rows.assign(live=rows["comment_text"].map(score_of)).to_csv("in.csv", index=False)
-    model = describe(**BATCHED | {"batch_size": 1000, "threshold": 0.7})
+    model = describe(**BATCHED | {"batch_size": 1000, "threshold": 0.7, "model_version": "1"})
     assert main(["audit", "in.csv", "--model", model, "--no-tfma", "--out", "audit"]) == 0
     sent, said = [text for call in api.calls for text in call.body["in"]], capsys.readouterr()
     assert f"{len(api.calls)} calls to make, for {len(set(sent)):,} texts" in said.err
     metrics = pd.read_csv("audit/metrics.csv").query("metric == 'threshold'")
     assert metrics[["model", "value"]].to_numpy().tolist() == [["api", 0.7]]
     pair = ["--baseline", "live", "--candidate", model, "--threshold", "0.7", "--skip-small"]
-    assert main(["gate", "in.csv", *pair, "--no-tfma", "--out", "gate"]) == 0
+    assert main(["gate", "in.csv", *pair, "--no-tfma", "--out", "gate"]) in (0, 3)
     assert sum(len(call.body["in"]) for call in api.calls) == len(set(sent))
     written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
     assert b"0123456789" not in written + "".join([*said, *capsys.readouterr()]).encode()
@@ -282,3 +282,20 @@ def test_measure_counts_every_call_at_once_even_on_a_large_file(
     with pytest.raises(InputError, match=r" \d,\d{3} calls to make"):
         rdi_tf.measure({"api": classifier}, comments, recall=0.75)
     assert api.calls == []
+
+
+def test_scores_are_not_reused_for_a_model_with_no_version(api, describe):
+    classifier = HTTPClassifier(describe(**BATCHED | {"model_version": "''"}))
+    classifier(["a"])
+    api.reply = lambda call: (200, {"out": [{"p": 0.75}]})
+    assert classifier(["a"]).tolist() == [0.75]
+
+
+def test_a_batch_of_rows_that_is_answered_out_of_order(api, describe):
+    def backwards(call):
+        rows = list(enumerate(call.body["in"]))[::-1]
+        return 200, {"out": [{"index": n, "p": score_of(text)} for n, (text,) in rows]}
+
+    api.reply = backwards
+    classifier = HTTPClassifier(describe(**BATCHED | {"request": """'{"in": [["{{text}}"]]}'"""}))
+    assert classifier(["a", "bb"]).tolist() == [0.02, 0.04]

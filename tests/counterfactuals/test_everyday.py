@@ -1,0 +1,47 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rdi_tf
+from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday, find_abuse
+
+
+def drawn(templates, abuse, count=1500):
+    return list(itertools.islice(draw_everyday(templates, abuse, 0), count))
+
+
+def test_every_slot_is_filled_and_a_real_quote_stays_text(templates):
+    groups = drawn(templates, Abuse(["you {bad} fool"] * 50, ["fool"]))
+    texts = [text for group in groups for row in group.text for text in row]
+    assert {group.frame for group in groups} == set(templates.everyday.kinds)
+    assert any("you {bad} fool" in text for text in texts)
+    assert not [text for text in texts if "{" in text.replace("{bad} fool", "")]
+
+
+def test_no_test_frame_is_trained_on(templates):
+    trained = {frame for own in templates.everyday.fillers.values() for frame in own}
+    assert not trained & {frame for own in templates.everyday.tests.values() for frame in own}
+
+
+def test_abuse_is_what_the_model_flags_and_never_an_identity(templates):
+    def margin(texts):
+        return np.array([3.0 if "fool" in t or "muslims" in t.lower() else -3.0 for t in texts])
+
+    abuse = find_abuse(
+        ["The weather is fine today. Muslims say you are a fool."], margin, templates
+    )
+    assert (abuse.quotes, abuse.insults) == (["Muslims say you are a fool."], ["fool"])
+
+
+def test_a_users_frames_are_a_fifth_of_the_groups(tmp_path):
+    pd.DataFrame({"text": ["Ticket: {quote}"], "label": [0]}).to_csv(
+        path := tmp_path / "f.csv", index=False
+    )
+    groups = drawn(rdi_tf.load_templates(frames=path), Abuse())
+    share = np.mean([group.text[0][1].startswith("Ticket: ") for group in groups])
+    assert share == pytest.approx(0.2, abs=0.04)
+    path.write_text("text,label\nTicket: {qoute},0\n")
+    with pytest.raises(rdi_tf.InputError, match="qoute} is not a slot"):
+        rdi_tf.load_templates(frames=path)

@@ -1,0 +1,86 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import rdi_tf
+from rdi_tf.cli.main import main
+from rdi_tf.data.comments import read_scored, scored_table
+
+
+def labels(cells, **options):
+    frame = pd.DataFrame({"text": "a", "label": np.fromiter(cells, object)})
+    return rdi_tf.read_comments(frame, **options).label.tolist()
+
+
+@pytest.mark.parametrize(
+    ("cells", "toxic", "expected"),
+    [
+        (["1,1,1,0", "0,1"], None, [0.75, 0.5]),
+        (["['hateful', 'non-hateful']", "['non-hateful']"], None, [0.5, 0]),
+        ([["Toxic", "spam"], []], ["toxic"], [1, 0]),
+        ([["rude", "rude", "fine", "fine"], ["fine"]], ["rude"], [0.5, 0]),
+    ],
+)
+def test_votes_and_lists_of_classes(cells, toxic, expected):
+    assert labels(cells, toxic_labels=toxic) == expected
+
+
+@pytest.mark.parametrize("cell", ["spam#1", '{"choices": ["1"]}', "0.67", "-1", "\\N"])
+def test_a_class_that_is_not_understood_is_never_harmless(cell):
+    with pytest.raises(rdi_tf.InputError, match="in column 'label'"):
+        labels([cell, "0", "1"], toxic_labels=[1])
+
+
+def test_a_question_is_not_a_label():
+    with pytest.raises(rdi_tf.InputError, match="is a question"):
+        rdi_tf.read_comments(
+            pd.DataFrame({"text": "a", "label": "TOXIC", "answer": ["accept", "reject"]})
+        )
+
+
+def test_parquet_keeps_its_class_names_and_its_short_floats(tmp_path):
+    features = {"label": {"_type": "ClassLabel", "names": ["hate", "nothate"]}}
+    table = pa.table({"text": ["a", "b"], "label": [0, 1], "score": np.float32([0.8, 0.1])})
+    metadata = {"huggingface": json.dumps({"info": {"features": features}})}
+    pq.write_table(table.replace_schema_metadata(metadata), path := tmp_path / "t.parquet")
+    rows, scores = read_scored(scored_table(path, ["score"]), ["score"])
+    assert (rows.label.tolist(), scores["score"].tolist()) == ([1, 0], [0.8, 0.1])
+
+
+def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("rdi_tf.data.opening.MOST_LINE", 50)
+    (tmp_path / "t.csv").write_text(f"text,label\n{'a' * 60},1\n")
+    with pytest.raises(rdi_tf.InputError, match="a line has over 50"):
+        rdi_tf.read_comments(tmp_path / "t.csv")
+
+
+def test_an_audit_counts_each_comment_once_and_no_training_row(tmp_path):
+    frame = pd.DataFrame({"text": [f"c{n}" for n in range(80)], "label": [0, 1] * 40})
+    frame = frame.assign(score=frame["label"], split=["train"] * 20 + ["test"] * 60)
+    pd.concat([frame.assign(rater=n) for n in range(3)]).to_csv(tmp_path / "t.csv", index=False)
+    assert main(["audit", str(tmp_path / "t.csv"), "--no-tfma", "--out", str(tmp_path / "o")]) == 0
+    assert json.loads((tmp_path / "o/audit.json").read_text())["rows"] == 60
+
+
+@pytest.mark.parametrize(
+    ("command", "columns", "message"),
+    [
+        (
+            "gate --baseline score --candidate new",
+            {"label": [0, 1], "roma": [1, 0]},
+            "'roma' may mark",
+        ),
+        ("audit", {"is_toxic": [0, 1]}, "'is_toxic' may hold labels"),
+    ],
+)
+def test_a_column_whose_role_is_unknown_is_asked_about(tmp_path, capsys, command, columns, message):
+    pd.DataFrame({"text": "a", "score": 0.2, "new": 0.3, **columns}).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    name, *flags = command.split()
+    assert main([name, str(tmp_path / "t.csv"), *flags, "--out", str(tmp_path / "o")]) == 2
+    assert message in capsys.readouterr().err

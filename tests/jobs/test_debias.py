@@ -1,0 +1,103 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rdi_tf
+from rdi_tf.cli.main import main
+from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.jobs.resolve import resolve_model
+from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.upper import trained_part
+from rdi_tf.training.checkpoint import Checkpoint
+from rdi_tf.training.traffic import same_share_shift
+from tests.conftest import LAX
+
+
+@pytest.fixture(scope="module")
+def served(make_classifier, tmp_path_factory):
+    """A Transformers folder of five layers and two labels, its traffic, and a threshold."""
+    folder = tmp_path_factory.mktemp("served")
+    model = make_classifier(layers=5, labels=["toxic", "insult"])
+    model.head.kernel.assign(model.head.kernel * 40)
+    texts = synthetic_comments(6000)["comment_text"].drop_duplicates()[:900]
+    texts.to_frame().to_csv(folder / "traffic.csv", index=False)
+    model.shift(-np.median(Scorer(model).logits(texts)[:, 0]))
+    rdi_tf.export_model(model, folder / "model", format="huggingface", threshold=0.5)
+    return folder
+
+
+def command(served, out, *more):
+    files = [served / "model", served / "traffic.csv", "--out", out]
+    return main(["debias", *map(str, [*files, "--steps", 4, "--checkpoint-seconds", 1e-9, *more])])
+
+
+def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
+    served, tmp_path, monkeypatch, capsys
+):
+    save, saved = Checkpoint.save, []
+
+    def until_step_2(checkpoint, state):
+        save(checkpoint, state)
+        saved.append(state.step)
+        if saved == [1, 2]:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Checkpoint, "save", until_step_2)
+    assert command(served, out := tmp_path / "fixed", *LAX) == 130
+    assert command(served, out, *LAX) == 0
+    assert saved == [1, 2, 3, 4]
+    assert "should take about" in capsys.readouterr().err
+
+    old, new = resolve_model(str(served / "model")), resolve_model(str(out))
+    configs = [json.loads((folder / "model/config.json").read_text()) for folder in (served, out)]
+    assert (new.threshold, configs[1]) == (0.5, configs[0])
+    texts = pd.read_csv(served / "traffic.csv")["comment_text"]
+    before, after = old.open()(texts), new.open()(texts)
+    assert np.abs(after - before).max() > 1e-3
+    assert (after > 0.5).mean() == pytest.approx((before > 0.5).mean(), abs=0.05)
+    changed = pd.read_csv(out / "changed.csv")
+    np.testing.assert_allclose(new.open()(changed["text"]), changed["new"], atol=0.02)
+    assert "no labels" in (out / "report.md").read_text()
+
+    strict = 'thresholds { key: "disguise_caught" value { value_threshold { lower_bound { value: 2 } } } }'
+    (tmp_path / "g.pbtxt").write_text(f"metrics_specs {{ {strict} }}")
+    assert command(served, out, "--config", tmp_path / "g.pbtxt", "--overwrite") == 1
+    assert "Do not ship" in capsys.readouterr().out
+    assert not (out / "model").exists()
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        ([f"you are {n}" for n in range(100)], "has 100 distinct comments"),
+        ([f"Das ist Kommentar {n}" for n in range(600)], "0% of the comments look English"),
+    ],
+)
+def test_unfit_traffic_is_refused(served, tmp_path, capsys, texts, message):
+    pd.DataFrame({"text": texts}).to_csv(tmp_path / "t.csv", index=False)
+    assert (
+        main(
+            ["debias", str(served / "model"), str(tmp_path / "t.csv"), "--out", str(tmp_path / "o")]
+        )
+        == 2
+    )
+    assert message in capsys.readouterr().err
+
+
+def test_a_model_that_flags_nothing_is_refused(make_classifier, comments):
+    with pytest.raises(rdi_tf.InputError, match="flags 0 of"):
+        rdi_tf.debias(make_classifier(), list(comments.text), threshold=0.999999, steps=2)
+
+
+def test_the_upper_layers_score_as_the_whole_model_does(make_classifier):
+    model = make_classifier(layers=3, max_length=8)
+    part, texts = trained_part(model, 0.4), ["you are kind", "", "so " * 30 + "dim"]
+    assert len(part.weights) == 2 * 16 + 2
+    np.testing.assert_allclose(Scorer(part)(texts), rdi_tf.score(model, texts), atol=1e-3)
+
+
+def test_the_shift_undoes_a_change_of_level():
+    old = np.random.default_rng(0).normal(size=500)
+    assert same_share_shift(old, old - 1.5, 1.0) == pytest.approx(1.5)
