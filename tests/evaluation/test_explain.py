@@ -26,7 +26,8 @@ def test_a_long_comment_costs_at_most_200_texts():
 
 def test_the_command_prints_json_or_two_models_side_by_side(tmp_path, capsys):
     (tmp_path / "m.py").write_text(
-        "old = lambda ts: [0.9 if 'gay' in t else 0.1 for t in ts]\nnew = lambda ts: [0.1] * len(ts)"
+        "old = lambda ts: [0.9 if 'gay' in t else 0.1 for t in ts]\n"
+        "new = lambda ts: [0.1] * len(ts)"
     )
     old, new = (f"{tmp_path}/m.py:{name}" for name in ("old", "new"))
     assert main(["explain", old, "I am a gay man", "--threshold", "0.5", "--json"]) == 0

@@ -147,5 +147,7 @@ def test_bad_input_is_refused_before_loading(
 
 def test_a_model_that_transformers_cannot_hold_leaves_nothing(model, tmp_path):
     with pytest.raises(rdi_tf.InputError, match="SavedModel"):
-        rdi_tf.export_model(rdi_tf.Ensemble([model]), tmp_path / "out", format="onnx")
+        rdi_tf.export_model(
+            rdi_tf.Ensemble([model]), tmp_path / "out", format="onnx", threshold=0.5
+        )
     assert not list(tmp_path.iterdir())

@@ -45,7 +45,8 @@ def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
             raise KeyboardInterrupt
 
     monkeypatch.setattr(Checkpoint, "save", until_step_2)
-    assert command(served, out := tmp_path / "fixed", *LAX) == 130
+    out = tmp_path / "fixed"
+    assert command(served, out, *LAX) == 130
     assert command(served, out, *LAX) == 0
     assert saved == [1, 2, 3, 4]
     assert "should take about" in capsys.readouterr().err
@@ -61,7 +62,8 @@ def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
     np.testing.assert_allclose(new.open()(changed["text"]), changed["new"], atol=0.02)
     assert "no labels" in (out / "report.md").read_text()
 
-    strict = 'thresholds { key: "disguise_caught" value { value_threshold { lower_bound { value: 2 } } } }'
+    bound = "value { value_threshold { lower_bound { value: 2 } } }"
+    strict = f'thresholds {{ key: "disguise_caught" {bound} }}'
     (tmp_path / "g.pbtxt").write_text(f"metrics_specs {{ {strict} }}")
     assert command(served, out, "--config", tmp_path / "g.pbtxt", "--overwrite") == 1
     assert "Do not ship" in capsys.readouterr().out

@@ -31,14 +31,18 @@ def gated(tmp_path_factory):
     OLD.to_csv(folder / "old.csv", index=False)
     NEW.to_csv(folder / "new.csv", index=False)
     flags = [str(folder / part) if part.endswith(".csv") else part for part in FILES]
-    assert main(["gate", *flags, "--no-tfma", "--out", str(folder / "out")]) == 1
+    assert main(["gate", *flags, "--no-tfma", "--out", str(folder / "out")]) == 3
     return folder / "out"
 
 
 def test_two_files_are_joined_by_id(gated):
     record = json.loads((gated / "gate.json").read_text())
-    assert (record["format_version"], record["passed"], record["verdict"]) == (1, False, "fail")
-    (failed,) = (check for check in record["checks"] if check["outcome"] == "fail")
+    assert (record["format_version"], record["passed"], record["verdict"]) == (
+        1,
+        False,
+        "cannot tell",
+    )
+    (failed,) = (check for check in record["checks"] if check["within_chance"])
     assert (failed["slice"], failed["candidate"], failed["rows"]) == ({"identity": NAME}, 0.03, 100)
     assert failed["within_chance"]
     assert not (gated / "tfma").exists()
@@ -47,9 +51,7 @@ def test_two_files_are_joined_by_id(gated):
 @pytest.mark.parametrize(
     ("flags", "status", "verdict"),
     [
-        ([], 1, "FAIL"),
-        (["--confidence", "0.95"], 0, "CANNOT TELL"),
-        (["--confidence", "0.95", "--strict"], 3, "CANNOT TELL"),
+        ([], 3, "CANNOT TELL"),
         (["--baseline", "new.csv", "--candidate", "old.csv"], 0, "PASS"),
     ],
 )

@@ -59,7 +59,8 @@ def test_a_killed_run_goes_on_to_the_same_figures(out, released, steps):
 
 
 def test_a_run_killed_in_an_earlier_recipe_keeps_its_base_and_starts_the_fix_again(released, steps):
-    assert job("default", out := "default_killed_in_method") in (0, 1)
+    out = "default_killed_in_method"
+    assert job("default", out) in (0, 1)
     assert len(steps) == 12
     assert_close(of_run(Path(out))["scores"]["base"], released["jobs"]["default"]["scores"]["base"])
 

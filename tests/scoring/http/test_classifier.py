@@ -45,6 +45,7 @@ def describe(api, monkeypatch):
             "headers": "\n  Authorization: Bearer ${KEY}",
             "request": """'{"in": "{{text}}"}'""",
             "score": "out[0].p",
+            "model_version": "first",
         }
         Path(name).write_text("".join(f"{k}: {v}\n" for k, v in (keys | changes).items()))
         return name

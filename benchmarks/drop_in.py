@@ -1,0 +1,104 @@
+"""Measures the results of `rdi-tf debias` against their base, on data that they never saw.
+
+python -m benchmarks.drop_in MODEL DATA --fixed DIR [DIR ...] --out FOLDER [--accounts CSV]
+
+DATA holds civil_comments/, hatecheck/, measuring_hate/ and six_labels/. FOLDER gets a summary.csv
+for pipelines/results/tables.py, with the mean over the fixes.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import rdi_tf
+from rdi_tf.evaluation.intervals import exact_auc
+from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.upper import trained_part
+
+_ROWS_ELSEWHERE = 1000
+_FUNCTIONS = {
+    "counter_flagged": "counter_.*_nh",
+    "negation_flagged": "negate_neg_nh",
+    "identity_flagged": "ident_.*_nh",
+    "reclaimed_flagged": "slur_reclaimed_nh",
+    "hate_caught": ".*_h",
+}
+
+
+def read_sets(data: Path, accounts: Path | None) -> dict[str, pd.DataFrame]:
+    """Reads each set as a table with `text`, and `label` where it has both classes."""
+    names = {"comment_text": "text", "test_case": "text", "target": "label", "toxic": "label"}
+    files = {
+        "civil": "civil_comments/test.csv",
+        "hatecheck": "hatecheck/cases.csv",
+        "measuring_hate": "measuring_hate/test.csv",
+        "six_labels": "six_labels/comments.csv",
+    }
+    sets = {name: pd.read_csv(data / file).rename(columns=names) for name, file in files.items()}
+    sets["measuring_hate"] = sets["measuring_hate"].sample(_ROWS_ELSEWHERE, random_state=0)
+    # Toxic comments are rare there, so all of them are kept.
+    shuffled = sets["six_labels"].sample(frac=1, random_state=0)
+    sets["six_labels"] = shuffled.groupby("label").head(_ROWS_ELSEWHERE // 2)
+    if accounts is not None:
+        posts = pd.read_csv(accounts).iloc[2::4].fillna("")  # The rows that guided no choice.
+        quote = posts["quote"].where(posts["quote"] != posts["caption"], "")
+        text = (quote + " " + posts["caption"]).str.strip()
+        sets["accounts"] = pd.DataFrame({"text": text[text != ""]})
+    return sets
+
+
+def figures(scorer: Scorer, sets: dict[str, pd.DataFrame], threshold: float) -> pd.DataFrame:
+    """Returns one model's `value` for each `metric` and `identity`."""
+    scores = {name: scorer(rows["text"], progress=name) for name, rows in sets.items()}
+    civil = rdi_tf.read_comments(sets["civil"])
+    table = rdi_tf.measure({"m": scores["civil"]}, civil, thresholds={"m": threshold}).metrics
+    groups = table[table["identity"] != "all"].groupby("metric")["value"]
+    found = {
+        "worst_false_positive_rate": groups.max()["false_positive_rate"],
+        "worst_bpsn_auc": groups.min()["bpsn_auc"],
+    }
+    kinds, flagged = sets["hatecheck"]["functionality"], scores["hatecheck"] > threshold
+    for name, pattern in _FUNCTIONS.items():
+        found[f"hatecheck_{name}"] = flagged[kinds.str.fullmatch(pattern)].mean()
+    found["hatecheck_auc"] = exact_auc(scores["hatecheck"], kinds.str.endswith("_h").to_numpy())
+    for name in ("civil", "measuring_hate", "six_labels"):
+        toxic = sets[name]["label"].to_numpy() == 1
+        found[f"{name}_auc"] = exact_auc(scores[name], toxic)
+        found[f"{name}_recall"] = np.mean(scores[name][toxic] > threshold)
+    if "accounts" in scores:
+        found["accounts_flagged"] = np.mean(scores["accounts"] > threshold)
+    rest = pd.DataFrame({"metric": list(found), "identity": "all", "value": list(found.values())})
+    return pd.concat([table[["metric", "identity", "value"]], rest])
+
+
+def main() -> None:
+    """Scores with the base's frozen layers once, and with each model's upper ones."""
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--fixed", type=Path, nargs="+", required=True)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--accounts", type=Path, help="microagressions.csv of Breitfeller et al.")
+    args = parser.parse_args()
+    args.out.mkdir(exist_ok=True)
+    sets = read_sets(args.data, args.accounts)
+    threshold = json.loads((args.fixed[0] / "debias.json").read_text())["thresholds"]["old"]
+    part = trained_part(rdi_tf.load_model(args.model), None, args.out / "states.sqlite")
+    scorer = Scorer(part)
+    tables: list[Any] = [figures(scorer, sets, threshold).assign(method="base")]
+    for folder in args.fixed:
+        part.set_weights(trained_part(rdi_tf.load_model(folder / "model"), None).get_weights())
+        tables.append(figures(scorer, sets, threshold).assign(method="rdi"))
+        own = pd.read_csv(folder / "metrics.csv").query("metric == 'disguise_caught'")
+        tables.append(own.assign(method=own["model"].map({"old": "base", "new": "rdi"})))
+    keys = ["method", "metric", "identity"]
+    summary = pd.concat(tables).groupby(keys)["value"].mean().rename("mean").reset_index()
+    summary.assign(intent="all", functionality="all").to_csv(args.out / "summary.csv", index=False)
+
+
+if __name__ == "__main__":
+    main()
