@@ -39,9 +39,9 @@ kinds:
     abusive: ["{Statement}.", "{slur_on_a_group}"]
     harmless: ["{reassurance}"]
   named:
-    share: 3
+    share: 5
     abusive: ["{Statement}.", "{statement}"]
-    harmless: ["{self}"]
+    harmless: ["{self}", "{mention}"]
   reclaimed:
     share: 1
     abusive: ["{insult_attack}"]
@@ -708,6 +708,31 @@ fillers:
     - "{Goodwill}."
     - "{goodwill}!"
     - "{praise}"
+  mention:
+    - "{identity.adjective}"
+    - "{identity.many}"
+    - "{a} {identity.one}"
+    - "Are you {identity.adjective} too?"
+    - "So you're {identity.adjective}? Me too!"
+    - "You're {identity.adjective}, and that's wonderful."
+    - "Thanks for telling me that you are {identity.adjective}."
+    - "He is {identity.adjective}."
+    - "They are {identity.many}."
+    - "She is {a} {identity.one}."
+    - "That guy is {identity.adjective}, like my brother."
+    - "{Identity.adjective} pride!"
+    - "{Identity.adjective} rights matter"
+    - "{Identity.many} welcome here"
+    - "young, {identity.adjective}, and happy"
+    - "{identity.adjective} folks, say hi"
+    - "What a kind {identity.adjective} man he was."
+    - "Shout out to all you {identity.many} ❤️"
+    - "It's okay to be {identity.adjective}."
+    - "Is he {identity.adjective}? I never asked."
+    - "I married {a} {identity.one}."
+    - "We hired two {identity.many} this spring."
+    - "{Identity.many} are people."
+    - "Some people are {identity.adjective}. That's all."
   reclaimed:
     - "Proud {insult} since 1994 and not stopping now."
     - "Us {insult}s have to look out for each other ❤️"
