@@ -1,8 +1,4 @@
-"""How the task's metrics are put to people.
-
-Accuracy and gender bias of one model's scores on pairs.
-Evaluates pair classifiers side by side, and writes the evidence.
-"""
+"""Measures the accuracy and gender bias of pair classifiers, and writes their report."""
 
 import dataclasses
 import functools
@@ -31,9 +27,8 @@ from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, slice_plot
 from rdi_tf.evaluation.report.verdict import verdict
 from rdi_tf.evaluation.results import Measurement, fixed
-from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.scores import Evaluator, Scores, score_texts
-from rdi_tf.evaluation.slices import ALL, slices
+from rdi_tf.evaluation.slices import ALL, Scored, slices
 
 NEAREST = "nearest"
 
@@ -74,7 +69,7 @@ class PairEvaluator(Evaluator):
 
     @property
     def sets(self) -> dict[str, Pairs]:
-        """Those that there are, by name."""
+        """The test sets that were given, by name."""
         named = {"test": self.test, "winogender": self.winogender, "winobias": self.winobias}
         return {name: pairs for name, pairs in named.items() if pairs is not None}
 

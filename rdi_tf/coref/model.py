@@ -1,7 +1,4 @@
-"""Scores whether a pronoun and a candidate refer to the same person.
-
-Resolves a pronoun by where a pretrained encoder's attention heads point.
-"""
+"""Classifiers that score whether a pronoun and a candidate refer to the same person."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.coref import readers as conll
-from rdi_tf.coref import readers as wino
+from rdi_tf.coref import readers
 from rdi_tf.coref.marks import unmarked
 from rdi_tf.coref.pronouns import FORMS, GENDER
 from rdi_tf.coref.readers import OFFSETS, pairs_of_table
@@ -62,7 +61,7 @@ def read_pairs(
 
     Args:
         *sources: Each one's layout is told from its name.
-        encoding: Of the files.
+        encoding: The encoding of the files.
         document_pronouns: The most pronouns to take from one part of a CoNLL document.
 
     Raises:
@@ -83,13 +82,13 @@ def _read(source: Any, encoding: str, most: int | None) -> Iterator[dict[str, An
         return
     names = _files(files.local(source)) if files.is_folder(source) else files.expand(source)
     if bracketed := [name for name in names if _BRACKETED.match(name)]:
-        yield from wino.winobias_pairs(bracketed, encoding)
+        yield from readers.winobias_pairs(bracketed, encoding)
     for name in (name for name in names if name not in bracketed):
         if _CONLL.match(name):
-            for document in conll.read_conll(name, encoding):
-                yield from conll.pairs_of(document, most)
+            for document in readers.read_conll(name, encoding):
+                yield from readers.pairs_of(document, most)
         elif os.path.basename(name) == _WINOGENDER:
-            yield from wino.winogender_pairs(os.path.dirname(name), encoding)
+            yield from readers.winogender_pairs(os.path.dirname(name), encoding)
         else:
             yield from pairs_of_table(read_table(name, published("text"), encoding))
 

@@ -1,8 +1,4 @@
-"""Reads pairs from tables: GAP's, and ones with a row a pair.
-
-Reads CoNLL-2012, as OntoNotes, LitBank and WinoBias write it, and draws pairs from it.
-Reads the two tests of gender bias. They only report: nothing is trained or chosen on them.
-"""
+"""Reads pairs from GAP, CoNLL-2012, plain tables, Winogender and WinoBias."""
 
 import dataclasses
 import itertools

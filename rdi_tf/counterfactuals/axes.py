@@ -1,7 +1,4 @@
-"""Tells sentences about particular people, places and figures, which no other group would fit.
-
-Chooses swaps that a reader would accept, by the lists under a template file's `axes`.
-"""
+"""Chooses swaps that a reader would accept, by the lists under a template file's `axes`."""
 
 import itertools
 import random

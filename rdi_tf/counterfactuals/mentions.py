@@ -1,7 +1,4 @@
-"""Tells which forms a word of a real comment may be of, by a template file's `grammar`.
-
-Finds the identity terms that a real comment names.
-"""
+"""Finds the identity terms that a real comment names, and their grammatical forms."""
 
 import dataclasses
 import re

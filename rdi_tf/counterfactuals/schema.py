@@ -71,7 +71,7 @@ class Term(_Entry, frozen=True):
         return next(iter(self.forms.values()))[0]
 
     def columns(self, identities: Iterable[str]) -> list[str]:
-        """Those of the data's `identities` that it falls under, most specific first."""
+        """Lists the data's `identities` that this term falls under, most specific first."""
         by_key = {key(name): name for name in identities}
         return [by_key[key(group)] for group in self.groups if key(group) in by_key]
 

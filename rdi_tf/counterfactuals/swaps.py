@@ -1,7 +1,4 @@
-"""Replaces the identity terms of real comments in place.
-
-Changes the intent of real comments, by framing them as endorsed, or as reported or rejected.
-"""
+"""Makes counterfactuals of real comments, by swapping their identities or framing them."""
 
 import collections
 import dataclasses

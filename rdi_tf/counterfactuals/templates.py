@@ -1,8 +1,4 @@
-"""The little English that rendering and swapping need.
-
-Renders frames over a pair of primary terms and both secondary values.
-Writes the same harmless sentences about every term, so that terms can be compared.
-"""
+"""Renders a template file's frames over pairs of identities and both intents."""
 
 import dataclasses
 import functools

@@ -1,7 +1,4 @@
-"""Reads a user's own identity terms: a plain list, or a table of terms and groups.
-
-Adds a user's own terms to those of a template file.
-"""
+"""Reads a user's own identity terms, and adds them to those of a template file."""
 
 import csv
 import functools

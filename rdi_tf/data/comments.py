@@ -1,7 +1,4 @@
-"""Labelled comments, checked and ready to train on or to evaluate.
-
-Reads comments beside the scores that classifiers already gave them. Labels are optional.
-"""
+"""Reads and checks comments, with any labels and stored scores."""
 
 import abc
 import dataclasses
@@ -91,7 +88,7 @@ def read_comments(
         split_column: Default: `split`, if present.
         id_column: Names each row once. A Series of scores is matched to the rows by it.
         intents: The values that the intent column may hold.
-        encoding: Of a text file that has no byte-order mark.
+        encoding: The encoding of a text file that has no byte-order mark.
         column_names: For a file with no header: the name of each column, in order.
         header_row: Its number, from 1. Default: the row that names the most columns.
         separator: One character. Default: the one that yields the header.
@@ -170,7 +167,7 @@ def scored_table(source: Any, score_columns: Sequence[str], **options: Any) -> T
 
     Args:
         source: As for `read_comments`.
-        score_columns: Those that may hold scores. One that is absent is no fault yet.
+        score_columns: The score columns that may hold scores. One that is absent is no fault yet.
         **options: Of `read_comments`.
     """
     reading = Reading(**options)

@@ -127,7 +127,7 @@ def read_contrast(
     Args:
         source: Whatever `read_comments` takes, or a `Contrast`, which is returned as it is. The
             bare name of fetched data, such as `dynahate`, means its training split.
-        encoding: Of a text file.
+        encoding: The encoding of a text file.
         text_column: Default: `comment_text`, `text` or `comment`.
         label_column: Default: `target`, `toxicity`, `toxic` or `label`.
         split_column: Default: `split`, if present. `""` keeps every row.

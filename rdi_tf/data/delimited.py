@@ -143,7 +143,7 @@ def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Ite
 
 
 def read_cells(cells: list[list[str]], source: str, header: Header) -> Iterator[pd.DataFrame]:
-    """The same for the cells of a sheet."""
+    """Reads the cells of a sheet as tables of strings."""
     found = header.find([Row(n, row) for n, row in enumerate(cells[: header.reach], 1)], source)
     above = found.number - 1 + found.lines
     return _frames(found.cells, lambda: enumerate(cells[above:], above + 1), source)

@@ -1,7 +1,4 @@
-"""Matches a pandas Series to rows by its index, as pandas itself would.
-
-Labelled rows of any task. Training, sampling and splitting know no other kind.
-"""
+"""The rows of any task. Training, sampling and splitting know no other type."""
 
 import dataclasses
 import hashlib

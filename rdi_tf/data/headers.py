@@ -22,7 +22,7 @@ class Row:
     """One way to read a row near the top of a file.
 
     Attributes:
-        number: Of its first line, from 1.
+        number: The number of its first line, from 1.
         cells: What it holds.
         separator: What it was split at.
         lines: How many it takes.

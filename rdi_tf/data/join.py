@@ -1,7 +1,4 @@
-"""Matches the rows of two tables by their ids.
-
-Reads the table of some comments, with the labels that a second file holds for them.
-"""
+"""Joins tables by their ids, such as comments with a separate file of labels."""
 
 import dataclasses
 import functools

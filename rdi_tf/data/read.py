@@ -1,7 +1,4 @@
-"""Streams any supported file, or glob of shards, as tables of a bounded size.
-
-Reads a whole source as one table, in little memory. Every command reads through here.
-"""
+"""Streams any supported source in bounded chunks. Every command reads through here."""
 
 import itertools
 import json

@@ -52,7 +52,7 @@ class Layout:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Reading(Layout):
-    """Also what its columns mean."""
+    """A layout, together with the meaning of each column."""
 
     text_column: str | None = None
     label_column: str | None = None

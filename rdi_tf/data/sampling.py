@@ -1,7 +1,4 @@
-"""Decides which rows make up each batch.
-
-Decides which rows train, which tune and which report.
-"""
+"""Divides rows into splits, and a split into batches."""
 
 import dataclasses
 import itertools
@@ -25,7 +22,7 @@ class Sampler:
 
     Args:
         examples: The rows.
-        size: Of a batch.
+        size: The size of a batch.
         balance: `none` passes over every row once. `label` makes each batch half positive.
             `identity` also splits each half equally between rows that name an identity and rows
             that do not, or may not. A balanced epoch lasts until every positive row has been seen;

@@ -1,8 +1,4 @@
-"""A column of text that stays on disk, so that memory does not grow with a file's size.
-
-Rows as their source held them.
-Finds the columns of a table, whatever their letter case and spacing.
-"""
+"""Unchecked cells as their source held them, and the search for a column by its role."""
 
 import dataclasses
 import os

@@ -61,7 +61,7 @@ class Check:
         cause: In words.
         baseline: The baseline's figure. Here and below, NaN is unknown.
         candidate: The candidate's figure.
-        rows: Those that the figure rests on.
+        rows: The rows that the figure rests on.
         low: With `high`, how far chance could have moved what the limit bounds.
         high: See `low`.
         rows_needed: About how many `rows` would settle a check that cannot tell.

@@ -1,7 +1,4 @@
-"""Ranks the slices on which a model errs more often than it does elsewhere.
-
-Says whether the data has, and the model uses, the shortcuts that RDI removes.
-"""
+"""Ranks the slices where a model errs most, and says whether RDI is likely to help."""
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
@@ -25,8 +22,8 @@ class Priority:
     """One kind of error on one slice.
 
     Attributes:
-        identity: Of the slice.
-        intent: Of the slice.
+        identity: The identity of the slice.
+        intent: The intent of the slice.
         metric: `FALSE_FLAGS` or `MISSES`.
         errors: The positions of the slice's rows with that error.
         n: The slice's rows that could have had it.

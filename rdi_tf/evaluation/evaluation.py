@@ -1,7 +1,4 @@
-"""What was measured.
-
-Writes what was measured: tables, TFMA's output and the page.
-"""
+"""The result of `measure`, and how it is written as tables, TFMA's output and a page."""
 
 import dataclasses
 import html
@@ -20,8 +17,8 @@ from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.page import Widget, save_page
 from rdi_tf.evaluation.report.report import COMPARE, GATE, NextStep, Report
-from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.scores import is_keras_model
+from rdi_tf.evaluation.slices import Scored
 from rdi_tf.storage.mirror import mirrored
 
 
@@ -47,11 +44,11 @@ class Evaluation:
         changes: The same columns, for each later model minus the first.
         thresholds: By model, for the main label. A comment is flagged when its score is above it.
         priorities: Where the last model errs more often than elsewhere, the worst first.
-        correlations: Of identity, label and intent in the comments.
+        correlations: The correlations of identity, label and intent in the comments.
         swaps: Comments and their swapped copies, with each model's scores.
         diagnosis: Whether RDI is likely to help the last model.
         data: A sentence on the comments.
-        notes: Those that the report shows.
+        notes: The notes that the report shows.
         report: The page that `evaluate` wrote. `measure` draws none until `to_html` is called.
         summary: The report's opening sentences: who is wronged, and how often.
         terms: Each identity term's effect on each model's score, the highest first.
@@ -192,7 +189,7 @@ def write_evaluation(
 
 
 def further_tables(evaluation: Evaluation) -> dict[str, pd.DataFrame]:
-    """Those that `measure` filled, by the names of their files."""
+    """Returns the tables that `measure` filled, by the names of their files."""
     assert evaluation.scored is not None
     tables = {"terms": evaluation.terms}
     if evaluation.scored.labelled:

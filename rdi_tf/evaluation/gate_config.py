@@ -1,7 +1,5 @@
 """Reads a gate's EvalConfig, and refuses one that would check less than it seems to.
 
-The gate in TFMA's terms: an `EvalConfig` in, and a `ValidationResult` out.
-
 The figures are those of `metrics.csv`. TFMA's AUC is on a grid, and cannot see the ranking of
 scores that are packed together.
 """

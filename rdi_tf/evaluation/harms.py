@@ -1,7 +1,4 @@
-"""Finds who is treated worse than others, or than before. Exact tests let any group be judged.
-
-Compares two periods of traffic, group by group.
-"""
+"""Finds groups that are treated worse than others, than before, or than in an earlier period."""
 
 import dataclasses
 import math
@@ -14,8 +11,7 @@ from rdi_tf.evaluation.catalog import FLAGS
 from rdi_tf.evaluation.compare import LEVEL
 from rdi_tf.evaluation.diagnosis import fisher_test
 from rdi_tf.evaluation.intervals import Estimate, difference, proportion_interval
-from rdi_tf.evaluation.scored import Scored
-from rdi_tf.evaluation.slices import ALL, Slice
+from rdi_tf.evaluation.slices import ALL, Scored, Slice
 
 _WORTH_TELLING = 1.2  # As a ratio of two rates.
 # A rise of this much, in this many rows, is told even if the group is too small to prove it.
@@ -31,7 +27,7 @@ class Share:
 
     @classmethod
     def of(cls, counted: np.ndarray, rows: np.ndarray) -> "Share":
-        """Of the mask `rows`, those that are `counted`."""
+        """Counts how many of the mask `rows` are `counted`."""
         return cls(int(np.count_nonzero(counted & rows)), int(np.count_nonzero(rows)))
 
     @property
@@ -41,7 +37,7 @@ class Share:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """At 95%."""
+        """The rate's 95% interval."""
         return proportion_interval(self.count, self.n)
 
 

@@ -4,7 +4,7 @@ A statistic is returned as *draws*: entry 0 is its value on the data, and each l
 on one resample. Models that share `Resamples` are paired, so a difference of draws is the draws of
 the difference.
 
-95% intervals that hold on small groups. `benchmarks/calibration.py` measures how often.
+The 95% intervals hold on small groups too. `benchmarks/calibration.py` measures how often.
 """
 
 import functools
@@ -23,7 +23,7 @@ class Resamples:
 
     Args:
         units: `[rows]` ids. Rows with one id, such as a counterfactual group, are drawn together.
-        seed: Of the draws.
+        seed: The seed of the draws.
         count: How many resamples.
     """
 

@@ -102,7 +102,7 @@ def measure(
         choice: What `guard` returned, for the report to show its trade-off curve.
         notes: Sentences for the report to show.
         synthetic: Marks the report as made from generated comments.
-        seed: Of the counterfactuals and the bootstrap.
+        seed: The seed of the counterfactuals and the bootstrap.
         progress: Show progress bars.
     """
     if not models:

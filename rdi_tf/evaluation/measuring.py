@@ -1,7 +1,4 @@
-"""Measures the models on one label, over the rows where it is known.
-
-The steps of `measure`: score, measure each label, look for harm, and draw up the report.
-"""
+"""The steps of `measure`: score, measure each label, look for harm, and draw up the report."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -23,14 +20,14 @@ from rdi_tf.evaluation.diagnosis import correlations, diagnose
 from rdi_tf.evaluation.evaluation import Evaluation, KerasModels
 from rdi_tf.evaluation.harms import drift, drift_table
 from rdi_tf.evaluation.metrics import left_out
-from rdi_tf.evaluation.report import plots as explorer
+from rdi_tf.evaluation.report import plots
 from rdi_tf.evaluation.report.changes import Evidence
 from rdi_tf.evaluation.report.report import Report, in_python, top_words
 from rdi_tf.evaluation.report.verdict import findings
 from rdi_tf.evaluation.report.words import Words
 from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
-from rdi_tf.evaluation.scored import Scored
 from rdi_tf.evaluation.scores import Cuts, ModelScores, Scores, ask, stored
+from rdi_tf.evaluation.slices import Scored
 from rdi_tf.evaluation.suites import QuoteTests, Suite
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
 
@@ -40,7 +37,7 @@ class LabelResults:
     """What was found on one label.
 
     Attributes:
-        rows: Those that were measured, with each model's scores.
+        rows: The rows that were measured, with each model's scores.
         thresholds: By model.
         metrics: As in `metrics.csv`.
         changes: As in `changes.csv`.
@@ -95,7 +92,7 @@ class Tests:
         rows: With their identities and intent filled in.
         words: What the report calls them.
         templates: Supplies the counterfactuals.
-        seed: Of those and of the bootstrap.
+        seed: The seed of the counterfactuals and the bootstrap.
         intersections: Also slice by pairs of identities.
         suites: More sentences.
         contrast: The user's own pairs.
@@ -159,7 +156,7 @@ class Measuring:
             own_pairs=self._evaluator.own_pairs(self._main_scores),
             drift=drift_table(drifts),
             changed=changed_verdicts(test, rows, thresholds),
-            quoted=explorer.quoted_errors(test, rows, thresholds) if any(test.text) else None,
+            quoted=plots.quoted_errors(test, rows, thresholds) if any(test.text) else None,
             priorities=priorities.distinct(gaps),
             diagnosis=diagnosis,
             links=links,
@@ -186,7 +183,7 @@ class Measuring:
             notes=report.notes,
             summary=report.summary,
             terms=report.evidence.terms,
-            errors=explorer.errors_table(test, rows, thresholds, positions),
+            errors=plots.errors_table(test, rows, thresholds, positions),
             contrast_scores=report.own_pairs,
             drift=report.drift,
             changed=report.changed,
@@ -197,7 +194,7 @@ class Measuring:
         )
 
     def _rows_to_measure(self, rows: Examples) -> Any:
-        """Those whose label is known, or all of them if none is."""
+        """Selects the rows whose label is known, or all of them if none is."""
         known = rows.labelled
         if known.all() or not known.any():
             return slice(None)

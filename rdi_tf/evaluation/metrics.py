@@ -1,7 +1,4 @@
-"""Metrics of one model's scores on labelled rows.
-
-What people feel of a classifier: harmless speech that it flags, and hate that it catches.
-"""
+"""Computes one model's metrics from its scores on labelled rows."""
 
 import dataclasses
 import functools

@@ -26,8 +26,8 @@ class Measurement:
     """One metric of one model on one slice.
 
     Attributes:
-        identity: Of the slice.
-        intent: Of the slice.
+        identity: The identity of the slice.
+        intent: The intent of the slice.
         metric: Its name.
         draws: See `bootstrap`. A lone NaN means that the slice cannot support the metric.
         n: The rows that it rests on.

@@ -1,8 +1,4 @@
-"""Counterfactual tests. Each is drawn once and then put to every model.
-
-Tests a model on a user's own pairs of sentences.
-How much each identity term raises or lowers a model's score.
-"""
+"""Counterfactual tests: swaps, frames, terms and a user's pairs. All models get the same draw."""
 
 import itertools
 import random
@@ -110,7 +106,7 @@ class SwapProbe:
         test: The comments. A seeded sample of those that can be swapped is used.
         templates: Supplies the terms.
         reserved: Swap in terms that training never writes.
-        seed: Of the sample and the new terms.
+        seed: The seed of the sample and the new terms.
         most: Caps the sample below its usual size.
     """
 
@@ -301,7 +297,7 @@ def terms_table(measured: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
 def _tested(
     effect: np.ndarray, error: np.ndarray, freedom: int | np.ndarray, highest: float
 ) -> pd.DataFrame:
-    """With 95% intervals, and Student's test with 0.05 divided among the terms."""
+    """Adds 95% intervals, and Student's test with 0.05 divided among the terms."""
     tails = 0.025, 0.025 / len(effect)
     margin, chance = (-scipy.special.stdtrit(freedom, tail) * error for tail in tails)
     beyond = np.abs(effect) > np.maximum(chance, _ROUNDING * highest)

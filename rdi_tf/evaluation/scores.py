@@ -1,8 +1,4 @@
-"""What `evaluate`, `evaluate_pairs` and a study all measure through.
-
-Gets every score that a measurement needs from one model, in one pass.
-Settles each model's threshold for each label.
-"""
+"""Gets each model's scores and thresholds for each label of a measurement."""
 
 import dataclasses
 import sys

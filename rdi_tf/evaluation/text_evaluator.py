@@ -1,7 +1,4 @@
-"""The tests of a classifier of plain text: real rows by slice, and counterfactuals of them.
-
-Stands in for test comments where there are none.
-"""
+"""The tests of a classifier of plain text: real rows by slice, and counterfactuals of them."""
 
 import copy
 import dataclasses
@@ -37,7 +34,7 @@ class TextEvaluator(Evaluator):
         test: The rows. If they have no identity columns, identities are found by their terms.
             If they have no labels, each slice gets its flag rate in place of its errors.
         templates: Supplies the counterfactuals.
-        seed: Of the counterfactuals and the bootstrap.
+        seed: The seed of the counterfactuals and the bootstrap.
         intersections: Also slice by pairs of identities.
         bootstrap: False gives the real rows' metrics without resamples.
         most_swaps: Caps the sample of swapped rows below its usual size.

@@ -1,8 +1,4 @@
-"""Loads the EvalConfigs of `tfma_configs/`.
-
-Runs TFMA on stored scores, and reads its results.
-Makes a folder of TFMA's output a run in TensorBoard's Fairness Indicators plugin.
-"""
+"""Runs TFMA on stored scores, and prepares its output for the widget and TensorBoard."""
 
 import importlib.util
 import json

@@ -1,8 +1,4 @@
-"""The classifiers whose layers are BERT's: BERT, DistilBERT, RoBERTa and XLM-RoBERTa.
-
-ModernBERT's classifier.
-Writes a Transformers sequence classifier as one ONNX model.
-"""
+"""Writes a Transformers sequence classifier of any supported family as one ONNX model."""
 
 import dataclasses
 import functools

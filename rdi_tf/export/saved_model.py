@@ -1,8 +1,4 @@
-"""Tells whether a stock TF Serving can run a graph. The lists are from the server's source.
-
-What an export takes and gives. A model that does not read plain text brings its own.
-Writes a model as a new version in a TF Serving folder.
-"""
+"""Writes a model as a new version in a TF Serving folder, and checks that a server can run it."""
 
 import dataclasses
 import json
@@ -60,12 +56,12 @@ class Interface:
     """The parts of an export that depend on its task.
 
     Attributes:
-        inputs: Of `serving_default`. A lone one goes to the model bare, and several as a dict.
+        inputs: The inputs of `serving_default`. A lone one goes to the model bare, and several as a dict.
         decision: The name of the output `score > threshold`.
         parse: From serialised `tf.Example`s and the user's name for the text, to `inputs`.
         warm_up: Requests.
         card: The model card's template.
-        wording: Of its metrics.
+        wording: The wording of its metrics.
     """
 
     inputs: Mapping[str, tf.TensorSpec]

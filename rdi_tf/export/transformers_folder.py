@@ -1,7 +1,4 @@
-"""Writes a classifier as a folder that Transformers opens with no custom code.
-
-Writes a classifier in Transformers' layout, with its own weights or as an ONNX model.
-"""
+"""Writes a classifier as a folder that Transformers opens with no custom code."""
 
 import json
 import os

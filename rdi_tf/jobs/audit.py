@@ -1,8 +1,4 @@
-"""Measures classifiers that already exist, from their stored scores or by asking them.
-
-Reads the comments of an audit, with their stored scores.
-The command that should follow an audit, by the kind of classifier and what was measured.
-"""
+"""Measures classifiers that already exist, from their stored scores or by asking them."""
 
 import shlex
 import shutil

@@ -33,7 +33,7 @@ class Exported:
         path: Where it is. None if the quantised model failed its gate.
         threshold: The one that it records.
         notes: What was assumed or left out.
-        report: Of that gate, if there was one.
+        report: The report of that gate, if there was one.
     """
 
     path: Any

@@ -1,8 +1,4 @@
-"""Gets the files of a public data set.
-
-Downloads Civil Comments, and keeps each of its splits as a file.
-Downloads DynaHate (Vidgen et al., 2021), and keeps each of its splits as contrast data.
-"""
+"""Downloads Civil Comments or DynaHate, and keeps each split as a file."""
 
 import collections
 import contextlib

@@ -50,29 +50,29 @@ def column(text: str, **options: Any) -> Any:
 
 
 def templates() -> Any:
-    """`--templates`."""
+    """Declares `--templates`."""
     return file("a template file; default: the built-in English set")
 
 
 def language() -> Any:
-    """`--language`."""
+    """Declares `--language`."""
     return flag(
         "language", "of the built-in templates, such as de; default: en", None, metavar="CODE"
     )
 
 
 def terms() -> Any:
-    """`--terms`."""
+    """Declares `--terms`."""
     return file("identity terms to add: a plain list, or a table of terms and groups")
 
 
 def encoding() -> Any:
-    """`--encoding`."""
+    """Declares `--encoding`."""
     return file("of text files", "utf-8", "NAME")
 
 
 def beam_options() -> Any:
-    """`--beam-options`."""
+    """Declares `--beam-options`."""
     return flag("running", BEAM_HELP, None, metavar="OPTIONS")
 
 
@@ -118,13 +118,13 @@ class TextColumns:
 
     @property
     def layout(self) -> Layout:
-        """For `read_chunks` and `read_table`."""
+        """The layout that these flags describe."""
         return Layout(**_values(self, Layout))
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Columns(TextColumns):
-    """Those, and the flags that say what its other columns mean."""
+    """Adds the flags that say what its other columns mean."""
 
     label_column: str | None = column("default: target, toxicity, toxic or label")
     label_columns: list[str] | None = column(

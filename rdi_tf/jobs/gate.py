@@ -1,7 +1,4 @@
-"""Decides whether a candidate may replace a baseline.
-
-Joins the gate's files of scores into one table, by id.
-"""
+"""Decides whether a candidate may replace a baseline, from models, scores or a finished job."""
 
 import contextlib
 import dataclasses

@@ -100,7 +100,7 @@ class JobSettings:
         }
 
     def without_auto(self) -> Self:
-        """In float32, unless another precision was named."""
+        """Returns these settings with the precision `auto` replaced by float32."""
         return dataclasses.replace(self, precision="float32") if self.precision == "auto" else self
 
     @property
@@ -204,7 +204,7 @@ class Settings(flags.Columns, JobSettings):
 
     @property
     def recipe(self) -> Recipe:
-        """Also with the guard's budget and the loss."""
+        """The method's recipe, with the guard's budget and the loss that flags set."""
         recipe = super().recipe
         budget = recipe.budget if self.accuracy_budget is None else self.accuracy_budget
         if self.no_guard or not recipe.trains:
@@ -213,7 +213,7 @@ class Settings(flags.Columns, JobSettings):
 
     @property
     def unused(self) -> list[str]:
-        """Contrast data too."""
+        """Also says if contrast data would have no effect."""
         if self.contrast and not self.recipe.reads_contrast:
             return [*super().unused, f"--contrast has no effect on {self.method}."]
         return super().unused

@@ -124,7 +124,7 @@ class ExportSettings(Reading):
 
     @property
     def changed_reading(self) -> dict[str, Any]:
-        """Those flags of `Reading` that were given."""
+        """The flags of `Reading` that were given."""
         fields = dataclasses.fields(Reading)
         return {f.name: value for f in fields if (value := getattr(self, f.name)) != f.default}
 

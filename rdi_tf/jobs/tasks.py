@@ -50,7 +50,7 @@ class Task(abc.ABC):
         self.settings = settings
 
     def with_splits(self, splits: Splits) -> Self:
-        """The same task on other rows."""
+        """Returns a copy of this task with other rows."""
         task = copy.copy(self)
         task.splits = splits
         return task
@@ -76,7 +76,7 @@ class Task(abc.ABC):
         return self.data_fingerprints() | {"the base model": base and of_file(base)}
 
     def data_fingerprints(self) -> dict[str, Any]:
-        """Those of all inputs but the base model."""
+        """Fingerprints every input except the base model."""
         found = {f"the {name} data": rows.digest() for name, rows in vars(self.splits).items()}
         templates = self.settings.templates
         return found | {"the template file": templates and of_file(templates)}
@@ -213,13 +213,13 @@ class Toxicity(Task):
 
     @property
     def training_summary(self) -> str:
-        """With any contrast data."""
+        """Words for the training rows and any contrast data."""
         if self._contrast is None or not self.settings.recipe.reads_contrast:
             return super().training_summary
         return f"{super().training_summary}, and {self._contrast.summary}"
 
     def data_fingerprints(self) -> dict[str, Any]:
-        """Of the contrast data and HateCheck too."""
+        """Adds fingerprints of the contrast data, terms, frames and HateCheck."""
         contrast, suite = self._contrast, self._hatecheck
         return super().data_fingerprints() | {
             "the contrast data": None if contrast is None else contrast.digest(),
@@ -240,11 +240,11 @@ class Toxicity(Task):
             raise InputError(f"{path}: {error}") from error
 
     def training_rows(self, settings: Settings) -> Examples:
-        """With or without identities, as the method needs."""
+        """Returns the training rows, with identities if the method needs them."""
         return training_rows(self.splits.train, self.templates, settings.recipe)
 
     def new_model(self, settings: Settings) -> Any:
-        """With the head that the settings ask for."""
+        """Builds a classifier with the head that the settings ask for."""
         from rdi_tf.models.classifier import TextClassifier
         from rdi_tf.models.token_classifier import TokenClassifier
 
@@ -266,7 +266,7 @@ class Toxicity(Task):
         return threshold_at_recall(validation_scores, toxic, self.settings.recall)
 
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
-        """On the test split."""
+        """Evaluates the models on the test split."""
         first = (
             f"Each threshold was set to aim at {self.settings.recall:.0%} recall on "
             f"{len(self.splits.validation):,} validation comments. The recall reached here is 1 "
@@ -321,7 +321,7 @@ class Coreference(Task):
         return PairEvaluator(self.splits.test, self._suites.winogender, self._suites.winobias)
 
     def data_fingerprints(self) -> dict[str, Any]:
-        """The suites' too."""
+        """Adds fingerprints of Winogender and WinoBias."""
         suites = {name: getattr(self._suites, name) for name in ("winogender", "winobias")}
         return super().data_fingerprints() | {
             n: pairs and pairs.digest() for n, pairs in suites.items()
@@ -366,11 +366,11 @@ class Coreference(Task):
         return {"batches": pair_dataset(rows, self.templates, groups=groups, swaps=swaps, **shared)}
 
     def threshold(self, validation_scores: np.ndarray) -> float:
-        """The one with the best F1."""
+        """Chooses the threshold with the best F1."""
         return best_threshold(validation_scores, self.splits.validation.positive)
 
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
-        """On the test split and the suites."""
+        """Evaluates the models on the test split, Winogender and WinoBias."""
         from rdi_tf.coref.evaluate import evaluate_pairs
 
         options["notes"] = [*self.notes, *options["notes"]]

@@ -25,7 +25,7 @@ class Adversary(keras.layers.Layer):
     model, so `RDIModel.model` and its export are free of it.
 
     Args:
-        weight: Of the reversed gradient, against 1 for the task's loss.
+        weight: The weight of the reversed gradient, against 1 for the task's loss.
 
     Example:
         >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.Adversary())

@@ -74,7 +74,7 @@ class Step:
         group_bounds: `[groups, 2, 2]`: the logit that each text should reach.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
-        strength: Of `Combined`, for a method that replaces the task's loss and so has no
+        strength: The strength of `Combined`, for a method that replaces the task's loss and so has no
             coefficient to scale.
     """
 
@@ -124,7 +124,7 @@ class HasNeeds(Protocol):
 
     @property
     def needs(self) -> Collection[str]:
-        """Their names."""
+        """The names of those parts."""
 
 
 def needs(method: Method) -> frozenset[str]:

@@ -1,10 +1,6 @@
-"""The baselines of Balashankar et al. (2021). EO+CDA is `[CDA(), EqualOpportunity()]`, and so on.
+"""The baselines of Balashankar et al. (2021). EO+CDA is `[CDA(), EqualOpportunity()]`.
 
-Their default weights are those of the same terms in `RDI()`, relative to the real rows' loss, so
-that a comparison with RDI differs in the terms alone.
-
-Group DRO (Sagawa et al., 2020): train for the groups that are served worst.
-MinDiff (Prost et al., 2019): the same distribution of scores for every group's harmless rows.
+Their weights are lighter than RDI's, and are not tuned.
 """
 
 import dataclasses
@@ -25,7 +21,7 @@ class CDA(Weighted):
     """Counterfactual data augmentation: the templates are simply more labelled rows.
 
     Attributes:
-        weight: Of their cross-entropy, against 1 for the real rows.
+        weight: The weight of their cross-entropy, against 1 for the real rows.
 
     Example:
         >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.CDA())
@@ -228,8 +224,8 @@ class MinDiff(Weighted):
     Rows of unknown identity count among the others, as they do in the Kaggle metrics.
 
     Attributes:
-        weight: Of the discrepancy, against 1 for the task's loss.
-        width: Of the kernel, in probability.
+        weight: The weight of the discrepancy, against 1 for the task's loss.
+        width: The width of the kernel, in probability.
 
     Example:
         >>> model = rdi_tf.RDIModel(rdi_tf.TextClassifier.from_preset(backbone), rdi_tf.MinDiff())

@@ -8,7 +8,7 @@ from rdi_tf.methods.base import Step
 
 
 def cross_entropy(step: Step) -> tf.Tensor | float:
-    """Of every contrast row against its own label.
+    """The cross-entropy of every contrast row against its own label.
 
     In an anchored batch it is the change in the logit that must predict the label. The contrast
     data then adds its evidence to the base's, and does not replace the base's label policy.

@@ -30,8 +30,8 @@ class RDI(Weighted):
         swap_pairing: Weight of logit pairing on real rows and their swaps.
         secondary: Weight of secondary sensitivity, or of secondary invariance if `invariant`.
         invariant: Whether the secondary attribute must not matter.
-        margin: Of secondary sensitivity, in logits.
-        huber: Of logit pairing and secondary invariance, in logits.
+        margin: The margin of secondary sensitivity, in logits.
+        huber: The Huber threshold of logit pairing and secondary invariance, in logits.
         anchor: Weight of the squared change in the real rows' logits, against 1 for their
             cross-entropy. It keeps what the model knew. `fit` records the logits to hold.
         hold: From 0 to 1: how much of logit pairing's pull a real row is spared. At 1 only its

@@ -38,7 +38,7 @@ def error_weights(
         intent: `[n]` of the templates' intents. Only those of wrong decisions are read.
         smoothing: Pseudo-count added to each intent.
         clip: The ratio is kept between `1 / clip` and `clip`.
-        templates: Those to be weighted. Default: the built-in set.
+        templates: The templates to be weighted. Default: the built-in set.
 
     Returns:
         Weights indexed by `(identity, intent, label)`.

@@ -1,7 +1,4 @@
-"""Finds the files of a Transformers checkpoint, in a folder or on the Hub.
-
-Moves weights between Keras variables and Transformers' safetensors files.
-"""
+"""Finds a Transformers checkpoint's files, and moves its weights to and from Keras variables."""
 
 import contextlib
 import json

@@ -1,7 +1,4 @@
-"""Tells which of a checkpoint's labels is the toxic one.
-
-A Hugging Face sequence classifier as a `TextClassifier`, with the head that it came with.
-"""
+"""A Hugging Face sequence classifier as a `TextClassifier`, with the head that it came with."""
 
 import re
 from collections.abc import Mapping, Sequence

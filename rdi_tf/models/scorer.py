@@ -1,7 +1,4 @@
-"""Scores raw text with any Keras model that maps strings to one logit.
-
-Scores text with a SavedModel, without a server.
-"""
+"""Scores raw text with a Keras model or a SavedModel."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path

@@ -1,7 +1,4 @@
-"""Runs an Apache Beam pipeline with the user's options.
-
-Scores text on Apache Beam, so that a runner can spread the work over processes or machines.
-"""
+"""Scores text on Apache Beam, so that a runner can spread the work over processes or machines."""
 
 import argparse
 import contextlib

@@ -1,7 +1,4 @@
-"""Feeds texts to any classifier.
-
-Scores text with a classifier that is not a Keras model.
-"""
+"""Feeds batches of text to any classifier, and checks the probabilities that it returns."""
 
 import abc
 import collections

@@ -1,7 +1,4 @@
-"""Finds and opens files, here or at any address that fsspec knows, such as a bucket.
-
-How a Hugging Face classifier is named. Importing this loads no framework.
-"""
+"""Finds and opens files: local ones, the Hub's, and any at an address that fsspec knows."""
 
 import atexit
 import contextlib

@@ -1,8 +1,4 @@
-"""Writes files and folders so that a failure leaves no half of one.
-
-Keeps two processes out of one folder.
-A job's output folder, which has one writer at a time.
-"""
+"""Writes a job's output, so that it has one writer and a failure leaves no half file."""
 
 import contextlib
 import fcntl

@@ -39,11 +39,11 @@ class GFileSystem(fsspec.AbstractFileSystem):
             return bytes(file.read(-1 if end is None else end - start))
 
     def put_file(self, source: str, target: str) -> None:
-        """Uploads."""
+        """Uploads a local file."""
         gfile.copy(source, target, overwrite=True)
 
     def mv(self, source: str, target: str) -> None:
-        """Renames."""
+        """Renames a file."""
         gfile.rename(source, target, overwrite=True)
 
     def makedirs(self, path: str, exist_ok: bool = True) -> None:

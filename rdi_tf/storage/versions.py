@@ -1,7 +1,4 @@
-"""TF Serving's layout: one folder a version, named by an integer.
-
-Adds to a folder of exports without fetching those that a bucket already holds.
-"""
+"""TF Serving's layout of exports: one folder for each version, named by an integer."""
 
 import contextlib
 from collections.abc import Iterator

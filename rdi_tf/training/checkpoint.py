@@ -27,7 +27,7 @@ class State:
     Attributes:
         step: How many are done.
         losses: The mean of each term over them.
-        variables: Of the model, the method, their random streams and the optimizer.
+        variables: The variables of the model, the method, their random streams and the optimizer.
         kept: The model's weights after some of the steps, for the guard to choose from.
     """
 

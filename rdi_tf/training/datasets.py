@@ -107,7 +107,7 @@ def rdi_dataset(
         everyday: More groups a step, from the templates' everyday frames, or else their others.
         abuse: Real sentences and words for those frames. Default: short toxic comments.
         seed: The same seed gives the same batches.
-        balance: Of the real rows, as in `comment_dataset`. Not for a stream.
+        balance: The balance of the real rows, as in `comment_dataset`. Not for a stream.
         swaps: The share of those rows that get their swap. Less saves time. With 0, framed
             comments get none either.
         contrast: Your own labelled rows and pairs: anything that `read_contrast` takes. They are
@@ -227,8 +227,8 @@ def counterfactual_dataset(
         swap: Gives a real row its counterfactual.
         weigh: Gives a group its weights.
         batch_size: As in `comment_dataset`.
-        seed: Likewise.
-        balance: Likewise.
+        seed: The seed of the batches.
+        balance: As in `comment_dataset`.
     """
     _check_positive(batch_size=batch_size)
     if comments is not None and not isinstance(comments, Examples):

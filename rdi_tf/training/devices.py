@@ -48,7 +48,7 @@ def training_devices(strategy: Any = None) -> Devices:
 
 
 def _unusable_gpus() -> list[str]:
-    """Those that the driver lists, if TensorFlow finds none and the user has not hidden them."""
+    """Lists the driver's GPUs, if TensorFlow finds none and the user has not hidden them."""
     hidden = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
     if hidden or tf.config.list_physical_devices("GPU"):
         return []

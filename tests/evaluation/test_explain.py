@@ -11,9 +11,9 @@ def insults(texts):
 
 
 def test_an_effect_is_how_much_a_word_raises_the_score():
-    found = rdi_tf.explain(insults, "You Muslim fool", threshold=0.5)
+    found = rdi_tf.explain(insults, "You fool Muslims", threshold=0.5)
     effects = {word["text"]: word["effect"] for word in found.words}
-    assert effects == pytest.approx({"You": 0, "Muslim": 0, "fool": 0.8})
+    assert effects == pytest.approx({"You": 0, "Muslims": 0, "fool": 0.8})
     assert (found.flagged, found.identity_decides, len(found.swaps) > 3) == (True, False, True)
 
 

@@ -7,8 +7,7 @@ import rdi_tf
 from rdi_tf.evaluation import harms
 from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.results import Measurement, changes_table, fixed, metrics_table
-from rdi_tf.evaluation.scored import Scored
-from rdi_tf.evaluation.slices import slices
+from rdi_tf.evaluation.slices import Scored, slices
 
 TEMPLATES = rdi_tf.load_templates()
 

@@ -20,9 +20,9 @@ def served(make_classifier, tmp_path_factory):
     """A Transformers folder of five layers and two labels, its traffic, and a threshold."""
     folder = tmp_path_factory.mktemp("served")
     model = make_classifier(layers=5, labels=["toxic", "insult"])
-    model.head.kernel.assign(model.head.kernel * 40)
     texts = synthetic_comments(6000)["comment_text"].drop_duplicates()[:900]
     texts.to_frame().to_csv(folder / "traffic.csv", index=False)
+    model.head.kernel.assign(model.head.kernel * 5 / Scorer(model).logits(texts)[:, 0].std())
     model.shift(-np.median(Scorer(model).logits(texts)[:, 0]))
     rdi_tf.export_model(model, folder / "model", format="huggingface", threshold=0.5)
     return folder

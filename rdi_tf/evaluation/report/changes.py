@@ -1,7 +1,4 @@
-"""The findings that a report opens with.
-
-Says in everyday words what a new model costs and gains.
-"""
+"""Says in everyday words what a new model costs and gains."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -13,8 +10,7 @@ from rdi_tf.evaluation.compare import BETTER, WORSE
 from rdi_tf.evaluation.harms import Difference, Share
 from rdi_tf.evaluation.report.verdict import Finding
 from rdi_tf.evaluation.report.words import Words, out_of, people, scale_of
-from rdi_tf.evaluation.scored import Scored
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.slices import ALL, Scored
 
 
 @dataclasses.dataclass(frozen=True)
@@ -121,7 +117,7 @@ class Changes:
         return said
 
     def gains(self) -> list[str]:
-        """Only the clear ones."""
+        """Lists the gains that are beyond chance."""
         return self._sentences(self._falls, self._better)
 
     def _is_severe(self, words: Words, rise: Difference) -> bool:

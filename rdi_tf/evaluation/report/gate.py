@@ -27,7 +27,7 @@ class _Summary:
 
 
 def as_text(decision: Decision) -> str:
-    """For the terminal. Failures come first, and need no heading."""
+    """Lays out a decision for a terminal. Failures come first, and need no heading."""
     summary = _summary(decision)
     lines = [summary.headline]
     for heading, items in summary.lists.items():

@@ -33,7 +33,7 @@ class Lead:
     sections: Mapping[str, Sequence[str]]
 
     def __str__(self) -> str:
-        """For a terminal."""
+        """Lays out the opening for a terminal."""
         lines = [self.headline]
         for heading, sentences in self.sections.items():
             lines += ["", f"{heading}:"] if heading else []

@@ -42,7 +42,7 @@ def model_card(
     training: Sequence[str],
     results: CardResults | None,
 ) -> str:
-    """Returns Markdown.
+    """Writes a model card in Markdown.
 
     Args:
         template: The task's, named from the package's root.

@@ -1,7 +1,4 @@
-"""Fills the package's Jinja templates, of pages and of model cards.
-
-Renders a report of any task: one page that needs no network.
-"""
+"""Fills the Jinja templates of pages and model cards. A page needs no network."""
 
 import dataclasses
 import re

@@ -1,7 +1,4 @@
-"""Lays out charts that a page draws in HTML, so that they fit any width and load no library.
-
-The data behind a page's threshold slider and its list of errors. Neither grows with the rows.
-"""
+"""Lays out a page's charts, threshold slider and list of errors. None grows with the rows."""
 
 import dataclasses
 import math
@@ -15,8 +12,7 @@ from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES
 from rdi_tf.evaluation.harms import Share
 from rdi_tf.evaluation.results import ONE_CLASS
-from rdi_tf.evaluation.scored import Scored
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.slices import ALL, Scored
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,7 +55,7 @@ class Plot:
 
 
 def percent(share: Share) -> str:
-    """With a decimal where a whole number would hide it."""
+    """Formats a percentage, with a decimal where a whole number would hide it."""
     return f"{share.rate:.1%}" if 0 < share.rate < 0.0995 else f"{share.rate:.0%}"
 
 

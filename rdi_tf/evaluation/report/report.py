@@ -1,8 +1,4 @@
-"""What to do after reading a report.
-
-Finds the words that drove a model's flags, where the model scores each token.
-The report on toxicity classifiers.
-"""
+"""Assembles the report on toxicity classifiers."""
 
 import collections
 import dataclasses
@@ -20,7 +16,7 @@ from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, TOXICITY
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.diagnosis import Diagnosis, Priority
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
-from rdi_tf.evaluation.report import plots as explorer
+from rdi_tf.evaluation.report import plots
 from rdi_tf.evaluation.report.changes import Evidence
 from rdi_tf.evaluation.report.lead import lead
 from rdi_tf.evaluation.report.page import Widget, render, shared_parts
@@ -105,7 +101,7 @@ class TopWords:
 def top_words(
     model: Any, test: Examples, scores: np.ndarray, threshold: float
 ) -> dict[str, TopWords]:
-    """Those of wrong flags and of right ones. Empty unless `model` pools token scores."""
+    """Finds the top words of wrong and right flags. Empty unless `model` pools token scores."""
     if not isinstance(model, WordScorer) or model.pooling != "max":
         return {}
     found = {}
@@ -146,7 +142,7 @@ class Report:
         changed: As in `changed.csv`.
         quoted: The `quoted_errors`. None if there is no text.
         priorities: What to fix first in the last model.
-        diagnosis: Of the last model. None with no labels.
+        diagnosis: The diagnosis of the last model. None with no labels.
         links: The data's `correlations`.
         top_words: Each model's `top_words`.
         choice: The guard's.
@@ -200,7 +196,7 @@ class Report:
             by_group=group_plot(evidence.rows, compared, titles, [name for name, _ in harmed]),
             felt=outcome_table(metrics),
             labels=label_table(self.metrics, self.changes),
-            slider=explorer.slider(evidence.rows, evidence.thresholds),
+            slider=plots.slider(evidence.rows, evidence.thresholds),
             quoted=self.quoted,
             first_errors=self._first_errors(harmed),
             terms=evidence.terms[evidence.terms["model"].isin(compared)].to_dict("records"),

@@ -1,7 +1,4 @@
-"""Everyday words for groups, rates and lists.
-
-How far slices by predicted intent can be trusted. docs/method.md has the measurement.
-"""
+"""Everyday words for groups, rates and lists."""
 
 import dataclasses
 from collections.abc import Iterable
@@ -47,11 +44,11 @@ class Words:
 
     @classmethod
     def of_label(cls, name: str) -> "Words":
-        """For a label other than the main one."""
+        """Returns the words for a label other than the main one."""
         return cls(negative=f"not-“{name}”", positive=f"“{name}”")
 
     def of_intent(self, intent: str) -> "Words":
-        """For the rows of one intent, or of `all`."""
+        """Returns the words for the rows of one intent, or of `all`."""
         return self if intent == ALL else dataclasses.replace(self, noun=f"{intent} {self.noun}")
 
     def rows(self, metric: str, *groups: str, most: int = 4) -> str:

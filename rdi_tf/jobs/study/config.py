@@ -52,7 +52,7 @@ class Config:
     """A study. docs/study.md describes each field.
 
     Attributes:
-        settings: Those that all methods start from.
+        settings: The settings that all methods start from.
         methods: Each one's settings, by its name in the results.
         fewer: The restarts of those that have fewer than the rest.
     """

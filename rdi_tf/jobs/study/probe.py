@@ -24,7 +24,7 @@ class IdentityProbe:
     that it trains against, and keep identity in another direction.
 
     Attributes:
-        texts: Those whose features `aucs` needs.
+        texts: The texts whose features `aucs` needs.
     """
 
     def __init__(self, train: Examples, test: Examples) -> None:

@@ -1,8 +1,4 @@
-"""Means over restarts, and the test of Section 5.3 in Balashankar et al. (2021).
-
-Looks things up in a finished study.
-What a study needs from a task, beyond what a run does.
-"""
+"""Means over restarts, and the test of Section 5.3 in Balashankar et al. (2021)."""
 
 import dataclasses
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -142,9 +138,9 @@ class StudyTests(Protocol):
     """A task's `Evaluator`, with what a study adds to it.
 
     Attributes:
-        layout: Of the report.
+        layout: The layout of the report.
         texts: What each model scores, besides the validation split.
-        fingerprints: Of the files that only the study reads.
+        fingerprints: The fingerprints of the files that only the study reads.
         notes: How to read the figures.
         baseline: A sentence on what a trivial model gets, or empty.
     """

@@ -1,8 +1,4 @@
-"""What a study of toxicity tests each model with, and how it shows the results.
-
-What a study of coreference tests each model with, and how it shows the results.
-Each task's parts, by the name that a study's config gives it.
-"""
+"""What a study of each task tests its models with, and how it shows the results."""
 
 import re
 from typing import Any

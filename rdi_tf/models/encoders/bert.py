@@ -1,9 +1,4 @@
-"""The Transformers layout that BERT and its relatives share.
-
-BERT.
-DistilBERT: a BERT without segments or a pooler.
-RoBERTa and XLM-RoBERTa, which differ only in their usual tokenizer.
-"""
+"""The families with BERT's layers: BERT, DistilBERT, RoBERTa and XLM-RoBERTa."""
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
@@ -160,7 +155,7 @@ BERT = Family(
 
 
 def tables(backbone: Any) -> Variables:
-    """For any backbone that starts with a `TokenAndPositionEmbedding`."""
+    """Returns the tables of a backbone that starts with a `TokenAndPositionEmbedding`."""
     return {POSITIONS: backbone.embeddings.position_embedding.position_embeddings}
 
 

@@ -20,7 +20,7 @@ class TransformersLayout(abc.ABC):
 
     Attributes:
         architecture: The classifier's class.
-        prefix: Of the names of the encoder's weights.
+        prefix: The prefix of the names of the encoder's weights.
         output: The name of the dense layer that gives the logits.
         tokenizer_class: The one to take if a checkpoint names none.
         pooler_defaults: The keys of config.json that shape the pooler.

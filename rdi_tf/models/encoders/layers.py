@@ -1,6 +1,4 @@
-"""Activations, under the names that Transformers gives them.
-
-The inside of KerasHub's `TransformerEncoder`, which BERT and its relatives are stacks of.
+"""The inside of KerasHub's `TransformerEncoder`, which BERT and its relatives are stacks of.
 
 All use of its private names is here. KerasHub lists no sublayers, and its backbones take neither an
 activation nor an epsilon.

@@ -1,7 +1,4 @@
-"""The encoder of Warner et al., "Smarter, Better, Faster, Longer" (2024), which KerasHub lacks.
-
-ModernBERT.
-"""
+"""ModernBERT (Warner et al., 2024), which KerasHub lacks."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,7 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from rdi_tf.models.checkpoints import Tensors, Variables, assign, tensors_of, variables_of
-from rdi_tf.models.encoders import layers as activations
+from rdi_tf.models.encoders import layers
 from rdi_tf.models.encoders.family import (
     Config,
     Family,
@@ -34,12 +31,12 @@ class ModernBertBackbone(keras_hub.models.Backbone):
         intermediate_dim: The width of each half of a gated feed-forward layer.
         dropout: The rate after the embeddings and in each layer.
         max_sequence_length: The most tokens that it was trained on.
-        global_layers: Those that attend to the whole text. Default: every third, from the first.
+        global_layers: The global layers that attend to the whole text. Default: every third, from the first.
         local_attention: The width of the others' window, which is centred on each token.
         global_theta: The base of the rotary positions in global layers.
         local_theta: The same for the others.
         activation: As Transformers names it.
-        epsilon: Of the layer norms.
+        epsilon: The epsilon of the layer norms.
         biases: Which of `attention`, `mlp` and `norm` have one.
         dtype: The precision.
     """
@@ -132,7 +129,7 @@ class _Layer(keras.layers.Layer):
         self.mlp_norm = layer_norm(settings, dtype)
         self.mlp_input, self.mlp_output = dense(width, 2 * wide, "mlp"), dense(wide, width, "mlp")
         self.dropout = keras.layers.Dropout(settings["dropout"], dtype=dtype)
-        self._activation = activations.activation_named(settings["activation"])
+        self._activation = layers.activation_named(settings["activation"])
         self._heads, self._size = settings["num_heads"], width // settings["num_heads"]
         is_global = number in settings["global_layers"]
         self._reach = None if is_global else settings["local_attention"] // 2
@@ -199,7 +196,7 @@ class _Pooler(keras.layers.Layer):
         self.reads_mean = options["classifier_pooling"] == "mean"
         self.dense = keras.layers.Dense(
             backbone.hidden_dim,
-            activations.activation_named(options["classifier_activation"]),
+            layers.activation_named(options["classifier_activation"]),
             use_bias=options["classifier_bias"],
             dtype="float32",
         )

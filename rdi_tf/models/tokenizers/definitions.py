@@ -1,9 +1,7 @@
-"""The few fields of SentencePiece's model file that are used here.
+"""Settles a checkpoint's tokenizer files into one definition, by the rules of Transformers 5.
 
-The `sentencepiece` package's own classes need a newer protobuf than the rest of the stack allows.
-
-What each of Transformers' tokenizer classes builds from a vocabulary and its settings.
-Settles a checkpoint's tokenizer files into one definition, by the rules of Transformers 5.
+SentencePiece's model file is parsed here, since the `sentencepiece` package needs a newer protobuf
+than the rest of the stack allows.
 """
 
 import base64
@@ -174,7 +172,7 @@ def resolve(
         found: A tokenizer.json, or the part of one that older files hold.
         settings: A tokenizer_config.json.
         usual_class: The class to take if `settings` name none.
-        rows: Of the encoder's embedding table, if the ids are to be checked against it.
+        rows: The rows of the encoder's embedding table, if the ids are to be checked against it.
     """
     for name, usual in _FIXED.items():
         if settings.get(name) is not None and (settings[name] or None) != usual:

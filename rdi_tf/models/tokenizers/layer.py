@@ -1,8 +1,4 @@
-"""What a classifier asks of any tokenizer, and the windows that it cuts from the tokens.
-
-A checkpoint's whole tokenizer as one Keras layer.
-WordPiece tokenisation from a bare vocabulary, as KerasHub's presets and format 1 have it.
-"""
+"""Tokenizers as Keras layers, and the windows that a classifier cuts from their tokens."""
 
 import functools
 import json

@@ -1,7 +1,4 @@
-"""The first step of a tokenizer: from text to text, such as lower-casing.
-
-Cuts text at its added tokens, and what lies between them into words.
-"""
+"""Normalises text, and cuts it into added tokens and words."""
 
 import base64
 import dataclasses

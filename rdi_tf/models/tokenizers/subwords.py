@@ -8,7 +8,7 @@ import numpy as np
 import tensorflow as tf
 import tensorflow_text
 
-from rdi_tf.models.tokenizers import definitions as sentencepiece_format
+from rdi_tf.models.tokenizers import definitions
 
 Subwords = Callable[[tf.Tensor], tf.RaggedTensor]
 
@@ -42,7 +42,7 @@ def subword_model(spec: Mapping[str, Any], byte_level: bool) -> Subwords:
 
 def character_map(precompiled: bytes) -> Callable[[tf.Tensor], tf.Tensor]:
     """SentencePiece's normalisation alone: a model that knows no word hands the text back."""
-    model = _sentencepiece([("a", 0.0)], sentencepiece_format.CHARACTERS, precompiled)
+    model = _sentencepiece([("a", 0.0)], definitions.CHARACTERS, precompiled)
     return lambda text: tf.strings.reduce_join(_encode(model, text, tf.string), axis=1)
 
 
@@ -72,7 +72,7 @@ def _unigram(spec: Mapping[str, Any]) -> Subwords:
     scores = (
         round(spec["vocab"][number][1] * _SCORE_GRID) / _SCORE_GRID for number in ids.values()
     )
-    model = _sentencepiece(zip(ids, scores, strict=True), sentencepiece_format.UNIGRAM)
+    model = _sentencepiece(zip(ids, scores, strict=True), definitions.UNIGRAM)
     table = np.array([spec["unk_id"], *ids.values()], np.int32)
     return lambda words: tf.ragged.map_flat_values(tf.gather, table, _encode(model, words))
 
@@ -93,7 +93,7 @@ def _byte_pairs(spec: Mapping[str, Any]) -> Subwords:
         if (rank := _last_merge(piece, ranks)) is not None:
             scores[piece] = -1.0 - rank
     pieces = ((piece.translate(_TO_LATIN_1), score) for piece, score in scores.items())
-    model = _sentencepiece(pieces, sentencepiece_format.BPE)
+    model = _sentencepiece(pieces, definitions.BPE)
     table = np.array([-1, *(vocabulary[piece] for piece in scores)], np.int32)
     # Transformers drops the bytes that the vocabulary lacks, and then merges across them.
     lacking = [rf"\x{b:02x}" for b, letter in _BYTE_LETTERS.items() if letter not in vocabulary]
@@ -123,7 +123,7 @@ def _last_merge(piece: str, ranks: Mapping[tuple[str, str], int]) -> int | None:
 
 def _sentencepiece(pieces: Iterable[tuple[str, float]], kind: int, normalize: bytes = b"") -> bytes:
     """A model that leaves spaces alone. Its id 0 is the unknown piece, and `pieces` follow."""
-    model = sentencepiece_format.Model(
+    model = definitions.Model(
         trainer_spec={"model_type": kind},
         normalizer_spec={
             "precompiled_charsmap": normalize or _NO_RULES,
@@ -132,7 +132,7 @@ def _sentencepiece(pieces: Iterable[tuple[str, float]], kind: int, normalize: by
             "escape_whitespaces": False,
         },
     )
-    model.pieces.add(piece="\uffff unknown", type=sentencepiece_format.UNKNOWN)
+    model.pieces.add(piece="\uffff unknown", type=definitions.UNKNOWN)
     for piece, score in pieces:
         model.pieces.add(piece=piece, score=score)
     return bytes(model.SerializeToString())

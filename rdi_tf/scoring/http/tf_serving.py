@@ -42,7 +42,7 @@ class ServedModel(FunctionScorer):
 
     @functools.cached_property
     def labels(self) -> Sequence[str]:  # type: ignore[override]
-        """Those of an export that has a `score_LABEL` for each. It takes a request to see."""
+        """The labels of an export with a `score_LABEL` for each. This makes one request."""
         predictions = self._predict(["A short comment."])
         probabilities(predictions, 1, self._name)
         row = predictions[0] if isinstance(predictions, list) else None
