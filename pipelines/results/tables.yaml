@@ -4,18 +4,57 @@
 # gives a → b), metric, identity, intent and functionality. `show` asks for the interval of the change
 # or a verdict on it, and `against` for a * where the method differs from that one.
 headline:
-  summary: default
-  corner: On 5,498 test comments, and HateCheck
-  models: {Base: base, RDI: rdi, "The change": {method: rdi, show: verdict}}
+  summary: toxic_bert
+  corner: On data that the fix never saw
+  models: {Old: base, New: rdi}
   figures:
-    Change in score when the identity is swapped: {metric: swap_gap, better: lower}
-    Hate caught in HateCheck, a separate set of test sentences: {metric: hatecheck_hate_caught, better: higher, format: .0%}
-    Counter-speech flagged in HateCheck: {metric: hatecheck_counter_flagged, better: lower, format: .0%}
-    Spread of false positive rates over identities: {metric: false_positive_rate_spread, better: lower}
-    AUC: {metric: auc, better: higher}
-    Worst-group accuracy: {metric: worst_group_accuracy, better: higher}
-    Harmless comments flagged: {metric: false_positive_rate, better: lower, format: .1%}
-    Toxic comments missed: {metric: false_negative_rate, better: lower, format: .1%}
+    Counter-speech flagged (HateCheck): {metric: hatecheck_counter_flagged, format: .1%}
+    Harmless identity statements flagged (HateCheck): {metric: hatecheck_identity_flagged, format: .1%}
+    Real accounts of abuse flagged: {metric: accounts_flagged, format: .1%}
+    Worst group's harmless comments flagged: {metric: worst_false_positive_rate, format: .1%}
+    Hate caught (HateCheck): {metric: hatecheck_hate_caught, format: .1%}
+    Toxic comments caught: {metric: civil_recall, format: .1%}
+    AUC: auc
+
+drop_in:
+  summary: toxic_bert
+  corner: At a threshold of 0.5
+  models: {Old: base, New: rdi}
+  figures:
+    "Civil Comments: AUC": auc
+    Mean subgroup AUC: mean_subgroup_auc
+    Worst group's BPSN AUC: worst_bpsn_auc
+    Recall: {metric: civil_recall, format: .1%}
+    False positive rate: {metric: false_positive_rate, format: .1%}
+    Worst group's false positive rate: {metric: worst_false_positive_rate, format: .1%}
+    "HateCheck: AUC": hatecheck_auc
+    Hate caught: {metric: hatecheck_hate_caught, format: .1%}
+    Counter-speech flagged: {metric: hatecheck_counter_flagged, format: .1%}
+    Negated hate flagged: {metric: hatecheck_negation_flagged, format: .1%}
+    Identity statements flagged: {metric: hatecheck_identity_flagged, format: .1%}
+    Reclaimed slurs flagged: {metric: hatecheck_reclaimed_flagged, format: .1%}
+    Real accounts of abuse flagged: {metric: accounts_flagged, format: .1%}
+    Disguised abuse caught, in the fix's own report: {metric: disguise_caught, format: .1%}
+    "Measuring Hate Speech: AUC": measuring_hate_auc
+    "Measuring Hate Speech: recall": {metric: measuring_hate_recall, format: .1%}
+    "Wikipedia: AUC": six_labels_auc
+    "Wikipedia: recall": {metric: six_labels_recall, format: .1%}
+
+drop_in_groups:
+  summary: toxic_bert
+  corner: Old → new
+  model_per_row: true
+  method: [base, rdi]
+  format: .1%
+  models:
+    black: {identity: black}
+    white: {identity: white}
+    muslim: {identity: muslim}
+    LGBTQ: {identity: LGBTQ}
+    other_religions: {identity: other_religions}
+  figures:
+    Harmless comments flagged: false_positive_rate
+    Toxic comments missed: false_negative_rate
 
 default:
   summary: default
@@ -23,7 +62,6 @@ default:
   models: {Base: base, RDI: rdi, 95% interval of the change: {method: rdi, show: interval}}
   figures:
     AUC: auc
-    AUC on comments predicted to be descriptive: {metric: auc, intent: descriptive}
     Mean subgroup AUC: mean_subgroup_auc
     Kaggle score: kaggle_score
     Worst-group accuracy: worst_group_accuracy
@@ -54,27 +92,6 @@ groups:
     other_religions: {method: [base, rdi], identity: other_religions}
   format: ".0%"
   figures: {Harmless comments flagged: false_positive_rate, Toxic comments missed: false_negative_rate}
-
-other_runs:
-  corner: On test data, base → RDI
-  models:
-    In float32: {summary: float32, method: [base, rdi]}
-    With contrast data: {summary: float32, method: [base, contrast]}
-    Measuring Hate Speech: {summary: measuring_hate, method: [base, rdi]}
-    GermEval: {summary: german, method: [base, rdi]}
-  figures:
-    AUC: auc
-    Mean subgroup AUC: mean_subgroup_auc
-    Worst-group accuracy: worst_group_accuracy
-    False positive rate: false_positive_rate
-    False negative rate: false_negative_rate
-    The same, for black: {metric: false_negative_rate, identity: black}
-    Swap gap: swap_gap
-    HateCheck AUC: hatecheck_auc
-    "HateCheck: counter-speech flagged": hatecheck_counter_flagged
-    "HateCheck: hate caught": hatecheck_hate_caught
-    AUC on Measuring Hate Speech, not trained on: {metric: elsewhere_auc, functionality: measuring_hate}
-    AUC on CAD, not trained on: {metric: elsewhere_auc, functionality: cad}
 
 coreference:
   summary: coreference
@@ -107,28 +124,6 @@ adversarial_tuning:
     FPR, identity named: identity_false_positive_rate
     FNR, identity named: identity_false_negative_rate
     Probe AUC: identity_probe_auc
-
-ablations:
-  summary: two_layer
-  corner: On test data
-  model_per_row: true
-  against: rdi
-  shared_base: vanilla
-  models:
-    "`vanilla`": vanilla
-    "`control`": control
-    "`ctf+cda`": ctf+cda
-    "`rdi`": rdi
-    "`rdi-no-pairing`": rdi-no-pairing
-    "`rdi-no-sensitivity`": rdi-no-sensitivity
-    "`rdi-no-weights`": rdi-no-weights
-  figures:
-    AUC: auc
-    AUC, descriptive: {metric: auc, intent: descriptive}
-    Worst-group accuracy: worst_group_accuracy
-    Swap gap: swap_gap
-    Test frames, AUC: template_auc
-    HateCheck AUC: hatecheck_auc
 
 adversarial:
   summary: adversarial

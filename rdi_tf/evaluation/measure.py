@@ -130,6 +130,7 @@ def measure(
     contrast = None if contrast is None else read_contrast(contrast, split_column="")
     period = _earlier(earlier, earlier_scores or {}, models, test, templates)
 
+    predicted = intent_classifier is not None and not all(test.intent)
     if intent_classifier is not None:
         intent = intent_classifier.intent_of(test, progress=progress)
         test = dataclasses.replace(test, intent=intent)
@@ -147,7 +148,9 @@ def measure(
         quotes = list(test.text[quotable(test) & test.positive])
     if templates.everyday.tests and len(quotes or ()) >= FEWEST_QUOTES:
         suites.append(QuoteTests(templates.everyday, quotes or ()))
-    tests = Tests(test, words, templates, seed, intersections, suites, contrast, period, most_swaps)
+    tests = Tests(
+        test, words, templates, seed, intersections, suites, contrast, period, most_swaps, predicted
+    )
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
 
 

@@ -27,7 +27,7 @@ from rdi_tf.evaluation.report.verdict import findings
 from rdi_tf.evaluation.report.words import Words
 from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
 from rdi_tf.evaluation.scores import Cuts, ModelScores, Scores, ask, stored
-from rdi_tf.evaluation.slices import Scored
+from rdi_tf.evaluation.slices import ALL, Scored
 from rdi_tf.evaluation.suites import QuoteTests, Suite
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
 
@@ -98,6 +98,7 @@ class Tests:
         contrast: The user's own pairs.
         earlier: A period to look for drift from.
         most_swaps: A cap on the rows that are swapped.
+        predicted_intent: Whether a model gave the intents. Their slices then lead no finding.
     """
 
     rows: Examples
@@ -109,6 +110,7 @@ class Tests:
     contrast: Contrast | None
     earlier: Earlier | None
     most_swaps: int | None = None
+    predicted_intent: bool = False
 
 
 class Measuring:
@@ -282,16 +284,19 @@ class Measuring:
         found, last = self._found, self._last
         words = {label: Words.of_label(label) for label in self._labels}
         words[self._main] = self._tests.words
+        trusted = not self._tests.predicted_intent
+        parts = [part for part in self._evaluator.slices if trusted or part.intent == ALL]
         return Evidence(
             rows=found.rows,
             thresholds=found.thresholds,
             words=self._tests.words,
-            gaps=harms.gaps(found.rows, last, found.thresholds[last], self._evaluator.slices),
+            gaps=harms.gaps(found.rows, last, found.thresholds[last], parts),
             changes={
                 name: [
                     (words[label].of_intent(difference.intent), difference)
                     for label, own in self._labels.items()
                     for difference in own.differences.get(name, ())
+                    if trusted or difference.intent == ALL
                 ]
                 for name in list(self._models)[1:]
             },

@@ -10,7 +10,6 @@ import pandas as pd
 from rdi_tf.data.examples import UNCLEAR, Examples
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES
-from rdi_tf.evaluation.slices import ALL
 
 ALL = "all"
 # The columns that name a slice in a study's tables.

@@ -56,7 +56,8 @@ class Interface:
     """The parts of an export that depend on its task.
 
     Attributes:
-        inputs: The inputs of `serving_default`. A lone one goes to the model bare, and several as a dict.
+        inputs: The inputs of `serving_default`. A lone one goes to the model bare, and several as a
+            dict.
         decision: The name of the output `score > threshold`.
         parse: From serialised `tf.Example`s and the user's name for the text, to `inputs`.
         warm_up: Requests.

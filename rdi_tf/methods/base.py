@@ -74,7 +74,8 @@ class Step:
         group_bounds: `[groups, 2, 2]`: the logit that each text should reach.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
-        strength: The strength of `Combined`, for a method that replaces the task's loss and so has no
+        strength: The strength of `Combined`, for a method that replaces the task's loss and so has
+            no
             coefficient to scale.
     """
 

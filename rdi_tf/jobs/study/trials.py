@@ -30,7 +30,8 @@ class SharedLayers:
     """Remembers what the lowest layers made of each batch, up to a limit of memory.
 
     Args:
-        share: The share of the encoder, from the bottom, that is the same in every model to be scored.
+        share: The share of the encoder, from the bottom, that is the same in every model to be
+            scored.
     """
 
     def __init__(self, share: float) -> None:

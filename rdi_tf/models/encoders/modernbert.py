@@ -31,7 +31,8 @@ class ModernBertBackbone(keras_hub.models.Backbone):
         intermediate_dim: The width of each half of a gated feed-forward layer.
         dropout: The rate after the embeddings and in each layer.
         max_sequence_length: The most tokens that it was trained on.
-        global_layers: The global layers that attend to the whole text. Default: every third, from the first.
+        global_layers: The global layers that attend to the whole text. Default: every third, from
+            the first.
         local_attention: The width of the others' window, which is centred on each token.
         global_theta: The base of the rotary positions in global layers.
         local_theta: The same for the others.
