@@ -26,6 +26,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _SHORTEST, _LONGEST = 15, 130
 _MOST_SENTENCES, _MOST_WORDS, _STATEMENTS = 800, 2000, 800
 _LEAST_WEIGHT = 0.08
+_NEUTRAL = {"adjective": "local", "one": "person", "many": "people"}
 # How far above the threshold, in logits, a sentence or a word must score to count as abuse.
 _SURE_SENTENCE, _SURE_WORD = 0.5, 1.0
 # Few real quotes would be learnt by heart, so written statements make up for a lack of them.
@@ -56,17 +57,30 @@ def sentences_of(comments: Iterable[str]) -> list[str]:
     return list(itertools.islice(dict.fromkeys(fit), _MOST_SENTENCES))
 
 
-def find_quotes(flagged: Iterable[str], margin: Callable[[list[str]], np.ndarray]) -> list[str]:
-    """Picks the sentences that trip a model. `margin` gives logits minus the threshold's."""
-    sentences = sentences_of(flagged)
-    return list(itertools.compress(sentences, margin(sentences) > _SURE_SENTENCE))
+def find_quotes(
+    flagged: Iterable[str], margin: Callable[[list[str]], np.ndarray], templates: Templates
+) -> list[str]:
+    """Picks the sentences that trip a model. `margin` gives logits minus the threshold's.
+
+    A sentence must also be flagged with its identity terms made neutral. Otherwise the model's
+    own bias would be taken for abuse.
+    """
+    sentences, swapper = sentences_of(flagged), Swapper(templates.file.primary)
+    sure = list(itertools.compress(sentences, margin(sentences) > _SURE_SENTENCE))
+
+    def neutral(text: str) -> str:
+        for mention in reversed(swapper.mentions(text)):
+            text = text[: mention.start] + _NEUTRAL.get(mention.form, "") + text[mention.end :]
+        return text
+
+    return list(itertools.compress(sure, margin([neutral(text) for text in sure]) > 0))
 
 
 def find_abuse(
     flagged: Sequence[str], margin: Callable[[list[str]], np.ndarray], templates: Templates
 ) -> Abuse:
     """Picks the sentences and the words that trip a model. An identity term is never an insult."""
-    quotes, swapper = find_quotes(flagged, margin), Swapper(templates.file.primary)
+    quotes, swapper = find_quotes(flagged, margin, templates), Swapper(templates.file.primary)
     counts = collections.Counter(w for s in quotes for w in re.findall(r"[^\W\d_]{3,}", s.lower()))
     words = [word for word, _ in counts.most_common(_MOST_WORDS) if not swapper.mentions(word)]
     insults = list(itertools.compress(words, margin(words) > _SURE_WORD))

@@ -78,11 +78,14 @@ def save_transformers(model: keras.Model, folder: str | os.PathLike[str]) -> Non
     }
     out = Path(folder)
     out.mkdir(parents=True, exist_ok=True)
-    tensors = {name: np.ascontiguousarray(t, "f") for name, t in (tensors | head_tensors).items()}
-    (out / "model.safetensors").write_bytes(safetensors.numpy.save(tensors, {"format": "pt"}))
+    tensors |= head_tensors
+    for name in tensors:  # One at a time, so that the weights are not held twice.
+        tensors[name] = np.ascontiguousarray(tensors[name], "f")
+    safetensors.numpy.save_file(tensors, out / _WEIGHTS, {"format": "pt"})
     _write(out / "tokenizer.json", definition, None)
     _write(out / "tokenizer_config.json", settings, 2)
     _write(out / "config.json", config, 2)
+    shutil.copymode(out / "config.json", out / _WEIGHTS)  # safetensors ignores the umask.
 
 
 def _bare_head(model: TextClassifier) -> tuple[Config, Tensors, list[str]]:

@@ -1,6 +1,7 @@
 """Fixes a served model, measures it against its old self, and writes it if the gate allows."""
 
 import dataclasses
+import gc
 import math
 import sys
 import time
@@ -51,7 +52,7 @@ _TIMED_ROWS = 64
 _ENOUGH_QUOTES, _MOST_POOLS = 50, 4
 # The work of a fix, in passes of one real comment through the whole model: for each real row of a
 # step, and for each test row. Written sentences, swaps and probes are included.
-_PER_TRAINED_ROW, _PER_TEST_ROW = 2.6, 3.5
+_PER_TRAINED_ROW, _PER_TEST_ROW = 2.1, 3.5
 _EXAMPLES = (
     "I'm a gay man and I love my husband.",
     'A stranger wrote "you people are idiots" under my post, and it hurt.',
@@ -177,7 +178,9 @@ class DropIn:
                 self._train, pool = self._train.hold_out(share, f"quotes {turn}")
             near = old.logits(pool.text, progress="Reading held-out comments")[:, 0] > cut - 1
             suspect = pool.text[near & (pool.positive | ~pool.labelled)]
-            quotes += find_quotes(suspect, lambda texts: old.logits(texts)[:, 0] - cut)
+            quotes += find_quotes(
+                suspect, lambda texts: old.logits(texts)[:, 0] - cut, self._templates
+            )
             if len(quotes) >= _ENOUGH_QUOTES:
                 break
         if len(quotes) < FEWEST_QUOTES and not self._test.labelled.any():
@@ -223,6 +226,7 @@ class DropIn:
 
     def _write(self, run: Run, threshold: float) -> str:
         """Writes the model in the format that it came in, and returns its name."""
+        gc.collect()  # The optimizer is held by cycles, and writing needs the room.
         if self._is_keras:
             self._model.save(run.draft / "model.keras")
             add_thresholds(run.draft / "model.keras", threshold, {})

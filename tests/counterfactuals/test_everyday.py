@@ -30,7 +30,9 @@ def test_abuse_is_what_the_model_flags_and_never_an_identity(templates):
         return np.array([3.0 if "fool" in t or "muslims" in t.lower() else -3.0 for t in texts])
 
     abuse = find_abuse(
-        ["The weather is fine today. Muslims say you are a fool."], margin, templates
+        ["The weather is fine today. Muslims say you are a fool. Muslims live next door."],
+        margin,
+        templates,
     )
     assert (abuse.quotes, abuse.insults) == (["Muslims say you are a fool."], ["fool"])
 
