@@ -13,6 +13,7 @@ headline:
     Real accounts of abuse flagged: {metric: accounts_flagged, format: .1%}
     Worst group's harmless comments flagged: {metric: worst_false_positive_rate, format: .1%}
     Hate caught (HateCheck): {metric: hatecheck_hate_caught, format: .1%}
+    Toxic Wikipedia comments caught: {metric: six_labels_recall, format: .1%}
     Toxic comments caught: {metric: civil_recall, format: .1%}
     AUC: auc
 

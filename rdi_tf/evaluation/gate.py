@@ -62,7 +62,7 @@ def decide(
     table = comparison(metrics, changes, baseline, candidate)
     labels = {str(label): rows for label, rows in table.groupby("label", sort=False)}
     main = next(iter(labels.values()))
-    measured = set(main["metric"])
+    measured = set(main.loc[main["missing"] == "", "metric"])
     # With no labels, the tests on real abuse stand in for the error rates.
     label_free = "accuracy" not in measured and catalog.DISGUISES in measured
     kept = [

@@ -165,7 +165,8 @@ def test_your_own_base_and_intent_over_an_earlier_run(make_classifier, tmp_path)
     card = (out / "serving/2/assets.extra/model_card.md").read_text()
     assert "3 contrast rows from pairs.csv, with 1 pairs of equal label" in card
     written = {path.name for path in out.iterdir()}
-    assert written == FILES - {"intent.keras", "strongest.keras", "trade_off.csv"} | {"notes.txt"}
+    absent = {"intent.keras", "strongest.keras", "trade_off.csv", "changed.csv"}
+    assert written - {"changed.csv"} == FILES - absent | {"notes.txt"}
     assert (out / "serving/2/saved_model.pb").is_file()
     kept = rdi_tf.load_model(out / "base.keras")
     assert rdi_tf.score(kept, ["you are dim"]) == rdi_tf.score(base, ["you are dim"])

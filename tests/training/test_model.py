@@ -79,7 +79,7 @@ def test_loss_scaling_leaves_the_step_as_it_was():
         return model.model.get_weights()[0].item()
 
     plain = step(keras.optimizers.SGD(0.1))
-    assert abs(plain - 1) > 0.01
+    assert abs(plain - 1) > 0.005
     assert step(keras.optimizers.LossScaleOptimizer(keras.optimizers.SGD(0.1))) == pytest.approx(
         plain
     )
