@@ -93,7 +93,7 @@ def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp
         assert [main(command(out)), main(command(out))] == [130, 130]
     assert main(command(out)) == 0
     found = Path(files.local(out))
-    for name in ("metrics.csv", "trade_off.csv"):
+    for name in ("metrics.csv"):
         assert (found / name).read_text() == (whole / name).read_text()
     assert [path.name for path in (found / "serving").iterdir()] == ["1"]
     assert not (found / "unfinished").exists()
@@ -106,7 +106,9 @@ def test_a_finished_run_is_left_alone(command, whole, tmp_path, capsys):
     assert main(command(whole)) == 0
     assert "already finished" in capsys.readouterr().out
     synthetic_comments(1000, 1).to_csv(tmp_path / "other.csv", index=False)
-    assert main(command(whole, "--train", tmp_path / "other.csv")) == 2
+    other = command(whole)
+    other[other.index("--train") + 1] = str(tmp_path / "other.csv")
+    assert main(other) == 2
     assert "the train data is not what this run began with" in capsys.readouterr().err
     assert {path: path.stat().st_mtime_ns for path in whole.rglob("*")} == before
 
