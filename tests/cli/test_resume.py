@@ -93,7 +93,7 @@ def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp
         assert [main(command(out)), main(command(out))] == [130, 130]
     assert main(command(out)) == 0
     found = Path(files.local(out))
-    for name in ("metrics.csv"):
+    for name in ("metrics.csv", "changes.csv"):
         assert (found / name).read_text() == (whole / name).read_text()
     assert [path.name for path in (found / "serving").iterdir()] == ["1"]
     assert not (found / "unfinished").exists()
