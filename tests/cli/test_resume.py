@@ -76,6 +76,9 @@ def test_a_run_goes_on_after_ctrl_c_a_full_disk_and_a_kill(command, whole, tmp_p
 
 
 def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp_path, monkeypatch):
+    def with_tfma(*arguments):
+        return [flag for flag in command(*arguments) if flag != "--no-tfma"]
+
     save = Checkpoint.save
 
     def until_step_15(checkpoint, state):
@@ -90,8 +93,8 @@ def test_it_goes_on_from_inside_the_method_and_the_last_move(command, whole, tmp
     with monkeypatch.context() as patch:
         patch.setattr(Checkpoint, "save", until_step_15)
         patch.setattr(run_folder, "move_in", interrupt)
-        assert [main(command(out)), main(command(out))] == [130, 130]
-    assert main(command(out)) == 0
+        assert [main(with_tfma(out)), main(with_tfma(out))] == [130, 130]
+    assert main(with_tfma(out)) == 0
     found = Path(files.local(out))
     for name in ("metrics.csv", "changes.csv"):
         assert (found / name).read_text() == (whole / name).read_text()
