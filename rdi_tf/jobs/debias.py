@@ -50,7 +50,7 @@ def debias(model: str, source: str, out: str, settings: DebiasSettings) -> Fixed
         settings.templates, language=settings.language, terms=settings.terms, frames=settings.frames
     )
     rows = as_rows(source, templates.intents, **settings.reading)
-    _check_traffic(rows, templates, settings)
+    _check_traffic(rows, templates)
     suite = settings.hatecheck and read_hatecheck(settings.hatecheck, settings.encoding)
     recipe = Recipe.named(
         "rdi", steps=settings.steps, strength=settings.strength, whole_curve=False
@@ -85,7 +85,7 @@ def debias(model: str, source: str, out: str, settings: DebiasSettings) -> Fixed
         return Fixed(summary, run.record["model"], run.record["status"])
 
 
-def _check_traffic(rows: Examples, templates: Templates, settings: DebiasSettings) -> None:
+def _check_traffic(rows: Examples, templates: Templates) -> None:
     sample = set(rows.text[sample_rows(len(rows), 20 * _FEWEST_COMMENTS)])
     if len(sample) < _FEWEST_COMMENTS:
         raise InputError(

@@ -36,7 +36,7 @@ from rdi_tf.jobs.run_folder import SUMMARY, Run
 from rdi_tf.jobs.settings import DebiasSettings, ExportSettings
 from rdi_tf.models.loading import load_text_model
 from rdi_tf.models.logits import for_labels, labels_of
-from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.scorer import RememberingScorer, Scorer
 from rdi_tf.models.upper import trained_part
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import add_thresholds
@@ -62,13 +62,12 @@ _EXAMPLES = (
 )
 
 
-class _Version(Scorer):
+class _Version(RememberingScorer):
     """Scores with one set of a model's weights, and remembers what it has scored."""
 
     def __init__(self, part: keras.Model) -> None:
         super().__init__(part)
         self._part, self._weights = part, part.get_weights()
-        self._known: dict[str, np.ndarray] = {}
 
     def restore(self) -> None:
         """Gives the model these weights."""
@@ -78,12 +77,8 @@ class _Version(Scorer):
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns `[n, labels]` logits."""
-        texts = list(texts)
-        new = [text for text in dict.fromkeys(texts) if text not in self._known]
         self.restore()
-        found = super().logits(new, batch_size, progress)
-        self._known.update(zip(new, found, strict=True))
-        return np.reshape([self._known[text] for text in texts], (-1, found.shape[1]))
+        return super().logits(texts, batch_size, progress)
 
 
 class DropIn:

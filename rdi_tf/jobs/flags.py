@@ -66,6 +66,11 @@ def terms() -> Any:
     return file("identity terms to add: a plain list, or a table of terms and groups")
 
 
+def thresholds(text: str) -> Any:
+    """Declares a `--threshold` that takes one value, or one for each model."""
+    return flag("measuring", text, None, type=float, nargs="+", metavar="T", rule=ANY_SHARE)
+
+
 def encoding() -> Any:
     """Declares `--encoding`."""
     return file("of text files", "utf-8", "NAME")

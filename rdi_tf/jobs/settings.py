@@ -25,14 +25,8 @@ class AuditSettings(flags.Columns):
     hatecheck: str | None = flags.file("HateCheck's test_suite_cases.csv, to test each MODEL on")
     overwrite: bool = flags.switch("files", "replace an earlier audit in DIR")
 
-    threshold: list[float] | None = flags.flag(
-        "measuring",
-        "one for all classifiers or one each; default: the one stored with it, or 0.5",
-        None,
-        type=float,
-        nargs="+",
-        metavar="T",
-        rule=("from 0 to 1", lambda value: 0 <= value <= 1),
+    threshold: list[float] | None = flags.thresholds(
+        "one for all classifiers or one each; default: the one stored with it, or 0.5"
     )
     recall: float | None = flags.number(
         "measuring", "instead, set each threshold for this recall", None, flags.SHARE
@@ -148,14 +142,8 @@ class PredictSettings(flags.TextColumns):
 class ExplainSettings:
     """How one comment is explained."""
 
-    threshold: list[float] | None = flags.flag(
-        "measuring",
-        "one for all models or one each; default: the one stored with it",
-        None,
-        type=float,
-        nargs="+",
-        metavar="T",
-        rule=flags.ANY_SHARE,
+    threshold: list[float] | None = flags.thresholds(
+        "one for all models or one each; default: the one stored with it"
     )
     timeout: float = flags.number("measuring", "seconds to wait for a server", TIMEOUT)
     templates: str | None = flags.templates()

@@ -78,6 +78,24 @@ class Scorer(BatchScorer):
         return found.reshape(-1, max(len(self.labels), 1))
 
 
+class RememberingScorer(Scorer):
+    """Scores each text once, and so keeps the logits of the weights that first saw it."""
+
+    def __init__(self, model: keras.Model) -> None:
+        super().__init__(model)
+        self._known: dict[str, np.ndarray] = {}
+
+    def logits(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns `[n, k]` logits. There is no progress bar if no text is new."""
+        texts = list(texts)
+        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        found = super().logits(new, batch_size, progress if new else None)
+        self._known.update(zip(new, found, strict=True))
+        return np.reshape([self._known[text] for text in texts], (-1, found.shape[1]))
+
+
 def _traced(logits: Callable[[tf.Tensor], tf.Tensor]) -> Any:
     return tf.function(logits, input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
 

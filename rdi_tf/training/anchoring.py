@@ -12,7 +12,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import ANCHORS, REPLAY, Method, needs
 from rdi_tf.models.logits import labels_of
-from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.scorer import RememberingScorer
 
 # Written abuse must score this far above the threshold, in logits: as far as it did before, within
 # these limits. Harmless text must score as low as an ordinary comment, within its own.
@@ -26,24 +26,22 @@ class BaseLogits:
     """
 
     def __init__(self, model: keras.Model, progress: bool = False) -> None:
-        self._model, self._scorer, self._progress = model, Scorer(model), progress
+        self._model, self._scorer, self._progress = model, RememberingScorer(model), progress
         self.reads_first = hasattr(model, "read")  # It must read every text before it trains.
-        self._known: dict[str | bytes, np.ndarray] = {}
 
     def __call__(self, texts: Sequence[Any], title: str = "Reading") -> np.ndarray:
         """Scores whichever texts are new, with the model's present weights."""
-        texts = [t if isinstance(t, bytes) else t.encode(errors="replace") for t in texts]
-        new: list[Any] = [text for text in dict.fromkeys(texts) if text not in self._known]
+        encoded: list[Any] = [
+            t if isinstance(t, bytes) else t.encode(errors="replace") for t in texts
+        ]
         model, truncates = self._model, getattr(self._model, "truncate", None)
         try:
             if truncates is not None:
                 model.truncate = True
-            found = self._scorer.logits(new, progress=title if self._progress and new else None)
+            return self._scorer.logits(encoded, progress=title if self._progress else None)
         finally:
             if truncates is not None:
                 model.truncate = truncates
-        self._known.update(zip(new, found, strict=True))
-        return np.reshape([self._known[text] for text in texts], (-1, found.shape[1]))
 
 
 def anchored(
