@@ -9,12 +9,10 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells as values
+from rdi_tf.data.annotations import column_of_names, read_identities, read_labels
 from rdi_tf.data.examples import Examples
-from rdi_tf.data.identities import column_of_names, read_identities
 from rdi_tf.data.join import labelled_table, read_ids
-from rdi_tf.data.labels import read_labels
-from rdi_tf.data.reading import Reading
-from rdi_tf.data.table import Role, Table, text_role
+from rdi_tf.data.table import Reading, Role, Table, text_role
 
 INTENTS = ("directed", "descriptive")
 SPLIT_NAMES = {
@@ -158,6 +156,7 @@ def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comme
         other_labels=pd.DataFrame(others) if others else None,
         label_names=label_names,
         label_column=reading.label_column or "",
+        row=table.frame.index.to_numpy(),
         index=read_ids(table, reading.id_column) if reading.id_column else None,
     )
 

@@ -13,8 +13,8 @@ import pandas as pd
 import scipy.sparse
 
 from rdi_tf.data import cells as values
+from rdi_tf.data.annotations import read_label
 from rdi_tf.data.comments import SPLIT_NAMES
-from rdi_tf.data.labels import read_label
 from rdi_tf.data.read import read_table
 from rdi_tf.data.table import Role, Table, label_role, text_role
 from rdi_tf.errors import InputError

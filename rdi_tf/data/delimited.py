@@ -21,10 +21,11 @@ _SAY = "If the file quotes nothing, pass --quoting none"
 
 
 def cell_reader(lines: Iterable[str], separator: str, quoted: bool, *, strict: bool) -> Any:
-    """A `csv.reader`."""
+    """A `csv.reader`. A `separator` may end in a space, which is then no part of the next cell."""
     return csv.reader(
         lines,
-        delimiter=separator,
+        delimiter=separator[0],
+        skipinitialspace=len(separator) > 1,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         strict=strict,
     )
@@ -124,7 +125,11 @@ def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Ite
     layout = header.given
     top = list(itertools.islice(lines(), header.reach))
     rows, quoted = [], layout.quoting != "none"
-    for start, separator in itertools.product(range(len(top)), layout.separator or _SEPARATORS):
+    for start, mark in itertools.product(range(len(top)), layout.separator or _SEPARATORS):
+        # Where the header is written as "a, b", a quoted cell starts after that space.
+        spaced = mark in ",;|" and 0 < top[start].count(mark) == top[start].count(f"{mark} ")
+        spaced = spaced and f" {mark}" not in top[start] and layout.column_names is None
+        separator = mark + " " * spaced
         reader = cell_reader(top[start:], separator, quoted, strict=False)
         with contextlib.suppress(csv.Error):  # A cell that is too long is reported with its row.
             rows.append(Row(start + 1, next(reader), separator, reader.line_num))

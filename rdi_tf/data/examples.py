@@ -72,6 +72,7 @@ class Examples:
         other_labels: One float column for each further label, NaN where unknown.
         label_names: Of all labels, the main one first. Empty unless they were read by name.
         label_column: The one label column that the user named, if any.
+        row: The number that a message would give each row.
         index: What the source calls each row, for `align`. None if only its place is known.
     """
 
@@ -92,6 +93,7 @@ class Examples:
     other_labels: pd.DataFrame | None = None
     label_names: tuple[str, ...] = ()
     label_column: str = ""
+    row: np.ndarray | None = None
     index: pd.Index | None = None
 
     def __len__(self) -> int:

@@ -5,8 +5,7 @@ import dataclasses
 import functools
 from collections.abc import Collection, Sequence
 
-from rdi_tf.data.reading import Layout
-from rdi_tf.data.table import Role, key, label_role, text_role
+from rdi_tf.data.table import Layout, Role, key, label_role, text_role
 from rdi_tf.errors import InputError
 
 _MOST_TITLE_LINES = 100
@@ -171,5 +170,5 @@ class Header:
 def _heads(header: Row, rows: Sequence[Row]) -> bool:
     """Whether the next row has as many cells as `header`."""
     end = header.number + header.lines
-    below = (row for row in rows if row.number >= end and row.separator == header.separator)
+    below = (row for row in rows if row.number >= end and row.separator[:1] == header.separator[:1])
     return len(next(below, Row(0, ())).cells) == len(header.cells)

@@ -15,15 +15,14 @@ from rdi_tf.data.delimited import NO_SEPARATOR
 from rdi_tf.data.headers import NoHeaderError
 from rdi_tf.data.opening import format_inside
 from rdi_tf.data.read import read_table
-from rdi_tf.data.reading import Layout, Reading
-from rdi_tf.data.table import Role, Table, key, quoted, text_role
+from rdi_tf.data.table import Layout, Reading, Role, Table, key, quoted, text_role
 from rdi_tf.errors import InputError
 
 
 def read_ids(table: Table, id_column: str) -> pd.Index:
     """Each row's id as text, refusing one that is blank or repeated."""
     column = Role("id", (), id_column).require(list(table.frame.columns), table.source)
-    ids: pd.Index = pd.Index(values.ids(table, column))
+    ids: pd.Index = pd.Index(values.ids(table, column), name="id")
     if (blank := ids == "").any():
         cause = "is blank, and every row needs an id"
         raise values.cell_error(table, column, int(np.argmax(blank)), cause)

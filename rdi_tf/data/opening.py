@@ -23,6 +23,7 @@ from rdi_tf.storage import files
 
 _PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 MOST_LINE = 100_000_000
+_ALWAYS_UNPACKED, _MOST_RATIO = 100_000_000, 200
 _SAME_AS = {"ndjson": "jsonl", "json": "jsonl", "tfrecords": "tfrecord", "xlsm": "xlsx"}
 _DAMAGE = (
     OSError, EOFError, KeyError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid,
@@ -49,7 +50,9 @@ def unpacked(name: str) -> Iterator[IO[bytes]]:
     """The bytes of a file, or of the one that it packs."""
     suffix = PurePath(name).suffix.lower()
     with contextlib.ExitStack() as stack:
-        data = stack.enter_context(files.open_bytes(name))
+        data = packed = stack.enter_context(files.open_bytes(name))
+        size = packed.seek(0, io.SEEK_END)
+        packed.seek(0)
         if suffix == ".zip":
             archive = stack.enter_context(zipfile.ZipFile(data))
             try:
@@ -58,7 +61,26 @@ def unpacked(name: str) -> Iterator[IO[bytes]]:
                 raise InputError(f"{name}: {error}. Unpack it first.") from error
         elif suffix in _PACKERS:
             data = stack.enter_context(_PACKERS[suffix](data))
+        if data is not packed:
+            _check_size(data, size, name)
         yield data
+
+
+def _check_size(data: IO[bytes], packed: int, name: str) -> None:
+    """Unpacks the stream once, keeping nothing, and goes back to its start."""
+    size = 0
+    while part := data.read(2**22):
+        check_unpacked(size := size + len(part), packed, name)
+    data.seek(0)
+
+
+def check_unpacked(size: int, packed: int, name: str) -> None:
+    """Refuses a file that unpacks to far more than any real table would."""
+    if size > max(_ALWAYS_UNPACKED, _MOST_RATIO * packed):
+        raise InputError(
+            f"{name}: it unpacks to over {_MOST_RATIO} times its size, the limit for anything over "
+            f"{_ALWAYS_UNPACKED // 10**6} MB. If that is right, unpack it first."
+        )
 
 
 @contextlib.contextmanager

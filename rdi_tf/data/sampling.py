@@ -117,10 +117,24 @@ class Splits:
     train: Examples
     validation: Examples
     test: Examples
+    repeats: int = 0  # The test rows that `without_repeats` left out.
+
+    @property
+    def parts(self) -> dict[str, Examples]:
+        """Each split by its name."""
+        return {"train": self.train, "validation": self.validation, "test": self.test}
+
+    def without_repeats(self) -> "Splits":
+        """Leaves out the test rows that are also training rows, unless a class would have none."""
+        trained = set(map(hash, self.train.text))
+        new = np.array([hash(text) not in trained for text in self.test.text])
+        if new.all() or len(set(self.test.positive[new & self.test.labelled])) < 2:
+            return self
+        return dataclasses.replace(self, test=self.test[new], repeats=int((~new).sum()))
 
     def overlaps(self) -> list[str]:
         """A sentence for each split that shares rows with one that was used before it."""
-        said = []
+        said = [f"{self.repeats:,} test rows were left out, as training rows."] * bool(self.repeats)
         for name, rows, earlier, used in (
             ("test", self.test, "training", self.train),
             ("validation", self.validation, "training", self.train),
@@ -149,7 +163,7 @@ def make_splits(train: Examples, validation: Examples | None, test: Examples | N
             rest, held[name] = rest.hold_out(_HELD_OUT, name)
     for part in (rest, *held.values()):
         part.check_both_classes()
-    return Splits(rest, **held)
+    return Splits(rest, held["validation"], held["test"])
 
 
 def _marked(comments: Examples, name: str) -> Examples:

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import zipfile
 from collections.abc import Sequence
 from typing import IO, Any
 
@@ -9,6 +10,7 @@ import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
 
 from rdi_tf.data.headers import Header
+from rdi_tf.data.opening import check_unpacked
 from rdi_tf.data.table import key, quoted
 from rdi_tf.errors import InputError
 
@@ -17,6 +19,8 @@ _MOST_CELLS = 20_000_000
 
 def read_sheet(data: IO[bytes], source: str, header: Header) -> list[list[str]]:
     """Returns rows of equal length. A formula gives its saved result, or else its own text."""
+    members = zipfile.ZipFile(data).infolist()
+    check_unpacked(sum(m.file_size for m in members), sum(m.compress_size for m in members), source)
     with _opened(data, results=False) as book:
         title = _title(book, source, header)
         rows = _cells(book[title])

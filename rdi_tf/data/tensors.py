@@ -8,7 +8,7 @@ import pandas as pd
 import tensorflow as tf
 from google.protobuf.message import DecodeError
 
-from rdi_tf.data.records import Record
+from rdi_tf.data.read import Record
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 

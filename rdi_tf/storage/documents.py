@@ -91,7 +91,7 @@ def first_fault(error: pydantic.ValidationError, text_hint: str = "") -> str:
     if isinstance(own := first.get("ctx", {}).get("error"), InputError):
         return str(own)
     hint = text_hint if first["type"] == "string_type" else ""
-    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}{hint}."
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}{hint}.".removeprefix(": ")
 
 
 _THRESHOLDS, _THRESHOLDS_VERSION = "rdi_tf.json", 1

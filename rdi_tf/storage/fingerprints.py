@@ -36,6 +36,25 @@ def of_file(name: str) -> str:
     return "#" + digest.hexdigest()[:16]
 
 
+def commit_of(name: str | None) -> str | None:
+    """The commit that a name on the Hub stands for now. None for any other name, or if unknown."""
+    if name is None or not name.startswith(HUB):
+        return None
+    import huggingface_hub
+
+    repository, revision = files.split_revision(split_label(name)[0])
+    try:
+        config = huggingface_hub.hf_hub_download(repository, "config.json", revision=revision)
+    except (OSError, ValueError):  # Loading the model will say what is wrong.
+        return None
+    return Path(config).parent.name
+
+
+def of_model(name: str) -> str:
+    """Changes whenever a model's file, folder or commit does."""
+    return f"{name}@{commit_of(name)}" if name.startswith(HUB) else name + of_file(name)
+
+
 def of_backbone(name: str | None) -> str | None:
     """A digest of a backbone that is a folder. Any other is told by its name."""
     return of_file(name) if name and files.is_folder(name) else None

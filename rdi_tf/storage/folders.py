@@ -1,4 +1,7 @@
-"""Writes a job's output, so that it has one writer and a failure leaves no half file."""
+"""Writes a job's output, so that it has one writer and a failure leaves no half file.
+
+A TF Serving folder holds one folder for each version, named by an integer.
+"""
 
 import contextlib
 import fcntl
@@ -14,7 +17,7 @@ from typing import Any, Literal
 
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
-from rdi_tf.storage.mirror import mirrored, send_changes
+from rdi_tf.storage.mirror import PART, mirrored, send_changes
 
 
 @contextlib.contextmanager
@@ -89,6 +92,7 @@ def _remove_if_empty(folders: list[Path]) -> None:
             folder.rmdir()
 
 
+_NOT_EMPTY = "the folder is not empty. Choose another, or pass --overwrite."
 # The files by which a folder shows what it holds.
 _RECORDS = {
     "run.json": "run",
@@ -101,7 +105,11 @@ _RECORDS = {
 
 @contextlib.contextmanager
 def claimed(
-    out: files.Name, job: Literal["run", "study", "audit"], *, read_only: bool = False
+    out: files.Name,
+    job: Literal["run", "study", "audit"],
+    overwrite: bool = False,
+    *,
+    read_only: bool = False,
 ) -> Iterator[Path]:
     """Yields a local folder to work in, which is `out` or its mirror, and keeps other jobs out.
 
@@ -114,7 +122,12 @@ def claimed(
     with contextlib.ExitStack() as stack:
         if not read_only:
             stack.enter_context(locked(_folder_to_lock(out), str(out)))
-        folder = stack.enter_context(mirrored(out, watched=list(_RECORDS), read_only=read_only))
+        # What is not ours may be a whole bucket, so it is never downloaded.
+        foreign = files.is_remote(str(out).removeprefix("file://")) and _holds_other_files(out)
+        if foreign and not overwrite:
+            raise InputError(f"{out}: {_NOT_EMPTY}")
+        mirror = mirrored(out, watched=list(_RECORDS), read_only=read_only, download=not foreign)
+        folder = stack.enter_context(mirror)
         trained = {kind for name, kind in _RECORDS.items() if (folder / name).exists()} - {"audit"}
         if trained and job not in trained:
             raise InputError(
@@ -122,6 +135,13 @@ def claimed(
                 "another --out."
             )
         yield folder
+
+
+def _holds_other_files(out: files.Name) -> bool:
+    names = {name.removesuffix(PART) for name in names_in(out)}
+    return bool(names) and names.isdisjoint(
+        {name.split("/")[0] for name in (*_RECORDS, "gate.json")}
+    )
 
 
 def file_locked(out: files.Name) -> contextlib.AbstractContextManager[Any]:
@@ -146,7 +166,7 @@ def check(out: Path, overwrite: bool) -> None:
     if out.exists() and not out.is_dir():
         raise InputError(f"{out}: --out must be a folder, and this is a file.")
     if not overwrite and set(out.glob("*")) - set(out.glob(".writing-*")):
-        raise InputError(f"{out}: the folder is not empty. Choose another, or pass --overwrite.")
+        raise InputError(f"{out}: {_NOT_EMPTY}")
 
 
 def create(out: Path) -> None:
@@ -180,3 +200,40 @@ def discard(folder: Path) -> None:
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=folder.parent) as scratch:
             folder.rename(Path(scratch, folder.name))
         send_changes()
+
+
+EXTRAS = "assets.extra"
+FACTS = f"{EXTRAS}/rdi_tf.json"
+
+
+def versions(folder: Path) -> dict[int, Path]:
+    """The version folders in `folder`, which need not exist."""
+    return {int(path.name): path for path in folder.glob("*") if path.name.isdecimal()}
+
+
+def next_version(folder: Path) -> Path:
+    """Where the next version in `folder` goes."""
+    return folder / str(max(versions(folder), default=0) + 1)
+
+
+def names_in(folder: files.Name) -> list[str]:
+    """What `folder` holds, which need not exist, apart from unfinished writing."""
+    with files.file_system(folder) as (system, path):
+        found = system.ls(path, detail=False) if system.isdir(path) else []
+    inside = (name.rstrip("/") for name in found if name.rstrip("/") != path.rstrip("/"))
+    return [name for at in inside if not (name := Path(at).name).startswith(".writing-")]
+
+
+def new_version(folder: files.Name) -> str | Path:
+    """Where the next version goes: a `Path`, or an address."""
+    number = max((int(name) for name in names_in(folder) if name.isdecimal()), default=0) + 1
+    if files.is_remote(folder):
+        return f"{str(folder).rstrip('/')}/{number}"
+    return Path(str(folder).removeprefix("file://"), str(number))
+
+
+@contextlib.contextmanager
+def writing(version: str | Path) -> Iterator[Path]:
+    """Yields a local path whose content becomes `version` once it is whole."""
+    with mirrored(version) as local, staged(local) as draft:
+        yield draft

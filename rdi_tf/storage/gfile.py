@@ -27,10 +27,11 @@ class GFileSystem(fsspec.AbstractFileSystem):
             return {"name": path, "type": "directory", "size": 0}
         return {"name": path, "type": "file", "size": gfile.stat(path).length}
 
-    def ls(self, path: str, **_: Any) -> list[dict[str, Any]]:
-        """The `info` of what a folder holds."""
+    def ls(self, path: str, detail: bool = True, **_: Any) -> list[Any]:
+        """The addresses of what a folder holds, or with `detail` their `info`."""
         names = gfile.listdir(path) if self.isdir(path) else []
-        return [self.info(f"{path}/{name.strip('/')}") for name in names]
+        inside = [f"{path}/{name.strip('/')}" for name in names]
+        return [self.info(name) for name in inside] if detail else inside
 
     def cat_file(self, path: str, start: int = 0, end: int | None = None) -> bytes:
         """A range of a file's bytes."""

@@ -10,14 +10,14 @@ from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 
 _open: list["_Mirror"] = []
-_PART = ".rdi_tf-part"
+PART = ".rdi_tf-part"
 # A bucket cannot rename a folder, so the files that mark one as whole arrive last and leave first.
 _MARKS = ("saved_model.pb", "run.json", "debias.json", "started.json")
 
 
 @contextlib.contextmanager
 def mirrored(
-    name: files.Name, *, watched: Sequence[str] = (), read_only: bool = False
+    name: files.Name, *, watched: Sequence[str] = (), read_only: bool = False, download: bool = True
 ) -> Iterator[Path]:
     """Yields `name` itself, or for a remote file or folder a local copy to read and write.
 
@@ -27,7 +27,7 @@ def mirrored(
         yield Path(path)
         return
     with tempfile.TemporaryDirectory() as folder:
-        mirror = _Mirror(str(name).rstrip("/"), Path(folder), watched)
+        mirror = _Mirror(str(name).rstrip("/"), Path(folder), watched, download)
         if read_only:
             yield mirror.root
             return
@@ -58,14 +58,15 @@ def lasting_name(path: Path) -> str:
 
 
 class _Mirror:
-    def __init__(self, remote: str, folder: Path, watched: Sequence[str]) -> None:
+    def __init__(self, remote: str, folder: Path, watched: Sequence[str], download: bool) -> None:
         self._remote, self._watched = remote, watched
         self._folder, self.root = folder, folder / remote.rpartition("/")[2]
         self._known = self._read_watched()
-        files.download(remote, self.root)
+        if download:
+            files.download(remote, self.root)
         self._sent = self._state()
         for path in sorted(self.root.rglob("*"), reverse=True):  # What a kill leaves behind.
-            if path.name.endswith(_PART):
+            if path.name.endswith(PART):
                 path.unlink()
             elif path.is_dir() and not any(path.iterdir()):
                 path.rmdir()
@@ -90,8 +91,8 @@ class _Mirror:
                 target = root + name
                 if "s3" not in system.protocol:  # There it would create a mistyped bucket.
                     system.makedirs(target.rpartition("/")[0], exist_ok=True)
-                system.put_file(f"{self.root}{name}", target + _PART)
-                system.mv(target + _PART, target)
+                system.put_file(f"{self.root}{name}", target + PART)
+                system.mv(target + PART, target)
             for name in sorted(self._sent.keys() - now.keys(), key=_rank, reverse=True):
                 if system.exists(root + name):
                     system.rm_file(root + name)

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import numpy as np
@@ -84,3 +85,32 @@ def test_a_column_whose_role_is_unknown_is_asked_about(tmp_path, capsys, command
     name, *flags = command.split()
     assert main([name, str(tmp_path / "t.csv"), *flags, "--out", str(tmp_path / "o")]) == 2
     assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("c.csv", 'label, text\n1, "you, fool"\n0, hello\n'),
+        (
+            "c.json",
+            '{"a7": {"text": "you, fool", "label": 1}, "b2": {"text": "hello", "label": 0}}',
+        ),
+    ],
+    ids=["a space after each comma", "keyed by id"],
+)
+def test_other_shapes_give_the_clean_rows(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    rows = rdi_tf.read_comments(tmp_path / name)
+    assert (list(rows.text), list(rows.label)) == (["you, fool", "hello"], [1, 0])
+
+
+def test_a_file_that_unpacks_to_gigabytes_is_refused_in_little_memory(tmp_path, python):
+    member = gzip.compress(b"hello,0\n" * 2**20)
+    (tmp_path / "c.csv.gz").write_bytes(gzip.compress(b"text,label\n") + member * 1000)
+    capped = (
+        "import resource as r, sys; from rdi_tf.cli.main import main; "
+        "r.setrlimit(r.RLIMIT_DATA, (2**30, 2**30)); r.setrlimit(r.RLIMIT_CPU, (60, 60)); "
+        "sys.exit(main(sys.argv[1:]))"
+    )
+    done = python("-c", capped, "audit", tmp_path / "c.csv.gz", "--out", tmp_path / "o", status=2)
+    assert "unpacks to over 200 times its size" in done.stderr

@@ -12,8 +12,7 @@ import pytest
 from rdi_tf import InputError, read_comments
 from rdi_tf.data.comments import read_scored, scored_table
 from rdi_tf.data.read import read_chunks
-from rdi_tf.data.reading import Layout
-from rdi_tf.data.table import text_role
+from rdi_tf.data.table import Layout, text_role
 
 ROWS = [("café, you fool", 1), ("fine", 0)]
 FRAME = pd.DataFrame(ROWS, columns=["text", "label"])

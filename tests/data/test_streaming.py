@@ -7,7 +7,7 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.data import delimited, records
+from rdi_tf.data import delimited
 from rdi_tf.data import read as chunks
 from rdi_tf.data.write import write_table
 from rdi_tf.jobs.demo import synthetic_comments
@@ -19,7 +19,7 @@ ROWS = synthetic_comments(95)
 
 @pytest.fixture(autouse=True)
 def small_chunks(monkeypatch):
-    for module in (chunks, delimited, records):
+    for module in (chunks, delimited):
         monkeypatch.setattr(module, "CHUNK_ROWS", 7)
 
 
