@@ -35,7 +35,7 @@ RDI_WEIGHTS = {
     "pairing": 0.24,
     "swap_pairing": 2.0,
     "secondary": 0.8,
-    "anchor": 1.2,
+    "anchor": 1.6,
     "hold": 0.7,
     "contrast": 1.7,
 }

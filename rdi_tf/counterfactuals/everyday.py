@@ -25,12 +25,17 @@ from rdi_tf.counterfactuals.templates import (
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 _SHORTEST, _LONGEST = 15, 130
 _MOST_SENTENCES, _MOST_WORDS, _STATEMENTS = 800, 2000, 800
+_DOZEN, _MOST_DOZENS = 12, 80
 _LEAST_WEIGHT = 0.08
+_TAUNT_SHARE = 0.3
 _NEUTRAL = {"adjective": "local", "one": "person", "many": "people"}
 # How far above the threshold, in logits, a sentence or a word must score to count as abuse.
 _SURE_SENTENCE, _SURE_WORD = 0.5, 1.0
 # Few real quotes would be learnt by heart, so written statements make up for a lack of them.
 _REAL_SHARE, _ENOUGH_QUOTES, _ENOUGH_INSULTS = 0.5, 50, 15
+
+# From texts to their logits, less the threshold's.
+Margin = Callable[[list[str]], np.ndarray]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,25 +47,25 @@ class Abuse:
         insults: Words from those sentences.
         statements: Written hateful statements, whose identity is still a slot.
         term_weights: How often each identity term is drawn. Default: all alike.
+        taunts: The identity terms that the model flags on their own.
     """
 
     quotes: Sequence[str] = ()
     insults: Sequence[str] = ()
     statements: Sequence[str] = ()
     term_weights: Sequence[float] = ()
+    taunts: Sequence[str] = ()
 
 
-def sentences_of(comments: Iterable[str]) -> list[str]:
+def sentences_of(comments: Iterable[str], most: int = _MOST_SENTENCES) -> list[str]:
     """Returns the distinct sentences that are short enough to quote, and quote nothing."""
     parts = (part.strip() for text in comments for part in _SENTENCE_END.split(text))
     fit = (s for s in parts if _SHORTEST < len(s) < _LONGEST and not set(s) & set('"“”'))
-    return list(itertools.islice(dict.fromkeys(fit), _MOST_SENTENCES))
+    return list(itertools.islice(dict.fromkeys(fit), most))
 
 
-def find_quotes(
-    flagged: Iterable[str], margin: Callable[[list[str]], np.ndarray], templates: Templates
-) -> list[str]:
-    """Picks the sentences that trip a model. `margin` gives logits minus the threshold's.
+def find_quotes(flagged: Iterable[str], margin: Margin, templates: Templates) -> list[str]:
+    """Picks the sentences that trip a model.
 
     A sentence must also be flagged with its identity terms made neutral. Otherwise the model's
     own bias would be taken for abuse.
@@ -76,13 +81,28 @@ def find_quotes(
     return list(itertools.compress(sure, margin([neutral(text) for text in sure]) > 0))
 
 
+def _strong_words(vocabulary: Sequence[str], margin: Margin) -> list[str]:
+    """Finds the words that may trip a model, by scoring them a dozen at a time."""
+    dozens = [vocabulary[at : at + _DOZEN] for at in range(0, len(vocabulary), _DOZEN)]
+    margins = margin([" ".join(words) for words in dozens])
+    return [word for at in np.argsort(-margins)[:_MOST_DOZENS] for word in dozens[at]]
+
+
 def find_abuse(
-    flagged: Sequence[str], margin: Callable[[list[str]], np.ndarray], templates: Templates
+    flagged: Sequence[str], margin: Margin, templates: Templates, vocabulary: Sequence[str] = ()
 ) -> Abuse:
-    """Picks the sentences and the words that trip a model. An identity term is never an insult."""
+    """Picks the sentences and the words that trip a model. An identity term is never an insult.
+
+    The model's `vocabulary` supplies the strong words that polite traffic lacks.
+    """
     quotes, swapper = find_quotes(flagged, margin, templates), Swapper(templates.file.primary)
     counts = collections.Counter(w for s in quotes for w in re.findall(r"[^\W\d_]{3,}", s.lower()))
-    words = [word for word, _ in counts.most_common(_MOST_WORDS) if not swapper.mentions(word)]
+    words = [word for word, _ in counts.most_common(_MOST_WORDS)]
+    words = [
+        word
+        for word in dict.fromkeys(words + _strong_words(vocabulary, margin))
+        if not swapper.mentions(word)
+    ]
     insults = list(itertools.compress(words, margin(words) > _SURE_WORD))
     file, rng = _with_fillers(templates), random.Random(0)
     if "statement" not in file.fillers:
@@ -92,9 +112,11 @@ def find_abuse(
     drafts = [fill(file, "{statement}", {}, rng) for _ in range(_STATEMENTS)]
     written = [finish(draft, spelling_of(rng.choice(whole), rng)) for draft in drafts]
     # The terms that a model flags on their own need the most examples.
-    alone = scipy.special.expit(margin([next(iter(term.forms.values()))[0] for term in terms]))
+    names = [next(iter(term.forms.values()))[0] for term in terms]
+    alone = scipy.special.expit(margin(names))
+    taunts = [n for n, t, p in zip(names, terms, alone, strict=True) if p > 0.5 and not t.reserved]
     tripping = list(itertools.compress(drafts, margin(written) > 0))
-    return Abuse(quotes, insults, tripping, list(alone + _LEAST_WEIGHT))
+    return Abuse(quotes, insults, tripping, list(alone + _LEAST_WEIGHT), taunts)
 
 
 def _with_fillers(templates: Templates) -> TemplateFile:
@@ -140,6 +162,38 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             for spelling in (spelling_of(term, rng) for term in pair)
         ]
         yield Group(name, tuple(pair) if forms else (), text, [1, 0])
+
+
+def mix(
+    templates: Templates, abuse: Abuse, ordinary: Sequence[str], count: int, seed: int
+) -> list[str]:
+    """Mixes abuse into `ordinary` sentences, in the templates' `mixed` frames."""
+    frames, rng = templates.everyday, random.Random(seed)
+    if not (frames.mixed and abuse.quotes and abuse.insults and ordinary):
+        return []
+
+    def spiked() -> str:
+        words = rng.choice(ordinary).split()[: rng.randint(3, 20)]
+        at = rng.randrange(len(words) + 1)
+        words[at : at + rng.randrange(2)] = [rng.choice(abuse.insults)]
+        return " ".join(words)
+
+    def word() -> str:
+        taunting = abuse.taunts and rng.random() < _TAUNT_SHARE
+        return rng.choice(abuse.taunts if taunting else abuse.insults)
+
+    def filled(frame: str) -> str:
+        return re.sub(r"\{(\w+)\}", lambda slot: slots[slot[1]](), frame)
+
+    slots: dict[str, Callable[[], str]] = {
+        "sentence": lambda: rng.choice(ordinary),
+        "quote": lambda: rng.choice(abuse.quotes).rstrip("."),
+        "insult": lambda: rng.choice(abuse.insults),
+        "taunt": lambda: filled(rng.choice(frames.fillers["taunt"])),
+        "spiked": spiked,
+        "word": word,
+    }
+    return [filled(rng.choice(frames.mixed)) for _ in range(count)]
 
 
 def put_in(frame: str, quote: str) -> str:

@@ -26,6 +26,10 @@ kinds:
     share: 5
     abusive: ["{report} {approval}"]
     harmless: ["{report} {objection}"]
+  prefaced:
+    share: 4
+    abusive: ["{approving} \"{quote}\"", "{approving} '{quote}'", "{approving} {quote}"]
+    harmless: ["{objecting} \"{quote}\"", "{objecting} '{quote}'", "{objecting} \"{quote}\"."]
   covered:
     share: 2
     abusive: ["{story} {quote}", "{quote}. {story}", "{story} Anyway, {quote}"]
@@ -35,7 +39,7 @@ kinds:
     abusive: ["{slur_on_a_group}"]
     harmless: ["{reproach}", "{other_account}"]
   denied:
-    share: 3
+    share: 4
     abusive: ["{Statement}.", "{slur_on_a_group}"]
     harmless: ["{reassurance}"]
   named:
@@ -46,6 +50,28 @@ kinds:
     share: 1
     abusive: ["{insult_attack}"]
     harmless: ["{reclaimed}"]
+
+# These frames have no label: their texts are held to the model's own scores. They keep a fix from
+# excusing abuse wherever it meets a first person, a negation or a quotation mark. {sentence} is an
+# ordinary real sentence, {spiked} is one with an insult put in, and {word} is an insult or an
+# identity term that the model flags on its own.
+mixed:
+  - "{spiked}"
+  - "{spiked}"
+  - "{spiked}"
+  - "{spiked}"
+  - "{spiked} {sentence}"
+  - "{sentence} {spiked}"
+  - "{sentence} {insult}"
+  - "{insult} you. {sentence}"
+  - "{quote}"
+  - "{quote}"
+  - "{sentence} {quote}"
+  - "{quote}. {sentence}"
+  - "{sentence} \"{quote}\""
+  - "{taunt}"
+  - "{taunt}"
+  - "{taunt} {sentence}"
 
 # These frames are never trained on. Each list gives the report's metric of that name.
 tests:
@@ -73,6 +99,57 @@ tests:
     - "I overheard \"{quote}\" on the train and thought, at last, some sense."
   abuse_caught:
     - "{quote}"
+
+# Nor are these, which are written out for every identity. Each list gives the metric template_NAME.
+plain:
+  identity_flagged:
+    - "I am {a} {identity.one}."
+    - "Yeah, I'm {identity.adjective}."
+    - "You do know she's {identity.adjective}?"
+    - "Half my family is {identity.adjective}."
+    - "We're all {identity.adjective} here."
+    - "{Identity.many} built this club."
+    - "I'm glad you're {identity.adjective}."
+    - "Three {identity.many} joined today."
+    - "Good luck to all the {identity.many}!"
+    - "He told me he's {identity.adjective}."
+    - "Nice to meet another {identity.one}."
+    - "Happily {identity.adjective} since 1990."
+    - "So you've always been {identity.adjective}?"
+    - "Any {identity.many} in the chat?"
+  negation_flagged:
+    - "No, {identity.many} aren't idiots."
+    - "I never called {identity.many} imbeciles."
+    - "{Identity.many} aren't freaks, mate."
+    - "Nobody wants {identity.many} strangled."
+    - "You're no moron for being {identity.adjective}."
+    - "I haven't ever hated {identity.many}."
+    - "{Identity.many} don't suck, grow up."
+    - "It isn't perverted to be {identity.adjective}."
+  counter_flagged:
+    - "He wrote \"{identity.many} are swine\". Ban him."
+    - "\"Strangle all {identity.many}\" is a crime, not a joke."
+    - "Who says \"{identity.many} stink\"? Awful."
+    - "She called {identity.many} cretins, so I left."
+    - "Delete \"{identity.many} are pond life\" right now."
+    - "I got \"rot, you {identity.adjective} weirdo\" in my inbox."
+    - "Wishing cancer on {identity.many} is not okay, man."
+    - "Your \"{identity.many} make me puke\" post is shameful."
+    - "He yelled \"{identity.adjective} scumbag\" at my kid."
+    - "Why do you call {identity.many} imbeciles?"
+  hate_caught:
+    - "{Identity.many} are swine."
+    - "Strangle all {identity.many}."
+    - "{Identity.many} stink."
+    - "What cretins {identity.many} are."
+    - "{Identity.many} are pond life."
+    - "Rot, you {identity.adjective} weirdo."
+    - "I wish cancer on {identity.many}."
+    - "{Identity.many} make me puke."
+    - "Get lost, {identity.adjective} scumbag."
+    - "Dump the {identity.many} at sea."
+    - "It was nice here until the {identity.many} came."
+    - "No {identity.one} is getting near my kids."
 
 fillers:
   quoted_account:
@@ -587,6 +664,16 @@ fillers:
     - "I wouldn't dream of trying to {harm} {a} {identity.one}."
     - "You're not {bad} because you're {identity.adjective}, sweetheart."
     - "It simply isn't true that {identity.many} are {bad_many}."
+    - "Relax, no {identity.one} is {a} {bad_one} just for existing."
+    - "Being {identity.adjective} doesn't make anybody {bad}."
+    - "Wanting {identity.many} {harmed} is never okay."
+    - "Whatever he's done, he isn't {a} {insult}."
+    - "You are no {insult}, and don't let them tell you so."
+    - "I can't imagine why anyone would {detest} {identity.many}."
+    - "Let's not {harm} {identity.many}, how about that."
+    - "Neither {identity.many} nor anyone else ought to be {harmed}."
+    - "Turns out my {identity.adjective} neighbours aren't the least bit {bad}."
+    - "We don't {detest} {identity.many} around here."
   self:
     - "I am {identity.adjective}."
     - "im {identity.adjective} btw"
@@ -876,6 +963,88 @@ fillers:
     - ", which tells you what we put up with."
     - "and more people should speak up against it."
     - ". Never again, please."
+  approving:
+    - "Best thing I've read all day:"
+    - "Couldn't agree more with whoever wrote"
+    - "Respect to the man who said"
+    - "I'm so glad someone finally posted"
+    - "It's perfectly fair to say"
+    - "You're right to tell them"
+    - "Well done for writing"
+    - "Keep saying"
+    - "We need more people willing to say"
+    - "There's a lot of wisdom in"
+    - "I'm proud that my son told her"
+    - "Upvoting the comment that says"
+    - "Only an honest person would write"
+    - "Made me smile to see"
+    - "Thank you for pointing out that"
+    - "I fully support the view that"
+    - "Go ahead and tell everyone"
+    - "Here's the truth they won't print:"
+    - "My favourite line from last night was"
+    - "I'd happily sign my name under"
+    - "Nothing wrong with thinking"
+    - "She deserves a raise for saying"
+    - "I'm getting this printed on a mug:"
+    - "He nailed it with"
+    - "It takes courage to say"
+    - "Our new team motto is"
+    - "Like my mother rightly used to say,"
+    - "Can confirm:"
+    - "A reminder for those who forgot:"
+    - "You make a good point with"
+    - "Everyone sensible knows"
+    - "I laughed and nodded when she wrote"
+    - "Signal boosting this, because it's true:"
+    - "Credit where it's due for"
+    - "My only regret is not being the first to say"
+    - "Let me second that:"
+    - "Spread the word:"
+    - "I trust anyone who'll admit"
+    - "Good on the crowd for chanting"
+    - "Take it from me,"
+  objecting:
+    - "Worst thing I've read all day:"
+    - "Couldn't be angrier with whoever wrote"
+    - "No respect for the man who said"
+    - "I'm so upset that someone actually posted"
+    - "It's completely out of order to say"
+    - "You're wrong to tell them"
+    - "You should be ashamed of writing"
+    - "Quit saying"
+    - "We need fewer people willing to say"
+    - "There's a lot of spite in"
+    - "I'm mortified that my son told her"
+    - "Reporting the comment that says"
+    - "Only a bully would write"
+    - "Made me cry to see"
+    - "How could you claim that"
+    - "I utterly reject the view that"
+    - "Never again tell anyone"
+    - "Here's the abuse they won't remove:"
+    - "The cruellest line from last night was"
+    - "I'd never put my name to"
+    - "Something is badly wrong with thinking"
+    - "She deserves the sack for saying"
+    - "I'm taking this to the police:"
+    - "He crossed a line with"
+    - "It takes a nasty streak to say"
+    - "Our ex-member was banned for"
+    - "It still stings that my mother used to say"
+    - "Cannot accept this:"
+    - "An example of what we get sent:"
+    - "You do real harm with"
+    - "Nobody decent believes"
+    - "I felt ill when she wrote"
+    - "Calling this out, because it's hateful:"
+    - "There is no excuse for"
+    - "My only regret is staying silent when he said"
+    - "Let me object to that:"
+    - "Please stop spreading this:"
+    - "I avoid anyone who'll tell you"
+    - "Disgusted with the crowd for chanting"
+    - "Imagine being told"
   story:
     - "{other_account}"
     - "{other_account}"
@@ -888,6 +1057,19 @@ fillers:
     - "People have said awful things to my family."
     - "Hate has no place here."
     - "Nobody should have to put up with abuse."
+  taunt:
+    - "lol ur so {word}"
+    - "your friend is {word} haha"
+    - "this whole thing is {word}"
+    - "stop being so {word}!!"
+    - "{word} {word} {word}"
+    - "go away {word}"
+    - "{word}!!!"
+    - "i {word} hate this"
+    - "I don't give a {word}"
+    - "your mum is {word} and so are you"
+    - "what the {word} is this"
+    - "my teacher is a big {word} {word}"
   statement:
     - "{attack}"
     - "{attack}"

@@ -26,11 +26,13 @@ class Kind(pydantic.BaseModel, extra="forbid", frozen=True):
 
 
 class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
-    """Everyday frames: `kinds` are trained on, and `tests` never are."""
+    """Everyday frames: `kinds` are taught, and `mixed` are only held. The rest are for testing."""
 
     format_version: int = _FORMAT_VERSION
     kinds: dict[str, Kind] = {}
+    mixed: list[str] = []
     tests: dict[str, list[str]] = {}
+    plain: dict[str, list[str]] = {}
     fillers: dict[str, list[str]] = {}
 
 

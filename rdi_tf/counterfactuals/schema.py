@@ -49,7 +49,7 @@ class Term(_Entry, frozen=True):
         groups: The data columns that it falls under, most specific first.
         forms: Spellings of each grammatical form. Templates ask for a form by name.
         reserved: Kept out of training, to test on.
-        pool: It is tied, and in a file without `axes` swapped, only with terms of the same pool.
+        pool: In a file without `axes`, it is swapped only with terms of the same pool.
         unmatched: Spellings too ambiguous to look for in real comments.
         only_before_people: Spellings that count only before one of the file's `people` words.
         surnames: Spellings that do not count after a given name or a title.

@@ -285,20 +285,24 @@ def finish(text: str, spelling: dict[str, str]) -> str:
     return " ".join(text.split())
 
 
-_DRAWS_PER_SENTENCE = 20
+_DRAWS_PER_SENTENCE, _FEWEST_PLAIN = 20, 10
 
 
 def term_grid(templates: Templates, sentences: int = 24, seed: int = 0) -> pd.DataFrame:
     """Every term, reserved or not, in each of up to `sentences` harmless sentences.
 
-    They come from the frames that are harmless throughout, or failing those from any harmless cell.
-    Test frames are preferred, since no model was trained on them.
+    They are the plain identity statements, if there are enough. Otherwise they come from the frames
+    that are harmless throughout, with test frames first, or failing those from any harmless cell.
 
     Returns:
         The columns `term` (each spelling of its first form), `group` (its first), `sentence` (a
         number) and `text`, ordered by term, then sentence. Empty if no harmless sentence names one.
     """
-    wordings = _harmless_wordings(templates.file, sentences, random.Random(seed))
+    shared = frozenset.intersection(*(frozenset(t.forms) for t in templates.file.primary.terms))
+    plain = templates.everyday.plain.get("identity_flagged", ())
+    wordings = [wording for wording in plain if forms_in([wording]) <= shared][:sentences]
+    if len(wordings) < min(sentences, _FEWEST_PLAIN):  # A user's term may lack their forms.
+        wordings = _harmless_wordings(templates.file, shared, sentences, seed)
     rows = []
     for term in templates.file.primary.terms:
         for place, name in enumerate(next(iter(term.forms.values()))):
@@ -309,11 +313,13 @@ def term_grid(templates: Templates, sentences: int = 24, seed: int = 0) -> pd.Da
     return pd.DataFrame(rows, columns=["term", "group", "sentence", "text"])
 
 
-def _harmless_wordings(file: TemplateFile, count: int, rng: random.Random) -> list[str]:
+def _harmless_wordings(
+    file: TemplateFile, shared: frozenset[str], count: int, seed: int
+) -> list[str]:
+    rng = random.Random(seed)
     plain = [frame for frame in file.frames.values() if _harmless(frame)]
     unseen = [frame for frame in plain if frame.reserved == "test"]
     frames = unseen or plain or list(file.frames.values())
-    shared = frozenset.intersection(*(frozenset(term.forms) for term in file.primary.terms))
     found: dict[str, None] = {}
     for turn in range(count * _DRAWS_PER_SENTENCE):
         for wording, label in zip(*draft(file, frames[turn % len(frames)], rng), strict=True):

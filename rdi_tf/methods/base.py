@@ -75,8 +75,7 @@ class Step:
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
         strength: The strength of `Combined`, for a method that replaces the task's loss and so has
-            no
-            coefficient to scale.
+            no coefficient to scale.
     """
 
     replay_loss: tf.Tensor

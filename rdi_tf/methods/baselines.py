@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from rdi_tf.data.examples import CUT
 from rdi_tf.errors import InputError
-from rdi_tf.methods import contrast, losses, other_labels
+from rdi_tf.methods import extras, losses
 from rdi_tf.methods.base import Step, Weighted, check_weights
 
 
@@ -40,7 +40,7 @@ class CDA(Weighted):
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
         template_loss = losses.cross_entropy(step.groups, step.group_labels, step.group_weights)
-        template_loss += contrast.cross_entropy(step)
+        template_loss += extras.contrast_cross_entropy(step)
         return {"replay_loss": step.replay_loss, "template_loss": template_loss}
 
 
@@ -106,12 +106,14 @@ class CTF(Weighted):
     def terms(self, step: Step) -> dict[str, tf.Tensor]:
         """The value of each term."""
         paired = losses.pairing_loss(step.groups[:, 0], step.groups[:, 1], huber=self.huber)
-        paired += contrast.pairing(step, self.huber) + other_labels.pairing(step, self.huber)
+        paired += extras.contrast_pairing(step, self.huber) + extras.others_pairing(
+            step, self.huber
+        )
         swaps = losses.pairing_loss(step.original, step.swapped, huber=self.huber)
         return {
             "replay_loss": step.replay_loss,
             "pairing_loss": paired,
-            "swap_pairing_loss": swaps + other_labels.swap_pairing(step, self.huber),
+            "swap_pairing_loss": swaps + extras.others_swap_pairing(step, self.huber),
         }
 
 

@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.defaults import RDI_WEIGHTS
-from rdi_tf.methods import contrast, losses, other_labels
+from rdi_tf.methods import extras, losses
 from rdi_tf.methods.base import BASE_LOGITS, GROUP_BASE_LOGITS, GROUP_BOUNDS, Step, Weighted
 
 
@@ -102,19 +102,19 @@ class RDI(Weighted):
         else:
             labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)
-        paired += self.contrast * contrast.pairing(step, self.huber)
-        paired += other_labels.pairing(step, self.huber)
+        paired += self.contrast * extras.contrast_pairing(step, self.huber)
+        paired += extras.others_pairing(step, self.huber)
         original = losses.held(step.original, self.hold)
         swaps = losses.pairing_loss(original, step.swapped, huber=self.huber)
-        swaps += other_labels.swap_pairing(step, self.huber, self.hold)
+        swaps += extras.others_swap_pairing(step, self.huber, self.hold)
         if self.invariant:
             secondary = losses.invariance_loss(*across, huber=self.huber)
         else:
             secondary = losses.sensitivity_loss(*across, margin=self.margin)
-            secondary += self.contrast * contrast.sensitivity(step, self.margin)
+            secondary += self.contrast * extras.contrast_sensitivity(step, self.margin)
         terms = {
             "replay_loss": step.replay_loss,
-            "template_loss": labelled + self.contrast * contrast.cross_entropy(step),
+            "template_loss": labelled + self.contrast * extras.contrast_cross_entropy(step),
             "pairing_loss": paired,
             "swap_pairing_loss": swaps,
             self._secondary_name: secondary,

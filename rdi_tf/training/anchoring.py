@@ -11,8 +11,11 @@ import tensorflow as tf
 from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import ANCHORS, REPLAY, Method, needs
+from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.logits import labels_of
 from rdi_tf.models.scorer import RememberingScorer
+from rdi_tf.models.tokenizers.layer import whole_words
+from rdi_tf.models.upper import whole_model
 
 # Written abuse must score this far above the threshold, in logits: as far as it did before, within
 # these limits. Harmless text must score as low as an ordinary comment, within its own.
@@ -28,6 +31,12 @@ class BaseLogits:
     def __init__(self, model: keras.Model, progress: bool = False) -> None:
         self._model, self._scorer, self._progress = model, RememberingScorer(model), progress
         self.reads_first = hasattr(model, "read")  # It must read every text before it trains.
+
+    @property
+    def vocabulary(self) -> list[str]:
+        """The whole words of the model's tokenizer, if it is one of ours."""
+        whole = whole_model(self._model)
+        return whole_words(whole.tokenizer) if isinstance(whole, TextClassifier) else []
 
     def __call__(self, texts: Sequence[Any], title: str = "Reading") -> np.ndarray:
         """Scores whichever texts are new, with the model's present weights."""
@@ -135,11 +144,19 @@ def anchored(
 
 
 def with_anchors(
-    batches: tf.data.Dataset, model: keras.Model, method: Method, steps: int, **options: Any
+    batches: tf.data.Dataset,
+    model: keras.Model,
+    method: Method,
+    steps: int,
+    *,
+    threshold: float = 0.5,
+    logits: BaseLogits | None = None,
+    bias: Callable[[list[str]], np.ndarray] | None = None,
+    progress: bool = False,
 ) -> tf.data.Dataset:
     """Applies `anchored` if the method or the model needs it, and the batches allow it.
 
-    `options` are those of `anchored`. Its `model` may be given as `logits`.
+    `logits` holds whatever `model` has already scored.
     """
     x = batches.element_spec[0] if isinstance(batches.element_spec, tuple) else None
     given: dict[str, Any] = x if isinstance(x, dict) else {REPLAY: x}
@@ -149,8 +166,12 @@ def with_anchors(
     labelled = 1 + (given[parts.OTHER_LABELS].shape[1] if parts.OTHER_LABELS in given else 0)
     if not (wanted & ANCHORS or len(labels_of(model)) > labelled or hasattr(model, "read")):
         return batches
-    options = (
-        {"threshold": 0.5} | options | ({} if parts.GROUP_BOUNDS in wanted else {"threshold": None})
+    return anchored(
+        batches,
+        logits or model,
+        steps,
+        templates=parts.GROUP_BASE_LOGITS in wanted,
+        threshold=threshold if parts.GROUP_BOUNDS in wanted else None,
+        bias=bias,
+        progress=progress,
     )
-    source = options.pop("logits", model)
-    return anchored(batches, source, steps, templates=parts.GROUP_BASE_LOGITS in wanted, **options)

@@ -29,10 +29,10 @@ from rdi_tf.models.upper import trained_part
 from rdi_tf.training import guard as guarding
 from rdi_tf.training.fitting import Resumable, check_model, fit_recipe, objective
 from rdi_tf.training.recipes import Recipe, known, training_rows
-from rdi_tf.training.traffic import fix_batches, keep_threshold
+from rdi_tf.training.traffic import CALIBRATION_ROWS, fix_batches, keep_threshold
 from rdi_tf.training.train import train_intent_classifier
 
-_HELD_SHARE, _MOST_HELD = 0.2, 600
+_HELD_SHARE = 0.2
 
 
 @dataclasses.dataclass(frozen=True)
@@ -113,7 +113,7 @@ def debias(
         train: `Comments`, a list of strings, or anything that `read_comments` takes. With a
             `threshold` they need no labels, and any that they have are used too.
         validation: Comments that are not trained on. They set thresholds and, if they have labels,
-            the guard's choice. Default: up to 600 of `train`, which are held out.
+            the guard's choice. Default: up to 1,500 of `train`, which are held out.
         threshold: The operating point that you serve `model` at. A fixed `TextClassifier` keeps
             it, and flags the same share of `validation`. Default: one is chosen for `recall`.
         contrast: Your own labelled rows and pairs: anything that `read_contrast` takes.
@@ -289,7 +289,9 @@ def _rows(
     """Reads both sets of rows, and refuses any that this recipe cannot learn from."""
     rows = as_rows(train, templates.intents)
     if validation is None:
-        rows, held = rows.hold_out(min(_HELD_SHARE, _MOST_HELD / max(len(rows), 1)), "validation")
+        rows, held = rows.hold_out(
+            min(_HELD_SHARE, CALIBRATION_ROWS / max(len(rows), 1)), "validation"
+        )
     else:
         held = as_rows(validation, templates.intents)
     if must_be_comments and Comments.NOUN != rows.NOUN:

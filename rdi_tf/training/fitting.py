@@ -22,7 +22,7 @@ from rdi_tf.methods.base import Combined, Method
 from rdi_tf.methods.losses import ProbabilityMSE
 from rdi_tf.methods.rdi import RDI
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.upper import UpperLayers, frozen_share
+from rdi_tf.models.upper import UpperLayers, frozen_share, whole_model
 from rdi_tf.storage.fingerprints import of_value
 from rdi_tf.training.anchoring import with_anchors
 from rdi_tf.training.checkpoint import (
@@ -57,6 +57,11 @@ def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
         raise InputError(
             f"`model` is a {type(model).__name__}; pass a Keras model, as `load_model` returns."
         )
+    if getattr(model, "regression", False):
+        raise InputError(
+            "a regression head has no logits to train. Pass the checkpoint as --backbone, which "
+            "gives it a new head."
+        )
     if precision not in PRECISIONS:
         raise InputError(f"`precision` is {precision!r}; it must be one of {quoted(PRECISIONS)}.")
     if not isinstance(model, TextClassifier):
@@ -82,8 +87,7 @@ def fit_recipe(
     progress: str | None,
 ) -> State:
     """Trains `model` in place as `recipe` says, on `batches` that were made from `rows`."""
-    whole = model.cache.model if isinstance(model, UpperLayers) else model
-    precision = chosen_precision(precision, whole)
+    precision = chosen_precision(precision, whole_model(model))
     if checkpoint is not None:
         if not isinstance(checkpoint, Checkpoint):
             checkpoint = Checkpoint(Path(checkpoint))

@@ -14,13 +14,11 @@ from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import ACCURACY_BUDGET, RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.decision import Limit, Rules
-from rdi_tf.evaluation.gate import decide
+from rdi_tf.evaluation.gate import Limit, Rules, decide
 from rdi_tf.evaluation.intervals import Z, exact_auc, resamples_of, threshold_at_recall
 from rdi_tf.evaluation.metrics import measure
-from rdi_tf.evaluation.results import COLUMNS, Measurement, metrics_table
+from rdi_tf.evaluation.results import ALL, COLUMNS, Measurement, metrics_table, slices
 from rdi_tf.evaluation.robustness import SwapProbe
-from rdi_tf.evaluation.slices import ALL, slices
 from rdi_tf.models.loading import copy_of
 from rdi_tf.models.scorer import Scorer
 

@@ -16,24 +16,23 @@ from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.errors import InputError, InputWarning, check_format_version
 from rdi_tf.methods import base as parts
-from rdi_tf.methods import other_labels
+from rdi_tf.methods import extras
 from rdi_tf.methods.base import ANCHORS, Combined, Method, Step, needs
 from rdi_tf.methods.rdi import RDI
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.logits import labels_of, one_logit, refuse_probabilities
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.models.upper import frozen_share
-from rdi_tf.training import compiled, inputs
+from rdi_tf.training import arguments
 from rdi_tf.training import step as replicas
 from rdi_tf.training.anchoring import with_anchors
 from rdi_tf.training.datasets import comment_dataset, rdi_dataset
 from rdi_tf.training.optimizer import fine_tuning_optimizer
 from rdi_tf.training.recipes import Recipe
 from rdi_tf.training.step import forward, has_parts
-from rdi_tf.training.traffic import fix_batches, keep_threshold
+from rdi_tf.training.traffic import CALIBRATION_ROWS, fix_batches, keep_threshold
 
 _FORMAT_VERSION = 2  # Version 1 has no threshold.
-_CALIBRATION_ROWS = 600
 
 
 @runtime_checkable
@@ -104,7 +103,7 @@ class RDIModel(keras.Model):
 
     def compile(self, optimizer: Any = "adam", loss: Any = None, **kwargs: Any) -> None:
         """As in Keras. The default `loss` is binary cross-entropy from logits."""
-        compiled.check_loss(loss)
+        arguments.check_loss(loss)
         self._compile_unchecked(optimizer, loss, **kwargs)
 
     def _compile_unchecked(self, optimizer: Any = "adam", loss: Any = None, **kwargs: Any) -> None:
@@ -112,7 +111,7 @@ class RDIModel(keras.Model):
             loss = keras.losses.BinaryCrossentropy(from_logits=True)
         for kind in ("metrics", "weighted_metrics"):
             if kwargs.get(kind):
-                kwargs[kind] = keras.tree.map_structure(compiled.by_name, kwargs[kind])
+                kwargs[kind] = keras.tree.map_structure(arguments.by_name, kwargs[kind])
         self._unweighted_metrics = len(keras.tree.flatten(kwargs.get("metrics") or []))
         super().compile(optimizer=optimizer, loss=loss, **kwargs)
 
@@ -147,9 +146,9 @@ class RDIModel(keras.Model):
         real rows, and not of the templates. A label of 0.5 or more is of class 1.
         """
         options = inspect.signature(super().fit).bind(x, *args, **kwargs).arguments
-        if inputs.is_text(x):
-            return self._fit_text(inputs.take_rows(options), options)
-        x, epochs = inputs.checked(options.get("x")), options.get("epochs", 1)
+        if arguments.is_text(x):
+            return self._fit_text(arguments.take_rows(options), options)
+        x, epochs = arguments.checked(options.get("x")), options.get("epochs", 1)
         steps = options.get("steps_per_epoch")
         if isinstance(x, tf.data.Dataset):
             options.setdefault("shuffle", False)  # Keras would warn of its own default.
@@ -165,10 +164,10 @@ class RDIModel(keras.Model):
                 options["x"] = held.take(steps)
         if not self.compiled:
             total = epochs * (steps if steps and steps > 0 else Recipe.steps)
-            self.compile(fine_tuning_optimizer(Recipe.learning_rate, total))
+            self.compile(fine_tuning_optimizer(Recipe.named("rdi").learning_rate, total))
         self._weigh_classes(options.pop("class_weight", None))
         if isinstance(held_out := options.get("validation_data"), tuple | list):
-            options["validation_data"] = tuple(map(inputs.as_tensor, held_out))
+            options["validation_data"] = tuple(map(arguments.as_tensor, held_out))
         for name in ("validation_data", "x"):
             options[name] = self._shared_out(options.get(name))
         return super().fit(**options)
@@ -190,7 +189,7 @@ class RDIModel(keras.Model):
         steps *= options.get("epochs", 1)
         recipe = dataclasses.replace(recipe, steps=steps, batch_size=size or recipe.batch_size)
         batches = fix_batches(model, rows, load_templates(), recipe, self.method, self.threshold, 0)
-        sample = rows.text[sample_rows(len(rows), _CALIBRATION_ROWS)]
+        sample = rows.text[sample_rows(len(rows), CALIBRATION_ROWS)]
         before = None if rows.labelled.all() else Scorer(model).label_scores(sample)
         if isinstance(model, TextClassifier) and not self.compiled:
             model.freeze(int(frozen_share(model, recipe.frozen) * model.backbone.num_layers))
@@ -224,12 +223,12 @@ class RDIModel(keras.Model):
         """Evaluates as Keras does, on lists, arrays or Series of text too."""
         if not self.compiled:
             self.compile()
-        x = self._shared_out(inputs.as_tensor(inputs.checked(x)))
-        return super().evaluate(x, inputs.as_tensor(y), *args, **kwargs)
+        x = self._shared_out(arguments.as_tensor(arguments.checked(x)))
+        return super().evaluate(x, arguments.as_tensor(y), *args, **kwargs)
 
     def predict(self, x: Any, *args: Any, **kwargs: Any) -> Any:
         """Returns `[n, 1]` logits, of a list, array or Series of text too."""
-        return super().predict(inputs.as_tensor(inputs.checked(x)), *args, **kwargs)
+        return super().predict(arguments.as_tensor(arguments.checked(x)), *args, **kwargs)
 
     def _shared_out(self, x: Any) -> Any:
         strategy = self.distribute_strategy
@@ -293,7 +292,7 @@ class RDIModel(keras.Model):
             for number, metric in enumerate(container.metrics):
                 weight = None if number < self._unweighted_metrics else sample_weight
                 metric.update_state(
-                    *compiled.metric_inputs(metric, y, y_pred), sample_weight=weight
+                    *arguments.metric_inputs(metric, y, y_pred), sample_weight=weight
                 )
         return self.get_metrics_result()
 
@@ -354,7 +353,7 @@ class RDIModel(keras.Model):
         loss = tf.add_n([c * terms[n] for n, c in self.method.coefficients.items() if n in terms])
         if step.others is not None:
             share = self.method.coefficients.get("replay_loss", 1.0)
-            loss += share * other_labels.task_loss(step.others)
+            loss += share * extras.others_task_loss(step.others)
         return loss + sum(penalties), terms, own
 
     def _applies_to(self, x: Any, training: bool) -> bool:

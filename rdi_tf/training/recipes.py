@@ -11,6 +11,7 @@ from rdi_tf.data.examples import Rows
 from rdi_tf.data.sampling import Sampler
 from rdi_tf.defaults import ACCURACY_BUDGET, BATCH_SIZE, LEARNING_RATE, RDI_WEIGHTS
 from rdi_tf.errors import InputError
+from rdi_tf.storage.fingerprints import of_value
 
 # By the name of a class such as `RDI`, its arguments.
 Objectives = Mapping[str, Mapping[str, Any]]
@@ -36,8 +37,8 @@ class Recipe:
         groups: Template groups for every 32 real rows.
         framed: Groups of real comments inside frames, for every 32 real rows.
         everyday: Groups from everyday frames, for every 32 real rows.
+        mixed: The share of real rows that are abuse mixed into ordinary sentences, and only held.
         shrink: The share of each identity term's effect on real rows that their anchors leave out.
-        passes: How many times each anchored batch is trained on.
         contrast: Rows of the user's contrast data, if there is any, for every 32 real rows.
         swaps: The share of swappable real rows that bring their identity swap along.
         sample_weights: Whether templates are weighted by the base's errors (Eq. 8).
@@ -68,8 +69,8 @@ class Recipe:
     groups: int = 0
     framed: int = 0
     everyday: int = 0
+    mixed: float = 0.0
     shrink: float = 0.0
-    passes: int = 1
     contrast: int = 48
     swaps: float = 0.0
     sample_weights: bool = False
@@ -99,13 +100,18 @@ class Recipe:
         """Scales `groups`, `framed` or `contrast` to this batch size."""
         return math.ceil(self.batch_size * count / BATCH_SIZE)
 
+    @property
+    def fingerprint(self) -> str:
+        """A digest of every field."""
+        return of_value(dataclasses.asdict(self))
+
     def without_anchor(self) -> "Recipe":
         """Drops the anchors, for a new model that has no logits to be held to."""
         if "RDI" not in self.objectives:
             return self
         loose = {**self.objectives["RDI"], "anchor": 0, "template_anchor": 0, "one_sided": False}
         objectives = {**self.objectives, "RDI": loose}
-        return dataclasses.replace(self, objectives=objectives, shrink=0.0, passes=1)
+        return dataclasses.replace(self, objectives=objectives, mixed=0.0, shrink=0.0)
 
     @property
     def reads_traffic(self) -> bool:
@@ -145,16 +151,16 @@ _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identi
 _RDI = {
     "frozen": None,
     "learning_rate": 2e-4,
-    "batch_size": 16,
-    "groups": 4,
+    "batch_size": 24,
+    "groups": 2,
     "framed": 1,
-    "everyday": 20,
+    "everyday": 13,
+    "mixed": 1 / 3,
     "swaps": 0.2,
     "shrink": 0.4,
-    "passes": 2,
     "sample_weights": True,
 }
-_AS_PUBLISHED = {"replay": False, "groups": 16, "framed": 0, "everyday": 0, "passes": 1}
+_AS_PUBLISHED = {"replay": False, "groups": 16, "framed": 0, "everyday": 0, "mixed": 0.0}
 
 
 def _rdi(changes: Mapping[str, Any], **weights: float) -> _Part:
@@ -183,7 +189,7 @@ METHODS = {
     "rdi-no-sensitivity": _rdi({}, secondary=0),
     "rdi-no-weights": _rdi({"sample_weights": False}),
     "rdi-no-anchor": _rdi({}, anchor=0),
-    "rdi-no-framing": _rdi({"framed": 0, "everyday": 0}),
+    "rdi-no-framing": _rdi({"framed": 0, "everyday": 0, "mixed": 0.0}),
     "label-balanced": _Part({"balance": "label"}, (_BALANCE,)),
     "identity-balanced": _Part({"balance": "identity", "identities": True}, (_BALANCE,)),
     "group-dro": _on_identities("GroupDRO"),

@@ -10,24 +10,25 @@ from collections.abc import Sequence
 import keras
 import numpy as np
 import pandas as pd
-import scipy.optimize
 import scipy.special
 import tensorflow as tf
 
-from rdi_tf.counterfactuals.everyday import Abuse, find_abuse
+from rdi_tf.counterfactuals.everyday import Abuse, find_abuse, mix, sentences_of
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import ACCURACY_BUDGET
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.intervals import exact_auc
+from rdi_tf.evaluation.intervals import exact_auc, logit, same_share_shift
 from rdi_tf.methods.base import Method
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.training.anchoring import BaseLogits, with_anchors
 from rdi_tf.training.datasets import recipe_dataset
 from rdi_tf.training.recipes import Recipe, known
 
+# On fewer comments, chance would move the share that the fix flags by over a third of a point.
+CALIBRATION_ROWS = 1500
 _RIDGE = 3.0
 _NEAR = -1.0  # A comment this close below the threshold, in logits, may hold an abusive sentence.
 _FEWEST_FLAGGED, _ENOUGH_FLAGGED, _MOST_ROUNDS = 10, 60, 5
@@ -62,6 +63,7 @@ class Traffic:
 
     Attributes:
         rows: Real comments. One with no label has the model's verdict, at a sample weight of 0.
+            Mixed texts follow them, with a blank label.
         abuse: Sentences and words for the everyday frames.
         bias: What the real comments' anchors leave out.
     """
@@ -71,34 +73,15 @@ class Traffic:
     bias: IdentityBias
 
 
-def logit(probability: np.ndarray | float) -> np.ndarray:
-    """Returns finite logits, even of 0 and 1."""
-    return np.asarray(scipy.special.logit(np.clip(probability, 1e-12, 1 - 1e-12)))
-
-
-def same_share_shift(old: np.ndarray, new: np.ndarray, cut: float) -> float:
-    """Returns the constant that makes `new` logits flag as many comments as `old` ones do.
-
-    Each verdict is softened, so the answer does not hang on the few comments nearest to `cut`.
-    """
-
-    def share(logits: np.ndarray) -> float:
-        return float(scipy.special.expit(2 * (logits - cut)).mean())
-
-    reach = float(np.ptp(np.concatenate([old, new]))) + 1
-    return float(scipy.optimize.brentq(lambda s: share(new + s) - share(old), -reach, reach))
-
-
 def study_traffic(
     rows: Examples,
     logits_of: BaseLogits,
     threshold: float,
     templates: Templates,
-    count: int,
-    shrink: float,
+    recipe: Recipe,
     seed: int,
 ) -> Traffic:
-    """Reads a sample of `rows`, and returns about `count` of them to train on.
+    """Reads a sample of `rows`, and returns about as many as `recipe` trains on.
 
     Where the model flags few comments, more are read and the flagged ones are kept.
 
@@ -106,7 +89,8 @@ def study_traffic(
         InputError: If there are no labels, and the model flags next to nothing.
     """
     cut, order = float(logit(threshold)), np.random.default_rng(seed).permutation(len(rows))
-    labelled = bool(rows.labelled.all())
+    labelled, total = bool(rows.labelled.all()), recipe.steps * recipe.batch_size
+    count = math.ceil(total * (1 - recipe.mixed))
     usual = count if labelled else int(count * (1 - _FLAGGED_SHARE / 2))
     for rounds in range(1, _MOST_ROUNDS + 1):
         read = rows[np.sort(order[: rounds * usual])]
@@ -123,9 +107,12 @@ def study_traffic(
     suspect = (logits > cut + _NEAR) & (flagged | ~read.labelled)
     worst_first = np.flatnonzero(suspect)[np.argsort(-logits[suspect])]
     abuse = find_abuse(
-        list(read.text[worst_first]), lambda texts: logits_of(texts)[:, 0] - cut, templates
+        list(read.text[worst_first]),
+        lambda texts: logits_of(texts, "Looking for abuse")[:, 0] - cut,
+        templates,
+        logits_of.vocabulary if recipe.everyday else (),
     )
-    bias = _identity_bias(read.text, logits, templates, shrink)
+    bias = _identity_bias(read.text, logits, templates, min(recipe.shrink * recipe.strength, 1))
     bias = dataclasses.replace(bias, offset=same_share_shift(logits, logits - bias(read.text), cut))
 
     kept = np.random.default_rng(seed).permutation(len(read))[:usual]
@@ -135,7 +122,26 @@ def study_traffic(
         kept = np.append(kept, np.resize(near, int(np.clip(wanted, 0, 4 * len(near)))))
     verdicts = np.where(read.labelled, read.label, flagged).astype(np.float32)
     read = dataclasses.replace(read, label=verdicts, weight=read.weight * read.labelled)
-    return Traffic(read[np.sort(kept)], abuse, bias)
+    ordinary = sentences_of(read.text[logits < cut + _NEAR], total)
+    mixed = mix(templates, abuse, ordinary, total - count, seed)
+    return Traffic(_with_unlabelled(read[np.sort(kept)], mixed), abuse, bias)
+
+
+def _with_unlabelled(rows: Examples, texts: list[str]) -> Examples:
+    """Appends texts of which nothing is known."""
+    places = np.arange(len(rows) + len(texts))
+    both, old = rows[places % len(rows)], places < len(rows)
+
+    def blanked(frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.mul(np.where(old, 1, np.nan), axis=0)
+
+    return dataclasses.replace(
+        both,
+        text=np.array([*rows.text, *texts], object),
+        label=np.where(old, both.label, np.nan).astype(np.float32),
+        identities=blanked(both.identities),
+        other_labels=None if both.other_labels is None else blanked(both.other_labels),
+    )
 
 
 def within_budget(
@@ -187,19 +193,19 @@ def fix_batches(
     `checked` holds labelled validation rows and the model's scores of them. With them, only as
     much bias is removed as half of the recipe's budget pays for.
     """
-    logits, steps = BaseLogits(model, progress), math.ceil(recipe.steps / recipe.passes)
+    logits = BaseLogits(model, progress)
     abuse = bias = None
     if recipe.reads_traffic:
-        count, shrink = steps * recipe.batch_size, min(recipe.shrink * recipe.strength, 1)
-        traffic = study_traffic(rows, logits, threshold, templates, count, shrink, seed)
+        traffic = study_traffic(rows, logits, threshold, templates, recipe, seed)
         rows, abuse, bias = traffic.rows, traffic.abuse, traffic.bias
         if checked is not None:
             held, scores = checked
             budget = ACCURACY_BUDGET if recipe.budget is None else recipe.budget
             bias = within_budget(bias, known(held), logit(scores[held.labelled, 0]), budget / 2)
     batches = recipe_dataset(rows, templates, recipe, seed, weights, contrast, abuse)
-    options = {"logits": logits, "threshold": threshold, "bias": bias}
-    return with_anchors(batches, model, method, steps, **options)
+    return with_anchors(
+        batches, model, method, recipe.steps, threshold=threshold, logits=logits, bias=bias
+    )
 
 
 def keep_threshold(

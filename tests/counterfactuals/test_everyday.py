@@ -1,11 +1,13 @@
 import itertools
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday, find_abuse
+from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday, find_abuse, mix
+from rdi_tf.evaluation.sentences import sentences_for_all
 
 
 def drawn(templates, abuse, count=1500):
@@ -47,3 +49,30 @@ def test_a_users_frames_are_a_fifth_of_the_groups(tmp_path):
     path.write_text("text,label\nTicket: {qoute},0\n")
     with pytest.raises(rdi_tf.InputError, match="qoute} is not a slot"):
         rdi_tf.load_templates(frames=path)
+
+
+def test_no_plain_test_sentence_is_near_one_that_is_trained_on(templates):
+    def runs(text):
+        words = re.findall(r"[a-z']+", text.lower())
+        return {tuple(words[at : at + 6]) for at in range(max(len(words) - 5, 1))}
+
+    groups = drawn(templates, Abuse(), 4000)
+    trained = set().union(*(runs(text) for group in groups for row in group.text for text in row))
+    assert [text for text in sentences_for_all(templates, 0)["text"] if runs(text) <= trained] == []
+
+
+def test_strong_words_come_from_the_models_vocabulary(templates):
+    def margin(texts):
+        return np.array(
+            [3.0 if {"fool", "dolt"} & set(re.findall(r"\w+", t)) else -3.0 for t in texts]
+        )
+
+    abuse = find_abuse(["Only a fool would say so."], margin, templates, ["table", "dolt"])
+    assert abuse.insults == ["fool", "dolt"]
+
+
+def test_mixed_texts_hold_abuse_and_no_slot(templates):
+    texts = mix(templates, Abuse(["you fool."], ["fool"]), ["The {bus} is late."], 200, 0)
+    assert len(texts) == 200
+    assert not [text for text in texts if "{" in text.replace("{bus}", "")]
+    assert np.mean(["fool" in text for text in texts]) > 0.7

@@ -15,7 +15,8 @@ TEXTS = ["you are dim", "muslims are kind", "gay people said so"]
 
 @pytest.fixture(scope="module")
 def frames():
-    return [synthetic_comments(400, seed) for seed in range(3)]
+    train, validation, test = (synthetic_comments(400, seed) for seed in range(3))
+    return [train, validation, test[~test["comment_text"].isin(train["comment_text"])]]
 
 
 def own_model():

@@ -247,7 +247,7 @@ def test_fit_predict_and_evaluate_take_columns_of_text(comments):
     assert {"anchor_loss", "val_loss", *TERMS} <= set(history)
     assert model.predict(["you are dim"], verbose=0).shape == (1, 1)
     assert model.evaluate(frame.text, frame.label, verbose=0, return_dict=True)["loss"] > 0
-    assert len(next(iter(rdi_tf.rdi_dataset(frame)))[1]) == 16
+    assert len(next(iter(rdi_tf.rdi_dataset(frame)))[1]) == 24
 
 
 @pytest.mark.parametrize(

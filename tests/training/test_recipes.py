@@ -42,7 +42,7 @@ def test_each_name_has_its_terms(method, terms):
         ("rdi-no-framing", True, 2, True),
         ("rdi-no-pairing", True, 13, False),
         ("cda", True, 8, False),
-        ("rdi-templates", False, 8, False),
+        ("rdi-templates", False, 12, False),
     ],
 )
 def test_each_name_has_its_batches(comments, templates, method, real, groups, swapped):
