@@ -2,9 +2,7 @@
 
 Token states stay two-dimensional. On three dimensions ONNX Runtime fuses a residual sum and its
 norm into `SkipLayerNormalization`, which on a CPU is several times slower than the two apart.
-
-Where a batch's tokens are: packed for dense layers, and in rows for attention.
-Self-attention on packed tokens.
+Tokens are packed for dense layers, and laid in rows for attention.
 """
 
 import itertools
@@ -165,6 +163,49 @@ class Batch(Row):
     def softmax(self, scores: str) -> str:
         """Hides the padding."""
         return super().softmax(self._graph.op("Add", scores, self._bias))
+
+
+class Windows:
+    """Cuts padded rows into equal windows of at most `size` tokens, each with its start and end.
+
+    Attributes:
+        ids: `[windows, length]`, padded on the right.
+        mask: The same shape.
+    """
+
+    def __init__(self, graph: Graph, ids: str, mask: str, *, size: int) -> None:
+        self._op = op = graph.op
+        first = op("ArgMax", op("Cast", mask, to=TensorProto.INT32), axis=1)
+        inner = op("Sub", op("ReduceSum", mask, [1]), 2)
+        counts = op("Max", op("Div", op("Add", inner, size - 3), size - 2), 1)
+        strides = op("Div", op("Add", inner, op("Sub", counts, 1)), counts)
+        ranks = op("Range", 0, op("Max", op("ReduceMax", counts, keepdims=0), 1), 1)
+        slots = op("NonZero", op("Less", ranks, counts))
+        owners, rank = op("Gather", slots, 0), op("Unsqueeze", op("Gather", slots, 1), [1])
+        # `[rows, most windows]`: each row's windows, with its last one repeated.
+        before = op("CumSum", counts, 0, exclusive=1)
+        self._of_row = op("Add", before, op("Min", ranks, op("Sub", counts, 1)))
+        first, inner, stride = (op("Gather", part, owners) for part in (first, inner, strides))
+        start = op("Mul", rank, stride)
+        last = op("Add", op("Min", stride, op("Sub", inner, start)), 1)
+        place = op("Range", 0, op("Add", op("Max", op("ReduceMax", last, keepdims=0), 1), 1), 1)
+        source = op("Where", op("Less", place, last), op("Add", place, start), op("Add", inner, 1))
+        source = op("Add", first, op("Where", op("Equal", place, 0), 0, source))
+        self.ids = op("GatherElements", op("Gather", ids, owners), source, axis=1)
+        self.mask = op("Cast", op("LessOrEqual", place, last), to=TensorProto.INT64)
+
+    def highest(self, logits: str, label: int | None) -> str:
+        """Gives each row its highest logits, or those of the window in which `label` is surest."""
+        op = self._op
+        if label is None:
+            return op("ReduceMax", op("Gather", logits, self._of_row), [1], keepdims=0)
+        # In double precision, since in single every window that is sure would tie.
+        shares = op("LogSoftmax", op("Cast", logits, to=TensorProto.DOUBLE))
+        own = op("Gather", op("Gather", shares, label, axis=1), self._of_row)
+        best = op("ArgMax", own, axis=1)
+        return op(
+            "Gather", logits, op("Squeeze", op("GatherElements", self._of_row, best, axis=1), [1])
+        )
 
 
 # The `[out, in]` weights and the biases of the queries, the keys and the values.

@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,16 @@ from onnx import TensorProto, helper
 
 from rdi_tf._version import __version__
 from rdi_tf.errors import InputError
-from rdi_tf.export.onnx_graph import HIDDEN, RUNTIME_OPS, Batch, Graph, Row, attend, attend_from
+from rdi_tf.export.onnx_graph import (
+    HIDDEN,
+    RUNTIME_OPS,
+    Batch,
+    Graph,
+    Row,
+    Windows,
+    attend,
+    attend_from,
+)
 from rdi_tf.storage.documents import read_record
 
 
@@ -50,14 +59,12 @@ NAMES = {
 }
 
 
-def _bert_logits(
-    graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping[str, Any]
-) -> str:
+def _bert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
     """`[rows, labels]`. The last layer computes each row's first token, since no other is read."""
     op, names = graph.op, NAMES[config["model_type"]]
     layers, heads, activation = (config[key] for key in names.keys)
     epsilon = config.get("layer_norm_eps", 1e-12)
-    x = _embed(graph, layout, inputs, config)
+    x = _embed(graph, layout, padded, config)
     x = graph.norm(x, f"{names.root}.embeddings.LayerNorm", epsilon)
     for number in range(layers):
         at = f"{names.root}.{names.layers}.{number}."
@@ -75,9 +82,9 @@ def _bert_logits(
     return graph.layer(pooled, names.output, exact=True)
 
 
-def _embed(graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping[str, Any]) -> str:
+def _embed(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
     op, names = graph.op, NAMES[config["model_type"]]
-    at, ids = f"{names.root}.embeddings.", layout.inputs(inputs["input_ids"])
+    at, ids = f"{names.root}.embeddings.", layout.inputs(padded)
     positions = layout.pack(op("CumSum", layout.mask, 1, exclusive=1))
     if names is _ROBERTA:  # It counts on from the padding's id.
         positions = op("Add", positions, config["pad_token_id"] + 1)
@@ -85,17 +92,13 @@ def _embed(graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping
         graph.weights.get(f"{at}{name}_embeddings.weight") for name in ("position", "token_type")
     )
     x = op("Add", graph.embedding(ids, f"{at}word_embeddings"), op("Gather", places, positions))
-    if "token_type_ids" in inputs:
-        return op("Add", x, op("Gather", types, layout.inputs(inputs["token_type_ids"])))
     return x if types is None else op("Add", x, types[0])
 
 
 _GLOBAL, _LOCAL = "full_attention", "sliding_attention"
 
 
-def _modernbert_logits(
-    graph: Graph, layout: Row, inputs: Mapping[str, str], config: Mapping[str, Any]
-) -> str:
+def _modernbert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
     """`[rows, labels]`."""
     op, heads, width = graph.op, config["num_attention_heads"], config["hidden_size"]
     norm = functools.partial(graph.norm, epsilon=config.get("norm_eps", 1e-5))
@@ -111,7 +114,7 @@ def _modernbert_logits(
     far = op("Greater", distances, float(config.get("local_attention", 128) // 2))
     biases = {_GLOBAL: None, _LOCAL: op("Where", far, HIDDEN, 0.0)}
 
-    x = graph.embedding(layout.inputs(inputs["input_ids"]), "model.embeddings.tok_embeddings")
+    x = graph.embedding(layout.inputs(padded), "model.embeddings.tok_embeddings")
     x = norm(x, "model.embeddings.norm")
     for number, kind in enumerate(kinds):
         at = f"model.layers.{number}."
@@ -171,24 +174,33 @@ _OPSET, _IR_VERSION = 20, 9
 _MOST_BYTES = 2_000_000_000  # Of one protocol buffer.
 
 
-def write_onnx(checkpoint: Path, target: Path, *, int8: bool = False) -> None:
+def write_onnx(
+    checkpoint: Path, target: Path, *, int8: bool = False, window: int | None = None
+) -> None:
     """Writes the classifier that `save_transformers` put in `checkpoint` to the file `target`.
 
     The float model has standard ops only, and takes a batch at once. The `int8` one takes its rows
     in turn, since activations are scaled by their range: together, each would move the others'
-    scores.
+    scores. With a `window`, a longer row is read in parts, as the Keras model reads it.
     """
     config = read_record(checkpoint / "config.json")
     if (kind := config["model_type"]) not in _FAMILIES:
         raise InputError(f"a model of the type {kind!r} cannot be exported to ONNX.")
-    names = read_record(checkpoint / "tokenizer_config.json")["model_input_names"]
+    if config["problem_type"] == "regression":
+        raise InputError("a regression head cannot be exported to ONNX.")
+    names = ["input_ids", "attention_mask"]
     graph = Graph(safetensors.numpy.load_file(checkpoint / "model.safetensors"), int8)
     labels = len(config["id2label"])
+    windows = None if window is None else Windows(graph, *names, size=window)
+    ids, mask = names if windows is None else (windows.ids, windows.mask)
     if int8:
-        logits = _row_by_row(graph, names, config, labels)
+        logits = _row_by_row(graph, ids, mask, config, labels)
     else:
-        layout = Batch(graph, "attention_mask")
-        logits = _FAMILIES[kind](graph, layout, {name: name for name in names}, config)
+        logits = _FAMILIES[kind](graph, Batch(graph, mask), ids, config)
+    if windows is not None:
+        independent = config["problem_type"].startswith("multi") and not config.get("rdi_tf_cut")
+        main = config["label2id"][config["rdi_tf_label"]]
+        logits = windows.highest(logits, None if independent else main)
     whole = helper.make_graph(
         [*graph.nodes, helper.make_node("Identity", [logits], ["logits"])],
         kind,
@@ -209,15 +221,15 @@ def write_onnx(checkpoint: Path, target: Path, *, int8: bool = False) -> None:
     onnx.save(model, target, save_as_external_data=apart, location=f"{target.name}_data")
 
 
-def _row_by_row(graph: Graph, names: Sequence[str], config: Mapping[str, Any], labels: int) -> str:
-    row = {name: f"row_{name}" for name in names}
-    logits = _FAMILIES[config["model_type"]](graph, Row(graph, row["attention_mask"]), row, config)
+def _row_by_row(graph: Graph, ids: str, mask: str, config: Mapping[str, Any], labels: int) -> str:
+    outer, graph.nodes, row = graph.nodes, [], ("row_ids", "row_mask")
+    logits = _FAMILIES[config["model_type"]](graph, Row(graph, row[1]), row[0], config)
     logits = graph.op("Reshape", logits, [labels])
     body = helper.make_graph(
         graph.nodes,
         "row",
-        [helper.make_tensor_value_info(n, TensorProto.INT64, ["sequence"]) for n in row.values()],
+        [helper.make_tensor_value_info(name, TensorProto.INT64, ["length"]) for name in row],
         [helper.make_tensor_value_info(logits, TensorProto.FLOAT, [labels])],
     )
-    graph.nodes = []
-    return graph.op("Scan", *names, body=body, num_scan_inputs=len(names))
+    graph.nodes = outer
+    return graph.op("Scan", ids, mask, body=body, num_scan_inputs=len(row))

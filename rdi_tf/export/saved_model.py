@@ -16,11 +16,11 @@ from rdi_tf.data.table import text_role
 from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.evaluation.catalog import TOXICITY, Wording
 from rdi_tf.evaluation.evaluation import Evaluation
-from rdi_tf.evaluation.report.model_card import CARD, CardResults, model_card
+from rdi_tf.evaluation.report.page import CARD, CardResults, model_card
 from rdi_tf.models.logits import labels_of, refuse_probabilities
 from rdi_tf.models.scorer import text_logits
-from rdi_tf.storage import versions as serving_folder
-from rdi_tf.storage.versions import EXTRAS, FACTS
+from rdi_tf.storage import folders
+from rdi_tf.storage.folders import EXTRAS, FACTS
 
 _FROM_2_14 = {
     "CaseFoldUTF8", "FastBertNormalize", "FastWordpieceTokenizeWithOffsets", "NormalizeUTF8",
@@ -117,7 +117,7 @@ def export_saved_model(
     model: keras.Model,
     folder: str | os.PathLike[str],
     *,
-    threshold: float = 0.5,
+    threshold: float | None = None,
     text_feature: str | None = None,
     evaluation: Evaluation | None = None,
     name: str | None = None,
@@ -134,7 +134,7 @@ def export_saved_model(
     Args:
         model: Any Keras model from strings to one logit.
         folder: TF Serving's `--model_base_path`. A local one never shows half a version.
-        threshold: `toxic` is `score > threshold`.
+        threshold: `toxic` is `score > threshold`. Default: the one that `evaluation` measured at.
         text_feature: The text's feature in a `tf.Example`. Default: whichever of `comment_text`,
             `text` and `comment` it has.
         evaluation: Supplies the results in the export's model card. It must have measured the
@@ -143,18 +143,22 @@ def export_saved_model(
             that was measured, and several models were measured at `threshold`.
         training: Sentences for the model card, on what the model was trained on.
     """
-    if not 0 <= threshold <= 1:
-        raise InputError(f"`threshold` is {threshold}; it must be a probability.")
     refuse_probabilities(model)
-    interface, results = interface_of(model), None
+    if threshold is None and evaluation is not None:
+        same = [known for known, other in evaluation.models.items() if other is model]
+        threshold = evaluation.thresholds.get(name or "".join(same[:1]))
+    if threshold is None or not 0 <= threshold <= 1:
+        raise InputError(f"`threshold` is {threshold}; pass the probability above which to flag.")
+    interface, results, cuts = interface_of(model), None, {}
     if evaluation is not None:
         name = _name_in(evaluation, model, threshold, name)
         own = evaluation.metrics[evaluation.metrics["model"] == name]
+        cuts = evaluation.label_thresholds.get(name, {})
         results = CardResults(own, interface.wording, evaluation.data, evaluation.notes)
     elif name is not None:
         raise InputError(f"`name` is {name!r}, and there is no `evaluation` to find it in.")
     card = model_card(interface.card, interface.decision, threshold, training, results)
-    return write_saved_model(model, folder, threshold, text_feature, {CARD: card})
+    return write_saved_model(model, folder, threshold, text_feature, {CARD: card}, cuts)
 
 
 def write_saved_model(
@@ -163,6 +167,7 @@ def write_saved_model(
     threshold: float,
     text_feature: str | None,
     documents: Mapping[str, str],
+    label_thresholds: Mapping[str, float],
 ) -> Any:
     """Writes the next version, with `documents` by their paths in it. One is the model card."""
     interface = interface_of(model)
@@ -191,14 +196,14 @@ def write_saved_model(
     root.weights = list(signatures["serving_default"].variables)
     root.resources = _lookup_tables(model)
 
-    with serving_folder.writing(target := serving_folder.new_version(folder)) as draft:
+    with folders.writing(target := folders.new_version(folder)) as draft:
         options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
         tf.saved_model.save(root, str(draft), signatures, options)
         extra = draft / EXTRAS
         extra.mkdir()
         _write_warm_up(extra / "tf_serving_warmup_requests", interface.warm_up)
         facts: dict[str, Any] = {"format_version": _FORMAT_VERSION, "threshold": float(threshold)}
-        facts |= {"labels": labels} if labels else {}
+        facts |= {"labels": labels, "label_thresholds": dict(label_thresholds)} if labels else {}
         (draft / FACTS).write_text(json.dumps(facts) + "\n", encoding="utf-8")
         if needed := server_needed(signatures["serving_default"].graph):
             warnings.warn(needed, ServerWarning, stacklevel=3)

@@ -1,28 +1,48 @@
 """Writes a classifier as a folder that Transformers opens with no custom code."""
 
+import contextlib
 import json
 import os
+import re
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
 import safetensors.numpy
+import scipy.special
+import yaml
 
+from rdi_tf.data.cells import MOST_CHARACTERS
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.page import render
-from rdi_tf.models.checkpoints import Tensors, tensors_of
+from rdi_tf.models.checkpoints import Tensors, tensors_of, transformers_file, transformers_json
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.encoders.family import Config
-from rdi_tf.models.imported import MAIN_LABEL_KEY, SIGMOID, SOFTMAX, ImportedClassifier
+from rdi_tf.models.imported import (
+    CUT_KEY,
+    MAIN_LABEL_KEY,
+    REGRESSION,
+    SIGMOID,
+    SOFTMAX,
+    ImportedClassifier,
+)
 from rdi_tf.models.logits import labels_of
 from rdi_tf.models.tokenizers.definitions import PLAIN_CLASS, token_ids
 from rdi_tf.scoring.onnx import FACTS, FORMAT_VERSION, MODEL
 from rdi_tf.storage.documents import read_record
+from rdi_tf.storage.files import HUB, split_revision
 from rdi_tf.storage.folders import write_json
 
 _UNNAMED = "toxic"
+# No score depends on these, but Text Embeddings Inference refuses a config without them.
+_UNREAD = {"hidden_dropout_prob": 0.1, "initializer_range": 0.02, "initializer_cutoff_factor": 2.0}
+_TOKENIZER_FILES = (
+    "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json",
+    "vocab.txt", "vocab.json", "merges.txt", "sentencepiece.bpe.model",
+)  # fmt: skip
 
 
 def check_for_transformers(model: keras.Model) -> None:
@@ -42,12 +62,15 @@ def check_for_transformers(model: keras.Model) -> None:
         )
 
 
-def save_transformers(model: keras.Model, folder: str | os.PathLike[str]) -> None:
+def save_transformers(
+    model: keras.Model, folder: str | os.PathLike[str], threshold: float = 0.5
+) -> None:
     """Writes config.json, model.safetensors, tokenizer.json and tokenizer_config.json.
 
     Args:
         model: A `TextClassifier`, imported or trained here.
         folder: A local one, which is made if need be.
+        threshold: Where a model that was trained here, and has one output, changes its label.
     """
     check_for_transformers(model)
     layout = model.family.transformers
@@ -59,22 +82,31 @@ def save_transformers(model: keras.Model, folder: str | os.PathLike[str]) -> Non
         config, tensors = layout.save(model.backbone, pad_id)
     except ValueError as error:
         raise InputError(f"this model cannot be written for Transformers: {error}.") from error
-    head = _imported_head if isinstance(model, ImportedClassifier) else _bare_head
-    head_config, head_tensors, labels = head(model)
-    config |= head_config | {
-        "model_type": model.family.model_type,
-        "architectures": [layout.architecture],
-        "id2label": dict(enumerate(labels)),
-        "label2id": {label: number for number, label in enumerate(labels)},
-        "pad_token_id": pad_id,
-        **dict.fromkeys(("bos_token_id", "cls_token_id"), start),
-        **dict.fromkeys(("eos_token_id", "sep_token_id"), end),
-        "dtype": "float32",
-    }
+    head_config, head_tensors, labels = (
+        _imported_head(model)
+        if isinstance(model, ImportedClassifier)
+        else _bare_head(model, threshold)
+    )
+    config = (
+        _UNREAD
+        | config
+        | head_config
+        | {
+            "model_type": model.family.model_type,
+            "architectures": [layout.architecture],
+            "id2label": dict(enumerate(labels)),
+            "label2id": {label: number for number, label in enumerate(labels)},
+            "pad_token_id": pad_id,
+            **dict.fromkeys(("bos_token_id", "cls_token_id"), start),
+            **dict.fromkeys(("eos_token_id", "sep_token_id"), end),
+            "dtype": "float32",
+        }
+    )
+    segments = model.family.model_type == "bert"
     settings |= {
         "tokenizer_class": PLAIN_CLASS,
         "model_max_length": model.max_length,
-        "model_input_names": ["input_ids", "attention_mask"],
+        "model_input_names": ["input_ids", *["token_type_ids"] * segments, "attention_mask"],
     }
     out = Path(folder)
     out.mkdir(parents=True, exist_ok=True)
@@ -85,18 +117,27 @@ def save_transformers(model: keras.Model, folder: str | os.PathLike[str]) -> Non
     _write(out / "tokenizer.json", definition, None)
     _write(out / "tokenizer_config.json", settings, 2)
     _write(out / "config.json", config, 2)
+    # Text Embeddings Inference takes its window from this file.
+    _write(out / "sentence_bert_config.json", {"max_seq_length": model.max_length}, 2)
     shutil.copymode(out / "config.json", out / _WEIGHTS)  # safetensors ignores the umask.
 
 
-def _bare_head(model: TextClassifier) -> tuple[Config, Tensors, list[str]]:
+def _bare_head(model: TextClassifier, threshold: float) -> tuple[Config, Tensors, list[str]]:
     """Transformers always has a pooler, so it gets one that hands the first token on."""
     layout = model.family.transformers
     pooler = layout.pass_through(model.backbone)
     kernel, bias = (weight.astype(np.float64) for weight in model.head.get_weights())
     kernel /= pooler.scale
-    output = _output(layout.output, kernel, bias - pooler.shift * kernel.sum(axis=0))
+    bias -= pooler.shift * kernel.sum(axis=0)
     labels = list(model.labels) or [_UNNAMED]
-    config = {"problem_type": SIGMOID, MAIN_LABEL_KEY: labels[0]}
+    config: Config = {"problem_type": SIGMOID, MAIN_LABEL_KEY: labels[0]}
+    if len(labels) == 1:
+        # A pipeline names the highest output, so a lone one would call every comment toxic. This
+        # one mirrors it in the threshold, and so wins exactly where the comment is not flagged.
+        cut = scipy.special.logit(np.clip(threshold, 1e-9, 1 - 1e-9))
+        kernel, bias = np.hstack([kernel, -kernel]), np.hstack([bias, 2 * cut - bias])
+        labels, config[CUT_KEY] = [*labels, f"not_{labels[0]}"], True
+    output = _output(layout.output, kernel, bias)
     return pooler.config | config, pooler.tensors | output, labels
 
 
@@ -107,7 +148,8 @@ def _imported_head(model: ImportedClassifier) -> tuple[Config, Tensors, list[str
     labels = list(model.checkpoint_labels) or _lost_labels(model.label, model.classes)
     ours = list(model.labels) or [model.label, *(name for name in labels if name != model.label)]
     order = [ours.index(name) for name in labels]
-    config = {"problem_type": SOFTMAX if model.classes > 1 else SIGMOID, MAIN_LABEL_KEY: ours[0]}
+    kind = REGRESSION if model.regression else SOFTMAX if model.classes > 1 else SIGMOID
+    config = {"problem_type": kind, MAIN_LABEL_KEY: ours[0]}
     output = _output(layout.output, kernel[:, order], bias[order])
     pooler = tensors_of(layout.pooler_variables(model.pooler))
     return {**model.pooler_options, **config}, pooler | output, labels
@@ -136,18 +178,32 @@ _OURS = "library_name: rdi_tf\nlibrary_version:"
 _THEIRS = "library_name: transformers\npipeline_tag: text-classification\nrdi_tf_version:"
 
 
-def write_checkpoint(model: Any, folder: Path, threshold: float) -> None:
+def write_checkpoint(
+    model: Any, folder: Path, threshold: float, label_thresholds: Mapping[str, float]
+) -> None:
     """Writes what Transformers opens, and what our own scorers must know beside it."""
-    save_transformers(model, folder)
+    save_transformers(model, folder, threshold)
     facts = {
         "format_version": FORMAT_VERSION,
         "threshold": float(threshold),
         "label": read_record(folder / "config.json")["rdi_tf_label"],
         "labels": labels_of(model),
+        "label_thresholds": dict(label_thresholds),
         "max_length": model.max_length,
         "truncate": model.truncate,
     }
     write_json(facts, folder / FACTS)
+
+
+def keep_origin(origin: str, folder: Path) -> None:
+    """Gives `folder` the tokenizer's own files, and the other keys of config.json, of `origin`."""
+    for name in _TOKENIZER_FILES:
+        if path := transformers_file(origin, name):
+            shutil.copyfile(path, folder / name)
+    theirs, ours = transformers_json(origin, "config.json"), read_record(folder / "config.json")
+    stale = ("torch_dtype", "_name_or_path")
+    kept = {name: value for name, value in theirs.items() if name not in stale}
+    _write(folder / "config.json", kept | ours | {n: kept[n] for n in _UNREAD if n in kept}, 2)
 
 
 def convert_to_onnx(checkpoint: Path, folder: Path, *, int8: bool) -> None:
@@ -155,26 +211,45 @@ def convert_to_onnx(checkpoint: Path, folder: Path, *, int8: bool) -> None:
     from rdi_tf.export.onnx_model import write_onnx
 
     shutil.copytree(checkpoint, folder, ignore=shutil.ignore_patterns(_WEIGHTS))
-    write_onnx(checkpoint, folder / MODEL, int8=int8)
+    settings = read_record(folder / "tokenizer_config.json")
+    settings["model_input_names"] = ["input_ids", "attention_mask"]
+    if not (facts := read_record(folder / FACTS))["truncate"]:  # The graph cuts its own windows.
+        settings["model_max_length"] = MOST_CHARACTERS
+    _write(folder / "tokenizer_config.json", settings, 2)
+    window = None if facts["truncate"] else facts["max_length"]
+    write_onnx(checkpoint, folder / MODEL, int8=int8, window=window)
 
 
-def write_card(folder: Path, card: str, quantization: str | None) -> None:
+def write_card(folder: Path, card: str, quantization: str | None, origin: str | None) -> None:
     """Writes `card` where the Hub shows it, and adds how to get `score` from this folder.
 
-    `quantization` is the report of a quantised model's gate: empty if there was no gate, and None
-    if the model is not quantised.
+    `quantization` is the report of a quantised model's gate. `origin` is the checkpoint that the
+    model came from, whose licence and language it shares.
     """
-    if (folder / _WEIGHTS).is_file():
-        card = card.replace(_OURS, _THEIRS)
+    is_onnx, inherited = not (folder / _WEIGHTS).is_file(), _inherited(origin)
+    card = card.replace(_OURS, _THEIRS.replace("transformers", "onnx") if is_onnx else _THEIRS)
+    if inherited:
+        card = card.replace("\n---\n", f"\n{yaml.safe_dump(inherited)}---\n", 1)
     section = render(
         "export/folder.md.jinja",
         facts=read_record(folder / FACTS),
-        softmax=read_record(folder / "config.json")["problem_type"].startswith("single"),
+        config=read_record(folder / "config.json"),
+        is_onnx=is_onnx,
         quantization=quantization,
     )
     (folder / "README.md").write_text(f"{card}{_SECTION}\n{section}", encoding="utf-8")
 
 
+def _inherited(origin: str | None) -> dict[str, Any]:
+    found = {"base_model": split_revision(origin)[0]} if origin and origin.startswith(HUB) else {}
+    with contextlib.suppress(OSError, ValueError, IndexError, TypeError, yaml.YAMLError):
+        if origin and (path := transformers_file(origin, "README.md")):
+            front = yaml.load(path.read_text(encoding="utf-8").split("---")[1], yaml.BaseLoader)
+            found |= {name: front[name] for name in ("license", "language") if name in front}
+    return found
+
+
 def without_folder(card: str) -> str:
     """Undoes what `write_card` adds."""
-    return card.partition(_SECTION)[0].replace(_THEIRS, _OURS)
+    front = r"library_name: \w+\npipeline_tag: .*?rdi_tf_version:( \S+\n).*?^---$"
+    return re.sub(front, rf"{_OURS}\1---", card.partition(_SECTION)[0], count=1, flags=re.S | re.M)

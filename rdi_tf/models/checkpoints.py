@@ -33,7 +33,18 @@ def transformers_file(name: str, filename: str) -> Path | None:
         return path if path.is_file() else None
     repository, revision = split_revision(name)
     try:
-        return Path(huggingface_hub.hf_hub_download(repository, filename, revision=revision))
+        config = huggingface_hub.try_to_load_from_cache(
+            repository, "config.json", revision=revision
+        )
+        path = Path(huggingface_hub.hf_hub_download(repository, filename, revision=revision))
+        # A file is kept in its commit's folder, and a checkpoint's config is always fetched first.
+        if (
+            filename != "config.json"
+            and isinstance(config, str)
+            and Path(config).parent != path.parent
+        ):
+            raise OSError("it changed on the Hub while it was being fetched. Try again")
+        return path
     except huggingface_hub.errors.LocalEntryNotFoundError as error:
         # The client says this of an outage, of being offline, and of a mirror's plain 404 alike.
         response = getattr(error.__cause__, "response", None)

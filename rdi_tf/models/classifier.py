@@ -8,15 +8,14 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BACKBONE, MAX_LENGTH
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.encoders import layers as bert_layers
 from rdi_tf.models.encoders import packed as packed_bert
-from rdi_tf.models.encoders.family import Family
+from rdi_tf.models.encoders.family import Family, change_layers, layer_settings
 from rdi_tf.models.encoders.presets import family_of, load_checkpoint
 from rdi_tf.models.logits import distinct_names, order_starting_with
 from rdi_tf.models.tokenizers.layer import Tokenizer, windows
 
-# Version 2 adds labels and layer settings. A model with neither is still written as version 1.
-FORMAT_VERSION = 2
+# Version 2 adds labels and layer settings, and 3 a regression head. The lowest is written.
+FORMAT_VERSION = 3
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -258,10 +257,10 @@ class TextClassifier(keras.Model):
         """Holds everything but the weights, so that loading needs no download."""
         newer: dict[str, Any] = {"labels": list(self.labels)} if self.labels else {}
         if built_in := self.family.built_in:
-            settings = bert_layers.layer_settings(self.backbone)
+            settings = layer_settings(self.backbone)
             newer |= {"layer_settings": settings} if settings != built_in else {}
         return {
-            "format_version": FORMAT_VERSION if newer else 1,
+            "format_version": 2 if newer else 1,
             "name": self.name,
             "trainable": self.trainable,
             "backbone": keras.saving.serialize_keras_object(self.backbone),
@@ -280,5 +279,5 @@ class TextClassifier(keras.Model):
         for part in ("backbone", "tokenizer"):
             config[part] = keras.saving.deserialize_keras_object(config[part])
         if settings := config.pop("layer_settings", None):
-            bert_layers.change_layers(config["backbone"], **settings)
+            change_layers(config["backbone"], **settings)
         return cls(**config)

@@ -1,6 +1,5 @@
 """A Hugging Face sequence classifier as a `TextClassifier`, with the head that it came with."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,36 +7,18 @@ import keras
 import numpy as np
 import tensorflow as tf
 
-from rdi_tf.data.labels import HARMLESS_WORDS, TOXIC_WORDS, letters
-from rdi_tf.data.table import key, quoted
+from rdi_tf.data.annotations import toxic_label
 from rdi_tf.models.checkpoints import assign, transformers_json
 from rdi_tf.models.classifier import FORMAT_VERSION, TextClassifier
-from rdi_tf.models.encoders.family import Config
-from rdi_tf.models.encoders.layers import change_layers
+from rdi_tf.models.encoders.family import Config, change_layers
 from rdi_tf.models.encoders.presets import family_in, load_transformers, refusing
 from rdi_tf.storage.files import split_label
 
-_NEGATED = re.compile(rf"(no|non|not)(_.*|{'|'.join(TOXIC_WORDS)})?|none")
-
-
-def toxic_label(labels: Sequence[str], chosen: str | None) -> int:
-    """Finds the toxic label by its name, its opposite's name, or the number 1. It never guesses."""
-    keys = [key(label.replace("-", " ")) for label in labels]
-    if chosen is not None:
-        if (name := key(chosen.replace("-", " "))) in keys:
-            return keys.index(name)
-    elif usual := [word for word in TOXIC_WORDS if word in map(letters, labels)]:
-        return [letters(label) for label in labels].index(usual[0])
-    elif len(labels) <= 2:
-        harmless = [letters(n) in HARMLESS_WORDS or bool(_NEGATED.fullmatch(n)) for n in keys]
-        if len(labels) == 1 or [letters(n).removeprefix("label") for n in labels] == ["0", "1"]:
-            return len(labels) - 1
-        if sum(harmless) == 1:
-            return harmless.index(False)
-    raise ValueError(f"its labels are {quoted(labels, 40)}. End its name with # and the toxic one")
-
-
 SIGMOID, SOFTMAX = "multi_label_classification", "single_label_classification"
+REGRESSION = "regression"
+# The key that marks a last output as the cut of the first, and no label of its own.
+CUT_KEY = "rdi_tf_cut"
+_EDGE = 1e-5
 MAIN_LABEL_KEY = "rdi_tf_label"
 # Attention's memory grows with the square: a window of 8,192 tokens would take gigabytes a text.
 _LONGEST_WINDOW = 2048
@@ -54,6 +35,7 @@ class ImportedClassifier(TextClassifier):
         activation: The encoder's, as Transformers names it, if the backbone is yet to be given it.
         checkpoint_labels: All of the checkpoint's labels, in its own order.
         pooler_options: The keys of its config.json that shape the pooler.
+        regression: Whether its outputs are scores themselves, and not logits.
         **kwargs: As for `TextClassifier`.
     """
 
@@ -65,12 +47,13 @@ class ImportedClassifier(TextClassifier):
         activation: str | None = None,
         checkpoint_labels: Sequence[str] = (),
         pooler_options: Mapping[str, Any] | None = None,
+        regression: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.label, self.classes = self.labels[0] if self.labels else label, classes
         self.checkpoint_labels = tuple(checkpoint_labels)
-        self.pooler_options = dict(pooler_options or {})
+        self.pooler_options, self.regression = dict(pooler_options or {}), regression
         if activation is not None:
             change_layers(self.backbone, activation)
         self.pooler = self.family.transformers.pooler(self.backbone, self.pooler_options)
@@ -89,6 +72,9 @@ class ImportedClassifier(TextClassifier):
         """Returns the log odds of each label, through the checkpoint's own pooler and head."""
         pooled = self.pooler(summary)
         log_odds = self.head(pooled)
+        if self.regression:  # A score past 0 or 1 is drawn in, and keeps its rank.
+            inside = tf.clip_by_value(log_odds, _EDGE, 1 - _EDGE)
+            return tf.math.log(inside) - tf.math.log1p(-inside) + log_odds - inside
         if self.classes > self.head.units:
             log_odds -= tf.reduce_logsumexp(self.other_labels(pooled), axis=1, keepdims=True)
         elif self.classes > 1:
@@ -99,7 +85,8 @@ class ImportedClassifier(TextClassifier):
     def get_config(self) -> dict[str, Any]:
         """Adds the shape of the head."""
         return super().get_config() | {
-            "format_version": FORMAT_VERSION,
+            "format_version": FORMAT_VERSION if self.regression else 2,
+            **({"regression": True} if self.regression else {}),
             "label": self.label,
             "classes": self.classes,
             "checkpoint_labels": list(self.checkpoint_labels),
@@ -123,8 +110,12 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
     backbone, tokenizer, tensors = load_transformers(checkpoint, config, dropout=0.0)
     kernel, bias = (tensors[f"{layout.output}.{n}"].T.astype("f") for n in ("weight", "bias"))
     labels = _labels(config, len(bias))
-    softmax = len(labels) > 1 and config.get("problem_type") != SIGMOID
-    if config.get("function_to_apply") not in (None, "softmax" if softmax else "sigmoid"):
+    if config.get(CUT_KEY):
+        labels = labels[:-1]
+    regression = config.get("problem_type") == REGRESSION
+    softmax = len(labels) > 1 and config.get("problem_type") not in (SIGMOID, REGRESSION)
+    function = "none" if regression else "softmax" if softmax else "sigmoid"
+    if config.get("function_to_apply") not in (None, function):
         raise ValueError("its function_to_apply disagrees with its problem_type. Correct one")
     marked = config.get(MAIN_LABEL_KEY)
     main = toxic_label(labels, marked if chosen is None and marked in labels else chosen)
@@ -138,7 +129,7 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
     }
     tensors |= {f"{layout.prefix}.{key}": tensor for key, tensor in tensors.items()}
     bare = layout.pass_through(backbone)
-    if not (softmax or bare.config) and all(
+    if not (softmax or regression or bare.config) and all(
         np.array_equal(tensors.get(key, ()), tensor) for key, tensor in bare.tensors.items()
     ):
         # A model that was trained here. Its stand-in for a pooler would not survive training.
@@ -152,6 +143,7 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
         label=labels[main],
         classes=len(labels) if softmax else 1,
         checkpoint_labels=labels,
+        regression=regression,
         pooler_options={
             key: config.get(key, usual) for key, usual in layout.pooler_defaults.items()
         },
@@ -167,11 +159,8 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
 def _check_head(config: Config) -> None:
     if not any(a.endswith("ForSequenceClassification") for a in config.get("architectures") or ()):
         raise ValueError("it has no sequence classification head. Pass an encoder as --backbone")
-    if config.get("problem_type") not in (None, SIGMOID, SOFTMAX):
-        raise ValueError(
-            f"its problem_type is {config['problem_type']!r}, so its outputs are not logits. Pass "
-            "it as --backbone to train a new head, or wrap it in a function to audit it"
-        )
+    if config.get("problem_type") not in (None, SIGMOID, SOFTMAX, REGRESSION):
+        raise ValueError(f"its problem_type is {config['problem_type']!r}, which is not known")
 
 
 def _labels(config: Config, outputs: int) -> list[str]:

@@ -21,7 +21,7 @@ from rdi_tf.scoring.scorer import (
     score_in_batches,
 )
 from rdi_tf.storage.documents import read_record
-from rdi_tf.storage.versions import FACTS
+from rdi_tf.storage.folders import FACTS
 
 
 def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
@@ -45,6 +45,8 @@ class Scorer(BatchScorer):
         self, model: keras.Model, logits: Callable[[tf.Tensor], tf.Tensor] | None = None
     ) -> None:
         refuse_probabilities(model)
+        # Or a recent GPU would round products to 10 bits, and set thresholds that no CPU keeps.
+        tf.config.experimental.enable_tensor_float_32_execution(False)
         self.labels = () if logits else labels_of(model)
         self._read = getattr(model, "read", lambda batch: None)
         if len(self.labels) > 1:

@@ -40,6 +40,11 @@ def trained_part(
     return UpperLayers(StateCache(model, layers, states))
 
 
+def whole_model(part: keras.Model) -> keras.Model:
+    """Inverts `trained_part`."""
+    return part.cache.model if isinstance(part, UpperLayers) else part
+
+
 class StateCache:
     """Stores what the lowest `layers` layers of `model` make of each text, in half precision.
 

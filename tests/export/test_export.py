@@ -3,14 +3,17 @@ import re
 
 import fsspec
 import numpy as np
+import onnxruntime
 import pandas as pd
 import pytest
+import scipy.special
+import tokenizers
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.jobs import quantization
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.resolve import resolve_model
+from rdi_tf.storage.documents import add_thresholds
 
 TEXTS = ["you are kind", "dim people " * 100, "gay muslims said so"]
 LIMIT = """metrics_specs { thresholds { key: "auc" value { change_threshold {
@@ -86,6 +89,8 @@ def test_quantising_is_gated_by_group(run, tmp_path, capsys, monkeypatch):
     with monkeypatch.context() as ruined:
         ruined.setattr("rdi_tf.export.onnx_graph._LARGEST_WEIGHT", 0.4)
         assert export(run, *flags) == 1
+        with pytest.raises(RuntimeError, match="nothing was exported"):
+            rdi_tf.export_model(run, out, format="onnx", quantize="int8", test=run / "test.csv")
     assert re.search("Failed on identity=.+: auc went from 1.0", capsys.readouterr().out)
     assert not out.exists()
 
@@ -98,14 +103,6 @@ def test_quantising_is_gated_by_group(run, tmp_path, capsys, monkeypatch):
     for identity, metric in (("all", "swap_gap"), (groups.identities.columns[0], "auc")):
         full, small = value[identity, metric][["float", "int8"]]
         assert f"{small:.4f} ({small - full:+.4f})" in card
-
-
-def test_in_python_a_failed_gate_raises(run, tmp_path, monkeypatch):
-    failed = quantization.Comparison(False, "The report.", pd.DataFrame())
-    monkeypatch.setattr(quantization, "compare", lambda *_: failed)
-    with pytest.raises(RuntimeError, match=r"nothing was exported.+The report"):
-        rdi_tf.export_model(run, tmp_path, format="onnx", quantize="int8", test=run / "test.csv")
-    assert not list(tmp_path.iterdir())
 
 
 def test_a_bucket_takes_each_format_and_keeps_its_versions(run, monkeypatch):
@@ -151,3 +148,29 @@ def test_a_model_that_transformers_cannot_hold_leaves_nothing(model, tmp_path):
             rdi_tf.Ensemble([model]), tmp_path / "out", format="onnx", threshold=0.5
         )
     assert not list(tmp_path.iterdir())
+
+
+def test_a_pipelines_label_changes_at_the_threshold(run, model, tmp_path):
+    cut = float(np.mean(np.sort(rdi_tf.score(model, TEXTS))[:2]))
+    rdi_tf.export_model(model, tmp_path, format="onnx", threshold=cut)
+    tokens = tokenizers.Tokenizer.from_file(str(tmp_path / "tokenizer.json"))
+    session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
+    labels = json.loads((tmp_path / "config.json").read_text())["id2label"]
+    for text, score in zip(TEXTS, rdi_tf.score(model, TEXTS), strict=True):
+        ids = np.array([tokens.encode(text).ids])  # The long one is not cut.
+        ((logits,),) = session.run(None, {"input_ids": ids, "attention_mask": ids * 0 + 1})
+        assert labels[str(logits.argmax())] == ("toxic" if score > cut else "not_toxic")
+        assert scipy.special.expit(logits[0]) == pytest.approx(score, abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["saved_model", "huggingface", "onnx"])
+def test_every_labels_threshold_travels(make_classifier, tmp_path, kind):
+    make_classifier(labels=["toxic", "threat"]).save(tmp_path / "m.keras")
+    add_thresholds(tmp_path / "m.keras", 0.25, {"toxic": 0.25, "threat": 0.75})
+    assert export(tmp_path / "m.keras", "--format", kind, "--out", tmp_path / "out") == 0
+    assert resolve_model(str(tmp_path / "out")).label_thresholds["threat"] == 0.75
+
+
+def test_a_saved_model_needs_a_threshold(model, tmp_path):
+    with pytest.raises(rdi_tf.InputError, match="`threshold` is None"):
+        rdi_tf.export_saved_model(model, tmp_path)

@@ -1,4 +1,3 @@
-import json
 import sys
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import scipy.special
 
 import rdi_tf
 from rdi_tf.export.onnx_model import write_onnx
+from rdi_tf.export.transformers_folder import convert_to_onnx
 from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.scoring.onnx import OnnxScorer
@@ -31,11 +31,11 @@ assert main(sys.argv[1:]) == 0 and "tensorflow" not in sys.modules
 """
 
 
-def logits(path, rows, left=False, types=0):
+def logits(path, rows, left=False):
     session, longest = onnxruntime.InferenceSession(path), max(map(len, rows))
     pads = [(longest - len(row), 0) if left else (0, longest - len(row)) for row in rows]
     ids = np.array([np.pad(row, pad) for row, pad in zip(rows, pads, strict=True)])
-    known = {"input_ids": ids, "attention_mask": (ids > 0) * 1, "token_type_ids": ids * 0 + types}
+    known = {"input_ids": ids, "attention_mask": (ids > 0) * 1}
     return session.run(["logits"], {put.name: known[put.name] for put in session.get_inputs()})[0]
 
 
@@ -43,8 +43,9 @@ def logits(path, rows, left=False, types=0):
 def exported(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("onnx")
     model = rdi_tf.load_model(checkpoint(folder / "given", **CLASSIFIERS[request.param]))
-    for name, quantize in (("float", None), ("int8", "int8")):
-        rdi_tf.export_model(model, folder / name, format="onnx", threshold=0.3, quantize=quantize)
+    for name, kind in (("float", "onnx"), ("checkpoint", "huggingface")):
+        rdi_tf.export_model(model, folder / name, format=kind, threshold=0.3)
+    convert_to_onnx(folder / "checkpoint", folder / "int8", int8=True)
     return model, folder
 
 
@@ -54,9 +55,6 @@ def own(make_classifier, tmp_path_factory):
     model = make_classifier(layers=2, labels=["toxic", "threat"], max_length=16)
     folder = tmp_path_factory.mktemp("own")
     return model, rdi_tf.export_model(model, folder, format="onnx", threshold=0.3)
-
-
-pytestmark = pytest.mark.filterwarnings("ignore:The quantised model was not compared")
 
 
 def test_it_gives_every_score_of_the_keras_model(exported):
@@ -94,16 +92,13 @@ def test_a_model_that_truncates_still_does(make_classifier, tmp_path):
     np.testing.assert_allclose(scorer(TEXTS), rdi_tf.score(model, TEXTS), atol=1e-5)
 
 
-def test_token_types_are_an_input_where_the_tokenizer_gives_them(own, tmp_path, monkeypatch):
+def test_a_large_model_keeps_its_weights_apart(own, tmp_path, monkeypatch):
     model, usual = own
     folder = rdi_tf.export_model(model, tmp_path, format="huggingface", threshold=0.5)
-    names = ["input_ids", "token_type_ids", "attention_mask"]
-    (folder / "tokenizer_config.json").write_text(json.dumps({"model_input_names": names}))
     monkeypatch.setattr("rdi_tf.export.onnx_model._MOST_BYTES", 0)
     write_onnx(folder, path := tmp_path / "model.onnx")
     assert Path(f"{path}_data").is_file()
     np.testing.assert_allclose(logits(path, ROWS), logits(usual / "model.onnx", ROWS), atol=1e-5)
-    assert np.abs(logits(path, ROWS, types=1) - logits(path, ROWS)).max() > 0.01
     expected = Scorer(model).label_scores([""])
     np.testing.assert_allclose(scipy.special.expit(logits(path, [[2, 3]])), expected, atol=1e-5)
 

@@ -83,7 +83,7 @@ def test_a_session_serves_it_after_a_move(export, scores, python, tmp_path):
     text = keras.Input((), dtype="string")
     counts = keras.layers.TextVectorization(output_mode="count", vocabulary=["you", "dim"])(text)
     own = keras.Model(text, keras.layers.Dense(1)(counts))
-    other = rdi_tf.export_saved_model(own, tmp_path)
+    other = rdi_tf.export_saved_model(own, tmp_path, threshold=0.5)
     (ours, warmed, odd), (theirs, *_) = json.loads(
         python("-c", SESSION_LOADER, export, other).stdout
     )
@@ -135,7 +135,7 @@ def test_tfma_evaluates_the_export(export, scores, tmp_path):
 
 def test_versions_count_up_and_a_failure_leaves_none(model, tmp_path, monkeypatch):
     (tmp_path / "9").mkdir()
-    assert rdi_tf.export_saved_model(model, tmp_path) == tmp_path / "10"
+    assert rdi_tf.export_saved_model(model, tmp_path, threshold=0.5) == tmp_path / "10"
 
     def full_disk(*_):
         assert not (tmp_path / "11").exists()
@@ -143,7 +143,7 @@ def test_versions_count_up_and_a_failure_leaves_none(model, tmp_path, monkeypatc
 
     monkeypatch.setattr("rdi_tf.export.saved_model._write_warm_up", full_disk)
     with pytest.raises(OSError, match="disk full"):
-        rdi_tf.export_saved_model(model, tmp_path)
+        rdi_tf.export_saved_model(model, tmp_path, threshold=0.5)
     assert {path.name for path in tmp_path.iterdir()} == {"9", "10"}
 
 
@@ -174,7 +174,10 @@ def test_a_single_label_adds_no_output(export):
 def test_each_label_is_served_and_predicted(make_classifier, tmp_path):
     labels = ["toxic", "identity hate/ü", "Insult"]
     model = make_classifier(labels=labels)
-    path, expected = rdi_tf.export_saved_model(model, tmp_path), Scorer(model).label_scores(TEXTS)
+    path, expected = (
+        rdi_tf.export_saved_model(model, tmp_path, threshold=0.5),
+        Scorer(model).label_scores(TEXTS),
+    )
     pd.DataFrame({"text": TEXTS}).to_csv(tmp_path / "in.csv")
     assert (
         main(["predict", *map(str, [path, tmp_path / "in.csv", "--out", tmp_path / "o.csv"])]) == 0
@@ -194,7 +197,7 @@ def test_an_op_that_the_server_may_lack_is_named(tmp_path):
             return tf.cast(kept.row_lengths(), tf.float32)[:, None]
 
     with pytest.warns(ServerWarning, match="2.20 or later, for TFText>RoundRobinTrim"):
-        path = rdi_tf.export_saved_model(Trimmed(), tmp_path)
+        path = rdi_tf.export_saved_model(Trimmed(), tmp_path, threshold=0.5)
     assert "needs TF Serving 2.20" in (path / "assets.extra/model_card.md").read_text()
 
 

@@ -90,7 +90,7 @@ def test_it_trains_in_part_and_loads_again(model, comments, tmp_path):
 
 def test_a_sentencepiece_op_and_our_own_backbone_run_in_a_session_as_on_a_server(tmp_path):
     model = rdi_tf.load_model(checkpoint(tmp_path / "in", "modernbert"))
-    export = rdi_tf.export_saved_model(model, tmp_path / "serving")
+    export = rdi_tf.export_saved_model(model, tmp_path / "serving", threshold=0.5)
     texts, expected = TEXTS.numpy(), tf.sigmoid(model(TEXTS))[:, 0].numpy()
     with tf.Graph().as_default(), tf.compat.v1.Session() as session:
         graph = tf.compat.v1.saved_model.load(session, ["serve"], str(export))

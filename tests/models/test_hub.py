@@ -8,7 +8,7 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
-from rdi_tf.models.tokenizers.loading import checkpoint_tokenizer
+from rdi_tf.models.encoders.presets import checkpoint_tokenizer
 from tests.models.checkpoints import ROWS, checkpoint
 
 NAME, COMMIT = "hf://owner/name@v1", "a" * 40

@@ -7,8 +7,8 @@ import safetensors.numpy
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.data.annotations import toxic_label
 from rdi_tf.export.transformers_folder import save_transformers
-from rdi_tf.models.imported import toxic_label
 from rdi_tf.training.fitting import fine_tune
 from tests.models.cases import CLASSIFIERS, TEXTS
 from tests.models.checkpoints import checkpoint
@@ -100,7 +100,7 @@ def test_the_main_label_is_told_by_its_name(labels, chosen, expected):
         ("bert", {}, "#d", "its labels are"),
         ("bert", {"architectures": ["BertForMaskedLM"]}, "", "--backbone"),
         ("bert", {"model_type": "deberta"}, "", "'deberta', not bert or distilbert or roberta"),
-        ("bert", {"problem_type": "regression"}, "", "problem_type is 'regression'"),
+        ("bert", {"problem_type": "ranking"}, "", "problem_type is 'ranking'"),
         ("bert", {"function_to_apply": "sigmoid"}, "", "function_to_apply"),
         ("bert", {"id2label": {"0": "a", "1": "b"}}, "", "id2label"),
         ("bert", {"hidden_act": "mish"}, "", "activation is 'mish'"),
@@ -118,3 +118,15 @@ def test_what_would_give_other_scores_is_refused(tmp_path, family, config, suffi
 
 def test_checkpoints_and_data_share_one_list_of_class_names():
     assert toxic_label(["uncivil", "civil"], None) == 0
+
+
+def test_a_regression_head_gives_its_output_as_the_score(tmp_path):
+    folder = checkpoint(tmp_path / "in", "bert", id2label={"0": "toxic"}, problem_type="regression")
+    weights = safetensors.numpy.load_file(file := tmp_path / "in/model.safetensors")
+    weights["classifier.weight"] = weights["classifier.weight"][:1] * 0
+    safetensors.numpy.save_file(weights | {"classifier.bias": np.float32([0.3])}, file)
+    rdi_tf.load_model(folder).save(tmp_path / "m.keras")
+    model = rdi_tf.load_model(tmp_path / "m.keras")
+    np.testing.assert_allclose(rdi_tf.score(model, TEXTS), 0.3, atol=1e-5)
+    with pytest.raises(rdi_tf.InputError, match="regression head has no logits"):
+        rdi_tf.debias(model, list(TEXTS) * 50, threshold=0.5)

@@ -54,7 +54,9 @@ def test_an_ensemble_saves_and_exports_as_the_mean_of_its_members(model, make_cl
     expected = np.mean([rdi_tf.score(member, TEXTS) for member in members], axis=0)
     rdi_tf.Ensemble(members).save(tmp_path / "m.keras")
     loaded = rdi_tf.load_model(tmp_path / "m.keras")
-    served = tf.saved_model.load(str(rdi_tf.export_saved_model(loaded, tmp_path / "serving")))
+    served = tf.saved_model.load(
+        str(rdi_tf.export_saved_model(loaded, tmp_path / "serving", threshold=0.5))
+    )
     scores = served.signatures["serving_default"](text=tf.constant(TEXTS))["score"]
     np.testing.assert_allclose(scores, expected, atol=1e-5)
 

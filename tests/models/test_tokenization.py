@@ -6,8 +6,7 @@ import sentencepiece
 import tensorflow as tf
 
 import rdi_tf
-from rdi_tf.models.encoders.presets import FAMILIES, load_checkpoint
-from rdi_tf.models.tokenizers.loading import checkpoint_tokenizer
+from rdi_tf.models.encoders.presets import FAMILIES, checkpoint_tokenizer, load_checkpoint
 from tests.models.cases import HARD_TEXTS, TOKENIZERS
 from tests.models.checkpoints import ROWS, added, byte_pairs, checkpoint, modern_byte_pairs
 

@@ -10,13 +10,15 @@ import numpy as np
 import tensorflow as tf
 
 from rdi_tf.models.checkpoints import Tensors, Variables, assign, tensors_of, variables_of
-from rdi_tf.models.encoders import layers as bert_layers
 from rdi_tf.models.encoders.family import (
     Config,
     Family,
     PassThrough,
     TransformersLayout,
+    change_layers,
+    layer_settings,
     refuse_others,
+    sublayers,
 )
 
 POSITIONS = "embeddings.position_embeddings.weight"
@@ -51,7 +53,7 @@ class BertLayout(TransformersLayout):
         activation_key: The key of config.json that names the encoder's activation.
         epsilon_key: The one for the layer norms, if there is one.
         stack: The name of the list of layers.
-        sublayers: The names within a layer, in the order of `bert_layers.sublayers`.
+        sublayers: The names within a layer, in the order of `sublayers`.
     """
 
     tables: Callable[[Any], Variables]
@@ -69,7 +71,7 @@ class BertLayout(TransformersLayout):
         sizes = {name: config.get(*key_and_default) for name, key_and_default in self.sizes.items()}
         backbone = kind(**sizes, **options)
         epsilon = config.get(self.epsilon_key, 1e-12) if self.epsilon_key else None
-        bert_layers.change_layers(backbone, config.get(self.activation_key, "gelu"), epsilon)
+        change_layers(backbone, config.get(self.activation_key, "gelu"), epsilon)
         return backbone
 
     def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
@@ -78,7 +80,7 @@ class BertLayout(TransformersLayout):
 
     def save(self, backbone: Any, pad_id: int) -> tuple[Config, Tensors]:
         """See the base class."""
-        settings = bert_layers.layer_settings(backbone)
+        settings = layer_settings(backbone)
         if settings["activation"] is None:
             raise ValueError("Transformers has no name for its activation")
         config = {key: getattr(backbone, name) for name, (key, _) in self.sizes.items()}
@@ -102,7 +104,7 @@ class BertLayout(TransformersLayout):
         """Shrinks the state to where tanh is linear, or lifts it to where relu is."""
         width, scale, shift = backbone.hidden_dim, _LINEAR_RANGE, 0.0
         if self.pooler_activation == "relu":
-            gamma, beta = bert_layers.sublayers(backbone.transformer_layers[-1])[-1].get_weights()
+            gamma, beta = sublayers(backbone.transformer_layers[-1])[-1].get_weights()
             scale, shift = 1.0, float(np.ceil(np.max(width**0.5 * abs(gamma) + abs(beta))))
         tensors = {
             f"{self.pooler_name}.weight": scale * np.eye(width, dtype=np.float32),
@@ -117,7 +119,7 @@ class BertLayout(TransformersLayout):
         }
         for number, layer in enumerate(backbone.transformer_layers):
             names = (f"{self.stack}.{number}.{name}" for name in self.sublayers)
-            layers |= dict(zip(names, bert_layers.sublayers(layer), strict=True))
+            layers |= dict(zip(names, sublayers(layer), strict=True))
         return variables_of(layers) | self.tables(backbone)
 
 

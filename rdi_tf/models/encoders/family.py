@@ -1,4 +1,4 @@
-"""The record of everything that differs between two kinds of encoder."""
+"""Records all that differs between two kinds of encoder, and sets it on their layers."""
 
 import abc
 import dataclasses
@@ -7,6 +7,7 @@ from typing import Any
 
 import keras
 import tensorflow as tf
+from keras_hub.src.utils.keras_utils import gelu_approximate
 
 from rdi_tf.models.checkpoints import Tensors, Variables
 from rdi_tf.models.encoders.packed import Embed
@@ -114,3 +115,61 @@ def refuse_others(config: Config, fixed: Mapping[str, Any]) -> None:
     for name, usual in fixed.items():
         if config.get(name) is not None and (config[name] or None) != (usual or None):
             raise ValueError(f"its {name} is {config[name]!r}, which is not supported")
+
+
+# All use of the private names of KerasHub's `TransformerEncoder` is below. KerasHub lists no
+# sublayers, and its backbones take neither an activation nor an epsilon.
+ACTIVATIONS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("gelu", "gelu_python"), keras.activations.gelu),
+    **dict.fromkeys(("gelu_new", "gelu_fast", "gelu_pytorch_tanh"), gelu_approximate),
+    **dict.fromkeys(("silu", "swish"), keras.activations.silu),
+    "relu": keras.activations.relu,
+    "tanh": keras.activations.tanh,
+    "linear": keras.activations.linear,
+}
+
+
+def activation_named(name: str) -> Callable[..., Any]:
+    """Refuses a name that is not known."""
+    if name not in ACTIVATIONS:
+        raise ValueError(f"its activation is {name!r}, not one of {', '.join(ACTIVATIONS)}")
+    return ACTIVATIONS[name]
+
+
+def name_of(function: Callable[..., Any]) -> str | None:
+    """Inverts `activation_named`."""
+    return next((name for name, known in ACTIVATIONS.items() if known is function), None)
+
+
+def sublayers(layer: Any) -> list[Any]:
+    """Query, key, value, attention output and its norm; two feed-forward layers and their norm."""
+    attention = layer._self_attention_layer
+    return [
+        attention.query_dense,
+        attention.key_dense,
+        attention.value_dense,
+        attention.output_dense,
+        layer._self_attention_layer_norm,
+        layer._feedforward_intermediate_dense,
+        layer._feedforward_output_dense,
+        layer._feedforward_layer_norm,
+    ]
+
+
+def layer_settings(backbone: Any) -> dict[str, Any]:
+    """The name of the activation (None if it has none) and the layer norms' epsilon."""
+    return {
+        "activation": name_of(backbone.transformer_layers[0].activation),
+        "epsilon": backbone.embeddings_layer_norm.epsilon,
+    }
+
+
+def change_layers(backbone: Any, activation: str | None, epsilon: float | None = None) -> None:
+    """Replaces those of the `layer_settings` that are not None."""
+    for layer in backbone.transformer_layers:
+        *_, first_norm, wide, _, second_norm = sublayers(layer)
+        if activation is not None:
+            layer.activation = wide.activation = activation_named(activation)
+        if epsilon is not None:
+            layer.layer_norm_epsilon = first_norm.epsilon = second_norm.epsilon = epsilon
+            backbone.embeddings_layer_norm.epsilon = epsilon

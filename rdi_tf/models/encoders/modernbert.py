@@ -9,12 +9,12 @@ import numpy as np
 import tensorflow as tf
 
 from rdi_tf.models.checkpoints import Tensors, Variables, assign, tensors_of, variables_of
-from rdi_tf.models.encoders import layers
 from rdi_tf.models.encoders.family import (
     Config,
     Family,
     PassThrough,
     TransformersLayout,
+    activation_named,
     refuse_others,
 )
 
@@ -130,7 +130,7 @@ class _Layer(keras.layers.Layer):
         self.mlp_norm = layer_norm(settings, dtype)
         self.mlp_input, self.mlp_output = dense(width, 2 * wide, "mlp"), dense(wide, width, "mlp")
         self.dropout = keras.layers.Dropout(settings["dropout"], dtype=dtype)
-        self._activation = layers.activation_named(settings["activation"])
+        self._activation = activation_named(settings["activation"])
         self._heads, self._size = settings["num_heads"], width // settings["num_heads"]
         is_global = number in settings["global_layers"]
         self._reach = None if is_global else settings["local_attention"] // 2
@@ -197,7 +197,7 @@ class _Pooler(keras.layers.Layer):
         self.reads_mean = options["classifier_pooling"] == "mean"
         self.dense = keras.layers.Dense(
             backbone.hidden_dim,
-            layers.activation_named(options["classifier_activation"]),
+            activation_named(options["classifier_activation"]),
             use_bias=options["classifier_bias"],
             dtype="float32",
         )

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
@@ -35,6 +36,14 @@ class Tokenizer(Protocol):
 
     def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """A tokenizer.json that gives the same ids, and the settings that go with it."""
+
+
+def whole_words(tokenizer: Tokenizer, most: int = 24_000) -> list[str]:
+    """Returns the first lower-case words that are each one token."""
+    vocabulary = tokenizer.transformers_files()[0]["model"]["vocab"]
+    tokens = [entry if isinstance(entry, str) else entry[0] for entry in vocabulary]
+    marked = [token[1:] for token in tokens if token.startswith(("Ġ", "▁"))]
+    return [word for word in marked or tokens if re.fullmatch("[a-z]{3,}", word)][:most]
 
 
 def windows(
