@@ -58,12 +58,15 @@ def api():
 
 @pytest.fixture
 def server():
-    """TF Serving. Set `answer`, from a list of texts to `(status, JSON)`."""
+    """TF Serving. Set `answer`, from a list of texts to `(status, JSON)`, and any `versions`."""
 
     def reply(call):
+        if call.method == "GET":
+            states = [{"version": str(n), "state": "AVAILABLE"} for n in made.versions]
+            return (200, {"model_version_status": states}) if states else (404, {})
         made.requests.append((call.path, call.body))
         return made.answer(call.body["instances"])
 
     with serving() as made:
-        made.requests, made.reply = [], reply
+        made.requests, made.versions, made.reply = [], [], reply
         yield made

@@ -35,6 +35,9 @@ def pipeline_options(given: str | None) -> beam.options.pipeline_options.Pipelin
         # Flink's and Spark's job servers have options of their own, which only they can check.
         if unknown and not isinstance(runner, PortableRunner):
             raise ValueError(f"Beam has no option {unknown[0]}.")
+        here = known["environment_type"] == "LOOPBACK" or "FnApi" in type(runner).__name__
+        if not (known["temp_location"] or here or "Direct" in type(runner).__name__):
+            raise ValueError("its workers need a --temp_location that they can reach.")
         if known["temp_location"]:
             FileSystems.get_filesystem(known["temp_location"])
     except (ValueError, ImportError, SystemExit) as error:

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import tqdm
 
+from rdi_tf.data.annotations import toxic_label
 from rdi_tf.data.table import Texts
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
@@ -23,10 +25,14 @@ class BatchScorer(abc.ABC):
     Attributes:
         labels: The names of its outputs, the main one first. A lone output needs no name.
         metered: Whether calls may cost money, so that it should be given all its texts at once.
+        decides: Whether its replies hold its own decisions, from which it learns its `threshold`.
+        refused: The texts that it has refused to judge. None if it never refuses.
     """
 
     labels: Sequence[str] = ()
     metered = False
+    decides = False
+    refused: set[str] | None = None
 
     @abc.abstractmethod
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
@@ -122,10 +128,12 @@ def probabilities(answer: Any, rows: int, name: str) -> np.ndarray:
 
     Args:
         answer: One probability a row, or two that add up to 1, of which the second is for toxic.
-            Outputs may have names, by row or by column: then `score` or the only one is read.
+            Outputs may have names, by row or by column: then `score` or the toxic one is read.
         rows: How many there should be.
         name: What messages call their source.
     """
+    if isinstance(answer, pd.DataFrame) and all(isinstance(c, str) for c in answer.columns):
+        answer = dict(answer.items())
     answer = _score_of(answer, name)
     try:
         if isinstance(answer, list):
@@ -155,6 +163,10 @@ def _score_of(outputs: Any, name: str) -> Any:
     if "label" in outputs:
         # As from a Transformers pipeline, where `score` belongs to whichever label won.
         raise InputError(f"{name} gave a label with its score; return the toxic label's alone.")
-    if "score" not in outputs and len(outputs) != 1:
-        raise InputError(f"{name} has the outputs {list(outputs)}, and none is called 'score'.")
-    return outputs["score"] if "score" in outputs else next(iter(outputs.values()))
+    if "score" in outputs:
+        return outputs["score"]
+    try:
+        return list(outputs.values())[toxic_label(list(map(str, outputs)), None)]
+    except ValueError:
+        cause = "none is called 'score' or 'toxic'"
+        raise InputError(f"{name} has the outputs {list(outputs)}, and {cause}.") from None

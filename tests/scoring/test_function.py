@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 import tensorflow as tf
 
@@ -52,3 +53,9 @@ def test_a_saved_model_with_names_of_its_own(tmp_path):
     found = resolve_model(str(tmp_path))
     np.testing.assert_allclose(found.open()(["abc", ""]), [0.3, 0])
     assert found.threshold is None
+
+
+def test_named_outputs_are_read_by_name_in_any_order():
+    outputs = {"toxic": [0.9, 0.2], "neutral": [0.1, 0.8]}
+    for answer in (outputs, pd.DataFrame(outputs), pd.DataFrame(outputs).to_dict("records")):
+        assert list(probabilities(answer, 2, "mine")) == [0.9, 0.2]

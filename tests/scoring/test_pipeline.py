@@ -20,7 +20,9 @@ def test_an_option_that_beam_would_drop_or_fail_on_is_refused(given, message):
 
 
 def test_a_job_servers_own_options_pass():
-    options = pipeline_options("--runner=FlinkRunner --checkpointing_interval=5")
+    with pytest.raises(InputError, match="need a --temp_location"):
+        pipeline_options("--runner=FlinkRunner")
+    options = pipeline_options("--runner=FlinkRunner --checkpointing_interval=5 --temp_location=t")
     assert options.get_all_options(retain_unknown_options=True)["checkpointing_interval"] == "5"
 
 

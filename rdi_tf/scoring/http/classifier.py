@@ -1,82 +1,33 @@
-"""Scores text with any HTTP API. The cache of paid scores holds digests, and never texts."""
+"""Scores text over HTTP: with any API that a file describes, or with TF Serving's own."""
 
 import concurrent.futures
-import contextlib
 import datetime
-import hashlib
+import functools
+import itertools
 import json
 import os
-import sqlite3
-import threading
+import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tqdm
 
 from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
-from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.scoring.http.client import say
+from rdi_tf.errors import InputError
+from rdi_tf.scoring.cache import RESUME_SECONDS, ScoreCache, score_cache
+from rdi_tf.scoring.http.client import Client, say
 from rdi_tf.scoring.http.endpoint import Endpoint, read_description
-from rdi_tf.scoring.scorer import BatchScorer
+from rdi_tf.scoring.scorer import (
+    BatchScorer,
+    FunctionScorer,
+    indexable,
+    probabilities,
+    score_in_batches,
+)
 from rdi_tf.storage import files
-
-FORMAT_VERSION = 1
-_RESUME_SECONDS = 24 * 3600
-
-
-class ScoreCache:
-    """One classifier's scores, in SQLite. Threads and processes may share it."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database, self._lock = database, threading.Lock()
-
-    def read(self, texts: Iterable[str], since: float) -> tuple[dict[str, list[float]], float]:
-        """Returns the scores stored at `since` or later, and the time of the oldest of them."""
-        found, oldest = {}, time.time()
-        for text in texts:
-            query = "SELECT scores, stored FROM scores WHERE digest = ? AND stored >= ?"
-            for scores, stored in self._database.execute(query, [_digest(text), since]):
-                found[text], oldest = json.loads(scores), min(oldest, stored)
-        return found, oldest
-
-    def write(self, texts: list[str], scores: np.ndarray) -> None:
-        """Stores one reply's `[texts, labels]` scores at once, so that a kill loses none."""
-        rows = [
-            (_digest(text), json.dumps(row), time.time())
-            for text, row in zip(texts, scores.tolist(), strict=True)
-        ]
-        with self._lock, self._database:
-            self._database.executemany("REPLACE INTO scores VALUES (?, ?, ?)", rows)
-
-
-@contextlib.contextmanager
-def score_cache(path: Path | None) -> Iterator[ScoreCache]:
-    """Opens the cache in the file `path`, or with None one that is thrown away."""
-    if path is not None:
-        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    try:
-        opened = sqlite3.connect(path or ":memory:", timeout=60, check_same_thread=False)
-        with contextlib.closing(opened) as database:
-            (version,) = database.execute("PRAGMA user_version").fetchone()
-            check_format_version(str(path), version or FORMAT_VERSION, FORMAT_VERSION)
-            if not version:
-                database.executescript(
-                    "CREATE TABLE IF NOT EXISTS scores"
-                    " (digest BLOB PRIMARY KEY, scores TEXT, stored REAL) WITHOUT ROWID;"
-                    f"PRAGMA user_version = {FORMAT_VERSION};"
-                )
-            yield ScoreCache(database)
-    except sqlite3.Error as error:
-        raise OSError(
-            f"{path}: the cache of scores cannot be used: {error}. Try again, or set "
-            "RDI_TF_CACHE to another folder."
-        ) from error
-
-
-def _digest(text: str) -> bytes:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).digest()
 
 
 class HTTPClassifier(BatchScorer):
@@ -91,7 +42,8 @@ class HTTPClassifier(BatchScorer):
 
     Attributes:
         labels: The names of the scores that the description reads, the main one first.
-        threshold: The description's, if it has one.
+        threshold: The description's, if it has one. A chat model's words are cut at 0.5.
+        refused: The texts to which a chat model gave no verdict.
 
     Example:
         >>> import pathlib
@@ -112,6 +64,10 @@ class HTTPClassifier(BatchScorer):
         self._described = read_description(self._name)
         self._endpoint = Endpoint(self._described, self._name, timeout)
         self.labels, self.threshold = tuple(self._described.score), self._described.threshold
+        if chat := self._described.chat:
+            self.labels, self.refused = ("score",), set()
+            if self.threshold is None and chat.field is None:
+                self.threshold = 0.5
 
     def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
         """Returns the main label's probabilities. `progress` labels a progress bar."""
@@ -121,7 +77,7 @@ class HTTPClassifier(BatchScorer):
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns `[n, labels]` probabilities. The size of a batch is the description's."""
-        sent = self._as_sent(texts)
+        sent = self._as_sent(texts := texts if isinstance(texts, str) else list(texts))
         known = self._blanks(sent)
         wanted = [text for text in dict.fromkeys(sent) if text not in known]
         path = files.cache("scores") / f"{self._endpoint.identity[:32]}.sqlite"
@@ -140,7 +96,13 @@ class HTTPClassifier(BatchScorer):
                 self._ask(batches, cache, progress)
             known |= cached | cache.read(new, since)[0]
             marker.unlink(missing_ok=True)
-        return np.array([known[text] for text in sent]).reshape(len(sent), len(self.labels))
+        scores = np.array([known[text] for text in sent]).reshape(len(sent), len(self.labels))
+        if (chat := self._described.chat) and (refused := np.isnan(scores[:, 0])).any():
+            self.refused = (self.refused or set()) | set(itertools.compress(texts, refused))
+            scores[refused] = chat.refusal_score
+            count = _counted(int(refused.sum()), "refusal")
+            say(f"{self._name}: {count} given {chat.refusal_score:g}, by refusal_score.")
+        return scores
 
     def _trusted_since(self, marker: Path) -> float:
         """Returns the time from which stored scores are known to be the present model's.
@@ -150,7 +112,7 @@ class HTTPClassifier(BatchScorer):
         """
         if self._described.model_version or self._described.max_calls == 0:
             return 0.0
-        recent = marker.is_file() and time.time() - marker.stat().st_mtime < _RESUME_SECONDS
+        recent = marker.is_file() and time.time() - marker.stat().st_mtime < RESUME_SECONDS
         return float(marker.read_text()) if recent else time.time()
 
     def _as_sent(self, texts: Iterable[str]) -> list[str]:
@@ -213,3 +175,106 @@ class HTTPClassifier(BatchScorer):
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+_ADDRESS = re.compile(
+    r"(?P<model>https?://[^/@\s]+(/[^?#\s]*)?/v1/models/(?P<name>[^/:?#\s]+"
+    r"(/versions/\d+|/labels/[^/:?#\s]+)?))(:predict)?/?"
+)
+
+
+class ServedModel(FunctionScorer):
+    """Sends texts as `instances` to the default signature, and reads its `predictions`.
+
+    Args:
+        address: `http://HOST:PORT/v1/models/NAME`, then optionally `/versions/N` or `/labels/L`.
+        batch_size: Texts in one request.
+        timeout: Seconds to wait for the server on each try.
+    """
+
+    def __init__(self, address: str, batch_size: int, timeout: float) -> None:
+        super().__init__(self._predict, address, batch_size)
+        parts = _ADDRESS.fullmatch(address)
+        if parts is None:
+            raise InputError(
+                "a TF Serving address is http://HOST:PORT/v1/models/NAME, then optionally "
+                "/versions/N or /labels/L, with no user name or query. For any other server, give "
+                "a YAML file that describes it: see docs/http.md."
+            )
+        self.model_name, self._model = parts["name"], parts["model"]
+        self._client = Client(f"{self._model}:predict", timeout)
+        self._passed, self._flagged = 0.0, 1.0
+
+    @functools.cached_property
+    def version(self) -> int | None:
+        """The newest version at the first request, unless the address or a proxy hides it.
+
+        Every request goes to it, so that a release during the job cannot mix two models' scores.
+        """
+        if "/" in self.model_name:
+            return None
+        try:
+            states = json.loads(self._client.request("GET", self._model))["model_version_status"]
+            return max(int(one["version"]) for one in states if one["state"] == "AVAILABLE")
+        except (ValueError, LookupError, TypeError, ConnectionError):
+            return None
+
+    @functools.cached_property
+    def _first_reply(self) -> dict[str, Any]:
+        predictions = self._predict(["A short comment."])
+        probabilities(predictions, 1, self._name)
+        row = predictions[0] if isinstance(predictions, list) else None
+        return row if isinstance(row, dict) and "score" in row else {}
+
+    @property
+    def decides(self) -> bool:  # type: ignore[override]
+        """Whether it gives `toxic` beside `score`, as our exports do. This makes one request."""
+        return isinstance(self._first_reply.get("toxic"), bool)
+
+    @property
+    def threshold(self) -> float:
+        """A threshold that gives every decision that the server has given so far."""
+        if self._passed >= self._flagged and self._flagged < 1:
+            raise InputError(f"{self._name}: its decisions follow no threshold. Pass --threshold.")
+        return (self._passed + self._flagged) / 2
+
+    @functools.cached_property
+    def labels(self) -> Sequence[str]:  # type: ignore[override]
+        """The labels of an export with a `score_LABEL` for each. This makes one request."""
+        row = self._first_reply
+        outputs = sorted(name for name in row if name.startswith("score_"))
+        outputs.sort(key=lambda name: row[name] != row["score"])
+        if len(outputs) < 2 or row[outputs[0]] != row["score"]:
+            return ()
+        return tuple(name.removeprefix("score_") for name in outputs)
+
+    def label_scores(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns `[n, labels]` probabilities, in requests of the size that it was made with."""
+        if not self.labels:
+            return super().label_scores(texts, batch_size, progress)
+        outputs = ["score", *(f"score_{label}" for label in self.labels[1:])]
+
+        def score(batch: list[str]) -> np.ndarray:
+            rows = self._predict(batch)
+            columns = ([row.get(output) for row in rows] for output in outputs)
+            return np.stack([probabilities(c, len(batch), self._name) for c in columns], axis=1)
+
+        scores = score_in_batches(score, indexable(texts), self._batch_size, progress)
+        return scores.reshape(-1, len(outputs))
+
+    def _predict(self, texts: list[str]) -> Any:
+        """One request. A refusal is an `InputError`, and a failure a `ConnectionError`."""
+        url = f"{self._model}{f'/versions/{self.version}' * (self.version is not None)}:predict"
+        body = self._client.request("POST", url, json={"instances": texts})
+        try:
+            rows = json.loads(body)["predictions"]
+            for row in (row for row in rows if isinstance(row, dict) and "score" in row):
+                if row.get("toxic") is True:
+                    self._flagged = min(self._flagged, row["score"])
+                elif row.get("toxic") is False:
+                    self._passed = max(self._passed, row["score"])
+            return rows
+        except (TypeError, KeyError, ValueError):
+            raise InputError(f"{url}: no predictions in {self._client.quote(body)}") from None

@@ -80,6 +80,12 @@ _LONGEST_WAIT = 600
 _WORTH_SAYING = 4
 
 
+class RejectedError(InputError):
+    """A server turned a request down, with the text `reply`."""
+
+    reply = ""
+
+
 def say(line: str) -> None:
     """Tells the user, above any progress bar."""
     tqdm.tqdm.write(line, file=sys.stderr)
@@ -136,7 +142,9 @@ class Client:
                 break
             fault = f"HTTP {reply.status}: {self.quote(body)}"
             if reply.status not in _PASSING:
-                raise InputError(f"{self._name}: {fault}")
+                rejection = RejectedError(f"{self._name}: {fault}")
+                rejection.reply = self._hide(body.decode(errors="replace"))
+                raise rejection
             most = _TRIES_OVER_QUOTA if reply.status == _TOO_MANY else _TRIES
             self._back_off(fault, tries, most, _retry_after(reply))
         return body

@@ -14,12 +14,13 @@ import pydantic
 import urllib3
 
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.http.client import Client, Credentials
+from rdi_tf.scoring.http.chat import REFUSAL_CODES, Chat, UnreadableError
+from rdi_tf.scoring.http.client import Client, Credentials, RejectedError
 from rdi_tf.scoring.scorer import probabilities
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import read_document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 2 adds `chat`.
 TEXT = "{{text}}"
 _Probability = Annotated[float, pydantic.Field(ge=0, le=1)]
 _HeaderName = Annotated[str, pydantic.Field(pattern=r"^[A-Za-z0-9_.-]+$")]
@@ -34,7 +35,8 @@ class Description(pydantic.BaseModel, extra="forbid", frozen=True):
     headers: dict[_HeaderName, _HeaderValue] = {}
     request: dict[str, Any] | list[Any]
     send_as: Literal["json", "form", "query"] = "json"
-    score: dict[str, str] = pydantic.Field(min_length=1)
+    score: dict[str, str] = {}
+    chat: Chat | None = None
     threshold: _Probability | None = None
     batch_size: pydantic.PositiveInt = 1
     calls_per_second: float | None = pydantic.Field(None, gt=0)
@@ -45,6 +47,19 @@ class Description(pydantic.BaseModel, extra="forbid", frozen=True):
     cache: bool = True
     model_version: str = ""
     proxy: str | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _check_reading(self) -> "Description":
+        if bool(self.score) == (self.chat is not None):
+            raise ValueError("give either score, or for a chat model chat")
+        if self.chat is not None and self.batch_size > 1:
+            raise ValueError("a chat model judges one comment a call, so leave out batch_size")
+        return self
+
+    @pydantic.field_validator("chat", mode="before")
+    @classmethod
+    def _take_usual_words(cls, given: Any) -> Any:
+        return given or {}
 
     @pydantic.field_validator("request", mode="before")
     @classmethod
@@ -93,6 +108,7 @@ def read_description(given: str) -> Description:
 
 # A word this long in a header, a query or a body may be a key that was written into the file.
 _LONG_WORD = re.compile(r"[^\s&]{16,}")
+_MOST_UNREADABLE = 30
 _CONTENT_TYPES = {"json": "application/json", "form": "application/x-www-form-urlencoded"}
 
 
@@ -136,17 +152,42 @@ class Endpoint:
         )
         deciding = [self._address, brought, query, description.headers, self._request]
         deciding += [description.send_as, [*description.score.values()], description.model_version]
+        deciding += (
+            [description.chat.model_dump(exclude={"refusal_score"})] if description.chat else []
+        )
+        self._unreadable, self._has_answered = 0, False
         self.identity = hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
 
     def __call__(self, texts: list[str]) -> np.ndarray:
-        """Returns `[texts, labels]` probabilities."""
+        """Returns `[texts, labels]` probabilities, with NaN where a chat model refused."""
         try:
             body = self._send(texts)
         except InputError as error:
+            reply = error.reply if isinstance(error, RejectedError) else ""
+            if self._described.chat and any(f'"{code}"' in reply for code in REFUSAL_CODES):
+                return np.array([[np.nan]])
             first = "The first text" if len(texts) > 1 else "The text"
             raise InputError(f"{error} ({first} sent: {texts[0][:60]!r}.)") from None
+        if self._described.chat is not None:
+            return np.array([[self._verdict(self._described.chat, body)]])
         paths = self._described.score.values()
         return np.stack([self._scores(body, path, len(texts)) for path in paths], axis=1)
+
+    def _verdict(self, chat: Chat, body: bytes) -> float:
+        """A message with no verdict is a refusal, unless the first ones are all like that."""
+        try:
+            score = chat.score(json.loads(body))
+        except UnreadableError:
+            self._unreadable += 1
+            if self._has_answered or self._unreadable < _MOST_UNREADABLE:
+                return np.nan
+            fault = f"none of {self._unreadable} replies had a verdict. Check the keys of chat."
+        except (ValueError, LookupError, TypeError, AttributeError):
+            fault = "this is not a chat completion."
+        else:
+            self._has_answered = True
+            return score
+        raise InputError(f"{self._name}: {fault} The reply: {self.client.quote(body)}")
 
     def _send(self, texts: list[str]) -> bytes:
         content, send_as = _with_texts(self._request, texts), self._described.send_as

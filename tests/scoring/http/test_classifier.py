@@ -100,7 +100,7 @@ def test_a_proxy_gets_the_request_and_its_password(api, describe):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format_version": 2}, "format_version 2"),
+        ({"format_version": 3}, "format_version 3"),
         ({"rate": 1}, "rate: Extra inputs"),
         ({"url": "${UNSET_VARIABLE}/a"}, "set the environment variable UNSET_VARIABLE"),
         ({"url": "127.0.0.1/a"}, "starts with http"),

@@ -1,6 +1,9 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from rdi_tf import InputError
+from rdi_tf.cli.main import main
 from rdi_tf.jobs.resolve import resolve_model
 
 TEXTS = ["a", "naïve 😀", "", "a", 'say "hi"\n']
@@ -79,3 +82,32 @@ def test_an_export_of_several_labels_gives_them_all_with_the_main_one_first(serv
     scorer = resolve_model(f"{server.address}/v1/models/m").open()
     assert scorer.labels == ("toxic", "insult")
     assert scorer.label_scores(TEXTS).tolist() == [[score, 0.5] for score in scores_of(TEXTS)]
+
+
+def test_a_release_during_a_job_does_not_change_the_model(server):
+    def answer(texts):
+        server.versions = [3, 10, 11]
+        return 200, {"predictions": scores_of(texts)}
+
+    server.answer, server.versions = answer, [3, 10]
+    ask(server, batch_size=1)
+    assert {path for path, _ in server.requests} == {"/v1/models/toxicity/versions/10:predict"}
+
+
+def test_a_served_export_is_audited_at_its_own_threshold(server):
+    rows = pd.DataFrame({"text": ["a" * (n % 40) + str(n) for n in range(200)]})
+    rows.assign(label=np.array(scores_of(rows["text"])) > 0.17).to_csv("in.csv", index=False)
+    server.answer = lambda texts: (
+        200,
+        {
+            "predictions": [
+                {"score": s, "toxic": s > 0.17} for s in np.minimum(scores_of(texts), 1).tolist()
+            ]
+        },
+    )
+    model = f"{server.address}/v1/models/m"
+    assert main(["audit", "in.csv", "--model", model, "--no-tfma", "--out", "out"]) == 0
+    overall = pd.read_csv("out/metrics.csv").query("identity == 'all' and intent == 'all'")
+    value = overall.set_index("metric")["value"]
+    assert 0.17 <= value["threshold"] < 0.18
+    assert value["accuracy"] == 1
