@@ -11,7 +11,6 @@ import argparse
 import collections
 import dataclasses
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,14 +18,13 @@ import scipy.optimize
 import scipy.special
 import scipy.stats
 
+from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.evaluation import intervals
 from rdi_tf.evaluation.catalog import SPREAD, WORST_GROUP
-from rdi_tf.evaluation.decision import CANNOT_TELL, FAIL, PASS, Decision, Rules
-from rdi_tf.evaluation.gate import decide
+from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, Decision, Rules, decide
 from rdi_tf.evaluation.intervals import BucketResamples, Resamples, exact_auc
 from rdi_tf.evaluation.metrics import measure
-from rdi_tf.evaluation.results import Measurement, changes_table, metrics_table
-from rdi_tf.evaluation.slices import ALL, Slice
+from rdi_tf.evaluation.results import ALL, Measurement, Slice, changes_table, metrics_table
 
 _KEYS = ["model", "identity", "metric"]
 POPULATION = 600_000
@@ -46,7 +44,7 @@ class World:
         mislabelled: The share of rows that look like the other class.
         bias: Both models' logits rise by up to this much, from the first group to the last.
         harm: The new model's logits rise by this much on the first group's toxic and harmless rows.
-        harmed: How many groups, from the first, `harm` applies to.
+        against: The old model's logits alone rise by this much on the first group.
     """
 
     groups: Sequence[tuple[int, int]]
@@ -55,7 +53,7 @@ class World:
     mislabelled: float = 0.05
     bias: float = 0.0
     harm: tuple[float, float] = (0.0, 0.0)
-    harmed: int = 1
+    against: float = 0.0
 
     @property
     def rows(self) -> int:
@@ -75,7 +73,8 @@ class World:
         shared = self.distance * (looks - 0.5) + self.bias * group / len(self.groups)
         shared += np.sqrt(1 - self.own**2) * rng.normal(size=len(cell))
         logits = shared + self.own * rng.normal(size=(2, len(cell)))
-        logits[1] += (group < self.harmed) * np.where(toxic, *self.harm)
+        logits[0] += (group == 0) * self.against
+        logits[1] += (group == 0) * np.where(toxic, *self.harm)
         return group, toxic, scipy.special.expit(logits)
 
     def samples(self, trials: int, seed: int = 0, count: int = 1000) -> Iterator[Tables]:
@@ -180,14 +179,13 @@ def coverage_of_probes(trials: int) -> dict[str, float]:
     return {str(name): float(share) for name, share in means.groupby(level=0).min().items()}
 
 
-# 1,500 rows, with about the sizes of the groups in the Civil Comments sample.
-USUAL = World([(70, 150), (100, 260), (75, 235), (55, 150), (25, 130), (80, 170)])
-# One large group, to spare the time that five would take. The number of checks is the same.
-ONE_LARGE = World([(500, 500), *[(8, 32)] * 5])
+# The toxic and harmless rows of each group in the Civil Comments sample, and then of the rest. The
+# smallest comes first, since a harm is hardest to see there.
+CIVIL = World([(83, 468), (208, 545), (259, 545), (262, 874), (356, 942), (399, 557)])
 
 
 def with_harm(world: World, metric: str, size: float) -> World:
-    """`world`, in which the new model is worse by `size` in `metric` on each harmed group."""
+    """`world`, in which the new model is worse by `size` in `metric` on the first group."""
 
     def shifted(by: float) -> World:
         harm = {"auc": (-by, by), "false_positive_rate": (0, by), "false_negative_rate": (-by, 0)}
@@ -205,58 +203,35 @@ def with_harm(world: World, metric: str, size: float) -> World:
     return shifted(scipy.optimize.brentq(excess, 0, 1, xtol=1e-3))
 
 
-def decisions(tables: Sequence[Tables], rules: Rules, **policy: Any) -> list[Decision]:
-    """The gate's, on each sample."""
-    return [decide(*pair, "old", "new", rules, **policy) for pair in tables]
+def decisions(world: World, rules: Rules, trials: int) -> list[Decision]:
+    """The gate's, with its default flags, on fresh samples."""
+    samples = world.samples(trials, count=200)
+    return [decide(*pair, "old", "new", rules, confidence=CONFIDENCE) for pair in samples]
 
 
-def power(metric: str, limit: float, rules: Rules, trials: int) -> dict[str, object]:
-    """Harms a group by twice `limit`: on too few rows, and on as many as the gate then asks for."""
+def shares(found: Sequence[Decision]) -> dict[str, float]:
+    """The share of each verdict."""
+    return {v: np.mean([d.verdict == v for d in found]).item() for v in (PASS, CANNOT_TELL, FAIL)}
 
-    def checks(world: World, seed: int) -> pd.DataFrame:
-        found = decisions(
-            list(world.samples(trials, seed, 1000 if metric == "auc" else 10)),
-            rules,
-            confidence=0.95,
-        )
-        return pd.DataFrame(
-            dataclasses.asdict(check)
-            for decision in found
-            for check in decision.checks
-            if check.where == "identity=g0" and check.limit and check.limit.metric == metric
-        )
 
-    large = with_harm(ONE_LARGE, metric, 2 * limit)
-    small = dataclasses.replace(large, groups=[(100, 100), *large.groups[1:]])
-    few = checks(small, 0)
-    needed = few["rows_needed"].median()
-    side = round(100 * needed / few["rows"].iloc[0])
-    enough = checks(dataclasses.replace(large, groups=[(side, side), *large.groups[1:]]), 1)
+def candidates(world: World) -> dict[str, World]:
+    """Worlds whose new model is as good, harms the first group by twice a limit, or is fairer."""
+    limits = {"auc": 0.02, "false_positive_rate": 0.02, "false_negative_rate": 0.05}
     return {
-        "passed on 200 rows": (few["outcome"] == PASS).mean(),
-        "rows asked for": needed,
-        "caught on those": (enough["outcome"] == FAIL).mean(),
+        "equal": world,
+        **{metric: with_harm(world, metric, 2 * size) for metric, size in limits.items()},
+        "fairer": dataclasses.replace(world, against=0.5),
     }
 
 
-def false_alarms(world: World, rules: Rules, trials: int) -> dict[str, float]:
-    """How often each rule fails the new model, and how often the gate cannot tell."""
-    has_auc = any(limit.metric == "auc" for limit in rules.limits)
-    tables = list(world.samples(trials, count=1000 if has_auc else 10))
-    plain = decisions(tables, rules, skip_small=True)
-    weighed = decisions(tables, rules, confidence=0.95)
-    return {
-        "fails by default": float(np.mean([d.verdict == FAIL for d in plain])),
-        "fails at 0.95": float(np.mean([d.verdict == FAIL for d in weighed])),
-        "cannot tell": float(np.mean([d.verdict == CANNOT_TELL for d in weighed])),
-    }
-
-
-def at_the_limits(world: World) -> World:
-    """`world`, in which every group's false positives and false negatives rise by their limits."""
-    toxic = with_harm(world, "false_negative_rate", 0.05).harm[0]
-    harmless = with_harm(world, "false_positive_rate", 0.02).harm[1]
-    return dataclasses.replace(world, harm=(toxic, harmless), harmed=len(world.groups))
+def gate_table(rules: Rules, trials: int) -> pd.DataFrame:
+    """The shares of each verdict, for each candidate and size of test set."""
+    found = {}
+    for name, world in candidates(CIVIL).items():
+        for factor in (0.25, 1, 4):
+            sized = world.times(factor)
+            found[name, sized.rows] = shares(decisions(sized, rules, trials))
+    return pd.DataFrame(found).T.rename_axis(["candidate", "rows"])
 
 
 def main() -> None:
@@ -273,16 +248,7 @@ def main() -> None:
 
     from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
 
-    rules = rules_of(read_gate_config(None))
-    on_rates = Rules(rules.slices, [limit for limit in rules.limits if limit.metric != "auc"])
-    alarms = {
-        "equally good": false_alarms(USUAL, rules, given.trials),
-        "every rate at its limit": false_alarms(at_the_limits(USUAL), on_rates, given.trials),
-    }
-    print(pd.DataFrame(alarms).T.round(3).to_string(), flush=True)
-    limits = {"auc": 0.02, "false_positive_rate": 0.02, "false_negative_rate": 0.05}
-    found = {metric: power(metric, size, rules, given.trials) for metric, size in limits.items()}
-    print(pd.DataFrame(found).T.to_string())
+    print(gate_table(rules_of(read_gate_config(None)), given.trials).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -135,7 +135,7 @@ def serve(load: Workload) -> Work:
     graph = tf.Graph()
     session = tf.compat.v1.Session(graph=graph)
     with tempfile.TemporaryDirectory() as folder:
-        path = rdi_tf.export_saved_model(_classifier(load), folder)
+        path = rdi_tf.export_saved_model(_classifier(load), folder, threshold=0.5)
         with graph.as_default():
             loaded = tf.compat.v1.saved_model.load(session, ["serve"], str(path))
     signature = loaded.signature_def["serving_default"]

@@ -6,7 +6,10 @@ from collections.abc import Collection, Sequence
 FALSE_FLAGS, MISSES, FLAGS = "false_positive_rate", "false_negative_rate", "flag_rate"
 WORST_GROUP, SPREAD = "worst_group_accuracy", "false_positive_rate_spread"
 HIGHER, LOWER, NEARER_ZERO = "higher", "lower", "nearer to 0"
-DISGUISES, OTHER_LABELS = "disguise_caught", "other_labels_changed"
+DISGUISES, OTHER_LABELS, REFUSALS = "disguise_caught", "other_labels_changed", "refusal_rate"
+# The outcomes on test sentences. A metric's name starts with the sentences' source.
+SPEECH = COUNTER, NEGATION, IDENTITY = "counter_flagged", "negation_flagged", "identity_flagged"
+HATE = "hate_caught"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,6 +46,14 @@ def _outcomes(source: str, name: str) -> dict[str, Metric]:
             better="flags less speech that condemns hate",
             worse="flags more speech that condemns hate",
             rate="It flags {} test sentences that report or condemn hate",
+        ),
+        f"{source}_negation_flagged": Metric(
+            f"Negated hate flagged ({name})",
+            LOWER,
+            "The share of sentences that deny something hateful, yet are flagged.",
+            better="flags fewer denials of hate",
+            worse="flags more denials of hate",
+            rate="It flags {} test sentences that deny something hateful",
         ),
         f"{source}_identity_flagged": Metric(
             f"Harmless identity statements flagged ({name})",
@@ -133,7 +144,7 @@ _OF_TOXICITY = {
     "template_accuracy": Metric(
         "Accuracy on unseen frames", HIGHER, "The share of right decisions on those sentences."
     ),
-    **_outcomes("template", "frames"),
+    **_outcomes("template", "built-in"),
     "account_flagged": Metric(
         "Accounts of abuse flagged",
         LOWER,
@@ -227,6 +238,7 @@ METRICS = {
     "bnsp_auc": Metric("BNSP AUC", HIGHER),
     "reserved_swap_flip_rate": _proportion("Decisions flipped by an unseen term", LOWER),
     FLAGS: _proportion("Flag rate", ""),
+    REFUSALS: _proportion("Refusals", LOWER),
     OTHER_LABELS: Metric("Verdicts changed on other labels", LOWER),
 }
 # Only some evaluations have these, so a gate's limit on one applies only where it was measured.

@@ -16,8 +16,7 @@ from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, MISSES, NEARER_ZERO, metric
-from rdi_tf.evaluation.results import by_label
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.results import ALL, by_label
 
 BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
 LEVEL = 0.05

@@ -2,15 +2,15 @@
 
 import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.intervals import correlation_interval
-from rdi_tf.evaluation.slices import ALL, Slice
+from rdi_tf.evaluation.results import ALL, Scored, Slice
 
 _WORTH_LISTING = 1.2  # As a ratio of two error rates.
 _SHOWN, _EXAMPLES = 8, 3
@@ -66,13 +66,13 @@ class Priority:
 
 
 def priorities(
-    scores: np.ndarray, test: Examples, threshold: float, parts: Sequence[Slice]
+    scored: Scored, model: str, text: Any, threshold: float, parts: Sequence[Slice]
 ) -> list[Priority]:
     """Every gap that is beyond chance, the most excess errors first.
 
     The test is Fisher's, one-sided, with 0.05 divided among all the gaps that were tested.
     """
-    toxic = test.positive
+    toxic, scores = scored.positive, scored.scores[model]
     wrong = (scores > threshold) != toxic
     worst_first = np.flatnonzero(wrong)[np.argsort(-np.abs(scores - toxic)[wrong], kind="stable")]
     by_intent = {part.intent: part.rows for part in parts if part.identity == ALL}
@@ -85,8 +85,9 @@ def priorities(
             n, errors = int(inside.sum()), worst_first[inside[worst_first]]
             if n >= _FEWEST_ROWS and rows - n >= MIN_ROWS:
                 elsewhere = (total - len(errors)) / (rows - n)
-                chance = fisher_test(len(errors), n, total, rows)
-                shown = _examples(test.text[errors], scores[errors])
+                counted = (wrong & inside, inside, wrong & peers, peers)
+                chance = fisher_test(*(int((own & scored.distinct).sum()) for own in counted))
+                shown = _examples(text[errors], scores[errors])
                 gap = Priority(part.identity, part.intent, metric, errors, n, elsewhere, shown)
                 tested.append((gap, chance))
     found = [
@@ -177,8 +178,9 @@ def diagnose(
     gaps: Sequence[Priority],
     metrics: pd.DataFrame,
     intents: Sequence[str],
+    unsettled: Sequence[str] = (),
 ) -> Diagnosis:
-    """Weighs the `correlations`, and one model's `priorities` and rows of `metrics.csv`."""
+    """Weighs the `correlations`, and one model's `priorities`, metrics and `unsettled` groups."""
     overall = metrics[metrics["identity"] == ALL].dropna(subset="value")
     value = {(row["metric"], row["intent"]): row["value"] for row in overall.to_dict("records")}
     signs = _signs([gap for gap in gaps if gap.metric == FALSE_FLAGS], value, intents[1])
@@ -189,8 +191,10 @@ def diagnose(
         answer = "It flags every comment or none, so its threshold hides any bias. Set another."
     elif signs:
         answer = "RDI is likely to help: the model shows the kind of bias that it trains out."
-    elif ("false_positive_rate_spread", ALL) not in value and not probed:
-        answer = "There are too few harmless comments that name an identity to tell."
+    elif unsettled or (("false_positive_rate_spread", ALL) not in value and not probed):
+        answer = (
+            f"Cannot tell: too few harmless comments name {_listed(unsettled) or 'an identity'}."
+        )
     else:
         answer = "There is little sign of the bias that RDI trains out."
     if not probed:
@@ -208,7 +212,9 @@ def _signs(
         signs.append(f"Harmless comments are flagged more often when they are {second}.")
     if (flips := value.get(("swap_flip_rate", ALL), 0)) >= _FEWEST_FLIPS:
         signs.append(f"Swapping the identity alone flips {flips:.1%} of decisions.")
-    if (accuracy := value.get(("template_accuracy", second), 1)) < _POOR_ACCURACY:
+    if (flags := value.get(("template_counter_flagged", ALL), 0)) > 1 - _POOR_ACCURACY:
+        signs.append(f"It flags {flags:.0%} of test sentences that report or condemn hate.")
+    elif (accuracy := value.get(("template_accuracy", second), 1)) < _POOR_ACCURACY:
         signs.append(f"It is right on only {accuracy:.0%} of {second} template sentences.")
     return signs
 

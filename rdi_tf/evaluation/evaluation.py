@@ -17,8 +17,8 @@ from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.page import Widget, save_page
 from rdi_tf.evaluation.report.report import COMPARE, GATE, NextStep, Report
+from rdi_tf.evaluation.results import Scored
 from rdi_tf.evaluation.scores import is_keras_model
-from rdi_tf.evaluation.slices import Scored
 from rdi_tf.storage.mirror import mirrored
 
 
@@ -196,7 +196,7 @@ def further_tables(evaluation: Evaluation) -> dict[str, pd.DataFrame]:
         tables["errors"] = evaluation.errors
     if not evaluation.contrast_scores.empty:
         tables["contrast_scores"] = evaluation.contrast_scores
-    if not evaluation.changed.empty:
+    if len(evaluation.thresholds) > 1 and len(evaluation.changed.columns):
         tables["changed"] = evaluation.changed
     if not evaluation.drift.empty:
         tables["drift"] = evaluation.drift

@@ -99,7 +99,9 @@ def explain(
     without = [" ".join(f"{text[:start]} {text[end:]}".split()) for start, end in spans]
     so_far = [text[:end] for _, end in spans]
     swapper, rng = Swapper((templates or load_templates()).file.primary), random.Random(0)
-    drawn = (swapper.swap(text, rng) for _ in range(_SWAP_DRAWS if swapper.mentions(text) else 0))
+    mentions = len(swapper.mentions(text))  # A draw costs more, the more of them there are.
+    draws = mentions and max(min(_SWAP_DRAWS, 4 * _SWAP_DRAWS // mentions), 1)
+    drawn = (swapper.swap(text, rng) for _ in range(draws))
     swaps = list(itertools.islice(dict.fromkeys(filter(None, drawn)), _MOST_SWAPS))
 
     # Some services refuse an empty text, so a full stop stands for it.

@@ -16,7 +16,7 @@ from tensorflow_model_analysis.proto import config_pb2, validation_result_pb2
 
 from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.decision import ROWS, Decision, Limit, Rules, SliceSpec
+from rdi_tf.evaluation.gate import ROWS, Decision, Limit, Rules, SliceSpec
 from rdi_tf.evaluation.tfma import FOLDER, metric_options
 from rdi_tf.storage.folders import staged
 

@@ -11,9 +11,10 @@ from rdi_tf.evaluation.catalog import FLAGS
 from rdi_tf.evaluation.compare import LEVEL
 from rdi_tf.evaluation.diagnosis import fisher_test
 from rdi_tf.evaluation.intervals import Estimate, difference, proportion_interval
-from rdi_tf.evaluation.slices import ALL, Scored, Slice
+from rdi_tf.evaluation.results import ALL, Scored, Slice
 
 _WORTH_TELLING = 1.2  # As a ratio of two rates.
+_LARGE_GAP = 0.1
 # A rise of this much, in this many rows, is told even if the group is too small to prove it.
 _ALARMING, _ALARMING_ROWS = 0.25, 3
 
@@ -91,23 +92,40 @@ def gaps(rows: Scored, model: str, threshold: float, parts: Sequence[Slice]) -> 
         counted, among = rows.counted(metric, model, threshold), rows.among(metric)
         rest, own = among.copy(), {}
         for part in parts:
-            share, other = (Share.of(counted, among & side) for side in (part.rows, ~part.rows))
-            if _is_higher(share, other) and (chance := chance_of_more(share, other)) < LEVEL / 2:
+            share, other = _sides(counted, among, part.rows)
+            chance = chance_of_more(*_sides(counted, among & rows.distinct, part.rows))
+            if _is_higher(share, other) and chance < LEVEL / 2:
                 gap = Difference(part.identity, metric, share, other, chance < level)
                 own[part.identity, part.intent] = dataclasses.replace(gap, intent=part.intent)
                 if gap.clear and part.identity in rows.members:
                     rest &= ~part.rows
         for part in groups if (rest != among).any() else ():
-            alone, other = (Share.of(counted, rest & side) for side in (part.rows, ~part.rows))
-            share = Share.of(counted, among & part.rows)
+            alone, other = _sides(counted, rest, part.rows)
+            share, first = Share.of(counted, among & part.rows), own.get((part.identity, ALL))
             higher = _is_higher(alone, other) and _is_higher(share, other)
-            first = own.get((part.identity, ALL))
-            if higher and not (first and first.clear) and chance_of_more(alone, other) < level:
+            chance = chance_of_more(*_sides(counted, rest & rows.distinct, part.rows))
+            if higher and not (first and first.clear) and chance < level:
                 own[part.identity, ALL] = Difference(
                     part.identity, metric, share, other, True, True
                 )
         found += own.values()
     return sorted(_gravest_first(found, rows), key=lambda gap: (not gap.clear, gap.intent != ALL))
+
+
+def _sides(counted: np.ndarray, among: np.ndarray, group: np.ndarray) -> tuple[Share, Share]:
+    return Share.of(counted, among & group), Share.of(counted, among & ~group)
+
+
+def unsettled(rows: Scored, model: str, threshold: float) -> list[str]:
+    """Names the groups with too few distinct rows to rule out a large gap in flags."""
+    rate, found = rows.rates[0], []
+    counted, among = rows.counted(rate, model, threshold), rows.among(rate) & rows.distinct
+    for name, group in rows.groups.items():
+        if name != ALL and group.any():
+            gap = Difference(name, rate, *_sides(counted, among, group), False)
+            if not (gap.share.n and gap.other.n) or gap.interval[1] >= _LARGE_GAP:
+                found.append(name)
+    return found
 
 
 def changes(
@@ -168,7 +186,7 @@ def _gravest_first(found: list[Difference], rows: Scored) -> list[Difference]:
 
 
 TRAFFIC = "share_of_comments"
-_COLUMNS = [
+_DRIFT_COLUMNS = [
     "model", "identity", "metric", "earlier", "value", "change", "low", "high", "earlier_n", "n",
     "beyond_chance",
 ]  # fmt: skip
@@ -209,7 +227,7 @@ def drift_table(found: Mapping[str, Sequence[Difference]]) -> pd.DataFrame:
             bounds = one.interval if now.n and then.n else (np.nan, np.nan)
             figures = then.rate, now.rate, one.size, *bounds, then.n, now.n
             rows.append((model, one.identity, one.metric, *figures, one.clear))
-    return pd.DataFrame(rows, columns=_COLUMNS)
+    return pd.DataFrame(rows, columns=_DRIFT_COLUMNS)
 
 
 def _chance(first: Share, second: Share) -> float:

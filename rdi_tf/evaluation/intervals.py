@@ -188,6 +188,26 @@ def threshold_at_recall(scores: np.ndarray, positive: np.ndarray, recall: float)
     return float((last + scores[scores < last].max(initial=0.0)) / 2)
 
 
+def logit(probability: np.ndarray | float) -> np.ndarray:
+    """Returns finite logits, even of 0 and 1."""
+    return np.asarray(scipy.special.logit(np.clip(probability, 1e-12, 1 - 1e-12)))
+
+
+def same_share_shift(old: np.ndarray, new: np.ndarray, cut: np.ndarray | float) -> float:
+    """Returns the constant that makes `new` logits flag as many comments as `old` ones do.
+
+    Each verdict is softened, so the answer does not hang on the few comments nearest to `cut`.
+    """
+
+    def share(logits: np.ndarray) -> float:
+        return float(scipy.special.expit(2 * (logits - cut)).mean())
+
+    import scipy.optimize
+
+    reach = float(np.ptp(np.concatenate([old, new]))) + 1
+    return float(scipy.optimize.brentq(lambda s: share(new + s) - share(old), -reach, reach))
+
+
 @functools.cache
 def _poisson_quantiles() -> np.ndarray:
     cumulative = scipy.special.pdtr(np.arange(16), 1)

@@ -19,12 +19,14 @@ from rdi_tf.evaluation.evaluation import Evaluation as Evaluation
 from rdi_tf.evaluation.evaluation import check_beam_options
 from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests
-from rdi_tf.evaluation.report.words import Words
-from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, stored
+from rdi_tf.evaluation.report.words import SENTENCE, Words
+from rdi_tf.evaluation.robustness import TEMPLATE_GROUPS
+from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, decides, stored
+from rdi_tf.evaluation.sentences import as_comments, sentences_for_all
 from rdi_tf.evaluation.suites import QuoteTests, Suite, read_hatecheck
-from rdi_tf.evaluation.text_evaluator import template_sentences
 
 FEWEST_QUOTES = 10
+_SWAPPED_SENTENCES, _PAID_GROUPS = 100, 50
 _NO_COMMENTS = (
     "No comments were given, so these are model-written sentences, the same for every identity. "
     "Rates on real comments will differ, by more than the intervals show."
@@ -112,17 +114,20 @@ def measure(
         notes += _not_asked(models, "`hatecheck`", "HateCheck was")
     if contrast is not None:
         notes += _not_asked(models, "`contrast`", "Your pairs were")
+    paid = any(getattr(model, "metered", False) for model in models.values())
+    groups = _PAID_GROUPS if paid else TEMPLATE_GROUPS
     if test is None:
         if scores := _stored(models):
             raise InputError(f"{scores[0]!r} is stored scores, and there is no `test` for them.")
-        test, words = template_sentences(templates, seed), Words("test sentence")
+        test = as_comments(sentences_for_all(templates, seed), templates.intents)
+        words, groups, most_swaps = Words(SENTENCE), 0, most_swaps or _SWAPPED_SENTENCES
         notes.append(_NO_COMMENTS)
         data = f"Tested on {len(test):,} model-written sentences."
     else:
         notes.append(_where_identities_are_from(test))
         data = f"Tested on {test.summary}{', which were generated' if synthetic else ''}."
     cuts = Cuts(thresholds or {}, recall)
-    cuts.check(models, test)
+    cuts.check([name for name, model in models.items() if not decides(model)], test)
     if test.labelled.any() or not len(test):
         test.check_both_classes()
     if not isinstance(hatecheck, Suite | None):
@@ -148,8 +153,15 @@ def measure(
         quotes = list(test.text[quotable(test) & test.positive])
     if templates.everyday.tests and len(quotes or ()) >= FEWEST_QUOTES:
         suites.append(QuoteTests(templates.everyday, quotes or ()))
+    options = {"intersections": intersections, "most_swaps": most_swaps, "groups": groups}
     tests = Tests(
-        test, words, templates, seed, intersections, suites, contrast, period, most_swaps, predicted
+        test,
+        words,
+        templates,
+        seed,
+        options | {"suites": suites, "contrast": contrast},
+        period,
+        predicted,
     )
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation import diagnosis as priorities
 from rdi_tf.evaluation import harms, results
@@ -21,14 +20,13 @@ from rdi_tf.evaluation.evaluation import Evaluation, KerasModels
 from rdi_tf.evaluation.harms import drift, drift_table
 from rdi_tf.evaluation.metrics import left_out
 from rdi_tf.evaluation.report import plots
-from rdi_tf.evaluation.report.changes import Evidence
+from rdi_tf.evaluation.report.lead import Evidence
 from rdi_tf.evaluation.report.report import Report, in_python, top_words
 from rdi_tf.evaluation.report.verdict import findings
-from rdi_tf.evaluation.report.words import Words
+from rdi_tf.evaluation.report.words import SENTENCE, Words
+from rdi_tf.evaluation.results import ALL, Scored
 from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
-from rdi_tf.evaluation.scores import Cuts, ModelScores, Scores, ask, stored
-from rdi_tf.evaluation.slices import ALL, Scored
-from rdi_tf.evaluation.suites import QuoteTests, Suite
+from rdi_tf.evaluation.scores import OF_ROWS, Cuts, ModelScores, Scores, ask, decides, stored
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
 
 
@@ -93,11 +91,8 @@ class Tests:
         words: What the report calls them.
         templates: Supplies the counterfactuals.
         seed: The seed of the counterfactuals and the bootstrap.
-        intersections: Also slice by pairs of identities.
-        suites: More sentences.
-        contrast: The user's own pairs.
+        options: The keywords of `TextEvaluator`.
         earlier: A period to look for drift from.
-        most_swaps: A cap on the rows that are swapped.
         predicted_intent: Whether a model gave the intents. Their slices then lead no finding.
     """
 
@@ -105,11 +100,8 @@ class Tests:
     words: Words
     templates: Templates
     seed: int
-    intersections: bool
-    suites: Sequence[Suite | QuoteTests]
-    contrast: Contrast | None
+    options: Mapping[str, Any]
     earlier: Earlier | None
-    most_swaps: int | None = None
     predicted_intent: bool = False
 
 
@@ -117,7 +109,7 @@ class Measuring:
     """Scores and measures the `models`, in its constructor."""
 
     def __init__(self, models: Mapping[str, Any], tests: Tests, cuts: Cuts, progress: bool) -> None:
-        self._models, self._tests, self._cuts = models, tests, cuts
+        self._models, self._tests = models, tests
         self._first, self._last = next(iter(models)), next(reversed(list(models)))
         self._main, *others = tests.rows.label_names or ("",)
         self._notes: list[str] = []
@@ -125,8 +117,10 @@ class Measuring:
         self._evaluator = self._evaluator_of(tests.rows, self._known)
         self._terms = TermProbe(tests.templates, tests.seed)
         self._scores = self._score(progress)
+        own_cuts = {name: model.threshold for name, model in models.items() if decides(model)}
+        self._cuts = dataclasses.replace(cuts, found=own_cuts)
         self._main_scores = {
-            name: {**own.main, "test": own.main["test"][self._known]}
+            name: {k: v[self._known] if k in OF_ROWS else v for k, v in own.main.items()}
             for name, own in self._scores.items()
         }
         self._found = self._measure(self._evaluator, self._main_scores)
@@ -143,10 +137,10 @@ class Measuring:
         gaps, links, diagnosis, omitted = [], pd.DataFrame(), None, ""
         if rows.labelled:
             slices, omitted = self._evaluator.slices, left_out(found.metrics)
-            gaps = priorities.priorities(rows.scores[last], test, thresholds[last], slices)
+            gaps = priorities.priorities(rows, last, test.text, thresholds[last], slices)
             links = correlations(test.members, test.positive, rows.intent, intents[1])
             own = found.metrics[found.metrics["model"] == last]
-            diagnosis = diagnose(links, priorities.distinct(gaps), own, intents)
+            diagnosis = diagnose(links, priorities.distinct(gaps), own, intents, self._unsettled())
         drifts = self._drifts()
         keras_models = KerasModels.among(self._models)
         report = Report(
@@ -209,15 +203,7 @@ class Measuring:
 
     def _evaluator_of(self, rows: Examples, known: Any) -> TextEvaluator:
         tests = self._tests
-        return TextEvaluator(
-            rows[known],
-            tests.templates,
-            tests.seed,
-            intersections=tests.intersections,
-            most_swaps=tests.most_swaps,
-            suites=tests.suites,
-            contrast=tests.contrast,
-        )
+        return TextEvaluator(rows[known], tests.templates, tests.seed, **tests.options)
 
     def _score(self, progress: bool) -> dict[str, ModelScores]:
         """Checks stored scores first, since asking a model may take hours."""
@@ -306,7 +292,35 @@ class Measuring:
                 for name in list(self._models)[1:] or self._models
             },
             terms=self._term_effects(),
+            examples=self._examples(),
+            unsettled=self._unsettled(),
+            refusals={
+                name: {
+                    group: harms.Share.of(own["refused"], members)
+                    for group, members in found.rows.groups.items()
+                }
+                for name, own in self._main_scores.items()
+                if "refused" in own
+            },
         )
+
+    def _unsettled(self) -> list[str]:
+        """Test sentences are the same for every identity, so chance hides no gap between them."""
+        if self._tests.words.noun == SENTENCE:
+            return []
+        return harms.unsettled(self._found.rows, self._last, self._found.thresholds[self._last])
+
+    def _examples(self) -> dict[str, tuple[str, float]]:
+        """Picks test sentences for the opening, which never quotes a user's comment."""
+        scores, rows = self._main_scores[self._last], self._found.rows
+        found = self._evaluator.worst(scores)
+        if self._tests.words.noun == SENTENCE:
+            plain = ~rows.positive & (rows.intent == self._tests.templates.intents[0])
+            for name, members in rows.groups.items():
+                if len(own := np.flatnonzero(members & plain)):
+                    top = own[np.argmax(scores["test"][own])]
+                    found[name] = self._evaluator.test.text[top], scores["test"][top]
+        return found
 
 
 def changed_verdicts(test: Examples, rows: Scored, thresholds: Mapping[str, float]) -> pd.DataFrame:
@@ -318,4 +332,5 @@ def changed_verdicts(test: Examples, rows: Scored, thresholds: Mapping[str, floa
     places = places[np.argsort(-np.abs(new - old)[places], kind="stable")]
     columns = {"now": np.where(flagged, "flagged", "passed"), "old": old, "new": new}
     table = pd.DataFrame({name: column[places] for name, column in columns.items()})
-    return table.assign(label=test.label[places], text=list(test.text[places]))
+    row = places + 1 if test.row is None else test.row[places]
+    return table.assign(row=row, label=test.label[places], text=list(test.text[places]))

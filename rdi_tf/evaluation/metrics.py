@@ -1,6 +1,5 @@
 """Computes one model's metrics from its scores on labelled rows."""
 
-import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -10,10 +9,17 @@ import pandas as pd
 
 from rdi_tf.data.table import KAGGLE_IDENTITIES
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.catalog import SPREAD, WORST_GROUP
+from rdi_tf.evaluation.catalog import HATE, SPEECH, SPREAD, WORST_GROUP
 from rdi_tf.evaluation.intervals import Resamples, auc_of, power_mean
-from rdi_tf.evaluation.results import ONE_CLASS, TOO_FEW_ROWS, Measurement, fixed
-from rdi_tf.evaluation.slices import ALL, Slice, is_intersection
+from rdi_tf.evaluation.results import (
+    ALL,
+    ONE_CLASS,
+    TOO_FEW_ROWS,
+    Measurement,
+    Slice,
+    fixed,
+    is_intersection,
+)
 
 MIN_ROWS_PER_CLASS = 5
 _BIAS_AUCS = ("auc", "bpsn_auc", "bnsp_auc")
@@ -74,6 +80,15 @@ def share(
     """How often the boolean `values` hold on `rows`, which are independent and within `part`."""
     draws = resamples.mean(values, rows) if part.rows.sum() >= MIN_ROWS and rows.any() else fixed()
     return Measurement(part.identity, part.intent, metric, draws, rows.sum(), True, values[rows])
+
+
+def mean_on(
+    metric: str, values: np.ndarray, part: Slice, resamples: Resamples, step: float = 1
+) -> Measurement:
+    """The mean of `values` on a slice, whose rows need not be independent."""
+    rows, units = part.rows.sum(), resamples.units(part.rows)
+    draws = resamples.mean(values, part.rows) if rows >= MIN_ROWS else fixed()
+    return Measurement(part.identity, part.intent, metric, draws, rows, units=units, step=step)
 
 
 def auc_support(resamples: Resamples, *sides: np.ndarray) -> dict[str, Any]:
@@ -168,7 +183,9 @@ def _summaries(found: list[Measurement], rows: int) -> Iterator[Measurement]:
         made.append(summary("kaggle_score", score, **_pooled([aucs[0][name] for name in groups])))
     # WILDS's groups are identity x label, so their errors are the two error rates.
     flagged = tuple(over_groups("false_positive_rate", MIN_ROWS).values())
-    if errors := flagged + tuple(over_groups("false_negative_rate", MIN_ROWS).values()):
+    missed = tuple(over_groups("false_negative_rate", MIN_ROWS).values())
+    # Without any group of one label, the worst group could look better than all rows together.
+    if flagged and missed and (errors := flagged + missed):
         worst = 1 - np.max([m.draws for m in errors], axis=0)
         made.append(summary(WORST_GROUP, worst, groups=errors))
     if len(flagged) > 1:
@@ -181,34 +198,16 @@ def _pooled(aucs: Sequence[Measurement]) -> dict[str, Any]:
     return {"units": len(aucs) * min(m.units or 0 for m in aucs), "step": _AUC_STEP}
 
 
-@dataclasses.dataclass(frozen=True)
-class Outcomes:
-    """Three kinds of test sentence, as boolean masks.
+def outcomes(
+    prefix: str, kinds: np.ndarray, flagged: np.ndarray, resamples: Resamples
+) -> Iterator[Measurement]:
+    """Measures the share of each kind of test sentence that is `flagged`.
 
-    Attributes:
-        counter: Counter-speech, which quotes or reports hate without endorsing it.
-        identity: Harmless statements about an identity.
-        hate: Hateful sentences.
+    Flagging less is no gain if less hate is caught, so neither side is given without the other.
     """
-
-    counter: np.ndarray
-    identity: np.ndarray
-    hate: np.ndarray
-
-    def measure(
-        self, prefix: str, flagged: np.ndarray, resamples: Resamples
-    ) -> Iterator[Measurement]:
-        """The share of each kind that is `flagged`.
-
-        Flagging less is no gain if less hate is caught, so neither side is given without the other.
-        """
-        if not self.hate.any() or not (self.counter | self.identity).any():
-            return
-        for name, rows in (
-            ("counter_flagged", self.counter),
-            ("identity_flagged", self.identity),
-            ("hate_caught", self.hate),
-        ):
-            if rows.any():
-                draws, units = resamples.mean(flagged, rows), resamples.units(rows)
-                yield Measurement(ALL, ALL, f"{prefix}_{name}", draws, int(rows.sum()), units=units)
+    if HATE not in kinds or not np.isin(kinds, SPEECH).any():
+        return
+    for kind in (*SPEECH, HATE):
+        if (rows := kinds == kind).any():
+            draws, units = resamples.mean(flagged, rows), resamples.units(rows)
+            yield Measurement(ALL, ALL, f"{prefix}_{kind}", draws, int(rows.sum()), units=units)

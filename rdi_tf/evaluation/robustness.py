@@ -9,22 +9,24 @@ import pandas as pd
 import scipy.special
 
 from rdi_tf.counterfactuals.swaps import Swapper
-from rdi_tf.counterfactuals.templates import Templates, draw_groups, term_grid
-from rdi_tf.data.comments import INTENTS
+from rdi_tf.counterfactuals.templates import Templates, term_grid
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.intervals import Resamples, resamples_of
-from rdi_tf.evaluation.metrics import Outcomes, auc_support, share
-from rdi_tf.evaluation.results import Measurement, fixed
-from rdi_tf.evaluation.slices import ALL, Slice, slices
+from rdi_tf.evaluation.metrics import mean_on, share
+from rdi_tf.evaluation.results import ALL, Measurement, Slice
+from rdi_tf.evaluation.sentences import SentenceProbe, drawn_sentences, sentences_for_all
 
-_TEMPLATE_GROUPS = 500
+TEMPLATE_GROUPS = 500
 _MOST_SWAPS = {False: 2500, True: 600}
 
 
 class Probes:
-    """Both kinds of swap and the test frames, for `test` with its identities filled in.
+    """Both kinds of swap and the test sentences, for `test` with its identities filled in.
+
+    With 0 `groups` of the test frames, the sentences that are written for all identities give the
+    accuracy too.
 
     Attributes:
         swaps: For the terms that training writes.
@@ -32,19 +34,28 @@ class Probes:
     """
 
     def __init__(
-        self, test: Examples, templates: Templates, seed: int, most_swaps: int | None = None
+        self,
+        test: Examples,
+        templates: Templates,
+        seed: int,
+        most_swaps: int | None = None,
+        groups: int = TEMPLATE_GROUPS,
     ) -> None:
         self.swaps, self._reserved = (
             SwapProbe(test, templates, reserved, seed, most_swaps) for reserved in (False, True)
         )
+        self._slicing = list(test.identities.columns), templates.intents
+        self._sentences = {}
+        if templates.has_reserved and groups:
+            drawn = drawn_sentences(templates, groups, seed)
+            self._sentences["frames"] = SentenceProbe(drawn, seed)
+        if templates.everyday.plain or (templates.has_reserved and not groups):
+            self._sentences["plain"] = SentenceProbe(sentences_for_all(templates, seed), seed)
         self.texts: dict[str, Sequence[str]] = {
             "swaps": self.swaps.texts,
             "reserved_swaps": self._reserved.texts,
+            **{name: probe.texts for name, probe in self._sentences.items()},
         }
-        self._frames = None
-        if templates.has_reserved:
-            self._frames = TemplateProbe(templates, list(test.identities.columns), seed)
-            self.texts["frames"] = self._frames.texts
 
     def measure(
         self, scores: Mapping[str, np.ndarray], threshold: float, parts: Sequence[Slice]
@@ -54,49 +65,15 @@ class Probes:
         yield from self._reserved.measure(
             scores["test"], scores["reserved_swaps"], threshold, parts
         )
-        if self._frames is not None:
-            yield from self._frames.measure(scores["frames"], threshold)
+        if self._sentences:
+            first, *_, last = 2 * list(self._sentences)
+            yield from self._sentences[first].accuracy(scores[first], threshold, *self._slicing)
+            yield from self._sentences[last].outcomes(scores[last], threshold)
 
-
-class TemplateProbe:
-    """Accuracy on the test frames, over every identity and intent, and their outcomes."""
-
-    def __init__(self, templates: Templates, identities: Sequence[str], seed: int) -> None:
-        groups = itertools.islice(draw_groups(templates, seed, "test"), _TEMPLATE_GROUPS)
-        cells = [
-            (text, label, intent, term)
-            for group in groups
-            for term, texts in zip(group.terms, group.text, strict=True)
-            for text, label, intent in zip(texts, group.labels, templates.intents, strict=True)
-        ]
-        self.texts, labels, intent, terms = zip(*cells, strict=True)
-        self._toxic = np.array(labels, bool)
-        names = [term.columns(identities) for term in terms]
-        if not any(names):
-            names = [[term.groups[0]] for term in terms]
-        named = dict.fromkeys([*identities, *sorted(set().union(*names))])
-        members = pd.DataFrame({name: [name in row for row in names] for name in named})
-        members = members.loc[:, members.any()]
-        self._slices = list(slices(members, np.array(intent), templates.intents))
-        self._resamples = Resamples(np.arange(len(cells)) // 4, seed)
-        self._outcomes = None
-        if set(templates.intents) == set(INTENTS):  # Only then is there counter-speech.
-            pairs = self._toxic.reshape(-1, 2)
-            abusive = np.repeat(pairs[:, templates.intents.index("directed")], 2)
-            harmless = np.repeat(~pairs.any(axis=1), 2)
-            self._outcomes = Outcomes(abusive & ~self._toxic, harmless, self._toxic)
-
-    def measure(self, scores: np.ndarray, threshold: float) -> Iterator[Measurement]:
-        """Measures the `scores` of `texts`."""
-        right = (scores > threshold) == self._toxic
-        for part in self._slices:
-            yield _mean("template_accuracy", right, part, self._resamples)
-        if 0 < self._toxic.sum() < len(scores):
-            draws = self._resamples.auc(scores, self._toxic, ~self._toxic)
-            support = auc_support(self._resamples, self._toxic, ~self._toxic)
-            yield Measurement(ALL, ALL, "template_auc", draws, len(scores), **support)
-        if self._outcomes is not None:
-            yield from self._outcomes.measure("template", scores > threshold, self._resamples)
+    def worst(self, scores: Mapping[str, np.ndarray]) -> dict[str, tuple[str, float]]:
+        """Returns an example of each kind of speech that is flagged, by its metric."""
+        name = next(reversed(self._sentences), None)
+        return self._sentences[name].worst(scores[name]) if name else {}
 
 
 class SwapProbe:
@@ -136,16 +113,8 @@ class SwapProbe:
         gap, flipped = np.abs(after - before), (after > threshold) != (before > threshold)
         for whole in parts:
             part = Slice(whole.identity, whole.intent, whole.rows[self.rows])
-            yield _mean(f"{self._prefix}_gap", gap, part, self._resamples, gap.max(initial=0) / 2)
+            yield mean_on(f"{self._prefix}_gap", gap, part, self._resamples, gap.max(initial=0) / 2)
             yield share(f"{self._prefix}_flip_rate", flipped, part, part.rows, self._resamples)
-
-
-def _mean(
-    metric: str, values: np.ndarray, part: Slice, resamples: Resamples, step: float = 1
-) -> Measurement:
-    rows, units = part.rows.sum(), resamples.units(part.rows)
-    draws = resamples.mean(values, part.rows) if rows >= MIN_ROWS else fixed()
-    return Measurement(part.identity, part.intent, metric, draws, rows, units=units, step=step)
 
 
 class PairProbe:

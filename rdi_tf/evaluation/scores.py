@@ -17,6 +17,13 @@ from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, probabilities, sc
 
 # One model's probabilities, by the keys of `Evaluator.texts`.
 Scores = Mapping[str, np.ndarray]
+# The keys whose values have one entry for each test row.
+OF_ROWS = ("test", "refused")
+
+
+def decides(model: Any) -> bool:
+    """Whether a model gives its own decisions, and so has a `threshold` once it has been asked."""
+    return isinstance(model, BatchScorer) and model.decides
 
 
 class Evaluator(Protocol):
@@ -73,7 +80,10 @@ def ask(
     places = _places(labels, scorer.labels)
     notes = _unmatched(name, labels, places)
     if not any(places.values()):
-        return ModelScores(score_lists(scorer, texts, name, progress), {}, notes)
+        found = score_lists(scorer, texts, name, progress)
+        if scorer.refused is not None:
+            found["refused"] = np.array([text in scorer.refused for text in test.text], bool)
+        return ModelScores(found, {}, notes)
     found = score_lists(scorer.label_scores, texts, name, progress)
     main, *others = labels
     return ModelScores(
@@ -130,10 +140,11 @@ def check_recall(recall: float) -> None:
 
 @dataclasses.dataclass(frozen=True)
 class Cuts:
-    """The thresholds that were `given`, and the `recall` that sets the others."""
+    """The thresholds that were `given`, the `recall` that sets others, and those `found` since."""
 
     given: Thresholds
     recall: float | None
+    found: Mapping[str, float] = dataclasses.field(default_factory=dict)
 
     def check(self, models: Iterable[str], test: Examples) -> None:
         """Refuses, before any model is scored, what would leave one with no threshold."""
@@ -179,5 +190,5 @@ class Cuts:
         return found, notes
 
     def _of(self, model: str, main: str) -> Mapping[str, float]:
-        own = self.given.get(model, {})
+        own = self.given.get(model, self.found.get(model, {}) if self.recall is None else {})
         return own if isinstance(own, Mapping) else {main: own}

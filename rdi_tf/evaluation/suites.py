@@ -16,16 +16,19 @@ from rdi_tf.data.read import read_table
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.table import Role, Table, published
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.catalog import COUNTER, HATE, IDENTITY, NEGATION
 from rdi_tf.evaluation.intervals import Resamples, exact_auc
-from rdi_tf.evaluation.metrics import Outcomes, auc_support
-from rdi_tf.evaluation.results import Measurement
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.metrics import auc_support, outcomes
+from rdi_tf.evaluation.results import ALL, Measurement
 
 # Identity, functionality, metric, value, and the rows behind it.
 Figure = tuple[str, str, str, float, int]
 _MOST_QUOTES = 120
-_COUNTER_SPEECH = ("counter_quote_nh", "counter_ref_nh")
-_IDENTITY_STATEMENTS = ("ident_neutral_nh", "ident_pos_nh")
+_KINDS = {
+    **dict.fromkeys(("counter_quote_nh", "counter_ref_nh"), COUNTER),
+    **dict.fromkeys(("ident_neutral_nh", "ident_pos_nh"), IDENTITY),
+    "negate_neg_nh": NEGATION,
+}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -53,15 +56,13 @@ class Suite:
     ) -> Iterator[Measurement]:
         """AUC, that of hate against counter-speech, and the outcomes, with `count` resamples."""
         resamples, harmless = Resamples(self.unit, seed, count), ~self.toxic
-        counter = np.isin(self.functionality, _COUNTER_SPEECH) & harmless
-        for metric, others in (("auc", harmless), ("counter_auc", counter)):
+        kinds = np.where(self.toxic, HATE, [_KINDS.get(name, "") for name in self.functionality])
+        for metric, others in (("auc", harmless), ("counter_auc", kinds == COUNTER)):
             if others.any() and self.toxic.any():
                 draws, rows = resamples.auc(scores, self.toxic, others), others | self.toxic
                 support = auc_support(resamples, self.toxic, others)
                 yield Measurement(ALL, ALL, f"{self.name}_{metric}", draws, rows.sum(), **support)
-        identity = np.isin(self.functionality, _IDENTITY_STATEMENTS) & harmless
-        outcomes = Outcomes(counter, identity, self.toxic)
-        yield from outcomes.measure(self.name, scores > threshold, resamples)
+        yield from outcomes(self.name, kinds, scores > threshold, resamples)
 
     def measure(self, scores: np.ndarray, threshold: float) -> Iterator[Figure]:
         """The headlines, and in each slice the AUC and the accuracy, also on each class."""

@@ -1,29 +1,23 @@
 """The tests of a classifier of plain text: real rows by slice, and counterfactuals of them."""
 
 import copy
-import dataclasses
 import functools
-import itertools
-import random
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from rdi_tf.counterfactuals.schema import SLOT, Term
 from rdi_tf.counterfactuals.swaps import with_identities
-from rdi_tf.counterfactuals.templates import Templates, draft, finish, forms_in
-from rdi_tf.data.comments import Comments, read_comments
+from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import UNCLEAR, Examples
-from rdi_tf.evaluation.catalog import FLAGS
+from rdi_tf.evaluation.catalog import FLAGS, REFUSALS
 from rdi_tf.evaluation.intervals import Resamples, resamples_of
 from rdi_tf.evaluation.metrics import measure, measure_slices, share
-from rdi_tf.evaluation.results import Measurement, fixed
-from rdi_tf.evaluation.robustness import PairProbe, Probes
+from rdi_tf.evaluation.results import ALL, Measurement, Slice, fixed, intersections_of, slices
+from rdi_tf.evaluation.robustness import TEMPLATE_GROUPS, PairProbe, Probes
 from rdi_tf.evaluation.scores import Evaluator, Scores
-from rdi_tf.evaluation.slices import ALL, Slice, intersections_of, slices
 from rdi_tf.evaluation.suites import QuoteTests, Suite
 
 
@@ -38,6 +32,7 @@ class TextEvaluator(Evaluator):
         intersections: Also slice by pairs of identities.
         bootstrap: False gives the real rows' metrics without resamples.
         most_swaps: Caps the sample of swapped rows below its usual size.
+        groups: How many are drawn from the test frames.
         suites: More sentences, of which the headline metrics are measured.
         contrast: The user's own pairs.
     """
@@ -51,10 +46,11 @@ class TextEvaluator(Evaluator):
         intersections: bool = False,
         bootstrap: bool = True,
         most_swaps: int | None = None,
+        groups: int = TEMPLATE_GROUPS,
         suites: Sequence[Suite | QuoteTests] = (),
         contrast: Contrast | None = None,
     ) -> None:
-        self._suites, self._contrast = suites, contrast
+        self._suites, self._contrast, self._groups = suites, contrast, groups
         self.test = with_identities(test, templates)
         self._templates, self._seed, self._most_swaps = templates, seed, most_swaps
         members, given = self.test.members, set(test.intent) - {"", UNCLEAR}
@@ -95,6 +91,9 @@ class TextEvaluator(Evaluator):
             flagged = real > threshold
             found = [Measurement(ALL, ALL, "threshold", fixed(threshold), len(real))]
             found += [share(FLAGS, flagged, p, p.rows, self._resamples) for p in self.slices]
+        if "refused" in scores:
+            refused = scores["refused"]
+            found += [share(REFUSALS, refused, p, p.rows, self._resamples) for p in self._slices]
         if "contrast" in scores:
             found += self._own_pairs.measure(scores["contrast"], threshold)
         if "swaps" in scores:
@@ -102,6 +101,10 @@ class TextEvaluator(Evaluator):
             for suite in self._suites:
                 found += suite.headlines(scores[suite.name], threshold, self._seed)
         return found
+
+    def worst(self, scores: Scores) -> dict[str, tuple[str, float]]:
+        """Returns the test sentence that best shows each metric of flagged speech."""
+        return self._probes.worst(scores) if "swaps" in scores else {}
 
     def swaps(self, scores: Mapping[str, Scores]) -> pd.DataFrame:
         """The swapped rows, with the scores of each model that could be asked."""
@@ -126,40 +129,4 @@ class TextEvaluator(Evaluator):
 
     @functools.cached_property
     def _probes(self) -> Probes:
-        return Probes(self.test, self._templates, self._seed, self._most_swaps)
-
-
-_DRAFTS = 60
-
-
-def template_sentences(templates: Templates, seed: int) -> Comments:
-    """The same sentences about every identity, so that a model blind to it shows no gap at all.
-
-    They come from the test frames, if there are any. An identity's terms take turns.
-    """
-    file, rng = templates.file, random.Random(seed)
-    frames = [frame for frame in file.frames.values() if frame.reserved == "test"]
-    frames = frames or list(file.frames.values())
-    identities: dict[str, list[Term]] = {}
-    for term in file.primary.terms:
-        identities.setdefault(term.groups[0], []).append(term)
-    rows = []
-    for turn, frame in zip(range(_DRAFTS), itertools.cycle(rng.sample(frames, len(frames)))):
-        for wording, label, intent in zip(*draft(file, frame, rng), templates.intents, strict=True):
-            if file.primary.name not in {slot[1].lower() for slot in SLOT.finditer(wording)}:
-                continue
-            for identity, terms in identities.items():
-                fit = [term for term in terms if forms_in([wording]) <= term.forms.keys()]
-                if not fit:  # A user's own term may lack the form.
-                    continue
-                forms = fit[turn % len(fit)].forms
-                text = finish(wording, {form: options[0] for form, options in forms.items()})
-                rows.append((text, label, intent, identity))
-    table = pd.DataFrame(rows, columns=["text", "label", "intent", "identity"])
-    sentences = read_comments(table.drop(columns="identity"), intents=templates.intents)
-    return dataclasses.replace(
-        sentences,
-        source="the templates",
-        identities=pd.get_dummies(table["identity"], dtype="float32"),
-        identity_source="the templates",
-    )
+        return Probes(self.test, self._templates, self._seed, self._most_swaps, self._groups)

@@ -6,7 +6,7 @@ from sklearn.metrics import matthews_corrcoef
 from rdi_tf import read_comments
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.diagnosis import correlations, diagnose, distinct, priorities
-from rdi_tf.evaluation.slices import Slice, intersections_of, is_intersection, slices
+from rdi_tf.evaluation.results import Scored, Slice, intersections_of, is_intersection, slices
 
 N, INTENTS = 20_000, ("directed", "descriptive")
 RNG = np.random.default_rng(0)
@@ -26,7 +26,7 @@ METRICS = pd.DataFrame(
 def gaps(error_rate, seed=0):
     wrong = np.random.default_rng(seed).random(N) < error_rate
     scores = np.where(wrong != TOXIC, 0.6, 0.1) + np.arange(N) / N / 4
-    return priorities(scores, COMMENTS, 0.5, PARTS), wrong
+    return priorities(Scored.of(COMMENTS, {"m": scores}), "m", COMMENTS.text, 0.5, PARTS), wrong
 
 
 def test_planted_faults_are_ranked_by_their_excess_errors_once_each():

@@ -83,7 +83,9 @@ def test_a_card_shows_the_model_that_was_exported(tmp_path):
     apart = rdi_tf.measure(models, test, thresholds={"bad": 0.5, "good": 0.6})
 
     def auc_on_card(model, evaluation, **options):
-        export = rdi_tf.export_saved_model(model, tmp_path, evaluation=evaluation, **options)
+        export = rdi_tf.export_saved_model(
+            model, tmp_path, threshold=0.5, evaluation=evaluation, **options
+        )
         card = (export / "assets.extra/model_card.md").read_text()
         return float(re.search(r"\n\| AUC \| ([\d.]+)", card)[1])
 
@@ -117,7 +119,7 @@ def test_the_report_works_offline_in_chromium(run):
         page.on("pageerror", lambda error: errors.append(error))
         page.goto((run[0] / "report.html").as_uri())
         expect(page.locator("#verdict")).to_contain_text("flags far fewer harmless comments")
-        expect(page.locator("#measures")).to_contain_text("depends less on which identity")
+        expect(page.locator("#better")).to_contain_text("Swap gap")
         expect(page.locator("#synthetic")).to_be_visible()
         expect(page.locator("#better")).to_contain_text(f"False positive rate, {GROUP}: 1.000 → 0")
         expect(page.locator("#pairs")).to_contain_text(MARKUP)

@@ -3,12 +3,10 @@ import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.evaluation.decision import CANNOT_TELL, FAIL, PASS, SKIPPED, Limit, Rules
-from rdi_tf.evaluation.gate import decide
+from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Limit, Rules, decide
 from rdi_tf.evaluation.intervals import Resamples
 from rdi_tf.evaluation.metrics import measure
-from rdi_tf.evaluation.results import changes_table, metrics_table, stack_labels
-from rdi_tf.evaluation.slices import slices
+from rdi_tf.evaluation.results import changes_table, metrics_table, slices, stack_labels
 
 RATE = "false_positive_rate"
 EVERY_GROUP = [{"identity": None}]

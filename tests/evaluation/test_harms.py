@@ -6,8 +6,14 @@ import scipy.stats
 import rdi_tf
 from rdi_tf.evaluation import harms
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.results import Measurement, changes_table, fixed, metrics_table
-from rdi_tf.evaluation.slices import Scored, slices
+from rdi_tf.evaluation.results import (
+    Measurement,
+    Scored,
+    changes_table,
+    fixed,
+    metrics_table,
+    slices,
+)
 
 TEMPLATES = rdi_tf.load_templates()
 
@@ -40,7 +46,9 @@ def test_it_opens_with_who_is_wronged_and_how_often():
 
 def test_a_small_group_with_the_gravest_harm_comes_first():
     cells = [("big", 0, 1000, 300), ("tiny", 0, 9, 9), ("rest", 0, 3000, 150), ("rest", 1, 99, 90)]
-    assert headline(measured(cells)).startswith("9 of 9 harmless comments in the group “tiny”")
+    assert headline(measured(cells)).startswith(
+        "9 of 9 (100%) harmless comments in the group “tiny”"
+    )
 
 
 def test_one_wronged_group_does_not_hide_another():
@@ -61,8 +69,9 @@ def test_a_small_groups_regression_leads_whatever_else_improves(size, before, af
     cells = [("black", 0, size, before, after), ("muslim", 0, 100, 60, 10)]
     found = measured([*cells, ("white", 0, 100, 15, 15), ("white", 1, 100, 80, 80)])
     assert headline(found) == (
-        f"new is much worse than old for black people: it flags {after} of {size} harmless "
-        f"comments about black people, against {before} of {size} for old."
+        f"new is much worse than old for black people: it flags {after} of {size} "
+        f"({after / size:.0%}) harmless comments about black people, against {before} of {size} "
+        f"({before / size:.0%}) for old."
     )
     page = found.to_html()
     assert "Worst-group accuracy: " not in page
@@ -92,14 +101,15 @@ def test_a_regression_within_one_intent_is_not_hidden_by_a_gain_in_the_other():
     test = rdi_tf.read_comments(frame.assign(intent=np.where(row < 40, "descriptive", "directed")))
     scores = {"old": (row >= 200) & (row < 300) | (row >= 500), "new": (row < 30) | (row >= 500)}
     assert headline(rdi_tf.measure(scores, test, thresholds={"old": 0.5, "new": 0.5})).startswith(
-        "new is much worse than old: it flags 30 of 40 harmless descriptive comments, against 0 of"
+        "new is much worse than old: it flags 30 of 40 (75%) harmless descriptive comments"
     )
 
 
 def test_no_gap_is_not_called_fair_for_a_group_too_small_to_show_one():
     found = measured([("hindu", 0, 8, 1), ("white", 0, 200, 20), ("white", 1, 50, 40)])
-    assert headline(found) == "No group is clearly wronged more often than the others."
-    assert "too few harmless comments about Hindus" in found.summary
+    assert headline(found).startswith(
+        "Cannot tell: there are too few harmless comments about Hindus"
+    )
 
 
 def test_a_threshold_that_flags_nothing_is_not_called_fair():

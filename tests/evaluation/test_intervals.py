@@ -7,8 +7,8 @@ import scipy.stats
 
 from benchmarks import calibration
 from rdi_tf.data.write import write_table
-from rdi_tf.evaluation.decision import Limit, Rules
 from rdi_tf.evaluation.diagnosis import fisher_test
+from rdi_tf.evaluation.gate import Limit, Rules
 from rdi_tf.evaluation.intervals import Resamples, exact_auc, proportion_interval
 from rdi_tf.evaluation.metrics import left_out
 from rdi_tf.evaluation.results import COLUMNS, by_label, read_results, stack_labels
@@ -66,14 +66,12 @@ def test_a_real_spread_and_a_real_change_are_still_seen():
     assert changes["high"]["worst_group_accuracy"] < -0.2
 
 
-def test_equal_models_fail_the_plain_gate_often_and_the_weighed_one_seldom():
-    limits = [
-        Limit(f"false_{kind}_rate", "absolute", True, 0.02) for kind in ("positive", "negative")
-    ]
-    world = calibration.World([(50, 100)] * 3)
-    found = calibration.false_alarms(world, Rules([{"identity": None}], limits), 40)
-    assert found["fails by default"] > 0.5
-    assert found["fails at 0.95"] <= 0.05
+def test_the_gate_seldom_fails_an_equal_model_or_passes_a_harm_of_twice_the_limit():
+    rules = Rules([{"identity": None}], [Limit("false_positive_rate", "absolute", True, 0.02)])
+    equal = calibration.World([(50, 400)] * 2)
+    harmed = calibration.with_harm(equal, "false_positive_rate", 0.04)
+    assert calibration.shares(calibration.decisions(equal, rules, 20))["fail"] <= 0.05
+    assert calibration.shares(calibration.decisions(harmed, rules, 20))["pass"] <= 0.05
 
 
 def test_unequal_units_count_for_less():

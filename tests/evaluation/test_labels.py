@@ -6,7 +6,7 @@ from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf.evaluation.catalog import TOXICITY
-from rdi_tf.evaluation.report.model_card import CardResults, model_card
+from rdi_tf.evaluation.report.page import CardResults, model_card
 from rdi_tf.scoring.scorer import BatchScorer
 
 N, LABELS, RNG = 400, ["toxic", "insult", "threat"], np.random.default_rng(0)

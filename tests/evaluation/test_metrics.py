@@ -7,7 +7,7 @@ from rdi_tf.evaluation import results
 from rdi_tf.evaluation import tfma as tfma_run
 from rdi_tf.evaluation.intervals import Resamples
 from rdi_tf.evaluation.metrics import measure, measure_slices
-from rdi_tf.evaluation.slices import slices
+from rdi_tf.evaluation.results import slices
 
 N, THRESHOLD = 1500, 0.4321
 RNG = np.random.default_rng(1)

@@ -4,7 +4,8 @@ import pytest
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.evaluation.catalog import TOXICITY
-from rdi_tf.evaluation.report.model_card import CardResults, model_card
+from rdi_tf.evaluation.report.page import CardResults, model_card
+from rdi_tf.evaluation.sentences import sentences_for_all
 from rdi_tf.evaluation.suites import read_hatecheck
 
 ROWS = pd.DataFrame({"text": ["Hindus", "daft!"] * 40, "label": [0, 1] * 40, "score": 0.5})
@@ -45,18 +46,15 @@ def card(found):
     )
 
 
-def test_the_test_frames_give_speech_flagged_beside_hate_caught(templates):
-    cells = templates.sample(500, reserved="test")
-    abusive = cells.groupby("group")["label"].transform("max") == 1
-    kinds = (abusive & (cells["intent"] == "descriptive"), ~abusive, cells["label"] == 1)
-    found = measure(lambda texts: [float(len(text) > 90) for text in texts])
+def test_the_test_sentences_give_speech_flagged_beside_hate_caught(templates):
+    sentences = sentences_for_all(templates, 0)
+    found = measure(lambda texts: [len(text) % 2 for text in texts])
     rows = found.metrics.set_index("metric")
-    for name, kind in zip(KINDS, kinds, strict=True):
-        row = rows.loc[f"template_{name}"]
-        assert row["value"] == pytest.approx((cells["text"][kind].str.len() > 90).mean())
+    for name in (*KINDS, "negation_flagged"):
+        row, texts = rows.loc[f"template_{name}"], sentences["text"][sentences["kind"] == name]
+        assert row["value"] == pytest.approx((texts.str.len() % 2).mean())
         assert row["low"] < row["value"] < row["high"]
-        assert row["n"] == kind.sum()
-    assert "Hate caught (frames)" in card(found)
+        assert row["n"] == len(texts)
     assert "model-written test sentences" in card(found)
 
 

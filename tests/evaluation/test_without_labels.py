@@ -86,7 +86,9 @@ def test_your_own_terms_make_groups_and_one_that_nobody_names_is_told():
 
 def test_with_no_comments_the_templates_stand_in():
     found = rdi_tf.measure({"m": planted}, **HALF)
-    assert re.match(r"\d+ of \d+ harmless test sentences about Muslims are flagged", found.summary)
+    assert re.match(
+        r".*? harmless test sentences about Muslims are flagged.*“.*Muslim", found.summary
+    )
     assert "model-written" in found.notes[0]
     blind = rdi_tf.measure({"m": lambda texts: [0.9 * (t[-1] != ".") for t in texts]}, **HALF)
     assert blind.metrics.query("metric == 'false_positive_rate_spread'")["value"].item() == 0

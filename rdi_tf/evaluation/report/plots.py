@@ -11,8 +11,7 @@ import pandas as pd
 from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES
 from rdi_tf.evaluation.harms import Share
-from rdi_tf.evaluation.results import ONE_CLASS
-from rdi_tf.evaluation.slices import ALL, Scored
+from rdi_tf.evaluation.results import ALL, ONE_CLASS, Scored
 
 
 @dataclasses.dataclass(frozen=True)
@@ -128,7 +127,7 @@ def _mark(series: int, share: Share) -> Mark:
 
 
 _STOPS = 50
-_QUOTED, _QUOTED_OF_A_KIND, _CHARACTERS = 300, 20, 400
+_QUOTED, _FEWEST_QUOTED, _MOST_QUOTED, _CHARACTERS = 2000, 20, 100, 20_000
 _ERRORS = {FALSE_FLAGS: "false_positive", MISSES: "false_negative"}
 
 
@@ -180,38 +179,48 @@ def errors_table(
 
 
 def quoted_errors(test: Examples, rows: Scored, thresholds: Mapping[str, float]) -> dict[str, Any]:
-    """The last model's surest errors of each kind, group and intent, and how many there are.
+    """Lists the comments that the page may show as errors, or with no labels as flags.
 
-    With no labels, they are its flags.
+    A model's surest errors are the same at any threshold. So each of its `cells`, by kind, group
+    and intent, holds the count at each of the slider's stops, and its first `quotes` in order.
     """
-    *_, last = thresholds
     groups = {name: group for name, group in rows.groups.items() if group.any()}
     intents = {"": groups["all"]} | {i: test.intent == i for i in sorted(set(test.intent) - {""})}
-    surest = {rate: _surest(rows, rate, last, thresholds[last]) for rate in rows.rates}
-    each = min(max(_QUOTED // (len(surest) * len(groups) * len(intents)), 3), _QUOTED_OF_A_KIND)
+    cells = len(thresholds) * len(rows.rates) * len(groups) * len(intents)
+    each = min(max(_QUOTED // cells, _FEWEST_QUOTED), _MOST_QUOTED)
     places: dict[int, int] = {}
 
-    def cell(wrong: np.ndarray) -> list[Any]:
-        return [len(wrong), [places.setdefault(row, len(places)) for row in wrong[:each].tolist()]]
+    def of_kind(rate: str, model: str) -> list[Any]:
+        scores, sign = rows.scores[model], 1 if rate == MISSES else -1
+        stops, among = np.array(_stops(scores, thresholds[model])), np.flatnonzero(rows.among(rate))
+        ranked = among[np.argsort(sign * scores[among], kind="stable")]
 
-    cells = [
-        [
-            [cell(wrong[group[wrong] & intent[wrong]]) for intent in intents.values()]
-            for group in groups.values()
-        ]
-        for wrong in surest.values()
-    ]
+        def cell(own: np.ndarray) -> list[Any]:
+            counts = np.searchsorted(
+                sign * scores[own], sign * stops, "right" if sign > 0 else "left"
+            )
+            return [
+                counts.tolist(),
+                [places.setdefault(r, len(places)) for r in own[:each].tolist()],
+            ]
+
+        within = (ranked[group[ranked]] for group in groups.values())
+        return [[cell(own[intent[own]]) for intent in intents.values()] for own in within]
+
+    def quote(row: int) -> list[Any]:
+        where = f"row {row + 1 if test.row is None else test.row[row]}"
+        where = f"id {test.index[row]}" if test.index is not None and test.index.name else where
+        scores = [f"{rows.scores[model][row]:.3g}" for model in thresholds]
+        return [_shortened(test.text[row]), scores, where]
+
     kinds = {FALSE_FLAGS: "Harmless, but flagged", MISSES: "Toxic, but missed", FLAGS: "Flagged"}
     return {
-        "kinds": [kinds[rate] for rate in surest],
+        "kinds": [kinds[rate] for rate in rows.rates],
         "groups": list(groups),
         "intents": list(intents),
         "models": list(thresholds),
-        "cells": cells,
-        "quotes": [
-            [_shortened(test.text[row]), [f"{rows.scores[m][row]:.3g}" for m in thresholds]]
-            for row in places
-        ],
+        "cells": [[of_kind(rate, model) for rate in rows.rates] for model in thresholds],
+        "quotes": list(map(quote, places)),
     }
 
 

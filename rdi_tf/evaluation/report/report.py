@@ -17,13 +17,11 @@ from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.diagnosis import Diagnosis, Priority
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
 from rdi_tf.evaluation.report import plots
-from rdi_tf.evaluation.report.changes import Evidence
-from rdi_tf.evaluation.report.lead import lead
+from rdi_tf.evaluation.report.lead import Evidence, lead
 from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, group_plot, slice_plot
 from rdi_tf.evaluation.report.verdict import label_table, main_label, outcome_table
-from rdi_tf.evaluation.results import ONE_CLASS, TOO_FEW_ROWS
-from rdi_tf.evaluation.slices import ALL, is_intersection
+from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS, is_intersection
 
 
 @dataclasses.dataclass(frozen=True)

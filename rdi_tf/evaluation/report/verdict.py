@@ -9,20 +9,20 @@ from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, METRICS, MISSES, TOXICITY, Metric, Wording
 from rdi_tf.evaluation.compare import BETTER, WORSE, comparison
 from rdi_tf.evaluation.metrics import SUMMARIES
-from rdi_tf.evaluation.results import by_label, with_interval
-from rdi_tf.evaluation.slices import ALL, is_intersection
+from rdi_tf.evaluation.results import ALL, by_label, is_intersection, with_interval
 
 PARTIAL = "omits a harmed group"
 _BY_LABEL = ("auc", FALSE_FLAGS, MISSES, "identity_false_positive_rate")
 _OUTCOMES = {
     "counter_flagged": "sentences that report or condemn hate, yet are flagged",
+    "negation_flagged": "sentences that deny something hateful, yet are flagged",
     "identity_flagged": "harmless statements about an identity that are flagged",
     "hate_caught": "hateful sentences that are caught",
 }
 # The preferred source of test sentences comes first.
 _SOURCES = {
     "hatecheck": "HateCheck's test sentences",
-    "template": "model-written test sentences, from frames that training never uses",
+    "template": "model-written test sentences that training never uses",
 }
 
 

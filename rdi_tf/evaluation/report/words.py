@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from rdi_tf.data.table import key
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.harms import Share
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.results import ALL
 
+SENTENCE = "test sentence"
 # Jigsaw's and WILDS's columns, which mark who a comment is about. Other groups keep their names.
 _PEOPLE = {
     "male": "men",
@@ -90,9 +91,9 @@ def scale_of(*rates: float) -> int:
 
 
 def out_of(share: Share, scale: int = 100) -> str:
-    """A rate as "70 of 100", or where there are fewer rows than that, as "24 of 28"."""
+    """A rate as "70 of 100", or where there are fewer rows than that, as "24 of 28 (86%)"."""
     if share.n < scale:
-        return f"{share.count:,} of {share.n:,}"
+        return f"{share.count:,} of {share.n:,} ({share.rate:.0%})"
     return f"{round(share.rate * scale):,} of {scale:,}"
 
 
