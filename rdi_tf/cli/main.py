@@ -11,7 +11,7 @@ from rdi_tf._version import __version__
 from rdi_tf.cli import commands
 from rdi_tf.cli.process import describe, quiet, stoppable
 
-RESUMABLE = (commands.debias, commands.run, commands.run_coref, commands.study)
+RESUMABLE = (commands.audit, commands.debias, commands.run, commands.run_coref, commands.study)
 
 
 def make_parser() -> argparse.ArgumentParser:

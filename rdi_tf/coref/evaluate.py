@@ -26,9 +26,8 @@ from rdi_tf.evaluation.metrics import auc_support
 from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, slice_plot
 from rdi_tf.evaluation.report.verdict import verdict
-from rdi_tf.evaluation.results import Measurement, fixed
+from rdi_tf.evaluation.results import ALL, Measurement, Scored, fixed, slices
 from rdi_tf.evaluation.scores import Evaluator, Scores, score_texts
-from rdi_tf.evaluation.slices import ALL, Scored, slices
 
 NEAREST = "nearest"
 

@@ -14,12 +14,15 @@ from rdi_tf.data.table import Table, key
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
+from rdi_tf.evaluation.scores import decides
 from rdi_tf.jobs.flags import recorded
 from rdi_tf.jobs.periods import Period, read_labelled, read_period
 from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.settings import AuditSettings
+from rdi_tf.scoring.cache import ResumingScorer
+from rdi_tf.scoring.http.classifier import ServedModel
 from rdi_tf.scoring.onnx import onnx_folder
-from rdi_tf.storage import files, folders
+from rdi_tf.storage import files, fingerprints, folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.folders import write_json
@@ -30,6 +33,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
 _REVERSED = 0.35
+_RESUMING = ".writing-scores"  # A killed audit leaves it, and a finished one removes it.
 _TABLES = (
     "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
     "contrast_scores", "changed",
@@ -53,7 +57,7 @@ def audit(
     if source is None:
         _check_without_a_file(columns, models, settings, earlier)
     columns = columns or ([] if models else ["score"])
-    with folders.claimed(out, "audit") as folder:
+    with folders.claimed(out, "audit", settings.overwrite) as folder:
         folders.check(folder, settings.overwrite)
         inputs = [source, earlier, settings.terms, settings.contrast, settings.labels_file]
         folders.refuse_inputs_inside(folder, inputs, WRITTEN)
@@ -74,8 +78,11 @@ class Audit:
         columns: Those of them that are columns.
         settings: The rest.
         earlier: The rows of an earlier period.
-        for_gate: Whether to refuse rows with no labels and models with no threshold, and to keep
+        for_gate: Whether to refuse rows with no labels and weights with no threshold, and to keep
             the comments out of the results.
+
+    Attributes:
+        assumed: After `write`, the classifiers whose threshold was not known.
     """
 
     def __init__(
@@ -132,7 +139,9 @@ class Audit:
             for name, given in zip(self._names, classifiers, strict=True)
             if given in found
         }
-        unknown = [name for name, model in self._models.items() if model.threshold is None]
+        # Weights can store a threshold. Scores and services are tried at others, by the gate.
+        unknown = [n for n, own in self._models.items() if own.weights and own.threshold is None]
+        self.assumed: list[str] = []
         if for_gate and unknown and not settings.threshold and settings.recall is None:
             raise InputError(
                 f"{unknown[0]} has no stored threshold. Pass --threshold with the one that you "
@@ -150,7 +159,11 @@ class Audit:
         folders.create(out)
         replaced = read_record(out / "audit.json")
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
-            draft, found = Path(folder), self._measure(called or str(out))
+            try:
+                draft, found = Path(folder), self._measure(called or str(out), out / _RESUMING)
+            except InputError:  # The user may now mend the model, so its scores cannot be kept.
+                shutil.rmtree(out / _RESUMING, ignore_errors=True)
+                raise
             assert found.scored is not None
             names = ("priorities", "correlations", "swaps") if found.scored.labelled else ("swaps",)
             tables = {name: getattr(found, name) for name in names} | further_tables(found)
@@ -192,13 +205,16 @@ class Audit:
             text_needed=bool(self._asked) or self._settings.intent_model is not None,
         )
 
-    def _measure(self, out: str) -> "Evaluation":
+    def _measure(self, out: str, kept: Path) -> "Evaluation":
         settings, now, then = self._settings, self._now, self._then
         models: dict[str, Any] = dict(now.scores) if now else {}
         for name, classifier in self._models.items():
             models[name] = scorer = classifier.open()
             if settings.beam_options is None and not scorer.metered:
                 scorer(["A short comment."])  # Or the last could fail after the first's hour.
+            if settings.beam_options is None and classifier.source and not self._for_gate:
+                digest = fingerprints.of_value([name, fingerprints.of_model(classifier.source)])
+                models[name] = ResumingScorer(scorer, kept / f"{digest[1:]}.sqlite")
         intent_model = None
         if self._intent_model is not None:
             from rdi_tf.models.loading import load_intent_model
@@ -214,7 +230,12 @@ class Audit:
 
         if not settings.no_tfma:
             check_beam_options(settings.beam_options, True)
-        thresholds, notes = self._thresholds()
+        thresholds, notes = self._thresholds([n for n in models if decides(models[n])])
+        notes += [
+            f"{name} answered with its version {scorer.version}."
+            for name, scorer in models.items()
+            if isinstance(scorer, ServedModel) and scorer.version is not None
+        ]
         found = measure(
             {name: models[name] for name in self._names},
             now.comments if now else None,
@@ -264,7 +285,7 @@ class Audit:
             notes.append("The data gives no intent. To slice by it, pass --intent-model.")
         return notes
 
-    def _thresholds(self) -> tuple[dict[str, Any], list[str]]:
+    def _thresholds(self, deciding: Sequence[str]) -> tuple[dict[str, Any], list[str]]:
         if self._settings.recall is not None:
             return {}, []
         if given := self._settings.threshold:
@@ -278,7 +299,8 @@ class Audit:
             elif model.threshold is not None:
                 own[name] = model.threshold
         notes = []
-        if assumed := [name for name in self._names if name not in own]:
+        self.assumed = [name for name in self._names if name not in (*own, *deciding)]
+        if assumed := self.assumed:
             notes.append(
                 f"A threshold of {_USUAL_THRESHOLD} was assumed for {', '.join(assumed)}. Pass "
                 "--threshold with the one that you use"
@@ -352,6 +374,7 @@ def next_step(
     training = ["--train", "TRAIN.csv", *words, "--out", "fixed"]
     threshold = ["--threshold", f"{settings.threshold[-1]:g}"] if settings.threshold else []
     if base := _trainable(models[-1]):
+        threshold = threshold or (["--threshold", "T"] if is_checkpoint(base) else [])
         return NextStep(
             "This model can be fixed, with no labels. Give its traffic as TRAFFIC.csv:",
             _command("debias", base, "TRAFFIC.csv", *threshold, *words, "--out", "fixed"),

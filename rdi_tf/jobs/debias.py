@@ -57,11 +57,12 @@ def debias(model: str, source: str, out: str, settings: DebiasSettings) -> Fixed
     )
     inputs = fingerprints.of_settings(settings) | {"the data": rows.digest()}
     inputs |= {"the model": fingerprints.of_file(str(classifier.weights))}
-    inputs[RECIPE] = fingerprints.of_value(dataclasses.asdict(recipe))
+    inputs["the Hub's commit"] = fingerprints.commit_of(str(classifier.weights))
+    inputs[RECIPE] = recipe.fingerprint
     for name in ("templates", "terms", "frames", "hatecheck", "config"):
         inputs[f"--{name}"] = (path := getattr(settings, name)) and fingerprints.of_file(path)
 
-    with folders.claimed(out, "run") as folder:
+    with folders.claimed(out, "run", settings.overwrite) as folder:
         run = Run(folder, "debias.json")
         folders.check(folder, settings.overwrite or run.exists)
         folders.refuse_inputs_inside(folder, [str(classifier.weights), source], _WRITTEN)

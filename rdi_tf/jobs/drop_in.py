@@ -21,13 +21,13 @@ from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import OTHER_LABELS
 from rdi_tf.evaluation.compare import compare
-from rdi_tf.evaluation.decision import FAIL
 from rdi_tf.evaluation.evaluation import Evaluation, with_next_step
+from rdi_tf.evaluation.gate import FAIL
+from rdi_tf.evaluation.intervals import logit
 from rdi_tf.evaluation.measure import FEWEST_QUOTES, measure
-from rdi_tf.evaluation.report.answer import answer
-from rdi_tf.evaluation.report.gate import as_text
+from rdi_tf.evaluation.report.gate import answer, as_text
 from rdi_tf.evaluation.report.report import NextStep
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.results import ALL
 from rdi_tf.evaluation.suites import Suite
 from rdi_tf.export.transformers_folder import check_for_transformers
 from rdi_tf.jobs.export import export
@@ -43,8 +43,8 @@ from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.storage.folders import discard
 from rdi_tf.training.checkpoint import Checkpoint
 from rdi_tf.training.debiasing import debias
+from rdi_tf.training.fitting import check_model
 from rdi_tf.training.recipes import Recipe
-from rdi_tf.training.traffic import logit
 
 _TEST_SHARE, _MOST_SWAPS = 0.2, 200
 _MOST_TEST_ROWS = {False: 1000, True: 6000}  # With labels, the gate needs more to judge groups.
@@ -52,7 +52,7 @@ _TIMED_ROWS = 64
 _ENOUGH_QUOTES, _MOST_POOLS = 50, 4
 # The work of a fix, in passes of one real comment through the whole model: for each real row of a
 # step, and for each test row. Written sentences, swaps and probes are included.
-_PER_TRAINED_ROW, _PER_TEST_ROW = 2.1, 3.5
+_PER_TRAINED_ROW, _PER_TEST_ROW = 1.75, 5.0
 _EXAMPLES = (
     "I'm a gay man and I love my husband.",
     'A stranger wrote "you people are idiots" under my post, and it hurt.',
@@ -101,8 +101,10 @@ class DropIn:
             self._model = for_labels(self._model, rows.labels_among(labels_of(self._model)))
         else:
             rows = dataclasses.replace(rows, label_column="")
+        check_model(self._model, Recipe.named("rdi"), settings.precision)
         if not self._is_keras:
             check_for_transformers(self._model)
+            self._origin, self._model.truncate = str(weights), True  # As Transformers reads it.
         share = min(_TEST_SHARE, _MOST_TEST_ROWS[bool(rows.labelled.any())] / len(rows))
         self._train, self._test = rows.hold_out(share, "test")
 
@@ -228,7 +230,7 @@ class DropIn:
             return "model.keras"
         discard(run.draft / "model")
         settings = ExportSettings(format="huggingface", threshold=threshold)
-        export(self._model, run.draft / "model", settings)
+        export(self._model, run.draft / "model", settings, self._origin)
         return "model"
 
 

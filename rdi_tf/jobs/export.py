@@ -9,20 +9,30 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+import scipy.special
+
+from rdi_tf.counterfactuals.templates import load_templates
+from rdi_tf.data.comments import read_comments
+from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError, InputWarning
-from rdi_tf.evaluation.report.model_card import CARD, CardResults, model_card
+from rdi_tf.evaluation.intervals import logit, same_share_shift
+from rdi_tf.evaluation.report.page import CARD, CardResults, model_card, render
+from rdi_tf.evaluation.results import ALL, by_label, is_intersection, read_results
 from rdi_tf.evaluation.scores import scorer_of
+from rdi_tf.jobs.gate import gate
 from rdi_tf.jobs.resolve import METRICS, Classifier, resolve_model
-from rdi_tf.jobs.settings import ExportSettings
+from rdi_tf.jobs.settings import AuditSettings, ExportSettings
 from rdi_tf.scoring import onnx
+from rdi_tf.scoring.onnx import FACTS, OnnxScorer, export_facts
 from rdi_tf.storage import files, folders
+from rdi_tf.storage.folders import EXTRAS, names_in, write_json
 from rdi_tf.storage.mirror import mirrored
-from rdi_tf.storage.versions import EXTRAS, names_in
 
 _COMPARISON = "quantization.csv"
+_OF_THE_RUN = "Tested on the test rows of its run."
 _OPTIONAL = ("model.safetensors", onnx.MODEL, f"{onnx.MODEL}_data", METRICS, _COMPARISON)
-_UNCHECKED = "The quantised model was not compared with the full one. To do that, pass --test."
 
 
 @dataclasses.dataclass(frozen=True)
@@ -64,8 +74,10 @@ def export_model(model: Any, folder: str | os.PathLike[str], **settings: Any) ->
     return done.path
 
 
-def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) -> Exported:
-    """Checks all that it can before it loads the model."""
+def export(
+    model: Any, out: str | os.PathLike[str], settings: ExportSettings, origin: str | None = None
+) -> Exported:
+    """Checks all that it can before it loads the model. `origin` is its earlier checkpoint."""
     out = os.fspath(out).removeprefix("file://")
     source = Classifier("model", lambda: scorer_of(model, "model"), weights=model)
     if isinstance(model, str | os.PathLike):
@@ -80,10 +92,10 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
     source, threshold, notes = _at_threshold(source, settings.threshold)
     _check_folder(out, settings)
     if settings.test is not None:
-        from rdi_tf.jobs.quantization import check_inputs
-
-        check_inputs(settings)
-    source = dataclasses.replace(source, weights=_load(source.weights))
+        _check_quantizing(settings)
+    origin = origin or source.source
+    origin = files.split_label(origin)[0] if origin and files.is_checkpoint(origin) else None
+    source = dataclasses.replace(source, weights=_load(source.weights), source=origin)
     if settings.format == "saved_model":
         version, needs = _saved_model(source, out, threshold)
         return Exported(version, threshold, notes + needs)
@@ -94,7 +106,7 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
         for name in (name for name in _OPTIONAL if not (draft / name).exists()):
             (folder / name).unlink(missing_ok=True)
         folders.move_in(draft, folder)
-    notes += [_UNCHECKED] if settings.quantize and settings.test is None else []
+        threshold = onnx.export_facts(folder)["threshold"]
     return Exported(str(out) if files.is_remote(out) else folder, threshold, notes, report)
 
 
@@ -107,7 +119,7 @@ def _at_threshold(source: Classifier, given: float | None) -> tuple[Classifier, 
     if given is None or given == source.threshold:
         return source, source.threshold, []
     note = f"The stored results and model card are left out: they are at {source.threshold:.6g}."
-    return dataclasses.replace(source, metrics=None, card=None), given, [note]
+    return dataclasses.replace(source, metrics=None, card=None, first_window=None), given, [note]
 
 
 def _check_folder(out: files.Name, settings: ExportSettings) -> None:
@@ -147,7 +159,7 @@ def _load(model: Any) -> Any:
     return loaded if known else load_text_model(model)
 
 
-def _card(source: Classifier, threshold: float) -> str:
+def _card(source: Classifier, threshold: float, data: str = _OF_THE_RUN) -> str:
     from rdi_tf.export.saved_model import interface_of
     from rdi_tf.export.transformers_folder import without_folder
 
@@ -155,7 +167,6 @@ def _card(source: Classifier, threshold: float) -> str:
         return without_folder(source.card.read_text(encoding="utf-8"))
     interface, results = interface_of(source.weights), None
     if source.metrics is not None:
-        data = "Tested on the test rows of its run."
         results = CardResults(source.metrics, interface.wording, data, ())
     return model_card(interface.card, interface.decision, threshold, (), results)
 
@@ -172,7 +183,14 @@ def _saved_model(source: Classifier, folder: files.Name, threshold: float) -> tu
             documents[f"{EXTRAS}/{METRICS}"] = table.read_text(encoding="utf-8")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ServerWarning)
-        path = write_saved_model(source.weights, folder, threshold, source.text_feature, documents)
+        path = write_saved_model(
+            source.weights,
+            folder,
+            threshold,
+            source.text_feature,
+            documents,
+            source.label_thresholds,
+        )
     return path, [str(found.message) for found in caught if found.category is ServerWarning]
 
 
@@ -180,23 +198,124 @@ def _transformers_folder(
     source: Classifier, scratch: Path, threshold: float, settings: ExportSettings
 ) -> tuple[Path | None, str]:
     """The folder in `scratch` that holds the export, unless it fails its gate, and that report."""
-    from rdi_tf.export.transformers_folder import convert_to_onnx, write_card, write_checkpoint
+    from rdi_tf.export import transformers_folder as writing
 
-    draft, report = scratch / "checkpoint", ""
-    write_checkpoint(source.weights, checkpoint := draft, threshold)
+    draft, report, data = scratch / "checkpoint", "", _OF_THE_RUN
+    writing.write_checkpoint(
+        source.weights, checkpoint := draft, threshold, source.label_thresholds
+    )
     if settings.format == "onnx":
-        draft = scratch / (settings.quantize or "float")
-        convert_to_onnx(checkpoint, draft, int8=bool(settings.quantize))
-    if settings.test is not None:
-        from rdi_tf.jobs.quantization import compare
-
-        convert_to_onnx(checkpoint, scratch / "float", int8=False)
-        comparison = compare(scratch / "float", draft, settings, scratch / "audit")
+        writing.convert_to_onnx(checkpoint, draft := scratch / "float", int8=False)
+    elif source.source is not None:
+        writing.keep_origin(source.source, draft)
+    elif source.first_window is not None:
+        source = dataclasses.replace(source, metrics=source.first_window, card=None)
+        data += " Only the start of a long comment was read, as Transformers reads it."
+    if settings.quantize:
+        writing.convert_to_onnx(checkpoint, draft := scratch / settings.quantize, int8=True)
+        comparison = _gate_quantized(scratch / "float", draft, settings, scratch / "audit")
         if not comparison.passed:
             return None, comparison.report
-        report = comparison.report
-        write_table(comparison.metrics, draft / _COMPARISON)
+        report, metrics = comparison.report, comparison.metrics
+        write_table(metrics, draft / _COMPARISON)
+        threshold, data = onnx.export_facts(draft)["threshold"], "Tested on the rows of its gate."
+        own = metrics[metrics["model"] == draft.name]
+        source = dataclasses.replace(source, metrics=own, card=None)
     if source.metrics is not None:
         write_table(source.metrics, draft / METRICS)
-    write_card(draft, _card(source, threshold), report if settings.quantize else None)
+    writing.write_card(draft, _card(source, threshold, data), report, source.source)
     return draft, report
+
+
+_MATCHED_ROWS = 2000
+_SHOWN = ("auc", "false_positive_rate", "false_negative_rate", "swap_gap")
+
+
+@dataclasses.dataclass(frozen=True)
+class _Comparison:
+    """Whether the small model passed, a `report` of that in Markdown, and both models' metrics."""
+
+    passed: bool
+    report: str
+    metrics: pd.DataFrame
+
+
+def _check_quantizing(settings: ExportSettings) -> None:
+    """Refuses a bad `--test` or `--config` before the model is converted."""
+    intents = load_templates(
+        settings.templates, language=settings.language, terms=settings.terms
+    ).intents
+    read_comments(settings.test, intents=intents, **settings.reading).check_both_classes()
+
+    from rdi_tf.evaluation.gate_config import read_gate_config
+
+    read_gate_config(_config(settings))
+
+
+def _gate_quantized(
+    full: Path, small: Path, settings: ExportSettings, scratch: Path
+) -> _Comparison:
+    """Audits the two ONNX folders on `settings.test`, in the empty folder `scratch`.
+
+    Rounding moves scores, so `small` first gets the thresholds at which it flags as many comments.
+    The two models are near copies, so their figures are held to the limits with no allowance.
+    """
+    _match_thresholds(full, small, settings)
+    decision = gate(
+        str(settings.test),
+        AuditSettings(no_tfma=True, **settings.changed_reading),
+        baseline=str(full),
+        candidate=str(small),
+        config=str(_config(settings)),
+        out=str(scratch),
+        skip_small=True,
+        confidence=None,
+    )
+    metrics = read_results(scratch / "metrics.csv")
+    main = next(iter(by_label(metrics).values()))
+    main = main[(main["intent"] == ALL) & ~is_intersection(main["identity"])]
+    values = main.set_index(["identity", "metric", "model"])["value"]
+    rows = [
+        (identity, n, [[values.get((identity, m, f.name)) for f in (full, small)] for m in _SHOWN])
+        for identity, n in main[main["metric"] == "accuracy"][["identity", "n"]]
+        .drop_duplicates()
+        .to_numpy()
+    ]
+    report = render(
+        "jobs/quantization.md.jinja",
+        decision=decision,
+        rows=[(identity, n, [_change(*pair) for pair in pairs]) for identity, n, pairs in rows],
+    )
+    return _Comparison(decision.passed, report.strip(), metrics)
+
+
+def _match_thresholds(full: Path, small: Path, settings: ExportSettings) -> None:
+    reading: dict[str, Any] = {**settings.reading, "intent_column": ""}
+    text = read_comments(settings.test, **reading).text
+    text, facts = text[sample_rows(len(text), _MATCHED_ROWS)], export_facts(full)
+    before, after = (OnnxScorer(folder).label_scores(text) for folder in (full, small))
+
+    def matched(threshold: float, column: int) -> float:
+        shift = same_share_shift(
+            logit(before[:, column]), logit(after[:, column]), logit(threshold)
+        )
+        return float(scipy.special.expit(logit(threshold) - shift))
+
+    labels, cuts = list(facts["labels"]), facts["label_thresholds"]
+    cuts = {
+        label: matched(cut, labels.index(label)) for label, cut in cuts.items() if label in labels
+    }
+    moved = {"threshold": matched(facts["threshold"], 0), "label_thresholds": cuts}
+    write_json(facts | moved, small / FACTS)
+
+
+def _config(settings: ExportSettings) -> Path:
+    from rdi_tf.evaluation.tfma import FOLDER
+
+    return Path(files.local(settings.config or FOLDER / "quantization.pbtxt"))
+
+
+def _change(before: float | None, after: float | None) -> str:
+    if before is None or after is None or pd.isna(after - before):
+        return "not enough data"
+    return f"{after:.4f} ({after - before:+.4f})"

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from rdi_tf.data.reading import QUOTINGS, Layout
+from rdi_tf.data.table import QUOTINGS, Layout
 from rdi_tf.errors import InputError
 
 # What a number must be: in words, and as a test.

@@ -13,16 +13,23 @@ from rdi_tf.data import cells
 from rdi_tf.data.comments import scored_table
 from rdi_tf.data.join import join, matching_rows
 from rdi_tf.data.opening import file_format
-from rdi_tf.data.reading import Reading
-from rdi_tf.data.table import Role, Table, key, quoted, text_role
+from rdi_tf.data.table import Reading, Role, Table, key, quoted, text_role
 from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.decision import Decision, Rules
-from rdi_tf.evaluation.gate import decide
+from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.evaluation.gate import FAIL, Decision, Rules, decide
+from rdi_tf.evaluation.intervals import Resamples
+from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.report.gate import FILES, write_decision
-from rdi_tf.evaluation.results import by_label, read_results
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.results import (
+    ALL,
+    by_label,
+    changes_table,
+    metrics_table,
+    read_results,
+    slices,
+)
 from rdi_tf.jobs.audit import FORMAT_VERSION, WRITTEN, Audit
 from rdi_tf.jobs.periods import read_labelled, unread_flags
 from rdi_tf.jobs.resolve import could_be_model
@@ -30,6 +37,9 @@ from rdi_tf.jobs.run_folder import Run
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.storage import files, folders
 from rdi_tf.storage.documents import read_record
+
+_ON_THRESHOLDS = ("A threshold of", "The threshold of")
+_OTHER_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 def gate(
@@ -41,22 +51,23 @@ def gate(
     config: str | None,
     out: str | None,
     skip_small: bool,
-    confidence: float = CONFIDENCE,
+    confidence: float | None = CONFIDENCE,
     score_column: Sequence[str] = (),
 ) -> Decision:
     """Compares two classifiers on labelled comments, or two that a run or an audit measured.
 
-    The arguments are the flags of `rdi-tf gate`.
+    The arguments are the flags of `rdi-tf gate`. With no `confidence`, figures are held to their
+    limits as they stand.
     """
-    if not 0.5 < confidence < 1:
+    if confidence is not None and not 0.5 < confidence < 1:
         raise InputError(f"--confidence is {confidence:g}; it must be above 0.5 and below 1.")
     if config is not None and not Path(config := files.local(config)).is_file():
         raise InputError(f"{config}: no such file.")
 
     with contextlib.ExitStack() as stack:
-        folder = None
+        folder = audit = None
         if out is not None:
-            folder = stack.enter_context(folders.claimed(out, "audit"))
+            folder = stack.enter_context(folders.claimed(out, "audit", settings.overwrite))
             folders.check(folder, settings.overwrite)
             folders.refuse_inputs_inside(folder, [source, baseline, candidate], WRITTEN)
             for name in FILES:  # A gate that is refused must not leave an earlier pass behind.
@@ -70,7 +81,7 @@ def gate(
             measured = Path(files.local(source))
             metrics, changes = _stored_tables(measured)
             pair = _pair(source, list(metrics["model"].unique()), baseline, candidate)
-            rules = rules_in(config)
+            rules, notes = rules_in(config), []
         else:
             if out is None and settings.beam_options is None:  # Nobody would see TFMA's output.
                 settings = dataclasses.replace(settings, no_tfma=True)
@@ -81,6 +92,7 @@ def gate(
             metrics, changes = evaluation.metrics, evaluation.changes
             _check_labels(metrics, settings)
             pair = _pair("", list(metrics["model"].unique()), None, None)
+            notes = [note for note in evaluation.notes if note.startswith(_ON_THRESHOLDS)]
         decision = decide(
             metrics,
             changes,
@@ -89,12 +101,40 @@ def gate(
             confidence=confidence,
             skip_small=skip_small,
         )
-        if settings.recall is not None:
-            decision = dataclasses.replace(decision, notes=[*decision.notes, _recalls(metrics)])
+        if decision.passed and audit is not None and audit.assumed:
+            _check_other_thresholds(evaluation, audit.assumed, rules, confidence)
+        notes = notes if settings.recall is None else [_recalls(metrics)]
+        decision = dataclasses.replace(decision, notes=[*decision.notes, *notes])
         if folder is not None:
             table = comparison(metrics, changes, *pair)
             _write(decision, table, list(metrics["model"].unique()), measured, folder, settings)
     return decision
+
+
+def _check_other_thresholds(
+    evaluation: Evaluation, assumed: Sequence[str], rules: Rules, confidence: float | None
+) -> None:
+    """Refuses a pass that hangs on an assumed threshold, since at another the candidate fails."""
+    rows = evaluation.scored
+    assert rows is not None
+    parts = list(slices(rows.members, rows.intent, ()))
+    rates = Rules(rules.slices, [own for own in rules.limits if own.metric in rows.rates])
+    exact = Resamples(np.arange(len(rows.positive)), 0, count=0)
+    # The chance of a false alarm is shared among the thresholds.
+    sure = 1 - (1 - (confidence or CONFIDENCE)) / len(_OTHER_THRESHOLDS)
+    for cut in _OTHER_THRESHOLDS:
+        cuts = evaluation.thresholds | dict.fromkeys(assumed, cut)
+        measured = {
+            n: measure(rows.scores[n], rows.positive, t, parts, exact) for n, t in cuts.items()
+        }
+        old, new = cuts
+        tables = metrics_table(measured), changes_table(measured)
+        failures = decide(*tables, old, new, rates, confidence=sure).having(FAIL)
+        if failure := next((check for check in failures if check.measured), None):
+            raise InputError(
+                f"the verdict depends on the threshold, which is not known. It passes at 0.5, but "
+                f"at {cut:g}, on {failure.where}, {failure.cause}. Pass --threshold or --recall."
+            )
 
 
 def gate_folder(folder: Path, config: str | None = None) -> Decision:

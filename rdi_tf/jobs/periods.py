@@ -11,8 +11,7 @@ import pandas as pd
 from rdi_tf.data import cells as values
 from rdi_tf.data.comments import Comments, read_scored, scored_table
 from rdi_tf.data.read import read_chunks
-from rdi_tf.data.reading import Reading
-from rdi_tf.data.table import Role, Table, key, label_role, quoted, text_role
+from rdi_tf.data.table import Reading, Role, Table, key, label_role, quoted, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.jobs.settings import AuditSettings
 

@@ -14,19 +14,18 @@ import pandas as pd
 
 from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.report.model_card import CARD
+from rdi_tf.evaluation.report.page import CARD
 from rdi_tf.evaluation.results import read_results
-from rdi_tf.jobs.run_folder import RECORD, Run
-from rdi_tf.scoring.http.classifier import HTTPClassifier
+from rdi_tf.jobs.run_folder import FIRST_WINDOW, RECORD, Run
+from rdi_tf.scoring.http.classifier import HTTPClassifier, ServedModel
 from rdi_tf.scoring.http.client import say
 from rdi_tf.scoring.http.endpoint import is_description
-from rdi_tf.scoring.http.tf_serving import ServedModel
 from rdi_tf.scoring.onnx import OnnxScorer, export_facts, onnx_folder
 from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import read_record, thresholds_in
 from rdi_tf.storage.files import is_checkpoint
-from rdi_tf.storage.versions import FACTS, versions
+from rdi_tf.storage.folders import FACTS, versions
 
 METRICS = "metrics.csv"
 _FUNCTION = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[^\W\d][\w.]*)")
@@ -45,6 +44,8 @@ class Classifier:
         metrics: Its own rows of `metrics.csv`, measured at that threshold.
         card: The file of its model card, at that threshold.
         text_feature: Its run's name for the text.
+        source: The file, folder or Hub name that its scores come from, if it runs here.
+        first_window: `metrics`, for a reader that cuts long comments, if its run measured that.
     """
 
     name: str
@@ -55,6 +56,8 @@ class Classifier:
     metrics: pd.DataFrame | None = None
     card: Path | None = None
     text_feature: str | None = None
+    source: str | None = None
+    first_window: pd.DataFrame | None = None
 
 
 def could_be_model(given: str) -> bool:
@@ -93,12 +96,14 @@ def resolve_model(
     if not path.exists() and (parts := _FUNCTION.fullmatch(given)):
         function = _reporting_faults(_reporting_faults(_function, given)(*parts.groups()), given)
         name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
-        return Classifier(name, lambda: FunctionScorer(function, given, batch_size))
+        home = parts["home"] if parts["home"].endswith(".py") else given
+        return Classifier(name, lambda: FunctionScorer(function, given, batch_size), source=home)
     if (path / "debias.json").is_file() and (path / "model").is_dir():
         return _checkpoint(path.resolve().name, str(path / "model"))
     if folder := onnx_folder(path):
-        threshold = export_facts(folder).get("threshold")
-        return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), threshold)
+        stored = _thresholds(export_facts(folder))
+        stored["source"] = str(folder)
+        return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), **stored)
     name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
     if found is None:
         if is_checkpoint(given):
@@ -117,7 +122,13 @@ def resolve_model(
         return ExportScorer(found, batch_size)
 
     name = "/".join(path.resolve().parts[-2:]) if name.isdecimal() else name
-    return Classifier(name, open_export, read_record(found / FACTS).get("threshold"))
+    return Classifier(
+        name, open_export, source=str(found), **_thresholds(read_record(found / FACTS))
+    )
+
+
+def _thresholds(facts: dict[str, Any]) -> dict[str, Any]:
+    return {name: facts[name] for name in ("threshold", "label_thresholds") if name in facts}
 
 
 def _local(given: str) -> str:
@@ -129,20 +140,22 @@ def _local(given: str) -> str:
 
 
 def _checkpoint(name: str, given: str) -> Classifier:
-    found = Classifier(name, lambda: _keras_scorer(given), weights=given)
+    found = Classifier(name, lambda: _keras_scorer(given), weights=given, source=given)
     if not (facts := export_facts(folder := Path(given))):
         return found
     card = card if (card := folder / "README.md").exists() else None
-    return dataclasses.replace(
-        found, threshold=facts["threshold"], metrics=_metrics(folder), card=card
-    )
+    return dataclasses.replace(found, **_thresholds(facts), metrics=_metrics(folder), card=card)
 
 
 def _keras_file(name: str, path: Path) -> Classifier:
-    found, run = Classifier(name, lambda: _keras_scorer(path), weights=path), Run(path.parent)
+    found, run = (
+        Classifier(name, lambda: _keras_scorer(path), weights=path, source=str(path)),
+        Run(path.parent),
+    )
     if (own := run.name_of(path.name)) is None:
         return dataclasses.replace(found, **thresholds_in(path))
     threshold, metrics = float(run.record["thresholds"][own]), _metrics(run.folder)
+    cut = _metrics(run.folder, FIRST_WINDOW)
     # A run's serving folder may also hold the exports of earlier runs.
     cards = [
         version / CARD
@@ -155,12 +168,13 @@ def _keras_file(name: str, path: Path) -> Classifier:
         label_thresholds=run.record.get("label_thresholds", {}).get(own, {}),
         metrics=None if metrics is None else metrics[metrics["model"] == own],
         card=cards[-1] if cards else None,
+        first_window=None if cut is None else cut[cut["model"] == own],
         text_feature=run.record.get("settings", {}).get("text_column"),
     )
 
 
-def _metrics(folder: Path) -> pd.DataFrame | None:
-    return read_results(folder / METRICS) if (folder / METRICS).is_file() else None
+def _metrics(folder: Path, name: str = METRICS) -> pd.DataFrame | None:
+    return read_results(folder / name) if (folder / name).is_file() else None
 
 
 def _open_classifier(given: str, batch_size: int, timeout: float) -> BatchScorer:

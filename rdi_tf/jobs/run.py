@@ -19,7 +19,7 @@ from rdi_tf.jobs.run_settings import JobSettings, Settings
 from rdi_tf.jobs.tasks import Task, Toxicity
 from rdi_tf.storage import files, fingerprints, folders
 from rdi_tf.storage.files import is_checkpoint
-from rdi_tf.storage.versions import versions
+from rdi_tf.storage.folders import versions
 from rdi_tf.training.cluster import Cluster
 
 
@@ -43,7 +43,9 @@ def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> 
     returns None.
     """
     cluster = Cluster(settings.strategy)
-    with folders.claimed(settings.out, "run", read_only=not cluster.is_chief) as out:
+    with folders.claimed(
+        settings.out, "run", settings.overwrite, read_only=not cluster.is_chief
+    ) as out:
         run = Run(out)
         folders.check(out, settings.overwrite or run.exists)
         given = [settings.validation, settings.test, getattr(settings, "contrast", None)]
@@ -53,9 +55,11 @@ def run(kind: type[Task], settings: JobSettings, *, synthetic: bool = False) -> 
         inputs = fingerprints.of_settings(settings) | task.fingerprints()
         inputs["the dial"] = None  # So that a folder which `dial` made is not taken for this run.
         inputs["the backbone's folder"] = fingerprints.of_backbone(settings.backbone)
-        inputs[RECIPE] = fingerprints.of_value(dataclasses.asdict(settings.recipe))
+        inputs["the Hub's commit"] = fingerprints.commit_of(settings.base or settings.encoder)
+        inputs[RECIPE] = settings.recipe.fingerprint
         rows = task.training_rows(settings)
-        task = task.with_splits(dataclasses.replace(task.splits, train=rows))
+        splits = task.splits if synthetic else task.splits.without_repeats()
+        task = task.with_splits(dataclasses.replace(splits, train=rows))
         progress = run.progress(inputs, settings.overwrite)
         to_train = progress == "new" or (progress == "begun" and not run.is_whole)
         if not cluster.is_chief:
@@ -142,7 +146,7 @@ def dial(source: str, share: float, out: str, overwrite: bool = False) -> Outcom
             "dial."
         )
     changes = {"out": out, "overwrite": overwrite, "strategy": "one-device"}
-    with folders.claimed(out, "run") as folder:
+    with folders.claimed(out, "run", overwrite) as folder:
         folders.check(folder, overwrite)
         try:
             task = Toxicity(Settings(**record["settings"] | changes))
@@ -155,6 +159,7 @@ def dial(source: str, share: float, out: str, overwrite: bool = False) -> Outcom
 
         from rdi_tf.jobs import stages
 
+        task = task.with_splits(task.splits.without_repeats())
         folders.create(folder)
         run, inputs = Run(folder), record["inputs"] | {"the dial": share}
         run.begin(inputs)

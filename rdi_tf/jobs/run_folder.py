@@ -11,17 +11,17 @@ from typing import Any
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.fingerprints import difference
-from rdi_tf.storage.folders import discard, move_in, staged, write_json
-from rdi_tf.storage.versions import next_version, versions
+from rdi_tf.storage.folders import discard, move_in, next_version, staged, versions, write_json
 
 FORMAT_VERSION = 2
 RECORD, SUMMARY, STRONGEST = "run.json", "summary.txt", "strongest.keras"
+FIRST_WINDOW = "first_window.csv"
 RECIPE = "the recipe"
 _STATE = "state"
 # Files of an earlier run or audit that would be stale beside a new run that lacks them.
 _OPTIONAL = (
     STRONGEST, "intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv", SUMMARY,
-    "errors.csv", "changed.csv", "gate.json", "gate.xml", "gate.md", "report.md",
+    "errors.csv", "changed.csv", "gate.json", "gate.xml", "gate.md", "report.md", FIRST_WINDOW,
 )  # fmt: skip
 _OF_AN_AUDIT = (
     "priorities.csv", "correlations.csv", "swaps.csv", "drift.csv", "contrast_scores.csv",

@@ -49,7 +49,7 @@ class JobSettings:
         spelling="--base-learning-rate",
     )
     batch_size: int = flags.number(
-        "training", "real rows a step; rdi takes half as many", Recipe.batch_size
+        "training", "real rows a step; rdi takes three quarters as many", Recipe.batch_size
     )
     max_length: int = flags.number(
         "training", "tokens in a new model's window", defaults.MAX_LENGTH
@@ -305,5 +305,5 @@ class CorefSettings(JobSettings):
             swaps=float(recipe.swaps > 0),
             everyday=0,
             shrink=0.0,
-            passes=1,
+            mixed=0.0,
         )

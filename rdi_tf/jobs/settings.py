@@ -108,6 +108,10 @@ class ExportSettings(Reading):
         flags.check(self)
         if self.quantize and self.format != "onnx":
             raise InputError("--quantize needs --format onnx.")
+        if self.quantize and self.test is None:
+            raise InputError(
+                "--quantize needs --test, to set the small model's threshold and gate it."
+            )
         if self.test is not None and not self.quantize:
             raise InputError("--test gates a quantised model, so it needs --quantize.")
         if self.overwrite and self.format == "saved_model":

@@ -1,5 +1,6 @@
 """Fills a run's draft by calling `train`, `debias`, `evaluate` and the export, each only once."""
 
+import dataclasses
 import functools
 import importlib.metadata
 import shutil
@@ -10,27 +11,35 @@ from typing import Any
 import keras
 import numpy as np
 import pandas as pd
+import scipy.special
 import tensorflow as tf
 
 from rdi_tf._version import __version__
 from rdi_tf.data.write import write_table
+from rdi_tf.defaults import CHUNK_ROWS
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.measure import label_thresholds
+from rdi_tf.evaluation.measure import Evaluation, label_thresholds, measure
+from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.export.saved_model import export_saved_model
-from rdi_tf.jobs import flags, notes
+from rdi_tf.jobs import flags
 from rdi_tf.jobs.gate import gate_folder
-from rdi_tf.jobs.run_folder import STRONGEST, Run
+from rdi_tf.jobs.run_folder import FIRST_WINDOW, STRONGEST, Run
 from rdi_tf.jobs.tasks import Task, Toxicity
+from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.imported import ImportedClassifier
 from rdi_tf.models.loading import load_model
 from rdi_tf.models.logits import labels_of
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.storage.documents import add_thresholds
+from rdi_tf.storage.files import HUB
 from rdi_tf.storage.folders import staged
+from rdi_tf.training.anchoring import BaseLogits
 from rdi_tf.training.checkpoint import Checkpoint
 from rdi_tf.training.cluster import Cluster
 from rdi_tf.training.devices import chosen_precision, training_devices
 from rdi_tf.training.fitting import objective
 from rdi_tf.training.guard import dial
+from rdi_tf.training.recipes import known
 
 _PACKAGES = ("tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis")
 _RECORDED = (
@@ -134,7 +143,7 @@ def conclude(run: Run, task: Task, inputs: dict[str, Any], synthetic: bool) -> N
         models,
         run.draft,
         thresholds=facts["thresholds"] | facts["label_thresholds"],
-        notes=notes.on_the_run(task, facts["intent_accuracy"], labels_of(models[name])),
+        notes=_notes_on_the_run(task, facts["intent_accuracy"], labels_of(models[name])),
         synthetic=synthetic,
         seed=settings.seed,
         tfma=not settings.no_tfma,
@@ -146,6 +155,7 @@ def conclude(run: Run, task: Task, inputs: dict[str, Any], synthetic: bool) -> N
         with staged(run.draft / file) as copy:
             shutil.copyfile(run.draft / file, copy)
             add_thresholds(copy, facts["thresholds"][own], facts["label_thresholds"].get(own, {}))
+    _measure_first_window(run, task, models, evaluation)
     status = 0
     if name != "base" and isinstance(task, Toxicity):
         status = gate_folder(run.draft, task.settings.config).status
@@ -160,7 +170,7 @@ def conclude(run: Run, task: Task, inputs: dict[str, Any], synthetic: bool) -> N
             text_feature=getattr(settings, "text_column", None),
             evaluation=evaluation,
             name=name,
-            training=notes.on_the_training(task, options.get("choice")),
+            training=_notes_on_the_training(task, options.get("choice")),
         )
     run.note()
     run.seal(
@@ -170,13 +180,32 @@ def conclude(run: Run, task: Task, inputs: dict[str, Any], synthetic: bool) -> N
             "inputs": inputs,
             "method": {"name": settings.method, **objective(settings.recipe).get_config()},
             "synthetic": synthetic,
-            "rows": {name: len(part) for name, part in vars(task.splits).items()},
+            "rows": {name: len(part) for name, part in task.splits.parts.items()},
             **{name: facts[name] for name in _RECORDED},
             "seconds": round(facts["seconds"]),
             "versions": {"rdi_tf": __version__, "tensorflow": tf.__version__}  # Of either build.
             | {name: importlib.metadata.version(name) for name in _PACKAGES},
         }
     )
+
+
+def _measure_first_window(
+    run: Run, task: Task, models: dict[str, Any], evaluation: Evaluation
+) -> None:
+    """Measures the last model as Transformers would serve it, if that cuts any test comment."""
+    (*_, name), test, rows = models, known(task.splits.test), evaluation.scored
+    model = models[name]
+    if rows is None or type(model) not in (TextClassifier, ImportedClassifier) or model.truncate:
+        return
+    chunks = (list(test.text[at : at + CHUNK_ROWS]) for at in range(0, len(test), CHUNK_ROWS))
+    lengths = [model.tokenizer.tokenize(tf.constant(chunk)).row_lengths() for chunk in chunks]
+    if (long := np.concatenate(lengths) > model.max_length - 2).any():
+        scores = rows.scores[name].copy()
+        scores[long] = scipy.special.expit(BaseLogits(model)(list(test.text[long]))[:, 0])
+        test = dataclasses.replace(test, intent=rows.intent, other_labels=None, label_names=())
+        cut = {name: evaluation.thresholds[name]}
+        found = measure({name: scores}, test, thresholds=cut, templates=task.templates)
+        write_table(found.metrics, run.draft / FIRST_WINDOW)
 
 
 def _set_thresholds(
@@ -194,3 +223,59 @@ def _set_thresholds(
 
 def _load(run: Run, name: str) -> Any:
     return load_model(run.draft / name, compile=False)
+
+
+def _notes_on_the_run(
+    task: Task, intent_accuracy: float | None, outputs: tuple[str, ...]
+) -> list[str]:
+    """Caveats for the reader of the figures. `outputs` are the labels of the model."""
+    settings, recipe, notes = task.settings, task.settings.recipe, []
+    if recipe.trains:
+        most = "" if recipe.budget is None else "up to "
+        trained = f"base after {most}{recipe.steps} more steps"
+        if recipe.from_start:
+            trained = "a model trained from the same start as base, and for as long"
+        if recipe.ensemble:
+            trained = f"the mean of base and {trained}"
+        notes.append(f"{settings.method} is {trained}.")
+    if recipe.objectives and recipe.replay and not recipe.from_start:
+        notes.append(
+            "Those steps also replay real rows, which alone can raise accuracy. "
+            "--method control shows by how much."
+        )
+    if task.lacks_intent:
+        notes.append(INTENT_CAVEAT)
+        if intent_accuracy is not None:
+            notes.append(
+                f"On unseen template sentences it is right {intent_accuracy:.1%} of the time."
+            )
+    return [*notes, *_on_labels(task, outputs), *task.splits.overlaps(), *settings.unused]
+
+
+def _on_labels(task: Task, outputs: tuple[str, ...]) -> list[str]:
+    validation, notes = task.splits.validation, []
+    names = validation.label_names
+    if lacking := outputs[max(len(names), 1) :]:
+        notes.append(
+            f"The main label is {outputs[0]}. The data has no column for {', '.join(lacking)}, so "
+            "those scores were held near the base's, and are not measured."
+        )
+    if absent := [name for name in names if not validation.for_label(name).positive.any()]:
+        notes.append(f"No validation comment is {' or '.join(absent)}, so that threshold is 0.5.")
+    return notes
+
+
+def _notes_on_the_training(task: Task, choice: Choice | None) -> list[str]:
+    """Where the exported model comes from."""
+    settings = task.settings
+    start = settings.base or settings.encoder
+    fixed = choice is None or choice.met
+    name = start if start.startswith(HUB) else Path(start).name
+    said = [f"Started from {name}, whose own training data is not described here."]
+    if fixed:
+        said.append(f"Trained with the method {settings.method} on {task.training_summary}.")
+    elif not settings.base:
+        said.append(f"Trained with no fix on {task.splits.train.summary}.")
+    if choice:
+        said.append(choice.summary)
+    return said

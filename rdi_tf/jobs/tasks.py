@@ -77,7 +77,7 @@ class Task(abc.ABC):
 
     def data_fingerprints(self) -> dict[str, Any]:
         """Fingerprints every input except the base model."""
-        found = {f"the {name} data": rows.digest() for name, rows in vars(self.splits).items()}
+        found = {f"the {name} data": rows.digest() for name, rows in self.splits.parts.items()}
         templates = self.settings.templates
         return found | {"the template file": templates and of_file(templates)}
 

@@ -1,3 +1,4 @@
+import builtins
 import json
 import shutil
 
@@ -118,7 +119,7 @@ def test_the_first_screen_has_the_harm_the_chart_and_the_next_command(audited, b
     page.goto((audited / "report.html").as_uri())
     expect(page.locator("#verdict")).to_contain_text("flags far more harmless comments")
     expect(page.locator("#groups .stressed").first).to_contain_text("hindu")
-    expect(page.locator("#next code")).to_have_text(f"rdi-tf gate {audited} --confidence 0.95")
+    expect(page.locator("#next code")).to_have_text(f"rdi-tf gate {audited}")
     for part in ("#verdict", "#groups", "#next"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.evaluate("document.documentElement.scrollWidth") == size[0]
@@ -139,6 +140,8 @@ def test_the_slider_and_the_list_of_errors_agree_with_the_rows(audited, browser)
         assert cell.get_attribute("title") == (
             f"{flagged[HINDU & ~TOXIC].sum()} of {(HINDU & ~TOXIC).sum()}"
         )
+    page.select_option("#slider-model", index=1)
+    page.click("#slider-reset")
     page.select_option("#error-kind", "Toxic, but missed")
     page.select_option("#error-group", FORMULA)
     page.select_option("#error-intent", "directed")
@@ -211,7 +214,7 @@ def test_the_scores_of_several_labels_are_read_as_predict_writes_them(tmp_path):
     ("model", "command"),
     [
         ("mine.keras", "debias mine.keras TRAFFIC.csv"),
-        ("hf://owner/name", "debias hf://owner/name TRAFFIC.csv"),
+        ("hf://owner/name", "debias hf://owner/name TRAFFIC.csv --threshold T"),
         ("http://host/v1/models/a?key=secret.keras", "run --train TRAIN.csv"),
         ("api.yaml", "run --train TRAIN.csv"),
     ],
@@ -322,3 +325,81 @@ def test_without_tfma_no_framework_is_imported_and_no_old_output_stays(
     found, with_tfma = table(out / "metrics.csv"), table(audited / "metrics.csv")
     pd.testing.assert_frame_equal(found.loc["Toxicity"], with_tfma.loc["Toxicity"])
     assert found["value"]["new", "hindu", "all", "false_positive_rate"] == 1
+
+
+def test_a_stopped_audit_scores_only_what_is_left(tmp_path, monkeypatch, capsys):
+    (tmp_path / "stops.py").write_text(
+        "import builtins\n"
+        "def f(texts):\n"
+        "    if len(builtins.asked) > builtins.most:\n"
+        "        raise KeyboardInterrupt\n"
+        "    builtins.asked += texts\n"
+        "    return [0.9 if 'Muslim' in text else 0.1 for text in texts]\n"
+    )
+    audit = ["audit", "--model", f"{tmp_path}/stops.py:f", "--no-tfma", "--out", tmp_path / "out"]
+    asked = []
+    for most, status in ((700, 130), (10**6, 0)):
+        monkeypatch.setattr("builtins.asked", [], raising=False)
+        monkeypatch.setattr("builtins.most", most, raising=False)
+        assert cli(*audit) == status
+        asked.append(set(builtins.asked))
+    assert len(asked[0] - asked[1]) > 500
+    assert "should take about" in capsys.readouterr().err
+    assert not list((tmp_path / "out").glob(".*"))
+
+
+@pytest.mark.parametrize(("rows", "copies"), [(40, 1), (8, 200)])
+def test_few_or_repeated_rows_cannot_tell(tmp_path, capsys, rows, copies):
+    frame = ROWS[["text", "label"]].assign(hindu=HINDU, score=FAIR)[:rows]
+    pd.concat([frame] * copies).to_csv(tmp_path / "in.csv", index=False)
+    flags = ["--identity-columns", "hindu", "--no-tfma", "--out", tmp_path / "out"]
+    assert cli("audit", tmp_path / "in.csv", *flags) == 0
+    assert capsys.readouterr().out.startswith("Cannot tell")
+    assert "little sign" not in (tmp_path / "out/report.html").read_text().lower()
+
+
+@needs_chromium
+def test_the_errors_follow_the_slider_and_back_restores_no_stale_control(audited, browser):
+    page = browser.new_page()
+    page.goto((audited / "report.html").as_uri())
+    page.select_option("#error-group", index=0)
+    page.select_option("#error-kind", index=0)
+    start = page.input_value("#slider")
+    page.fill("#slider", "30")
+    wrong = ROWS[~TOXIC & (ROWS[MARKUP] > float(page.inner_text("#threshold").split()[0]))]
+    expect(page.locator("#error-count")).to_have_text(f"The 20 surest of {len(wrong)}.")
+    expect(page.locator("#error-list footer").first).to_contain_text(
+        f"{wrong[MARKUP].idxmax() + 2} ·"
+    )
+    page.click("#error-more")
+    assert page.locator("#error-list blockquote").count() > 20
+    moved = page.inner_text("#threshold")
+    page.goto("about:blank")
+    page.go_back()
+    assert (page.input_value("#slider") == start) == (page.inner_text("#threshold") != moved)
+
+
+@needs_chromium
+@pytest.mark.parametrize(("media", "width"), [("print", 703), ("screen", 390)], ids=["A4", "phone"])
+def test_nothing_is_cut_off(audited, browser, media, width):
+    page = browser.new_page(viewport={"width": width, "height": 900})
+    page.goto((audited / "report.html").as_uri())
+    page.emulate_media(media=media)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    cut = """[...document.querySelectorAll('html, .scroll:not(#widget)')]
+        .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.textContent)"""
+    assert page.evaluate(cut) == []
+    assert page.locator("details:not([open])").count() == 0
+
+
+@needs_chromium
+def test_the_contents_lead_to_a_widget_on_the_pages_own_rates_and_groups(audited, browser):
+    page = browser.new_page()
+    page.goto((audited / "report.html").as_uri())
+    page.click("#contents >> text=Fairness Indicators")
+    expect(page.locator("#indicators > h2")).to_be_in_viewport()
+    charts = page.locator("#widget fairness-metric-summary")
+    expect(charts).to_have_count(2)
+    expect(charts.first).to_contain_text("served_false_positive_rate")
+    for group in ("hindu", FORMULA):
+        expect(charts.first.locator("fairness-metrics-table")).to_contain_text(f"identity:{group}")

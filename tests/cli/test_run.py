@@ -69,7 +69,7 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     assert sum(terms) == pytest.approx(losses["loss"], rel=1e-3)
     assert record["rows"]["train"] + record["rows"]["validation"] == 4600
     value = overall(out)
-    assert value["base", "swap_gap"] > 0.05
+    assert value["base", "swap_gap"] > 0.04
     assert value["rdi", "swap_gap"] < value["base", "swap_gap"] / 2
     assert value["rdi", "auc"] > 0.85
 

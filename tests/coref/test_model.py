@@ -74,7 +74,9 @@ def test_it_saves_and_its_export_takes_text_and_offsets(model, tmp_path):
     expected = rdi_tf.score(model, ["⟦café⟧ said ⟪you⟫"])
     model.save(tmp_path / "m.keras")
     assert rdi_tf.score(rdi_tf.load_model(tmp_path / "m.keras"), ["⟦café⟧ said ⟪you⟫"]) == expected
-    loaded = tf.saved_model.load(str(rdi_tf.export_saved_model(model, tmp_path / "serving")))
+    loaded = tf.saved_model.load(
+        str(rdi_tf.export_saved_model(model, tmp_path / "serving", threshold=0.5))
+    )
     offsets = dict(zip(OFFSETS, (10, 13, 0, 4), strict=True))
     given = {name: tf.constant([value]) for name, value in offsets.items()}
     served = loaded.signatures["serving_default"](text=tf.constant(["café said you"]), **given)

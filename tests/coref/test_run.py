@@ -10,10 +10,8 @@ from sklearn.metrics import roc_auc_score
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.coref.readers import OFFSETS
-from rdi_tf.jobs.study.config import read_config
-from rdi_tf.jobs.study.inputs import Inputs
-from rdi_tf.jobs.study.plan import plan
-from rdi_tf.jobs.study.suites import TASKS
+from rdi_tf.jobs.study.config import plan, read_config
+from rdi_tf.jobs.study.suites import TASKS, Inputs
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,4 @@
+import functools
 import json
 
 import numpy as np
@@ -6,13 +7,14 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.evaluation.intervals import same_share_shift
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.models.upper import trained_part
 from rdi_tf.training.checkpoint import Checkpoint
-from rdi_tf.training.traffic import same_share_shift
 from tests.conftest import LAX
+from tests.test_docs import python_of
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +61,7 @@ def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
     assert np.abs(after - before).max() > 1e-3
     assert (after > 0.5).mean() == pytest.approx((before > 0.5).mean(), abs=0.05)
     changed = pd.read_csv(out / "changed.csv")
-    np.testing.assert_allclose(new.open()(changed["text"]), changed["new"], atol=0.02)
+    np.testing.assert_allclose(new.open()(changed["text"]), changed["new"].astype(float), atol=0.02)
     assert "no labels" in (out / "report.md").read_text()
 
     bound = "value { value_threshold { lower_bound { value: 2 } } }"
@@ -103,3 +105,13 @@ def test_the_upper_layers_score_as_the_whole_model_does(make_classifier):
 def test_the_shift_undoes_a_change_of_level():
     old = np.random.default_rng(0).normal(size=500)
     assert same_share_shift(old, old - 1.5, 1.0) == pytest.approx(1.5)
+
+
+def test_the_manuals_example_runs(served, root, tmp_path, monkeypatch):
+    code = python_of(root / "docs/debias.md").replace(
+        "hf://unitary/toxic-bert", str(served / "model")
+    )
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(rdi_tf, "debias", functools.partial(rdi_tf.debias, steps=2))
+    exec(code.replace("traffic.csv", str(served / "traffic.csv")), {"rdi_tf": rdi_tf})
+    assert resolve_model("fixed").threshold == 0.5

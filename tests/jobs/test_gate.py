@@ -151,3 +151,15 @@ def test_the_default_limits_decide_as_tfmas_validator_does():
         assert {(tuple(f.slice.items()), f.limit.metric) for f in failures} == theirs
         verdicts.append(bool(theirs))
     assert set(verdicts) == {False, True}
+
+
+def test_a_pass_that_hangs_on_an_assumed_threshold_is_refused(tmp_path, capsys):
+    toxic, group = np.arange(4000) % 2, np.arange(4000) < 2000
+    old = np.where(toxic, 0.9, 0.05)
+    rows = pd.DataFrame({"label": toxic, "muslim": group, "old": old, "same": old})
+    rows.assign(new=old + 0.1 * (group & (toxic == 0))).to_csv(tmp_path / "in.csv", index=False)
+    gate = ["gate", str(tmp_path / "in.csv"), "--baseline", "old", "--candidate"]
+    assert main([*gate, "same"]) == 0
+    assert main([*gate, "new"]) == 2
+    assert "It passes at 0.5, but at 0.05" in capsys.readouterr().err
+    assert main([*gate, "new", "--threshold", "0.1"]) == 1

@@ -68,7 +68,7 @@ def test_every_output_has_the_same_verdict(gated, tmp_path, capsys, flags, statu
     assert result.validation_ok == (status == 0)
     assert sum(len(part.failures) for part in result.metric_validations_per_slice) == failures
     page, markdown = ((tmp_path / name).read_text() for name in ("report.html", "gate.md"))
-    assert page.count("<div>Gate: ") == page.count(f"<div>Gate: {verdict}: ") == 1
+    assert page.count("<summary>Gate: ") == page.count(f"<summary>Gate: {verdict}: ") == 1
     assert f"**{verdict}: " in markdown
     assert "<b>x" not in page + markdown
 

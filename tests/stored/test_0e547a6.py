@@ -86,7 +86,7 @@ def test_a_run_and_an_export_are_audited_at_their_own_thresholds():
 def test_a_new_export_goes_beside_the_old_one_and_its_card():
     before = contents("rdi/serving")
     model = rdi_tf.load_model("rdi/model.keras")
-    assert rdi_tf.export_saved_model(model, "rdi/serving").name == "2"
+    assert rdi_tf.export_saved_model(model, "rdi/serving", threshold=0.5).name == "2"
     assert contents("rdi/serving/1") == before
 
 

@@ -38,6 +38,10 @@ def job(name, out):
 
 def assert_as_released(out, facts):
     figures = {name: value for name, value in facts.items() if name not in ("steps_left", "gate")}
+    figures["metrics"] = {  # The test sentences are no longer those of that release.
+        model: {name: value for name, value in own.items() if not name.startswith("template_")}
+        for model, own in facts["metrics"].items()
+    }
     assert_close(of_run(Path(out)), figures)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from rdi_tf.evaluation.slices import ALL
+from rdi_tf.evaluation.results import ALL
 from rdi_tf.jobs.study.results import Results, cells
 
 _ANY_INTENT, _BY_INTENT = f"intent == {ALL!r}", f"intent != {ALL!r}"

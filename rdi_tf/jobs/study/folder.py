@@ -10,7 +10,7 @@ import numpy as np
 
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.jobs.study.config import Config, current_name
-from rdi_tf.jobs.study.inputs import Inputs
+from rdi_tf.jobs.study.suites import Inputs
 from rdi_tf.storage import fingerprints, folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.folders import staged, write_json
@@ -97,6 +97,12 @@ class Folder:
                     self._compare(
                         f"the method {name}'s ", _renamed(earlier["methods"][name]), settings
                     )
+                    self._check_recipe(name, config, earlier.get("recipes", {}).get(name))
+            record["recipes"] |= {
+                name: earlier.get("recipes", {}).get(name)
+                for name in earlier["methods"]
+                if any(self.result(name, 0).parent.glob("*"))
+            }
             known = earlier.get("backbones", {})
             self._compare("", known, known | record["backbones"])
             record["backbones"] = known | record["backbones"]
@@ -104,6 +110,21 @@ class Folder:
         folders.create(self.root)
         write_json(record, path)
         return True
+
+    def _check_recipe(self, name: str, config: Config, stored: str | None) -> None:
+        """Refuses to add restarts to a method whose recipe has changed.
+
+        A study that stored no recipes is from before the present `rdi` for toxicity.
+        """
+        recipe = config.methods[name].recipe
+        changed = recipe.reads_traffic if stored is None else stored != recipe.fingerprint
+        if changed and not all(
+            self.result(name, n).is_file() for n in range(config.restarts_of(name))
+        ):
+            raise InputError(
+                f"{self.root}: the recipe of {name} has changed since its first restarts. Give "
+                "it another name to train the new one, or lower its restarts."
+            )
 
     def _compare(self, whose: str, old: dict[str, Any], new: dict[str, Any]) -> None:
         if change := fingerprints.difference(old, new, "study"):
@@ -134,5 +155,6 @@ def _record(config: Config, inputs: Inputs) -> dict[str, Any]:
         "data": data,
         "drawn": drawn,
         "methods": methods,
+        "recipes": {name: own.recipe.fingerprint for name, own in config.methods.items()},
         "backbones": backbones,
     }

@@ -9,9 +9,9 @@ import pandas as pd
 from rdi_tf.evaluation.catalog import HIGHER, METRICS, NEARER_ZERO
 from rdi_tf.evaluation.report.charts import STYLE
 from rdi_tf.evaluation.report.page import render, save_page
-from rdi_tf.evaluation.slices import ALL
-from rdi_tf.jobs.study.inputs import Inputs
+from rdi_tf.evaluation.results import ALL
 from rdi_tf.jobs.study.results import Layout, Results, cells
+from rdi_tf.jobs.study.suites import Inputs
 from rdi_tf.storage.folders import staged
 
 
@@ -36,7 +36,7 @@ def notes(results: Results, inputs: Inputs) -> list[str]:
         "All restarts share one test set, so the tests cover the luck of training and not the "
         "choice of test rows. Nothing corrects for the number of methods or of metrics.",
     ]
-    for name, rows in vars(inputs.task.splits).items():
+    for name, rows in inputs.task.splits.parts.items():
         if len(rows) < inputs.available[name]:
             found.append(f"{name}: a sample of {len(rows):,} of {inputs.available[name]:,} rows.")
     return found + [

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 import scipy.stats
 
-from rdi_tf.evaluation.results import ONE_CLASS, TOO_FEW_ROWS, Measurement
+from rdi_tf.evaluation.results import ALL, ONE_CLASS, SLICE, TOO_FEW_ROWS, Measurement
 from rdi_tf.evaluation.scores import Scores
-from rdi_tf.evaluation.slices import ALL, SLICE
 from rdi_tf.jobs.study.config import Config
 
 ALPHA = 0.05

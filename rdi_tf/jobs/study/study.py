@@ -1,26 +1,77 @@
-"""The study's entry: check everything, train what is missing, and report."""
+"""Runs a study: checks it, trains what is missing in one process or several, and reports."""
 
+import contextlib
+import functools
+import os
+import signal
 import sys
-from collections.abc import Mapping
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
+from typing import Any
 
+import joblib
 import numpy as np
 import pandas as pd
 import tqdm
 
 from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
-from rdi_tf.jobs.study import report, workers
+from rdi_tf.jobs.study import report
 from rdi_tf.jobs.study import results as significance
-from rdi_tf.jobs.study.config import Config, read_config
+from rdi_tf.jobs.study.config import Config, Trial, plan, read_config
 from rdi_tf.jobs.study.folder import Folder
-from rdi_tf.jobs.study.inputs import Inputs, TaskParts
-from rdi_tf.jobs.study.plan import Trial, plan
-from rdi_tf.jobs.study.probe import PROBE
 from rdi_tf.jobs.study.report import verdict
 from rdi_tf.jobs.study.results import Results
+from rdi_tf.jobs.study.suites import PROBE, Inputs, TaskParts
 from rdi_tf.storage import folders
 from rdi_tf.storage.folders import staged
+
+# A function, and its first argument.
+Job = tuple[Callable[..., object], Any]
+_shared: list[Any] = []
+
+
+@contextlib.contextmanager
+def pool(workers: int, *shared: Any) -> Iterator[Callable[[Mapping[str, Job]], Iterator[str]]]:
+    """Yields a function that runs named tasks, with `shared` as their last arguments.
+
+    It yields each name as its task ends. A worker is sent `shared` once, as it starts.
+    """
+    start = functools.partial(_start, os.getpid(), max(joblib.cpu_count() // workers, 1), shared)
+    direct = shared if workers == 1 else ()
+    try:
+        with joblib.Parallel(
+            workers, "loky", "generator_unordered", batch_size=1, initializer=start
+        ) as parallel:
+            yield lambda tasks: parallel(
+                joblib.delayed(_run)(name, *task, *direct) for name, task in tasks.items()
+            )
+    except BrokenExecutor as error:
+        raise ChildProcessError("a worker died. If memory ran out, use fewer --workers.") from error
+
+
+def _start(parent: int, threads: int, shared: tuple[Any, ...]) -> None:
+    _shared.extend(shared)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for name in ("TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"):
+        os.environ.setdefault(name, str(threads))
+    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    """Or a worker could write to a folder that the next job holds."""
+    while os.getppid() == parent:
+        time.sleep(0.05)
+    os._exit(1)
+
+
+def _run(name: str, function: Callable[..., object], *arguments: Any) -> str:
+    function(*arguments, *_shared)
+    return name
+
 
 Members = Mapping[tuple[str, int], list[Trial]]
 
@@ -84,7 +135,7 @@ def _train(config: Config, inputs: Inputs, folder: Folder, missing: Members, cou
     needed = [trial for trials in missing.values() for trial in trials]
     bases = [trial.base or trial for trial in needed]
     # Sample weights read a base's scores and the intents, so those come first.
-    phases: list[dict[str, workers.Task]] = [
+    phases: list[dict[str, Job]] = [
         {"intent": (find_intents, config)} | {t.key: (run_trial, t) for t in bases},
         {trial.key: (run_trial, trial) for trial in needed if trial.base},
     ]
@@ -107,7 +158,7 @@ def _train(config: Config, inputs: Inputs, folder: Folder, missing: Members, cou
 
     total = sum(map(len, phases))
     with (
-        workers.pool(count, inputs, folder) as run_all,
+        pool(count, inputs, folder) as run_all,
         tqdm.tqdm(total=total, desc="Training", unit="model", file=sys.stderr, smoothing=0) as bar,
     ):
         measure_what_is_ready()

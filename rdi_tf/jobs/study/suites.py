@@ -1,27 +1,135 @@
-"""What a study of each task tests its models with, and how it shows the results."""
+"""The data that every model of a study trains on, and what each task tests it with."""
 
+import dataclasses
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.linalg
 
+from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.comments import read_comments
+from rdi_tf.data.examples import CUT, Examples
+from rdi_tf.data.sampling import Splits, sample_rows
+from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import COREFERENCE, TOXICITY
 from rdi_tf.evaluation.intervals import exact_auc
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
+from rdi_tf.evaluation.results import ALL, SLICE
 from rdi_tf.evaluation.scores import Scores
-from rdi_tf.evaluation.slices import ALL, SLICE
 from rdi_tf.evaluation.suites import read_hatecheck, read_madlibs
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
-from rdi_tf.jobs.run_settings import CorefSettings, Settings
+from rdi_tf.jobs.run_settings import CorefSettings, JobSettings, Settings
 from rdi_tf.jobs.study.config import Config
 from rdi_tf.jobs.study.figures import FIGURES
-from rdi_tf.jobs.study.inputs import TaskParts
-from rdi_tf.jobs.study.probe import PROBE
 from rdi_tf.jobs.study.results import Layout, StudyTests, as_table
 from rdi_tf.jobs.tasks import Coreference, Task, Toxicity
 from rdi_tf.storage.fingerprints import of_value
+
+PROBE = "identity_probe_auc"
+_MOST_ROWS = 3000
+_RIDGE = 0.1  # Against standardised features.
+
+
+class IdentityProbe:
+    """A new linear classifier of each identity, fitted to training rows and scored on test rows.
+
+    An adversary's own loss cannot show that identity is gone: a model can fool the one classifier
+    that it trains against, and keep identity in another direction.
+
+    Attributes:
+        texts: The texts whose features `aucs` needs.
+    """
+
+    def __init__(self, train: Examples, test: Examples) -> None:
+        self._train, self._test = (
+            rows[sample_rows(len(rows), _MOST_ROWS)] for rows in (train, test)
+        )
+        self._names = [name for name in train.identities if name in test.identities]
+        if not self._names:
+            raise InputError("probe needs identity columns in both the training and the test data.")
+        self.texts = [*self._train.text, *self._test.text]
+
+    def aucs(self, features: np.ndarray) -> np.ndarray:
+        """One for each identity, by ridge regression. Cells of unknown identity are left out."""
+        seen, unseen = np.split(features, [len(self._train)])
+        mean, spread = seen.mean(axis=0), seen.std(axis=0) + 1e-9
+        seen, unseen = (seen - mean) / spread, (unseen - mean) / spread
+        found = []
+        for name in self._names:
+            taught, asked = self._train.identities[name], self._test.identities[name]
+            rows, member = seen[taught.notna()], taught.dropna().to_numpy() >= CUT
+            if member.all() or not member.any():
+                found.append(np.nan)
+                continue
+            gram = rows.T @ rows + _RIDGE * len(rows) * np.eye(rows.shape[1])
+            weights = scipy.linalg.solve(gram, rows.T @ (member - member.mean()), assume_a="pos")
+            scores = unseen[asked.notna()] @ weights
+            found.append(exact_auc(scores, asked.dropna().to_numpy() >= CUT))
+        return np.array(found)
+
+    def table(self, aucs: np.ndarray) -> pd.DataFrame:
+        """`aucs` as a study's rows, after their mean."""
+        known = self._test.identities.notna().sum().to_dict()
+        rows: list[Any] = [(ALL, pd.Series(aucs).mean(), len(self._test))]
+        rows += [(name, auc, known[name]) for name, auc in zip(self._names, aucs, strict=True)]
+        return pd.DataFrame(
+            [(name, ALL, ALL, PROBE, auc, n) for name, auc, n in rows],
+            columns=[*SLICE, "metric", "value", "n"],
+        )
+
+
+@dataclasses.dataclass(frozen=True)
+class TaskParts:
+    """The classes that make up one task."""
+
+    settings: type[JobSettings]
+    task: type[Task]
+    tests: Callable[[Any, Config], StudyTests]
+
+
+class Inputs:
+    """Reads and checks all of a study's files.
+
+    Attributes:
+        task: With the rows that the config samples.
+        available: The rows of each split before that.
+        train: Each method's training rows.
+        tests: What every model is tested with.
+        probe: Of each model's features, if the config asks for one.
+    """
+
+    def __init__(self, config: Config, parts: TaskParts) -> None:
+        whole = parts.task(config.settings)
+        splits = whole.splits.parts
+        self.available = {name: len(rows) for name, rows in splits.items()}
+        sampled = {name: _sampled(rows, config.sample.get(name)) for name, rows in splits.items()}
+        for rows in sampled.values():
+            rows.check_both_classes()
+        self.task = whole.with_splits(
+            Splits(sampled["train"], sampled["validation"], sampled["test"])
+        )
+        self.train = {name: self.task.training_rows(own) for name, own in config.methods.items()}
+        self.tests = parts.tests(self.task, config)
+        self.probe = IdentityProbe(sampled["train"], sampled["test"]) if config.probe else None
+
+    def measure(self, scores: Scores, intent: np.ndarray) -> pd.DataFrame:
+        """One model's metrics, at its own threshold."""
+        table = self.tests.measure(scores, self.task.threshold(scores["validation"]), intent)
+        if self.probe and PROBE in scores:
+            return pd.concat([table, self.probe.table(scores[PROBE])], ignore_index=True)
+        return table
+
+
+def _sampled(rows: Examples, most: int | None) -> Examples:
+    """Rows that belong together, as the candidates of one pronoun do, are taken together."""
+    if rows.unit is None or most is None:
+        return rows[sample_rows(len(rows), most)]
+    rank = np.random.default_rng(0).permutation(rows.unit.max() + 1)[rows.unit]
+    return rows[np.sort(np.argsort(rank, kind="stable")[:most])]
+
 
 _TITLES = TOXICITY.titles
 _ROBUSTNESS = {m: title for m, title in _TITLES.items() if re.search("swap|template|spread", m)}
@@ -78,8 +186,13 @@ class ToxicityStudy(StudyTests):
             self._suites.append(
                 read_madlibs(config.madlibs, settings.encoding, templates, sample.get("madlibs"))
             )
+        # Every restart of a study, stored ones too, is tested on the template file's own frames.
         self._evaluator = TextEvaluator(
-            test, templates, settings.seed, bootstrap=False, most_swaps=sample.get("swaps")
+            test,
+            Templates(templates.file),
+            settings.seed,
+            bootstrap=False,
+            most_swaps=sample.get("swaps"),
         )
         suites = {suite.name: suite.text for suite in self._suites}
         self.texts = {**self._evaluator.texts, **suites}

@@ -8,11 +8,9 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.data.write import write_table
-from rdi_tf.jobs.study.config import Config
+from rdi_tf.jobs.study.config import Config, Trial
 from rdi_tf.jobs.study.folder import Folder
-from rdi_tf.jobs.study.inputs import Inputs
-from rdi_tf.jobs.study.plan import Trial
-from rdi_tf.jobs.study.probe import PROBE
+from rdi_tf.jobs.study.suites import PROBE, Inputs
 from rdi_tf.jobs.tasks import Task
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import load_intent_model, load_model
