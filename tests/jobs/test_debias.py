@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from safetensors.numpy import load_file
 
 import rdi_tf
 from rdi_tf.cli.main import main
@@ -14,6 +15,7 @@ from rdi_tf.models.scorer import Scorer
 from rdi_tf.models.upper import trained_part
 from rdi_tf.training.checkpoint import Checkpoint
 from tests.conftest import LAX
+from tests.models.checkpoints import checkpoint
 from tests.test_docs import python_of
 
 
@@ -40,8 +42,8 @@ def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
 ):
     save, saved = Checkpoint.save, []
 
-    def until_step_2(checkpoint, state):
-        save(checkpoint, state)
+    def until_step_2(self, state):
+        save(self, state)
         saved.append(state.step)
         if saved == [1, 2]:
             raise KeyboardInterrupt
@@ -70,6 +72,23 @@ def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
     assert command(served, out, "--config", tmp_path / "g.pbtxt", "--overwrite") == 1
     assert "Do not ship" in capsys.readouterr().out
     assert not (out / "model").exists()
+
+
+@pytest.mark.parametrize("family", ["roberta", "modernbert"])
+def test_other_families_are_fixed_in_their_upper_layers(served, tmp_path, family):
+    model = rdi_tf.load_model(checkpoint(tmp_path / "old", family))
+    texts = list(pd.read_csv(served / "traffic.csv")["comment_text"])
+    before = rdi_tf.score(model, texts)
+    threshold = float(np.median(before))
+    fixed = rdi_tf.debias(model, texts, threshold=threshold, steps=2, frozen=0.5)
+    rdi_tf.export_model(fixed.model, tmp_path / "new", format="huggingface", threshold=threshold)
+
+    old, new = (load_file(tmp_path / name / "model.safetensors") for name in ("old", "new"))
+    assert new.keys() == old.keys()
+    moved = " ".join(name for name in old if not np.array_equal(old[name], new[name]))
+    assert (".1." in moved, ".0." in moved) == (True, False)
+    after = rdi_tf.score(rdi_tf.load_model(tmp_path / "new"), texts)
+    assert (after > threshold).mean() == pytest.approx(0.5, abs=0.1)
 
 
 @pytest.mark.parametrize(
