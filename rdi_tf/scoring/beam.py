@@ -78,7 +78,7 @@ def copy_out(folder: str, target: Path) -> None:
             shutil.copyfileobj(source, file)
 
 
-_ROWS_AN_ELEMENT = 1000
+_ROWS_A_FILE = 1000
 
 
 class BeamScorer(BatchScorer):
@@ -113,33 +113,38 @@ class BeamScorer(BatchScorer):
 
     def _run(self, rows: Any, width: int) -> np.ndarray:
         scores = np.full((len(rows), width), np.nan)
+        starts = range(0, len(rows), _ROWS_A_FILE)
         with shared_folder(self._options) as folder:
-            source, target = (FileSystems.join(folder, name) for name in ("texts", "scores"))
-            with FileSystems.create(source) as stream:
-                for start in range(0, len(rows), _ROWS_AN_ELEMENT):
-                    element = [start, list(rows[start : start + _ROWS_AN_ELEMENT])]
-                    stream.write(json.dumps(element).encode() + b"\n")
+            names = [FileSystems.join(folder, str(start)) for start in starts]
+            for start, name in zip(starts, names, strict=True):
+                _write(f"{name}.texts", list(rows[start : start + _ROWS_A_FILE]))
+            # Dask's runner cannot run Beam's own file sources, so the elements are names of files.
             with beam.Pipeline(options=pipeline_options(self._options)) as pipeline:
                 _ = (
                     pipeline
-                    | beam.io.ReadFromText(source)
-                    | beam.Reshuffle()
+                    | beam.Create(names)
                     | beam.Map(_score, self._open_model, self._arguments, width)
-                    | beam.io.WriteToText(target)
                 )
-            for name in files_in(folder, "scores-*"):
-                with FileSystems.open(name) as stream:
-                    for start, part in map(json.loads, stream.read().splitlines()):
-                        scores[start : start + len(part)] = part
+            for start, name in zip(starts, names, strict=True):
+                scores[start : start + _ROWS_A_FILE] = _read(f"{name}.scores")
         return scores
 
 
 def _score(
-    line: str, open_model: Callable[..., BatchScorer], arguments: tuple[Hashable, ...], width: int
-) -> str:
-    start, texts = json.loads(line)
-    scores = _opened(open_model, *arguments).label_scores(texts)
-    return json.dumps([start, scores[:, :width].tolist()])
+    name: str, open_model: Callable[..., BatchScorer], arguments: tuple[Hashable, ...], width: int
+) -> None:
+    scores = _opened(open_model, *arguments).label_scores(_read(f"{name}.texts"))
+    _write(f"{name}.scores", scores[:, :width].tolist())
+
+
+def _read(name: str) -> Any:
+    with FileSystems.open(name) as stream:
+        return json.loads(stream.read())
+
+
+def _write(name: str, value: Any) -> None:
+    with FileSystems.create(name) as stream:
+        stream.write(json.dumps(value).encode())
 
 
 @functools.lru_cache(maxsize=1)

@@ -33,7 +33,7 @@ class State:
 
     step: int = 0
     losses: dict[str, float] = dataclasses.field(default_factory=dict)
-    variables: Weights = dataclasses.field(default_factory=list)
+    variables: list[Any] = dataclasses.field(default_factory=list)
     kept: dict[int, Weights] = dataclasses.field(default_factory=dict)
 
 
@@ -54,7 +54,7 @@ class Checkpoint:
     def save(self, state: State) -> None:
         """Writes `state`, unless it has diverged: the last good one is worth more."""
         lists = {"variables": state.variables} | {str(s): w for s, w in state.kept.items()}
-        if not all(np.isfinite(array).all() for array in state.variables):
+        if not all(np.isfinite(np.asarray(array)).all() for array in state.variables):
             return
         head = {"format_version": _FORMAT_VERSION, "step": state.step, "losses": state.losses}
         head["fingerprint"] = self.fingerprint
@@ -139,7 +139,7 @@ class SaveCheckpoint(keras.callbacks.Callback):
         if seconds is None:
             return
         if state.step == self._steps or time.monotonic() - self._saved_at >= seconds:
-            state.variables = [variable.numpy() for variable in self._variables]
+            state.variables = list(self._variables)  # NumPy copies them one at a time.
             self._checkpoint.save(state)
             state.variables, self._saved_at = [], time.monotonic()
 

@@ -8,6 +8,7 @@ from rdi_tf.jobs.demo import synthetic_comments
 from tests.cli.test_beam import MODEL
 
 distributed = pytest.importorskip("distributed")
+RUNNER = "apache_beam.runners.dask.dask_runner.DaskRunner"  # Beam has no short name for it.
 
 
 def test_a_cluster_gives_one_processs_scores(tmp_path):
@@ -24,7 +25,7 @@ def test_a_cluster_gives_one_processs_scores(tmp_path):
     with distributed.LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
     ) as cluster:
-        options = f"--runner=DaskRunner --dask_client_address={cluster.scheduler_address}"
+        options = f"--runner={RUNNER} --dask_client_address={cluster.scheduler_address}"
         assert main([*predict, f"--beam-options={options} --temp_location={tmp_path}"]) == 0
         workers = {str(worker.pid) for worker in cluster.workers.values()}
     assert workers >= {path.stem for path in tmp_path.glob("*.pid")} != set()
