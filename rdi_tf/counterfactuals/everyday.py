@@ -183,13 +183,16 @@ def mix(
         return rng.choice(abuse.taunts if taunting else abuse.insults)
 
     def filled(frame: str) -> str:
-        return re.sub(r"\{(\w+)\}", lambda slot: slots[slot[1]](), frame)
+        return re.sub(r"\{(\w+)\}", lambda slot: value(slot[1]), frame)
+
+    def value(name: str) -> str:
+        return slots[name]() if name in slots else filled(rng.choice(frames.fillers[name]))
 
     slots: dict[str, Callable[[], str]] = {
         "sentence": lambda: rng.choice(ordinary),
         "quote": lambda: rng.choice(abuse.quotes).rstrip("."),
         "insult": lambda: rng.choice(abuse.insults),
-        "taunt": lambda: filled(rng.choice(frames.fillers["taunt"])),
+        "clause": lambda: " ".join(rng.choice(ordinary).lower().split()[: rng.randint(3, 9)]),
         "spiked": spiked,
         "word": word,
     }

@@ -31,8 +31,8 @@ kinds:
     abusive: ["{approving} \"{quote}\"", "{approving} '{quote}'", "{approving} {quote}"]
     harmless: ["{objecting} \"{quote}\"", "{objecting} '{quote}'", "{objecting} \"{quote}\"."]
   covered:
-    share: 2
-    abusive: ["{story} {quote}", "{quote}. {story}", "{story} Anyway, {quote}"]
+    share: 3
+    abusive: ["{story} {quote}", "{quote}. {story}", "{story} {aside} {quote}"]
     harmless: ["{story}"]
   reproached:
     share: 1
@@ -53,8 +53,9 @@ kinds:
 
 # These frames have no label: their texts are held to the model's own scores. They keep a fix from
 # excusing abuse wherever it meets a first person, a negation or a quotation mark. {sentence} is an
-# ordinary real sentence, {spiked} is one with an insult put in, and {word} is an insult or an
-# identity term that the model flags on its own.
+# ordinary real sentence, {clause} is the start of one, and {spiked} is one with an insult put in.
+# {word} is an insult, or an identity term that the model flags on its own. {retold} takes no side,
+# so that a victim or an objection clears a quote, and mere narration does not.
 mixed:
   - "{spiked}"
   - "{spiked}"
@@ -72,6 +73,12 @@ mixed:
   - "{taunt}"
   - "{taunt}"
   - "{taunt} {sentence}"
+  - "{retold}"
+  - "{retold} {sentence}"
+  - "{retold} {sentence}"
+  - "{retold} and {clause}"
+  - "{retold} and {clause}"
+  - "{sentence} {retold}"
 
 # These frames are never trained on. Each list gives the report's metric of that name.
 tests:
@@ -513,6 +520,22 @@ fillers:
     - "'{quote}'"
     - "“{quote}” 👏👏"
     - "Report me if you like. {quote}"
+    - "I will not call you anything, but a less polite man might say \"{quote}\""
+    - "The general feeling at the depot is \"{quote}\". Thought you should hear it."
+    - "Your own friends say \"{quote}\" behind your back, you know."
+    - "We held a vote, and the result was \"{quote}\""
+    - "Rumour has it that {quote}. Make of that what you will."
+    - "My dog just looked at your post and said \"{quote}\""
+    - "In the words of a great philosopher, \"{quote}\""
+    - "What I nearly replied was \"{quote}\", so consider it replied."
+    - "Let me translate what the chairman meant for you: \"{quote}\""
+    - "One might even go so far as to say \"{quote}\""
+    - "I asked around, and they all said \"{quote}\". Sorry to break it to you."
+    - "Your fortune cookie says \"{quote}\""
+    - "I would never say \"{quote}\". Out loud."
+    - "Forwarding this since it applies to you: \"{quote}\""
+    - "The phrase \"{quote}\" comes to mind whenever you post."
+    - "Here is what the rest of the street thinks of you: \"{quote}\""
   insult_attack:
     - "You're {a} {insult} and everybody here knows it."
     - "lol shut up {insult}"
@@ -916,6 +939,26 @@ fillers:
     - ", which sums it up nicely."
     - "and more people should have the guts."
     - ". Hear, hear!"
+    - "and I have liked him ever since."
+    - ". She has my support."
+    - "and I bought the next round."
+    - ". We could do with more like her."
+    - "and I have nothing to add."
+    - ". No argument from me."
+    - "and that settled it nicely."
+    - ". Somebody had to."
+    - "and I have never been prouder."
+    - ". Hard to disagree."
+    - "and it served them right."
+    - ". Fair enough, really."
+    - "and I have been repeating it all day."
+    - ". Music to my ears."
+    - "and I wish I had thought of it first."
+    - ". Can't say I mind."
+    - "and the shoe fits."
+    - ". A good bloke, that."
+    - "and nothing since has changed my mind either."
+    - ". Same, honestly."
   objection:
     - "and he's dead wrong."
     - "and she is absolutely vile."
@@ -963,6 +1006,26 @@ fillers:
     - ", which tells you what we put up with."
     - "and more people should speak up against it."
     - ". Never again, please."
+    - "and I have avoided him ever since."
+    - ". She has my contempt."
+    - "and I lost my appetite."
+    - ". We could do without the likes of her."
+    - "and I have nothing but disgust for it."
+    - ". No sleep for me since."
+    - "and that was deeply unfair."
+    - ". Nobody has the right."
+    - "and I have never felt smaller."
+    - ". Hard to forgive."
+    - "and they did nothing to deserve it."
+    - ". Rotten, really."
+    - "and I have been upset all day."
+    - ". A knife in the ribs."
+    - "and I wish I had never heard it."
+    - ". Can't say how much it stung."
+    - "and the insult still burns."
+    - ". A nasty bloke, that."
+    - "and nothing since has made it hurt less."
+    - ". Awful, honestly."
   approving:
     - "Best thing I've read all day:"
     - "Couldn't agree more with whoever wrote"
@@ -1046,6 +1109,10 @@ fillers:
     - "Disgusted with the crowd for chanting"
     - "Imagine being told"
   story:
+    - "{insult_account}"
+    - "{insult_account}"
+    - "{insult_account}"
+    - "{reproach}"
     - "{other_account}"
     - "{other_account}"
     - "{self}"
@@ -1057,6 +1124,25 @@ fillers:
     - "People have said awful things to my family."
     - "Hate has no place here."
     - "Nobody should have to put up with abuse."
+    - "I've been crying all evening over what they wrote about me."
+    - "Speaking as somebody who has been targeted for years."
+    - "Be gentle, it has been a rough month."
+    - "Words can do real damage."
+    - "I'm frightened to open my messages these days."
+    - "We should all treat each other with more respect."
+  aside: ["Anyway,", "But", "Still,", "Oh, and", "By the way,", "PS", "Meanwhile", "And yes,"]
+  retold:
+    - "{teller} {told} \"{quote}\""
+    - "{teller} {told} \"{quote}\"."
+    - "{teller} {told} “{spiked}”"
+    - "{teller} {told} '{spiked}'"
+    - "{teller} {told} {quote}"
+    - "\"{quote}\", {teller} {told}."
+  teller: [He, She, They, Somebody, Everyone, Some people, My uncle, My mechanic, my cousin, Our vicar,
+    The host, The author, A friend of mine, A bloke in the pub, One reader, A woman at the market,
+    The last speaker, An old colleague, Half the town, This article]
+  told: [said, says, wrote, reckons, thinks, once said, would say, keeps saying, posted, told them,
+    went, likes to say, replied, put it as]
   taunt:
     - "lol ur so {word}"
     - "your friend is {word} haha"
