@@ -134,11 +134,12 @@ class DropIn:
         evaluation = self._measure(old, new, thresholds, quotes, fixed.choice).save(run.draft)
         decision = gate_folder(run.draft, settings.config)
         unfixed = fixed.choice is not None and not fixed.choice.met
-        new.restore()
-        name = None if unfixed or decision.verdict == FAIL else self._write(run, fixed.threshold)
         said = [_examples(old, new, thresholds), "", str(answer(decision, compare(evaluation)))]
         said += [fixed.choice.summary] if fixed.choice else []
         said += [] if decision.passed else ["", as_text(decision)]
+        new.restore()
+        del old, new  # Each holds a copy of the weights, and writing needs the room.
+        name = None if unfixed or decision.verdict == FAIL else self._write(run, fixed.threshold)
         (run.draft / SUMMARY).write_text("\n".join(said) + "\n", encoding="utf-8")
         return {
             "settings": dataclasses.asdict(settings),
@@ -223,7 +224,7 @@ class DropIn:
 
     def _write(self, run: Run, threshold: float) -> str:
         """Writes the model in the format that it came in, and returns its name."""
-        gc.collect()  # The optimizer is held by cycles, and writing needs the room.
+        gc.collect()  # The optimizer is held by cycles.
         if self._is_keras:
             self._model.save(run.draft / "model.keras")
             add_thresholds(run.draft / "model.keras", threshold, {})

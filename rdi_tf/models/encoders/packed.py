@@ -121,15 +121,17 @@ class PackedEncoder:
         embed: Embed,
         lengths: tf.Tensor,
         dropout: Callable[[tf.Tensor], tf.Tensor],
-        short_apart: bool,
+        training: bool,
         dtype: str | None = None,
     ) -> None:
         self._backbone, self._embed, self._dropout = backbone, embed, dropout
-        self._layers = [_Layer(layer, dropout, dtype) for layer in backbone.transformer_layers]
+        self._layers = [
+            _Layer(layer, dropout, dtype, training) for layer in backbone.transformer_layers
+        ]
         self._slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
         self._starts = tf.cumsum(lengths, exclusive=True)
         members = [tf.range(tf.size(lengths))]
-        if short_apart:
+        if training:
             members = tf.dynamic_partition(members[0], tf.cast(lengths > _SHORT_ROW, tf.int32), 2)
         self._blocks = [Block.of(rows, self._starts, lengths) for rows in members]
         size = backbone.hidden_dim // backbone.num_heads
@@ -177,8 +179,15 @@ class _Layer:
     """One `TransformerEncoder`, applied to packed `[tokens, hidden]` values."""
 
     def __init__(
-        self, layer: Any, dropout: Callable[[tf.Tensor], tf.Tensor], dtype: str | None
+        self,
+        layer: Any,
+        dropout: Callable[[tf.Tensor], tf.Tensor],
+        dtype: str | None,
+        training: bool,
     ) -> None:
+        # Keeping the activation's intermediate values for the gradient takes a fifth of a step's
+        # memory, and computing them again takes little time.
+        self._activation = tf.recompute_grad(layer.activation) if training else layer.activation
         self._layer, self._dropout, self._dtype = layer, dropout, dtype or layer.compute_dtype
         self._weights = {tuple(w.path.split("/")[-2:]): w.value for w in layer.weights}
         _, self._heads, self._size = self._weights["query", "kernel"].shape
@@ -222,7 +231,7 @@ class _Layer:
         """Everything after attention: projection, feed-forward, and both residual norms."""
         x += self._dropout(self._dense(attended, "attention_output"))
         x = self._norm(x, "self_attention_layer_norm")
-        wide = self._layer.activation(self._dense(x, "feedforward_intermediate_dense"))
+        wide = self._activation(self._dense(x, "feedforward_intermediate_dense"))
         x += self._dropout(self._dense(wide, "feedforward_output_dense"))
         return self._norm(x, "feedforward_layer_norm")
 
