@@ -131,10 +131,12 @@ def local(name: Name) -> str:
 def download(name: str, target: Path) -> None:
     """Copies a file or a folder from an address or a plain path, if there is one."""
     with file_system(name) as (system, path):
+        found = set(system.find(path))
         if system.isdir(path):
             target.mkdir(exist_ok=True)
+            found.discard(path)  # Some S3 servers keep empty folders, which then list themselves.
         # In a bucket, an object whose name ends in a slash only marks a folder.
-        for file in (found for found in system.find(path) if not found.endswith("/")):
+        for file in sorted(one for one in found if not one.endswith("/")):
             copy = target / PurePosixPath(file).relative_to(path)
             copy.parent.mkdir(parents=True, exist_ok=True)
             system.get_file(file, str(copy))

@@ -26,6 +26,7 @@ def mirrored(
     if not files.is_remote(path := str(name).removeprefix("file://")):
         yield Path(path)
         return
+    _check_bucket(path)
     with tempfile.TemporaryDirectory() as folder:
         mirror = _Mirror(str(name).rstrip("/"), Path(folder), watched, download)
         if read_only:
@@ -41,6 +42,16 @@ def mirrored(
         finally:
             _open.remove(mirror)
             mirror.send()
+
+
+def _check_bucket(address: str) -> None:
+    """Refuses a mistyped S3 bucket before any work. A key need not be allowed to ask."""
+    with files.file_system(address) as (system, path), contextlib.suppress(PermissionError):
+        try:
+            if "s3" in system.protocol:
+                system.info(path.partition("/")[0])
+        except FileNotFoundError as error:
+            raise InputError(f"{address}: there is no such bucket.") from error
 
 
 def send_changes() -> None:

@@ -87,7 +87,7 @@ def test_a_stopped_run_resumes_and_serves_from_the_bucket(s3, preset, monkeypatc
 
     monkeypatch.setattr(Checkpoint, "save", until_step_2)
     assert ([main(run), main(run)], steps) == ([130, 0], [1, 2, 3, 4])
-    assert not s3.find("team/run/unfinished")
+    assert not [file for file in s3.find("team/run") if "/unfinished/" in file]
     assert main(["export", "s3://team/run", "--out", "s3://team/run/serving"]) == 0
     assert len(s3.glob("team/run/serving/*/saved_model.pb")) == 2
     assert (
