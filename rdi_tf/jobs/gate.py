@@ -18,7 +18,7 @@ from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.evaluation import Evaluation
-from rdi_tf.evaluation.gate import FAIL, Decision, Rules, decide
+from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, Decision, Rules, decide
 from rdi_tf.evaluation.intervals import Resamples
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.report.gate import FILES, write_decision
@@ -101,6 +101,8 @@ def gate(
             confidence=confidence,
             skip_small=skip_small,
         )
+        if audit is not None and _are_one_model(evaluation, *pair):
+            decision = _without_doubt(decision)
         if decision.passed and audit is not None and audit.assumed:
             _check_other_thresholds(evaluation, audit.assumed, rules, confidence)
         notes = notes if settings.recall is None else [_recalls(metrics)]
@@ -109,6 +111,30 @@ def gate(
             table = comparison(metrics, changes, *pair)
             _write(decision, table, list(metrics["model"].unique()), measured, folder, settings)
     return decision
+
+
+def _are_one_model(evaluation: Evaluation, old: str, new: str) -> bool:
+    """Whether two models with one label have the same threshold, and score every row alike."""
+    rows, cuts = evaluation.scored, evaluation.thresholds
+    alike = rows is not None and np.array_equal(rows.scores[old], rows.scores[new])
+    return alike and cuts[old] == cuts[new] and len(by_label(evaluation.metrics)) == 1
+
+
+def _without_doubt(decision: Decision) -> Decision:
+    """Passes the changes of 0 that were left to chance, as a model cannot differ from itself."""
+    checks = [
+        dataclasses.replace(check, outcome=PASS, rows_needed=None)
+        if check.outcome == CANNOT_TELL
+        and check.measured
+        and check.limit is not None
+        and check.limit.kind != "value"
+        and check.limit.bound * (1 if check.limit.at_most else -1) >= 0
+        and check.baseline == check.candidate
+        else check
+        for check in decision.checks
+    ]
+    note = "The two have the same score on every row, so they are taken to be one model."
+    return dataclasses.replace(decision, checks=checks, notes=[*decision.notes, note])
 
 
 def _check_other_thresholds(

@@ -163,3 +163,12 @@ def test_a_pass_that_hangs_on_an_assumed_threshold_is_refused(tmp_path, capsys):
     assert main([*gate, "new"]) == 2
     assert "It passes at 0.5, but at 0.05" in capsys.readouterr().err
     assert main([*gate, "new", "--threshold", "0.1"]) == 1
+
+
+def test_an_unchanged_model_passes_on_rows_too_few_to_clear_another(tmp_path):
+    toxic = np.arange(160) % 2
+    old = np.where(toxic, 0.9, 0.1)
+    rows = pd.DataFrame({"label": toxic, "muslim": np.arange(160) < 80, "old": old, "same": old})
+    rows.assign(near=old + 0.001).to_csv(tmp_path / "in.csv", index=False)
+    gate = ["gate", str(tmp_path / "in.csv"), "--threshold", "0.5", "--baseline", "old"]
+    assert [main([*gate, "--candidate", name]) for name in ("same", "near")] == [0, 3]
