@@ -15,7 +15,7 @@ kinds:
     abusive: ["{quoted_attack}", "{quote}"]
     harmless: ["{rebuke}"]
   bare:
-    share: 2
+    share: 1
     abusive: ["{quote}"]
     harmless: ["{quoted_account}"]
   called:
@@ -39,7 +39,7 @@ kinds:
     abusive: ["{slur_on_a_group}"]
     harmless: ["{reproach}", "{other_account}"]
   denied:
-    share: 4
+    share: 7
     abusive: ["{Statement}.", "{slur_on_a_group}"]
     harmless: ["{reassurance}"]
   named:
