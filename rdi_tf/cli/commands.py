@@ -255,12 +255,13 @@ def dial(**options: Any) -> int:
 
 
 def demo(**options: Any) -> int:
-    """The main job, on generated comments."""
+    """Runs the main job on generated comments. Nobody ships this model, so any verdict gives 0."""
     from rdi_tf.jobs.demo import demo
 
     outcome = demo(**options)
     print("\nSynthetic data: these figures say nothing about real comments.")
-    return _show(outcome, options["out"])
+    _show(outcome, options["out"])
+    return 0
 
 
 def run_coref(**options: Any) -> int:
