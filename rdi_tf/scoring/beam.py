@@ -64,15 +64,13 @@ def shared_folder(given: str | None) -> Iterator[str]:
         FileSystems.delete([folder + "/" if FileSystems.get_scheme(folder) else folder])
 
 
-def files_in(folder: str, pattern: str = "*") -> list[str]:
-    """The files in a shared folder. Beam reads it, since fsspec lacks some of Beam's schemes."""
-    (matches,) = FileSystems.match([FileSystems.join(folder, pattern)])
-    return [match.path for match in matches.metadata_list]
-
-
 def copy_out(folder: str, target: Path) -> None:
-    """Copies the files of a shared folder into the local folder `target`."""
-    for name in files_in(folder):
+    """Copies the files of a shared folder into the local folder `target`.
+
+    Beam reads them, since fsspec lacks some of Beam's schemes.
+    """
+    (matches,) = FileSystems.match([FileSystems.join(folder, "*")])
+    for name in (match.path for match in matches.metadata_list):
         copy = target / FileSystems.split(name)[1]
         with FileSystems.open(name) as source, copy.open("wb") as file:
             shutil.copyfileobj(source, file)
