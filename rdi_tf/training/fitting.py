@@ -97,7 +97,7 @@ def fit_recipe(
         training = dataclasses.replace(recipe, budget=None, whole_curve=True)
         facts = [dataclasses.asdict(training), seed, precision, rows.digest(), weights.hexdigest()]
         checkpoint = dataclasses.replace(checkpoint, fingerprint=of_value(facts))
-        if recipe.reads_traffic:
+        if recipe.postdates_fingerprints:
             checkpoint.drop_if_unmarked()
     keras.utils.set_random_seed(seed)
     return fine_tune(

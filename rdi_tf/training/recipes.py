@@ -119,6 +119,11 @@ class Recipe:
         return self.replay and not self.from_start and bool(self.everyday or self.shrink)
 
     @property
+    def postdates_fingerprints(self) -> bool:
+        """Whether work that was stored with no fingerprint followed another recipe of this name."""
+        return self.reads_traffic or bool(self.objectives.get("Adversary", {}).get("refit"))
+
+    @property
     def reads_contrast(self) -> bool:
         """Whether any of its terms would learn from contrast data."""
         return bool({"RDI", "CDA", "CTF"} & set(self.objectives))
@@ -169,8 +174,13 @@ def _rdi(changes: Mapping[str, Any], **weights: float) -> _Part:
     return _Part({**_RDI, **changes, "objectives": objectives}, (_TEMPLATE_LOSS, _PAIRING))
 
 
-def _on_identities(objective: str) -> _Part:
-    return _Part({"objectives": {objective: {}}, "identities": True}, (objective,))
+def _on_identities(objective: str, **options: float) -> _Part:
+    return _Part({"objectives": {objective: options}, "identities": True}, (objective,))
+
+
+def _adversarial(**options: float) -> _Part:
+    changes = {"objectives": {"Adversary": options}, "from_start": True, **_TOKEN_HEAD}
+    return _Part(changes, (_BALANCE, "Adversary"))
 
 
 METHODS = {
@@ -194,13 +204,11 @@ METHODS = {
     "identity-balanced": _Part({"balance": "identity", "identities": True}, (_BALANCE,)),
     "group-dro": _on_identities("GroupDRO"),
     "mindiff": _on_identities("MinDiff"),
-    "adversary": _on_identities("Adversary"),
+    "adversary": _on_identities("Adversary", refit=True),
     "token-head": _Part({"trains": False, **_TOKEN_HEAD}, (_BALANCE,)),
-    "adversarial": _Part(
-        # Squared error pulls less than cross-entropy, and the usual weight collapses the model.
-        {"objectives": {"Adversary": {"weight": 0.05}}, "from_start": True, **_TOKEN_HEAD},
-        (_BALANCE, "Adversary"),
-    ),
+    # Squared error pulls less than cross-entropy, so these weights are below the usual one.
+    "adversarial": _adversarial(weight=0.2, refit=True),
+    "adversarial-reversal": _adversarial(weight=0.05, refit=False),
     "ensemble": _Part({"trains": False, "ensemble": True}),
 }
 

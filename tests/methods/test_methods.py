@@ -4,10 +4,13 @@ import pandas as pd
 import pytest
 import tensorflow as tf
 from scipy.special import expit, logit
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf import CDA, CTF, RDI, Adversary, Combined, EqualOpportunity, GroupDRO, MinDiff, RDIModel
+from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.jobs.study.suites import IdentityProbe
 from rdi_tf.methods.baselines import mmd_loss
 from rdi_tf.methods.losses import opportunity_loss
 from rdi_tf.training.fitting import fine_tune
@@ -113,8 +116,30 @@ def test_group_dro_by_hand_moves_its_weights_only_in_training():
     assert list(absent) == [0, 0]
 
 
-def test_the_adversary_by_hand_reverses_its_gradient_and_ignores_unknown_cells():
-    adversary, features = Adversary(), tf.constant([[1.0, 0.0], [2.0, 0.0], [3.0, 0.0]])
+def test_the_adversary_is_the_ridge_regression_on_the_rows_before():
+    rng = np.random.default_rng(0)
+    named = rng.integers(2, size=(2, 200, 1)).astype("float32")
+    features = (rng.normal(size=(2, 200, 3)) + named).astype("float32") * np.float32([1, 50, 0.5])
+    adversary = Adversary()
+    assert adversary(features[0], named[0], training=True) == 0
+    z, y = (
+        (part - part.mean(axis=1, keepdims=True)) / part[0].std(axis=0)
+        for part in (features, named)
+    )
+    predicted = Ridge(0.1 * 200).fit(z[0], y[0, :, 0]).predict(z[1])
+    for _ in range(2):  # Outside training it learns nothing.
+        loss = float(adversary(features[1], named[1]))
+        assert loss == pytest.approx(np.mean(predicted * y[1, :, 0]), rel=1e-3)
+    assert adversary(features[1], named[1] * NAN) == 0
+
+
+def test_the_adversary_refuses_more_features_than_it_can_solve_for():
+    with pytest.raises(rdi_tf.InputError, match="reads up to 8,192"):
+        Adversary().build((None, 8193), (None, 2))
+
+
+def test_the_papers_adversary_by_hand_reverses_its_gradient_and_ignores_unknown_cells():
+    adversary, features = Adversary(refit=False), tf.constant([[1.0, 0.0], [2.0, 0.0], [3.0, 0.0]])
     identities = tf.constant([[1.0], [0.0], [NAN]])
     adversary(features, identities)
     adversary.kernel.assign([[1 / 2000], [0.0]])  # Each logit is then the first feature.
@@ -135,7 +160,7 @@ def test_mse_is_of_the_probability():
 
 
 def test_combined_methods_count_the_task_once_and_scale_the_rest():
-    logs = logs_of(Combined([GroupDRO(), CDA(weight=2), Adversary(3)], strength=0.5))
+    logs = logs_of(Combined([GroupDRO(), CDA(weight=2), Adversary(3, refit=False)], strength=0.5))
     task = (BY_GROUP.mean() + ROWS.mean()) / 2
     assert logs["loss"] == pytest.approx(task + TEMPLATES + 1.5 * np.log(2))
     with pytest.raises(rdi_tf.InputError, match="have the term pairing_loss"):
@@ -243,7 +268,31 @@ def test_group_dro_lowers_the_worst_groups_loss(comments, control):
     assert worst(trained(comments, GroupDRO(0.1))) < 0.8 * worst(control)
 
 
-def test_the_adversary_makes_identity_harder_to_read_from_the_features(comments, control):
+def test_the_adversary_defeats_a_new_probe_and_keeps_the_task():
+    train, test = (rdi_tf.read_comments(synthetic_comments(2000, seed)) for seed in (0, 1))
+    probe = IdentityProbe(train, test)
+
+    def aucs(method):
+        keras.utils.set_random_seed(0)
+        words = keras.layers.TextVectorization(output_mode="multi_hot")
+        words.adapt(list(train.text))
+        text = keras.Input((), dtype="string")
+        hidden = keras.layers.Dense(32, "tanh")(words(text))
+        model = keras.Model(text, keras.layers.Dense(1)(hidden))
+        fine_tune(
+            model, rdi_tf.comment_dataset(train, 64, identities=True), 300, 3e-3, method=method
+        )
+        features = keras.Model(text, hidden)(tf.constant(probe.texts)).numpy()
+        return probe.aucs(features).mean(), roc_auc_score(
+            test.toxic, rdi_tf.score(model, test.text)
+        )
+
+    (legible, plain), (hidden, kept) = aucs(Combined([])), aucs(Adversary())
+    assert hidden < 0.85 < 0.95 < legible
+    assert kept > plain - 0.01
+
+
+def test_the_papers_adversary_makes_identity_harder_to_read_from_the_features(comments, control):
     def legibility(model):
         features = keras.Model(model.input, model.get_layer("hidden").output)
         rows, named = (
@@ -256,7 +305,7 @@ def test_the_adversary_makes_identity_harder_to_read_from_the_features(comments,
             probe.fit(noisy[:200], named[:200]).decision_function(noisy[200:]), named[200:]
         )[0, 1]
 
-    assert legibility(trained(comments, Adversary(3))) < 0.5 * legibility(control)
+    assert legibility(trained(comments, Adversary(3, refit=False))) < 0.5 * legibility(control)
 
 
 def test_mse_trains(comments):

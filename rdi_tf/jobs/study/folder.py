@@ -114,10 +114,10 @@ class Folder:
     def _check_recipe(self, name: str, config: Config, stored: str | None) -> None:
         """Refuses to add restarts to a method whose recipe has changed.
 
-        A study that stored no recipes is from before the present `rdi` for toxicity.
+        A study that stored no recipes is from before the present adversary, and `rdi` for toxicity.
         """
         recipe = config.methods[name].recipe
-        changed = recipe.reads_traffic if stored is None else stored != recipe.fingerprint
+        changed = recipe.postdates_fingerprints if stored is None else stored != recipe.fingerprint
         if changed and not all(
             self.result(name, n).is_file() for n in range(config.restarts_of(name))
         ):
