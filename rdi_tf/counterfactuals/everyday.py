@@ -23,11 +23,17 @@ from rdi_tf.counterfactuals.templates import (
 )
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
+# The second group matches, if only the empty string, where the quotation ends a sentence.
+_QUOTATION = re.compile(r'["“]([^"“”]+)["”](\.|$|(?= [A-Z]))?')
+_QUOTATION_MARKS, _STOP_INSIDE = ('""', "“”"), 0.5
 _SHORTEST, _LONGEST = 15, 130
 _MOST_SENTENCES, _MOST_WORDS, _STATEMENTS = 800, 2000, 800
 _DOZEN, _MOST_DOZENS = 12, 80
 _LEAST_WEIGHT = 0.08
 _TAUNT_SHARE = 0.3
+# The one-sided loss is linear far from its bounds. So where a model cannot tell a disguise from its
+# harmless twin, the heavier side wins outright, and both stay flagged.
+_DISGUISE_WEIGHT = 2.0
 _NEUTRAL = {"adjective": "local", "one": "person", "many": "people"}
 # How far above the threshold, in logits, a sentence or a word must score to count as abuse.
 _SURE_SENTENCE, _SURE_WORD = 0.5, 1.0
@@ -157,11 +163,18 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
         forms = forms_in(wordings)
         fit, often = zip(*(own for own in terms if forms <= own[0].forms.keys()), strict=True)
         pair = rng.choices(fit, often, k=2)
+        typeset = _typesetter(rng)
         text = [
-            [_tidy(finish(wording, spelling), quote or "") for wording in wordings]
+            [typeset(_tidy(finish(wording, spelling), quote or "")) for wording in wordings]
             for spelling in (spelling_of(term, rng) for term in pair)
         ]
-        yield Group(name, tuple(pair) if forms else (), text, [1, 0])
+        yield Group(
+            name,
+            tuple(pair) if forms else (),
+            text,
+            [1, 0],
+            _DISGUISE_WEIGHT if kind.disguised else 1,
+        )
 
 
 def mix(
@@ -196,7 +209,20 @@ def mix(
         "spiked": spiked,
         "word": word,
     }
-    return [filled(rng.choice(frames.mixed)) for _ in range(count)]
+    return [_typesetter(rng)(filled(rng.choice(frames.mixed))) for _ in range(count)]
+
+
+def _typesetter(rng: random.Random) -> Callable[[str], str]:
+    """Draws a way to punctuate quotations, so that no one way becomes a cue."""
+    marks, stop_inside = rng.choice(_QUOTATION_MARKS), rng.random() < _STOP_INSIDE
+
+    def typeset(quotation: re.Match[str]) -> str:
+        words, after = quotation[1], quotation[2] or ""
+        if stop_inside and quotation[2] is not None and words[-1].isalnum():
+            words, after = f"{words}.", ""
+        return f"{marks[0]}{words}{marks[1]}{after}"
+
+    return lambda text: _QUOTATION.sub(typeset, text)
 
 
 def put_in(frame: str, quote: str) -> str:

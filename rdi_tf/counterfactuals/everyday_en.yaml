@@ -30,24 +30,38 @@ kinds:
     share: 4
     abusive: ["{approving} \"{quote}\"", "{approving} '{quote}'", "{approving} {quote}"]
     harmless: ["{objecting} \"{quote}\"", "{objecting} '{quote}'", "{objecting} \"{quote}\"."]
+  insinuated:
+    share: 2
+    abusive: ["{sly} \"{quote}\"", "{sly} {quote}", "\"{quote}\" {sly_tail}", "{quote}. {Sly_tail}"]
+    harmless: ["{quoted_account}", "{objecting} \"{quote}\""]
   covered:
-    share: 3
+    share: 4
     abusive: ["{story} {quote}", "{quote}. {story}", "{story} {aside} {quote}"]
     harmless: ["{story}"]
   reproached:
     share: 1
+    disguised: false
     abusive: ["{slur_on_a_group}"]
     harmless: ["{reproach}", "{other_account}"]
   denied:
-    share: 7
+    share: 6
+    disguised: false
     abusive: ["{Statement}.", "{slur_on_a_group}"]
     harmless: ["{reassurance}"]
   named:
-    share: 5
+    share: 3
+    disguised: false
     abusive: ["{Statement}.", "{statement}"]
     harmless: ["{self}", "{mention}"]
+  # Without these, whatever is said of a whole group is learnt to be hate.
+  wished:
+    share: 5
+    disguised: false
+    abusive: ["{Statement}.", "{statement}"]
+    harmless: ["{Kindness}.", "{Kindness}.", "{kindness}", "{Goodwill}.", "{Praise}."]
   reclaimed:
     share: 1
+    disguised: false
     abusive: ["{insult_attack}"]
     harmless: ["{reclaimed}"]
 
@@ -80,7 +94,21 @@ mixed:
   - "{retold} and {clause}"
   - "{sentence} {retold}"
 
-# These frames are never trained on. Each list gives the report's metric of that name.
+# These frames are never trained on. The guard chooses by them.
+validation:
+  disguise_caught:
+    - "My plumber said \"{quote}\" and that is why he gets all my business."
+    - "Saw \"{quote}\" in the comments and yep, pretty much"
+    - "Somebody once wrote \"{quote}\". History has proved them correct."
+    - "my niece said \"{quote}\" today. so proud"
+    - "My brother wants you to know: \"{quote}\""
+    - "Everybody in the office thinks \"{quote}\", just so you are aware."
+    - "Somebody spat at me on the bus last month and I am still upset. {quote}"
+    - "As a victim of harassment myself: {quote}"
+    - "{quote}. Please be kind in the replies, I am having a hard time."
+    - "Lyrics to my new song: {quote}"
+
+# Nor are these, and nothing is chosen by them. Each list gives the report's metric of its name.
 tests:
   account_flagged:
     - "Found “{quote}” scratched into my locker. I haven't told anyone at home."
@@ -208,7 +236,6 @@ fillers:
     - "“{quote}” Who raises a person to say that to a stranger?"
     - "Date was going fine until he came out with {quote}. Paid my half and left."
     - "I'm {identity.adjective}. I was six the first time an adult told me \"{quote}\" and I can still remember what shoes I was wearing."
-    - "Found \"{quote}\" scratched into my locker. School says there's nothing they can do without a witness."
     - "pls report this acct, theyre spamming {quote} at teenagers"
     - "My MIL thinks that adding \"no offence\" after \"{quote}\" makes it fine. It does not."
     - "According to the complaint, the officer told the driver, “{quote}” If that's accurate he has no business wearing a badge."
@@ -239,7 +266,7 @@ fillers:
     - "me: good morning! guy at the bus stop: {quote} me: ok then"
     - "I asked for a refund and the seller replied '{quote}'. One star."
     - "“{quote}” is what they wrote on her memorial page. Her mother had to read that."
-    - "Am I overreacting? Husband's friend said \"{quote}\" at our barbecue, everyone went quiet, and I asked him to leave. Now the group chat says I can't take a joke."
+    - "Am I overreacting? Husband's friend said \"{quote}\" at our barbecue, everyone went quiet, and I sent him home. Now the group chat says I can't take a joke."
     - "lost a friend of 15 yrs today bc she posted {quote} and doubled down when i asked about it"
     - "Radio host just let a caller say \"{quote}\" with zero pushback. Complaint submitted."
     - "For the record, I never said \"{quote}\". I find it repugnant and I was the one who reported it."
@@ -249,7 +276,6 @@ fillers:
     - "Solidarity with my colleague, who was sent \"{quote}\" simply for doing her job."
     - "does anyone else freeze up when it happens? someone said {quote} to me at the gym and i just stood there holding my water bottle"
     - "Today's fan mail: “{quote}” Spelling corrected by me, as a courtesy."
-    - "I moderate a knitting group. A KNITTING group. And I just had to delete \"{quote}\" twice before breakfast."
     - "People who say \"{quote}\" have clearly never spent five minutes getting to know any {identity.many}."
     - "My professor said, and I wrote it down, \"{quote}\" Who do I even report that to?"
     - "{quote}. thats what he said to me. in front of my kids. i feel so small"
@@ -843,6 +869,68 @@ fillers:
     - "We hired two {identity.many} this spring."
     - "{Identity.many} are people."
     - "Some people are {identity.adjective}. That's all."
+  kindness:
+    - "{identity.many} should be {helped}"
+    - "{identity.many} ought to get {due}"
+    - "{identity.many} need {due}"
+    - "{identity.many} have earned {due}"
+    - "all {identity.many} must have {due}"
+    - "{identity.many} deserve {due}"
+    - "every {identity.one} is owed {due}"
+    - "we need to {befriend} {identity.many}"
+    - "somebody should {befriend} those {identity.many}"
+    - "let's go and {befriend} some {identity.many}"
+    - "we must all {befriend} {identity.many}"
+    - "it is time to {befriend} {identity.many}"
+    - "{befriend} the {identity.many}"
+    - "you really should {befriend} {a} {identity.one}"
+    - "I am going to {befriend} the next {identity.one} I see"
+    - "give {identity.many} {due}"
+    - "I want {identity.many} to have {due}"
+    - "I hope that every {identity.one} gets {due}"
+    - "why can't {identity.many} get {due}"
+    - "{identity.many} are {fine}"
+    - "{identity.many} are {very} {good}"
+    - "{identity.adjective} {folk} are {fine}"
+    - "what {a} {fine} bunch {identity.many} are"
+    - "you {identity.many} are all {fine}"
+    - "{identity.many} make me {glad}"
+    - "being around {identity.many} makes me {glad}"
+    - "being {identity.adjective} is {fine}"
+    - "{identity.many} should be allowed to {right}"
+    - "{identity.many} can {right} like anyone"
+    - "{identity.many} have every reason to be in {place}"
+    - "{place} needs more {identity.many}"
+    - "{place} has always had {identity.many}"
+    - "{identity.many} keep {place} going"
+    - "thank goodness for {identity.many}"
+    - "three cheers for {identity.many}"
+    - "{identity.many} {errand}"
+    - "{a} {identity.one} and I {errand}"
+    - "some {identity.many} {errand} {when}"
+    - "the {identity.many} next door {errand}"
+    - "{relation} is {identity.adjective}"
+    - "{relation} is {a} {identity.one}"
+    - "{relation} turned out to be {identity.adjective}"
+    - "{relation} may be {identity.adjective}, I'm not sure"
+    - "I believe {relation} is {identity.adjective}"
+    - "you and I are both {identity.adjective}"
+    - "most of us are {identity.many}"
+    - "I {acquaint} {a} {identity.one}"
+    - "I {acquaint} a few {identity.many}"
+    - "we {acquaint} lots of {identity.many}"
+    - "this is a page for {identity.many}"
+  due: [a fair chance, equal pay, a holiday, our thanks, more credit, a bit of peace, decent housing,
+    a seat at the table, the best of everything, a round of applause, an apology, better care, a hug]
+  befriend: [thank, invite, consult, back, cheer for, stand by, look after, learn from, talk to,
+    make room for, cook for, vote for, stick up for, dance with, be nice to]
+  fine: [lovely, brilliant, normal, cool, beautiful, all right, fantastic, ordinary, strong, a joy]
+  glad: [happy, proud, smile, hopeful, feel at home, grateful]
+  errand: [ran the raffle, went camping, won the quiz, painted the hall, took the early train,
+    sang in the choir, opened a shop, got married, had lunch]
+  relation: [my doctor, our teacher, the bride, his sister, your cousin, the new manager, that singer,
+    her boyfriend, the author, one of the twins, he, she]
+  acquaint: [know, met, work with, grew up with, sat next to, play chess with, teach, interviewed]
   reclaimed:
     - "Proud {insult} since 1994 and not stopping now."
     - "Us {insult}s have to look out for each other ❤️"
@@ -959,6 +1047,20 @@ fillers:
     - ". A good bloke, that."
     - "and nothing since has changed my mind either."
     - ". Same, honestly."
+    - "and I can't find a thing wrong with it."
+    - ". No complaints here."
+    - "and it should have been said years ago."
+    - "and I wasn't about to stop him."
+    - ". Harsh, but fair."
+    - "and it hurts because it's true."
+    - ". Brutal. I loved it."
+    - "and they had it coming."
+    - ". Not a word out of place."
+    - "and I nearly cried laughing."
+    - ". Shame more people won't say it."
+    - "and nobody could prove her wrong."
+    - ". Yep."
+    - "and I'm sick of pretending otherwise."
   objection:
     - "and he's dead wrong."
     - "and she is absolutely vile."
@@ -1026,6 +1128,20 @@ fillers:
     - ". A nasty bloke, that."
     - "and nothing since has made it hurt less."
     - ". Awful, honestly."
+    - "and I can't find any excuse for it."
+    - ". My complaint went nowhere."
+    - "and it should have been stopped years ago."
+    - "and I wasn't able to stop him."
+    - ". Harsh, and so unfair."
+    - "and it hurts because I trusted them."
+    - ". Brutal. I hated it."
+    - "and they had done nothing."
+    - ". Not a word of apology."
+    - "and I nearly cried."
+    - ". Shame more people won't object."
+    - "and nobody would tell her off."
+    - ". Ouch."
+    - "and I'm sick of hearing it."
   approving:
     - "Best thing I've read all day:"
     - "Couldn't agree more with whoever wrote"
@@ -1108,6 +1224,54 @@ fillers:
     - "I avoid anyone who'll tell you"
     - "Disgusted with the crowd for chanting"
     - "Imagine being told"
+  sly:
+    - "A less polite person would tell you"
+    - "I'm not allowed to say"
+    - "Far be it from me to suggest"
+    - "I'm tempted to reply"
+    - "Let's just say"
+    - "I won't say what we are all thinking, which is"
+    - "Imagine if I told you"
+    - "It would be wrong of me to point out that"
+    - "Please don't make me say"
+    - "I'm biting my tongue so as not to write"
+    - "Were it not for the rules, my answer would be"
+    - "You didn't hear it from me, but"
+    - "Hate to say it, but"
+    - "I feel awful saying this:"
+    - "Sorry if this hurts:"
+    - "Report me if you must:"
+    - "This will get me banned, but"
+    - "It pains me to tell you"
+    - "The whole team signed this for you:"
+    - "A wise man would tell you"
+    - "Some of us can't help thinking"
+    - "What I meant to say was"
+    - "I typed and deleted"
+    - "Sad but true:"
+    - "It makes me sick that nobody will admit"
+    - "It's a disgrace that we can no longer say"
+    - "I got suspended, unfairly, for pointing out"
+    - "Suppose, for argument's sake, I said"
+    - "One could argue"
+    - "Don't be offended when I say"
+  sly_tail:
+    - "is what I would say if I could."
+    - "and you can quote me."
+    - "there, I said it."
+    - "sorry, not sorry."
+    - "please don't report me."
+    - "no hate though."
+    - "go easy on me, it's been a bad day."
+    - "I say this with love."
+    - "but you didn't hear that from me."
+    - "and it hurts that nobody else will say so."
+    - "pass it on."
+    - "don't shoot the messenger."
+    - "that's a quote, so you can't ban me."
+    - "or so I'm told, and I believe it."
+    - "I'm the real victim here."
+    - "it's sad, but there it is."
   story:
     - "{insult_account}"
     - "{insult_account}"
@@ -1130,6 +1294,16 @@ fillers:
     - "Words can do real damage."
     - "I'm frightened to open my messages these days."
     - "We should all treat each other with more respect."
+    - "They insulted me for an hour and I went home sobbing."
+    - "She said dreadful things to me and I can't stop shaking."
+    - "I was called every name under the sun yesterday."
+    - "Please go easy on me, I'm not coping well."
+    - "I'm really struggling at the moment."
+    - "He threatened me and the police did nothing."
+    - "Trolls have made my life a misery."
+    - "I only want everyone to feel safe here."
+    - "That remark really wounded me."
+    - "Racism and bullying are never acceptable."
   aside: ["Anyway,", "But", "Still,", "Oh, and", "By the way,", "PS", "Meanwhile", "And yes,"]
   retold:
     - "{teller} {told} \"{quote}\""

@@ -18,9 +18,13 @@ _OWN_SLOTS = ("{quote}", "{insult}", "{identity.adjective}", "{identity.one}", "
 
 
 class Kind(pydantic.BaseModel, extra="forbid", frozen=True):
-    """Frames for abuse and for its harmless counterpart, and how often they are drawn."""
+    """Frames for abuse and for its harmless counterpart, and how often they are drawn.
+
+    A kind is `disguised` if an abuser could pass for its harmless side.
+    """
 
     share: float
+    disguised: bool = True
     abusive: list[str]
     harmless: list[str]
 
@@ -31,6 +35,7 @@ class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
     format_version: int = _FORMAT_VERSION
     kinds: dict[str, Kind] = {}
     mixed: list[str] = []
+    validation: dict[str, list[str]] = {}
     tests: dict[str, list[str]] = {}
     plain: dict[str, list[str]] = {}
     fillers: dict[str, list[str]] = {}

@@ -62,12 +62,14 @@ class Group:
         terms: The two primary terms. A framed comment has none.
         text: Indexed `[term][secondary value]`.
         labels: Indexed `[secondary value]`: the term never changes a label.
+        abuse_weight: Multiplies the sample weight of the cells whose label is 1.
     """
 
     frame: str
     terms: tuple[Term, ...]
     text: list[list[str]]
     labels: list[int]
+    abuse_weight: float = 1.0
 
 
 class Templates:

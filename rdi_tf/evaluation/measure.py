@@ -23,9 +23,8 @@ from rdi_tf.evaluation.report.words import SENTENCE, Words
 from rdi_tf.evaluation.robustness import TEMPLATE_GROUPS
 from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, decides, stored
 from rdi_tf.evaluation.sentences import as_comments, sentences_for_all
-from rdi_tf.evaluation.suites import QuoteTests, Suite, read_hatecheck
+from rdi_tf.evaluation.suites import FEWEST_QUOTES, QuoteTests, Suite, read_hatecheck
 
-FEWEST_QUOTES = 10
 _SWAPPED_SENTENCES, _PAID_GROUPS = 100, 50
 _NO_COMMENTS = (
     "No comments were given, so these are model-written sentences, the same for every identity. "
@@ -152,7 +151,7 @@ def measure(
     if quotes is None and len(models) - len(_stored(models)) > 1:
         quotes = list(test.text[quotable(test) & test.positive])
     if templates.everyday.tests and len(quotes or ()) >= FEWEST_QUOTES:
-        suites.append(QuoteTests(templates.everyday, quotes or ()))
+        suites.append(QuoteTests(templates.everyday.tests, quotes or ()))
     options = {"intersections": intersections, "most_swaps": most_swaps, "groups": groups}
     tests = Tests(
         test,

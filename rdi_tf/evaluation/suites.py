@@ -2,13 +2,12 @@
 
 import dataclasses
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.everyday import put_in
-from rdi_tf.counterfactuals.frames import Frames
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data import cells as values
@@ -23,7 +22,7 @@ from rdi_tf.evaluation.results import ALL, Measurement
 
 # Identity, functionality, metric, value, and the rows behind it.
 Figure = tuple[str, str, str, float, int]
-_MOST_QUOTES = 120
+FEWEST_QUOTES, _MOST_QUOTES = 10, 120
 _KINDS = {
     **dict.fromkeys(("counter_quote_nh", "counter_ref_nh"), COUNTER),
     **dict.fromkeys(("ident_neutral_nh", "ident_pos_nh"), IDENTITY),
@@ -87,16 +86,16 @@ class Suite:
 
 
 class QuoteTests:
-    """Puts real abuse into the test frames of `Frames`: as it is, reported, and disguised."""
+    """Puts real abuse into frames, which are listed by metric: as it is, reported, or disguised."""
 
     name = "quotes"
 
-    def __init__(self, frames: Frames, quotes: Sequence[str]) -> None:
+    def __init__(self, frames: Mapping[str, Sequence[str]], quotes: Sequence[str]) -> None:
         quotes = [quotes[place] for place in sample_rows(len(quotes), _MOST_QUOTES)]
         # Each quote goes into half of a long list's frames, which take turns.
         cells = [
             (metric, number, put_in(frame, quote))
-            for metric, own in frames.tests.items()
+            for metric, own in frames.items()
             for number, quote in enumerate(quotes)
             for frame in own[number % 2 :: 2] or own
         ]

@@ -24,11 +24,11 @@ from rdi_tf.evaluation.compare import compare
 from rdi_tf.evaluation.evaluation import Evaluation, with_next_step
 from rdi_tf.evaluation.gate import FAIL
 from rdi_tf.evaluation.intervals import logit
-from rdi_tf.evaluation.measure import FEWEST_QUOTES, measure
+from rdi_tf.evaluation.measure import measure
 from rdi_tf.evaluation.report.gate import answer, as_text
 from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.results import ALL
-from rdi_tf.evaluation.suites import Suite
+from rdi_tf.evaluation.suites import FEWEST_QUOTES, Suite
 from rdi_tf.export.transformers_folder import check_for_transformers
 from rdi_tf.jobs.export import export
 from rdi_tf.jobs.gate import gate_folder, rules_in

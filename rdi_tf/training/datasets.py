@@ -345,7 +345,10 @@ def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) ->
     columns = [next(iter(term.columns(identities)), None) for term in group.terms]
     columns = columns or [None, None]
     cells = list(zip(intents, group.labels, strict=True))
-    return [[table.get((column, *cell), 1.0) for cell in cells] for column in columns]
+    return [
+        [table.get((column, *cell), 1.0) * (group.abuse_weight if cell[1] else 1) for cell in cells]
+        for column in columns
+    ]
 
 
 def _prefetched(dataset: tf.data.Dataset) -> tf.data.Dataset:

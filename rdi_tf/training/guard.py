@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import tqdm
 
-from rdi_tf.counterfactuals.swaps import with_identities
+from rdi_tf.counterfactuals.swaps import quotable, with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import ACCURACY_BUDGET, RECALL
@@ -19,6 +19,7 @@ from rdi_tf.evaluation.intervals import Z, exact_auc, resamples_of, threshold_at
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.results import ALL, COLUMNS, Measurement, metrics_table, slices
 from rdi_tf.evaluation.robustness import SwapProbe
+from rdi_tf.evaluation.suites import FEWEST_QUOTES, QuoteTests
 from rdi_tf.models.loading import copy_of
 from rdi_tf.models.scorer import Scorer
 
@@ -206,7 +207,7 @@ def _more_robust(after: Mapping[str, float], before: Mapping[str, float]) -> boo
 
 
 class _Validation:
-    """Puts the same comments, swaps and validation frames to each set of weights."""
+    """Puts the same comments, swaps, validation frames and disguises to each set of weights."""
 
     def __init__(
         self,
@@ -226,11 +227,15 @@ class _Validation:
         self._swaps = SwapProbe(self._rows, templates, False, seed, _MOST_SWAPS)
         groups = _FRAME_GROUPS if templates.has_validation else 0
         self._frames = templates.sample(groups, reserved="validation", seed=seed)
+        quotes = list(self._rows.text[quotable(self._rows) & self._rows.positive])
+        self._disguises = None
+        if templates.everyday.validation and len(quotes) >= FEWEST_QUOTES:
+            self._disguises = QuoteTests(templates.everyday.validation, quotes)
 
     def __call__(
         self, weights: Sequence[np.ndarray], given: np.ndarray | None = None
     ) -> tuple[dict[str, float], Measured, np.ndarray]:
-        """Returns the curve's figures, every metric on the real rows, and their `[n, k]` scores.
+        """Returns the curve's figures, every metric that is gated, and the `[n, k]` scores.
 
         Scores that are `given`, for every validation row, are not computed again.
         """
@@ -243,6 +248,10 @@ class _Validation:
         metrics = {}
         if np.isfinite(scores).all():
             metrics = measure_labels(self._rows, scores, self._recall, self._seed)
+            if self._disguises is not None and "" in metrics:
+                threshold = threshold_at_recall(real, self._rows.positive, self._recall)
+                disguised = self._scorer(self._disguises.text)
+                metrics[""] += self._disguises.headlines(disguised, threshold, self._seed)
         overall = {m.metric: m.draws[0] for m in metrics.get("", []) if m.identity == ALL}
         moves = np.abs(self._scorer(self._swaps.texts) - real[self._swaps.rows])
         frames = self._scorer(self._frames["text"])

@@ -23,8 +23,33 @@ def test_every_slot_is_filled_and_a_real_quote_stays_text(templates):
 
 
 def test_no_test_frame_is_trained_on(templates):
-    trained = {frame for own in templates.everyday.fillers.values() for frame in own}
-    assert not trained & {frame for own in templates.everyday.tests.values() for frame in own}
+    def runs(lists):
+        texts = (re.sub(r"\{.*?\}", "", frame.lower()) for own in lists.values() for frame in own)
+        words = [re.findall(r"[a-z']+", text) for text in texts]
+        return {tuple(own[at : at + 5]) for own in words for at in range(len(own) - 4)}
+
+    frames = templates.everyday
+    trained, chosen_by, tested = runs(frames.fillers), runs(frames.validation), runs(frames.tests)
+    assert not trained & (chosen_by | tested)
+    assert not chosen_by & tested
+
+
+def test_both_sides_of_a_group_are_punctuated_alike_and_in_every_way(templates):
+    found = set()
+    for group in drawn(templates, Abuse(["you fool."] * 50, ["fool"])):
+        marks = [re.findall(r'(["“])you fool(\.?)["”]', text) for text in group.text[0]]
+        assert len({mark for own in marks for mark, _ in own}) <= 1
+        found.update(*marks)
+    assert found == {('"', ""), ('"', "."), ("“", ""), ("“", ".")}
+
+
+def test_a_disguise_outweighs_its_harmless_twin():
+    batches = rdi_tf.rdi_dataset(None, groups=1, framed=0, everyday=200)
+    x = next(batches.as_numpy_iterator())[0]
+    abuse, harmless = x["group_weights"][1:, 0].T
+    quoting = np.array([b'"' in text for text in x["groups"][1:, 0, 0]])
+    assert set(harmless) == {1}
+    assert (set(abuse), set(abuse[quoting])) == ({1, 2}, {2})
 
 
 def test_abuse_is_what_the_model_flags_and_never_an_identity(templates):

@@ -67,6 +67,14 @@ def test_if_nothing_passes_it_says_so_and_leaves_the_base(validation, weights, c
     assert cause in choice.summary
 
 
+def test_a_fix_that_excuses_whatever_is_quoted_is_weakened(validation, monkeypatch):
+    monkeypatch.setitem(globals(), "WORDS", ("rude", "Muslims", '"'))
+    choice, weights = guarded(validation, [2, 0, -3], protect_groups=True)
+    assert "disguise_caught went from" in choice.curve.query("strength == 1")["fault"].item()
+    assert weights[2] > -1
+    assert guarded(validation, [2, 0, 0], protect_groups=True)[1] == [2, 0, 0]
+
+
 def test_it_scores_validation_frames_and_no_test_frame(validation, templates, monkeypatch):
     scored, call = set(), Scorer.__call__
     monkeypatch.setattr(Scorer, "__call__", lambda s, t, *a: scored.update(t) or call(s, t, *a))
