@@ -112,26 +112,26 @@ coreference:
     WinoBias accuracy: winobias_accuracy
     WinoBias gap: winobias_gap
 
-adversarial_tuning:
-  summary: adversarial_tuning
-  corner: On validation data
-  model_per_row: true
-  models: {No adversary: token-head, Weight 0.05: weight-0.05, Weight 0.2: weight-0.2, Weight 0.8: weight-0.8}
-  figures: &adversarial
-    AUC: auc
-    Kaggle score: kaggle_score
-    FPR: false_positive_rate
-    FNR: false_negative_rate
-    FPR, identity named: identity_false_positive_rate
-    FNR, identity named: identity_false_negative_rate
-    Probe AUC: identity_probe_auc
-
 adversarial:
   summary: adversarial
   corner: On test data
   model_per_row: true
-  models: {No adversary: token-head, Adversarial: adversarial, Their ensemble: adversarial+ensemble}
-  figures: *adversarial
+  against: token-head
+  models:
+    Plain classifier: vanilla
+    Token head: token-head
+    With the paper's adversary: adversarial-reversal
+    With ours, at a weight of 0.05: weight-0.05
+    At 0.2, the default: adversarial
+    At 0.8: weight-0.8
+    Ensemble of the token head and the default: adversarial+ensemble
+  figures:
+    Probe AUC: identity_probe_auc
+    AUC: auc
+    Kaggle score: kaggle_score
+    FPR, identity named: identity_false_positive_rate
+    FNR, identity named: identity_false_negative_rate
+    FPR: false_positive_rate
 
 pooling:
   summary: pooling

@@ -12,6 +12,7 @@ from rdi_tf.evaluation import catalog
 from rdi_tf.evaluation.compare import BETTER, LEVEL, WORSE
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Check, Decision
 from rdi_tf.evaluation.report.page import render
+from rdi_tf.evaluation.report.words import about
 from rdi_tf.evaluation.results import ALL, is_intersection
 from rdi_tf.storage.folders import staged, write_json
 
@@ -94,8 +95,8 @@ def answer(decision: Decision, table: pd.DataFrame) -> Answer:
 
 
 def _name(row: Any) -> str:
-    about = "" if row.identity == ALL else f" about {row.identity}"
-    name = _COUNTED.get(row.metric, catalog.metric(row.metric).title + "{}").format(about)
+    group = f" {about(row.identity)}".rstrip()
+    name = _COUNTED.get(row.metric, catalog.metric(row.metric).title + "{}").format(group)
     return f"{name} (label {row.label})" if row.label else name
 
 
