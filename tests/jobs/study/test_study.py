@@ -68,7 +68,9 @@ def test_its_figures_are_those_of_its_models(finished, data):
     assert list(auc["restarts"]) == [1, 2, 2, 2]
     # Two restarts can tie in the AUC of so few rows, but not in a threshold.
     errors = summary.query("metric == 'threshold' and restarts == 2")["se"]
-    assert list(errors > 0) == [True] * 3
+    # Where the guard refuses both fixes of this untrained model, both restarts are the base.
+    kept = any(pd.read_csv(curve)["passes"].any() for curve in out.glob("cache/*.csv"))
+    assert list(errors > 0) == [kept, kept, True]
     assert len(list(out.glob("cache/*.npz"))) == 1 + 1 + 4  # The ensemble trains nothing more.
 
 
