@@ -94,6 +94,28 @@ groups:
   format: ".0%"
   figures: {Harmless comments flagged: false_positive_rate, Toxic comments missed: false_negative_rate}
 
+two_layer:
+  summary: two_layer
+  corner: On test data
+  model_per_row: true
+  against: control
+  models:
+    The base: vanilla
+    "`control`": control
+    "`eo+cda`": eo+cda
+    "`ctf+cda`": ctf+cda
+    "`mindiff`": mindiff
+    "`rdi`": rdi
+    Without pairing: rdi-no-pairing
+    Without sensitivity: rdi-no-sensitivity
+    Without sample weights: rdi-no-weights
+  figures:
+    AUC: auc
+    Mean subgroup AUC: mean_subgroup_auc
+    Swap gap: swap_gap
+    AUC on the test frames: template_auc
+    HateCheck AUC: hatecheck_auc
+
 coreference:
   summary: coreference
   corner: ""

@@ -12,4 +12,5 @@ settings:
 intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 sample: {swaps: 1000}
-methods: [vanilla, control, ctf+cda, rdi, rdi-no-pairing, rdi-no-sensitivity, rdi-no-weights]
+baselines: [control, rdi]
+methods: [vanilla, control, eo+cda, ctf+cda, mindiff, rdi, rdi-no-pairing, rdi-no-sensitivity, rdi-no-weights]
