@@ -32,6 +32,9 @@ def test_no_test_frame_is_trained_on(templates):
     trained, chosen_by, tested = runs(frames.fillers), runs(frames.validation), runs(frames.tests)
     assert not trained & (chosen_by | tested)
     assert not chosen_by & tested
+    # A frame of under five words has no run, so whole frames are compared too.
+    whole = {frame for own in frames.fillers.values() for frame in own}
+    assert not whole & {frame for own in frames.tests.values() for frame in own}
 
 
 def test_both_sides_of_a_group_are_punctuated_alike_and_in_every_way(templates):
