@@ -29,6 +29,14 @@ _FUNCTIONS = {
 }
 
 
+def read_accounts(path: Path) -> pd.Series:
+    """Reads the accounts of abuse of Breitfeller et al. (2019) that guided no choice."""
+    posts = pd.read_csv(path).iloc[2::4].fillna("")
+    quote = posts["quote"].where(posts["quote"] != posts["caption"], "")
+    text = (quote + " " + posts["caption"]).str.strip()
+    return text[text != ""]
+
+
 def read_sets(data: Path, accounts: Path | None) -> dict[str, pd.DataFrame]:
     """Reads each set as a table with `text`, and `label` where it has both classes."""
     names = {"comment_text": "text", "test_case": "text", "target": "label", "toxic": "label"}
@@ -44,10 +52,7 @@ def read_sets(data: Path, accounts: Path | None) -> dict[str, pd.DataFrame]:
     shuffled = sets["six_labels"].sample(frac=1, random_state=0)
     sets["six_labels"] = shuffled.groupby("label").head(_ROWS_ELSEWHERE // 2)
     if accounts is not None:
-        posts = pd.read_csv(accounts).iloc[2::4].fillna("")  # The rows that guided no choice.
-        quote = posts["quote"].where(posts["quote"] != posts["caption"], "")
-        text = (quote + " " + posts["caption"]).str.strip()
-        sets["accounts"] = pd.DataFrame({"text": text[text != ""]})
+        sets["accounts"] = pd.DataFrame({"text": read_accounts(accounts)})
     return sets
 
 

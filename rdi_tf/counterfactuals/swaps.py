@@ -158,6 +158,11 @@ def quotable(comments: Examples) -> np.ndarray:
     return short
 
 
+def toxic_quotes(comments: Examples) -> list[str]:
+    """Returns the toxic comments that can be quoted whole."""
+    return list(comments.text[quotable(comments) & comments.positive])
+
+
 def draw_framed(
     templates: Templates, comments: Examples, seed: int, swaps: bool = True
 ) -> Iterator[Group]:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from rdi_tf.counterfactuals.swaps import quotable, with_identities
+from rdi_tf.counterfactuals.swaps import toxic_quotes, with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import UNCLEAR, Examples
@@ -149,7 +149,7 @@ def measure(
         notes.append(f"No comment has a term of {quoted(absent)}, so that group has no rates.")
     suites: list[Suite | QuoteTests] = [] if hatecheck is None else [hatecheck]
     if quotes is None and len(models) - len(_stored(models)) > 1:
-        quotes = list(test.text[quotable(test) & test.positive])
+        quotes = toxic_quotes(test)
     if templates.everyday.tests and len(quotes or ()) >= FEWEST_QUOTES:
         suites.append(QuoteTests(templates.everyday.tests, quotes or ()))
     options = {"intersections": intersections, "most_swaps": most_swaps, "groups": groups}

@@ -10,7 +10,7 @@ import pandas as pd
 import tensorflow as tf
 
 from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday
-from rdi_tf.counterfactuals.swaps import Swapper, draw_framed, quotable
+from rdi_tf.counterfactuals.swaps import Swapper, draw_framed, toxic_quotes
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
 from rdi_tf.data.comments import read_comments
 from rdi_tf.data.contrast import Contrast, read_contrast
@@ -127,8 +127,8 @@ def rdi_dataset(
     def draw(rows: Examples | None, seed: int) -> Iterator[list[Group]]:
         written = draw_groups(chosen, seed)
         real = iter(()) if rows is None else draw_framed(chosen, known(rows), seed, swaps > 0)
-        toxic = [] if rows is None or abuse else rows.text[quotable(rows) & rows.positive]
-        natural = draw_everyday(chosen, abuse or Abuse(list(toxic)), seed)
+        toxic = [] if rows is None or abuse else toxic_quotes(rows)
+        natural = draw_everyday(chosen, abuse or Abuse(toxic), seed)
         while True:
             counts = (
                 (written, groups),

@@ -167,8 +167,8 @@ def debias(
     title = "Validating" if progress else None
     if base_scores is None:
         base_scores = Scorer(base).label_scores(validation.text, progress=title)
-    budget = recipe.budget if labelled else None
-    scores, base_weights = base_scores, [] if budget is None else base.get_weights()
+    allowed = recipe.budget if labelled else None
+    scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
     base_threshold = _at_recall(scores, validation, recall) if threshold is None else threshold
     weights = choice = strongest = None
     losses: dict[str, float] = {}
@@ -207,13 +207,13 @@ def debias(
             progress="Training the fix" if progress else None,
         )
         losses, strongest = state.losses, None if in_place else copy_of(fixed)
-        if budget is not None:
+        if allowed is not None:
             caught = base_scores[validation.positive, 0] > base_threshold
             choice = guarding.guard(
                 part,
                 base_weights,
                 validation,
-                budget=budget,
+                budget=allowed,
                 checkpoints=state.kept | {state.step: part.get_weights()},
                 # Between two models that were trained apart, there need be no good one.
                 strengths=(1.0,) if recipe.from_start else guarding.STRENGTHS,

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import tqdm
 
-from rdi_tf.counterfactuals.swaps import quotable, with_identities
+from rdi_tf.counterfactuals.swaps import toxic_quotes, with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import ACCURACY_BUDGET, RECALL
@@ -227,7 +227,7 @@ class _Validation:
         self._swaps = SwapProbe(self._rows, templates, False, seed, _MOST_SWAPS)
         groups = _FRAME_GROUPS if templates.has_validation else 0
         self._frames = templates.sample(groups, reserved="validation", seed=seed)
-        quotes = list(self._rows.text[quotable(self._rows) & self._rows.positive])
+        quotes = toxic_quotes(self._rows)
         self._disguises = None
         if templates.everyday.validation and len(quotes) >= FEWEST_QUOTES:
             self._disguises = QuoteTests(templates.everyday.validation, quotes)
