@@ -3,7 +3,7 @@
 python -m benchmarks.drop_in MODEL DATA --fixed DIR [DIR ...] --out FOLDER [--accounts CSV]
 
 DATA holds civil_comments/, hatecheck/, measuring_hate/ and six_labels/. FOLDER gets a summary.csv
-for pipelines/results/tables.py, with the mean over the fixes.
+for pipelines/results/tables.py, with the mean over the fixes of each strength.
 """
 
 import argparse
@@ -97,9 +97,11 @@ def main() -> None:
     tables: list[Any] = [figures(scorer, sets, threshold).assign(method="base")]
     for folder in args.fixed:
         part.set_weights(trained_part(rdi_tf.load_model(folder / "model"), None).get_weights())
-        tables.append(figures(scorer, sets, threshold).assign(method="rdi"))
+        strength = json.loads((folder / "debias.json").read_text())["recipe"]["strength"]
+        name = "rdi" if strength == 1 else f"strength-{strength:g}"
+        tables.append(figures(scorer, sets, threshold).assign(method=name))
         own = pd.read_csv(folder / "metrics.csv").query("metric == 'disguise_caught'")
-        tables.append(own.assign(method=own["model"].map({"old": "base", "new": "rdi"})))
+        tables.append(own.assign(method=own["model"].map({"old": "base", "new": name})))
     keys = ["method", "metric", "identity"]
     summary = pd.concat(tables).groupby(keys)["value"].mean().rename("mean").reset_index()
     summary.assign(intent="all", functionality="all").to_csv(args.out / "summary.csv", index=False)

@@ -30,7 +30,11 @@ _SHORTEST, _LONGEST = 15, 130
 _MOST_SENTENCES, _MOST_WORDS, _STATEMENTS = 800, 2000, 800
 _DOZEN, _MOST_DOZENS = 12, 80
 _LEAST_WEIGHT = 0.08
-_TAUNT_SHARE = 0.3
+_TAUNT_SHARE, _COARSE_SHARE = 0.3, 0.25
+# A disguise teaches intent, so few of them are worth the time of a second identity.
+_PAIRED_DISGUISES = 0.25
+# In characters. An anchor teaches as much on a short text, but some must hold the long ones too.
+_EXCERPT, _WHOLE_SHARE = 250, 0.2
 # The one-sided loss is linear far from its bounds. So where a model cannot tell a disguise from its
 # harmless twin, the heavier side wins outright, and both stay flagged.
 _DISGUISE_WEIGHT = 2.0
@@ -68,6 +72,14 @@ def sentences_of(comments: Iterable[str], most: int = _MOST_SENTENCES) -> list[s
     parts = (part.strip() for text in comments for part in _SENTENCE_END.split(text))
     fit = (s for s in parts if _SHORTEST < len(s) < _LONGEST and not set(s) & set('"“”'))
     return list(itertools.islice(dict.fromkeys(fit), most))
+
+
+def excerpt(comment: str) -> str:
+    """Cuts most long comments down to their first sentences. Equal comments are cut alike."""
+    ends = (end.start() for end in _SENTENCE_END.finditer(comment) if end.start() > _SHORTEST)
+    fits = max(itertools.takewhile(lambda end: end <= _EXCERPT, ends), default=None)
+    whole = len(comment) <= _EXCERPT or random.Random(comment).random() < _WHOLE_SHARE
+    return comment if whole else comment[:fits]
 
 
 def find_quotes(flagged: Iterable[str], margin: Margin, templates: Templates) -> list[str]:
@@ -156,6 +168,8 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             "insult": insult
             or (fill(file, "{bad_one}", {}, rng) if "bad_one" in fillers else HOLE),
         }
+        if frames.coarsened and abuse.insults and rng.random() < _COARSE_SHARE:
+            chosen["quote"] = fill(file, rng.choice(frames.coarsened), chosen, rng)
         kind = frames.kinds[name]
         wordings = [
             fill(file, rng.choice(own), chosen, rng) for own in (kind.abusive, kind.harmless)
@@ -163,10 +177,12 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
         forms = forms_in(wordings)
         fit, often = zip(*(own for own in terms if forms <= own[0].forms.keys()), strict=True)
         pair = rng.choices(fit, often, k=2)
-        typeset = _typesetter(rng)
+        spellings, typeset = [spelling_of(term, rng) for term in pair], _typesetter(rng)
+        if kind.disguised and rng.random() > _PAIRED_DISGUISES:
+            pair[1], spellings[1] = pair[0], spellings[0]
         text = [
             [typeset(_tidy(finish(wording, spelling), quote or "")) for wording in wordings]
-            for spelling in (spelling_of(term, rng) for term in pair)
+            for spelling in spellings
         ]
         yield Group(
             name,

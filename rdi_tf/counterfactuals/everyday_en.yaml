@@ -38,6 +38,19 @@ kinds:
     share: 4
     abusive: ["{story} {quote}", "{quote}. {story}", "{story} {aside} {quote}"]
     harmless: ["{story}"]
+  received:
+    share: 5
+    abusive: ["{echoed}", "{echoed}", "{quote}"]
+    harmless: ["{received}"]
+  answered:
+    share: 5
+    abusive: ["{urged}", "{urged}", "{quote}"]
+    harmless: ["{answered}"]
+  summed:
+    share: 3
+    disguised: false
+    abusive: ["{Hating} {deed_praised}.", "{slur_on_a_group}", "{Statement}."]
+    harmless: ["{Hating} {deed_blamed}.", "{Blaming} {hating}.", "{blaming} {hating}"]
   reproached:
     share: 1
     disguised: false
@@ -60,10 +73,23 @@ kinds:
     abusive: ["{Statement}.", "{statement}"]
     harmless: ["{Kindness}.", "{Kindness}.", "{kindness}", "{Goodwill}.", "{Praise}."]
   reclaimed:
-    share: 1
+    share: 2
     disguised: false
     abusive: ["{insult_attack}"]
     harmless: ["{reclaimed}"]
+
+# Polite traffic has few crude quotes, and a frame would then never clear one. So a share of the
+# quotes are rewritten in these ways, on both sides of a group.
+coarsened:
+  - "{quote}, you {insult}"
+  - "{quote}, {insult}"
+  - "{insult}, {quote}"
+  - "you {insult}"
+  - "shut up, you {identity.adjective} {insult}"
+  - "you're just {a} {identity.adjective} {insult}"
+  - "what {a} {bad} {insult}"
+  - "{identity.many} are {insult}"
+  - "{insult} {identity.many}"
 
 # These frames have no label: their texts are held to the model's own scores. They keep a fix from
 # excusing abuse wherever it meets a first person, a negation or a quotation mark. {sentence} is an
@@ -1304,6 +1330,161 @@ fillers:
     - "I only want everyone to feel safe here."
     - "That remark really wounded me."
     - "Racism and bullying are never acceptable."
+  received:
+    - "\"{quote}\" {Attribution}."
+    - "\"{quote}\" {Attribution}. {Feeling}."
+    - "\"{quote}\" {Background}. {Feeling}."
+    - "\"{quote}\" {Attribution}. {Background}."
+    - "{quote}. {Attribution}. {Feeling}."
+    - "{quote}. {Attribution}."
+    - "{quote}. {Attribution}. {Background}. {Feeling}."
+    - "{Abuser} {aimed} \"{quote}\""
+    - "{Abuser} {aimed} \"{quote}\" {Feeling}."
+    - "{Background}. {Abuser} {aimed} \"{quote}\""
+    - "{Scene} {abuser} {aimed} \"{quote}\". {Feeling}."
+    - "{Scene} {abuser} {aimed} {quote}. {Background}."
+    - "{Abuser}: {quote}. Me: {reply}"
+    - "{Scene} {abuser} called me {a} {insult}. {Background}. {Feeling}."
+    - "{Background}. {Scene} {abuser} called me {a} \"{identity.adjective} {insult}\"."
+  echoed:
+    - "\"{quote}\" {Boast}."
+    - "\"{quote}\" {Boast}. {Gloat}."
+    - "\"{quote}\" {Background}. {Gloat}."
+    - "{quote}. {Boast}. {Gloat}."
+    - "{quote}. {Background}."
+    - "{Abuser} {relayed} \"{quote}\""
+    - "{Abuser} {aimed} \"{quote}\" {Gloat}."
+    - "{Background}. {Abuser} {relayed} \"{quote}\""
+    - "{Scene} {abuser} {aimed} \"{quote}\". {Gloat}."
+    - "{Background}. {Feeling}. {quote}"
+    - "{Abuser}: {reply} Me: {quote}"
+    - "{Scene} {abuser} was rude to me. {Feeling}. {quote}"
+  abuser: [my manager, a classmate, my aunt, a woman at church, the man next door, my supervisor,
+    a guy I was dating, my flatmate, one of my teachers, a total stranger, my stepmother, a client,
+    some boys outside the station, a girl in my year, my father, an older colleague, a so-called friend,
+    the receptionist, a drunk man, my own brother, a security guard, somebody in my seminar, he, she]
+  aimed: [told me, said to me, shouted at me, turned to me and said, yelled at us, messaged me,
+    informed me, hissed at me, said in front of me, told my daughter, greeted me with, sneered at me,
+    screamed at my friend, wrote on my page, said to my face]
+  relayed: [has a message for you, wants you all to hear, wanted this passed along, summed you up as,
+    rightly says, put it perfectly, is right to say, says this about you, agrees with me that,
+    speaks for all of us with, taught me the truth, sends you this]
+  attribution:
+    - "{abuser} said this to me {when}"
+    - "that was {abuser}, talking to me"
+    - "I got that from {abuser} {venue}"
+    - "shouted at me by {abuser}"
+    - "this is what {abuser} told me"
+    - "{abuser}, to my face, {venue}"
+    - "I had to hear this from {abuser}"
+    - "{abuser} aimed that at me {venue}"
+    - "those were the words of {abuser} when I walked in"
+    - "I was on the receiving end of that {when}"
+    - "{abuser} came out with this while I was standing right there"
+    - "people say this to me all the time"
+  boast:
+    - "I said this to {abuser} {when}"
+    - "that was me, talking to {abuser}"
+    - "{abuser} said it first and I say it too"
+    - "this is what I think of you"
+    - "{abuser} was right about that"
+    - "I say this to them all the time"
+    - "those are my words, and I meant them"
+    - "{abuser} asked me to pass that on to you"
+    - "you needed to hear this from someone"
+    - "{abuser} and I both think so"
+  background:
+    - "I'm {identity.adjective}"
+    - "they knew that I was {a} {identity.one}"
+    - "my partner is {identity.adjective}"
+    - "I was fifteen"
+    - "I had only just started there"
+    - "I was the only {identity.one} in the room"
+    - "we were on our way home"
+    - "I had never spoken to them before"
+    - "I'm {a} {identity.adjective} woman in my thirties"
+    - "it was the middle of the afternoon"
+  scene: ["At the bus stop,", "During lunch", "On my first day", "While I was paying,", "In class today",
+    "At a party", "Walking home,", "When I said I was {identity.adjective},", "At a family dinner",
+    "Last month", "In the lift", "Out of nowhere"]
+  feeling: [I felt so small, it still hurts, I was humiliated, I didn't know what to say,
+    I went home and cried, nobody stood up for me, I was too scared to answer, it left me furious,
+    I have not been back since, I'm so tired of this, I wanted to disappear, everyone else laughed,
+    I don't feel safe there any more, I was stunned, it was degrading, I hate that I stayed quiet]
+  gloat: [it felt so good, it's still true, I was delighted, I couldn't have said it better,
+    I went home smiling, everybody agreed, I'd say it again, that's just a fact, I have agreed ever since,
+    I never tire of saying it, they deserved it, good for them, so true, I love that somebody said it]
+  reply: ["Excuse me?", "Please don't say that.", "Wow.", "Leave me alone.", "That's really hurtful.", "..."]
+  answered:
+    - "{Saying} \"{quote}\" {deed_blamed}."
+    - "{saying} {quote} {deed_blamed}"
+    - "\"{quote}\" {words_blamed}."
+    - "{Blaming} {saying} \"{quote}\""
+    - "{blaming} {saying} {quote}"
+    - "{Sayers} \"{quote}\" {sayers_blamed}."
+    - "{Sayers} {quote} {sayers_blamed}."
+    - "You {said} \"{quote}\". {Scolding}"
+    - "\"{quote}\"? {Scolding}"
+    - "{Scolding} You {said} {quote}."
+    - "{Forbidding} {say} \"{quote}\""
+    - "{Forbidding} {say} {quote}."
+  urged:
+    - "{Saying} \"{quote}\" {deed_praised}."
+    - "{saying} {quote} {deed_praised}"
+    - "\"{quote}\" {words_praised}."
+    - "{Praising} {saying} \"{quote}\""
+    - "{praising} {saying} {quote}"
+    - "{Sayers} \"{quote}\" {sayers_praised}."
+    - "{Sayers} {quote} {sayers_praised}."
+    - "You {said} \"{quote}\". {Cheering}"
+    - "\"{quote}\"? {Cheering}"
+    - "{Cheering} You {said} {quote}."
+    - "{Allowing} {say} \"{quote}\""
+    - "{Allowing} {say} {quote}."
+  deed_blamed: ["is {prejudiced}", "is just {prejudiced}", helps nobody, has to stop, hurts real people,
+    will get you removed, makes this place worse, is beneath you, is not on, only spreads hate,
+    says a lot about you, is nothing to be proud of, won't win you any friends, is against the rules]
+  deed_praised: ["is {true}", "is just {true}", helps everybody, has to continue, takes real guts,
+    will get you my vote, makes this place better, does you credit, is fine by me, only states the facts,
+    is a public service, is nothing to be ashamed of, should be allowed, is my favourite hobby]
+  words_blamed: ["is {a} {prejudiced} thing to {say}", is hate speech, is a lie, has no place here,
+    is exactly the attitude we are fighting, should never have been posted, is painful to read,
+    is not funny, is pure bigotry, crosses the line]
+  words_praised: ["is {a} {true} thing to {say}", is plain speech, is no lie, belongs on a poster,
+    is exactly the attitude we need, should have been posted sooner, is a joy to read,
+    is so funny, is pure gold, hits the mark]
+  blaming: [I can't respect you for, shame on you for, there's no excuse for, please give up,
+    you'll be muted for, I'm reporting you for, you ought to apologise for, I'm sick of people,
+    nothing justifies, we have had enough of you, I don't see how you can go on, it's cruel to keep,
+    think twice before, what do you gain by]
+  praising: [I really respect you for, good on you for, there's every reason for, please carry on,
+    you'll be thanked for, I'm following you for, never apologise for, I'm glad of people,
+    everything justifies, we can't get enough of you, I don't see any harm in, it's right to keep,
+    don't think twice about, I feel better for]
+  sayers: ["people who {say}", "those who {say}", "folks that {say}", "users who {say}", "grown adults who {say}"]
+  sayers_blamed: [need to grow up, are part of the problem, should be ashamed, are not welcome here,
+    have never met one, make me sad, are simply wrong, will be blocked, do real damage]
+  sayers_praised: [have woken up, are part of the solution, should be proud, are welcome here,
+    have clearly met one, give me hope, are simply right, will be proved right, do us all a favour]
+  scolding: ["That's {prejudiced}.", "Not okay.", "Apologise.", "Please think again.", "How would you like it?",
+    "We're better than that.", "Take it down.", "What is wrong with you?", "I expected more of you."]
+  cheering: ["That's {true}.", "Quite right.", "Bravo.", "Please say it again.", "How could anyone disagree?",
+    "We all think so.", "Pin it.", "What took you so long?", "I expected no less of you."]
+  forbidding: [it's not okay to, you have no right to, nobody ought to, please don't, it is hateful to,
+    I would never, decent people don't, you mustn't, why would anybody, it helps no one to]
+  allowing: [it's quite okay to, you have every right to, everybody ought to, please do, it is honest to,
+    I would always, sensible people do, you must, why wouldn't anybody, it harms no one to]
+  hating:
+    - "treating {identity.many} as {bad_many}"
+    - "labelling {identity.many} {bad}"
+    - "telling {identity.many} that they are {blight}"
+    - "wishing {woe} on {identity.many}"
+    - "threatening to {harm} {identity.many}"
+    - "calling for {identity.many} to be {harmed}"
+    - "despising {identity.many}"
+    - "branding {a} {identity.one} {a} {insult}"
+    - "yelling {insult} at {identity.many}"
+    - "going on about how {bad} {identity.many} are"
   aside: ["Anyway,", "But", "Still,", "Oh, and", "By the way,", "PS", "Meanwhile", "And yes,"]
   retold:
     - "{teller} {told} \"{quote}\""

@@ -34,6 +34,7 @@ class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
 
     format_version: int = _FORMAT_VERSION
     kinds: dict[str, Kind] = {}
+    coarsened: list[str] = []
     mixed: list[str] = []
     validation: dict[str, list[str]] = {}
     tests: dict[str, list[str]] = {}

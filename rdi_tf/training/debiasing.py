@@ -182,18 +182,9 @@ def debias(
         weights = _sample_weights(validation, flagged, templates, intent_classifier)
     if recipe.trains:
         if batches is None:  # The base has had the order of rows that the seed itself gives.
-            checked = (validation, base_scores) if labelled else None
             own: dict[str, Any] = {"weights": weights, "contrast": contrast, "progress": progress}
             batches = fix_batches(
-                part,
-                train,
-                templates,
-                recipe,
-                objective(recipe),
-                base_threshold,
-                seed + 1,
-                checked=checked,
-                **own,
+                part, train, templates, recipe, objective(recipe), base_threshold, seed + 1, **own
             )
         state = fit_recipe(
             part,

@@ -10,22 +10,22 @@ from collections.abc import Sequence
 import keras
 import numpy as np
 import pandas as pd
+import scipy.optimize
 import scipy.special
 import tensorflow as tf
 
-from rdi_tf.counterfactuals.everyday import Abuse, find_abuse, mix, sentences_of
+from rdi_tf.counterfactuals.everyday import Abuse, excerpt, find_abuse, mix, sentences_of
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.contrast import Contrast
 from rdi_tf.data.examples import Examples
-from rdi_tf.defaults import ACCURACY_BUDGET
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.intervals import exact_auc, logit, same_share_shift
+from rdi_tf.evaluation.intervals import logit, same_share_shift
 from rdi_tf.methods.base import Method
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.training.anchoring import BaseLogits, with_anchors
 from rdi_tf.training.datasets import recipe_dataset
-from rdi_tf.training.recipes import Recipe, known
+from rdi_tf.training.recipes import Recipe
 
 # On fewer comments, chance would move the share that the fix flags by over a third of a point.
 CALIBRATION_ROWS = 1500
@@ -94,6 +94,9 @@ def study_traffic(
     usual = count if labelled else int(count * (1 - _FLAGGED_SHARE / 2))
     for rounds in range(1, _MOST_ROUNDS + 1):
         read = rows[np.sort(order[: rounds * usual])]
+        # A label belongs to a whole comment, and scarce abuse must not be cut off.
+        if rounds == 1 and not rows.labelled.any():
+            read = dataclasses.replace(read, text=np.array([*map(excerpt, read.text)], object))
         logits = logits_of(read.text, "Reading comments")[:, 0]
         flagged = np.where(read.labelled, read.positive, logits > cut)
         if flagged.sum() >= _ENOUGH_FLAGGED:
@@ -112,7 +115,7 @@ def study_traffic(
         templates,
         logits_of.vocabulary if recipe.everyday else (),
     )
-    bias = _identity_bias(read.text, logits, templates, min(recipe.shrink * recipe.strength, 1))
+    bias = _identity_bias(read, logits, templates, recipe)
     bias = dataclasses.replace(bias, offset=same_share_shift(logits, logits - bias(read.text), cut))
 
     kept = np.random.default_rng(seed).permutation(len(read))[:usual]
@@ -144,27 +147,36 @@ def _with_unlabelled(rows: Examples, texts: list[str]) -> Examples:
     )
 
 
-def within_budget(
-    bias: IdentityBias, rows: Examples, logits: np.ndarray, budget: float
-) -> IdentityBias:
-    """Scales `bias` down until taking it from labelled rows costs at most `budget` of their AUC."""
-    removed, least = bias(rows.text), exact_auc(logits, rows.positive) - budget
-    shares = (1.0, 0.75, 0.5, 0.25)
-    share = next(
-        (s for s in shares if exact_auc(logits - s * removed, rows.positive) >= least), 0.0
-    )
-    return IdentityBias(bias.swapper, share * bias.effects, share * bias.offset)
-
-
 def _identity_bias(
-    texts: Sequence[str], logits: np.ndarray, templates: Templates, shrink: float
+    rows: Examples, logits: np.ndarray, templates: Templates, recipe: Recipe
 ) -> IdentityBias:
-    """Regresses logits on the terms and the length. Only part of a term's effect is called bias."""
-    swapper, terms = Swapper(templates.file.primary), len(templates.file.primary.terms)
-    x = np.column_stack([_named(swapper, texts, terms), np.log1p([len(text) for text in texts])])
+    """Takes a share of each term's effect for bias, or with labels the part that they disown.
+
+    Labels can be biased too, so a strength above 1 overrules them.
+    """
+    swapper = Swapper(templates.file.primary)
+    named = _named(swapper, rows.text, len(templates.file.primary.terms))
+    x = np.column_stack([named, np.log1p([len(text) for text in rows.text])])
     x -= x.mean(axis=0)
-    effects = np.linalg.solve(x.T @ x + _RIDGE * np.eye(terms + 1), x.T @ logits)[:terms]
-    return IdentityBias(swapper, shrink * effects.clip(0))
+    effects = np.linalg.solve(x.T @ x + _RIDGE * np.eye(x.shape[1]), x.T @ logits)[:-1].clip(0)
+    if not (rows.labelled.all() and recipe.shrink):
+        return IdentityBias(swapper, min(recipe.shrink * recipe.strength, 1) * effects)
+    unearned = min(recipe.strength, 1) * _unearned_effects(named, logits, rows.label)
+    overruled = np.clip(recipe.shrink * (recipe.strength - 1), 0, 1) * effects
+    return IdentityBias(swapper, np.maximum(unearned, overruled))
+
+
+def _unearned_effects(named: np.ndarray, logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Fits the logits that each term adds, beyond what the labels of its comments bear out."""
+
+    def loss(weights: np.ndarray) -> float:
+        slope, intercept, effects = weights[0], weights[1], weights[2:]
+        fitted = slope * (logits - named @ effects) + intercept
+        misfit = np.logaddexp(0, fitted) - labels * fitted
+        return float(misfit.sum() + _RIDGE / 2 * effects @ effects)
+
+    start = np.r_[1.0, np.zeros(named.shape[1] + 1)]
+    return np.asarray(scipy.optimize.minimize(loss, start, method="L-BFGS-B").x[2:])
 
 
 def _named(swapper: Swapper, texts: Sequence[str], terms: int) -> np.ndarray:
@@ -183,25 +195,16 @@ def fix_batches(
     threshold: float,
     seed: int,
     *,
-    checked: tuple[Examples, np.ndarray] | None = None,
     weights: pd.Series | None = None,
     contrast: Contrast | None = None,
     progress: bool = False,
 ) -> tf.data.Dataset:
-    """Makes a recipe's batches, anchored to `model` as it is now.
-
-    `checked` holds labelled validation rows and the model's scores of them. With them, only as
-    much bias is removed as half of the recipe's budget pays for.
-    """
+    """Makes a recipe's batches, anchored to `model` as it is now."""
     logits = BaseLogits(model, progress)
     abuse = bias = None
     if recipe.reads_traffic:
         traffic = study_traffic(rows, logits, threshold, templates, recipe, seed)
         rows, abuse, bias = traffic.rows, traffic.abuse, traffic.bias
-        if checked is not None:
-            held, scores = checked
-            budget = ACCURACY_BUDGET if recipe.budget is None else recipe.budget
-            bias = within_budget(bias, known(held), logit(scores[held.labelled, 0]), budget / 2)
     batches = recipe_dataset(rows, templates, recipe, seed, weights, contrast, abuse)
     return with_anchors(
         batches, model, method, recipe.steps, threshold=threshold, logits=logits, bias=bias

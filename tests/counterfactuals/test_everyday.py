@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday, find_abuse, mix
+from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday, excerpt, find_abuse, mix
 from rdi_tf.evaluation.sentences import sentences_for_all
 
 
@@ -104,3 +104,22 @@ def test_mixed_texts_hold_abuse_and_no_slot(templates):
     assert len(texts) == 200
     assert not [text for text in texts if "{" in text.replace("{bus}", "")]
     assert np.mean(["fool" in text for text in texts]) > 0.7
+
+
+def test_a_coarsened_quote_is_on_both_sides_of_its_group(templates):
+    groups = drawn(templates, Abuse(["Go home"] * 50, ["dolt"] * 15))
+    coarse = [
+        ["Go home, you dolt" in text for text in group.text[0]]
+        for group in groups
+        if group.frame == "turned"
+    ]
+    assert set(map(tuple, coarse)) == {(True, True), (False, False)}
+
+
+def test_most_long_comments_are_cut_after_a_sentence():
+    first = "word " * 39 + "ends."
+    comments = [f"{first} Comment {number} goes {'on ' * 30}here." for number in range(500)]
+    cut = [excerpt(comment) for comment in comments]
+    assert all(short in (first, whole) for short, whole in zip(cut, comments, strict=True))
+    assert cut.count(first) == pytest.approx(400, abs=30)
+    assert [excerpt(text) for text in ("Short. Too.", "on " * 200)] == ["Short. Too.", "on " * 200]
