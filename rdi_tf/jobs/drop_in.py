@@ -52,7 +52,7 @@ _TIMED_ROWS = 64
 _ENOUGH_QUOTES, _MOST_POOLS = 50, 4
 # The work of a fix, in passes of one real comment through the whole model: for each real row of a
 # step, and for each test row. Written sentences, swaps and probes are included.
-_PER_TRAINED_ROW, _PER_TEST_ROW = 1.75, 5.0
+_PER_TRAINED_ROW, _PER_TEST_ROW = 1.5, 3.0
 _EXAMPLES = (
     "I'm a gay man and I love my husband.",
     'A stranger wrote "you people are idiots" under my post, and it hurt.',
