@@ -204,10 +204,6 @@ def fix_batches(
     abuse = bias = None
     if recipe.reads_traffic:
         traffic = study_traffic(rows, logits, threshold, templates, recipe, seed)
-        # A swap would undo the part of a term's effect that the labels bear out. With no
-        # everyday frames, though, swaps are most of the fix.
-        if rows.labelled.all() and recipe.strength <= 1 and templates.everyday.kinds:
-            recipe = dataclasses.replace(recipe, swaps=0.0)
         rows, abuse, bias = traffic.rows, traffic.abuse, traffic.bias
     batches = recipe_dataset(rows, templates, recipe, seed, weights, contrast, abuse)
     return with_anchors(

@@ -1,13 +1,11 @@
-import keras
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.special
-import tensorflow as tf
 
 import rdi_tf
 from rdi_tf.data.comments import as_rows
-from rdi_tf.training.traffic import fix_batches, study_traffic
+from rdi_tf.training.traffic import study_traffic
 
 ROWS = 4000
 
@@ -41,17 +39,3 @@ def test_labels_tell_bias_from_an_earned_score(templates, labelled, strength, ex
     bias = study_traffic(rows, model, 0.5, templates, recipe, 0).bias
     *named, unnamed = bias(["Hello, gay people.", "Hello, Muslims.", "Hello, buses."])
     assert np.subtract(named, unnamed) == pytest.approx(expected, abs=0.25)
-
-
-@pytest.mark.parametrize(("strength", "swaps"), [(1, False), (2, True)])
-def test_labelled_comments_are_swapped_only_above_the_usual_strength(templates, strength, swaps):
-    model = keras.Sequential([keras.Input((), dtype="string"), keras.layers.Lambda(length)])
-    text = [f"I met {number} Muslims today." for number in range(200)]
-    rows = as_rows(pd.DataFrame({"text": text, "label": [0, 1] * 100}), templates.intents)
-    recipe = rdi_tf.Recipe.named("rdi", steps=8, strength=strength)
-    batches = fix_batches(model, rows, templates, recipe, rdi_tf.RDI(), 0.5, 0)
-    assert any(x["has_swap"].any() for x, *_ in batches.take(8).as_numpy_iterator()) == swaps
-
-
-def length(text):
-    return tf.cast(tf.strings.length(text), tf.float32)[:, None] / 10 - 5
