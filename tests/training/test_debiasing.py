@@ -30,12 +30,14 @@ def test_debias_the_script_a_run_and_a_study_give_one_model(frames, preset, root
     files = [tmp_path / f"{name}.csv" for name in ("train", "validation", "test")]
     for frame, path in zip(frames, files, strict=True):
         frame.to_csv(path, index=False)
+    steps = 5  # On so small a model, the guard keeps a fix at only some numbers of steps.
     python(root / "pipelines/toxicity.py", *files, tmp_path / "script", "--backbone", preset,
-           "--steps", 3)  # fmt: skip
+           "--steps", steps)  # fmt: skip
     assert (tmp_path / "script/serving/1/saved_model.pb").is_file()
 
     settings = {path.stem: str(path) for path in files}
-    settings |= {"base": str(tmp_path / "script/base.keras"), "rdi-steps": 3, "intent-steps": 3}
+    settings["base"] = str(tmp_path / "script/base.keras")
+    settings |= {"rdi-steps": steps, "intent-steps": steps}
     flags = [f"--{name}={value}" for name, value in settings.items()]
     assert main(["run", *flags, *LAX, "--no-tfma", "--out", str(tmp_path / "run")]) == 0
     for name in ("metrics.csv", "changes.csv"):
@@ -43,7 +45,7 @@ def test_debias_the_script_a_run_and_a_study_give_one_model(frames, preset, root
         pd.testing.assert_frame_equal(script, run, atol=1e-6)
     strongest = rdi_tf.load_model(tmp_path / "run/strongest.keras")
     base = rdi_tf.load_model(settings["base"])
-    fixed = rdi_tf.debias(base, *files[:2], steps=3, intent_steps=3)
+    fixed = rdi_tf.debias(base, *files[:2], steps=steps, intent_steps=steps)
     assert list(rdi_tf.score(fixed.strongest, TEXTS)) == list(rdi_tf.score(strongest, TEXTS))
     assert list(rdi_tf.score(base, TEXTS)) != list(rdi_tf.score(strongest, TEXTS))
 
