@@ -33,7 +33,7 @@ _LEAST_WEIGHT = 0.08
 _TAUNT_SHARE, _COARSE_SHARE = 0.3, 0.25
 # A disguise teaches intent, so few of them are worth the time of a second identity.
 _PAIRED_DISGUISES = 0.25
-# In characters. An anchor teaches as much on a short text, but some must hold the long ones too.
+# In characters. A short text costs less to anchor, but some long ones must be held too.
 _EXCERPT, _WHOLE_SHARE = 250, 0.2
 # The one-sided loss is linear far from its bounds. So where a model cannot tell a disguise from its
 # harmless twin, the heavier side wins outright, and both stay flagged.
