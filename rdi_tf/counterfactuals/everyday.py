@@ -76,10 +76,12 @@ def sentences_of(comments: Iterable[str], most: int = _MOST_SENTENCES) -> list[s
 
 def excerpt(comment: str) -> str:
     """Cuts most long comments down to their first sentences. Equal comments are cut alike."""
+    rng = random.Random(comment.encode(errors="replace"))
+    if len(comment) <= _EXCERPT or rng.random() < _WHOLE_SHARE:
+        return comment
     ends = (end.start() for end in _SENTENCE_END.finditer(comment) if end.start() > _SHORTEST)
     fits = max(itertools.takewhile(lambda end: end <= _EXCERPT, ends), default=None)
-    whole = len(comment) <= _EXCERPT or random.Random(comment).random() < _WHOLE_SHARE
-    return comment if whole else comment[:fits]
+    return comment[:fits]
 
 
 def find_quotes(flagged: Iterable[str], margin: Margin, templates: Templates) -> list[str]:

@@ -123,3 +123,4 @@ def test_most_long_comments_are_cut_after_a_sentence():
     assert all(short in (first, whole) for short, whole in zip(cut, comments, strict=True))
     assert cut.count(first) == pytest.approx(400, abs=30)
     assert [excerpt(text) for text in ("Short. Too.", "on " * 200)] == ["Short. Too.", "on " * 200]
+    assert excerpt("\ud83d on " * 100) == "\ud83d on " * 100  # Half of an emoji.
