@@ -72,7 +72,7 @@ class Check:
     Attributes:
         label: Empty where there is only one.
         slice: Its attributes; none for all rows together.
-        limit: None if the slice itself is missing.
+        limit: None if the slice itself is missing, or the fix is.
         outcome: `PASS`, `FAIL`, `CANNOT_TELL` or `SKIPPED`.
         cause: In words.
         baseline: The baseline's figure. Here and below, NaN is unknown.
@@ -155,6 +155,22 @@ class Decision:
     def status(self) -> int:
         """The exit status of a command: 0 for a pass, 1 for a failure, and 3 for cannot tell."""
         return {PASS: 0, FAIL: 1, CANNOT_TELL: 3}[self.verdict]
+
+    def between_equals(self) -> "Decision":
+        """Passes the changes of 0 that were left to chance: a model cannot differ from itself."""
+        checks = [
+            dataclasses.replace(check, outcome=PASS, rows_needed=None)
+            if check.outcome == CANNOT_TELL
+            and check.measured
+            and check.limit is not None
+            and check.limit.kind != "value"
+            and check.limit.bound * (1 if check.limit.at_most else -1) >= 0
+            and check.baseline == check.candidate
+            else check
+            for check in self.checks
+        ]
+        note = "The two have the same score on every row, so they are taken to be one model."
+        return dataclasses.replace(self, checks=checks, notes=[*self.notes, note])
 
     def record(self) -> dict[str, Any]:
         """The content of `gate.json`."""

@@ -132,21 +132,20 @@ class DropIn:
         new = _Version(part)
         thresholds = {"old": self._threshold, "new": fixed.threshold}
         evaluation = self._measure(old, new, thresholds, quotes, fixed.choice).save(run.draft)
-        decision = gate_folder(run.draft, settings.config)
-        unfixed = fixed.choice is not None and not fixed.choice.met
+        decision = gate_folder(run.draft, settings.config, fixed.choice)
         said = [_examples(old, new, thresholds), "", str(answer(decision, compare(evaluation)))]
         said += [fixed.choice.summary] if fixed.choice else []
         said += [] if decision.passed else ["", as_text(decision)]
         new.restore()
         del old, new  # Each holds a copy of the weights, and writing needs the room.
-        name = None if unfixed or decision.verdict == FAIL else self._write(run, fixed.threshold)
+        name = None if decision.verdict == FAIL else self._write(run, fixed.threshold)
         (run.draft / SUMMARY).write_text("\n".join(said) + "\n", encoding="utf-8")
         return {
             "settings": dataclasses.asdict(settings),
             "recipe": dataclasses.asdict(recipe),
             "thresholds": thresholds,
             "model": name,
-            "status": 1 if unfixed else decision.status,
+            "status": decision.status,
             "losses": fixed.losses,
             "seconds": round(time.monotonic() - began),
             "versions": {"rdi_tf": __version__},

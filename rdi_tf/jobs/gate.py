@@ -16,9 +16,10 @@ from rdi_tf.data.opening import file_format
 from rdi_tf.data.table import Reading, Role, Table, key, quoted, text_role
 from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.evaluation import Evaluation
-from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, Decision, Rules, decide
+from rdi_tf.evaluation.gate import FAIL, Check, Decision, Rules, decide
 from rdi_tf.evaluation.intervals import Resamples
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.report.gate import FILES, write_decision
@@ -102,7 +103,7 @@ def gate(
             skip_small=skip_small,
         )
         if audit is not None and _are_one_model(evaluation, *pair):
-            decision = _without_doubt(decision)
+            decision = decision.between_equals()
         if decision.passed and audit is not None and audit.assumed:
             _check_other_thresholds(evaluation, audit.assumed, rules, confidence)
         notes = notes if settings.recall is None else [_recalls(metrics)]
@@ -118,23 +119,6 @@ def _are_one_model(evaluation: Evaluation, old: str, new: str) -> bool:
     rows, cuts = evaluation.scored, evaluation.thresholds
     alike = rows is not None and np.array_equal(rows.scores[old], rows.scores[new])
     return alike and cuts[old] == cuts[new] and len(by_label(evaluation.metrics)) == 1
-
-
-def _without_doubt(decision: Decision) -> Decision:
-    """Passes the changes of 0 that were left to chance, as a model cannot differ from itself."""
-    checks = [
-        dataclasses.replace(check, outcome=PASS, rows_needed=None)
-        if check.outcome == CANNOT_TELL
-        and check.measured
-        and check.limit is not None
-        and check.limit.kind != "value"
-        and check.limit.bound * (1 if check.limit.at_most else -1) >= 0
-        and check.baseline == check.candidate
-        else check
-        for check in decision.checks
-    ]
-    note = "The two have the same score on every row, so they are taken to be one model."
-    return dataclasses.replace(decision, checks=checks, notes=[*decision.notes, note])
 
 
 def _check_other_thresholds(
@@ -163,11 +147,17 @@ def _check_other_thresholds(
             )
 
 
-def gate_folder(folder: Path, config: str | None = None) -> Decision:
-    """Gates the first and last models that a job measured in `folder`, and writes the verdict."""
+def gate_folder(folder: Path, config: str | None, choice: Choice | None) -> Decision:
+    """Gates the first and last models that a job measured in `folder`, and writes the verdict.
+
+    If the guard's `choice` kept no fix, the gate fails, although the two models are alike.
+    """
     metrics, changes = read_results(folder / "metrics.csv"), read_results(folder / "changes.csv")
     old, new = _pair(str(folder), list(metrics["model"].unique()), None, None)
     decision = decide(metrics, changes, old, new, rules_in(config), confidence=CONFIDENCE)
+    if choice is not None and not choice.met:
+        unfixed = Check("", {}, None, FAIL, "the guard kept none of the fix, so nothing changed")
+        decision = dataclasses.replace(decision, checks=[unfixed, *decision.checks])
     page = (folder / "report.html").read_text(encoding="utf-8")
     write_decision(decision, comparison(metrics, changes, old, new), folder, page)
     return decision

@@ -158,9 +158,7 @@ def conclude(run: Run, task: Task, inputs: dict[str, Any], synthetic: bool) -> N
     _measure_first_window(run, task, models, evaluation)
     status = 0
     if name != "base" and isinstance(task, Toxicity):
-        status = gate_folder(run.draft, task.settings.config).status
-    if facts["guard"] and not facts["guard"]["met"]:
-        status = 1
+        status = gate_folder(run.draft, task.settings.config, options.get("choice")).status
     shutil.rmtree(run.draft / "serving", ignore_errors=True)
     if not status:  # A server takes the newest version that it finds, so only a pass gets one.
         export_saved_model(

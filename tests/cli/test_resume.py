@@ -130,6 +130,9 @@ def test_with_no_fix_in_budget_nothing_is_exported(command, whole, tmp_path, cap
     assert not (tmp_path / "serving").exists()
     for text in (capsys.readouterr().out, (tmp_path / "report.html").read_text()):
         assert "No fix met the accuracy budget" in text
+        assert "Do not ship it" in text
+    (first, *_) = json.loads((tmp_path / "gate.json").read_text())["checks"]
+    assert (first["outcome"], first["limit"]) == ("fail", None)
     base, model, rejected = (
         rdi_tf.score(rdi_tf.load_model(tmp_path / f"{name}.keras"), ["you are dim"])
         for name in ("base", "model", "rejected")

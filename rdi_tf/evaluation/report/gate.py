@@ -91,7 +91,9 @@ def answer(decision: Decision, table: pd.DataFrame) -> Answer:
     )
     if "accuracy" not in set(table["metric"]):
         footnote += f" {_NO_LABELS}"
-    return Answer(_VERDICTS[decision.verdict], lines or ["Nothing clearly changed."], footnote)
+    lacking = [f"Failed: {c.where}: {c.cause}." for c in decision.checks if c.limit is None]
+    lines = lines or lacking[:_MOST_LINES] or ["Nothing clearly changed."]
+    return Answer(_VERDICTS[decision.verdict], lines, footnote)
 
 
 def _name(row: Any) -> str:
