@@ -169,14 +169,18 @@ def _identity_bias(
 def _unearned_effects(named: np.ndarray, logits: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Fits the logits that each term adds, beyond what the labels of its comments bear out."""
 
-    def loss(weights: np.ndarray) -> float:
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
         slope, intercept, effects = weights[0], weights[1], weights[2:]
-        fitted = slope * (logits - named @ effects) + intercept
+        earned = logits - named @ effects
+        fitted = slope * earned + intercept
         misfit = np.logaddexp(0, fitted) - labels * fitted
-        return float(misfit.sum() + _RIDGE / 2 * effects @ effects)
+        error = scipy.special.expit(fitted) - labels
+        gradient = np.r_[error @ earned, error.sum(), _RIDGE * effects - slope * error @ named]
+        return float(misfit.sum() + _RIDGE / 2 * effects @ effects), gradient
 
     start = np.r_[1.0, np.zeros(named.shape[1] + 1)]
-    return np.asarray(scipy.optimize.minimize(loss, start, method="L-BFGS-B").x[2:])
+    best = scipy.optimize.minimize(loss_and_gradient, start, method="L-BFGS-B", jac=True)
+    return np.asarray(best.x[2:])
 
 
 def _named(swapper: Swapper, texts: Sequence[str], terms: int) -> np.ndarray:
