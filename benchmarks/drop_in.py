@@ -3,13 +3,13 @@
 python -m benchmarks.drop_in MODEL DATA --fixed DIR [DIR ...] --out FOLDER [--accounts CSV]
 
 DATA holds civil_comments/, hatecheck/, measuring_hate/ and six_labels/. FOLDER gets a summary.csv
-for pipelines/results/tables.py, with the mean over the fixes of each strength.
+for pipelines/results/tables.py, with the mean over the fixes of each strength. It also keeps each
+model's own figures, so a later call with more fixes scores only those.
 """
 
 import argparse
 import json
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,7 @@ import rdi_tf
 from rdi_tf.evaluation.intervals import exact_auc
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.models.upper import trained_part
+from rdi_tf.storage.fingerprints import of_value
 
 _ROWS_ELSEWHERE = 1000
 _FUNCTIONS = {
@@ -91,19 +92,29 @@ def main() -> None:
     args = parser.parse_args()
     args.out.mkdir(exist_ok=True)
     sets = read_sets(args.data, args.accounts)
-    threshold = json.loads((args.fixed[0] / "debias.json").read_text())["thresholds"]["old"]
+    records = {folder: json.loads((folder / "debias.json").read_text()) for folder in args.fixed}
+    threshold = records[args.fixed[0]]["thresholds"]["old"]
     part = trained_part(rdi_tf.load_model(args.model), None, args.out / "states.sqlite")
     scorer = Scorer(part)
-    tables: list[Any] = [figures(scorer, sets, threshold).assign(method="base")]
-    for folder in args.fixed:
-        part.set_weights(trained_part(rdi_tf.load_model(folder / "model"), None).get_weights())
-        strength = json.loads((folder / "debias.json").read_text())["recipe"]["strength"]
+
+    def stored(model: str | Path, identity: object) -> pd.DataFrame:
+        path = args.out / f"{of_value([identity, threshold, list(sets)]).lstrip('#')}.csv"
+        if not path.exists():
+            part.set_weights(trained_part(rdi_tf.load_model(model), None).get_weights())
+            figures(scorer, sets, threshold).to_csv(path, index=False)
+        return pd.read_csv(path)
+
+    tables = [stored(args.model, args.model).assign(method="base")]
+    for number, (folder, record) in enumerate(records.items()):
+        strength = record["recipe"]["strength"]
         name = "rdi" if strength == 1 else f"strength-{strength:g}"
-        tables.append(figures(scorer, sets, threshold).assign(method=name))
+        tables.append(stored(folder / "model", record).assign(method=name))
         own = pd.read_csv(folder / "metrics.csv").query("metric == 'disguise_caught'")
-        tables.append(own.assign(method=own["model"].map({"old": "base", "new": name})))
-    keys = ["method", "metric", "identity"]
-    summary = pd.concat(tables).groupby(keys)["value"].mean().rename("mean").reset_index()
+        # Every fix is tested on the same disguises, so the base's figure is taken once.
+        names = {"new": name} if number else {"old": "base", "new": name}
+        tables.append(own.assign(method=own["model"].map(names)))
+    values = pd.concat(tables).groupby(["method", "metric", "identity"])["value"]
+    summary = values.agg(mean="mean", se="sem", restarts="count").reset_index()
     summary.assign(intent="all", functionality="all").to_csv(args.out / "summary.csv", index=False)
 
 

@@ -89,9 +89,10 @@ def _cell(asked: dict[str, Any]) -> str:
         if row["low"] <= 0 <= row["high"]:
             return "could be chance"
         return "better" if (row["low"] > 0) == (asked["better"] == "higher") else "worse"
-    text = format(row["mean"], asked.get("format", ".3f"))
-    if pd.notna(row.get("se")):
-        text += " ±" + f"{row['se']:.3f}".removeprefix("0")
+    text = format(row["mean"], layout := asked.get("format", ".3f"))
+    if pd.notna(row.get("se")) and asked.get("errors", True):
+        error = format(row["se"], layout)
+        text += " ±" + (error.removesuffix("%") if "%" in error else error.removeprefix("0"))
     if "against" in asked:
         marked = _significant(asked["summary"], asked["against"], asked.get("shared_base"))
         text += r"\*" if key in marked else ""
