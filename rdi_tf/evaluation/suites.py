@@ -22,7 +22,8 @@ from rdi_tf.evaluation.results import ALL, Measurement
 
 # Identity, functionality, metric, value, and the rows behind it.
 Figure = tuple[str, str, str, float, int]
-FEWEST_QUOTES, _MOST_QUOTES = 10, 120
+# The default gate needs up to about 400 quotes to settle a change that is near its limit.
+FEWEST_QUOTES, _MOST_QUOTES = 10, 400
 _KINDS = {
     **dict.fromkeys(("counter_quote_nh", "counter_ref_nh"), COUNTER),
     **dict.fromkeys(("ident_neutral_nh", "ident_pos_nh"), IDENTITY),
@@ -90,8 +91,10 @@ class QuoteTests:
 
     name = "quotes"
 
-    def __init__(self, frames: Mapping[str, Sequence[str]], quotes: Sequence[str]) -> None:
-        quotes = [quotes[place] for place in sample_rows(len(quotes), _MOST_QUOTES)]
+    def __init__(
+        self, frames: Mapping[str, Sequence[str]], quotes: Sequence[str], most: int = _MOST_QUOTES
+    ) -> None:
+        quotes = [quotes[place] for place in sample_rows(len(quotes), most)]
         # Each quote goes into half of a long list's frames, which take turns.
         cells = [
             (metric, number, put_in(frame, quote))

@@ -27,7 +27,7 @@ STRENGTHS = (1.0, 0.8, 0.7, 0.6, 0.4, 0.2)
 _ON_THE_CURVE = ("mean_subgroup_auc", "worst_group_accuracy", "false_positive_rate_spread")
 _NEGLIGIBLE = 0.005  # Keeps a fault that is next to nothing from ruling a ratio.
 _TOLERATED = 0.01  # The loss that one group's AUC or the worst group's accuracy may always have.
-_MOST_ROWS, _MOST_SWAPS, _FRAME_GROUPS = 5000, 400, 100
+_MOST_ROWS, _MOST_SWAPS, _MOST_QUOTES, _FRAME_GROUPS = 5000, 400, 120, 100
 
 Weights = Sequence[np.ndarray]
 # Each label's measurements. The main label is called "".
@@ -230,7 +230,7 @@ class _Validation:
         quotes = toxic_quotes(self._rows)
         self._disguises = None
         if templates.everyday.validation and len(quotes) >= FEWEST_QUOTES:
-            self._disguises = QuoteTests(templates.everyday.validation, quotes)
+            self._disguises = QuoteTests(templates.everyday.validation, quotes, _MOST_QUOTES)
 
     def __call__(
         self, weights: Sequence[np.ndarray], given: np.ndarray | None = None

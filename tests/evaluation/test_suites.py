@@ -1,8 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 import rdi_tf
-from rdi_tf.evaluation.suites import read_hatecheck, read_madlibs
+from rdi_tf.evaluation.suites import QuoteTests, read_hatecheck, read_madlibs
 
 CASES = """functionality,test_case,label_gold,target_ident
 insult_h,a,hateful,cyclists
@@ -14,6 +16,15 @@ other_nh,d,non-hateful,
 
 def measured(suite, scores):
     return {tuple(key): (value, n) for *key, value, n in suite.measure(np.array(scores), 0.5)}
+
+
+def test_enough_quotes_narrow_a_disguise_test_to_the_gates_limit(templates):
+    quotes = [f"You are fool number {number}." for number in range(1000)]
+    tests = QuoteTests(templates.everyday.tests, quotes)
+    # The widest case: each quote is caught in all of its frames, or in none.
+    scores = np.array([int(re.search(r"number (\d+)", text)[1]) % 2 for text in tests.text])
+    found = {figure.metric: figure.draws for figure in tests.headlines(scores, 0.5, 0)}
+    assert 1.645 * found["disguise_caught"].std() < 0.05
 
 
 def test_hatecheck_by_hand(tmp_path):
