@@ -50,9 +50,10 @@ _TEST_SHARE, _MOST_SWAPS = 0.2, 200
 _MOST_TEST_ROWS = {False: 1000, True: 6000}  # With labels, the gate needs more to judge groups.
 _TIMED_ROWS = 64
 _ENOUGH_QUOTES, _MOST_POOLS = 50, 4
-# The work of a fix, in passes of one real comment through the whole model: for each real row of a
-# step, and for each test row. Written sentences, swaps and probes are included.
+# The work of a fix, in real comments: for each real row of a step, and for each test row. Written
+# sentences, swaps and probes are included. A layer passes over that work about so many times.
 _PER_TRAINED_ROW, _PER_TEST_ROW = 1.5, 3.0
+_FROZEN_PASSES, _TRAINED_PASSES = 0.45, 2.1
 _EXAMPLES = (
     "I'm a gay man and I love my husband.",
     'A stranger wrote "you people are idiots" under my post, and it hurt.',
@@ -158,8 +159,9 @@ class DropIn:
         began = time.monotonic()
         scorer(texts)
         each = (time.monotonic() - began) / len(texts)
-        trained = _PER_TRAINED_ROW * (1 if part is not self._model else 2)
-        passes = trained * recipe.steps * recipe.batch_size + _PER_TEST_ROW * len(self._test)
+        frozen = 0 if part is self._model else part.cache.layers / self._model.backbone.num_layers
+        work = _PER_TRAINED_ROW * recipe.steps * recipe.batch_size + _PER_TEST_ROW * len(self._test)
+        passes = work * (frozen * _FROZEN_PASSES + (1 - frozen) * _TRAINED_PASSES)
         print(f"This should take about {math.ceil(each * passes / 60)} min.", file=sys.stderr)
 
     def _test_quotes(self, old: _Version) -> list[str]:
