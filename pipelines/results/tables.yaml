@@ -2,10 +2,11 @@
 #
 # A cell is named by the table's own keys, then its figure's, then its model's: summary, method (a list
 # gives a → b), metric, identity, intent and functionality. `show` asks for the interval of the change
-# or a verdict on it, and `against` for a * where the method differs from that one.
+# or a verdict on it, and `against` for a * where the method differs from that one. `errors: false` hides ±.
 headline:
   summary: toxic_bert
   corner: On data that the fix never saw
+  errors: false
   models: {Old: base, New: rdi}
   figures:
     Counter-speech flagged (HateCheck): {metric: hatecheck_counter_flagged, format: .1%}
@@ -20,7 +21,11 @@ headline:
 drop_in:
   summary: toxic_bert
   corner: At a threshold of 0.5
-  models: {Old: base, New: rdi}
+  models:
+    toxic-bert: base
+    Fixed: rdi
+    At `--strength 2`: strength-2
+    RoBERTa, old → fixed: {summary: roberta, method: [base, rdi]}
   figures:
     "Civil Comments: AUC": auc
     Mean subgroup AUC: mean_subgroup_auc
@@ -43,7 +48,8 @@ drop_in:
 
 drop_in_groups:
   summary: toxic_bert
-  corner: Old → new
+  corner: toxic-bert, old → new
+  errors: false
   model_per_row: true
   method: [base, rdi]
   format: .1%
