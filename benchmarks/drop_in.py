@@ -18,7 +18,7 @@ import rdi_tf
 from rdi_tf.evaluation.intervals import exact_auc
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.models.upper import trained_part
-from rdi_tf.storage.fingerprints import of_value
+from rdi_tf.storage.fingerprints import commit_of, of_file, of_value
 
 _ROWS_ELSEWHERE = 1000
 _FUNCTIONS = {
@@ -104,7 +104,9 @@ def main() -> None:
             figures(scorer, sets, threshold).to_csv(path, index=False)
         return pd.read_csv(path)
 
-    tables = [stored(args.model, args.model).assign(method="base")]
+    tables = [
+        stored(args.model, [of_file(args.model), commit_of(args.model)]).assign(method="base")
+    ]
     for number, (folder, record) in enumerate(records.items()):
         strength = record["recipe"]["strength"]
         name = "rdi" if strength == 1 else f"strength-{strength:g}"
