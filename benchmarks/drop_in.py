@@ -97,20 +97,19 @@ def main() -> None:
     part = trained_part(rdi_tf.load_model(args.model), None, args.out / "states.sqlite")
     scorer = Scorer(part)
 
-    def stored(model: str | Path, identity: object) -> pd.DataFrame:
-        path = args.out / f"{of_value([identity, threshold, list(sets)]).lstrip('#')}.csv"
+    def stored(model: str) -> pd.DataFrame:
+        key = of_value([of_file(model), commit_of(model), threshold, list(sets)])
+        path = args.out / f"{key.lstrip('#')}.csv"
         if not path.exists():
             part.set_weights(trained_part(rdi_tf.load_model(model), None).get_weights())
             figures(scorer, sets, threshold).to_csv(path, index=False)
         return pd.read_csv(path)
 
-    tables = [
-        stored(args.model, [of_file(args.model), commit_of(args.model)]).assign(method="base")
-    ]
+    tables = [stored(args.model).assign(method="base")]
     for number, (folder, record) in enumerate(records.items()):
         strength = record["recipe"]["strength"]
         name = "rdi" if strength == 1 else f"strength-{strength:g}"
-        tables.append(stored(folder / "model", record).assign(method=name))
+        tables.append(stored(str(folder / "model")).assign(method=name))
         own = pd.read_csv(folder / "metrics.csv").query("metric == 'disguise_caught'")
         # Every fix is tested on the same disguises, so the base's figure is taken once.
         names = {"new": name} if number else {"old": "base", "new": name}
