@@ -108,13 +108,22 @@ two_layer:
   models:
     The base: vanilla
     "`control`": control
+    "`rdi`": rdi
+    Without pairing (Eq. 6): rdi-no-pairing
+    Without sensitivity (Eq. 7): rdi-no-sensitivity
+    Without sample weights (Eq. 8): rdi-no-weights
+    Without the anchor: rdi-no-anchor
+    Without framed and everyday text: rdi-no-framing
+    "`rdi-templates`": rdi-templates
+    "`cda`": cda
     "`eo+cda`": eo+cda
     "`ctf+cda`": ctf+cda
     "`mindiff`": mindiff
-    "`rdi`": rdi
-    Without pairing: rdi-no-pairing
-    Without sensitivity: rdi-no-sensitivity
-    Without sample weights: rdi-no-weights
+    "`group-dro`": group-dro
+    "`adversary`": adversary
+    "`dropout`": dropout
+    "`label-balanced`": label-balanced
+    "`identity-balanced`": identity-balanced
   figures:
     AUC: auc
     Mean subgroup AUC: mean_subgroup_auc

@@ -13,4 +13,5 @@ intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv
 sample: {swaps: 1000}
 baselines: [control, rdi]
-methods: [vanilla, control, eo+cda, ctf+cda, mindiff, rdi, rdi-no-pairing, rdi-no-sensitivity, rdi-no-weights]
+methods: [vanilla, control, rdi, rdi-no-pairing, rdi-no-sensitivity, rdi-no-weights, rdi-no-anchor, rdi-no-framing,
+          rdi-templates, cda, eo+cda, ctf+cda, mindiff, group-dro, adversary, dropout, label-balanced, identity-balanced]
