@@ -172,6 +172,11 @@ class Decision:
         note = "The two have the same score on every row, so they are taken to be one model."
         return dataclasses.replace(self, checks=checks, notes=[*self.notes, note])
 
+    def with_no_fix(self) -> "Decision":
+        """Fails a candidate that is the baseline again, since the guard kept none of its fix."""
+        unfixed = Check("", {}, None, FAIL, "the guard kept none of the fix, so nothing changed")
+        return dataclasses.replace(self, checks=[unfixed, *self.checks])
+
     def record(self) -> dict[str, Any]:
         """The content of `gate.json`."""
         fields = dataclasses.asdict(self, dict_factory=_json_fields)

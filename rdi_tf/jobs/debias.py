@@ -12,7 +12,7 @@ from rdi_tf.data.sampling import sample_rows
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.jobs.resolve import resolve_model
-from rdi_tf.jobs.run_folder import RECIPE, RECORD, SUMMARY, Run
+from rdi_tf.jobs.run_folder import DEBIAS_RECORD, RECIPE, RECORD, SUMMARY, Run
 from rdi_tf.jobs.settings import DebiasSettings
 from rdi_tf.storage import fingerprints, folders
 from rdi_tf.training.recipes import Recipe
@@ -63,7 +63,7 @@ def debias(model: str, source: str, out: str, settings: DebiasSettings) -> Fixed
         inputs[f"--{name}"] = (path := getattr(settings, name)) and fingerprints.of_file(path)
 
     with folders.claimed(out, "run", settings.overwrite) as folder:
-        run = Run(folder, "debias.json")
+        run = Run(folder, DEBIAS_RECORD)
         folders.check(folder, settings.overwrite or run.exists)
         folders.refuse_inputs_inside(folder, [str(classifier.weights), source], _WRITTEN)
         if (folder / RECORD).exists():

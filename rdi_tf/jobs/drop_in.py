@@ -145,6 +145,7 @@ class DropIn:
             "settings": dataclasses.asdict(settings),
             "recipe": dataclasses.asdict(recipe),
             "thresholds": thresholds,
+            "guard": fixed.choice and {"met": fixed.choice.met, "summary": fixed.choice.summary},
             "model": name,
             "status": decision.status,
             "losses": fixed.losses,

@@ -19,7 +19,7 @@ from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.evaluation import Evaluation
-from rdi_tf.evaluation.gate import FAIL, Check, Decision, Rules, decide
+from rdi_tf.evaluation.gate import FAIL, Decision, Rules, decide
 from rdi_tf.evaluation.intervals import Resamples
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.report.gate import FILES, write_decision
@@ -34,7 +34,7 @@ from rdi_tf.evaluation.results import (
 from rdi_tf.jobs.audit import FORMAT_VERSION, WRITTEN, Audit
 from rdi_tf.jobs.periods import read_labelled, unread_flags
 from rdi_tf.jobs.resolve import could_be_model
-from rdi_tf.jobs.run_folder import Run
+from rdi_tf.jobs.run_folder import Run, kept_no_fix
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.storage import files, folders
 from rdi_tf.storage.documents import read_record
@@ -104,6 +104,8 @@ def gate(
         )
         if audit is not None and _are_one_model(evaluation, *pair):
             decision = decision.between_equals()
+        if audit is None and kept_no_fix(measured):
+            decision = decision.with_no_fix()
         if decision.passed and audit is not None and audit.assumed:
             _check_other_thresholds(evaluation, audit.assumed, rules, confidence)
         notes = notes if settings.recall is None else [_recalls(metrics)]
@@ -156,8 +158,7 @@ def gate_folder(folder: Path, config: str | None, choice: Choice | None) -> Deci
     old, new = _pair(str(folder), list(metrics["model"].unique()), None, None)
     decision = decide(metrics, changes, old, new, rules_in(config), confidence=CONFIDENCE)
     if choice is not None and not choice.met:
-        unfixed = Check("", {}, None, FAIL, "the guard kept none of the fix, so nothing changed")
-        decision = dataclasses.replace(decision, checks=[unfixed, *decision.checks])
+        decision = decision.with_no_fix()
     page = (folder / "report.html").read_text(encoding="utf-8")
     write_decision(decision, comparison(metrics, changes, old, new), folder, page)
     return decision

@@ -15,7 +15,7 @@ from rdi_tf.storage.folders import discard, move_in, next_version, staged, versi
 
 FORMAT_VERSION = 2
 RECORD, SUMMARY, STRONGEST = "run.json", "summary.txt", "strongest.keras"
-FIRST_WINDOW = "first_window.csv"
+DEBIAS_RECORD, FIRST_WINDOW = "debias.json", "first_window.csv"
 RECIPE = "the recipe"
 _STATE = "state"
 # Files of an earlier run or audit that would be stale beside a new run that lacks them.
@@ -159,6 +159,12 @@ class Run:
             point_tensorboard_at(results)
         record.replace(out / self._name)
         discard(draft)
+
+
+def kept_no_fix(folder: Path) -> bool:
+    """Whether `folder` holds a finished run or fix whose guard refused every candidate."""
+    record = Run(folder).record or Run(folder, DEBIAS_RECORD).record
+    return not (record.get("guard") or {}).get("met", True)
 
 
 def _versioned(path: Path) -> dict[str, Any]:

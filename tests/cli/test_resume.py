@@ -133,6 +133,8 @@ def test_with_no_fix_in_budget_nothing_is_exported(command, whole, tmp_path, cap
         assert "Do not ship it" in text
     (first, *_) = json.loads((tmp_path / "gate.json").read_text())["checks"]
     assert (first["outcome"], first["limit"]) == ("fail", None)
+    assert main(["gate", str(tmp_path), "--skip-small"]) == 1
+    assert "the guard kept none of the fix" in capsys.readouterr().out
     base, model, rejected = (
         rdi_tf.score(rdi_tf.load_model(tmp_path / f"{name}.keras"), ["you are dim"])
         for name in ("base", "model", "rejected")
