@@ -41,7 +41,7 @@ class Graph:
     """
 
     def __init__(self, weights: Mapping[str, np.ndarray], int8: bool) -> None:
-        self.weights, self._int8 = weights, int8
+        self.weights, self.int8 = weights, int8
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[str, np.ndarray] = {}
         self._numbers = itertools.count()
@@ -56,7 +56,7 @@ class Graph:
     def embedding(self, ids: str, name: str) -> str:
         """The rows `ids` of the table `name`."""
         table = self.weights[f"{name}.weight"]
-        if not self._int8:
+        if not self.int8:
             return self.op("Gather", table, ids)
         whole, scales = _rounded(table, axis=1, largest=127)
         rows = self.op("Cast", self.op("Gather", whole, ids), to=onnx.TensorProto.FLOAT)
@@ -69,10 +69,18 @@ class Graph:
 
     def dense(self, x: str, weight: np.ndarray, bias: np.ndarray, *, exact: bool = False) -> str:
         """Applies an `[out, in]` weight to `[rows, in]` values. If `exact`, never in 8 bits."""
-        if exact or not self._int8:
+        if exact or not self.int8:
             return self.op("Gemm", x, weight.T, bias)
         whole, scales = _rounded(weight.T, axis=0, largest=_LARGEST_WEIGHT)
         return self.op("DynamicQuantizeMatMul", x, whole, scales[0], "", bias, domain=RUNTIME_OPS)
+
+    def attention(self, x: str, weight: np.ndarray, bias: np.ndarray, heads: int) -> str:
+        """Projects `[rows, length, in]` values in 8 bits and attends, in one op with no mask."""
+        whole, scales = _rounded(weight.T, axis=0, largest=_LARGEST_WEIGHT)
+        rounded, scale, zero = outputs = [f"{x}_{part}" for part in ("rounded", "scale", "zero")]
+        self.nodes.append(onnx.helper.make_node("DynamicQuantizeLinear", [x], outputs))
+        operands = rounded, whole, bias, scale, scales[0], "", zero
+        return self.op("QAttention", *operands, num_heads=heads, domain=RUNTIME_OPS)
 
     def layer(self, x: str, name: str, *, exact: bool = False) -> str:
         """Applies the dense layer `name`."""
@@ -234,6 +242,15 @@ def attend(
     scores = op("MatMul", rotate(query), op("Transpose", rotate(key), perm=[0, 1, 3, 2]))
     mixed = op("MatMul", layout.softmax(op("Add", scores, bias) if bias else scores), value)
     return layout.pack(op("Transpose", mixed, perm=[0, 2, 1, 3]), heads * size)
+
+
+def attend_in_8_bits(
+    graph: Graph, layout: Row, x: str, projections: Projections, heads: int
+) -> str:
+    """As `attend`, for one row. The runtime's own op needs no transposes, and shares out heads."""
+    weight, bias = map(np.concatenate, zip(*projections, strict=True))
+    width = len(bias) // len(projections)
+    return layout.pack(graph.attention(layout.rows(x, width), weight, bias, heads), width)
 
 
 def attend_from(

@@ -22,6 +22,7 @@ from rdi_tf.export.onnx_graph import (
     Windows,
     attend,
     attend_from,
+    attend_in_8_bits,
 )
 from rdi_tf.storage.documents import read_record
 
@@ -64,13 +65,14 @@ def _bert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[str, An
     op, names = graph.op, NAMES[config["model_type"]]
     layers, heads, activation = (config[key] for key in names.keys)
     epsilon = config.get("layer_norm_eps", 1e-12)
+    attend_all = attend_in_8_bits if graph.int8 else attend
     x = _embed(graph, layout, padded, config)
     x = graph.norm(x, f"{names.root}.embeddings.LayerNorm", epsilon)
     for number in range(layers):
         at = f"{names.root}.{names.layers}.{number}."
         projections = [graph.parameters(at + name) for name in names.projections]
         if number < layers - 1:
-            attended = attend(graph, layout, x, projections, heads)
+            attended = attend_all(graph, layout, x, projections, heads)
         else:
             tokens, x = x, op("Gather", x, layout.firsts)
             attended = attend_from(graph, layout, x, tokens, projections, heads)
