@@ -4,12 +4,13 @@ import argparse
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.contest import contest
-from benchmarks.workload import CONVERTED, Workload
+from benchmarks.workload import CONVERTED, Workload, timed
 
 # Name: the checkpoint, and how many batches make a round of training.
 _ENCODERS = {
@@ -79,10 +80,11 @@ def main() -> None:
     """Runs the contests, printing each row as it is known."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with train.csv in Jigsaw's layout")
-    everything = [*_CONTESTS, "sliced", "start"]
+    everything = [*_CONTESTS, "sliced", "demo", "start"]
     parser.add_argument("--only", nargs="+", choices=everything, default=everything)
     parser.add_argument("--encoders", nargs="+", choices=_ENCODERS, default=list(_ENCODERS))
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--release", type=Path, help="another checkout, to time the demo against")
     args = parser.parse_args()
     if not (args.data / "train.csv").is_file():
         parser.error(f"{args.data} has no train.csv")
@@ -106,6 +108,11 @@ def main() -> None:
         merged, plain = contest(pair, (args.data, _SLICED_ROWS), rounds=1, warm_up=False).values()
         title = f"TFMA on {_SLICED_ROWS:,} rows | | Row by row"
         _row(title, merged, plain, "seconds", lambda seconds: f"{seconds:.1f} s")
+    if "demo" in args.only and args.release:
+        checkouts = Path(__file__).parents[1], args.release
+        rounds = [[_demo(checkout) for checkout in checkouts] for _ in range(args.rounds)]
+        now, before = map(list, zip(*rounds, strict=True))
+        _row(f"The demo | | {args.release.name}", now, before, "seconds", lambda s: f"{s:.0f} s")
     if "start" in args.only:
         _start_up("--help")
         _start_up("run", "--train", "absent.csv", "--out", "absent")
@@ -126,6 +133,15 @@ def _row(
     sides = " | ".join(show(statistics.median(r[figure] for r in side)) for side in (ours, theirs))
     spread = f"{min(ratios):.2f} to {max(ratios):.2f}" if len(ratios) > 1 else "one round"
     print(f"| {title} | {sides} | {statistics.median(ratios):.2f} | {spread} |", flush=True)
+
+
+def _demo(checkout: Path) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as out:
+        command = [sys.executable, "-m", "rdi_tf", "demo", "--out", out]
+        return timed(
+            "seconds",
+            lambda: subprocess.run(command, cwd=checkout, capture_output=True, check=True),
+        )
 
 
 def _start_up(*arguments: str) -> None:
