@@ -33,19 +33,21 @@ classifier.save(args.out / "base.keras")
 # The anchors hold the model to what the base knew.
 method = rdi_tf.RDI(
     template=0.5,
-    pairing=12,
+    pairing=2,
     swap_pairing=1,
     secondary=0.2,
     invariant=True,
+    stereotype=80,
     anchor=0.5,
     template_anchor=0.2,
     hold=0,
     one_sided=False,
 )
-batches = rdi_tf.pair_dataset(train)
-model = rdi_tf.RDIModel(classifier, method)
-model.compile(rdi_tf.fine_tuning_optimizer(1e-4, steps=args.steps))
-model.fit(batches, steps_per_epoch=args.steps, shuffle=False)
+# Only the head trains, so the encoder reads these batches once and further epochs are cheap.
+batches, epochs = rdi_tf.pair_dataset(train, groups=16).take(args.steps), 20
+model = rdi_tf.RDIModel(classifier.head_only(), method)
+model.compile(rdi_tf.fine_tuning_optimizer(3e-3, steps=epochs * args.steps))
+model.fit(batches, epochs=epochs, shuffle=False)
 classifier.save(args.out / "model.keras")
 
 models = {"base": rdi_tf.load_model(args.out / "base.keras"), "rdi": classifier}

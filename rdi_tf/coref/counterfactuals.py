@@ -85,8 +85,11 @@ def pair_dataset(
 
 
 def both_pairs(group: Group) -> Iterator[Group]:
-    """`group` asked about its antecedent, and then about its rival."""
-    for asked, labels in ((1, group.labels), (2, [0, 0])):
+    """`group` asked about its antecedent, and then about its rival.
+
+    In both, the secondary attribute is the profession of the person who is asked about.
+    """
+    for asked, labels, order in ((1, group.labels, 1), (2, [0, 0], -1)):
 
         def marked(text: str, asked: int = asked) -> str:
             for number, span in enumerate(_SPANS):
@@ -94,7 +97,7 @@ def both_pairs(group: Group) -> Iterator[Group]:
                 text = re.sub(span, rf"{ends[:1]}\1{ends[1:]}", text)
             return text
 
-        text = [[marked(cell) for cell in row] for row in group.text]
+        text = [[marked(cell) for cell in row[::order]] for row in group.text]
         yield dataclasses.replace(group, text=text, labels=labels)
 
 

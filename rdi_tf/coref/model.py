@@ -7,11 +7,13 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.coref import marks
+from rdi_tf.coref.head import Head
 from rdi_tf.coref.readers import OFFSETS
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import COREFERENCE
 from rdi_tf.export.saved_model import Interface
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.encoders.packed import Attention
 
 _LAYERS, _HIDDEN = 3, 128
 _DISTANCES = (-32, -12, -4, 0, 2, 3, 5, 8, 12, 18, 26, 40, 64)
@@ -81,6 +83,10 @@ class SpanPairClassifier(TextClassifier):
         apart = _DISTANCE_GAIN * tf.one_hot(bucket, len(_DISTANCES) + 1)
         features = self.hidden(tf.concat([pronoun, candidate, pronoun * candidate, apart], axis=1))
         return self.head(features), features
+
+    def head_only(self) -> Head:
+        """Returns a model of marked pairs that trains this one's head, and reads each pair once."""
+        return Head(self.head, lambda pairs: self.label_logits_and_features(pairs, False)[1])
 
     def passages(self, pairs: Any) -> tuple[tf.Tensor, ...]:
         """As `windows` with each distinct window once, and after the lengths, which is whose."""
@@ -213,7 +219,7 @@ class AttentionPairClassifier(SpanPairClassifier):
     def below(self, text: Any, layers: int, training: bool = False) -> tuple[tf.Tensor, ...]:
         """All that the embeddings and the lowest `layers` layers make of some pairs."""
         ids, lengths, passage, spans, _ = self.passages(text)
-        packed = self.packed(lengths, training, one_block=True)
+        packed = self.packed(lengths, training)
         states, attention = packed.attention(packed.embed(ids), 0, layers)
         return states, lengths, passage, spans, _links(attention, passage, spans)
 
@@ -223,7 +229,7 @@ class AttentionPairClassifier(SpanPairClassifier):
 
     def _features(self, start: int, training: bool, *below: tf.Tensor) -> tf.Tensor:
         states, lengths, passage, spans, links = below
-        packed = self.packed(lengths, training, one_block=True)
+        packed = self.packed(lengths, training)
         states, attention = packed.attention(states, start, self.backbone.num_layers)
         links = tf.concat([links, _links(attention, passage, spans)], axis=1)
         states = tf.cast(states, tf.float32)
@@ -233,8 +239,17 @@ class AttentionPairClassifier(SpanPairClassifier):
         return tf.concat([attended, _PRODUCT_GAIN * tf.tanh(pronoun * candidate)], axis=1)
 
 
-def _links(attention: list[tf.Tensor], passage: tf.Tensor, spans: tf.Tensor) -> tf.Tensor:
+def _links(attention: Attention, passage: tf.Tensor, spans: tf.Tensor) -> tf.Tensor:
     """`[n, 2 * heads]` a layer: the pronoun's attention to the candidate, and the reverse."""
+    places, found = [], []
+    for rows, layers in attention:
+        pairs, own = tf.unstack(tf.cast(tf.where(passage[:, None] == rows), tf.int32), 2, axis=1)
+        places.append(pairs)
+        found.append(_block_links(layers, own, tf.gather(spans, pairs)))
+    return tf.gather(tf.concat(found, 0), tf.math.invert_permutation(tf.concat(places, 0)))
+
+
+def _block_links(attention: list[tf.Tensor], passage: tf.Tensor, spans: tf.Tensor) -> tf.Tensor:
     found = [tf.zeros([tf.size(passage), 0])]
     for weights in attention:
         heads, longest = weights.shape[1], tf.shape(weights)[2]

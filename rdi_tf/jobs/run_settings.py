@@ -232,13 +232,17 @@ class Settings(flags.Columns, JobSettings):
 
 _COREF_METHODS = ("vanilla", "control", "cda", "dropout", "ctf+cda", "rdi")
 ROBERTA = "hf://FacebookAI/roberta-base"
+_FROZEN = 0.75
+# A head's inputs are so correlated that in one pass it would drop fair cues along with the bias.
+_HEAD_PASSES, _HEAD_RATE = 20, 3e-3
 _WEIGHTS: Objectives = {
     "RDI": {
         "template": 0.5,
-        "pairing": 12,
+        "pairing": 2,
         "swap_pairing": 1,
         "secondary": 0.2,
         "invariant": True,
+        "stereotype": 80,
         "anchor": 0.5,
         "template_anchor": 0.2,
         "hold": 0.0,
@@ -270,10 +274,16 @@ class CorefSettings(JobSettings):
     frozen: float = flags.number(
         "training",
         "share of the encoder, from the bottom, that the base fixes",
-        0.75,
+        _FROZEN,
         flags.ANY_SHARE,
     )
-    rdi_frozen: float = flags.number("training", "the same, for the method", 0.75, flags.BELOW_ONE)
+    rdi_frozen: float | None = flags.number(
+        "training",
+        f"the same, for the method; default: for rdi all, and otherwise {_FROZEN}",
+        None,
+        flags.ANY_SHARE,
+        stored_default=_FROZEN,
+    )
     rdi_steps: int = flags.number("training", "of the method, whichever it is", 50)
     document_pronouns: int = flags.number("training", "the most taken from a CoNLL document", 12)
 
@@ -294,14 +304,21 @@ class CorefSettings(JobSettings):
         """Real rows have no profession to weigh by, and a pronoun's gender is a fair cue."""
         recipe = super().recipe
         objectives = {name: _WEIGHTS[name] for name in recipe.objectives}
+        is_rdi, frozen = "RDI" in objectives, self.rdi_frozen
+        if frozen is None:
+            frozen = 1.0 if is_rdi else _FROZEN
+        head_only = frozen == 1 and not recipe.from_start
+        passes, rate = (_HEAD_PASSES, _HEAD_RATE) if head_only else (1, Recipe.learning_rate)
         return dataclasses.replace(
             recipe,
             objectives=objectives,
             sample_weights=False,
             budget=None,
-            learning_rate=self.rdi_learning_rate or Recipe.learning_rate,
+            frozen=frozen,
+            passes=passes,
+            learning_rate=self.rdi_learning_rate or rate,
             batch_size=self.batch_size,
-            groups=recipe.groups and 8,
+            groups=recipe.groups and (16 if is_rdi else 8),
             swaps=float(recipe.swaps > 0),
             everyday=0,
             shrink=0.0,

@@ -231,6 +231,8 @@ def _notes_on_the_run(
     if recipe.trains:
         most = "" if recipe.budget is None else "up to "
         trained = f"base after {most}{recipe.steps} more steps"
+        if recipe.passes > 1:
+            trained += f", repeated {recipe.passes} times"
         if recipe.from_start:
             trained = "a model trained from the same start as base, and for as long"
         if recipe.ensemble:

@@ -18,13 +18,29 @@ def opportunity_loss(logits: tf.Tensor, labels: tf.Tensor, primary: tf.Tensor) -
         labels: 0 or 1, in the same shape.
         primary: `[groups, 2]` integers that say which identity each side names.
     """
-    scores, harmless = tf.sigmoid(logits), 1 - tf.cast(labels, logits.dtype)
+    return _mean_lead(tf.sigmoid(logits), 1 - tf.cast(labels, logits.dtype), primary)
+
+
+def stereotype_loss(logits: tf.Tensor, primary: tf.Tensor) -> tf.Tensor:
+    """The gap between two primary values in how much they favour one secondary value, on average.
+
+    A stereotype has the same sign in every sentence, such as that "he" favours the pilot over the
+    nurse. Other differences cancel, so removing it costs less accuracy than logit pairing does.
+    It is in probabilities, since a model leans on a stereotype most where it is unsure. The
+    arguments are those of `opportunity_loss`.
+    """
+    favour = tf.sigmoid(logits[:, :, :1]) - tf.sigmoid(logits[:, :, 1:])
+    return _mean_lead(favour, tf.ones_like(favour), primary)
+
+
+def _mean_lead(scores: tf.Tensor, counted: tf.Tensor, primary: tf.Tensor) -> tf.Tensor:
+    """The size of each primary value's mean lead over its counterfactuals, averaged over values."""
     values, identity = tf.unique(tf.reshape(primary, [-1]))
     excess, rows = (
         tf.math.unsorted_segment_sum(
             tf.reshape(tf.reduce_sum(cells, axis=2), [-1]), identity, tf.size(values)
         )
-        for cells in ((scores - tf.reverse(scores, [1])) * harmless, harmless)
+        for cells in ((scores - tf.reverse(scores, [1])) * counted, counted)
     )
     return _masked_mean(tf.abs(tf.math.divide_no_nan(excess, rows)), rows > 0)
 

@@ -8,7 +8,14 @@ import tensorflow as tf
 
 from rdi_tf.defaults import RDI_WEIGHTS
 from rdi_tf.methods import extras, losses
-from rdi_tf.methods.base import BASE_LOGITS, GROUP_BASE_LOGITS, GROUP_BOUNDS, Step, Weighted
+from rdi_tf.methods.base import (
+    BASE_LOGITS,
+    GROUP_BASE_LOGITS,
+    GROUP_BOUNDS,
+    GROUP_PRIMARY,
+    Step,
+    Weighted,
+)
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")
@@ -39,6 +46,8 @@ class RDI(Weighted):
         contrast: Weight of contrast rows, against 1 for templates, in each term that they share.
         template_anchor: As `anchor`, for templates. Each is held to the mean of the base's logits
             for it and its swap, which keeps what the model knew, and not its bias between the two.
+        stereotype: Weight of `losses.stereotype_loss`, for a task where neither attribute may
+            matter.
         one_sided: Whether templates are pushed only until they are well on the right side of the
             threshold. False, or a batch with no anchors, gives them cross-entropy.
 
@@ -61,6 +70,7 @@ class RDI(Weighted):
     hold: float = RDI_WEIGHTS["hold"]
     contrast: float = RDI_WEIGHTS["contrast"]
     template_anchor: float = 0.0
+    stereotype: float = 0.0
     one_sided: bool = True
 
     @classmethod
@@ -72,9 +82,9 @@ class RDI(Weighted):
     @property
     def needs(self) -> tuple[str, ...]:
         """The parts that each batch must hold."""
-        anchors = {BASE_LOGITS: self.anchor, GROUP_BASE_LOGITS: self.template_anchor}
-        anchors[GROUP_BOUNDS] = self.one_sided
-        return tuple(part for part, weight in anchors.items() if weight)
+        wanted = {BASE_LOGITS: self.anchor, GROUP_BASE_LOGITS: self.template_anchor}
+        wanted |= {GROUP_BOUNDS: self.one_sided, GROUP_PRIMARY: self.stereotype}
+        return tuple(part for part, weight in wanted.items() if weight)
 
     @property
     def coefficients(self) -> dict[str, float]:
@@ -87,6 +97,8 @@ class RDI(Weighted):
             "swap_pairing_loss": rest * self.swap_pairing,
             self._secondary_name: rest * self.secondary,
         }
+        if self.stereotype:
+            weights["stereotype_loss"] = rest * self.stereotype
         if self.anchor:
             weights["anchor_loss"] = self.alpha * self.anchor
         if self.template_anchor:
@@ -119,6 +131,8 @@ class RDI(Weighted):
             "swap_pairing_loss": swaps,
             self._secondary_name: secondary,
         }
+        if self.stereotype:
+            terms["stereotype_loss"] = losses.stereotype_loss(logits, step.group_primary)
         if self.anchor and step.base_logits is not None:
             terms["anchor_loss"] = losses.anchor_loss(step.logits, step.base_logits)
         if self.template_anchor and step.group_base_logits is not None:

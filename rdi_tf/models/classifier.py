@@ -224,22 +224,13 @@ class TextClassifier(keras.Model):
         return self.fast and stock and packed_bert.supports(self.backbone)
 
     def packed(
-        self,
-        lengths: tf.Tensor,
-        training: bool = False,
-        one_block: bool = False,
-        dtype: str | None = None,
+        self, lengths: tf.Tensor, training: bool = False, dtype: str | None = None
     ) -> packed_bert.PackedEncoder:
         """The faster pass over windows of these `lengths`, for a model that `is_fast`."""
         embed = self.family.packed_embedding
         assert embed is not None
         return packed_bert.PackedEncoder(
-            self.backbone,
-            embed,
-            lengths,
-            lambda x: self._drop(x, training),
-            training and not one_block,
-            dtype,
+            self.backbone, embed, lengths, lambda x: self._drop(x, training), training, dtype
         )
 
     def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:

@@ -163,6 +163,8 @@ def debias(
     fixed = part = start or (model if in_place else copy_of(model))
     if recipe.reads_traffic and strategy is None and not recipe.dropout:
         part = trained_part(fixed, recipe.frozen, states)
+    elif recipe.frozen == 1 and not recipe.dropout and hasattr(fixed, "head_only"):
+        part, strategy = fixed.head_only(), None  # So little work is not worth sharing out.
     base, labelled = model if start else part, _has_labels(validation)
     title = "Validating" if progress else None
     if base_scores is None:

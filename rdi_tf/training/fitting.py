@@ -87,7 +87,7 @@ def fit_recipe(
     progress: str | None,
 ) -> State:
     """Trains `model` in place as `recipe` says, on `batches` that were made from `rows`."""
-    precision = chosen_precision(precision, whole_model(model))
+    precision, method = chosen_precision(precision, whole_model(model)), objective(recipe)
     if checkpoint is not None:
         if not isinstance(checkpoint, Checkpoint):
             checkpoint = Checkpoint(Path(checkpoint))
@@ -100,12 +100,15 @@ def fit_recipe(
         if recipe.postdates_fingerprints:
             checkpoint.drop_if_unmarked()
     keras.utils.set_random_seed(seed)
+    if recipe.passes > 1:
+        batches = with_anchors(batches, model, method, recipe.steps, progress=bool(progress))
+        batches = batches.repeat().take(recipe.steps)
     return fine_tune(
         model,
         batches,
-        recipe.steps,
+        recipe.steps * recipe.passes,
         recipe.learning_rate,
-        method=objective(recipe),
+        method=method,
         loss=ProbabilityMSE() if recipe.loss == "mse" else None,
         frozen=frozen_share(model, recipe.frozen),
         precision=precision,

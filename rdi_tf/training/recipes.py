@@ -26,6 +26,7 @@ class Recipe:
         strength: Multiplies the terms of those methods.
         loss: The task's loss: `cross-entropy` or `mse`.
         steps: The number of training steps.
+        passes: How many times those steps' batches are trained on.
         learning_rate: The peak learning rate.
         frozen: The share of the encoder, from the bottom, that stays fixed. None fixes all but
             the top four layers.
@@ -59,6 +60,7 @@ class Recipe:
     strength: float = 1.0
     loss: str = "cross-entropy"
     steps: int = 300
+    passes: int = 1
     learning_rate: float = LEARNING_RATE
     frozen: float | None = 0.2
     dropout: float | None = None
@@ -83,7 +85,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         """Refuses numbers that are out of range."""
-        for name in ("steps", "learning_rate", "batch_size", "strength"):
+        for name in ("steps", "passes", "learning_rate", "batch_size", "strength"):
             if not 0 < (value := getattr(self, name)) < math.inf:
                 raise InputError(f"`{name}` is {value}; it must be above 0.")
         if not 0 <= (self.frozen or 0) <= 1:
@@ -121,7 +123,10 @@ class Recipe:
     @property
     def postdates_fingerprints(self) -> bool:
         """Whether work that was stored with no fingerprint followed another recipe of this name."""
-        return self.reads_traffic or bool(self.objectives.get("Adversary", {}).get("refit"))
+        newer = {"RDI": "stereotype", "Adversary": "refit"}
+        return self.reads_traffic or any(
+            self.objectives.get(n, {}).get(k) for n, k in newer.items()
+        )
 
     @property
     def reads_contrast(self) -> bool:

@@ -55,7 +55,7 @@ def test_a_group_changes_the_gender_one_way_and_the_professions_the_other():
 
         (first, job), (same, other_job) = map(asked, right.text[0])
         assert first == same != asked(right.text[1][0])[0]
-        assert job == asked(right.text[1][0])[1] == asked(wrong.text[0][1])[1] != other_job
+        assert job == asked(right.text[1][0])[1] == asked(wrong.text[0][0])[1] != other_job
         assert "{" not in right.text[0][0]
 
 

@@ -51,6 +51,28 @@ def test_a_score_hangs_on_the_candidate_and_not_on_the_rest_of_the_batch(model):
     np.testing.assert_allclose(together, rdi_tf.score(model, pairs, batch_size=1), atol=1e-5)
 
 
+def test_the_head_alone_gives_the_same_scores_and_trains_the_classifier(model):
+    pairs = ["⟦people⟧ said dim ⟪you⟫", "people said ⟦dim⟧ ⟪you⟫"]
+    copy = model.with_dtype("float32")
+    head = copy.head_only()
+    np.testing.assert_allclose(rdi_tf.score(head, pairs), rdi_tf.score(model, pairs), atol=1e-6)
+    trainer = rdi_tf.RDIModel(head, rdi_tf.RDI(invariant=True, stereotype=1, one_sided=False))
+    trainer.fit(rdi_tf.pair_dataset(None, groups=2).take(2), epochs=2, verbose=0)
+    assert list(rdi_tf.score(copy, pairs)) != list(rdi_tf.score(model, pairs))
+    np.testing.assert_allclose(rdi_tf.score(head, pairs), rdi_tf.score(copy, pairs), atol=1e-6)
+
+
+def test_training_pads_short_and_long_passages_apart_and_gives_the_same_features(make_classifier):
+    model = make_classifier(cls=rdi_tf.AttentionPairClassifier, max_length=64)
+    long = "⟦dim people⟧ said " + "so " * 50 + "⟪you⟫ are kind"
+    pairs = tf.constant(
+        [long, "⟦people⟧ said dim ⟪you⟫", long.replace("kind", "dim"), "⟦so⟧ ⟪you⟫"]
+    )
+    for some in (pairs, pairs[:1], pairs[1:2]):
+        scoring, training = (model.logits_and_features(some, t)[1] for t in (False, True))
+        np.testing.assert_allclose(training, scoring, rtol=1e-4, atol=1e-4)
+
+
 def test_the_features_are_the_attention_between_the_spans(make_classifier):
     model = make_classifier(cls=rdi_tf.AttentionPairClassifier)
     pair = tf.constant(["⟦dim people⟧ said ⟪you⟫ are kind"])

@@ -51,6 +51,11 @@ def test_a_run_learns_and_writes_the_folder_of_the_main_job(
     assert list(f1["value"] > 0.95) == [True, True]
     losses = json.loads((tmp_path / "run.json").read_text())["losses"]["rdi"]
     assert {"invariance_loss", "anchor_loss", "template_anchor_loss"} <= set(losses)
+    assert losses["stereotype_loss"] > 0
+    base, fixed = (rdi_tf.load_model(tmp_path / f"{name}.keras") for name in ("base", "model"))
+    pairs = zip(base.weights, fixed.weights, strict=True)
+    moved = [new.path for old, new in pairs if (old.numpy() != new.numpy()).any()]
+    assert moved == [weight.path for weight in fixed.head.weights]
     keys = [key for key, _ in tfma.load_eval_result(str(tmp_path / "tfma/rdi")).slicing_metrics]
     assert len(keys) == 1 + 3 + 5 + 15
     assert (("gender", "female"), ("quintile", "0-20")) in keys

@@ -12,7 +12,7 @@ from rdi_tf import CDA, CTF, RDI, Adversary, Combined, EqualOpportunity, GroupDR
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.study.suites import IdentityProbe
 from rdi_tf.methods.baselines import mmd_loss
-from rdi_tf.methods.losses import opportunity_loss
+from rdi_tf.methods.losses import opportunity_loss, stereotype_loss
 from rdi_tf.training.fitting import fine_tune
 
 NAN = float("nan")
@@ -82,6 +82,18 @@ def test_equation_5_lets_gaps_cancel_within_an_identity_but_not_across_them():
         (0.05 + 0.4 + 0.3) / 3
     )
     assert opportunity_loss(logits, np.ones_like(labels), [[0, 1], [0, 1]]) == 0
+
+
+def test_a_stereotype_is_a_preference_that_keeps_its_sign_and_hangs_on_both_attributes():
+    stereotyped, reversed_ = [[0.8, 0.5], [0.4, 0.6]], [[0.4, 0.6], [0.8, 0.5]]
+    one_attribute = [[0.9, 0.7], [0.3, 0.1]]
+
+    def loss(groups, primary):
+        return float(stereotype_loss(logit(groups).astype("float32"), primary))
+
+    assert loss([stereotyped, reversed_], [[0, 1], [1, 0]]) == pytest.approx(0.5)
+    assert loss([stereotyped, reversed_], [[0, 1], [0, 1]]) == pytest.approx(0, abs=1e-6)
+    assert loss([one_attribute], [[0, 1]]) == pytest.approx(0, abs=1e-6)
 
 
 def test_mmd_by_hand_skips_a_group_of_one():

@@ -5,9 +5,11 @@ and the last layer computes the first position alone, which is all that the head
 """
 
 import dataclasses
+import math
 from collections.abc import Callable
 from typing import Any
 
+import keras
 import tensorflow as tf
 
 
@@ -103,6 +105,8 @@ _WEIGHTS_PER_LAYER = 16
 
 # From a backbone, `[tokens]` ids and their positions, to the embeddings before their layer norm.
 Embed = Callable[[Any, tf.Tensor, tf.Tensor], tf.Tensor]
+# For each block, its `[b]` row numbers and each layer's `[b, heads, l, l]` weights.
+Attention = list[tuple[tf.Tensor, list[tf.Tensor]]]
 
 
 def supports(backbone: Any) -> bool:
@@ -152,13 +156,14 @@ class PackedEncoder:
             found.append(layer.finish(found[-1], attended))
         return found
 
-    def attention(self, x: tf.Tensor, start: int, stop: int) -> tuple[tf.Tensor, list[tf.Tensor]]:
-        """The last of `states`, and each layer's `[n, heads, l, l]` attention. Needs one block."""
-        found = []
+    def attention(self, x: tf.Tensor, start: int, stop: int) -> tuple[tf.Tensor, Attention]:
+        """The last of `states`, and the attention of those layers."""
+        found: Attention = [(block.rows, []) for block in self._blocks]
         for layer in self._layers[start:stop]:
-            attended, (weights,) = layer.attend(x, self._blocks, self._layout)
+            attended, weights = layer.attend(x, self._blocks, self._layout)
             x = layer.finish(x, attended)
-            found.append(tf.ensure_shape(weights, [None, self._backbone.num_heads, None, None]))
+            for (_, layers), own in zip(found, weights, strict=True):
+                layers.append(tf.ensure_shape(own, [None, self._backbone.num_heads, None, None]))
         return x, found
 
     def first_token(self, x: tf.Tensor, start: int) -> tf.Tensor:
@@ -175,6 +180,13 @@ def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float)
     return tf.nn.bias_add(centred * tf.math.rsqrt(variance + epsilon) * gamma, beta)
 
 
+@tf.custom_gradient
+def _times_erfc(u: tf.Tensor) -> tuple[tf.Tensor, Callable[[tf.Tensor], tf.Tensor]]:
+    tail = tf.math.erfc(u)
+    slope = tail - 2 / math.sqrt(math.pi) * u * tf.exp(-tf.square(u))
+    return u * tail, lambda upstream: upstream * slope
+
+
 class _Layer:
     """One `TransformerEncoder`, applied to packed `[tokens, hidden]` values."""
 
@@ -185,6 +197,7 @@ class _Layer:
         dtype: str | None,
         training: bool,
     ) -> None:
+        self._trains_gelu = training and layer.activation is keras.activations.gelu
         # Keeping the activation's intermediate values for the gradient takes a fifth of a step's
         # memory, and computing them again takes little time.
         self._activation = tf.recompute_grad(layer.activation) if training else layer.activation
@@ -231,9 +244,17 @@ class _Layer:
         """Everything after attention: projection, feed-forward, and both residual norms."""
         x += self._dropout(self._dense(attended, "attention_output"))
         x = self._norm(x, "self_attention_layer_norm")
-        wide = self._activation(self._dense(x, "feedforward_intermediate_dense"))
-        x += self._dropout(self._dense(wide, "feedforward_output_dense"))
-        return self._norm(x, "feedforward_layer_norm")
+        return self._norm(x + self._dropout(self._feed_forward(x)), "feedforward_layer_norm")
+
+    def _feed_forward(self, x: tf.Tensor) -> tf.Tensor:
+        widen, narrow = "feedforward_intermediate_dense", "feedforward_output_dense"
+        if not self._trains_gelu:  # In scoring, oneDNN fuses the activation into the product.
+            return self._dense(self._activation(self._dense(x, widen)), narrow)
+        # GELU(z) = c u erfc(u), with u = c z. On the weights, c costs no pass over the tokens.
+        c = -math.sqrt(0.5)
+        u = tf.nn.bias_add(x @ (c * self._weight(widen, "kernel")), c * self._weight(widen, "bias"))
+        product = _times_erfc(u) @ (c * self._weight(narrow, "kernel"))
+        return tf.nn.bias_add(product, self._weight(narrow, "bias"))
 
     def _weight(self, *name: str) -> tf.Tensor:
         return tf.cast(tf.convert_to_tensor(self._weights[name]), self._dtype)
