@@ -147,10 +147,12 @@ def serve(load: Workload) -> Work:
 def onnx_int8(load: Workload) -> Work:
     """The int8 export: alone in a session like the peer's, and in batches as `predict` runs it."""
     from benchmarks.onnx_peer import contender
+    from rdi_tf.export.onnx_model import write_onnx
 
     with tempfile.TemporaryDirectory() as folder:
-        options = {"format": "onnx", "quantize": "int8", "threshold": 0.5}
-        path = rdi_tf.export_model(_classifier(load), folder, **options)
+        # `export_model` would gate the small model, and this head is not trained.
+        path = rdi_tf.export_model(_classifier(load), folder, format="huggingface", threshold=0.5)
+        write_onnx(path, path / "model.onnx", int8=True)
         alone = contender(load, path / "model.onnx", path / "tokenizer.json", batches=False)
         scorer = OnnxScorer(path, BATCH_SIZE)
     return lambda: (alone() or {}) | timed("batch", lambda: scorer(load.text))
