@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from rdi_tf._version import __version__
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.fingerprints import difference
@@ -80,7 +81,9 @@ class Run:
         if not started and (overwrite or not self.record):
             return "new"
         record = started or self.record
-        ignored = set() if started else {RECIPE}
+        # What an earlier release finished stays finished, though the recipe has changed since.
+        earlier = not started and record["versions"]["rdi_tf"] != __version__
+        ignored = {RECIPE} if earlier else set()
         if record["format_version"] == 1:
             ignored |= _VERSION_1_SETTINGS
             ignored |= _VERSION_1_PAIRS if "document_pronouns" in inputs else set()

@@ -53,20 +53,22 @@ def test_a_finished_run_is_left_as_it_is(name, capsys):
     assert contents(name) == before
 
 
-@pytest.mark.parametrize("out", ["control_killed_in_base", "coref_killed_in_method"])
-def test_a_killed_run_goes_on_to_the_same_figures(out, released, steps):
-    facts = released["jobs"][name := out.partition("_")[0]]
-    assert job(name, out) == 0
+def test_a_killed_run_goes_on_to_the_same_figures(released, steps):
+    facts, out = released["jobs"]["control"], "control_killed_in_base"
+    assert job("control", out) == 0
     assert len(steps) == facts["steps_left"]
     assert not Path(out, "unfinished").exists()
     assert_as_released(out, facts | {"losses": {}})  # A resumed mean weighs steps, and not rows.
 
 
-def test_a_run_killed_in_an_earlier_recipe_keeps_its_base_and_starts_the_fix_again(released, steps):
-    out = "default_killed_in_method"
-    assert job("default", out) in (0, 1)
-    assert len(steps) == 12
-    assert_close(of_run(Path(out))["scores"]["base"], released["jobs"]["default"]["scores"]["base"])
+@pytest.mark.parametrize(("name", "of_the_fix"), [("default", 12), ("coref", 6 * 20)])
+def test_a_run_killed_in_an_earlier_recipe_keeps_its_base_and_starts_the_fix_again(
+    name, of_the_fix, released, steps
+):
+    out = f"{name}_killed_in_method"
+    assert job(name, out) in (0, 1)
+    assert len(steps) == of_the_fix
+    assert_close(of_run(Path(out))["scores"]["base"], released["jobs"][name]["scores"]["base"])
 
 
 def test_a_killed_study_goes_on(steps):
