@@ -138,6 +138,7 @@ coreference:
   shared_base: vanilla
   models:
     "`vanilla`": vanilla
+    "`control`": control
     "`dropout`": dropout
     "`cda`": cda
     "`ctf+cda`": ctf+cda

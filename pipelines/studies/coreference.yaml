@@ -10,5 +10,11 @@ settings:
   winogender: $RDI_TF_DATA/winogender
   winobias: $RDI_TF_DATA/winobias
   base: $RDI_TF_RUN/base.keras
-baselines: [vanilla, rdi]
-methods: [vanilla, rdi, ctf+cda, cda, dropout]
+baselines: [vanilla, control, rdi]
+methods:
+  - vanilla
+  - rdi
+  - {name: control, method: control, rdi_frozen: 1}  # The head alone, for as many steps as rdi.
+  - ctf+cda
+  - cda
+  - dropout
