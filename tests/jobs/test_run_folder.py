@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 
+from rdi_tf import __version__
 from rdi_tf.jobs.run_folder import Run
 from rdi_tf.storage import files, folders
 from rdi_tf.storage.folders import write_json
@@ -28,9 +29,10 @@ def job(address, seed, results=RESULTS):
         if progress == "new":
             run.begin({"seed": seed})
         if progress != "finished":
-            draft = run.draft
+            draft, versions = run.draft, {"rdi_tf": __version__}
+            record = {"format_version": 2, "inputs": {"seed": seed}, "versions": versions}
             for name in () if (draft / "run.json").exists() else results:
-                write_json({"format_version": 2, "inputs": {"seed": seed}}, draft / name)
+                write_json(record, draft / name)
             run.finish()
 
 
