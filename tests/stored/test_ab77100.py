@@ -61,12 +61,14 @@ def test_a_killed_run_goes_on_to_the_same_figures(released, steps):
     assert_as_released(out, facts | {"losses": {}})  # A resumed mean weighs steps, and not rows.
 
 
-@pytest.mark.parametrize(("name", "of_the_fix"), [("default", 12), ("coref", 6 * 20)])
+@pytest.mark.parametrize(
+    ("name", "statuses", "of_the_fix"), [("default", (0, 1), 12), ("coref", (0,), 6 * 20)]
+)
 def test_a_run_killed_in_an_earlier_recipe_keeps_its_base_and_starts_the_fix_again(
-    name, of_the_fix, released, steps
+    name, statuses, of_the_fix, released, steps
 ):
     out = f"{name}_killed_in_method"
-    assert job(name, out) in (0, 1)
+    assert job(name, out) in statuses
     assert len(steps) == of_the_fix
     assert_close(of_run(Path(out))["scores"]["base"], released["jobs"][name]["scores"]["base"])
 
