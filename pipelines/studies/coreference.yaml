@@ -14,7 +14,7 @@ baselines: [vanilla, control, rdi]
 methods:
   - vanilla
   - rdi
-  - {name: control, method: control, rdi_frozen: 1}  # The head alone, for as many steps as rdi.
+  - {method: control, rdi_frozen: 1}  # The head alone, for as many steps as rdi.
   - ctf+cda
   - cda
   - dropout
