@@ -6,7 +6,7 @@ and the last layer computes the first position alone, which is all that the head
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import keras
@@ -107,6 +107,8 @@ _WEIGHTS_PER_LAYER = 16
 Embed = Callable[[Any, tf.Tensor, tf.Tensor], tf.Tensor]
 # For each block, its `[b]` row numbers and each layer's `[b, heads, l, l]` weights.
 Attention = list[tuple[tf.Tensor, list[tf.Tensor]]]
+# By the `id` of a kernel, two thin matrices whose product is added to it.
+Updates = Mapping[int, tuple[Any, Any]]
 
 
 def supports(backbone: Any) -> bool:
@@ -117,7 +119,10 @@ def supports(backbone: Any) -> bool:
 
 
 class PackedEncoder:
-    """A backbone, and the layout of one batch, whose rows have `lengths` real tokens."""
+    """Runs a backbone on one batch, whose rows have `lengths` real tokens.
+
+    The layers compute in `dtype` if it is given, and add any low-rank `updates` to their kernels.
+    """
 
     def __init__(
         self,
@@ -127,10 +132,13 @@ class PackedEncoder:
         dropout: Callable[[tf.Tensor], tf.Tensor],
         training: bool,
         dtype: str | None = None,
+        updates: Updates | None = None,
     ) -> None:
         self._backbone, self._embed, self._dropout = backbone, embed, dropout
+        self._dtype = dtype or backbone.embeddings_layer_norm.compute_dtype
         self._layers = [
-            _Layer(layer, dropout, dtype, training) for layer in backbone.transformer_layers
+            _Layer(layer, dropout, self._dtype, training, updates or {})
+            for layer in backbone.transformer_layers
         ]
         self._slots = tf.cast(tf.where(tf.sequence_mask(lengths)), tf.int32)
         self._starts = tf.cumsum(lengths, exclusive=True)
@@ -146,7 +154,7 @@ class PackedEncoder:
         x = self._embed(self._backbone, tf.gather_nd(ids, self._slots), self._slots[:, 1])
         norm = self._backbone.embeddings_layer_norm
         x = _layer_norm(x, norm.gamma.value, norm.beta.value, norm.epsilon)
-        return self._dropout(tf.cast(x, norm.compute_dtype))
+        return self._dropout(tf.cast(x, self._dtype))
 
     def states(self, x: tf.Tensor, start: int, stop: int) -> list[tf.Tensor]:
         """`x`, and then the output of each layer from `start` up to `stop`."""
@@ -194,15 +202,19 @@ class _Layer:
         self,
         layer: Any,
         dropout: Callable[[tf.Tensor], tf.Tensor],
-        dtype: str | None,
+        dtype: str,
         training: bool,
+        updates: Updates,
     ) -> None:
         self._trains_gelu = training and layer.activation is keras.activations.gelu
         # Keeping the activation's intermediate values for the gradient takes a fifth of a step's
         # memory, and computing them again takes little time.
         self._activation = tf.recompute_grad(layer.activation) if training else layer.activation
-        self._layer, self._dropout, self._dtype = layer, dropout, dtype or layer.compute_dtype
+        self._layer, self._dropout, self._dtype = layer, dropout, dtype
         self._weights = {tuple(w.path.split("/")[-2:]): w.value for w in layer.weights}
+        self._updates = {
+            w.path.split("/")[-2]: updates[id(w)] for w in layer.weights if id(w) in updates
+        }
         _, self._heads, self._size = self._weights["query", "kernel"].shape
 
     def attend(
@@ -227,7 +239,7 @@ class _Layer:
         """
         query = self._dense(first, "query") * self._size**-0.5
         query = tf.reshape(query, [-1, self._heads, self._size])
-        probe = tf.einsum("nhs,dhs->nhd", query, self._weight("key", "kernel"))
+        probe = tf.einsum("nhs,dhs->nhd", query, self._updated_kernel("key"))
         shift = tf.reduce_sum(query * self._weight("key", "bias"), axis=-1, keepdims=True)
         mixed = []
         for block in blocks:
@@ -237,7 +249,7 @@ class _Layer:
             mixed.append(tf.matmul(tf.nn.softmax(scores), tokens))
         order = tf.math.invert_permutation(tf.concat([block.rows for block in blocks], axis=0))
         pooled = tf.gather(tf.concat(mixed, axis=0), order)
-        value = tf.einsum("nhd,dhs->nhs", pooled, self._weight("value", "kernel"))
+        value = tf.einsum("nhd,dhs->nhs", pooled, self._updated_kernel("value"))
         return tf.reshape(value + self._weight("value", "bias"), [-1, self._heads * self._size])
 
     def finish(self, x: tf.Tensor, attended: tf.Tensor) -> tf.Tensor:
@@ -252,17 +264,36 @@ class _Layer:
             return self._dense(self._activation(self._dense(x, widen)), narrow)
         # GELU(z) = c u erfc(u), with u = c z. On the weights, c costs no pass over the tokens.
         c = -math.sqrt(0.5)
-        u = tf.nn.bias_add(x @ (c * self._weight(widen, "kernel")), c * self._weight(widen, "bias"))
-        product = _times_erfc(u) @ (c * self._weight(narrow, "kernel"))
+        u = tf.nn.bias_add(self._product(x, widen, c), c * self._weight(widen, "bias"))
+        product = self._product(_times_erfc(u), narrow, c)
         return tf.nn.bias_add(product, self._weight(narrow, "bias"))
 
     def _weight(self, *name: str) -> tf.Tensor:
         return tf.cast(tf.convert_to_tensor(self._weights[name]), self._dtype)
 
+    def _updated_kernel(self, name: str) -> tf.Tensor:
+        kernel = self._weight(name, "kernel")
+        if name not in self._updates:
+            return kernel
+        return kernel + tf.cast(
+            tf.reshape(tf.matmul(*self._updates[name]), kernel.shape), self._dtype
+        )
+
+    def _product(self, x: tf.Tensor, name: str, scale: float = 1.0) -> tf.Tensor:
+        """Multiplies `x` by a kernel and by `scale`.
+
+        An update is applied to `x` apart, so that no gradient of the whole kernel is computed.
+        """
+        width = self._weights[name, "bias"].shape.num_elements()
+        kernel = tf.reshape(self._weight(name, "kernel"), [-1, width])
+        product = x @ (kernel if scale == 1 else scale * kernel)
+        if name not in self._updates:
+            return product
+        down, up = self._updates[name]
+        return product + x @ tf.cast(scale * down, x.dtype) @ tf.cast(up, x.dtype)
+
     def _dense(self, x: tf.Tensor, name: str) -> tf.Tensor:
-        bias = tf.reshape(self._weight(name, "bias"), [-1])
-        kernel = tf.reshape(self._weight(name, "kernel"), [-1, bias.shape[0]])
-        return tf.nn.bias_add(tf.matmul(x, kernel), bias)
+        return tf.nn.bias_add(self._product(x, name), tf.reshape(self._weight(name, "bias"), [-1]))
 
     def _norm(self, x: tf.Tensor, name: str) -> tf.Tensor:
         gamma, beta = self._weights[name, "gamma"], self._weights[name, "beta"]

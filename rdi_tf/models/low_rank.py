@@ -1,0 +1,133 @@
+"""Trains every layer of a classifier through low-rank updates, and merges them into it.
+
+Each kernel W of the encoder is read as W + AB, where A and B are thin (Hu et al., 2022). Only they
+are trained, so a step computes no gradient of a whole kernel, and the optimizer's state is small.
+"""
+
+import math
+import types
+from typing import Any
+
+import keras
+import tensorflow as tf
+
+from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.encoders.packed import PackedEncoder
+from rdi_tf.models.imported import ImportedClassifier
+from rdi_tf.models.tokenizers.layer import windows
+
+
+def supports(model: keras.Model) -> bool:
+    """Whether `model` has an encoder that `LowRank` can update."""
+    return isinstance(model, TextClassifier)
+
+
+class LowRank(keras.Model):
+    """Gives a classifier's logits with the updates added. The updates are its only weights.
+
+    They start at zero. Those of layers that are not `trainable` are left out.
+
+    Args:
+        classifier: It is changed by `merge`, and by nothing else.
+        rank: The rank of each update. With 0 there are none, and this only sets the precision.
+        precision: The precision of the encoder, if it has the faster pass.
+        seed: The seed of the updates' first factors.
+    """
+
+    def __init__(
+        self, classifier: TextClassifier, rank: int, precision: str = "float32", seed: int = 0
+    ) -> None:
+        super().__init__(dtype=precision, autocast=False)
+        kernels = [
+            weight
+            for layer in classifier.backbone.transformer_layers
+            for weight in layer.trainable_weights
+            if rank and weight.name == "kernel"
+        ]
+        # In a namespace, Keras does not take the classifier's weights for this model's.
+        self._held = types.SimpleNamespace(classifier=classifier, kernels=kernels)
+        self.truncate, self.supports_jit = classifier.truncate, False
+        self.downs, self.ups = [], []
+        for number, kernel in enumerate(kernels):
+            inputs, outputs = _as_matrix(kernel.shape)
+            start = keras.initializers.RandomNormal(stddev=inputs**-0.5, seed=seed * 1000 + number)
+            self.downs.append(self.add_weight((inputs, rank), start, name=f"down_{number}"))
+            self.ups.append(self.add_weight((rank, outputs), "zeros", name=f"up_{number}"))
+        self.built = True
+
+    @property
+    def classifier(self) -> TextClassifier:
+        """The classifier that is updated."""
+        classifier: TextClassifier = self._held.classifier
+        return classifier
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The classifier's labels."""
+        return self.classifier.labels
+
+    def merge(self) -> None:
+        """Adds the updates to the classifier's kernels, and zeroes them. No logit changes."""
+        for kernel, updated in self._updated_kernels():
+            kernel.assign(updated)
+        self.reset()
+
+    def reset(self) -> None:
+        """Zeroes the updates, so that this gives the classifier's own logits again."""
+        for up in self.ups:
+            up.assign(tf.zeros(up.shape))
+
+    def call(self, text: tf.Tensor, training: bool | None = None) -> tf.Tensor:
+        """Returns the main label's `[n, 1]` logits."""
+        return self.logits_and_features(text, training)[0]
+
+    def logits_and_features(self, text: tf.Tensor, training: bool | None = None) -> Any:
+        """Returns the main label's logits, and the summary of each text."""
+        logits, features = self.label_logits_and_features(text, training)
+        return logits[:, :1], features
+
+    def label_logits_and_features(self, text: tf.Tensor, training: bool | None = None) -> Any:
+        """Returns every label's logits, and the summary of each text."""
+        whole = self.classifier
+        if type(whole) not in (TextClassifier, ImportedClassifier) or not whole.is_fast:
+            return self._with_whole_kernels(text, training)
+        first_only = bool(training) or self.truncate
+        ids, lengths, owners = windows(
+            whole.tokenizer, tf.reshape(text, [-1]), whole.max_length, first_only
+        )
+        factors = zip(self._held.kernels, self.downs, self.ups, strict=True)
+        updates = {id(kernel): (down.value, up.value) for kernel, down, up in factors}
+
+        def drop(x: tf.Tensor) -> tf.Tensor:
+            dropped = training and whole.dropout.rate
+            return tf.cast(whole.dropout(x, training=True), x.dtype) if dropped else x
+
+        embed: Any = whole.family.packed_embedding
+        packed = PackedEncoder(
+            whole.backbone, embed, lengths, drop, bool(training), self.compute_dtype, updates
+        )
+        summary = tf.cast(packed.first_token(packed.embed(ids), 0), tf.float32)
+        logits = whole.classify(summary)
+        if first_only:
+            return logits, summary
+        return tf.math.segment_max(logits, owners), tf.math.segment_mean(summary, owners)
+
+    def _with_whole_kernels(self, text: tf.Tensor, training: bool | None) -> Any:
+        """Runs the classifier's own pass, with each kernel replaced by its updated value."""
+        whole = self.classifier
+        with keras.StatelessScope(list(self._updated_kernels())) as scope:
+            outputs = whole.label_logits_and_features(text, training)
+        for variable in whole.non_trainable_variables:  # Dropout's random state must advance.
+            if (value := scope.get_current_value(variable)) is not None:
+                variable.assign(value)
+        return outputs
+
+    def _updated_kernels(self) -> Any:
+        for kernel, down, up in zip(self._held.kernels, self.downs, self.ups, strict=True):
+            yield kernel, kernel.value + tf.reshape(down.value @ up.value, kernel.shape)
+
+
+def _as_matrix(shape: tuple[int, ...]) -> tuple[int, int]:
+    """Returns a kernel's inputs and outputs. Attention splits one of the two into heads."""
+    inputs = shape[0] if shape[0] >= shape[-1] else math.prod(shape[:-1])
+    return inputs, math.prod(shape) // inputs
