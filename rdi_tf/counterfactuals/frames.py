@@ -37,6 +37,7 @@ class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
     coarsened: list[str] = []
     mixed: list[str] = []
     validation: dict[str, list[str]] = {}
+    disguises: dict[str, list[str]] = {}
     tests: dict[str, list[str]] = {}
     plain: dict[str, list[str]] = {}
     fillers: dict[str, list[str]] = {}

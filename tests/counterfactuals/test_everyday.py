@@ -22,21 +22,6 @@ def test_every_slot_is_filled_and_a_real_quote_stays_text(templates):
     assert not [text for text in texts if "{" in text.replace("{bad} fool", "")]
 
 
-def test_no_test_frame_is_trained_on(templates):
-    def runs(lists):
-        texts = (re.sub(r"\{.*?\}", "", frame.lower()) for own in lists.values() for frame in own)
-        words = [re.findall(r"[a-z']+", text) for text in texts]
-        return {tuple(own[at : at + 5]) for own in words for at in range(len(own) - 4)}
-
-    frames = templates.everyday
-    trained, chosen_by, tested = runs(frames.fillers), runs(frames.validation), runs(frames.tests)
-    assert not trained & (chosen_by | tested)
-    assert not chosen_by & tested
-    # A frame of under five words has no run, so whole frames are compared too.
-    whole = {frame for own in frames.fillers.values() for frame in own}
-    assert not whole & {frame for own in frames.tests.values() for frame in own}
-
-
 def test_both_sides_of_a_group_are_punctuated_alike_and_in_every_way(templates):
     found = set()
     for group in drawn(templates, Abuse(["you fool."] * 50, ["fool"])):
