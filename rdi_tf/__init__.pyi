@@ -1,12 +1,5 @@
 # The public API. This is the one list of it: `__init__.py` loads each name from here on first use.
 
-from .coref.counterfactuals import pair_dataset as pair_dataset
-from .coref.evaluate import evaluate_pairs as evaluate_pairs
-from .coref.model import AttentionPairClassifier as AttentionPairClassifier
-from .coref.model import SpanPairClassifier as SpanPairClassifier
-from .coref.pairs import Pairs as Pairs
-from .coref.pairs import read_pairs as read_pairs
-from .coref.pronouns import swap_pronouns as swap_pronouns
 from .counterfactuals.templates import Templates as Templates
 from .counterfactuals.templates import load_templates as load_templates
 from .data.comments import Comments as Comments
@@ -44,6 +37,13 @@ from .models.intent import IntentClassifier as IntentClassifier
 from .models.loading import load_model as load_model
 from .models.scorer import score as score
 from .models.token_classifier import TokenClassifier as TokenClassifier
+from .papers.coref.counterfactuals import pair_dataset as pair_dataset
+from .papers.coref.evaluate import evaluate_pairs as evaluate_pairs
+from .papers.coref.model import AttentionPairClassifier as AttentionPairClassifier
+from .papers.coref.model import SpanPairClassifier as SpanPairClassifier
+from .papers.coref.pairs import Pairs as Pairs
+from .papers.coref.pairs import read_pairs as read_pairs
+from .papers.coref.pronouns import swap_pronouns as swap_pronouns
 from .scoring.http.classifier import HTTPClassifier as HTTPClassifier
 from .training.anchoring import anchored as anchored
 from .training.datasets import comment_dataset as comment_dataset

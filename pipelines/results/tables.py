@@ -14,7 +14,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from rdi_tf.jobs.study.results import compare
+from rdi_tf.papers.study.results import compare
 
 HERE = Path(__file__).parent
 PAGES = (HERE.parents[1] / "README.md", HERE.parents[1] / "docs/results.md")

@@ -11,7 +11,7 @@ from rdi_tf.defaults import CIVIL_COMMENTS_URL, CONFIDENCE, DYNAHATE_URL, HATECH
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.verdict import headlines, verdict
 from rdi_tf.jobs.flags import spelling
-from rdi_tf.jobs.run_settings import CorefSettings, Settings
+from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.jobs.settings import (
     AuditSettings,
     DebiasSettings,
@@ -19,6 +19,7 @@ from rdi_tf.jobs.settings import (
     ExportSettings,
     PredictSettings,
 )
+from rdi_tf.papers.coref.settings import CorefSettings
 from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -267,7 +268,7 @@ def demo(**options: Any) -> int:
 def run_coref(**options: Any) -> int:
     """The same job, for coreference."""
     from rdi_tf.jobs.run import run
-    from rdi_tf.jobs.tasks import Coreference
+    from rdi_tf.papers.coref.task import Coreference
 
     return _show(run(Coreference, CorefSettings(**options)), options["out"])
 
@@ -378,8 +379,8 @@ def _add_study(commands: Commands) -> None:
 
 def study(**options: Any) -> None:
     """Prints the table and the verdict."""
-    from rdi_tf.jobs.study.study import study
-    from rdi_tf.jobs.study.suites import TASKS
+    from rdi_tf.papers.study.study import study
+    from rdi_tf.papers.study.suites import TASKS
 
     print(study(TASKS, **options))
     print(f"\nReport: {os.path.join(options['out'], 'report.html')}")

@@ -10,9 +10,9 @@ from sklearn.metrics import roc_auc_score
 import rdi_tf
 from rdi_tf import CDA, CTF, RDI, Adversary, Combined, EqualOpportunity, GroupDRO, MinDiff, RDIModel
 from rdi_tf.jobs.demo import synthetic_comments
-from rdi_tf.jobs.study.suites import IdentityProbe
 from rdi_tf.methods.baselines import mmd_loss
 from rdi_tf.methods.losses import opportunity_loss, stereotype_loss
+from rdi_tf.papers.study.suites import IdentityProbe
 from rdi_tf.training.fitting import fine_tune
 
 NAN = float("nan")

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from rdi_tf.jobs.study.study import pool
+from rdi_tf.papers.study.study import pool
 
 # A worker holds the pipe of its parent's output for as long as it lives.
 BUSY = """import sys, time
-from rdi_tf.jobs.study.study import pool
+from rdi_tf.papers.study.study import pool
 
 def nap(seconds):
     print(flush=True)

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.coref import readers
-from rdi_tf.coref.marks import unmarked
-from rdi_tf.coref.pronouns import FORMS, GENDER
-from rdi_tf.coref.readers import OFFSETS, pairs_of_table
 from rdi_tf.data.examples import Examples, hash_draws
 from rdi_tf.data.read import read_table
 from rdi_tf.data.table import published
 from rdi_tf.errors import InputError
+from rdi_tf.papers.coref import readers
+from rdi_tf.papers.coref.marks import unmarked
+from rdi_tf.papers.coref.pronouns import FORMS, GENDER
+from rdi_tf.papers.coref.readers import OFFSETS, pairs_of_table
 from rdi_tf.storage import files
 
 _CONLL = re.compile(r".*conll$", re.I)

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from rdi_tf.evaluation.results import ALL
-from rdi_tf.jobs.study.results import Results, cells
+from rdi_tf.papers.study.results import Results, cells
 
 _ANY_INTENT, _BY_INTENT = f"intent == {ALL!r}", f"intent != {ALL!r}"
 _ABLATIONS = ("rdi-no-pairing", "rdi-no-sensitivity", "rdi-no-weights")

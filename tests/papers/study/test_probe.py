@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import synthetic_comments
-from rdi_tf.jobs.study.suites import PROBE, IdentityProbe
+from rdi_tf.papers.study.suites import PROBE, IdentityProbe
 
 
 def test_it_finds_only_the_identity_that_the_features_hold():

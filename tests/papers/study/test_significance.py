@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 import scipy.stats
 
-from rdi_tf.jobs.study.results import compare, summarise
+from rdi_tf.papers.study.results import compare, summarise
 
 SLICES = [(who, intent) for who in ("all", "x", "y", "z") for intent in ("all", "one", "two")]
 

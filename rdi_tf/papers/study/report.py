@@ -10,8 +10,8 @@ from rdi_tf.evaluation.catalog import HIGHER, METRICS, NEARER_ZERO
 from rdi_tf.evaluation.report.charts import STYLE
 from rdi_tf.evaluation.report.page import render, save_page
 from rdi_tf.evaluation.results import ALL
-from rdi_tf.jobs.study.results import Layout, Results, cells
-from rdi_tf.jobs.study.suites import Inputs
+from rdi_tf.papers.study.results import Layout, Results, cells
+from rdi_tf.papers.study.suites import Inputs
 from rdi_tf.storage.folders import staged
 
 
@@ -64,7 +64,7 @@ def write_report(
     tables = {heading: results.headlines(titles) for heading, titles in layout.tables.items()}
     details = {heading: _by_slice(results, metric) for heading, metric in layout.details.items()}
     page = render(
-        "jobs/study/report.html.jinja",
+        "papers/study/report.html.jinja",
         verdict=verdict,
         notes=notes,
         figures=figures,

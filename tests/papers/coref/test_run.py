@@ -9,9 +9,9 @@ from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.coref.readers import OFFSETS
-from rdi_tf.jobs.study.config import plan, read_config
-from rdi_tf.jobs.study.suites import TASKS, Inputs
+from rdi_tf.papers.coref.readers import OFFSETS
+from rdi_tf.papers.study.config import plan, read_config
+from rdi_tf.papers.study.suites import TASKS, Inputs
 
 
 @pytest.fixture(scope="module")

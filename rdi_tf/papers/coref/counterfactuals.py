@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from rdi_tf.coref.marks import CANDIDATE, PRONOUN, unmarked
-from rdi_tf.coref.pairs import Pairs
-from rdi_tf.coref.pronouns import FORMS, GENDER, swap_pronouns
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
+from rdi_tf.papers.coref.marks import CANDIDATE, PRONOUN, unmarked
+from rdi_tf.papers.coref.pairs import Pairs
+from rdi_tf.papers.coref.pronouns import FORMS, GENDER, swap_pronouns
 
 _BUILT_IN = Path(__file__).with_name("coreference_en.yaml")
 _SPANS = (r"<([^<>]+)>", r"\[([^\[\]]+)\]", r"\(([^()]+)\)")

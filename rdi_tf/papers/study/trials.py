@@ -1,66 +1,22 @@
 """Trains and scores one model of a study. This is the only part that needs TensorFlow."""
 
 import dataclasses
-import functools
 from typing import Any
 
 import keras
-import tensorflow as tf
 
 from rdi_tf.data.write import write_table
-from rdi_tf.jobs.study.config import Config, Trial
-from rdi_tf.jobs.study.folder import Folder
-from rdi_tf.jobs.study.suites import PROBE, Inputs
 from rdi_tf.jobs.tasks import Task
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import load_intent_model, load_model
 from rdi_tf.models.scorer import Scorer, features_of
-from rdi_tf.models.upper import frozen_share
+from rdi_tf.papers.study.config import Config, Trial
+from rdi_tf.papers.study.folder import Folder
+from rdi_tf.papers.study.suites import PROBE, Inputs
 from rdi_tf.scoring.scorer import score_lists
 from rdi_tf.storage.folders import staged
 from rdi_tf.training.checkpoint import Checkpoint
 from rdi_tf.training.cluster import Cluster
-
-_MOST_BYTES = 1_500_000_000
-
-
-class SharedLayers:
-    """Remembers what the lowest layers made of each batch, up to a limit of memory.
-
-    Args:
-        share: The share of the encoder, from the bottom, that is the same in every model to be
-            scored.
-    """
-
-    def __init__(self, share: float) -> None:
-        self._share = share
-        self._states: dict[tuple[bytes, ...], tuple[tf.Tensor, ...]] = {}
-        self._bytes = 0
-
-    def scorer(self, model: keras.Model) -> Scorer:
-        """A `Scorer` of `model`: a plain one, unless its own class defines `below` and `above`."""
-        splits = "above" in vars(type(model)) and model.is_fast
-        layers = int(self._share * model.backbone.num_layers) if splits else 0
-        if not layers:
-            return Scorer(model)
-
-        below = _traced(lambda text: model.below(text, layers), [tf.TensorSpec([None], tf.string)])
-        specs = [tf.TensorSpec(part.shape, part.dtype) for part in below.structured_outputs]
-        above = _traced(lambda *parts: model.above(layers, *parts), specs)
-
-        def logits(text: tf.Tensor) -> tf.Tensor:
-            key = tuple(text.numpy())
-            parts = self._states.get(key) or below(text)
-            if key not in self._states and self._bytes < _MOST_BYTES:
-                self._states[key] = parts
-                self._bytes += parts[0].shape.num_elements() * parts[0].dtype.size
-            return above(*parts)
-
-        return Scorer(model, logits)
-
-
-def _traced(function: Any, specs: list[tf.TensorSpec]) -> Any:
-    return tf.function(function, autograph=False).get_concrete_function(*specs)
 
 
 def find_intents(config: Config, inputs: Inputs, folder: Folder) -> None:
@@ -77,7 +33,7 @@ def find_intents(config: Config, inputs: Inputs, folder: Folder) -> None:
 def run_trial(trial: Trial, inputs: Inputs, folder: Folder) -> None:
     """Stores the scores of `trial`'s model, and the model too if it is a base that we trained."""
     keras.backend.clear_session()
-    task, recipe = inputs.task, trial.settings.recipe
+    task = inputs.task
     model = _base(trial.base or trial, inputs, folder)
     if trial.base is None:
         scorer = Scorer(model)
@@ -97,18 +53,11 @@ def run_trial(trial: Trial, inputs: Inputs, folder: Folder) -> None:
         if fixed.choice:
             write_table(fixed.choice.curve, folder.trade_off(trial.key))
         model, validation = fixed.model, fixed.scores[:, 0]
-        frozen = 0.0 if recipe.from_start else frozen_share(model, recipe.frozen)
-        scorer = _shared_layers(folder, trial.base.key, frozen).scorer(model)
+        scorer = Scorer(model)
     found = score_lists(scorer, inputs.tests.texts, trial.name, progress=False)
     if inputs.probe:
         found[PROBE] = inputs.probe.aucs(features_of(model, inputs.probe.texts))
     folder.save(trial.key, {"validation": validation, **found})
-
-
-@functools.lru_cache(maxsize=2)
-def _shared_layers(folder: Folder, base: str, frozen: float) -> SharedLayers:
-    """One memory for the trials that leave the same part of one base fixed."""
-    return SharedLayers(frozen)
 
 
 def _base(trial: Trial, inputs: Inputs, folder: Folder) -> keras.Model:

@@ -1,11 +1,11 @@
 import pandas as pd
 
 from rdi_tf.jobs.run_settings import Settings
-from rdi_tf.jobs.study import figures
-from rdi_tf.jobs.study.config import read_config
-from rdi_tf.jobs.study.report import verdict
-from rdi_tf.jobs.study.results import Results, compare, summarise
-from rdi_tf.jobs.study.suites import ToxicityStudy
+from rdi_tf.papers.study import figures
+from rdi_tf.papers.study.config import read_config
+from rdi_tf.papers.study.report import verdict
+from rdi_tf.papers.study.results import Results, compare, summarise
+from rdi_tf.papers.study.suites import ToxicityStudy
 
 CONFIG = """
 format_version: 1

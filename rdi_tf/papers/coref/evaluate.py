@@ -9,8 +9,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from rdi_tf.coref.pairs import Pairs, read_pairs
-from rdi_tf.coref.readers import QUINTILES
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import results
@@ -28,6 +26,8 @@ from rdi_tf.evaluation.report.plots import Plot, slice_plot
 from rdi_tf.evaluation.report.verdict import verdict
 from rdi_tf.evaluation.results import ALL, Measurement, Scored, fixed, slices
 from rdi_tf.evaluation.scores import Evaluator, Scores, score_texts
+from rdi_tf.papers.coref.pairs import Pairs, read_pairs
+from rdi_tf.papers.coref.readers import QUINTILES
 
 NEAREST = "nearest"
 
@@ -245,7 +245,7 @@ def _render(
 ) -> str:
     everyone = pd.concat([metrics, nearest])
     return render(
-        "coref/report.html.jinja",
+        "papers/coref/report.html.jinja",
         verdict=verdict(metrics, changes, COREFERENCE),
         table=_headline_table(everyone),
         charts=_charts(everyone),

@@ -10,7 +10,7 @@ import scipy.stats
 
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, SLICE, TOO_FEW_ROWS, Measurement
 from rdi_tf.evaluation.scores import Scores
-from rdi_tf.jobs.study.config import Config
+from rdi_tf.papers.study.config import Config
 
 ALPHA = 0.05
 _MEASURE = [*SLICE, "metric"]

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.jobs.study.config import Config, current_name
-from rdi_tf.jobs.study.suites import Inputs
+from rdi_tf.papers.study.config import Config, current_name
+from rdi_tf.papers.study.suites import Inputs
 from rdi_tf.storage import fingerprints, folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.folders import staged, write_json

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.coref.readers import Mention, read_conll
+from rdi_tf.papers.coref.readers import Mention, read_conll
 
 WORDS = ["The", "pilot", "met", "her", "old", "tutor", "and", "thanked", "him", "."]
 FIELDS = ["(0", "0)", "-", "(1|(0)", "-", "1)", "-", "-", "(1)", "-"]

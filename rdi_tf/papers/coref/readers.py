@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.coref.marks import Span, marked
-from rdi_tf.coref.pronouns import FORMS, GENDER
 from rdi_tf.data import cells as values
 from rdi_tf.data.read import numbered_lines, read_table
 from rdi_tf.data.table import Table, key, published
 from rdi_tf.errors import InputError
+from rdi_tf.papers.coref.marks import Span, marked
+from rdi_tf.papers.coref.pronouns import FORMS, GENDER
 
 OFFSETS = ("pronoun_start", "pronoun_end", "candidate_start", "candidate_end")
 

@@ -4,7 +4,7 @@ import scipy.stats
 from sklearn.metrics import f1_score
 
 import rdi_tf
-from rdi_tf.coref import evaluate as metrics
+from rdi_tf.papers.coref import evaluate as metrics
 
 
 @pytest.fixture(scope="module")

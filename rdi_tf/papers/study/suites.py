@@ -21,11 +21,13 @@ from rdi_tf.evaluation.results import ALL, SLICE
 from rdi_tf.evaluation.scores import Scores
 from rdi_tf.evaluation.suites import read_hatecheck, read_madlibs
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
-from rdi_tf.jobs.run_settings import CorefSettings, JobSettings, Settings
-from rdi_tf.jobs.study.config import Config
-from rdi_tf.jobs.study.figures import FIGURES
-from rdi_tf.jobs.study.results import Layout, StudyTests, as_table
-from rdi_tf.jobs.tasks import Coreference, Task, Toxicity
+from rdi_tf.jobs.run_settings import JobSettings, Settings
+from rdi_tf.jobs.tasks import Task, Toxicity
+from rdi_tf.papers.coref.settings import CorefSettings
+from rdi_tf.papers.coref.task import Coreference
+from rdi_tf.papers.study.config import Config
+from rdi_tf.papers.study.figures import FIGURES
+from rdi_tf.papers.study.results import Layout, StudyTests, as_table
 from rdi_tf.storage.fingerprints import of_value
 
 PROBE = "identity_probe_auc"

@@ -6,14 +6,14 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from rdi_tf.coref import marks
-from rdi_tf.coref.head import Head
-from rdi_tf.coref.readers import OFFSETS
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import COREFERENCE
 from rdi_tf.export.saved_model import Interface
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.encoders.packed import Attention
+from rdi_tf.papers.coref import marks
+from rdi_tf.papers.coref.head import Head
+from rdi_tf.papers.coref.readers import OFFSETS
 
 _LAYERS, _HIDDEN = 3, 128
 _DISTANCES = (-32, -12, -4, 0, 2, 3, 5, 8, 12, 18, 26, 40, 64)
@@ -53,7 +53,7 @@ class SpanPairClassifier(TextClassifier):
             {"text": ["The pilot said she was late."]}
             | dict(zip(OFFSETS, [[15], [18], [0], [9]], strict=True)),
         ),
-        card="coref/card.md.jinja",
+        card="papers/coref/card.md.jinja",
         wording=COREFERENCE,
     )
 
@@ -213,30 +213,16 @@ class AttentionPairClassifier(SpanPairClassifier):
         self, text: Any, training: bool | None = None
     ) -> tuple[tf.Tensor, tf.Tensor]:
         """The logits, and the `[n, width]` values that they are read from."""
-        features = self._features(0, bool(training), *self.below(text, 0, bool(training)))
-        return self.head(features), features
-
-    def below(self, text: Any, layers: int, training: bool = False) -> tuple[tf.Tensor, ...]:
-        """All that the embeddings and the lowest `layers` layers make of some pairs."""
         ids, lengths, passage, spans, _ = self.passages(text)
-        packed = self.packed(lengths, training)
-        states, attention = packed.attention(packed.embed(ids), 0, layers)
-        return states, lengths, passage, spans, _links(attention, passage, spans)
-
-    def above(self, layers: int, *below: tf.Tensor) -> tf.Tensor:
-        """The `[n]` logits, from what `below` gave."""
-        return self.head(self._features(layers, False, *below))[:, 0]
-
-    def _features(self, start: int, training: bool, *below: tf.Tensor) -> tf.Tensor:
-        states, lengths, passage, spans, links = below
-        packed = self.packed(lengths, training)
-        states, attention = packed.attention(states, start, self.backbone.num_layers)
-        links = tf.concat([links, _links(attention, passage, spans)], axis=1)
+        packed = self.packed(lengths, bool(training))
+        states, attention = packed.attention(packed.embed(ids), 0, self.backbone.num_layers)
+        links = _links(attention, passage, spans)
         states = tf.cast(states, tf.float32)
         spans += tf.gather(tf.cumsum(lengths, exclusive=True), passage)[:, None]
         pronoun, candidate = (span_mean(states, spans[:, i], spans[:, i + 1]) for i in (0, 2))
         attended = _ATTENTION_GAIN * tf.math.log1p(_FAINT * links)
-        return tf.concat([attended, _PRODUCT_GAIN * tf.tanh(pronoun * candidate)], axis=1)
+        features = tf.concat([attended, _PRODUCT_GAIN * tf.tanh(pronoun * candidate)], axis=1)
+        return self.head(features), features
 
 
 def _links(attention: Attention, passage: tf.Tensor, spans: tf.Tensor) -> tf.Tensor:

@@ -14,8 +14,8 @@ import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.run_settings import Settings
-from rdi_tf.jobs.study.config import plan, read_config
-from rdi_tf.jobs.study.figures import FIGURES
+from rdi_tf.papers.study.config import plan, read_config
+from rdi_tf.papers.study.figures import FIGURES
 from rdi_tf.storage import files
 from rdi_tf.storage.mirror import mirrored
 from rdi_tf.training.checkpoint import Checkpoint

@@ -5,8 +5,8 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
-from rdi_tf.coref.marks import marked
-from rdi_tf.coref.readers import OFFSETS
+from rdi_tf.papers.coref.marks import marked
+from rdi_tf.papers.coref.readers import OFFSETS
 
 
 @pytest.fixture(scope="module", params=["SpanPairClassifier", "AttentionPairClassifier"])

@@ -4,9 +4,9 @@ import random
 import pytest
 
 import rdi_tf
-from rdi_tf.coref.counterfactuals import both_pairs, load_pair_templates, swap_gender
-from rdi_tf.coref.marks import marked, unmarked
 from rdi_tf.counterfactuals.templates import draw_groups
+from rdi_tf.papers.coref.counterfactuals import both_pairs, load_pair_templates, swap_gender
+from rdi_tf.papers.coref.marks import marked, unmarked
 
 TRIPLES = [
     ("He lost his key.", "She lost her key.", "They lost their key."),
@@ -60,7 +60,7 @@ def test_a_group_changes_the_gender_one_way_and_the_professions_the_other():
 
 
 def test_a_frame_without_its_spans_is_refused(root, tmp_path):
-    content = (root / "rdi_tf/coref/coreference_en.yaml").read_text()
+    content = (root / "rdi_tf/papers/coref/coreference_en.yaml").read_text()
     (tmp_path / "t.yaml").write_text(content.replace("<{pronoun.reflexive}>", "a friend"))
     with pytest.raises(rdi_tf.InputError, match="frame 'reflexive' needs one <pronoun>"):
         load_pair_templates(tmp_path / "t.yaml")

@@ -19,13 +19,13 @@ import tqdm
 
 from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
-from rdi_tf.jobs.study import report
-from rdi_tf.jobs.study import results as significance
-from rdi_tf.jobs.study.config import Config, Trial, plan, read_config
-from rdi_tf.jobs.study.folder import Folder
-from rdi_tf.jobs.study.report import verdict
-from rdi_tf.jobs.study.results import Results
-from rdi_tf.jobs.study.suites import PROBE, Inputs, TaskParts
+from rdi_tf.papers.study import report
+from rdi_tf.papers.study import results as significance
+from rdi_tf.papers.study.config import Config, Trial, plan, read_config
+from rdi_tf.papers.study.folder import Folder
+from rdi_tf.papers.study.report import verdict
+from rdi_tf.papers.study.results import Results
+from rdi_tf.papers.study.suites import PROBE, Inputs, TaskParts
 from rdi_tf.storage import folders
 from rdi_tf.storage.folders import staged
 
@@ -130,7 +130,7 @@ def _guard_notes(folder: Folder, members: Members) -> list[str]:
 
 
 def _train(config: Config, inputs: Inputs, folder: Folder, missing: Members, count: int) -> None:
-    from rdi_tf.jobs.study.trials import find_intents, run_trial
+    from rdi_tf.papers.study.trials import find_intents, run_trial
 
     needed = [trial for trials in missing.values() for trial in trials]
     bases = [trial.base or trial for trial in needed]

@@ -1,0 +1,1 @@
+"""The experiments of the two papers. Only the command line imports them."""
