@@ -52,6 +52,8 @@ def english_frames() -> Frames:
 def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:
     """Adds the frames of a table whose `text` has slots, and whose `label` is 1 for abuse."""
     rows = read_comments(source, split_column="")
+    if not rows.labelled.all():
+        raise InputError(f"{rows.source}: every frame needs a label: 1 for abuse, or else 0.")
     for text in rows.text:
         for slot in re.findall(r"\{[^{}]*\}", text):
             if slot not in _OWN_SLOTS and SLOT.fullmatch(slot):

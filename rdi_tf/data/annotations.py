@@ -8,8 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data import cells as values
-from rdi_tf.data.cells import split_names
+from rdi_tf.data import cells
 from rdi_tf.data.table import KNOWN_IDENTITIES, Reading, Role, Table, key, quoted
 from rdi_tf.errors import InputError
 
@@ -29,7 +28,7 @@ _TRUE_LABEL = re.compile(
 _LIST = re.compile(r"\s*(\[.*\]|[01](\s*[,;|]\s*[01]){2,})\s*", re.DOTALL)
 _PARTS = re.compile(r"""[,;|#\[\]{}()"']""")
 # "none" is the harmless class of many data sets.
-_NO_CLASS = [blank for blank in values.BLANKS if blank != "none"]
+_NO_CLASS = [blank for blank in cells.BLANKS if blank != "none"]
 
 
 def read_labels(table: Table, reading: Reading) -> list[np.ndarray]:
@@ -37,14 +36,13 @@ def read_labels(table: Table, reading: Reading) -> list[np.ndarray]:
     if reading.label_column == "":
         return [np.full(len(table.frame), np.nan, np.float32)]
     columns = [role.require(list(table.frame.columns), table.source) for role in reading.labels]
-    blanks = reading.label_columns is not None
     _refuse_questions(table, columns)
     if reading.toxic_labels is not None:
-        return _of_classes(table, columns, reading.toxic_labels, blanks)
+        return _of_classes(table, columns, reading.toxic_labels)
     advice = "If these are classes, name the toxic ones with --toxic-labels"
-    labels = [read_label(table, column, blanks=blanks, advice=advice) for column in columns]
+    labels = [read_label(table, column, blanks=True, advice=advice) for column in columns]
     rivals = [name for name in table.frame.columns if _TRUE_LABEL.fullmatch(key(name))]
-    if rivals and not (blanks or reading.label_column) and (labels[0] % 1).any():
+    if rivals and not (reading.label_columns or reading.label_column) and (labels[0] % 1 > 0).any():
         raise InputError(
             f"{table.source}: {columns[0]!r} holds fractions, as another model's scores do, and "
             f"{rivals[0]!r} may be the label. Name the one that is with --label-column."
@@ -55,8 +53,8 @@ def read_labels(table: Table, reading: Reading) -> list[np.ndarray]:
 def read_label(table: Table, column: str, *, blanks: bool, advice: str = "") -> np.ndarray:
     """One column of numbers, or of one word for toxic and one for its opposite."""
     rows, votes = _lists(table, column)
-    cells = values.spellings(table, column)[1] if votes is None else itertools.chain(*votes)
-    found = {cell.strip().lower() for cell in cells}
+    spelt = cells.spellings(table, column)[1] if votes is None else itertools.chain(*votes)
+    found = {cell.strip().lower() for cell in spelt}
     toxic = set(TOXIC_WORDS) | {letters(column)} - {"", "label", "target"} - HARMLESS_WORDS
     meaning: dict[str, str] = {}
     for word in found:
@@ -71,15 +69,20 @@ def read_label(table: Table, column: str, *, blanks: bool, advice: str = "") -> 
         meaning = {}
     if advice and len(found) <= 12:
         advice = f"The column holds {quoted(sorted(found))}. {advice}"
+    if "none" in found and "1" in meaning.values() and "0" not in meaning.values():
+        raise InputError(
+            f"{table.source}: in column {column!r}, 'none' could be the harmless class or a "
+            f"missing label. {advice or 'Write 0 or leave it blank'}."
+        )
     if votes is None:
-        return values.numbers(table, column, blanks=blanks, meaning=meaning, advice=advice)
+        return cells.numbers(table, column, blanks=blanks, meaning=meaning, advice=advice)
     # Each vote is read as a cell of its own, in the first row that has it.
     owners = np.repeat(np.arange(len(votes)), [len(own) or 1 for own in votes])
     first = np.unique(rows, return_index=True)[1][owners]
     single = pd.DataFrame(
         {column: [v for own in votes for v in own or [""]]}, table.frame.index[first]
     )
-    each = values.numbers(
+    each = cells.numbers(
         Table(table.source, single), column, blanks=blanks, meaning=meaning, advice=advice
     )
     return np.asarray((np.bincount(owners, each) / np.bincount(owners))[rows], np.float32)
@@ -87,8 +90,8 @@ def read_label(table: Table, column: str, *, blanks: bool, advice: str = "") -> 
 
 def _lists(table: Table, column: str) -> tuple[np.ndarray, list[list[str]] | None]:
     """Returns each row's number among distinct cells, and their items if the column holds lists."""
-    cells = table.frame[column]
-    distinct = cells.cat.categories if cells.dtype == "category" else cells.tolist()
+    series = table.frame[column]
+    distinct = series.cat.categories if series.dtype == "category" else series.tolist()
     if not any(
         isinstance(cell, list | tuple | np.ndarray)
         or (isinstance(cell, str) and _LIST.fullmatch(cell))
@@ -97,17 +100,17 @@ def _lists(table: Table, column: str) -> tuple[np.ndarray, list[list[str]] | Non
         return np.arange(0), None
     # Among lists, "0,1" is two votes and not a decimal.
     split = [
-        split_names(c) if isinstance(c, str) and not values.is_mapping(c) else c
-        for c in cells.tolist()
+        cells.split_names(c) if isinstance(c, str) and not cells.is_mapping(c) else c
+        for c in series.tolist()
     ]
     frame = pd.DataFrame({column: np.fromiter(split, object)}, table.frame.index)
-    return values.names_in(Table(table.source, frame, table.shards), column)
+    return cells.names_in(Table(table.source, frame, table.shards), column)
 
 
 def _refuse_questions(table: Table, columns: Sequence[str]) -> None:
     """In Prodigy's binary exports, `label` is the question and `answer` is the verdict."""
     if "answer" in table.frame and "answer" not in columns:
-        answers = set(values.spellings(table, "answer")[1])
+        answers = set(cells.spellings(table, "answer")[1]) - {""}
         if answers <= {"accept", "reject", "ignore"} and answers != {"accept"}:
             raise InputError(
                 f"{table.source}: the column 'answer' rejects or ignores some rows, so "
@@ -117,9 +120,9 @@ def _refuse_questions(table: Table, columns: Sequence[str]) -> None:
 
 
 def _of_classes(
-    table: Table, columns: Sequence[str], toxic_labels: Sequence[object], blanks: bool
+    table: Table, columns: Sequence[str], toxic_labels: Sequence[object]
 ) -> list[np.ndarray]:
-    toxic = {values.tidy(str(name)).lower() for name in toxic_labels}
+    toxic = {cells.tidy(str(name)).lower() for name in toxic_labels}
     labels, seen = [], set[str]()
     for column in columns:
         rows, lists = _lists(table, column)
@@ -130,24 +133,27 @@ def _of_classes(
             votes = any(len(set(own)) < len(own) for own in lists)
             hits = [[name in toxic for name in own] or [False] for own in lists]
             shares = [np.mean(own) if votes else any(own) for own in hits]
-            labels.append(np.array(shares, np.float32)[rows])
+            # An empty list names no class and is harmless, but an empty cell has no label.
+            blank = (table.frame[column].isna() | table.frame[column].map(str).eq("")).to_numpy(
+                bool
+            )
+            labels.append(np.where(blank, np.nan, np.array(shares)[rows]).astype(np.float32))
             continue
-        rows, cells = values.spellings(table, column)
-        classes = [values.tidy(cell).lower() for cell in cells]
+        rows, spelt = cells.spellings(table, column)
+        classes = [cells.tidy(cell).lower() for cell in spelt]
         seen.update(classes)
         named = np.array([name in toxic for name in classes])
         blank = np.isin(classes, _NO_CLASS) & ~named
         several = np.array([not toxic.isdisjoint(map(str.strip, _PARTS.split(c))) for c in classes])
         fraction = np.array([bool(re.fullmatch(r"\d*[.,]\d+", c)) for c in classes])
-        unknown = np.array([c == "-1" and {"0", "1", "-1"} == set(classes) for c in classes])
+        unknown = np.array([c == "-1" and {"0", "1", "-1"} == {*classes} - {""} for c in classes])
         for wrong, cause in (
-            (blank & (not blanks), "is blank, and every row needs a class"),
             (several & ~named, "holds several classes. Give each a column, for --label-columns"),
             (fraction & ~named, "is a mean, and not a class. Scale it from 0 to 1"),
-            (unknown & ~named, "usually marks a row with no label. Remove those rows"),
+            (unknown & ~named, "usually marks a row with no label. Leave it blank"),
         ):
             if wrong.any():
-                raise values.cell_error(table, column, int(np.argmax(wrong[rows])), cause)
+                raise cells.cell_error(table, column, int(np.argmax(wrong[rows])), cause)
         labels.append(np.where(blank, np.nan, named).astype(np.float32)[rows])
     if absent := sorted(toxic - seen):
         raise InputError(
@@ -158,7 +164,7 @@ def _of_classes(
 
 
 def letters(word: object) -> str:
-    """`Not_Toxic` and `not-toxic` are both `nottoxic`."""
+    """Reduces a class name to its letters: `Not_Toxic` and `not-toxic` are both `nottoxic`."""
     return re.sub(r"[\s_-]", "", str(word).lower())
 
 
@@ -198,10 +204,13 @@ def read_identities(table: Table, given: Sequence[str] | None) -> tuple[pd.DataF
     found: dict[str, np.ndarray] = {}
     kinds: dict[str, list[str]] = {}
     for name, (kind, groups) in read.items():
+        absent = table.lacks(columns[name])
         for group, members in groups.items():
             # Two columns, such as race and religion, may each have an "other".
             shared = kind != "numbers" and spellings.count(key(group)) > 1
-            found[f"{name}: {group}" if shared else group] = members
+            found[f"{name}: {group}" if shared else group] = (
+                np.where(absent, np.nan, members) if absent.any() else members
+            )
         kinds.setdefault(kind, []).append(columns[name])
     if "all" in map(key, found):
         raise InputError(
@@ -229,26 +238,26 @@ def _find(table: Table, name: str, *usual: str, chosen: bool = False) -> str | N
 
 def _groups(table: Table, column: str, name: str) -> tuple[str, dict[str, np.ndarray]]:
     """Whether the column holds numbers, names or codes, and the members of each of its groups."""
-    own = _USUAL_SPELLING.get(key(name), values.printable(unicodedata.normalize("NFC", name)))
+    own = _USUAL_SPELLING.get(key(name), cells.printable(unicodedata.normalize("NFC", name)))
     usual = key(column) in _USUAL_SPELLING
     if usual and pd.api.types.is_numeric_dtype(table.frame[column]):
-        return "numbers", {own: values.numbers(table, column, blanks=True)}
-    rows, cells = values.names_in(table, column)
-    words = {word.lower() for names in cells for word in names}
+        return "numbers", {own: cells.numbers(table, column, blanks=True)}
+    rows, lists = cells.names_in(table, column)
+    words = {word.lower() for names in lists for word in names}
     if words and words <= _TICKS:
-        return "numbers", {own: np.array([bool(names) for names in cells], np.float32)[rows]}
+        return "numbers", {own: np.array([bool(names) for names in lists], np.float32)[rows]}
     codes = set(filter(_CODE.fullmatch, words))
-    coded = bool(codes) and all(values.RANGE.fullmatch(word) for word in words - codes)
-    coded = coded and (not words <= {"0", "1"} or any(len(names) > 1 for names in cells))
+    coded = bool(codes) and all(cells.RANGE.fullmatch(word) for word in words - codes)
+    coded = coded and (not words <= {"0", "1"} or any(len(names) > 1 for names in lists))
     if usual or (not coded and _are_amounts(words)):
-        return "numbers", {own: values.numbers(table, column, blanks=True)}
+        return "numbers", {own: cells.numbers(table, column, blanks=True)}
 
     having: dict[str, list[int]] = {}
     spelling = dict(_USUAL_SPELLING)
-    for number, names in enumerate(cells):
+    for number, names in enumerate(lists):
         if coded and len(set(names)) < len(names):
             cause = "is a vector, not a list of groups. Give each group a column"
-            raise values.cell_error(table, column, int(np.argmax(rows == number)), cause)
+            raise cells.cell_error(table, column, int(np.argmax(rows == number)), cause)
         for word in names:
             having.setdefault(spelling.setdefault(key(word), word), []).append(number)
     if len(having) > _MOST_NAMES:
@@ -259,8 +268,8 @@ def _groups(table: Table, column: str, name: str) -> tuple[str, dict[str, np.nda
     members = {word: np.isin(rows, having[word]).astype(np.float32) for word in sorted(having)}
     if not coded:
         return "names", members
-    if all(len(names) < 2 for names in cells):  # Each row has one code, so a blank is unknown.
-        known = np.array([bool(names) for names in cells])[rows]
+    if all(len(names) < 2 for names in lists):  # Each row has one code, so a blank is unknown.
+        known = np.array([bool(names) for names in lists])[rows]
         members = {word: np.where(known, member, np.nan) for word, member in members.items()}
     order = [*sorted(codes, key=int), *(word for word in members if word not in codes)]
     return "codes", {f"{own}: {word}": members[word] for word in order}
@@ -271,7 +280,7 @@ def _are_amounts(words: set[str]) -> bool:
 
     A lone letter is no number: `F` is as often the other of `M`, as `N` is of `S`.
     """
-    pairs = [set(pair) for pair in values.YES_AND_NO]
+    pairs = [set(pair) for pair in cells.YES_AND_NO]
     if any(pair <= words or words <= pair for pair in pairs) and words != {"f"}:
         return True
-    return any(values.is_number(word.rstrip("% ")) for word in words)
+    return any(cells.is_number(word.rstrip("% ")) for word in words)

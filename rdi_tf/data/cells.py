@@ -155,7 +155,7 @@ def spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
 
 def cell_error(table: Table, column: str, position: int, cause: str) -> InputError:
     """An error that names the source, row, column and value."""
-    if column in table.borrowed:
+    if column in table.borrowed and not table.lacks(column)[position]:
         origin, name, rows = table.borrowed[column]
         return cell_error(origin, name, rows[position], cause)
     value = repr(table.frame[column].iloc[[position]].tolist()[0])[:60]
@@ -204,7 +204,7 @@ _ABSENT = object()
 def with_fields(
     chunks: Iterable[Table], names: Collection[str], text: str | None
 ) -> Iterator[Table]:
-    """Adds a column for each of `names` that is such a path. Only `text` must be in every row."""
+    """Adds a column for each nested field in `names`. Only `text` must be in every row."""
     paths: dict[str, tuple[str, list[str]]] | None = None
     for chunk in chunks:
         if paths is None:
@@ -225,7 +225,7 @@ def with_fields(
 
 
 def _paths(frame: pd.DataFrame, names: Collection[str]) -> dict[str, tuple[str, list[str]]]:
-    """Of each name that leads into a column: that column, and the steps from there."""
+    """Maps each name such as `comment.text` to its column and the steps into that column."""
     columns, paths = {key(column): column for column in frame.columns}, {}
     for name in names:
         root, *steps = name.split(".")

@@ -2,17 +2,18 @@
 
 import abc
 import dataclasses
+import re
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data import cells as values
+from rdi_tf.data import cells
 from rdi_tf.data.annotations import column_of_names, read_identities, read_labels
-from rdi_tf.data.examples import Examples
+from rdi_tf.data.examples import Examples, first_rows
 from rdi_tf.data.join import labelled_table, read_ids
-from rdi_tf.data.table import Reading, Role, Table, text_role
+from rdi_tf.data.table import DATASET_WEIGHT, Reading, Role, Table, key, text_role
 
 INTENTS = ("directed", "descriptive")
 SPLIT_NAMES = {
@@ -20,6 +21,7 @@ SPLIT_NAMES = {
     "validation": "validation", "val": "validation", "valid": "validation", "dev": "validation",
     "test_public": "validation", "test": "test", "test_private": "test",
 }  # fmt: skip
+_RATER = re.compile(r"(rater|annotator|worker|judge|labell?er)(_?(id|name))?")
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -65,20 +67,23 @@ def read_comments(
     sheet: str | None = None,
     on_disk: bool = False,
 ) -> Comments:
-    """Reads and checks labelled comments.
+    """Reads and checks comments, of which some or all may have labels. A blank label is unknown.
 
     Columns that you do not name are found by their usual names, as in Jigsaw's and WILDS's files.
     Pass `""` for the intent or split column to ignore one that has the usual name.
-    A name such as `comment.text` reads a nested field.
+    A name such as `comment.text` reads a nested field. If a column such as `annotator_id` shows
+    that each rater has a row, the rows of one comment are merged, and their labels averaged.
 
     Args:
         source: A CSV, TSV, JSON, Parquet, xlsx or TFRecord file, a glob of shards, a
-            DataFrame, or a `tf.data.Dataset` of dicts or `(text, label)` pairs.
+            DataFrame, a list of strings, or a finite `tf.data.Dataset` of strings, dicts,
+            `(text, label)` or `(text, label, weight)`.
         text_column: Default: `comment_text`, `text` or `comment`.
         label_column: Default: `target`, `toxicity`, `toxic` or `label`. `""` reads no labels.
-        label_columns: Several labels instead, the main one first. A blank is then unknown.
+        label_columns: Several labels instead, the main one first.
         toxic_labels: Where the label is a class, those that are toxic. All others are not.
-        labels_file: Any source that holds the labels, matched by `id_column` or else in order.
+        labels_file: Any source that holds the labels: of any rows, matched by `id_column`, or
+            else of all rows in order.
         identity_columns: Each holds a number for one identity, or names, codes or lists of them.
             Default: those of Jigsaw's 24 and the WILDS groups that are present.
         intent_column: Default: `intent`, if present.
@@ -116,38 +121,42 @@ def read_comments(
         quoting=quoting,
         sheet=sheet,
     )
-    comments = comments_of(labelled_table(source, reading), reading, intents)
-    if isinstance(source, pd.DataFrame) and not id_column:
+    table = labelled_table(source, reading)
+    if len(table.frame.columns) == 1:
+        reading = _labels_optional(table, reading)
+    comments = comments_of(table, reading, intents)
+    if isinstance(source, pd.DataFrame | pd.Series) and not id_column:
         comments = dataclasses.replace(comments, index=source.index)
+    comments = comments.merged(_comment_numbers(table, comments))
     if on_disk:
         return comments
     return dataclasses.replace(comments, text=np.fromiter(comments.text, object, len(comments)))
 
 
 def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comments:
-    """Checks the cells of `table`, whose text stays where it is."""
+    """Checks the cells of `table`, and returns one comment a row. Text on disk stays there."""
     names, size = list(table.frame.columns), len(table.frame)
     text = text_role(reading.text_column).require(names, table.source)
     labels = read_labels(table, reading)
     intent = Role("intent", ("intent",), reading.intent_column).find(names, table.source)
-    weight = Role("weight", (), reading.weight_column).find(names, table.source)
+    weight = Role("weight", (DATASET_WEIGHT,), reading.weight_column).find(names, table.source)
     split = Role("split", ("split",), reading.split_column).find(names, table.source)
     other = ". If the column means something else, pass --intent-column ''"
     unknown = np.full(size, "", dtype=object)
-    splits = values.words(table, split, tuple(SPLIT_NAMES), blanks=False) if split else unknown
+    splits = cells.words(table, split, tuple(SPLIT_NAMES), blanks=False) if split else unknown
     identities, identity_source = read_identities(table, reading.identity_columns)
     label_names = tuple(reading.label_columns or ())
     others = dict(zip(label_names[1:], labels[1:], strict=True))
     return Comments(
         source=table.source,
-        text=values.texts(table, text),
+        text=cells.texts(table, text),
         label=labels[0],
         identities=identities,
-        intent=values.words(table, intent, tuple(intents), blanks=True, advice=other)
+        intent=cells.words(table, intent, tuple(intents), blanks=True, advice=other)
         if intent
         else unknown,
         weight=(
-            values.numbers(table, weight, blanks=False, most=np.inf)
+            cells.numbers(table, weight, blanks=False, most=np.inf)
             if weight
             else np.ones(size, np.float32)
         ),
@@ -161,8 +170,24 @@ def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comme
     )
 
 
+def _labels_optional(table: Table, reading: Reading) -> Reading:
+    """Returns options that read no labels, if the table has none and none were asked for."""
+    label = reading.labels[0].find(list(table.frame.columns), table.source)
+    if label is None and not reading.asks_for_labels:
+        return dataclasses.replace(reading, label_column="")
+    return reading
+
+
+def _comment_numbers(table: Table, comments: Comments) -> np.ndarray:
+    """Numbers the rows, so that those which several raters gave one comment share a number."""
+    if not any(_RATER.fullmatch(key(name)) for name in table.frame) or not any(comments.text):
+        return np.arange(len(comments))
+    keys = map(hash, zip(comments.text, comments.split, strict=True))
+    return np.asarray(pd.factorize(np.fromiter(keys, np.int64))[0])
+
+
 def scored_table(source: Any, score_columns: Sequence[str], **options: Any) -> Table:
-    """The table for `read_scored`. It has the name of every column, and the cells of those needed.
+    """Reads the table that `read_scored` takes. Columns that it will not need are left blank.
 
     Args:
         source: As for `read_comments`.
@@ -178,42 +203,54 @@ def scored_table(source: Any, score_columns: Sequence[str], **options: Any) -> T
 
 
 def read_scored(
-    table: Table, score_columns: Sequence[str], intents: Sequence[str] = INTENTS, **options: Any
+    table: Table,
+    score_columns: Sequence[str],
+    intents: Sequence[str] = INTENTS,
+    *,
+    kept: np.ndarray | None = None,
+    **options: Any,
 ) -> tuple[Comments, dict[str, np.ndarray]]:
     """Returns the comments, and each column's probabilities at full precision.
 
     A table with no text is read as empty comments, and one with no label column as comments whose
-    labels are all unknown. A column that `options` names must be there.
+    labels are all unknown. A column that `options` names must be there. Where raters' rows are
+    merged, a comment has the score of its first row.
 
     Args:
         table: The rows.
         score_columns: Their names. None of them is taken for a label, even if called `toxicity`.
         intents: The values that the intent column may hold.
+        kept: A mask of the table's rows to use. Default: all.
         **options: Of `read_comments`.
     """
     reading, names = Reading(**options), list(table.frame.columns)
     columns = {n: Role("score", (), n).require(names, table.source) for n in score_columns}
     scores = {
-        name: values.numbers(table, column, blanks=False, dtype=np.float64)
+        name: cells.numbers(table, column, blanks=False, dtype=np.float64)
         for name, column in columns.items()
     }
     rest = table.frame.drop(columns=list(columns.values()))
     if text_role(reading.text_column).find(names, table.source) is None:
         rest, reading = rest.assign(text=""), dataclasses.replace(reading, text_column=None)
-    label = reading.labels[0].find(list(rest.columns), table.source)
-    if label is None and not reading.asks_for_labels:
-        reading = dataclasses.replace(reading, label_column="")
+    table = dataclasses.replace(table, frame=rest)
+    reading = _labels_optional(table, reading)
     if reading.identity_columns is None and (names_column := column_of_names(table)):
         reading = dataclasses.replace(reading, identity_columns=[names_column])
-    return comments_of(dataclasses.replace(table, frame=rest), reading, intents), scores
+    comments = comments_of(table, reading, intents)
+    if kept is not None:
+        comments, scores = comments[kept], {name: own[kept] for name, own in scores.items()}
+    numbers = _comment_numbers(table, comments)
+    first = first_rows(numbers)
+    return comments.merged(numbers), {name: own[first] for name, own in scores.items()}
 
 
 def as_rows(given: Any, intents: Sequence[str] = INTENTS, **options: Any) -> Examples:
-    """Takes rows, a list of strings, or a source for `read_comments` that may have no labels."""
+    """Reads any source that `read_comments` takes, even one with no label column.
+
+    Rows that have been read already are returned as they are.
+    """
     if isinstance(given, Examples):
         return given
-    if isinstance(given, list | tuple | pd.Series | np.ndarray):
-        given = pd.DataFrame({"text": list(given)})
     table = scored_table(given, (), **options)
     text_role(options.get("text_column")).require(list(table.frame.columns), table.source)
     return read_scored(table, (), intents, **options)[0]

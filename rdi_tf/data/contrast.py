@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 
-from rdi_tf.data import cells as values
+from rdi_tf.data import cells
 from rdi_tf.data.annotations import read_label
 from rdi_tf.data.comments import SPLIT_NAMES
 from rdi_tf.data.read import read_table
@@ -50,12 +50,12 @@ class Contrast:
         return len(self.text)
 
     def __repr__(self) -> str:
-        """Quotes no row."""
+        """A summary that leaves the text out."""
         return f"<Contrast: {self.summary}>"
 
     @property
     def summary(self) -> str:
-        """Words for these rows. They name the file without its folder, so they can be shared."""
+        """Describes these rows for a report, naming their file but not its folder."""
         first, second = (self.label >= 0.5)[self.pairs.T]
         opposite = int((first != second).sum())
         words = (
@@ -146,7 +146,7 @@ def read_contrast(
         source = source if ":" in str(source) else f"{source}:train"
     table = read_table(source, text_role(text_column), encoding)
     names, name = list(table.frame.columns), table.source
-    text = values.texts(table, text_role(text_column).require(names, name))
+    text = cells.texts(table, text_role(text_column).require(names, name))
     label = read_label(table, label_role(label_column).require(names, name), blanks=False)
     pair, partner, second, second_label = (
         Role(role, (role,)).find(names, name)
@@ -175,7 +175,7 @@ def read_contrast(
 def _training_rows(table: Table, split: str | None) -> np.ndarray:
     """The rows that are marked for training, or all rows if none is."""
     if split:
-        words = values.words(table, split, tuple(SPLIT_NAMES), blanks=False)
+        words = cells.words(table, split, tuple(SPLIT_NAMES), blanks=False)
         training = np.array([SPLIT_NAMES[word] == "train" for word in words])
         if training.any():
             return training
@@ -184,12 +184,12 @@ def _training_rows(table: Table, split: str | None) -> np.ndarray:
 
 def _sets_by_id(table: Table, column: str) -> np.ndarray:
     """A number for each row, which it shares with the rows that have its id."""
-    ids = values.ids(table, column)
+    ids = cells.ids(table, column)
     return np.where(ids == "", -1 - np.arange(len(ids)), pd.factorize(ids)[0])
 
 
 def _sets_by_partner(table: Table, column: str) -> np.ndarray:
-    """The same, for rows that name one another. A partner that is not in the file links nothing."""
+    """A number for each row, shared by rows that name one another. An absent partner is ignored."""
     own = Role("id", ("id",), hint=f"{column} needs it").require(
         list(table.frame.columns), table.source
     )
@@ -202,7 +202,7 @@ def _sets_by_partner(table: Table, column: str) -> np.ndarray:
 
 def _named(table: Table, column: str) -> np.ndarray:
     """The ids of a column, with a name of its own for each blank."""
-    ids = values.ids(table, column)
+    ids = cells.ids(table, column)
     return np.array([cell or f"\n{column} {row}" for row, cell in enumerate(ids)], object)
 
 
@@ -210,14 +210,14 @@ def _counterfactuals(
     table: Table, column: str, label_column: str | None, label: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each row's second text, that text's label, and whether it has one."""
-    text = values.texts(table, column)
+    text = cells.texts(table, column)
     given = np.array([bool(cell.strip()) for cell in text])
     if not label_column:
         return text, label, given
     own = read_label(table, label_column, blanks=True)
     if (stray := ~np.isnan(own) & ~given).any():
         cause = f"labels nothing, since {column!r} is blank"
-        raise values.cell_error(table, label_column, int(np.argmax(stray)), cause)
+        raise cells.cell_error(table, label_column, int(np.argmax(stray)), cause)
     return text, np.where(np.isnan(own), label, own), given
 
 

@@ -14,7 +14,7 @@ from rdi_tf.errors import InputError
 
 
 def aligned(values: Any, index: pd.Index | None, both: str) -> Any:
-    """`values` in the order of `index`, if it is a Series or DataFrame of the same rows.
+    """Reorders a Series or DataFrame of the same rows to match `index`.
 
     An index that names none of the rows, or that merely counts, leaves the order as it is.
 
@@ -146,7 +146,7 @@ class Examples:
 
     @property
     def summary(self) -> str:
-        """Words for these rows. They name files without their folders, so they can be shared."""
+        """Describes these rows for a report, naming their files but not their folders."""
         names = ", ".join(PurePath(name).name for name in self._source_files())
         rows, known = f"{len(self):,} {self.NOUN} from {names}", self.positive[self.labelled]
         if not len(known):
@@ -176,10 +176,47 @@ class Examples:
             digest.update(np.nan_to_num(np.asarray(numbers, np.float32), nan=-1).tobytes())
         return "#" + digest.hexdigest()[:16]
 
+    def message_numbers(self) -> np.ndarray:
+        """Numbers the distinct messages in order of appearance, and returns each row's number.
+
+        Texts that differ only in letter case or white space are copies of one message. If the
+        source had no text at all, every row is a message of its own.
+        """
+        if not any(self.text):
+            return np.arange(len(self))
+        folded = (hash(" ".join(text.casefold().split())) for text in self.text)
+        return np.asarray(pd.factorize(np.fromiter(folded, np.int64, len(self)))[0])
+
+    def distinct(self) -> Self:
+        """Keeps the first copy of each message, with the mean of what all its copies say."""
+        return self.merged(self.message_numbers())
+
+    def merged(self, numbers: np.ndarray) -> Self:
+        """Makes one row of all rows that share a number, in the order of the numbers.
+
+        Labels, identities and weights are averaged over the rows in which they are known. All
+        other columns are the first row's.
+        """
+        first = first_rows(numbers)
+        if np.array_equal(first, np.arange(len(self))):
+            return self
+
+        def mean(frame: pd.DataFrame) -> pd.DataFrame:
+            return _renumbered(frame.groupby(numbers).mean())
+
+        own = mean(pd.DataFrame({"label": self.label, "weight": self.weight}))
+        return dataclasses.replace(
+            self[first],
+            label=own["label"].to_numpy(copy=True),
+            weight=own["weight"].to_numpy(copy=True),
+            identities=mean(self.identities),
+            other_labels=None if self.other_labels is None else mean(self.other_labels),
+        )
+
     def hold_out(self, share: float, name: str) -> tuple[Self, Self]:
         """Returns the rest, and about `share` of the rows as the split `name`.
 
-        The choice hangs on the text alone, so copies of a row stay on one side.
+        A hash of the text decides, and all copies of a message go where its first copy does.
         """
         held = self._draws(name) < share
         source = f"{self.source} (rows held out for {name})"
@@ -205,10 +242,16 @@ class Examples:
         return [self.source]
 
     def _draws(self, split: str) -> np.ndarray:
-        return hash_draws(self.text, split)
+        numbers = self.message_numbers()
+        return np.asarray(hash_draws(self.text[first_rows(numbers)], split)[numbers])
 
 
 Rows = TypeVar("Rows", bound=Examples)
+
+
+def first_rows(numbers: np.ndarray) -> np.ndarray:
+    """Returns the position of the first row with each number, as `Examples.merged` keeps them."""
+    return np.asarray(np.unique(numbers, return_index=True)[1])
 
 
 def hash_draws(keys: Iterable[str], salt: str) -> np.ndarray:

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data import cells as values
-from rdi_tf.data.cells import is_number
+from rdi_tf.data import cells
 from rdi_tf.data.delimited import NO_SEPARATOR
 from rdi_tf.data.headers import NoHeaderError
 from rdi_tf.data.opening import format_inside
@@ -22,22 +21,26 @@ from rdi_tf.errors import InputError
 def read_ids(table: Table, id_column: str) -> pd.Index:
     """Each row's id as text, refusing one that is blank or repeated."""
     column = Role("id", (), id_column).require(list(table.frame.columns), table.source)
-    ids: pd.Index = pd.Index(values.ids(table, column), name="id")
+    ids: pd.Index = pd.Index(cells.ids(table, column), name="id")
     if (blank := ids == "").any():
         cause = "is blank, and every row needs an id"
-        raise values.cell_error(table, column, int(np.argmax(blank)), cause)
+        raise cells.cell_error(table, column, int(np.argmax(blank)), cause)
     if (repeated := ids.duplicated()).any():
         second = int(np.argmax(repeated))
         first = table.place(int(np.argmax(ids == ids[second])))
-        raise values.cell_error(table, column, second, f"is also the id of {first}")
+        raise cells.cell_error(table, column, second, f"is also the id of {first}")
     return ids
 
 
-def matching_rows(left: Table, right: Table, id_column: str) -> np.ndarray:
+def matching_rows(
+    left: Table, right: Table, id_column: str, *, partial: bool = False
+) -> np.ndarray:
     """For each row of `left`, the position of the row of `right` that has its id.
 
+    If `partial`, then `right` may lack some of the ids, and their position is -1.
+
     Raises:
-        InputError: Unless both tables have the same ids, each once.
+        InputError: If an id is blank, repeated or unmatched.
     """
     first, second = read_ids(left, id_column), read_ids(right, id_column)
     faults = [
@@ -47,7 +50,7 @@ def matching_rows(left: Table, right: Table, id_column: str) -> np.ndarray:
             (left, first, right, second),
             (right, second, left, first),
         )
-        if len(alone := own[~own.isin(theirs)])
+        if len(alone := own[~own.isin(theirs)]) and not (partial and own is first)
     ]
     if faults:
         raise InputError(f"the ids in column {id_column!r} do not match: {'; '.join(faults)}.")
@@ -69,14 +72,14 @@ def join(left: Table, right: Table, id_column: str, columns: Mapping[str, str]) 
 
 
 def borrow(left: Table, right: Table, rows: np.ndarray, columns: Mapping[str, str]) -> Table:
-    """`join`, where `rows` already says which row of `right` belongs to each of `left`."""
+    """Adds `columns` of `right` to `left`, taken from the positions `rows`. -1 gives a blank."""
     frame, borrowed = left.frame.copy(deep=False), dict(left.borrowed)
     for own, name in columns.items():
         if key(name) in map(key, frame.columns):
             raise InputError(
                 f"{left.source} and {right.source} both have a column {name!r}. Keep one."
             )
-        frame[name] = right.frame[own].array.take(rows)
+        frame[name] = right.frame[own].array.take(rows, allow_fill=True)
         borrowed[name] = right, own, rows
     return dataclasses.replace(left, frame=frame, borrowed=borrowed)
 
@@ -84,18 +87,18 @@ def borrow(left: Table, right: Table, rows: np.ndarray, columns: Mapping[str, st
 def labelled_table(
     source: Any, reading: Reading, also: Sequence[str] = (), header: Role | None = None
 ) -> Table:
-    """Has the cells of the columns that `reading` may look at, and of those in `also`."""
+    """Reads the columns that `reading` or `also` needs, and joins any file of labels to them."""
     text, keep = text_role(reading.text_column), [*also, *reading.columns]
     table = read_table(source, text, reading.encoding, header, keep=keep, layout=reading)
     if reading.labels_file is None:
         return table
-    second = _read_second(reading)
+    second = _read_labels_file(reading)
     names, own = list(second.frame.columns), set(map(key, table.frame.columns))
     labels = [role.require(names, second.source) for role in reading.labels]
     wanted = set(map(key, reading.columns)) - own
     taken = [name for name in names if name in labels or key(name) in wanted]
     if reading.id_column:
-        rows = matching_rows(table, second, reading.id_column)
+        rows = matching_rows(table, second, reading.id_column, partial=True)
     elif rest := [name for name in names if name not in taken]:
         raise InputError(
             f"{second.source}: beside labels it has {quoted(rest)}. Name the column that matches "
@@ -104,13 +107,14 @@ def labelled_table(
     elif len(rows := np.arange(len(second.frame))) != len(table.frame):
         raise InputError(
             f"{second.source} has {len(rows):,} labels and {table.source} has "
-            f"{len(table.frame):,} rows that are not empty, so they cannot be matched in order."
+            f"{len(table.frame):,} rows that are not empty, so they cannot be matched in order. "
+            "To label only some rows, give both files ids, and name them with --id-column."
         )
     return borrow(table, second, rows, {name: name for name in taken})
 
 
-def _read_second(reading: Reading) -> Table:
-    """With no header, the file is the id, if there is one, and then the labels."""
+def _read_labels_file(reading: Reading) -> Table:
+    """Reads the file of labels. If it has no header, its columns are any id, then the labels."""
     read = functools.partial(
         read_table, reading.labels_file, text_role(""), reading.encoding, keep=reading.columns
     )
@@ -130,4 +134,4 @@ def _read_second(reading: Reading) -> Table:
             raise
     if len(names) == 1 and re.search("[\t,;|]", top[0]):
         raise InputError(f"{table.source}: it has several columns. Name the ids with --id-column.")
-    return read(label) if key(top[0]) in label.keys and is_number(top[-1]) else table
+    return read(label) if key(top[0]) in label.keys and cells.is_number(top[-1]) else table

@@ -99,7 +99,10 @@ def open_lines(name: str, encoding: str) -> Iterator[Callable[[], Iterator[str]]
 
         def line() -> str:
             if len(found := stream.readline(MOST_LINE + 1)) > MOST_LINE:
-                raise InputError(f"{name}: a line has over {MOST_LINE:,} characters, the limit.")
+                raise InputError(
+                    f"{name}: a line has over {MOST_LINE:,} characters, the limit. If it is a JSON "
+                    "array, write it as JSON Lines instead: one object a line."
+                )
             return found
 
         def lines() -> Iterator[str]:

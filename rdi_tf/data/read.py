@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 
-from rdi_tf.data import cells as values
-from rdi_tf.data.cells import with_fields
+from rdi_tf.data import cells
 from rdi_tf.data.delimited import read_cells, read_delimited
 from rdi_tf.data.headers import Header
 from rdi_tf.data.opening import format_inside, open_lines, reading, unpacked
@@ -35,13 +34,13 @@ def read_chunks(
     layout: Layout | None = None,
     others: Collection[str] = (),
 ) -> Iterator[Table]:
-    """Reads a path, a glob, a DataFrame or a `tf.data.Dataset`. All chunks have the same columns.
+    """Reads a path, a glob, a DataFrame, strings or a `tf.data.Dataset`, in chunks of like columns.
 
     The header is the row that names `text`, or `header` in a table that need not have text.
     `others` are more names that it may have. One such as `comment.text` adds that field.
     """
-    chunks = _alike(source, text, encoding, Header(header or text, others, layout))
-    return with_fields(chunks, [*filter(None, [text.given]), *others], text.given)
+    chunks = _chunks_of(source, text, encoding, Header(header or text, others, layout))
+    return cells.with_fields(chunks, [*filter(None, [text.given]), *others], text.given)
 
 
 def numbered_lines(name: str, encoding: str) -> list[tuple[int, str]]:
@@ -50,17 +49,13 @@ def numbered_lines(name: str, encoding: str) -> list[tuple[int, str]]:
         return [(number, line.rstrip("\r\n")) for number, line in enumerate(lines(), 1) if line]
 
 
-def _alike(source: Any, text: Role, encoding: str, header: Header) -> Iterator[Table]:
+def _chunks_of(source: Any, text: Role, encoding: str, header: Header) -> Iterator[Table]:
     if isinstance(source, str | os.PathLike):
         name, chunks = str(source), _of_files(files.expand(source), text, header, encoding)
     else:
-        name = "the DataFrame" if isinstance(source, pd.DataFrame) else "the dataset"
-        header.given.check_fits(name, "anything but a file")
-        if not isinstance(source, pd.DataFrame):
-            from rdi_tf.data.tensors import read_dataset
-
-            source = read_dataset(source)
-        chunks = iter([Table(name, source)])
+        whole = _in_memory(source)
+        header.given.check_fits(name := whole.source, "anything but a file")
+        chunks = iter([whole])
     first = None
     for chunk in chunks:
         if len(chunk.frame):
@@ -68,6 +63,17 @@ def _alike(source: Any, text: Role, encoding: str, header: Header) -> Iterator[T
             yield _like(first, chunk)
     if first is None:
         raise InputError(f"{name}: it is empty: there are no rows of data.")
+
+
+def _in_memory(source: Any) -> Table:
+    if isinstance(source, pd.DataFrame):
+        return Table("the DataFrame", source)
+    if isinstance(source, list | tuple | np.ndarray | pd.Series | pd.Index):
+        index = source.index if isinstance(source, pd.Series) else None
+        return Table("the list", pd.DataFrame({"text": np.fromiter(source, object)}, index))
+    from rdi_tf.data.tensors import read_dataset
+
+    return Table("the dataset", read_dataset(source))
 
 
 def _of_files(names: list[str], text: Role, header: Header, encoding: str) -> Iterator[Table]:
@@ -105,8 +111,8 @@ def _frames(name: str, kind: str, header: Header, encoding: str) -> Iterator[pd.
 
         header.given.check_fits(name, "a workbook", "column_names", "header_row", "sheet")
         with unpacked(name) as data:
-            cells = read_sheet(data, name, header)
-        yield from read_cells(cells, name, header)
+            rows = read_sheet(data, name, header)
+        yield from read_cells(rows, name, header)
     elif kind == "parquet":
         header.given.check_fits(name, "Parquet")
         with unpacked(name) as data:
@@ -166,7 +172,7 @@ def read_table(
     keep: Collection[str] | None = None,
     layout: Layout | None = None,
 ) -> Table:
-    """Takes what `read_chunks` does.
+    """Reads a whole source into one table. The arguments are those of `read_chunks`.
 
     With `keep`, the text goes to disk, the columns of those names are packed, and the rest are left
     blank. Otherwise all cells are in memory.
@@ -188,26 +194,26 @@ def read_table(
             shards[sum(map(len, rows))] = chunk.source
             rows.append(chunk.frame.index)
             for position in kept:
-                cells = chunk.frame.iloc[:, position]
-                pieces[position].append(cells if keep is None else _packed(cells))
-            yield values.texts(chunk, column) if column else ()
+                piece = chunk.frame.iloc[:, position]
+                pieces[position].append(piece if keep is None else _packed(piece))
+            yield cells.texts(chunk, column) if column else ()
 
     everything = texts(itertools.chain([first], chunks))
     stored = Texts.of(everything) if column else list(everything)
     index = rows[0].append(rows[1:])
     blank = pd.Categorical.from_codes(np.zeros(len(index), np.int8), pd.Index([""]))
-    cells = {i: _joined(pieces.pop(i)) if i in kept else blank for i in range(len(names))}
-    frame = pd.DataFrame(cells, copy=False)
+    columns = {i: _joined(pieces.pop(i)) if i in kept else blank for i in range(len(names))}
+    frame = pd.DataFrame(columns, copy=False)
     frame.index, frame.columns = index, pd.Index(names)
     on_disk = {column: stored} if column and isinstance(stored, Texts) else {}
     return Table(name, frame, shards, on_disk)
 
 
-def _packed(cells: pd.Series) -> pd.Series:
-    """A column of a few spellings takes a byte or two a row."""
-    if pd.api.types.infer_dtype(cells, skipna=False) != "string" or cells.dtype != object:
-        return cells.copy()  # A view would keep the whole chunk alive.
-    codes, spellings = pd.factorize(cells.to_numpy())
+def _packed(column: pd.Series) -> pd.Series:
+    """Stores a column of strings as categories, which take a byte or two a row."""
+    if pd.api.types.infer_dtype(column, skipna=False) != "string" or column.dtype != object:
+        return column.copy()  # A view would keep the whole chunk alive.
+    codes, spellings = pd.factorize(column.to_numpy())
     return pd.Series(pd.Categorical.from_codes(codes, pd.Index(spellings, dtype=object)))
 
 
@@ -265,7 +271,7 @@ def _rows_of(document: Any, role: Role) -> list[Any]:
 def frames_of_records(
     records: Iterable[Record], columns: Sequence[str], source: str, text: Role
 ) -> Iterator[pd.DataFrame]:
-    """An absent field is a blank, but the text may not be absent."""
+    """Groups records into frames. An absent field is a blank, but absent text is an error."""
     names, rest = {name for name in columns if key(name) in text.keys}, iter(records)
     while chunk := dict(itertools.islice(rest, CHUNK_ROWS)):
         for number, record in chunk.items():

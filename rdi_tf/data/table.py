@@ -16,9 +16,9 @@ from rdi_tf.errors import InputError
 
 
 class Texts:
-    """Indexed like an array of strings, in any order. Selecting rows reads none of them.
+    """Strings kept in a temporary file, indexed like an array. Selecting rows reads none of them.
 
-    The file has no name, so it goes when the process does, however that ends.
+    The file has no name, so the system removes it however the process ends.
     """
 
     def __init__(self, file: IO[bytes], starts: np.ndarray, sizes: np.ndarray) -> None:
@@ -55,7 +55,7 @@ class Texts:
                 yield os.pread(self._file.fileno(), size, start).decode()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process gets a file of its own."""
+        """Pickles the strings themselves, so that another process writes its own file."""
         return Texts.of, ([list(self)],)
 
 
@@ -75,7 +75,8 @@ class Table:
         frame: The cells. The index holds the row numbers that messages use.
         shards: Of a glob, the file that each position and those after it came from.
         on_disk: Checked columns of text, for which `frame` has only a name.
-        borrowed: Of each joined column: its own table, its name there, and the rows taken.
+        borrowed: Of each joined column: its own table, its name there, and the rows taken, with
+            -1 for a row that the other table lacks.
     """
 
     source: str
@@ -85,6 +86,12 @@ class Table:
     borrowed: Mapping[str, tuple["Table", str, np.ndarray]] = dataclasses.field(
         default_factory=dict
     )
+
+    def lacks(self, column: str) -> np.ndarray:
+        """Marks the rows that are missing from the table that `column` was joined from."""
+        if column not in self.borrowed:
+            return np.zeros(len(self.frame), bool)
+        return self.borrowed[column][2] < 0
 
     def place(self, position: int) -> str:
         """The file and row at `position`, for a message."""
@@ -103,6 +110,9 @@ KNOWN_IDENTITIES = (
     "physical_disability", "intellectual_or_learning_disability", "other_disability",
     "LGBTQ", "other_religions",
 )  # fmt: skip
+
+# The column that holds the weights of a dataset of `(text, label, weight)`.
+DATASET_WEIGHT = "tuple_weight"
 
 
 def key(name: object) -> str:
@@ -243,7 +253,7 @@ class Reading(Layout):
     encoding: str = "utf-8"
 
     def __post_init__(self) -> None:
-        """Also refuses options that contradict each other."""
+        """Refuses options that contradict each other."""
         super().__post_init__()
         if self.label_column == "" and self.asks_for_labels:
             raise InputError(
@@ -282,7 +292,13 @@ class Reading(Layout):
             name for role in self.labels for name in ([role.given] if role.given else role.usual)
         ]
         usual = ["intent", "split", "answer", "identity", "identities", *KNOWN_IDENTITIES]
-        return [*filter(None, named), *labels, *(self.identity_columns or ()), *usual]
+        return [
+            *filter(None, named),
+            DATASET_WEIGHT,
+            *labels,
+            *(self.identity_columns or ()),
+            *usual,
+        ]
 
 
 def _flag(option: str) -> str:

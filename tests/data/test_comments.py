@@ -141,7 +141,6 @@ def test_a_byte_order_mark_changes_nothing_in_any_encoding(tmp_path, name, conte
         ("c.csv", "text,label,Label\nhi,0,1\n", "Rename one"),
         ("c.csv", 'Title\ntext,label\n"a\nb",0\n\nc,2\n', "row 5: '2' in column 'label' is out of"),
         ("c.csv", "text,label\nhi,-1\n", "row 2: .* out of range"),
-        ("c.csv", "text,label\nhi,\n", "row 2: .* blank"),
         ("c.csv", "text,label\nhi,maybe\n", "row 2: 'maybe' .* not a number"),
         ("c.csv", "text,label,black\nhi,0,7\n", "row 2: '7' in column 'black'"),
         ("c.csv", "text,label,intent\nhi,0,rude\n", "not one of directed, descriptive"),

@@ -30,7 +30,7 @@ def test_votes_and_lists_of_classes(cells, toxic, expected):
     assert labels(cells, toxic_labels=toxic) == expected
 
 
-@pytest.mark.parametrize("cell", ["spam#1", '{"choices": ["1"]}', "0.67", "-1", "\\N"])
+@pytest.mark.parametrize("cell", ["spam#1", '{"choices": ["1"]}', "0.67", "-1"])
 def test_a_class_that_is_not_understood_is_never_harmless(cell):
     with pytest.raises(rdi_tf.InputError, match="in column 'label'"):
         labels([cell, "0", "1"], toxic_labels=[1])

@@ -31,7 +31,6 @@ def test_a_blank_among_several_labels_is_unknown():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "row 1: nan in column 'toxic' is blank"),
         ({"label_column": "toxic", "label_columns": ["insult"]}, "not both"),
         ({"label_columns": ["toxic", "Toxic"]}, "each once"),
         ({"label_columns": ["toxic", "threat"]}, "no label column 'threat'.*--label-columns"),
@@ -94,7 +93,6 @@ def test_classes_need_the_toxic_ones_named(cells, toxic):
     ("cells", "message"),
     [
         (["hateful", "fine"], "names 'hate', which no row has. The classes are 'fine', 'hateful'"),
-        (["hate", ""], "row 1: '' in column 'label' is blank"),
         (["hate", "spam; hate"], "row 1: .* holds several classes"),
     ],
 )
@@ -142,7 +140,7 @@ def test_the_second_file_may_hold_identities_too(with_second_file):
     [
         ("id,label\n9,0\n7,1\n8,0\n", {}, "--id-column"),
         ("9,0\n7,1\n8,0\n", {}, "--id-column"),
-        ("id,label\n9,0\n7,1\n", BY_ID, r"1 of 3 in .*a\.tsv are not in .*b\.csv \('8'\)"),
+        ("id,label\n9,0\n6,1\n", BY_ID, r"1 of 2 in .*b\.csv are not in .*a\.tsv \('6'\)"),
         ("key,label\n9,0\n7,1\n8,0\n", BY_ID, "no id column 'id'"),
         ("id,label\n9,5\n7,1\n8,0\n", BY_ID, r"b\.csv, row 2: '5'"),
         ("1\n0\n", {}, "has 2 labels and .* has 3 rows"),
