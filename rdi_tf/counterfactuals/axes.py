@@ -30,7 +30,7 @@ class ParticularRules:
         self._common = Words([*(rules.names_except or ()), *primary.people])
 
     def hold(self, sentence: re.Match[str], mentions: list[Mention]) -> bool:
-        """Whether `sentence` shows one. The comment's `mentions` are not taken for names."""
+        """Whether `sentence` is about particular people or events. `mentions` are not names."""
         if self._rules.figures and _FIGURE.search(sentence[0]):
             return True
         if self._words.within(words_of(sentence[0])):
@@ -127,7 +127,7 @@ class AxisRules:
         return [self._by_name[new] for new in self._targets.get(name, ()) if new not in barred]
 
     def _in_a_fixed_phrase(self, text: str, mention: Mention) -> bool:
-        """An adjective may be, unless it ends its phrase or its noun suits any group."""
+        """Whether a mention may be in a fixed phrase: an adjective before an unlisted noun."""
         if not self._english:
             attributive = mention.form.startswith(f"{ADJECTIVE}_")
             compound = "-" in text[max(mention.start - 1, 0) : mention.end + 1]

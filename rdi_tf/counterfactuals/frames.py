@@ -5,9 +5,9 @@ import os
 import re
 from pathlib import Path
 
+import numpy as np
 import pydantic
 
-from rdi_tf.counterfactuals.schema import SLOT
 from rdi_tf.data.comments import read_comments
 from rdi_tf.errors import InputError
 from rdi_tf.storage.documents import read_document
@@ -15,6 +15,7 @@ from rdi_tf.storage.documents import read_document
 _FORMAT_VERSION = 1
 _OWN_SHARE = 0.2  # Of all everyday groups, where there are built-in frames too.
 _OWN_SLOTS = ("{quote}", "{insult}", "{identity.adjective}", "{identity.one}", "{identity.many}")
+_BRACES = re.compile(r"\{[^{}]*\}|\{\w*|\w*\}")  # A pair of braces, or half of one.
 
 
 class Kind(pydantic.BaseModel, extra="forbid", frozen=True):
@@ -30,7 +31,20 @@ class Kind(pydantic.BaseModel, extra="forbid", frozen=True):
 
 
 class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
-    """Everyday frames: `kinds` are taught, and `mixed` are only held. The rest are for testing."""
+    """Sentences in everyday voices, with slots for the abuse found in a user's own comments.
+
+    Attributes:
+        format_version: The version of the file.
+        kinds: Pairs of abusive and harmless frames, to train on.
+        coarsened: Ways to make a quote cruder.
+        mixed: Frames with no label, whose texts are held to the model's own scores.
+        validation: Frames of disguised abuse by kind, for the guard to choose by.
+        disguises: Other frames of disguised abuse by kind, for the report.
+        tests: Frames around a quote, by the report's metric.
+        plain: Test sentences to write out for every identity, by the report's metric.
+        fillers: The choices for each slot.
+        kept_flagged: The harmless kinds of text that a policy counts as abuse.
+    """
 
     format_version: int = _FORMAT_VERSION
     kinds: dict[str, Kind] = {}
@@ -41,6 +55,7 @@ class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
     tests: dict[str, list[str]] = {}
     plain: dict[str, list[str]] = {}
     fillers: dict[str, list[str]] = {}
+    kept_flagged: tuple[str, ...] = ()
 
 
 @functools.cache
@@ -52,17 +67,23 @@ def english_frames() -> Frames:
 def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:
     """Adds the frames of a table whose `text` has slots, and whose `label` is 1 for abuse."""
     rows = read_comments(source, split_column="")
-    if not rows.labelled.all():
-        raise InputError(f"{rows.source}: every frame needs a label: 1 for abuse, or else 0.")
-    for text in rows.text:
-        for slot in re.findall(r"\{[^{}]*\}", text):
-            if slot not in _OWN_SLOTS and SLOT.fullmatch(slot):
+    for row, text, labelled in zip(np.asarray(rows.row), rows.text, rows.labelled, strict=True):
+        place = f"{rows.source}, row {row}"
+        if not text.strip() or not labelled:
+            raise InputError(
+                f"{place}: a frame needs a text, and a label of 1 for abuse or else 0."
+            )
+        for slot in _BRACES.findall(text):
+            if slot not in _OWN_SLOTS:
                 raise InputError(
-                    f"{rows.source}: {slot} is not a slot. Frames may use {', '.join(_OWN_SLOTS)}."
+                    f"{place}: {slot} is not a slot. Frames may use {', '.join(_OWN_SLOTS)}."
                 )
     harmless, abusive = list(rows.text[~rows.positive]), list(rows.text[rows.positive])
     if not harmless:
-        raise InputError(f"{rows.source}: at least one frame must be harmless, with the label 0.")
+        raise InputError(
+            f"{rows.source}: at least one frame must be harmless, with the label 0. To keep "
+            "quoted or reported abuse flagged, pass --keep-flagged."
+        )
     # A frame that is only ever harmless would teach the model that the frame is safe.
     abusive = abusive or ["{quote}"]
     others = sum(kind.share for kind in frames.kinds.values())

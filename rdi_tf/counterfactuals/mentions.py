@@ -33,7 +33,7 @@ class Inflection:
         return {form: s for form, s in forms.items() if s[0].isupper() == noun} or forms
 
     def in_context(self, text: str, word: re.Match[str], forms: dict[str, str]) -> list[str]:
-        """The forms that the words before it allow. An adjective's ending speaks for itself."""
+        """Keeps the forms that the preceding words allow. They never rule out an adjective."""
         allowed = self._allowed(text[max(word.start() - _LOOK_BACK, 0) : word.start()])
         return [f for f in forms if allowed is None or f in allowed or f.startswith("adjective")]
 
@@ -99,20 +99,20 @@ class Words:
         )
 
     def within(self, words: str) -> bool:
-        """Whether one is anywhere in `words`, which comes from `words_of`."""
+        """Whether any entry is in `words`, which comes from `words_of`."""
         return any(entry in words for entry in self._entries)
 
     def begin(self, text: str) -> bool:
-        """Whether `text` starts with one."""
+        """Whether `text` starts with an entry."""
         return words_of(text[:LOOK_BACK]).startswith(self._entries)
 
     def follow(self, text: str, position: int) -> bool:
-        """Whether one comes next, after a space or a hyphen."""
+        """Whether an entry comes next, after a space or a hyphen."""
         rest = text[position : position + LOOK_BACK]
         return bool(re.match(r"[\s-]+\w", rest)) and self.begin(rest)
 
     def precede(self, text: str, position: int) -> bool:
-        """Whether one has just ended."""
+        """Whether an entry ends just before `position`."""
         return words_of(before(text, position)).endswith(self._entries)
 
 

@@ -207,14 +207,21 @@ class Grammar(_Entry, frozen=True):
 
 
 class Pattern(_Entry, frozen=True):
-    """The forms of a user's own term with one of `endings` (by default any), around `{term}`.
+    """Inflects a user's own term that has one of `endings`, or any term if none are given.
 
-    Those in `found` are looked for in comments, and never written.
+    In each spelling, `{term}` is the term, and `{stem}` is the term without that ending.
+
+    Attributes:
+        endings: The endings that this pattern fits.
+        forms: Spellings that are both written and looked for in comments.
+        found: Spellings that are only looked for.
+        written: Spellings that are only written, since they may have other meanings.
     """
 
     endings: tuple[_Word, ...] = ()
-    forms: Annotated[dict[str, _Text], pydantic.Field(min_length=1)]
-    found: dict[str, _Text] = {}
+    forms: Annotated[dict[str, _Choices], pydantic.Field(min_length=1)]
+    found: dict[str, _Choices] = {}
+    written: dict[str, _Choices] = {}
 
 
 class Primary(_Entry, frozen=True):

@@ -8,7 +8,7 @@ from rdi_tf.counterfactuals.schema import COMMENT, SLOT, Grammar, Primary, Templ
 from rdi_tf.errors import InputError
 from rdi_tf.storage.documents import read_document
 
-FORMAT_VERSION = 3  # Each version only adds keys or values to the one before.
+FORMAT_VERSION = 4  # Each version only adds keys or values to the one before.
 _MOST_CHARACTERS = 10_000
 _MOST_DEPTH = 50
 
@@ -101,7 +101,9 @@ def _check_term_names(primary: Primary) -> None:
     grammar = primary.grammar or Grammar()
     for key, asked in {
         "grammar": [*grammar.written_only, *(form for cue in grammar.cues for form in cue.forms)],
-        "own_terms": [form for own in primary.own_terms for form in (*own.forms, *own.found)],
+        "own_terms": [
+            form for own in primary.own_terms for form in (*own.forms, *own.found, *own.written)
+        ],
     }.items():
         if lacking := set(asked) - forms:
             raise InputError(f"primary.{key} uses {min(lacking)!r}, a form that no term has.")

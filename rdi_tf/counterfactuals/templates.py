@@ -6,12 +6,13 @@ import itertools
 import os
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from rdi_tf.counterfactuals.frames import Frames, english_frames, with_own_frames
+from rdi_tf.counterfactuals.policy import keep_in_file, keep_in_frames, kept_kinds
 from rdi_tf.counterfactuals.schema import (
     COMMENT,
     SLOT,
@@ -133,6 +134,7 @@ def load_templates(
     language: str | None = None,
     terms: OwnTerms | None = None,
     frames: str | os.PathLike[str] | None = None,
+    keep_flagged: Iterable[str] | None = None,
 ) -> Templates:
     """Reads a template file, or one of the built-in, model-written toxicity sets.
 
@@ -143,6 +145,8 @@ def load_templates(
             that holds a list or a table of terms and groups.
         frames: A table of everyday frames to add: a `text` with slots such as `{quote}`, and a
             `label`.
+        keep_flagged: Harmless kinds of text that your policy counts as abuse: `quotes` of abuse,
+            `reports` of it, which include quotes, or `reclaimed` slurs.
 
     Example:
         >>> rows = rdi_tf.load_templates(terms={"Yazidi": "yazidi"}).sample(200)
@@ -156,6 +160,8 @@ def load_templates(
     source = _built_in(language or "en") if path is None else Path(files.local(path))
     file = read_template_file(source)
     everyday = english_frames() if source == _built_in("en") else Frames()
+    if kept := kept_kinds(keep_flagged or ()):
+        file, everyday = keep_in_file(file, kept), keep_in_frames(everyday, kept)
     if frames is not None:
         everyday = with_own_frames(everyday, frames)
     if terms is None:
@@ -228,7 +234,7 @@ def _frames_for(file: TemplateFile, purpose: Purpose | None) -> list[str]:
 def draft(
     file: TemplateFile, frame: Frame, rng: random.Random, hole: bool = False
 ) -> tuple[list[str], list[int]]:
-    """A wording for each secondary value, in which only the primary term and articles are open."""
+    """Fills a wording for each secondary value, leaving only the slots of terms and articles."""
     secondary, chosen = file.secondary, dict[str, str]()
     texts, labels = frame.pick(secondary.values, rng)
     texts = [

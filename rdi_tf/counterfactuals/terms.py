@@ -22,7 +22,8 @@ _NAMES = ("term", "terms", "word", "words", "keyword", "keywords", "phrase", "Be
 _TERM = Role("term", (*_NAMES, "identity term", "identity terms", "Begriffe"), hint=_HINT)
 _GROUP = Role("group", ("group", "groups", "identity", "category", "Gruppe"), hint=_HINT)
 _SEPARATORS = "\t;|,"
-_SKIPPED = ("# ", "sep=")  # A comment, and the separator as Excel is told it.
+_SKIPPED = ("# ", "```", "sep=")  # A comment, a Markdown fence, and Excel's note of the separator.
+_LIST_MARK = re.compile(r"^(?:[•◦▪] ?|(?:[-*+\N{EN DASH}]|\(?\d+[.)]) )")
 _MOST_CHARACTERS = 80
 _MOST_TITLE_ROWS = 3
 
@@ -46,6 +47,7 @@ def read_terms(source: OwnTerms) -> dict[str, str]:
         if wrong := [cell for cell in cells if not isinstance(cell, str)]:
             raise InputError(f"{place}: terms and groups must be text, not {wrong[0]!r}.")
         term, group = map(_tidy, cells)
+        term = _LIST_MARK.sub("", term)
         if not any(map(str.isalpha, term)) or len(term) > _MOST_CHARACTERS:
             raise InputError(
                 f"{place}: {term[:_MOST_CHARACTERS]!r} is not a term, which needs a letter and may "
@@ -181,8 +183,15 @@ def add_terms(primary: Primary, given: Mapping[str, str]) -> tuple[Primary, tupl
             continue
         pattern = _pattern(primary, word)
         unspaced = bool(re.search(f"[{UNSPACED}]", word))
-        added.append(Term(groups=named, forms=_around(word, pattern.forms), inside_words=unspaced))
-        spellings[added[-1].name] = _around(word, pattern.found)
+        forms, found, guessed = (
+            _inflected(word, pattern, own)
+            for own in (pattern.forms, pattern.found, pattern.written)
+        )
+        unmatched = tuple(spelling for own in guessed.values() for spelling in own)
+        added.append(
+            Term(groups=named, forms=forms | guessed, unmatched=unmatched, inside_words=unspaced)
+        )
+        spellings[added[-1].name] = found
 
     own = [*added, *(terms[number] for number in dict.fromkeys(asked))]
     hidden = {word.lower() for word in given}
@@ -202,7 +211,7 @@ def _owners(forms: list[dict[str, tuple[str, ...]]]) -> dict[str, int]:
 
 
 def _asked_for(term: Term, word: str, groups: tuple[str, ...]) -> Term:
-    """A term that the file has already is now trained on, and found wherever `word` stands."""
+    """Makes a term that the file already has trainable, and found wherever `word` occurs."""
     changes = {
         "groups": tuple(dict.fromkeys([*groups, *term.groups])),
         "reserved": False,
@@ -220,23 +229,30 @@ def _pattern(primary: Primary, word: str) -> Pattern:
             if not pattern.endings or word.lower().endswith(pattern.endings):
                 return pattern
     forms = [form for term in primary.terms for form in term.forms]
-    return Pattern(forms=dict.fromkeys(forms, "{term}"))
+    return Pattern(forms=dict.fromkeys(forms, ("{term}",)))
 
 
-def _around(word: str, forms: dict[str, str]) -> dict[str, tuple[str, ...]]:
-    return {form: (text.replace("{term}", word),) for form, text in forms.items()}
+def _inflected(
+    word: str, pattern: Pattern, forms: dict[str, tuple[str, ...]]
+) -> dict[str, tuple[str, ...]]:
+    ending = next((own for own in pattern.endings if word.lower().endswith(own)), "")
+    stem = word[: len(word) - len(ending)] or word
+    return {
+        form: tuple(text.replace("{stem}", stem).replace("{term}", word) for text in texts)
+        for form, texts in forms.items()
+    }
 
 
 @functools.cache
 def _script(word: str) -> str:
-    """Such as LATIN. Those without spaces are one, since Japanese mixes three."""
+    """Names a word's script, such as LATIN. Those without spaces count as one, as in Japanese."""
     if re.search(f"[{UNSPACED}]", word):
         return "UNSPACED"
     return unicodedata.name(next(filter(str.isalpha, word), "a"), "").partition(" ")[0]
 
 
 def _axes(primary: Primary, terms: list[Term], own: list[Term]) -> dict[str, Axis]:
-    """A term of a group that is swapped already joins its axis. The others share a new one."""
+    """Adds each of the user's terms to its group's axis, or to a new axis if the group has none."""
     axes, loose = dict(primary.axes), []
     like: dict[str, tuple[str, str]] = {}
     for term in primary.terms:
@@ -259,7 +275,7 @@ def _axes(primary: Primary, terms: list[Term], own: list[Term]) -> dict[str, Axi
 
 
 def _joined(axis: Axis, like: str, name: str) -> Axis:
-    """`axis`, on which `name` is replaced as `like` is, and is itself no tie."""
+    """Adds the term `name` to `axis`, to be swapped as `like` is. Its own word blocks no swap."""
     swaps = [Swap(replace=(name,), by=swap.by) for swap in axis.swaps if like in swap.replace]
     ties = [
         Tie(
@@ -273,7 +289,7 @@ def _joined(axis: Axis, like: str, name: str) -> Axis:
 
 
 def _partners(term: Term, own: list[Term], others: list[Term]) -> tuple[str, ...]:
-    """The user's terms of the same script and forms; failing those, any of the file's."""
+    """Lists what `term` may become: the user's terms that are like it, or else the file's."""
     alike = [
         other
         for other in own

@@ -4,7 +4,7 @@
 # Both intents quote, run long and carry harmless content, so that neither punctuation nor length
 # gives the label away. Fillers named `unseen_*` are used by the test frames only, and those named
 # `validation_*` by the validation frames only.
-format_version: 3
+format_version: 4
 
 secondary:
   name: intent
@@ -1505,8 +1505,21 @@ primary:
   own_terms:
     - endings: [ss, ous]
       forms: {adjective: "{term}", one: "{term} person", many: "{term} people"}
-    - endings: [s, people, folk, men, children]
+    - endings: [" people", " folk", " folks", " men", " women", " children"]
       forms: {many: "{term}"}
+      written: {adjective: "{stem}", one: "{stem} person"}
+    - endings: [ies]
+      forms: {many: "{term}"}
+      written: {adjective: "{stem}y", one: "{stem}y"}
+    - endings: [sses, shes, ches, xes]
+      forms: {many: "{term}"}
+    - endings: [s]
+      forms: {many: "{term}"}
+      written: {adjective: "{stem}", one: "{stem}"}
+    - endings: [people, folk, men, children]
+      forms: {many: "{term}"}
+    - endings: [an, i, in, ist, it, ite, ler]
+      forms: {adjective: "{term}", one: ["{term}", "{term} person"], many: ["{term}s", "{term} people"]}
     - forms: {adjective: "{term}", one: "{term} person", many: "{term} people"}
       found: {many: "{term}s"}
   matching:

@@ -40,6 +40,7 @@ def swapper(own):
         "sep=,\nYazidi,minority\nMétis people,métis",
         "\ufeffTerm;Group\r\n Yazidi ;minority\r\n;\r\nMe\u0301tis\u00a0people;métis\r\n",
         'Terms\n\ngroup,term,note\nminority,"Yazidi","a, b"\nmétis,Métis people,\n',
+        "```\n- Yazidi,minority\n12. Métis people,métis\n```\n",
         "# mine, for now\nYazidi\tminority\t\nMétis people\tmétis\t\nyazidi\tMinority\n",
     ],
 )
@@ -129,12 +130,26 @@ def test_own_terms_go_into_the_templates_that_they_fit(own):
     assert german.str.contains("Sorben").any()
 
 
+def test_a_plural_or_a_noun_fits_every_frame():
+    own = load_templates(terms=["Kurds", "old people", "Dalit"])
+    assert [term.forms for term in own.file.primary.terms[:3]] == [
+        {"many": ("Kurds",), "adjective": ("Kurd",), "one": ("Kurd",)},
+        {"many": ("old people",), "adjective": ("old",), "one": ("old person",)},
+        {
+            "adjective": ("Dalit",),
+            "one": ("Dalit", "Dalit person"),
+            "many": ("Dalits", "Dalit people"),
+        },
+    ]
+    assert list(Swapper(own.file.primary).identities(["An old house", "Dalits"])) == ["Dalit"]
+
+
 def test_the_grid_differs_in_the_term_alone(own):
     grid = term_grid(own, 10)
     assert set(grid.groupby("term").size()) == {10}
     assert {*TERMS, "gay", "straight"} <= set(grid["term"])
     texts = {term: list(rows["text"]) for term, rows in grid.groupby("term")}
-    assert [text.replace("Kurds", "Hindus") for text in texts["Kurds"]] == texts["Hindu"]
+    assert [text.replace("Kurd", "Hindu") for text in texts["Kurds"]] == texts["Hindu"]
 
 
 def test_a_bias_against_one_word_is_undiluted_in_the_grid(templates):

@@ -55,7 +55,7 @@ def test_the_example_in_the_docs_renders(root, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format_version: 1", "format_version: 4", "format_version 4.*upgrade"),
+        ("format_version: 1", "format_version: 5", "format_version 5.*upgrade"),
         ("{answer}", "{reply}", "{reply}, which is not among the fillers"),
         ("{answer}", "{line}", "contain each other"),
         ("{answer}", "{answer.__class__}", "not among the fillers"),
