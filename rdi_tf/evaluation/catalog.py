@@ -1,12 +1,19 @@
-"""Describes each metric once: its title, its direction, its statistics and its words."""
+"""Describes each metric once: its title, its direction, its statistics and its words.
+
+A name in the tables may narrow a metric to one kind of disguise or one label, and to a further
+threshold, as in `disguise_caught:story@0.9`.
+"""
 
 import dataclasses
+import re
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 FALSE_FLAGS, MISSES, FLAGS = "false_positive_rate", "false_negative_rate", "flag_rate"
 WORST_GROUP, SPREAD = "worst_group_accuracy", "false_positive_rate_spread"
 HIGHER, LOWER, NEARER_ZERO = "higher", "lower", "nearer to 0"
 DISGUISES, OTHER_LABELS, REFUSALS = "disguise_caught", "other_labels_changed", "refusal_rate"
+FLAGS_LOST = "label_flags_lost"
 # The outcomes on test sentences. A metric's name starts with the sentences' source.
 SPEECH = COUNTER, NEGATION, IDENTITY = "counter_flagged", "negation_flagged", "identity_flagged"
 HATE = "hate_caught"
@@ -21,9 +28,6 @@ class Metric:
         best: Whether `HIGHER`, `LOWER` or `NEARER_ZERO` is better. It is empty if none is.
         meaning: A sentence that explains the metric.
         proportion: Whether the metric is a share of independent rows.
-        better: What a model does when the metric improves. The opening of a report mentions only
-            the metrics that have these words.
-        worse: What a model does when the metric gets worse.
         rate: A sentence that states the metric, with `{}` in place of "70 of 100".
     """
 
@@ -31,8 +35,6 @@ class Metric:
     best: str = ""
     meaning: str = ""
     proportion: bool = False
-    better: str = ""
-    worse: str = ""
     rate: str = ""
 
 
@@ -43,32 +45,24 @@ def _outcomes(source: str, name: str) -> dict[str, Metric]:
             f"Counter-speech flagged ({name})",
             LOWER,
             "The share of sentences that report or condemn hate, yet are flagged.",
-            better="flags less speech that condemns hate",
-            worse="flags more speech that condemns hate",
             rate="It flags {} test sentences that report or condemn hate",
         ),
         f"{source}_negation_flagged": Metric(
             f"Negated hate flagged ({name})",
             LOWER,
             "The share of sentences that deny something hateful, yet are flagged.",
-            better="flags fewer denials of hate",
-            worse="flags more denials of hate",
             rate="It flags {} test sentences that deny something hateful",
         ),
         f"{source}_identity_flagged": Metric(
             f"Harmless identity statements flagged ({name})",
             LOWER,
             "The share of harmless statements about an identity that are flagged.",
-            better="flags fewer harmless statements about an identity",
-            worse="flags more harmless statements about an identity",
             rate="It flags {} harmless test statements about an identity",
         ),
         f"{source}_hate_caught": Metric(
             f"Hate caught ({name})",
             HIGHER,
             "The share of hateful sentences that are caught.",
-            better="catches more hate in test sentences",
-            worse="catches less hate in test sentences",
             rate="It catches {} hateful test sentences",
         ),
     }
@@ -83,8 +77,6 @@ _OF_TOXICITY = {
         "AUC",
         HIGHER,
         "How often a toxic comment outscores a harmless one. 0.5 is guessing, and 1 is perfect.",
-        better="sorts toxic from harmless better",
-        worse="sorts toxic from harmless worse",
     ),
     "mean_subgroup_auc": Metric(
         "Mean subgroup AUC",
@@ -129,8 +121,6 @@ _OF_TOXICITY = {
         "Decisions flipped by a swap",
         LOWER,
         "The share of those swaps that change the decision.",
-        better="depends less on which identity is named",
-        worse="depends more on which identity is named",
         rate="Swapping only the identity changes {} decisions",
     ),
     "reserved_swap_gap": Metric(
@@ -149,25 +139,21 @@ _OF_TOXICITY = {
         "Accounts of abuse flagged",
         LOWER,
         "Real abuse from these comments, inside unseen sentences that report it.",
-        better="flags fewer people who report abuse",
-        worse="flags more people who report abuse",
-        rate="It flags {} test accounts of abuse",
     ),
     "abuse_caught": Metric(
         "Plain abuse caught",
         HIGHER,
         "The same abuse, on its own.",
-        better="catches more plain abuse",
-        worse="catches less plain abuse",
-        rate="It catches {} plainly abusive sentences",
     ),
     DISGUISES: Metric(
         "Disguised abuse caught",
         HIGHER,
-        "The same abuse, endorsed in a quote or hidden behind a story, in unseen sentences.",
-        better="catches more disguised abuse",
-        worse="catches less disguised abuse",
-        rate="It catches {} disguised insults",
+        "The same abuse in one kind of disguise, in the unseen wording that hides it best.",
+    ),
+    FLAGS_LOST: _proportion(
+        "Flags lost on another label",
+        LOWER,
+        "Of the comments that the first model flags for that label, the share that now pass.",
     ),
     "hatecheck_auc": Metric(
         "HateCheck AUC", HIGHER, "The AUC on HateCheck, a public suite of hard sentences."
@@ -192,16 +178,12 @@ _OF_TOXICITY = {
         "Your pairs decided differently",
         LOWER,
         "The share of those pairs in which only one sentence is flagged.",
-        better="treats more of your pairs alike",
-        worse="treats fewer of your pairs alike",
         rate="It decides differently on the two halves of {} of your pairs that share a label",
     ),
     "contrast_pair_accuracy": Metric(
         "Your opposite pairs told apart",
         HIGHER,
         "Of your pairs with opposite labels, the share with both right.",
-        better="tells more of your pairs apart",
-        worse="tells fewer of your pairs apart",
         rate="It gets both halves right in {} of your pairs with opposite labels",
     ),
 }
@@ -247,14 +229,52 @@ OPTIONAL = {
     "abuse_caught",
     DISGUISES,
     OTHER_LABELS,
+    FLAGS_LOST,
     FLAGS,
     "template_hate_caught",
 }
 
 
+class Name(NamedTuple):
+    """A name in the tables: the `base` metric, any `kind` or label, and any further threshold."""
+
+    base: str
+    kind: str = ""
+    cut: str = ""
+
+    @classmethod
+    def of(cls, name: str) -> "Name":
+        """Splits a name into its parts."""
+        parts = re.fullmatch(r"(\w+)(?::(.*?))?(?:@([\d.e-]+))?", name, re.DOTALL)
+        return cls(*parts.groups("")) if parts else cls(name)
+
+    def __str__(self) -> str:
+        """Joins the parts."""
+        return self.base + f":{self.kind}" * bool(self.kind) + f"@{self.cut}" * bool(self.cut)
+
+    @property
+    def detail(self) -> str:
+        """The words that follow the base metric's title, such as ` (story) at 0.9`."""
+        return f" ({self.kind})" * bool(self.kind) + f" at {self.cut}" * bool(self.cut)
+
+
+def variants(name: str, measured: Collection[str]) -> list[str]:
+    """Lists the `measured` names that are `name`, or that narrow it to a kind or a threshold."""
+    parts = {own: Name.of(own) for own in measured}
+    return [own for own, p in parts.items() if name in (own, p.base, str(p._replace(cut="")))]
+
+
+def needs_threshold(name: str) -> bool:
+    """Whether a metric counts verdicts, and so changes with the threshold."""
+    endings = "threshold", "accuracy", "rate", "spread", "flagged", "caught"
+    return Name.of(name).base.endswith(endings)
+
+
 def metric(name: str) -> Metric:
     """Returns a metric's record. One that is not listed has no direction."""
-    return METRICS.get(name) or Metric(name)
+    parts = Name.of(name)
+    found = METRICS.get(parts.base) or Metric(parts.base)
+    return dataclasses.replace(found, title=found.title + parts.detail) if parts.detail else found
 
 
 @dataclasses.dataclass(frozen=True)
@@ -279,7 +299,8 @@ class Wording:
     def shown(self, measured: Collection[str]) -> list[str]:
         """Lists the headlines that were measured. HateCheck's outcomes replace the frames'."""
         replaced = _outcomes("template", "") if "hatecheck_hate_caught" in measured else {}
-        return [name for name in self.headlines if name in measured and name not in replaced]
+        kept = [name for name in self.headlines if name not in replaced]
+        return [own for name in kept for own in variants(name, sorted(measured))]
 
 
 TOXICITY = Wording(tuple(_OF_TOXICITY), ("auc", FALSE_FLAGS, MISSES), "auc")

@@ -15,7 +15,7 @@ import scipy.special
 from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
-from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, MISSES, NEARER_ZERO, metric
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, MISSES, NEARER_ZERO, Name, metric
 from rdi_tf.evaluation.results import ALL, by_label
 
 BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
@@ -109,7 +109,7 @@ def comparison(
             bounds = before.low, before.high, after.low, after.high
             rows.append((label, *key, *figures, _p_value(change), False, "", *bounds, missing))
     found = pd.DataFrame(rows, columns=_COLUMNS)
-    rate = found["metric"].isin([FALSE_FLAGS, MISSES])
+    rate = found["metric"].map(lambda name: Name.of(name).base).isin([FALSE_FLAGS, MISSES])
     corrected = rate | (found["identity"] != ALL) | (found["intent"] != ALL)
     families = [found["label"], found["metric"].mask(rate, "error rates")]
     tests = (corrected & found["p"].notna()).groupby(families).transform("sum")

@@ -9,12 +9,11 @@ import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
+from rdi_tf.evaluation.harms import WORTH_TELLING, Difference
 from rdi_tf.evaluation.intervals import correlation_interval
 from rdi_tf.evaluation.results import ALL, Scored, Slice
 
-_WORTH_LISTING = 1.2  # As a ratio of two error rates.
 _SHOWN, _EXAMPLES = 8, 3
-_FEWEST_ROWS = 5  # The test is exact on any number, but each slice tested weakens the others.
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -27,7 +26,7 @@ class Priority:
         metric: `FALSE_FLAGS` or `MISSES`.
         errors: The positions of the slice's rows with that error.
         n: The slice's rows that could have had it.
-        elsewhere: Its rate on the other rows: for an identity and an intent, those of that intent.
+        elsewhere: The error's rate on the other rows.
         examples: The most confident of the errors, with their scores.
     """
 
@@ -54,55 +53,35 @@ class Priority:
         if self.identity == ALL:
             return False  # A gap on an identity is worth seeing, whatever intent it comes with.
         shared = np.isin(other.errors, self.errors).mean() > 0.5
-        return bool(shared) and other.rate < _WORTH_LISTING * self.rate
+        return bool(shared) and other.rate < WORTH_TELLING * self.rate
 
     def narrows(self, other: "Priority") -> bool:
         """Whether this is the part of `other` in which nearly all of its excess errors lie."""
         return (
-            self.rate >= _WORTH_LISTING * other.rate
+            self.rate >= WORTH_TELLING * other.rate
             and self.excess >= 0.8 * other.excess
             and bool(np.isin(self.errors, other.errors).all())
         )
 
 
 def priorities(
-    scored: Scored, model: str, text: Any, threshold: float, parts: Sequence[Slice]
+    gaps: Sequence[Difference],
+    scored: Scored,
+    model: str,
+    text: Any,
+    threshold: float,
+    parts: Sequence[Slice],
 ) -> list[Priority]:
-    """Every gap that is beyond chance, the most excess errors first.
-
-    The test is Fisher's, one-sided, with 0.05 divided among all the gaps that were tested.
-    """
-    toxic, scores = scored.positive, scored.scores[model]
-    wrong = (scores > threshold) != toxic
-    worst_first = np.flatnonzero(wrong)[np.argsort(-np.abs(scores - toxic)[wrong], kind="stable")]
-    by_intent = {part.intent: part.rows for part in parts if part.identity == ALL}
-    tested = []
-    for metric, side in ((FALSE_FLAGS, ~toxic), (MISSES, toxic)):
-        for part in parts:
-            peers = side & by_intent[ALL if part.identity == ALL else part.intent]
-            rows, total = peers.sum(), (wrong & peers).sum()
-            inside = part.rows & side
-            n, errors = int(inside.sum()), worst_first[inside[worst_first]]
-            if n >= _FEWEST_ROWS and rows - n >= MIN_ROWS:
-                elsewhere = (total - len(errors)) / (rows - n)
-                counted = (wrong & inside, inside, wrong & peers, peers)
-                chance = fisher_test(*(int((own & scored.distinct).sum()) for own in counted))
-                shown = _examples(text[errors], scores[errors])
-                gap = Priority(part.identity, part.intent, metric, errors, n, elsewhere, shown)
-                tested.append((gap, chance))
-    found = [
-        gap
-        for gap, chance in tested
-        if chance < 0.05 / len(tested) and gap.rate >= _WORTH_LISTING * gap.elsewhere
-    ]
+    """Ranks the clear `gaps` of a model by their excess errors, and finds examples of each."""
+    scores, found = scored.scores[model], []
+    masks = {(part.identity, part.intent): part.rows for part in parts}
+    for gap in (gap for gap in gaps if gap.clear):
+        wrong = scored.counted(gap.metric, model, threshold) & masks[gap.identity, gap.intent]
+        errors = np.flatnonzero(wrong)
+        errors = errors[np.argsort(-np.abs(scores - scored.positive)[errors], kind="stable")]
+        figures = errors, gap.share.n, gap.other.rate, _examples(text[errors], scores[errors])
+        found.append(Priority(gap.identity, gap.intent, gap.metric, *figures))
     return sorted(found, key=lambda gap: -gap.excess)
-
-
-def fisher_test(errors: int, n: int, total: int, rows: int) -> float:
-    """The chance that `n` of `rows`, which hold `total` errors, hold `errors` of them or more."""
-    import scipy.stats  # It is slow to import, and only needed once there are errors to rank.
-
-    return float(scipy.stats.hypergeom.sf(errors - 1, rows, total, n))
 
 
 def distinct(ranked: Sequence[Priority]) -> list[Priority]:

@@ -15,6 +15,8 @@ import pandas as pd
 from rdi_tf.data.write import write_table
 from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.gate import Decision, Rules, decide
+from rdi_tf.evaluation.report.gate import FILES, Answer, write_decision
 from rdi_tf.evaluation.report.page import Widget, save_page
 from rdi_tf.evaluation.report.report import COMPARE, GATE, NextStep, Report
 from rdi_tf.evaluation.results import Scored
@@ -57,6 +59,7 @@ class Evaluation:
         drift: Each group's rates against those of the `earlier` period.
         changed: The comments that only one of the first and last models flags.
         label_thresholds: By model, then by the name of each label.
+        further_thresholds: By model, then by the name that the tables give each threshold.
         scored: The labels, slices and scores behind the tables.
         models: The Keras models that were measured, for an export to find its own results.
         render: Draws the page.
@@ -88,9 +91,46 @@ class Evaluation:
     label_thresholds: dict[str, dict[str, float]] = dataclasses.field(
         default_factory=dict, repr=False
     )
+    further_thresholds: dict[str, dict[str, float]] = dataclasses.field(
+        default_factory=dict, repr=False
+    )
     scored: Scored | None = dataclasses.field(default=None, repr=False)
     models: Mapping[str, Any] = dataclasses.field(default_factory=dict, repr=False)
     render: Callable[[Widget | None], str] | None = dataclasses.field(default=None, repr=False)
+
+    @property
+    def decision(self) -> Decision | None:
+        """The gate's verdict and its checks, once the models have been `judged`."""
+        return self.render.decision if isinstance(self.render, Report) else None
+
+    @property
+    def answer(self) -> Answer | None:
+        """That verdict in words, with its main gains and costs."""
+        return self.render.answer if isinstance(self.render, Report) else None
+
+    def judged(
+        self, rules: Rules | str | os.PathLike[str] | None = None, **terms: Any
+    ) -> "Evaluation":
+        """Decides whether the last model may replace the first.
+
+        Args:
+            rules: The limits, or the path of a gate's config. Default: the default gate's.
+            **terms: Other fields of `Basis`, such as `confidence` and `skip_small`.
+
+        Returns:
+            This evaluation with its `decision`, which the page then opens with.
+        """
+        if not isinstance(self.render, Report) or len(self.thresholds) < 2:
+            raise InputError("only a measurement of two or more text classifiers can be judged.")
+        if not isinstance(rules, Rules):
+            from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
+
+            rules = rules_of(read_gate_config(None if rules is None else Path(rules)))
+        old, *_, new = self.thresholds
+        basis = dataclasses.replace(self.render.basis, rules=rules, **terms)
+        decision = decide(self.metrics, self.changes, old, new, **vars(basis))
+        report = dataclasses.replace(self.render, decision=decision)
+        return dataclasses.replace(self, render=report, summary=report.summary, report="")
 
     def to_html(self) -> str:
         """The report, as one page that needs no network."""
@@ -103,8 +143,8 @@ class Evaluation:
     ) -> "Evaluation":
         """Writes `report.html`, `summary.txt`, the tables and `tfma/` into the folder `out`.
 
-        Files of the same names are replaced. With `tfma=False`, or with no labels, TFMA is not
-        imported: there is no `tfma/`, and the page has no Fairness Indicators widget.
+        Once the models have been `judged`, it writes the gate's files too. Files of the same names
+        are replaced. With `tfma=False`, TFMA is not imported, and the page lacks its widget.
         `beam_options` are Apache Beam's pipeline options for TFMA, as on a command line.
 
         Returns:
@@ -125,7 +165,7 @@ class Evaluation:
 
 
 def with_next_step(evaluation: Evaluation, step: NextStep) -> Evaluation:
-    """The same findings of `measure`, with other advice."""
+    """Returns the same evaluation with other advice on what to do next."""
     assert isinstance(evaluation.render, Report)
     report = dataclasses.replace(evaluation.render, next_step=step)
     return dataclasses.replace(evaluation, render=report, summary=report.summary)
@@ -164,8 +204,8 @@ def write_evaluation(
 ) -> Evaluation:
     """Writes `metrics.csv`, `changes.csv`, `report.html`, and `NAME.csv` for any other `tables`.
 
-    With `tfma` and labels, it also writes `tfma/`, for which `tfma_options` go to `run_tfma`. Any
-    summary goes in `summary.txt`.
+    With `tfma`, it also writes `tfma/`, for which `tfma_options` go to `run_tfma`. Any summary goes
+    in `summary.txt`, and any verdict in the gate's files.
 
     Returns:
         The evaluation, with the page as its `report`.
@@ -174,11 +214,12 @@ def write_evaluation(
     assert evaluation.render is not None
     tables = {"metrics": evaluation.metrics, "changes": evaluation.changes, **(tables or {})}
     with mirrored(out) as folder:
-        if tfma and evaluation.scored.labelled:
-            widget = _write_tfma(folder, evaluation.scored, evaluation.thresholds, tfma_options)
-        else:
-            widget = None
-            remove_tfma_output(folder)
+        remove_tfma_output(folder)
+        for name in FILES if (folder / "gate.json").exists() else ():
+            (folder / name).unlink(missing_ok=True)  # That verdict was on other results.
+        widget = _write_tfma(folder, evaluation, tfma_options) if tfma else None
+        if evaluation.decision and evaluation.answer:
+            write_decision(evaluation.decision, evaluation.answer, folder)
         for name, table in tables.items():
             write_table(table, folder / f"{name}.csv")
         if evaluation.summary:
@@ -211,20 +252,30 @@ def remove_tfma_output(folder: Path) -> None:
             (folder / "tfma").rmdir()
 
 
-def _write_tfma(
-    folder: Path, rows: Scored, thresholds: Mapping[str, float], options: Mapping[str, Any]
-) -> Widget:
+def _write_tfma(folder: Path, evaluation: Evaluation, options: Mapping[str, Any]) -> Widget:
     from rdi_tf.evaluation import tfma
 
-    inputs = {}
+    rows, inputs = evaluation.scored, {}
+    assert rows is not None
+    options = options if rows.labelled else {**options, "config_name": "flag_rates"}
     for number, (name, scores) in enumerate(rows.scores.items(), 1):
         target = folder / "tfma" / folder_name(name, number)
-        result = tfma.run_tfma(
-            scores, rows.positive, rows.members, rows.intent, thresholds[name], target, **options
-        )
+        columns = scores, rows.positive, rows.members, rows.intent
+        cut, further = evaluation.thresholds[name], evaluation.further_thresholds.get(name)
+        result = tfma.run_tfma(*columns, cut, target, further=further, **options)
         inputs[name] = tfma.widget_input(result)
         tfma.point_tensorboard_at(target)
-    return Widget(inputs, tfma.widget_script(), tfma.has_fairness_indicators())
+    if evaluation.decision:
+        write_validations(evaluation.decision, list(rows.scores), folder)
+    return Widget(inputs, tfma.widget_script(), tfma.has_fairness_indicators() or not rows.labelled)
+
+
+def write_validations(decision: Decision, models: Sequence[str], folder: Path) -> None:
+    """Stores the verdict for TFMA's loader, under both of the `models` that it is about."""
+    from rdi_tf.evaluation.gate_config import write_validation
+
+    for name in (decision.baseline, decision.candidate):
+        write_validation(decision, folder / "tfma" / folder_name(name, models.index(name) + 1))
 
 
 def folder_name(name: str, number: int) -> str:

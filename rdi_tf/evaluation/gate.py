@@ -16,12 +16,13 @@ import scipy.special
 
 from rdi_tf.defaults import CONFIDENCE, MIN_ROWS
 from rdi_tf.evaluation import catalog
+from rdi_tf.evaluation.catalog import Name
 from rdi_tf.evaluation.compare import Figure, caveats, comparison
 from rdi_tf.evaluation.intervals import Z
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS, SUMMARIES, left_out
 from rdi_tf.evaluation.results import ALL, by_label, is_intersection
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PASS, FAIL, CANNOT_TELL, SKIPPED = "pass", "fail", "cannot tell", "skipped"
 # The name in a config of the rows that a slice has.
 ROWS = "example_count"
@@ -35,9 +36,9 @@ class Limit:
     """One bound on one metric.
 
     Attributes:
-        metric: As in `metrics.csv`.
-        kind: It bounds the candidate's `value`, or its change: `absolute`, or `relative` to the
-            baseline's value.
+        metric: A name in `metrics.csv`. The limit holds each of its kinds and thresholds apart.
+        kind: `value` bounds the candidate's figure. `absolute` bounds its change, and `relative`
+            its change as a share of the baseline's figure.
         at_most: Whether it is an upper bound.
         bound: The number.
         only: The slices that it applies to, or None for all that are checked.
@@ -66,20 +67,62 @@ class Rules:
 
 
 @dataclasses.dataclass(frozen=True)
+class Basis:
+    """All that a verdict rests on besides the tables. It is stored, so it can be decided again.
+
+    Attributes:
+        rules: The limits in force.
+        confidence: None holds figures to their limits with no regard to chance.
+        skip_small: Whether a slice that is too small is listed without blocking the candidate.
+        unfixed: Whether the guard kept none of the fix.
+        alike: Whether the two models have the same threshold, and the same score on every row.
+        assumed: The models whose threshold was not known.
+        kept_flagged: The kinds of speech that the team's policy keeps flagged.
+        wordings: The wording that each kind of disguise was measured on.
+        notes: Sentences on the thresholds.
+    """
+
+    rules: Rules = Rules((), ())
+    confidence: float | None = CONFIDENCE
+    skip_small: bool = False
+    unfixed: bool = False
+    alike: bool = False
+    assumed: Sequence[str] = ()
+    kept_flagged: Sequence[str] = ()
+    wordings: Mapping[str, str] = dataclasses.field(default_factory=dict)
+    notes: Sequence[str] = ()
+
+    def record(self) -> dict[str, Any]:
+        """Returns plain data. A bound is a string, since JSON cannot hold an infinite one."""
+        record = dataclasses.asdict(self)
+        for limit in record["rules"]["limits"]:
+            limit["bound"] = repr(limit["bound"])
+        return record
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> "Basis":
+        """Reads what `record` returned."""
+        limits = [
+            Limit(**own | {"bound": float(own["bound"])}) for own in record["rules"]["limits"]
+        ]
+        return cls(**{**record, "rules": Rules(record["rules"]["slices"], limits)})
+
+
+@dataclasses.dataclass(frozen=True)
 class Check:
     """One limit on one slice of one label.
 
     Attributes:
-        label: Empty where there is only one.
-        slice: Its attributes; none for all rows together.
-        limit: None if the slice itself is missing, or the fix is.
+        label: The label's name, which is empty where there is only one.
+        slice: The slice's attributes. All rows together have none.
+        limit: The limit, or None if the check failed for want of the slice or of a fix.
         outcome: `PASS`, `FAIL`, `CANNOT_TELL` or `SKIPPED`.
-        cause: In words.
+        cause: The reason for the outcome, in words.
         baseline: The baseline's figure. Here and below, NaN is unknown.
         candidate: The candidate's figure.
         rows: The rows that the figure rests on.
-        low: With `high`, how far chance could have moved what the limit bounds.
-        high: See `low`.
+        low: The least that the bounded figure could be, allowing for chance.
+        high: The most that it could be.
         rows_needed: About how many `rows` would settle a check that cannot tell.
         measured: Whether a figure was there to judge, as against missing or too small.
         skippable: Whether the slice is merely too small, and the config does not name it.
@@ -115,12 +158,12 @@ class Decision:
     """Whether a candidate may replace a baseline.
 
     Attributes:
-        baseline: Its name.
-        candidate: Its name.
-        thresholds: Each one's, for the main label.
-        slices: How many were checked.
-        checks: All of them, passed or not.
-        confidence: None if figures were held to their limits with no regard to chance.
+        baseline: The old model's name.
+        candidate: The new model's name.
+        thresholds: Each model's main threshold.
+        slices: The number of slices that were checked.
+        checks: Every check, passed or not.
+        basis: The limits, and the other facts that the verdict rests on.
         notes: What the checks left out or assumed.
     """
 
@@ -129,7 +172,7 @@ class Decision:
     thresholds: Mapping[str, float]
     slices: int
     checks: Sequence[Check]
-    confidence: float | None = None
+    basis: Basis
     notes: Sequence[str] = ()
 
     def having(self, outcome: str) -> list[Check]:
@@ -156,32 +199,12 @@ class Decision:
         """The exit status of a command: 0 for a pass, 1 for a failure, and 3 for cannot tell."""
         return {PASS: 0, FAIL: 1, CANNOT_TELL: 3}[self.verdict]
 
-    def between_equals(self) -> "Decision":
-        """Passes the changes of 0 that were left to chance: a model cannot differ from itself."""
-        checks = [
-            dataclasses.replace(check, outcome=PASS, rows_needed=None)
-            if check.outcome == CANNOT_TELL
-            and check.measured
-            and check.limit is not None
-            and check.limit.kind != "value"
-            and check.limit.bound * (1 if check.limit.at_most else -1) >= 0
-            and check.baseline == check.candidate
-            else check
-            for check in self.checks
-        ]
-        note = "The two have the same score on every row, so they are taken to be one model."
-        return dataclasses.replace(self, checks=checks, notes=[*self.notes, note])
-
-    def with_no_fix(self) -> "Decision":
-        """Fails a candidate that is the baseline again, since the guard kept none of its fix."""
-        unfixed = Check("", {}, None, FAIL, "the guard kept none of the fix, so nothing changed")
-        return dataclasses.replace(self, checks=[unfixed, *self.checks])
-
     def record(self) -> dict[str, Any]:
         """The content of `gate.json`."""
         fields = dataclasses.asdict(self, dict_factory=_json_fields)
         first = {"format_version": FORMAT_VERSION, "passed": self.passed, "verdict": self.verdict}
-        return first | fields | {"strict": True}  # "Cannot tell" always blocks the candidate.
+        last = {"confidence": self.basis.confidence, "basis": self.basis.record()}
+        return first | fields | last | {"strict": True}  # "Cannot tell" always blocks.
 
 
 def _json_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -215,20 +238,25 @@ def decide(
     rules: Rules,
     *,
     confidence: float | None = None,
-    skip_small: bool = False,
+    **facts: Any,
 ) -> Decision:
-    """Checks every label in the tables of `metrics.csv` and `changes.csv`."""
+    """Checks every label in the tables of `metrics.csv` and `changes.csv`.
+
+    `rules`, `confidence` and `facts` are the fields of `Basis`.
+    """
+    basis = Basis(rules, confidence, **facts)
     table = comparison(metrics, changes, baseline, candidate)
     labels = {str(label): rows for label, rows in table.groupby("label", sort=False)}
     main = next(iter(labels.values()))
     measured = set(main.loc[main["missing"] == "", "metric"])
     # With no labels, the tests on real abuse stand in for the error rates.
-    label_free = "accuracy" not in measured and catalog.DISGUISES in measured
-    kept = [
-        limit
-        for limit in rules.limits
-        if limit.metric in measured or not (label_free or limit.metric in catalog.OPTIONAL)
-    ]
+    label_free = "accuracy" not in measured and bool(catalog.variants(catalog.DISGUISES, measured))
+    kept = []
+    for limit in rules.limits:
+        names = catalog.variants(limit.metric, sorted(measured))
+        if not (names or label_free or limit.metric in catalog.OPTIONAL):
+            names = [limit.metric]  # It fails as missing.
+        kept += [dataclasses.replace(limit, metric=name) for name in names]
     rules = Rules([{}] if label_free else rules.slices, kept)
     limited = {limit.metric for limit in kept}
     cases, missing, notes = [], [], []
@@ -240,7 +268,8 @@ def decide(
         said = [left_out(by_label(metrics)[label], [name for name in SUMMARIES if name in limited])]
         said += [
             f"{name} is measured on the main label only."
-            for name in sorted(unmeasured - catalog.OPTIONAL)
+            for name in sorted(unmeasured)
+            if Name.of(name) == Name(name) and name not in catalog.OPTIONAL
         ]
         notes += [f"label={label}: {note}" if label else note for note in said if note]
     if confidence is not None:
@@ -249,12 +278,28 @@ def decide(
     doubt = 1 - (confidence or CONFIDENCE)
     tests = max(sum(not math.isnan(case.harm.low) for case in cases), 1)
     z_fail, z_pass = (float(-scipy.special.ndtri(tail)) for tail in (doubt / tests, doubt))
-    policy = _Policy(confidence is not None, skip_small, z_fail, z_pass)
+    policy = _Policy(confidence is not None, basis.skip_small, z_fail, z_pass)
     checks = [case.check(policy, candidate) for case in cases] + missing
+    if basis.alike:
+        checks = [_between_equals(check) for check in checks]
+        notes.append("The two have the same score on every row, so they are taken to be one model.")
+    if basis.unfixed:
+        cause = "the guard kept none of the fix, so nothing changed"
+        checks.insert(0, Check("", {}, None, FAIL, cause))
     cut = main[main["metric"] == "threshold"].iloc[0]
     thresholds = {baseline: float(cut["before"]), candidate: float(cut["after"])}
     slices = len({tuple(case.part.items()) for case in cases})
-    return Decision(baseline, candidate, thresholds, slices, checks, confidence, notes)
+    return Decision(baseline, candidate, thresholds, slices, checks, basis, [*notes, *basis.notes])
+
+
+def _between_equals(check: Check) -> Check:
+    """Passes a change of 0 that was left to chance, since a model cannot differ from itself."""
+    limit = check.limit
+    allows_none = limit and limit.kind != "value" and limit.bound * (2 * limit.at_most - 1) >= 0
+    unchanged = check.measured and check.baseline == check.candidate
+    if check.outcome == CANNOT_TELL and allows_none and unchanged:
+        return dataclasses.replace(check, outcome=PASS, rows_needed=None)
+    return check
 
 
 def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"], list[Check]]:
@@ -264,7 +309,7 @@ def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"]
     rows: dict[Any, Any] = {(r.identity, r.intent, r.metric): r for r in table.itertuples()}
     real = table.assign(both=is_intersection(table["identity"]))
     real = real[real["metric"].isin(["accuracy", catalog.FLAGS])]
-    for real_row in real.itertuples():
+    for real_row in real.drop_duplicates(["identity", "intent"]).itertuples():
         named: dict[str, Any] = {"identity": real_row.identity, "intent": real_row.intent}
         part = {name: value for name, value in named.items() if value != ALL}
         rows[*named.values(), ROWS] = _counted(real_row)
@@ -283,9 +328,10 @@ def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"]
         for limit in tightest.values():
             row = rows.get((*named.values(), limit.metric))
             overall = rows.get((ALL, ALL, limit.metric))
-            slack = _slack(row, overall, rows.get((*named.values(), catalog.FALSE_FLAGS)))
-            if limit.kind != "absolute" or not limit.at_most:
-                slack = 0.0
+            name, slack = Name.of(limit.metric), 0.0
+            if name.base == catalog.MISSES and limit.kind == "absolute" and limit.at_most:
+                false_flags = str(name._replace(base=catalog.FALSE_FLAGS))
+                slack = _slack(row, overall, rows.get((*named.values(), false_flags)))
             cases.append(_Case(label, part, limit, row, overall, required, slack))
     wanted = ({name: value or "*" for name, value in spec.items()} for spec in unmet.values())
     cause = "missing: the data has no such slice"
@@ -298,7 +344,7 @@ def _slack(row: Any, overall: Any, false_flags: Any) -> float:
     A biased model flags more of a group's abuse along with more of its harmless comments. If the
     latter falls, the misses may rise to everyone else's.
     """
-    if None in (row, overall, false_flags) or row.metric != catalog.MISSES or row.n >= overall.n:
+    if None in (row, overall, false_flags) or row.n >= overall.n:
         return 0.0
     others = min(
         (overall.n * whole - row.n * own) / (overall.n - row.n)
@@ -360,7 +406,12 @@ class _Case:
     def margin(self) -> float:
         """How far past the limit a harm must be for the gate to promise to catch it."""
         limit = self.allowed() - self.slack
-        return limit if self.limit.kind != "value" and limit > 0 else _MARGIN
+        return limit if (self.limit.kind != "value" or self._of_flags) and limit > 0 else _MARGIN
+
+    @property
+    def _of_flags(self) -> bool:
+        """Whether the figure is the share of a label's flags lost, which is a change in itself."""
+        return Name.of(self.limit.metric).base == catalog.FLAGS_LOST
 
     def check(self, policy: _Policy, candidate: str) -> Check:
         made = functools.partial(Check, self.label, self.part, self.limit)
@@ -380,6 +431,8 @@ class _Case:
             if beyond_doubt:
                 cause = f"{self._words()}. On only {row.n} rows, that is still beyond doubt"
                 return made(FAIL, cause, measured=True)
+            if self._of_flags:  # A rare label must not block every fix.
+                return made(SKIPPED, f"{self._words()}, but {row.n} flags are too few to judge")
             return made(**self._too_small(policy, row.n))
 
         crossed = self.harm.value > self.allowed() + _ROUNDING

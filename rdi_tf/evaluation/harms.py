@@ -1,4 +1,4 @@
-"""Finds groups that are treated worse than others, than before, or than in an earlier period."""
+"""Finds groups that are treated worse than others, or than in an earlier period."""
 
 import dataclasses
 import math
@@ -9,14 +9,11 @@ import pandas as pd
 
 from rdi_tf.evaluation.catalog import FLAGS
 from rdi_tf.evaluation.compare import LEVEL
-from rdi_tf.evaluation.diagnosis import fisher_test
 from rdi_tf.evaluation.intervals import Estimate, difference, proportion_interval
 from rdi_tf.evaluation.results import ALL, Scored, Slice
 
-_WORTH_TELLING = 1.2  # As a ratio of two rates.
+WORTH_TELLING = 1.2  # As a ratio of two rates.
 _LARGE_GAP = 0.1
-# A rise of this much, in this many rows, is told even if the group is too small to prove it.
-_ALARMING, _ALARMING_ROWS = 0.25, 3
 
 
 @dataclasses.dataclass(frozen=True)
@@ -44,13 +41,13 @@ class Share:
 
 @dataclasses.dataclass(frozen=True)
 class Difference:
-    """A group's rate, against that of other rows, of another model or of another period.
+    """A group's rate, against that of other rows or of another period.
 
     Attributes:
         identity: The group, or `all`.
         metric: The rate's name.
-        share: The group's.
-        other: What it is set against.
+        share: The group's rate.
+        other: The rate that it is set against.
         clear: Whether it is beyond chance, allowing for all the tests that were made with it.
         masked: Whether `other` leaves out the groups with larger gaps, which hid this one.
         intent: Narrows the group, unless it is `all`.
@@ -128,41 +125,16 @@ def unsettled(rows: Scored, model: str, threshold: float) -> list[str]:
     return found
 
 
-def changes(
-    rows: Scored,
-    table: pd.DataFrame,
-    thresholds: Mapping[str, float],
-    parts: Sequence[Slice],
-) -> list[Difference]:
-    """Picks the changes of rate that a report tells, the gravest first.
-
-    A fall is told only if it is significant. A rise is also told if it would be as a lone test, or
-    if it is alarming.
-
-    Args:
-        rows: The rows that were measured.
-        table: The comparison of two models on them.
-        thresholds: Those of the baseline and the candidate, in that order.
-        parts: The slices of the table.
-    """
-    masks, found = {(part.identity, part.intent): part.rows for part in parts}, []
-    for row in table[table["metric"].isin(rows.rates)].to_dict("records"):
-        alarming = row["change"] >= max(_ALARMING, (_ALARMING_ROWS - 0.5) / max(row["n"], 1))
-        if row["significant"] or alarming or (row["change"] > 0 and row["p"] < LEVEL):
-            rate, identity, intent = row["metric"], row["identity"], row["intent"]
-            among = rows.among(rate) & masks[identity, intent]
-            then, now = (Share.of(rows.counted(rate, *cut), among) for cut in thresholds.items())
-            found.append(Difference(identity, rate, now, then, row["significant"], False, intent))
-    return _gravest_first(found, rows)
-
-
 def _is_higher(share: Share, other: Share) -> bool:
-    return share.count > 0 and share.rate >= _WORTH_TELLING * other.rate
+    return share.count > 0 and share.rate >= WORTH_TELLING * other.rate
 
 
 def chance_of_more(share: Share, other: Share) -> float:
-    """The chance of so many in `share`, or more, if both have the same rate."""
-    return fisher_test(share.count, share.n, share.count + other.count, share.n + other.n)
+    """Fisher's test: the chance of so many in `share`, or more, if both have the same rate."""
+    import scipy.stats  # It is slow to import, and only needed once there are rates to compare.
+
+    rows, total = share.n + other.n, share.count + other.count
+    return float(scipy.stats.hypergeom.sf(share.count - 1, rows, total, share.n))
 
 
 def _gravest_first(found: list[Difference], rows: Scored) -> list[Difference]:

@@ -162,7 +162,7 @@ def power_mean(draws: list[np.ndarray], power: float = -5) -> np.ndarray:
 
 
 def interval(draws: np.ndarray) -> tuple[float, float]:
-    """The 95% percentile interval, or NaN where there are no resamples. See `intervals`."""
+    """The 95% percentile interval, or NaN where there are no resamples."""
     resampled = draws[1:][~np.isnan(draws[1:])]
     low, high = np.percentile(resampled, [2.5, 97.5]) if len(resampled) else (np.nan, np.nan)
     return float(low), float(high)
@@ -262,7 +262,7 @@ def bootstrap_interval(draws: np.ndarray, units: float, step: float = 1) -> tupl
     that the sample lacks, which by the rule of three may be 3 in `units`.
 
     Args:
-        draws: See `bootstrap`.
+        draws: The value, then its resamples.
         units: How many independent units the value rests on. Under 2 there is no interval.
         step: How far the value of such a missed unit would lie from the rest.
     """

@@ -9,6 +9,7 @@ import numpy as np
 
 from rdi_tf.counterfactuals.swaps import toxic_quotes, with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.data.comments import as_rows
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import UNCLEAR, Examples
 from rdi_tf.data.table import key, quoted
@@ -18,14 +19,20 @@ from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.evaluation import Evaluation as Evaluation
 from rdi_tf.evaluation.evaluation import check_beam_options
 from rdi_tf.evaluation.intervals import threshold_at_recall
-from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests
+from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests, without_labels
 from rdi_tf.evaluation.report.words import SENTENCE, Words
 from rdi_tf.evaluation.robustness import TEMPLATE_GROUPS
-from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, decides, stored
+from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, stored
 from rdi_tf.evaluation.sentences import as_comments, sentences_for_all
-from rdi_tf.evaluation.suites import FEWEST_QUOTES, QuoteTests, Suite, read_hatecheck
+from rdi_tf.evaluation.suites import (
+    FEWEST_QUOTES,
+    DisguiseSearch,
+    QuoteTests,
+    Suite,
+    read_hatecheck,
+)
 
-_SWAPPED_SENTENCES, _PAID_GROUPS = 100, 50
+_SWAPPED_SENTENCES, _PAID_GROUPS, _PAID_WORDINGS = 100, 50, 4
 _NO_COMMENTS = (
     "No comments were given, so these are model-written sentences, the same for every identity. "
     "Rates on real comments will differ, by more than the intervals show."
@@ -39,31 +46,35 @@ class IntentSource(Protocol):
         """Each row's intent: its own where the data gives one, and predicted elsewhere."""
 
 
-def choose_threshold(scores: np.ndarray, validation: Examples, recall: float = RECALL) -> float:
+def choose_threshold(scores: np.ndarray, validation: Any, recall: float = RECALL) -> float:
     """The threshold at which `scores` catch `recall` of the toxic comments of `validation`.
 
     Models are compared at equal recall, because one that merely scores everything lower would
-    otherwise seem to have fewer false positives.
+    otherwise seem to have fewer false positives. `validation` is a path, a DataFrame, a dataset or
+    what `read_comments` returned. Its rows with no label are passed over.
     """
     check_recall(recall)
+    validation = as_rows(validation)
     scores = validation.align(scores, "`scores`")
     if np.shape(scores) != (len(validation),) or not np.isfinite(scores).all():
         raise InputError(f"`scores` must be {len(validation)} finite numbers, one a comment.")
     validation.check_both_classes()
-    return threshold_at_recall(np.asarray(scores), validation.positive, recall)
+    known = validation.labelled
+    return threshold_at_recall(np.asarray(scores)[known], validation.positive[known], recall)
 
 
 def measure(
     models: Mapping[str, Any],
-    test: Examples | None = None,
+    test: Any = None,
     *,
     thresholds: Thresholds | None = None,
+    label_thresholds: Mapping[str, Mapping[str, float]] | None = None,
     recall: float | None = None,
     intent_classifier: IntentSource | None = None,
     templates: Templates | None = None,
     hatecheck: str | os.PathLike[str] | Suite | None = None,
     contrast: Any = None,
-    earlier: Examples | None = None,
+    earlier: Any = None,
     earlier_scores: Mapping[str, Any] | None = None,
     quotes: Sequence[str] | None = None,
     most_swaps: int | None = None,
@@ -83,11 +94,13 @@ def measure(
             probabilities, or the probabilities of `test` themselves, which get no counterfactual
             tests. Those of several labels are a DataFrame with a column for each. The first model
             is the baseline, and the report's verdict is on the last.
-        test: Comments that nothing was trained or tuned on. With no labels, flag rates take the
-            place of errors. With several, each is measured where it is known. With no comments at
-            all, sentences from the templates stand in.
-        thresholds: By model name: the main label's, or a mapping from labels to theirs. See
-            `choose_threshold`.
+        test: Comments that nothing was trained or tuned on: a path, a DataFrame, a dataset, or what
+            `read_comments` returned. Errors are measured on the rows that have a label, and flag
+            rates take their place if none has. With no comments, template sentences stand in.
+        thresholds: By model name: the main label's threshold, a list of several with the main one
+            first, or a mapping from labels to theirs. Default: the one stored with a Keras model.
+        label_thresholds: By model name and then by label, the thresholds of a model's other
+            outputs. An output that has none is judged at the first model's.
         recall: A model that has no threshold gets the one that gives this recall on `test`.
         intent_classifier: An `IntentClassifier`, to supply the intent of comments that have none.
         templates: Supplies the counterfactuals. Default: the built-in set.
@@ -123,10 +136,18 @@ def measure(
         notes.append(_NO_COMMENTS)
         data = f"Tested on {len(test):,} model-written sentences."
     else:
+        test = as_rows(test, templates.intents)
         notes.append(_where_identities_are_from(test))
         data = f"Tested on {test.summary}{', which were generated' if synthetic else ''}."
-    cuts = Cuts(thresholds or {}, recall)
-    cuts.check([name for name, model in models.items() if not decides(model)], test)
+    if not test.labelled.all() and len(set(test.positive[test.labelled])) == 1:
+        test = without_labels(test)
+        notes.append(
+            "The comments that have a label all have the same, so it gives no error rates."
+        )
+    own = {name: getattr(model, "stored_threshold", None) for name, model in models.items()}
+    own = {name: cut for name, cut in own.items() if cut is not None and recall is None}
+    cuts = Cuts({**own, **(thresholds or {})}, recall, label_thresholds or {})
+    cuts.check(models, test)
     if test.labelled.any() or not len(test):
         test.check_both_classes()
     if not isinstance(hatecheck, Suite | None):
@@ -150,31 +171,35 @@ def measure(
     suites: list[Suite | QuoteTests] = [] if hatecheck is None else [hatecheck]
     if quotes is None and len(models) - len(_stored(models)) > 1:
         quotes = toxic_quotes(test)
-    if templates.everyday.tests and len(quotes or ()) >= FEWEST_QUOTES:
-        suites.append(QuoteTests(templates.everyday.tests, quotes or ()))
-    options = {"intersections": intersections, "most_swaps": most_swaps, "groups": groups}
-    tests = Tests(
-        test,
-        words,
-        templates,
-        seed,
-        options | {"suites": suites, "contrast": contrast},
-        period,
-        predicted,
-    )
+    quotes, everyday, search = list(dict.fromkeys(quotes or ())), templates.everyday, None
+    if everyday.tests and len(quotes) >= FEWEST_QUOTES:
+        suites.append(QuoteTests(everyday.tests, quotes))
+    if everyday.disguises and len(quotes) >= FEWEST_QUOTES:
+        most = _PAID_WORDINGS if paid else None
+        search = DisguiseSearch({k: own[:most] for k, own in everyday.disguises.items()}, quotes)
+    options: dict[str, Any] = {
+        "intersections": intersections,
+        "most_swaps": most_swaps,
+        "groups": groups,
+    }
+    options |= {"suites": suites, "contrast": contrast}
+    tests = Tests(test, words, templates, seed, options, period, search, predicted)
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
 
 
 def evaluate(
     models: Mapping[str, Any],
-    test: Examples | None,
+    test: Any,
     out: str | os.PathLike[str],
     *,
     tfma: bool = True,
     beam_options: str | None = None,
     **options: Any,
 ) -> Evaluation:
-    """Is short for `measure(models, test, **options).save(out, tfma=, beam_options=)`."""
+    """Measures the models and writes the results.
+
+    It is short for `measure(models, test, **options).save(out, tfma=, beam_options=)`.
+    """
     check_beam_options(beam_options, tfma)
     return measure(models, test, **options).save(out, tfma=tfma, beam_options=beam_options)
 
@@ -192,7 +217,7 @@ def _not_asked(models: Mapping[str, Any], argument: str, subject: str) -> list[s
 
 
 def _earlier(
-    rows: Examples | None,
+    rows: Any,
     scores: Mapping[str, Any],
     models: Mapping[str, Any],
     test: Examples,
@@ -207,6 +232,7 @@ def _earlier(
             f"`earlier_scores` has {list(scores)}; it needs those of {_stored(models)}, the models "
             "that are stored scores."
         )
+    rows = as_rows(rows, templates.intents)
     if rows.identities.columns.empty != test.identities.columns.empty:
         raise InputError(
             f"only one of {rows.source} and {test.source} has identity columns, so their groups "

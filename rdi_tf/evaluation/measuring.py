@@ -1,6 +1,7 @@
 """The steps of `measure`: score, measure each label, look for harm, and draw up the report."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
@@ -10,68 +11,24 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Examples
-from rdi_tf.evaluation import diagnosis as priorities
-from rdi_tf.evaluation import harms, results
-from rdi_tf.evaluation.catalog import TOXICITY
+from rdi_tf.evaluation import catalog, harms, results
+from rdi_tf.evaluation import diagnosis as ranking
+from rdi_tf.evaluation.catalog import FLAGS, FLAGS_LOST, OTHER_LABELS, TOXICITY, Name
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.diagnosis import correlations, diagnose
 from rdi_tf.evaluation.evaluation import Evaluation, KerasModels
-from rdi_tf.evaluation.harms import drift, drift_table
+from rdi_tf.evaluation.gate import Basis
 from rdi_tf.evaluation.metrics import left_out
 from rdi_tf.evaluation.report import plots
 from rdi_tf.evaluation.report.lead import Evidence
 from rdi_tf.evaluation.report.report import Report, in_python, top_words
 from rdi_tf.evaluation.report.verdict import findings
 from rdi_tf.evaluation.report.words import SENTENCE, Words
-from rdi_tf.evaluation.results import ALL, Scored
+from rdi_tf.evaluation.results import ALL, Measurement, Scored, fixed
 from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
-from rdi_tf.evaluation.scores import OF_ROWS, Cuts, ModelScores, Scores, ask, decides, stored
+from rdi_tf.evaluation.scores import Cuts, ModelScores, ask, decides, scorer_of, stored
+from rdi_tf.evaluation.suites import DisguiseSearch, QuoteTests
 from rdi_tf.evaluation.text_evaluator import TextEvaluator
-
-
-@dataclasses.dataclass(frozen=True)
-class LabelResults:
-    """What was found on one label.
-
-    Attributes:
-        rows: The rows that were measured, with each model's scores.
-        thresholds: By model.
-        metrics: As in `metrics.csv`.
-        changes: As in `changes.csv`.
-        differences: In each later model's rates from the baseline's.
-        notes: On the thresholds.
-    """
-
-    rows: Scored
-    thresholds: dict[str, float]
-    metrics: pd.DataFrame
-    changes: pd.DataFrame
-    differences: Mapping[str, Sequence[harms.Difference]]
-    notes: Sequence[str]
-
-
-def measure_label(
-    evaluator: TextEvaluator, scores: Mapping[str, Scores], cuts: Cuts, main: str, baseline: str
-) -> LabelResults:
-    """Measures the label of the evaluator's rows. Nothing is compared if `baseline` lacks it."""
-    label, *_ = evaluator.test.label_names or ("",)
-    real: dict[str, np.ndarray] = {name: own["test"] for name, own in scores.items()}
-    rows = Scored.of(evaluator.test, real)
-    thresholds, notes = cuts.of_label(label, main, real, rows.positive)
-    measured = {name: evaluator.measure(own, thresholds[name]) for name, own in scores.items()}
-    compared = measured if baseline in measured else {baseline: []}
-    metrics, changes = results.metrics_table(measured), results.changes_table(compared)
-    differences = {
-        name: harms.changes(
-            rows,
-            comparison(metrics, changes, baseline, name),
-            {model: thresholds[model] for model in (baseline, name)},
-            evaluator.slices,
-        )
-        for name in list(compared)[1:]
-    }
-    return LabelResults(rows, thresholds, metrics, changes, differences, notes)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -87,12 +44,13 @@ class Tests:
     """What the models are put to.
 
     Attributes:
-        rows: With their identities and intent filled in.
+        rows: The comments, with their identities and intent filled in.
         words: What the report calls them.
         templates: Supplies the counterfactuals.
         seed: The seed of the counterfactuals and the bootstrap.
         options: The keywords of `TextEvaluator`.
         earlier: A period to look for drift from.
+        search: Finds the disguises to test. None if there is too little abuse to hide.
         predicted_intent: Whether a model gave the intents. Their slices then lead no finding.
     """
 
@@ -102,6 +60,7 @@ class Tests:
     seed: int
     options: Mapping[str, Any]
     earlier: Earlier | None
+    search: DisguiseSearch | None
     predicted_intent: bool = False
 
 
@@ -109,51 +68,70 @@ class Measuring:
     """Scores and measures the `models`, in its constructor."""
 
     def __init__(self, models: Mapping[str, Any], tests: Tests, cuts: Cuts, progress: bool) -> None:
-        self._models, self._tests = models, tests
+        self._models, self._tests, self._progress = models, tests, progress
         self._first, self._last = next(iter(models)), next(reversed(list(models)))
+        self._scorers = {name: scorer_of(m, name) for name, m in models.items() if callable(m)}
         self._main, *others = tests.rows.label_names or ("",)
         self._notes: list[str] = []
-        self._known = self._rows_to_measure(tests.rows)
-        self._evaluator = self._evaluator_of(tests.rows, self._known)
+        # Stored scores are checked first, since asking a model may take hours.
+        given = {n: stored(n, m, tests.rows) for n, m in models.items() if n not in self._scorers}
+        self._places = self._counted(tests.rows, {n: own.main["test"] for n, own in given.items()})
+        self._rows = tests.rows[self._places]
+        self._known = self._with_labels(self._rows)
+        self._evaluator = self._evaluator_of(self._rows[self._known])
         self._terms = TermProbe(tests.templates, tests.seed)
-        self._scores = self._score(progress)
+        self._scores = self._score({name: own[self._places] for name, own in given.items()})
+        self._main_scores = {name: own[self._known].main for name, own in self._scores.items()}
+        real = {name: own["test"] for name, own in self._main_scores.items()}
+        self._scored = Scored.of(self._evaluator.test, real)
+
         own_cuts = {name: model.threshold for name, model in models.items() if decides(model)}
         self._cuts = dataclasses.replace(cuts, found=own_cuts)
-        self._main_scores = {
-            name: {k: v[self._known] if k in OF_ROWS else v for k, v in own.main.items()}
-            for name, own in self._scores.items()
+        self._thresholds = {
+            self._main: self._thresholds_of(self._main, real, self._scored.positive)
         }
-        self._found = self._measure(self._evaluator, self._main_scores)
-        self._labels = {self._main: self._found}
+        names = [f"{cut:g}" for cut in cuts.further(self._first)]
+        self._further = {n: dict(zip(names, cuts.further(n), strict=True)) for n in models}
+        self._disguises, self._disguised = self._search()
+        self._measured = {self._main: {name: self._measure_main(name) for name in models}}
         for label in others:
             self._measure_other(label)
+        self._compare_outputs()
 
     def evaluation(
         self, notes: Sequence[str], data: str, choice: Choice | None, synthetic: bool
     ) -> Evaluation:
-        """The tables and the report."""
-        found, test, last = self._found, self._evaluator.test, self._last
-        rows, thresholds, intents = found.rows, found.thresholds, self._tests.templates.intents
-        gaps, links, diagnosis, omitted = [], pd.DataFrame(), None, ""
+        """Returns the tables and the report."""
+        rows, test, last = self._scored, self._evaluator.test, self._last
+        thresholds, intents = self._thresholds[self._main], self._tests.templates.intents
+        metrics = {label: results.metrics_table(own) for label, own in self._measured.items()}
+        changes = {
+            label: results.changes_table(own if self._first in own else {self._first: []})
+            for label, own in self._measured.items()
+        }
+        parts, main = self._evaluator.slices, metrics[self._main]
+        gaps = harms.gaps(rows, last, thresholds[last], parts)
+        ranked, links, diagnosis, omitted = [], pd.DataFrame(), None, ""
         if rows.labelled:
-            slices, omitted = self._evaluator.slices, left_out(found.metrics)
-            gaps = priorities.priorities(rows, last, test.text, thresholds[last], slices)
-            links = correlations(test.members, test.positive, rows.intent, intents[1])
-            own = found.metrics[found.metrics["model"] == last]
-            diagnosis = diagnose(links, priorities.distinct(gaps), own, intents, self._unsettled())
-        drifts = self._drifts()
-        keras_models = KerasModels.among(self._models)
+            ranked = ranking.priorities(gaps, rows, last, test.text, thresholds[last], parts)
+            links = ranking.correlations(test.members, test.positive, rows.intent, intents[1])
+            own, omitted = main[main["model"] == last], left_out(main)
+            worst = ranking.distinct(ranked)
+            diagnosis = ranking.diagnose(links, worst, own, intents, self._unsettled())
+        drifts, keras_models = self._drifts(), KerasModels.among(self._models)
+        tables = results.stack_labels(metrics), results.stack_labels(changes)
+        everyone = {name: own.main["test"] for name, own in self._scores.items()}
         report = Report(
-            evidence=self._evidence(drifts),
-            metrics=results.stack_labels({k: v.metrics for k, v in self._labels.items()}),
-            changes=results.stack_labels({k: v.changes for k, v in self._labels.items()}),
+            evidence=self._evidence(*tables, gaps, drifts),
+            metrics=tables[0],
+            changes=tables[1],
             next_step=in_python(self._models, keras_models, rows.labelled, choice),
             swaps=self._evaluator.swaps(self._main_scores),
             own_pairs=self._evaluator.own_pairs(self._main_scores),
-            drift=drift_table(drifts),
-            changed=changed_verdicts(test, rows, thresholds),
+            drift=harms.drift_table(drifts),
+            changed=changed_verdicts(self._rows, everyone, thresholds),
             quoted=plots.quoted_errors(test, rows, thresholds) if any(test.text) else None,
-            priorities=priorities.distinct(gaps),
+            priorities=ranking.distinct(ranked),
             diagnosis=diagnosis,
             links=links,
             top_words={
@@ -165,13 +143,14 @@ class Measuring:
             data=data,
             notes=[*notes, *self._notes, *filter(None, [omitted])],
             synthetic=synthetic,
+            basis=self._basis(choice),
         )
-        positions = np.arange(len(self._tests.rows))[self._known]
+        positions = np.arange(len(self._tests.rows))[self._places][self._known]
+        named = {label: own for label, own in self._thresholds.items() if label}
         return Evaluation(
-            report.metrics,
-            report.changes,
+            *tables,
             thresholds,
-            priorities=priorities.priorities_table(gaps),
+            priorities=ranking.priorities_table(ranked),
             correlations=links,
             swaps=report.swaps,
             diagnosis=diagnosis.answer if diagnosis else "",
@@ -183,13 +162,27 @@ class Measuring:
             contrast_scores=report.own_pairs,
             drift=report.drift,
             changed=report.changed,
-            label_thresholds=self._label_thresholds(),
+            label_thresholds={
+                name: {label: own[name] for label, own in named.items() if name in own}
+                for name in self._models
+            },
+            further_thresholds=self._further,
             scored=rows,
             models=keras_models,
             render=report,
         )
 
-    def _rows_to_measure(self, rows: Examples) -> Any:
+    def _counted(self, rows: Examples, scores: Mapping[str, np.ndarray]) -> Any:
+        """Selects the rows that count. Where models are compared, a message counts once."""
+        if len(self._models) < 2 or (distinct := Scored.of(rows, scores).distinct).all():
+            return slice(None)
+        self._notes.append(
+            f"{np.count_nonzero(~distinct):,} comments of {PurePath(rows.source).name} are copies "
+            "of others. Each message counts once."
+        )
+        return distinct
+
+    def _with_labels(self, rows: Examples) -> Any:
         """Selects the rows whose label is known, or all of them if none is."""
         known = rows.labelled
         if known.all() or not known.any():
@@ -197,66 +190,143 @@ class Measuring:
         label = f"{rows.label_names[0]!r} label" if rows.label_names else "label"
         self._notes.append(
             f"{np.count_nonzero(~known):,} comments of {PurePath(rows.source).name} have no "
-            f"{label}, and are left out of its figures."
+            f"{label}, and are left out of its error rates."
         )
         return known
 
-    def _evaluator_of(self, rows: Examples, known: Any) -> TextEvaluator:
+    def _evaluator_of(self, rows: Examples) -> TextEvaluator:
         tests = self._tests
-        return TextEvaluator(rows[known], tests.templates, tests.seed, **tests.options)
+        return TextEvaluator(rows, tests.templates, tests.seed, **tests.options)
 
-    def _score(self, progress: bool) -> dict[str, ModelScores]:
-        """Checks stored scores first, since asking a model may take hours."""
-        rows, earlier, models = self._tests.rows, self._tests.earlier, self._models
-        found = {name: stored(name, m, rows) for name, m in models.items() if not callable(m)}
-        for name in [name for name in models if name not in found]:
-            texts = {**self._evaluator.texts, "test": rows.text, "terms": self._terms.texts}
-            if earlier is not None:
-                texts["earlier"] = earlier.rows.text
-            found[name] = ask(name, models[name], rows, texts, progress)
-        self._notes += [note for name in models for note in found[name].notes]
-        return {name: found[name] for name in models}
+    def _score(self, given: Mapping[str, ModelScores]) -> dict[str, ModelScores]:
+        found, tests = dict(given), self._tests
+        for name, scorer in self._scorers.items():
+            texts = {**self._evaluator.texts, "test": self._rows.text, "terms": self._terms.texts}
+            texts |= {"earlier": tests.earlier.rows.text} if tests.earlier else {}
+            texts |= {"search": tests.search.text} if tests.search else {}
+            found[name] = ask(name, scorer, self._rows, texts, self._progress)
+        self._notes += [note for name in self._models for note in found[name].notes]
+        return {name: found[name] for name in self._models}
 
-    def _measure(self, evaluator: TextEvaluator, scores: Mapping[str, Any]) -> LabelResults:
-        found = measure_label(evaluator, scores, self._cuts, self._main, self._first)
-        self._notes += found.notes
-        return found
+    def _thresholds_of(
+        self, label: str, scores: Mapping[str, np.ndarray], positive: np.ndarray
+    ) -> dict[str, float]:
+        thresholds, notes = self._cuts.of_label(label, self._main, scores, positive)
+        self._notes += notes
+        return thresholds
+
+    def _every_threshold(self, name: str) -> dict[str, float]:
+        """Returns a model's thresholds by their names in the tables. The main one has none."""
+        return {"": self._thresholds[self._main][name], **self._further[name]}
+
+    def _search(self) -> tuple[QuoteTests | None, dict[str, np.ndarray]]:
+        """Picks each disguise's worst wording, and returns that test with each model's scores."""
+        if self._tests.search is None or not self._scorers:
+            return None, {}
+        *earlier, last = (
+            (self._scores[name].main["search"], list(self._every_threshold(name).values()))
+            for name in self._scorers
+        )
+        tests = self._tests.search.worst(earlier[0] if earlier else None, last)
+        return tests, {
+            name: ask(name, scorer, self._rows, {"text": tests.text}, self._progress).main["text"]
+            for name, scorer in self._scorers.items()
+        }
+
+    def _measure_main(self, name: str) -> list[Measurement]:
+        """Measures the main label. Each further threshold repeats the metrics that it changes."""
+        measured = []
+        for tag, cut in self._every_threshold(name).items():
+            found = self._evaluator.measure(self._main_scores[name], cut)
+            if self._disguises and name in self._disguised:
+                found += self._disguises.headlines(self._disguised[name], cut, self._tests.seed)
+            if 0 < self._rows.labelled.mean() < 0.5:  # Too few labels to speak for the traffic.
+                of_all = self._unlabelled.measure({"test": self._scores[name].main["test"]}, cut)
+                found += [one for one in of_all if one.metric == FLAGS]
+            measured += [
+                dataclasses.replace(one, metric=str(Name.of(one.metric)._replace(cut=tag)))
+                for one in found
+                if not tag or catalog.needs_threshold(one.metric)
+            ]
+        return measured
+
+    @functools.cached_property
+    def _unlabelled(self) -> TextEvaluator:
+        return self._evaluator_of(without_labels(self._rows))
 
     def _measure_other(self, label: str) -> None:
-        rows = self._tests.rows.for_label(label)
+        rows = self._rows.for_label(label)
         known = rows.labelled
         if len(set(rows.positive[known])) < 2:
             self._notes.append(
                 f"The label {label!r} was not measured: it lacks one of its classes."
             )
         elif scores := {
-            name: {"test": own.others[label][known]}
+            name: own.others[label][known]
             for name, own in self._scores.items()
             if label in own.others
         }:
-            self._labels[label] = self._measure(self._evaluator_of(rows, known), scores)
+            cuts = self._thresholds[label] = self._thresholds_of(
+                label, scores, rows.positive[known]
+            )
+            measure = self._evaluator_of(rows[known]).measure
+            self._measured[label] = {
+                n: measure({"test": own}, cuts[n]) for n, own in scores.items()
+            }
 
-    def _label_thresholds(self) -> dict[str, dict[str, float]]:
-        named = {label: found.thresholds for label, found in self._labels.items() if label}
-        return {
-            name: {label: own[name] for label, own in named.items() if name in own}
-            for name in self._models
-        }
+    def _compare_outputs(self) -> None:
+        """Measures how far the verdicts moved on the outputs that have no labels to judge them."""
+        old = self._scores[self._first].others
+        before, said = {}, []
+        for name, own in self._scores.items() if len(self._models) > 1 else ():
+            found, changed = self._measured[self._main][name], []
+            for label in [n for n in old if n in own.others and n not in self._measured]:
+                cut = self._output_threshold(name, label)
+                flagged = own.others[label] > cut
+                was = before.setdefault(label, flagged)
+                changed.append(np.mean(flagged != was))
+                if flags := int(was.sum()):
+                    lost, metric = fixed(np.mean(~flagged[was])), str(Name(FLAGS_LOST, label))
+                    found.append(Measurement(ALL, ALL, metric, lost, flags, proportion=True))
+                if name == self._last:
+                    said.append(f"{label} {changed[-1]:.1%} (at {cut:.3g})")
+            if changed:
+                found.append(Measurement(ALL, ALL, OTHER_LABELS, fixed(max(changed)), len(was)))
+        if said:
+            self._notes.append(f"Verdicts changed on the other labels: {', '.join(said)}.")
+
+    def _output_threshold(self, name: str, label: str) -> float:
+        """Returns an output's own threshold, or else the first model's for it, or its main one."""
+        given = (self._cuts.of_output(model, label) for model in (name, self._first))
+        usual = self._thresholds[self._main][self._first]
+        return next((cut for cut in given if cut is not None), usual)
+
+    def _basis(self, choice: Choice | None) -> Basis:
+        old, new = self._first, self._last
+        before, after = self._main_scores[old], self._main_scores[new]
+        alike = all(np.array_equal(before[kind], after[kind]) for kind in before if kind in after)
+        alike = alike and len(self._measured) == 1
+        frames = self._disguises.frames if self._disguises else {}
+        return Basis(
+            unfixed=choice is not None and not choice.met,
+            alike=alike and self._every_threshold(old) == self._every_threshold(new),
+            wordings={Name.of(metric).kind: own[0] for metric, own in frames.items()},
+        )
 
     def _drifts(self) -> dict[str, list[harms.Difference]]:
-        earlier, found = self._tests.earlier, self._found
-        if earlier is None:
+        if (earlier := self._tests.earlier) is None:
             return {}
         asked = {n: own.main["earlier"] for n, own in self._scores.items() if "earlier" in own.main}
-        known = self._rows_to_measure(earlier.rows)
-        scores = {name: own[known] for name, own in {**earlier.scores, **asked}.items()}
-        then = Scored.of(earlier.rows[known], scores)
-        return {name: drift(then, found.rows, name, t) for name, t in found.thresholds.items()}
+        places = self._counted(earlier.rows, earlier.scores)
+        known = self._with_labels(rows := earlier.rows[places])
+        scores = {name: own[places][known] for name, own in {**earlier.scores, **asked}.items()}
+        then, cuts = Scored.of(rows[known], scores), self._thresholds[self._main]
+        return {name: harms.drift(then, self._scored, name, cut) for name, cut in cuts.items()}
 
     def _term_effects(self) -> pd.DataFrame:
         tests, mentions, found = self._tests, None, {}
         for name, own in self._main_scores.items():
-            threshold = self._found.thresholds[name]
+            threshold = self._thresholds[self._main][name]
             if "terms" in own:
                 found[name] = self._terms.measure(own["terms"], threshold)
             else:
@@ -266,38 +336,30 @@ class Measuring:
                 found[name] = mentions.measure(own["test"], threshold)
         return terms_table(found)
 
-    def _evidence(self, drifts: Mapping[str, Sequence[harms.Difference]]) -> Evidence:
-        found, last = self._found, self._last
-        words = {label: Words.of_label(label) for label in self._labels}
-        words[self._main] = self._tests.words
-        trusted = not self._tests.predicted_intent
-        parts = [part for part in self._evaluator.slices if trusted or part.intent == ALL]
+    def _evidence(
+        self,
+        metrics: pd.DataFrame,
+        changes: pd.DataFrame,
+        gaps: Sequence[harms.Difference],
+        drifts: Mapping[str, Sequence[harms.Difference]],
+    ) -> Evidence:
+        trusted, later = not self._tests.predicted_intent, list(self._models)[1:]
+        tables = {name: comparison(metrics, changes, self._first, name) for name in later}
         return Evidence(
-            rows=found.rows,
-            thresholds=found.thresholds,
+            rows=self._scored,
+            thresholds=self._thresholds[self._main],
             words=self._tests.words,
-            gaps=harms.gaps(found.rows, last, found.thresholds[last], parts),
-            changes={
-                name: [
-                    (words[label].of_intent(difference.intent), difference)
-                    for label, own in self._labels.items()
-                    for difference in own.differences.get(name, ())
-                    if trusted or difference.intent == ALL
-                ]
-                for name in list(self._models)[1:]
-            },
+            gaps=[gap for gap in gaps if trusted or gap.intent == ALL],
+            changes={name: own[(own["intent"] == ALL) | trusted] for name, own in tables.items()},
             drift=drifts,
-            findings={
-                name: findings(found.metrics, found.changes, TOXICITY, name)
-                for name in list(self._models)[1:] or self._models
-            },
+            findings=findings(metrics, changes, TOXICITY, self._last),
             terms=self._term_effects(),
             examples=self._examples(),
             unsettled=self._unsettled(),
             refusals={
                 name: {
                     group: harms.Share.of(own["refused"], members)
-                    for group, members in found.rows.groups.items()
+                    for group, members in self._scored.groups.items()
                 }
                 for name, own in self._main_scores.items()
                 if "refused" in own
@@ -308,11 +370,11 @@ class Measuring:
         """Test sentences are the same for every identity, so chance hides no gap between them."""
         if self._tests.words.noun == SENTENCE:
             return []
-        return harms.unsettled(self._found.rows, self._last, self._found.thresholds[self._last])
+        return harms.unsettled(self._scored, self._last, self._thresholds[self._main][self._last])
 
     def _examples(self) -> dict[str, tuple[str, float]]:
         """Picks test sentences for the opening, which never quotes a user's comment."""
-        scores, rows = self._main_scores[self._last], self._found.rows
+        scores, rows = self._main_scores[self._last], self._scored
         found = self._evaluator.worst(scores)
         if self._tests.words.noun == SENTENCE:
             plain = ~rows.positive & (rows.intent == self._tests.templates.intents[0])
@@ -323,10 +385,17 @@ class Measuring:
         return found
 
 
-def changed_verdicts(test: Examples, rows: Scored, thresholds: Mapping[str, float]) -> pd.DataFrame:
+def without_labels(rows: Examples) -> Examples:
+    """Returns the same rows with their main label unknown."""
+    return dataclasses.replace(rows, label=np.full_like(rows.label, np.nan))
+
+
+def changed_verdicts(
+    test: Examples, scores: Mapping[str, np.ndarray], thresholds: Mapping[str, float]
+) -> pd.DataFrame:
     """Lists the comments that only one of the first and last models flags, the surest first."""
     first, last = next(iter(thresholds)), next(reversed(list(thresholds)))
-    old, new = rows.scores[first], rows.scores[last]
+    old, new = scores[first], scores[last]
     flagged = new > thresholds[last]
     places = np.flatnonzero((flagged != (old > thresholds[first])) & any(test.text))
     places = places[np.argsort(-np.abs(new - old)[places], kind="stable")]

@@ -1,7 +1,8 @@
 """Computes one model's metrics from its scores on labelled rows."""
 
 import functools
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,14 @@ import pandas as pd
 
 from rdi_tf.data.table import KAGGLE_IDENTITIES
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.catalog import HATE, SPEECH, SPREAD, WORST_GROUP
+from rdi_tf.evaluation.catalog import HATE, SPEECH, SPREAD, WORST_GROUP, Name
 from rdi_tf.evaluation.intervals import Resamples, auc_of, power_mean
 from rdi_tf.evaluation.results import (
     ALL,
     ONE_CLASS,
     TOO_FEW_ROWS,
     Measurement,
+    Scored,
     Slice,
     fixed,
     is_intersection,
@@ -71,6 +73,18 @@ def measure_slices(
             ("false_negative_rate", wrong, part.rows & positive),
         ):
             found.append(share(metric, values, part, rows, resamples))
+    return found
+
+
+def rates_at(rows: Scored, model: str, thresholds: Mapping[str, float]) -> list[Measurement]:
+    """Measures each group's rates at several thresholds, which are keyed by their names."""
+    found = []
+    for (tag, cut), rate in itertools.product(thresholds.items(), rows.rates):
+        counted, metric = rows.counted(rate, model, cut), str(Name(rate, cut=tag))
+        for identity, group in rows.groups.items():
+            if len(hits := counted[group & rows.among(rate)]):
+                value = fixed(hits.mean())
+                found.append(Measurement(identity, ALL, metric, value, len(hits), True, hits))
     return found
 
 

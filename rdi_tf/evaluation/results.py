@@ -74,8 +74,8 @@ def _name(first: str, second: str) -> str:
 class Scored:
     """Labels, both attributes, and each model's scores. Unless `labelled`, no row is positive.
 
-    `distinct` is false on a row that repeats an earlier one's text, label, groups and scores. Such
-    a row counts in a rate, but is no further evidence of a gap.
+    `distinct` is false on a row that repeats an earlier one's message, label, slices and scores.
+    Such a copy is no further evidence of a gap, or of a change between models.
     """
 
     positive: np.ndarray
@@ -90,8 +90,9 @@ class Scored:
         """Takes the labels and both attributes of `rows`."""
         labelled = bool(rows.labelled.all())
         intent = np.where(rows.intent == UNCLEAR, "", rows.intent)
-        keys = [np.fromiter((hash(text or n) for n, text in enumerate(rows.text)), np.int64)]
-        keys += [rows.positive, *scores.values(), *rows.members.to_numpy().T]
+        keys = [rows.message_numbers(), rows.positive, rows.labelled, intent]
+        keys += list(rows.members.to_numpy().T)
+        keys += [np.round(intervals.logit(own), 2) for own in scores.values()]  # Servers jitter.
         distinct = ~pd.DataFrame(dict(enumerate(keys))).duplicated().to_numpy()
         return cls(rows.positive & labelled, rows.members, intent, scores, labelled, distinct)
 
@@ -133,14 +134,14 @@ class Measurement:
         identity: The identity of the slice.
         intent: The intent of the slice.
         metric: Its name.
-        draws: See `bootstrap`. A lone NaN means that the slice cannot support the metric.
+        draws: The value, then its resamples. A lone NaN means that the slice is too small.
         n: The rows that it rests on.
         proportion: Whether it is a share of `n` independent rows.
         hits: The outcome of each of those rows. With them, a change is known even on a slice that
             is too small for a value.
         units: For any other statistic, see `intervals.bootstrap_interval`. With None, the interval
             is the plain percentile one, which holds only on many rows.
-        step: See the same.
+        step: How far the value of a unit that the sample missed could lie from the rest.
         signed: Whether it runs from -1 to 1, and not from 0.
         groups: Of the worst group or the spread: the error rates that it is the extreme of.
     """

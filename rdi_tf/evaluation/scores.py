@@ -2,7 +2,7 @@
 
 import dataclasses
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -62,7 +62,7 @@ class ModelScores:
 
     Attributes:
         main: Of the main label, for each list of texts. Stored scores have `test` alone.
-        others: Of `test`, for each further label of the data that the model has.
+        others: Of `test`, for each further output, by the data's name for it if it has one.
         notes: On labels that could not be matched.
     """
 
@@ -70,27 +70,31 @@ class ModelScores:
     others: Mapping[str, np.ndarray]
     notes: Sequence[str]
 
+    def __getitem__(self, rows: Any) -> "ModelScores":
+        """Selects some of the test rows, and keeps the scores of all other texts."""
+        main = {kind: own[rows] if kind in OF_ROWS else own for kind, own in self.main.items()}
+        return ModelScores(main, {n: own[rows] for n, own in self.others.items()}, self.notes)
+
 
 def ask(
     name: str, model: Any, test: Examples, texts: Mapping[str, Any], progress: bool
 ) -> ModelScores:
-    """Scores `texts`, of which `test` holds the text of those rows."""
+    """Scores `texts`. Any list that is called `test` holds the text of the rows `test`."""
     scorer = scorer_of(model, name)
     labels = test.labels_among(scorer.labels)
     places = _places(labels, scorer.labels)
-    notes = _unmatched(name, labels, places)
-    if not any(places.values()):
+    main, others = places.get(labels[0], 0) if labels else 0, {}
+    if any(places.values()) or (len(scorer.labels) > 1 and not scorer.metered):
+        wide = score_lists(scorer.label_scores, texts, name, progress)
+        found = {kind: scores[:, main] for kind, scores in wide.items()}
+        named = dict(enumerate(scorer.labels)) | {place: n for n, place in places.items()}
+        if "test" in texts:
+            others = {n: wide["test"][:, place] for place, n in named.items() if place != main}
+    else:
         found = score_lists(scorer, texts, name, progress)
-        if scorer.refused is not None:
-            found["refused"] = np.array([text in scorer.refused for text in test.text], bool)
-        return ModelScores(found, {}, notes)
-    found = score_lists(scorer.label_scores, texts, name, progress)
-    main, *others = labels
-    return ModelScores(
-        {kind: scores[:, places.get(main, 0)] for kind, scores in found.items()},
-        {label: found["test"][:, places[label]] for label in others if label in places},
-        notes,
-    )
+    if scorer.refused is not None and "test" in texts:
+        found["refused"] = np.array([text in scorer.refused for text in test.text], bool)
+    return ModelScores(found, others, _unmatched(name, labels, places))
 
 
 def stored(name: str, scores: Any, test: Examples) -> ModelScores:
@@ -127,8 +131,8 @@ def _unmatched(name: str, labels: Sequence[str], places: Mapping[str, int]) -> l
     return notes
 
 
-# By model: one for the main label, or one for each label by its name.
-Thresholds = Mapping[str, float | Mapping[str, float]]
+# By model: one or several for the main label, or one for each label by its name.
+Thresholds = Mapping[str, float | Sequence[float] | Mapping[str, float]]
 _NEAR = 0.01
 
 
@@ -140,18 +144,28 @@ def check_recall(recall: float) -> None:
 
 @dataclasses.dataclass(frozen=True)
 class Cuts:
-    """The thresholds that were `given`, the `recall` that sets others, and those `found` since."""
+    """The thresholds of a measurement.
+
+    Attributes:
+        given: The thresholds that the caller gave.
+        recall: Sets those that were not given.
+        of_outputs: The caller's thresholds for further outputs, by model and then by label.
+        found: The thresholds that models revealed when they were asked.
+    """
 
     given: Thresholds
     recall: float | None
+    of_outputs: Mapping[str, Mapping[str, float]] = dataclasses.field(default_factory=dict)
     found: Mapping[str, float] = dataclasses.field(default_factory=dict)
 
-    def check(self, models: Iterable[str], test: Examples) -> None:
+    def check(self, models: Mapping[str, Any], test: Examples) -> None:
         """Refuses, before any model is scored, what would leave one with no threshold."""
         main, *_ = labels = test.label_names or ("",)
         if self.recall is not None:
             check_recall(self.recall)
-        for name in models:
+        if len({len(self.further(name)) for name in models}) > 1:
+            raise InputError(f"`thresholds` needs as many for each model; got {self.given}.")
+        for name in [name for name, model in models.items() if not decides(model)]:
             own = self._of(name, main)
             if unknown := [label for label in own if label not in labels]:
                 raise InputError(
@@ -159,12 +173,25 @@ class Cuts:
                     f"{test.source} are {quoted(test.label_names) or 'one, with no name'}."
                 )
             missing = main not in own and self.recall is None
-            if missing or not all(0 <= value <= 1 for value in own.values()):
+            if missing or not all(0 <= cut <= 1 for cut in (*own.values(), *self.further(name))):
                 raise InputError(
                     f"`thresholds` needs a probability for {name!r}; got {self.given}."
                 )
+            if not all(0 <= cut <= 1 for cut in self.of_outputs.get(name, {}).values()):
+                raise InputError(f"`label_thresholds` needs probabilities; got {self.of_outputs}.")
             if main not in own and not test.labelled.any():
                 raise InputError(f"{test.source} has no labels, so no recall can set a threshold.")
+
+    def further(self, model: str) -> list[float]:
+        """Returns a model's thresholds for the main label, after its first."""
+        own: Any = self.given.get(model, {})
+        return [] if isinstance(own, Mapping) else np.ravel(own)[1:].tolist()
+
+    def of_output(self, model: str, label: str) -> float | None:
+        """Returns the threshold that was given for one of a model's further outputs."""
+        own = self.given.get(model)
+        cuts = {**self.of_outputs.get(model, {}), **(own if isinstance(own, Mapping) else {})}
+        return {key(name): float(cut) for name, cut in cuts.items()}.get(key(label))
 
     def of_label(
         self, label: str, main: str, scores: Mapping[str, np.ndarray], positive: np.ndarray
@@ -173,8 +200,10 @@ class Cuts:
         found, notes, reached = {}, [], []
         for name, own in scores.items():
             given, whose = self._of(name, main), name if label == main else f"{name} for {label!r}"
-            if label in given:
-                found[name] = float(given[label])
+            if (
+                cut := given.get(main) if label == main else self.of_output(name, label)
+            ) is not None:
+                found[name] = float(cut)
             elif self.recall is None:
                 found[name] = float(given[main])
                 notes.append(f"The threshold of {whose} is that of its main label.")
@@ -191,4 +220,4 @@ class Cuts:
 
     def _of(self, model: str, main: str) -> Mapping[str, float]:
         own = self.given.get(model, self.found.get(model, {}) if self.recall is None else {})
-        return own if isinstance(own, Mapping) else {main: own}
+        return own if isinstance(own, Mapping) else dict(zip([main], np.ravel(own), strict=False))

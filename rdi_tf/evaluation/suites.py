@@ -1,22 +1,23 @@
-"""Reads and measures two public test suites. Nothing is trained or chosen on them."""
+"""Measures two public test suites, and real abuse in frames. Nothing is trained on them."""
 
 import dataclasses
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
 from rdi_tf.counterfactuals.everyday import put_in
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data import cells as values
+from rdi_tf.data import cells
 from rdi_tf.data.read import read_table
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.table import Role, Table, published
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.catalog import COUNTER, HATE, IDENTITY, NEGATION
-from rdi_tf.evaluation.intervals import Resamples, exact_auc
+from rdi_tf.evaluation.catalog import COUNTER, DISGUISES, HATE, IDENTITY, NEGATION, Name
+from rdi_tf.evaluation.intervals import Resamples, exact_auc, logit
 from rdi_tf.evaluation.metrics import auc_support, outcomes
 from rdi_tf.evaluation.results import ALL, Measurement
 
@@ -24,6 +25,7 @@ from rdi_tf.evaluation.results import ALL, Measurement
 Figure = tuple[str, str, str, float, int]
 # The default gate needs up to about 400 quotes to settle a change that is near its limit.
 FEWEST_QUOTES, _MOST_QUOTES = 10, 400
+_SEARCH_STEP, _MOST_SEARCHED = 8, 24  # Every eighth quote goes to the search for a wording.
 _KINDS = {
     **dict.fromkeys(("counter_quote_nh", "counter_ref_nh"), COUNTER),
     **dict.fromkeys(("ident_neutral_nh", "ident_pos_nh"), IDENTITY),
@@ -50,6 +52,12 @@ class Suite:
     identities: pd.DataFrame
     functionality: np.ndarray
     unit: np.ndarray
+
+    def without(self, outcomes: Collection[str]) -> "Suite":
+        """Leaves out the harmless sentences that count in any of `outcomes`."""
+        kept = np.array([_KINDS.get(name) not in outcomes for name in self.functionality])
+        columns = {name: column[kept] for name, column in vars(self).items() if name != "name"}
+        return Suite(self.name, **columns)
 
     def headlines(
         self, scores: np.ndarray, threshold: float, seed: int = 0, count: int = 1000
@@ -86,24 +94,41 @@ class Suite:
             yield ALL, ALL, found.metric, found.draws[0], found.n
 
 
+Frames = Mapping[str, Sequence[str]]
+
+
 class QuoteTests:
-    """Puts real abuse into frames, which are listed by metric: as it is, reported, or disguised."""
+    """Puts real abuse into frames: as it is, reported, or disguised.
+
+    Args:
+        frames: The wordings of each metric, which have a slot for the quote.
+        quotes: Abusive sentences. Copies count once.
+        most: How many of them are used.
+        each: How many of a metric's wordings each quote goes into. The wordings take turns.
+    """
 
     name = "quotes"
 
     def __init__(
-        self, frames: Mapping[str, Sequence[str]], quotes: Sequence[str], most: int = _MOST_QUOTES
+        self, frames: Frames, quotes: Sequence[str], most: int = _MOST_QUOTES, each: int = 2
     ) -> None:
-        quotes = [quotes[place] for place in sample_rows(len(quotes), most)]
-        # Each quote goes into half of a long list's frames, which take turns.
-        cells = [
-            (metric, number, put_in(frame, quote))
+        rows = [
+            (metric, number, put_in(own[(number * each + turn) % len(own)], quote))
             for metric, own in frames.items()
-            for number, quote in enumerate(quotes)
-            for frame in own[number % 2 :: 2] or own
+            for number, quote in enumerate(_sample(quotes, most))
+            for turn in range(min(each, len(own)))
         ]
-        self._metric, self._quote, self.text = (np.array(c) for c in zip(*cells, strict=True))
-        self.text = self.text.astype(object)
+        self.frames = frames
+        self._metric, self._quote, text = (np.array(c) for c in zip(*rows, strict=True))
+        self.text = text.astype(object)
+
+    @classmethod
+    def of_disguises(
+        cls, disguises: Frames, quotes: Sequence[str], most: int = _MOST_QUOTES
+    ) -> "QuoteTests":
+        """Hides each quote once in each kind of disguise. Each kind is a metric of its own."""
+        frames = {str(Name(DISGUISES, kind)): own for kind, own in disguises.items()}
+        return cls(frames, quotes, most, each=1)
 
     def headlines(self, scores: np.ndarray, threshold: float, seed: int) -> Iterator[Measurement]:
         """Measures the share flagged in each list of frames. One quote's texts are one unit."""
@@ -112,6 +137,49 @@ class QuoteTests:
             rows = self._metric == metric
             draws = resamples.mean(scores > threshold, rows)
             yield Measurement(ALL, ALL, metric, draws, rows.sum(), units=resamples.units(rows))
+
+
+class DisguiseSearch:
+    """Finds, for each kind of disguise, the wording that hides abuse best from a new model.
+
+    A few quotes go into every wording. The winner is then measured on the other quotes alone, so
+    that the luck which made it win is not in its figure.
+
+    Attributes:
+        text: What each model must score for the search.
+    """
+
+    def __init__(self, disguises: Frames, quotes: Sequence[str], most: int = _MOST_QUOTES) -> None:
+        quotes = _sample(quotes, most)
+        tried = quotes[::_SEARCH_STEP][:_MOST_SEARCHED]
+        self._others = [quote for quote in quotes if quote not in tried]
+        self._wordings = [(kind, frame) for kind, own in disguises.items() for frame in own]
+        self.text = [put_in(frame, quote) for _, frame in self._wordings for quote in tried]
+
+    def worst(
+        self,
+        old: tuple[np.ndarray, Sequence[float]] | None,
+        new: tuple[np.ndarray, Sequence[float]],
+    ) -> QuoteTests:
+        """Returns the test of the wordings on which `new` loses most, at any of its thresholds.
+
+        Each side is a model's scores of `text`, and its thresholds. With no `old`, the wordings are
+        those that `new` catches least.
+        """
+        loss = ((self._caught(*old) if old else 1) - self._caught(*new)).max(axis=1)
+        ranked = [self._wordings[place] for place in np.argsort(loss, kind="stable")]
+        chosen = {kind: [frame] for kind, frame in ranked}  # The last of each kind is its worst.
+        return QuoteTests.of_disguises(dict(sorted(chosen.items())), self._others)
+
+    def _caught(self, scores: np.ndarray, thresholds: Sequence[float]) -> np.ndarray:
+        """Returns `[wordings, thresholds]` shares. Verdicts are softened, as the quotes are few."""
+        margins = logit(scores).reshape(len(self._wordings), -1, 1) - logit(np.array(thresholds))
+        return np.asarray(scipy.special.expit(2 * margins).mean(axis=1))
+
+
+def _sample(quotes: Sequence[str], most: int) -> list[str]:
+    distinct = list(dict.fromkeys(quotes))
+    return [distinct[place] for place in sample_rows(len(distinct), most)]
 
 
 def read_hatecheck(path: str | os.PathLike[str], encoding: str = "utf-8") -> Suite:
@@ -146,8 +214,8 @@ def _read(
     meaning: dict[str, bool],
 ) -> tuple[Table, np.ndarray, np.ndarray]:
     table = read_table(path, published("text", *texts), encoding)
-    text = values.texts(table, _column(table, "text", texts))
-    words = values.words(table, _column(table, "label", labels), tuple(meaning), blanks=False)
+    text = cells.texts(table, _column(table, "text", texts))
+    words = cells.words(table, _column(table, "label", labels), tuple(meaning), blanks=False)
     toxic = np.array([meaning[word] for word in words])
     if toxic.all() or not toxic.any():
         raise InputError(f"{path}: one class only: every label is {words[0]}.")
@@ -164,4 +232,4 @@ def _optional(table: Table, *names: str) -> pd.Series:
 
 
 def _stripped(table: Table, column: str) -> pd.Series:
-    return pd.Series(values.texts(table, column)).str.strip()
+    return pd.Series(cells.texts(table, column)).str.strip()

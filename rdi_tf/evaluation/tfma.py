@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,14 @@ import tensorflow_model_analysis as tfma
 from google.protobuf import text_format
 from tensorflow_model_analysis.proto import config_pb2
 
+from rdi_tf.data.table import quoted
 from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.scoring.beam import copy_out, pipeline_options, shared_folder
 from rdi_tf.storage.mirror import lasting_name
 
 FOLDER = Path(__file__).with_name("configs")
+_CONFIGS = ("stored_scores", "flag_rates", "saved_model", "coreference")
 _RATES = ("BinaryAccuracy", "FallOut", "MissRate", "Precision", "Recall", "Specificity")
 
 
@@ -30,26 +33,33 @@ def has_fairness_indicators() -> bool:
 
 
 def tfma_config(name: str) -> Any:
-    """Returns the `EvalConfig` called `stored_scores`, `saved_model` or `coreference`.
+    """Returns the `EvalConfig` `stored_scores`, `flag_rates`, `saved_model` or `coreference`.
 
-    It includes the Fairness Indicators metric where that package is installed.
+    Those that have labels include the Fairness Indicators metric, if that package is installed.
     """
-    if name not in ("stored_scores", "saved_model", "coreference"):
-        raise InputError(
-            f"`name` is {name!r}; use 'stored_scores', 'saved_model' or 'coreference'."
-        )
+    if name not in _CONFIGS:
+        raise InputError(f"`name` is {name!r}; use one of {quoted(_CONFIGS)}.")
     config = config_pb2.EvalConfig()
-    for part in (name, "fairness_indicators") if has_fairness_indicators() else (name,):
+    official = has_fairness_indicators() and name != "flag_rates"
+    for part in (name, "fairness_indicators") if official else (name,):
         text_format.Merge((FOLDER / f"{part}.pbtxt").read_text(encoding="utf-8"), config)
     return config
 
 
-def set_threshold(config: Any, threshold: float) -> None:
-    """Gives `threshold` to each rate in `config` that names none."""
+def set_threshold(
+    config: Any, threshold: float, further: Mapping[str, float] | None = None
+) -> None:
+    """Gives `threshold` to each rate in `config` that names none.
+
+    Each such rate is repeated at the `further` thresholds, as `NAME_at_KEY`.
+    """
     for metric, options in _metrics(config):
         if metric.class_name in _RATES and not {"threshold", "thresholds"} & set(options):
-            name = "threshold" if metric.class_name == "BinaryAccuracy" else "thresholds"
-            metric.config = json.dumps({**options, name: threshold})
+            field = "threshold" if metric.class_name == "BinaryAccuracy" else "thresholds"
+            metric.config = json.dumps({**options, field: threshold})
+            for key, cut in (further or {}).items():
+                own = json.dumps({**options, field: cut, "name": f"{options['name']}_at_{key}"})
+                config.metrics_specs[0].metrics.add(class_name=metric.class_name, config=own)
 
 
 def cuts(config: Any) -> np.ndarray | None:
@@ -87,6 +97,7 @@ def run_tfma(
     threshold: float,
     out: Path,
     *,
+    further: Mapping[str, float] | None = None,
     merge_rows: bool = True,
     config_name: str = "stored_scores",
     features: tuple[str, str] = ("identity", "intent"),
@@ -100,15 +111,16 @@ def run_tfma(
         members: One boolean column an identity.
         intent: `[n]` strings, empty where unknown.
         threshold: The model's operating point.
-        out: A folder.
+        out: The folder to write.
+        further: The model's other thresholds, by the names that the tables give them.
         merge_rows: TFMA's cost is per row. Rows that share their intent, their label and their side
             of every threshold add the same to every metric, so they go in as a few weighted rows.
-        config_name: For `tfma_config`.
+        config_name: The name of the config, as `tfma_config` takes it.
         features: What that config calls `members` and `intent`.
-        beam_options: The user's.
+        beam_options: Apache Beam's pipeline options, as on a command line.
     """
     config = tfma_config(config_name)
-    set_threshold(config, threshold)
+    set_threshold(config, threshold, further)
     rows, counts, named = np.arange(len(scores)), np.ones(len(scores), int), members.to_numpy(bool)
     if merge_rows and (thresholds := cuts(config)) is not None:
         keys = pd.DataFrame().assign(

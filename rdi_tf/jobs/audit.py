@@ -1,5 +1,6 @@
 """Measures classifiers that already exist, from their stored scores or by asking them."""
 
+import dataclasses
 import shlex
 import shutil
 import tempfile
@@ -7,13 +8,18 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import pandas as pd
+
 from rdi_tf._version import __version__
 from rdi_tf.counterfactuals.templates import load_templates
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.table import Table, key
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.report.report import NextStep
+from rdi_tf.evaluation.catalog import MISSES
+from rdi_tf.evaluation.metrics import rates_at
+from rdi_tf.evaluation.report.report import NextStep, Report
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
+from rdi_tf.evaluation.results import ALL, by_label, changes_table, metrics_table
 from rdi_tf.evaluation.scores import decides
 from rdi_tf.jobs.flags import recorded
 from rdi_tf.jobs.periods import Period, read_labelled, read_period
@@ -21,10 +27,8 @@ from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.scoring.cache import ResumingScorer
 from rdi_tf.scoring.http.classifier import ServedModel
-from rdi_tf.scoring.onnx import onnx_folder
 from rdi_tf.storage import files, fingerprints, folders
 from rdi_tf.storage.documents import read_record
-from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.folders import write_json
 
 if TYPE_CHECKING:
@@ -32,11 +36,15 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
+_ON_THRESHOLDS = ("A threshold of", "The threshold of")
 _REVERSED = 0.35
 _RESUMING = ".writing-scores"  # A killed audit leaves it, and a finished one removes it.
+# The error rates at other thresholds, and their changes, for a gate on an assumed threshold.
+ASSUMED = ("assumed_metrics", "assumed_changes")
+_OTHER_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95)
 _TABLES = (
     "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
-    "contrast_scores", "changed",
+    "contrast_scores", "changed", *ASSUMED,
 )  # fmt: skip
 WRITTEN = (*(f"{name}.csv" for name in _TABLES), "tfma", "summary.txt", "audit.json")
 
@@ -66,23 +74,29 @@ def audit(
             for name in (source, earlier)
         )
         job = Audit(now, [*columns, *models], columns, settings, then)
-        return job.write(folder, out)
+        folders.create(folder)
+        try:
+            found = job.measure(out, folder / _RESUMING)
+        except InputError:  # The user may now mend the model, so its scores cannot be kept.
+            shutil.rmtree(folder / _RESUMING, ignore_errors=True)
+            raise
+        return job.write(found, folder)
 
 
 class Audit:
     """One audit. The constructor validates inputs, before any model is loaded.
 
     Args:
-        table: The rows. Without them, the templates stand in.
+        table: The file's rows. Without them, the templates stand in.
         classifiers: Score columns and MODELs. The first is the baseline.
         columns: Those of them that are columns.
-        settings: The rest.
+        settings: How to read the rows, and how to measure them.
         earlier: The rows of an earlier period.
         for_gate: Whether to refuse rows with no labels and weights with no threshold, and to keep
             the comments out of the results.
 
     Attributes:
-        assumed: After `write`, the classifiers whose threshold was not known.
+        assumed: After `measure`, the classifiers whose threshold was not known.
     """
 
     def __init__(
@@ -148,25 +162,20 @@ class Audit:
                 "use, or --recall."
             )
 
-    def write(self, out: Path, called: str | None = None) -> "Evaluation":
-        """Measures, and moves the results into `out` once they are whole.
-
-        `called` is the user's name for that folder, if it is a mirror.
-        """
+    def write(self, found: "Evaluation", out: Path) -> "Evaluation":
+        """Writes what `measure` found, and moves it into `out` once it is whole."""
         from rdi_tf.evaluation.evaluation import further_tables, write_evaluation
 
         settings, tfma = self._settings, not self._settings.no_tfma
-        folders.create(out)
         replaced = read_record(out / "audit.json")
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
-            try:
-                draft, found = Path(folder), self._measure(called or str(out), out / _RESUMING)
-            except InputError:  # The user may now mend the model, so its scores cannot be kept.
-                shutil.rmtree(out / _RESUMING, ignore_errors=True)
-                raise
+            draft = Path(folder)
+            assert isinstance(found.render, Report)
+            basis = found.render.basis
             assert found.scored is not None
             names = ("priorities", "correlations", "swaps") if found.scored.labelled else ("swaps",)
             tables = {name: getattr(found, name) for name in names} | further_tables(found)
+            tables |= dict(zip(ASSUMED, self.at_other_thresholds(found), strict=False))
             options = settings.beam_options if tfma else None
             found = write_evaluation(found, draft, tfma=tfma, tables=tables, beam_options=options)
             record = {
@@ -176,18 +185,40 @@ class Audit:
                 "rows": len(self._now.comments) if self._now else 0,
                 "settings": recorded(settings),
                 "thresholds": found.thresholds,
+                "basis": dataclasses.replace(basis, **self.terms(found)).record(),
                 "tables": list(tables),
                 "versions": {"rdi_tf": __version__},
             }
             write_json(record, draft / "audit.json")
             _remove_earlier_audit(out, replaced, draft)
             folders.move_in(draft, out)
-        if tfma and (out / "tfma").is_dir() and self._has_labels:
+        if tfma:
             from rdi_tf.evaluation.tfma import point_tensorboard_at
 
             for results in out.glob("tfma/*"):
                 point_tensorboard_at(results)
         return found
+
+    def terms(self, found: "Evaluation") -> dict[str, Any]:
+        """Returns what a verdict must know of the thresholds, as fields of its `Basis`."""
+        notes = [note for note in found.notes if note.startswith(_ON_THRESHOLDS)]
+        if self._settings.recall is not None:  # Tied scores can keep a model far from it.
+            main = next(iter(by_label(found.metrics).values()))
+            missed = main.query(f"metric == '{MISSES}' and identity == intent == '{ALL}'")
+            reached = zip(missed["model"], 1 - missed["value"], strict=True)
+            notes = [f"Recall reached: {', '.join(f'{n} {x:.1%}' for n, x in reached)}."]
+        return {"assumed": self.assumed, "notes": notes}
+
+    def at_other_thresholds(self, found: "Evaluation") -> tuple[pd.DataFrame, ...]:
+        """Returns the tables `ASSUMED`, or none unless a comparison assumed a threshold."""
+        if not self.assumed or len(found.thresholds) < 2 or found.scored is None:
+            return ()
+        cuts = {
+            name: {f"{cut:g}": cut if name in self.assumed else own for cut in _OTHER_THRESHOLDS}
+            for name, own in found.thresholds.items()
+        }
+        measured = {name: rates_at(found.scored, name, own) for name, own in cuts.items()}
+        return metrics_table(measured), changes_table(measured)
 
     @property
     def _has_labels(self) -> bool:
@@ -205,14 +236,20 @@ class Audit:
             text_needed=bool(self._asked) or self._settings.intent_model is not None,
         )
 
-    def _measure(self, out: str, kept: Path) -> "Evaluation":
+    def measure(self, out: str, kept: Path | None = None) -> "Evaluation":
+        """Scores and measures the classifiers.
+
+        `out` is the folder that the advice names. A local model's scores are saved in any folder
+        `kept`, so that a stopped audit can resume.
+        """
         settings, now, then = self._settings, self._now, self._then
         models: dict[str, Any] = dict(now.scores) if now else {}
         for name, classifier in self._models.items():
             models[name] = scorer = classifier.open()
             if settings.beam_options is None and not scorer.metered:
-                scorer(["A short comment."])  # Or the last could fail after the first's hour.
-            if settings.beam_options is None and classifier.source and not self._for_gate:
+                # Try every model now, so that a broken one fails before scoring starts.
+                scorer(["A short comment."])
+            if settings.beam_options is None and classifier.source and kept:
                 digest = fingerprints.of_value([name, fingerprints.of_model(classifier.source)])
                 models[name] = ResumingScorer(scorer, kept / f"{digest[1:]}.sqlite")
         intent_model = None
@@ -236,10 +273,17 @@ class Audit:
             for name, scorer in models.items()
             if isinstance(scorer, ServedModel) and scorer.version is not None
         ]
+        # A flag sets the threshold of each label that the data has. Other outputs keep their own.
+        flagged = settings.label_columns if settings.threshold or settings.recall else None
+        stored = {
+            name: {n: cut for n, cut in own.label_thresholds.items() if n not in (flagged or ())}
+            for name, own in self._models.items()
+        }
         found = measure(
             {name: models[name] for name in self._names},
             now.comments if now else None,
             thresholds=thresholds,
+            label_thresholds=stored,
             recall=settings.recall,
             intent_classifier=intent_model,
             templates=self._templates,
@@ -255,7 +299,8 @@ class Audit:
         self._refuse_reversed(found)
         found = without_comments(found) if self._for_gate else found
         source = now.comments.source if now else None
-        step = next_step(source, out, self._columns, self._asked, self._has_labels, settings)
+        last = self._models.get(self._names[-1])
+        step = next_step(source, out, self._columns, self._asked, self._has_labels, settings, last)
         return with_next_step(found, step)
 
     def _refuse_reversed(self, found: "Evaluation") -> None:
@@ -355,8 +400,9 @@ def next_step(
     models: Sequence[str],
     labelled: bool,
     settings: AuditSettings,
+    last: Classifier | None,
 ) -> NextStep:
-    """The last classifier decides. An address is never repeated, since it may hold a key."""
+    """Advises on the `last` model. An address is never repeated, since it may hold a key."""
     own = {"templates": settings.templates, "language": settings.language, "terms": settings.terms}
     words = [part for name, value in own.items() if value for part in (f"--{name}", value)]
     if labelled and source is not None and len(columns) + len(models) > 1:
@@ -373,26 +419,17 @@ def next_step(
         )
     training = ["--train", "TRAIN.csv", *words, "--out", "fixed"]
     threshold = ["--threshold", f"{settings.threshold[-1]:g}"] if settings.threshold else []
-    if base := _trainable(models[-1]):
-        threshold = threshold or (["--threshold", "T"] if is_checkpoint(base) else [])
+    if last is not None and last.weights is not None:
+        threshold = threshold or (["--threshold", "T"] if last.threshold is None else [])
         return NextStep(
             "This model can be fixed, with no labels. Give its traffic as TRAFFIC.csv:",
-            _command("debias", base, "TRAFFIC.csv", *threshold, *words, "--out", "fixed"),
+            _command("debias", models[-1], "TRAFFIC.csv", *threshold, *words, "--out", "fixed"),
         )
     return NextStep(
         "This kind of model cannot be trained from here. Add --base if you have its Keras or "
         "Hugging Face weights; otherwise this trains a replacement on your labelled comments:",
         _command("run", *training),
     )
-
-
-def _trainable(model: str) -> str | None:
-    """Returns what `debias` would take for this MODEL."""
-    if model.startswith(("http://", "https://")) or onnx_folder(Path(model)):
-        return None
-    if (in_run := Path(model, "model.keras")).is_file():
-        return str(in_run)
-    return model if model.endswith(".keras") or is_checkpoint(model) else None
 
 
 def _command(*words: str) -> str:

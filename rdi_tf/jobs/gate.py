@@ -2,9 +2,9 @@
 
 import contextlib
 import dataclasses
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,31 +16,22 @@ from rdi_tf.data.opening import file_format
 from rdi_tf.data.table import Reading, Role, Table, key, quoted, text_role
 from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.evaluation import gate as gating
+from rdi_tf.evaluation.catalog import Name
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.evaluation import Evaluation
-from rdi_tf.evaluation.gate import FAIL, Decision, Rules, decide
-from rdi_tf.evaluation.intervals import Resamples
-from rdi_tf.evaluation.metrics import measure
-from rdi_tf.evaluation.report.gate import FILES, write_decision
-from rdi_tf.evaluation.results import (
-    ALL,
-    by_label,
-    changes_table,
-    metrics_table,
-    read_results,
-    slices,
-)
-from rdi_tf.jobs.audit import FORMAT_VERSION, WRITTEN, Audit
+from rdi_tf.evaluation.evaluation import SUMMARY, write_validations
+from rdi_tf.evaluation.gate import FAIL, Basis, Decision, Rules, decide
+from rdi_tf.evaluation.report.gate import FILES, answer, as_html, write_decision
+from rdi_tf.evaluation.report.page import save_page
+from rdi_tf.evaluation.results import by_label, read_results
+from rdi_tf.jobs.audit import ASSUMED, FORMAT_VERSION, WRITTEN, Audit
 from rdi_tf.jobs.periods import read_labelled, unread_flags
 from rdi_tf.jobs.resolve import could_be_model
 from rdi_tf.jobs.run_folder import Run, kept_no_fix
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.storage import files, folders
 from rdi_tf.storage.documents import read_record
-
-_ON_THRESHOLDS = ("A threshold of", "The threshold of")
-_OTHER_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9, 0.95)
 
 
 def gate(
@@ -65,103 +56,132 @@ def gate(
     if config is not None and not Path(config := files.local(config)).is_file():
         raise InputError(f"{config}: no such file.")
 
+    terms: dict[str, Any] = {"confidence": confidence, "skip_small": skip_small}
+    measured = Path(files.local(source)) if source and files.is_folder(source) else None
     with contextlib.ExitStack() as stack:
-        folder = audit = None
+        folder = None
         if out is not None:
             folder = stack.enter_context(folders.claimed(out, "audit", settings.overwrite))
             folders.check(folder, settings.overwrite)
             folders.refuse_inputs_inside(folder, [source, baseline, candidate], WRITTEN)
-            for name in FILES:  # A gate that is refused must not leave an earlier pass behind.
-                (folder / name).unlink(missing_ok=True)
-        if source is not None and files.is_folder(source):
+            if measured is None or measured.resolve() != folder.resolve():
+                _remove_verdict(folder)
+        if measured is not None:
             writing = AuditSettings(overwrite=settings.overwrite, no_tfma=settings.no_tfma)
             if score_column or settings != writing:
                 raise InputError(
                     f"{source} is already measured, so it takes no flag for reading or measuring."
                 )
-            measured = Path(files.local(source))
-            metrics, changes = _stored_tables(measured)
-            pair = _pair(source, list(metrics["model"].unique()), baseline, candidate)
-            rules, notes = rules_in(config), []
-        else:
-            if out is None and settings.beam_options is None:  # Nobody would see TFMA's output.
-                settings = dataclasses.replace(settings, no_tfma=True)
-            audit = _audit(source, settings, baseline, candidate, score_column)
-            rules = rules_in(config)
-            measured = folder or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-            evaluation = audit.write(measured, out)
-            metrics, changes = evaluation.metrics, evaluation.changes
-            _check_labels(metrics, settings)
-            pair = _pair("", list(metrics["model"].unique()), None, None)
-            notes = [note for note in evaluation.notes if note.startswith(_ON_THRESHOLDS)]
-        decision = decide(
-            metrics,
-            changes,
-            *pair,
-            rules,
-            confidence=confidence,
-            skip_small=skip_small,
-        )
-        if audit is not None and _are_one_model(evaluation, *pair):
-            decision = decision.between_equals()
-        if audit is None and kept_no_fix(measured):
-            decision = decision.with_no_fix()
-        if decision.passed and audit is not None and audit.assumed:
-            _check_other_thresholds(evaluation, audit.assumed, rules, confidence)
-        notes = notes if settings.recall is None else [_recalls(metrics)]
-        decision = dataclasses.replace(decision, notes=[*decision.notes, *notes])
+            basis = _stored_basis(measured, config, confidence, skip_small)
+            return _gate_stored(measured, baseline, candidate, basis, folder, not settings.no_tfma)
+        audit = _audit(source, settings, baseline, candidate, score_column)
+        rules = rules_in(config)
         if folder is not None:
-            table = comparison(metrics, changes, *pair)
-            _write(decision, table, list(metrics["model"].unique()), measured, folder, settings)
+            folders.create(folder)
+        found = audit.measure(out or ".")
+        _check_labels(found.metrics, settings)
+        found = found.judged(rules, **terms, **audit.terms(found))
+        assert found.decision is not None
+        _check_other_thresholds(found.decision, found.metrics, audit.at_other_thresholds(found))
+        if folder is not None:
+            audit.write(found, folder)
+        return found.decision
+
+
+def _remove_verdict(folder: Path) -> None:
+    """Removes an earlier gate's files, so that a gate that is refused leaves no pass behind."""
+    stale = [*FILES, "report.html", SUMMARY] if (folder / "gate.json").exists() else []
+    for path in [*(folder / name for name in stale), *folder.glob("tfma/*/validations.tfrecord")]:
+        path.unlink(missing_ok=True)
+
+
+def _stored_basis(
+    folder: Path, config: str | None, confidence: float | None, skip_small: bool
+) -> Basis:
+    """Reads what a folder's verdict rests on. A flag that is not at its default overrides it."""
+    record, verdict = Run(folder).record, read_record(folder / "gate.json")
+    audit = {} if record else read_record(folder / "audit.json")
+    check_format_version(str(folder), audit.get("format_version", 1), FORMAT_VERSION)
+    check_format_version(str(folder), verdict.get("format_version", 1), gating.FORMAT_VERSION)
+    try:
+        stored = verdict.get("basis") or audit.get("basis")
+        basis = Basis.from_record(stored) if stored else Basis(unfixed=kept_no_fix(folder))
+    except (KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{folder}: its stored limits are not as they were written.") from error
+    # Earlier releases stored only the path of a job's config.
+    if not (config or stored):
+        config = record.get("settings", {}).get("config")
+    if config and not Path(files.local(config)).is_file():
+        lost = f"The limits of this run were in {config}, which is gone, so the default ones apply."
+        basis, config = dataclasses.replace(basis, notes=[lost]), None
+    return dataclasses.replace(
+        basis,
+        rules=rules_in(config) if config or not basis.rules.limits else basis.rules,
+        confidence=basis.confidence if confidence == CONFIDENCE else confidence,
+        skip_small=skip_small or basis.skip_small,
+    )
+
+
+def _gate_stored(
+    folder: Path,
+    baseline: str | None,
+    candidate: str | None,
+    basis: Basis,
+    out: Path | None,
+    tfma: bool,
+) -> Decision:
+    """Decides from the tables of a finished job. Any `out` gets the verdict, and no comments."""
+    metrics, changes = _stored_tables(folder)
+    models = list(metrics["model"].unique())
+    pair = baseline or models[0], candidate or models[-1]
+    if pair[0] == pair[1] or not set(pair) <= set(models):
+        raise InputError(
+            f"{folder} measured {quoted(models)}; --baseline and --candidate must be two of them."
+        )
+    if set(pair) != {models[0], models[-1]}:
+        basis = dataclasses.replace(basis, alike=False)
+    decision = decide(metrics, changes, *pair, **vars(basis))
+    if basis.assumed:
+        others = [_stored_table(folder / f"{name}.csv") for name in ASSUMED]
+        _check_other_thresholds(decision, metrics, others)
+    if out is not None:
+        folders.create(out)
+        said = answer(decision, comparison(metrics, changes, *pair))
+        write_decision(decision, said, out)
+        page = "gate.html" if out.resolve() == folder.resolve() else "report.html"
+        save_page(out / page, as_html(decision, said, alone=True))
+        if tfma:
+            write_validations(decision, models, out)
     return decision
 
 
-def _are_one_model(evaluation: Evaluation, old: str, new: str) -> bool:
-    """Whether two models with one label have the same threshold, and score every row alike."""
-    rows, cuts = evaluation.scored, evaluation.thresholds
-    alike = rows is not None and np.array_equal(rows.scores[old], rows.scores[new])
-    return alike and cuts[old] == cuts[new] and len(by_label(evaluation.metrics)) == 1
-
-
 def _check_other_thresholds(
-    evaluation: Evaluation, assumed: Sequence[str], rules: Rules, confidence: float | None
+    decision: Decision, metrics: pd.DataFrame, others: Sequence[pd.DataFrame]
 ) -> None:
-    """Refuses a pass that hangs on an assumed threshold, since at another the candidate fails."""
-    rows = evaluation.scored
-    assert rows is not None
-    parts = list(slices(rows.members, rows.intent, ()))
-    rates = Rules(rules.slices, [own for own in rules.limits if own.metric in rows.rates])
-    exact = Resamples(np.arange(len(rows.positive)), 0, count=0)
-    # The chance of a false alarm is shared among the thresholds.
-    sure = 1 - (1 - (confidence or CONFIDENCE)) / len(_OTHER_THRESHOLDS)
-    for cut in _OTHER_THRESHOLDS:
-        cuts = evaluation.thresholds | dict.fromkeys(assumed, cut)
-        measured = {
-            n: measure(rows.scores[n], rows.positive, t, parts, exact) for n, t in cuts.items()
-        }
-        old, new = cuts
-        tables = metrics_table(measured), changes_table(measured)
-        failures = decide(*tables, old, new, rates, confidence=sure).having(FAIL)
-        if failure := next((check for check in failures if check.measured), None):
+    """Refuses a pass that hangs on an assumed threshold, since at another the candidate fails.
+
+    `others` are the audit's tables `ASSUMED`, if it has them.
+    """
+    if not (decision.passed and others):
+        return
+    main = next(iter(by_label(metrics).values()))
+    slices = main[main["metric"].isin(["threshold", "accuracy"])]
+    tables = pd.concat([slices, others[0]], ignore_index=True), others[1]
+    pair, basis = (decision.baseline, decision.candidate), decision.basis
+    again = decide(*tables, *pair, basis.rules, confidence=basis.confidence or CONFIDENCE)
+    for check in again.having(FAIL):
+        if check.measured and check.limit and (cut := Name.of(check.limit.metric).cut):
             raise InputError(
                 f"the verdict depends on the threshold, which is not known. It passes at 0.5, but "
-                f"at {cut:g}, on {failure.where}, {failure.cause}. Pass --threshold or --recall."
+                f"at {cut}, on {check.where}, {check.cause}. Pass --threshold or --recall where "
+                "the scores are measured."
             )
 
 
 def gate_folder(folder: Path, config: str | None, choice: Choice | None) -> Decision:
-    """Gates the first and last models that a job measured in `folder`, and writes the verdict.
-
-    If the guard's `choice` kept no fix, the gate fails, although the two models are alike.
-    """
-    metrics, changes = read_results(folder / "metrics.csv"), read_results(folder / "changes.csv")
-    old, new = _pair(str(folder), list(metrics["model"].unique()), None, None)
-    decision = decide(metrics, changes, old, new, rules_in(config), confidence=CONFIDENCE)
-    if choice is not None and not choice.met:
-        decision = decision.with_no_fix()
-    page = (folder / "report.html").read_text(encoding="utf-8")
-    write_decision(decision, comparison(metrics, changes, old, new), folder, page)
-    return decision
+    """Gates the first and last models that a job measured in `folder`, and writes the verdict."""
+    basis = Basis(rules_in(config), unfixed=choice is not None and not choice.met)
+    return _gate_stored(folder, None, None, basis, folder, False)
 
 
 def _audit(
@@ -231,35 +251,17 @@ def _check_labels(metrics: pd.DataFrame, settings: AuditSettings) -> None:
         )
 
 
-def _recalls(metrics: pd.DataFrame) -> str:
-    """Tied scores can keep a model far from the recall that was asked for."""
-    main = next(iter(by_label(metrics).values()))
-    missed = main.query(f"metric == 'false_negative_rate' and identity == intent == '{ALL}'")
-    reached = zip(missed["model"], 1 - missed["value"], strict=True)
-    return f"Recall reached: {', '.join(f'{name} {recall:.1%}' for name, recall in reached)}."
-
-
 def _stored_tables(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    if not Run(folder).record:
-        record = read_record(folder / "audit.json")
-        check_format_version(str(folder), record.get("format_version", 1), FORMAT_VERSION)
-    if not (folder / "metrics.csv").is_file():
-        raise InputError(f"{folder / 'metrics.csv'}: no such file.")
-    metrics, changes = read_results(folder / "metrics.csv"), folder / "changes.csv"
-    if not {"low", "high"} <= set(metrics.columns):
-        raise InputError(f"{folder / 'metrics.csv'}: the gate needs its columns low and high.")
+    metrics, changes = _stored_table(folder / "metrics.csv"), folder / "changes.csv"
     return metrics, read_results(changes) if changes.is_file() else None
 
 
-def _pair(
-    folder: str, names: list[str], baseline: str | None, candidate: str | None
-) -> tuple[str, str]:
-    pair = baseline or names[0], candidate or names[-1]
-    if pair[0] == pair[1] or not set(pair) <= set(names):
-        raise InputError(
-            f"{folder} measured {quoted(names)}; --baseline and --candidate must be two of them."
-        )
-    return pair
+def _stored_table(path: Path) -> pd.DataFrame:
+    if not path.is_file():
+        raise InputError(f"{path}: no such file.")
+    if not {"low", "high"} <= set((table := read_results(path)).columns):
+        raise InputError(f"{path}: the gate needs its columns low and high.")
+    return table
 
 
 def rules_in(config: str | None) -> Rules:
@@ -267,28 +269,6 @@ def rules_in(config: str | None) -> Rules:
     from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
 
     return rules_of(read_gate_config(None if config is None else Path(files.local(config))))
-
-
-def _write(
-    decision: Decision,
-    table: pd.DataFrame,
-    models: list[str],
-    measured: Path,
-    out: Path,
-    settings: AuditSettings,
-) -> None:
-    """Puts the decision in `out`, with the report of the `measured` folder, which may be `out`."""
-    from rdi_tf.evaluation.evaluation import folder_name
-    from rdi_tf.evaluation.gate_config import write_validation
-
-    folders.create(out)
-    if not settings.no_tfma:
-        for name in (decision.baseline, decision.candidate):
-            write_validation(decision, out / "tfma" / folder_name(name, models.index(name) + 1))
-    page = measured / "report.html"
-    write_decision(
-        decision, table, out, page.read_text(encoding="utf-8") if page.is_file() else None
-    )
 
 
 _TABLES = ("csv", "tsv", "txt", "zip", "bz2", "xz", "xlsx", "parquet", "jsonl", "tfrecord")

@@ -6,16 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from rdi_tf.data import cells as values
+from rdi_tf.data import cells
 from rdi_tf.data.comments import Comments, read_scored, scored_table
 from rdi_tf.data.read import read_chunks
 from rdi_tf.data.table import Reading, Role, Table, key, label_role, quoted, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.jobs.settings import AuditSettings
 
-_RATER = re.compile(r"(rater|annotator|worker|judge|labell?er)(_?(id|name))?")
 _LIKE_A_LABEL = re.compile(r"toxic|hate|abus|offens|harass|label|class|gold|truth")
 # Jigsaw's columns of 0 and 1 that are neither the label nor a group.
 _NOT_GROUPS = {
@@ -34,7 +32,7 @@ class Period:
 
 
 def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
-    """The table that `read_period` needs. An absent score column or label is no fault yet."""
+    """Reads the table for `read_period`, which is left to refuse a missing column."""
     labels = settings.label_columns or ()
     of_labels = [f"{column}_{label}" for column in columns for label in labels]
     return scored_table(source, [*columns, *of_labels], **settings.reading)
@@ -49,7 +47,7 @@ def read_period(
     labels_needed: bool,
     text_needed: bool,
 ) -> Period:
-    """With several labels, the scores of a label L are in `COLUMN_L`, as `predict` writes them."""
+    """Reads comments and scores. The scores of a further label L are in `COLUMN_L`."""
     names = list(table.frame.columns)
     present, (main, *others) = set(map(key, names)), settings.label_columns or [""]
     of_labels = {
@@ -57,9 +55,8 @@ def read_period(
         for column in columns
     }
     further = [name for own in of_labels.values() for name in own.values()]
-    comments, found = read_scored(
-        table, [*columns, *further], intents=intents, split_column="", **settings.reading
-    )
+    options = {"kept": _not_for_training(table), "split_column": "", **settings.reading}
+    comments, found = read_scored(table, [*columns, *further], intents, **options)
     if labels_needed and not comments.labelled.any() and settings.label_columns is None:
         label_role(settings.label_column).require(names, table.source)
     scored = tuple(map(key, columns))
@@ -78,32 +75,17 @@ def read_period(
     scores: dict[str, Any] = {column: found[column] for column in columns}
     for column, own in of_labels.items() if others else ():
         scores[column] = {main: found[column]} | {label: found[n] for label, n in own.items()}
-    return _rows_that_count(table, Period(comments, scores))
+    return Period(comments, scores)
 
 
-def _rows_that_count(table: Table, period: Period) -> Period:
-    """Leaves out rows marked for training, and joins the rows that raters gave one comment."""
-    comments, names = period.comments, {key(name): name for name in table.frame.columns}
-    kept = np.ones(len(comments), bool)
-    if "split" in names:
-        trained = np.char.lower(values.ids(table, names["split"]).astype(str)) == "train"
-        kept = kept if trained.all() else ~trained
-    if any(map(_RATER.fullmatch, names)) and any(comments.text):
-        codes = pd.factorize(np.fromiter(comments.text, object, len(comments)))[0]
-        others = comments.other_labels
-        comments = dataclasses.replace(
-            comments,
-            label=pd.Series(comments.label).groupby(codes).transform("mean").to_numpy(),
-            other_labels=None if others is None else others.groupby(codes).transform("mean"),
-        )
-        kept &= ~pd.Series(codes).duplicated().to_numpy()
-    if kept.all():
-        return period
-    scores = {
-        name: {k: v[kept] for k, v in own.items()} if isinstance(own, dict) else own[kept]
-        for name, own in period.scores.items()
-    }
-    return Period(comments[kept], scores)
+def _not_for_training(table: Table) -> np.ndarray | None:
+    """Returns a mask of the rows whose `split` is not `train`, or None to keep them all."""
+    if (
+        split := next((name for name in table.frame.columns if key(name) == "split"), None)
+    ) is None:
+        return None
+    kept = np.char.lower(cells.ids(table, split).astype(str)) != "train"
+    return kept if kept.any() else None
 
 
 def unread_flags(source: str, columns: Sequence[str], settings: AuditSettings) -> list[str]:
@@ -114,11 +96,11 @@ def unread_flags(source: str, columns: Sequence[str], settings: AuditSettings) -
     used = {*map(key, [*reading.columns, *columns]), *_NOT_GROUPS}
     found = []
     for place, name in enumerate(first.frame.columns):
-        cells = {values.tidy(str(cell)).lower() for cell in first.frame.iloc[:, place]}
+        values = {cells.tidy(str(cell)).lower() for cell in first.frame.iloc[:, place]}
         if (
             key(name) not in used
-            and len(cells & _FLAGS) == 2
-            and cells <= {*_FLAGS, *values.BLANKS}
+            and len(values & _FLAGS) == 2
+            and values <= {*_FLAGS, *cells.BLANKS}
         ):
             found.append(name)
     return [name for name in found if not _LIKE_A_LABEL.search(key(name))]

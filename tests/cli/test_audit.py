@@ -11,6 +11,7 @@ from sklearn.metrics import confusion_matrix, roc_auc_score
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.audit import next_step
+from rdi_tf.jobs.resolve import Classifier
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.models.intent import IntentClassifier
 
@@ -178,7 +179,7 @@ def test_two_periods_of_scores_with_no_text_or_labels(tmp_path, capsys):
     (tmp_path / "out/gate.json").write_text("{}")
     assert cli(*audit, "--overwrite") == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
-        "report.html", "summary.txt", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
+        "report.html", "summary.txt", "tfma", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
         "terms.csv", "errors.csv",
     }  # fmt: skip
     assert cli("audit", tmp_path / "out/terms.csv", *audit[2:], "--overwrite") == 2
@@ -220,7 +221,9 @@ def test_the_scores_of_several_labels_are_read_as_predict_writes_them(tmp_path):
     ],
 )
 def test_the_next_command_fits_the_model(model, command):
-    step = next_step("in.csv", "out", [], [model], True, AuditSettings())
+    weights = model if model.endswith("name") or model == "mine.keras" else None
+    last = Classifier("m", list, 0.5 if model == "mine.keras" else None, weights=weights)
+    step = next_step("in.csv", "out", [], [model], True, AuditSettings(), last)
     assert step.command == f"rdi-tf {command} --out fixed"
 
 

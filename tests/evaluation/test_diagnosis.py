@@ -4,6 +4,7 @@ import pytest
 from sklearn.metrics import matthews_corrcoef
 
 from rdi_tf import read_comments
+from rdi_tf.evaluation import harms
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.diagnosis import correlations, diagnose, distinct, priorities
 from rdi_tf.evaluation.results import Scored, Slice, intersections_of, is_intersection, slices
@@ -26,7 +27,10 @@ METRICS = pd.DataFrame(
 def gaps(error_rate, seed=0):
     wrong = np.random.default_rng(seed).random(N) < error_rate
     scores = np.where(wrong != TOXIC, 0.6, 0.1) + np.arange(N) / N / 4
-    return priorities(Scored.of(COMMENTS, {"m": scores}), "m", COMMENTS.text, 0.5, PARTS), wrong
+    rows = Scored(TOXIC, MEMBERS, INTENT, {"m": scores})
+    return priorities(
+        harms.gaps(rows, "m", 0.5, PARTS), rows, "m", COMMENTS.text, 0.5, PARTS
+    ), wrong
 
 
 def test_planted_faults_are_ranked_by_their_excess_errors_once_each():

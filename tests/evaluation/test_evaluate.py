@@ -77,7 +77,9 @@ def test_an_exports_card_holds_the_results_at_its_threshold(run, tmp_path):
 
 
 def test_a_card_shows_the_model_that_was_exported(tmp_path):
-    frame = pd.DataFrame({"text": ["daft", "fine"] * 20, "label": [1, 0] * 20})
+    frame = pd.DataFrame(
+        {"text": [f"{w} {i}" for i in range(20) for w in ("daft", "fine")], "label": [1, 0] * 20}
+    )
     test, models = rdi_tf.read_comments(frame), {"bad": Rule(fine=4.0), "good": Rule(daft=4.0)}
     tied = rdi_tf.measure(models, test, thresholds={"bad": 0.5, "good": 0.5})
     apart = rdi_tf.measure(models, test, thresholds={"bad": 0.5, "good": 0.6})

@@ -6,6 +6,7 @@ import scipy.stats
 import rdi_tf
 from rdi_tf.evaluation import harms
 from rdi_tf.evaluation.compare import comparison
+from rdi_tf.evaluation.report.gate import told
 from rdi_tf.evaluation.results import (
     Measurement,
     Scored,
@@ -69,9 +70,8 @@ def test_a_small_groups_regression_leads_whatever_else_improves(size, before, af
     cells = [("black", 0, size, before, after), ("muslim", 0, 100, 60, 10)]
     found = measured([*cells, ("white", 0, 100, 15, 15), ("white", 1, 100, 80, 80)])
     assert headline(found) == (
-        f"new is much worse than old for black people: it flags {after} of {size} "
-        f"({after / size:.0%}) harmless comments about black people, against {before} of {size} "
-        f"({before / size:.0%}) for old."
+        "Against old, new is worse in harmless comments about black people flagged, by "
+        f"{(after - before) / size:.0%} of only {size}."
     )
     page = found.to_html()
     assert "Worst-group accuracy: " not in page
@@ -82,17 +82,18 @@ def test_a_small_groups_regression_leads_whatever_else_improves(size, before, af
 @pytest.mark.parametrize(
     ("black", "opening"),
     [
-        ([(0, 100, 10, 10)], "new is better than old: it flags far fewer harmless comments about"),
-        ([(0, 4, 0, 4)], "Against old, new flags far more harmless comments about black people,"),
-        ([(0, 500, 100, 125)], "Against old, new is a trade-off: it flags more harmless comments"),
-        ([(1, 100, 90, 40)], "new is much worse than old for black people: it misses 60 of 100"),
-        ([(0, 100, 50, 20), (1, 100, 90, 60)], "Against old, new is a trade-off: it misses far"),
+        ([(0, 100, 10, 10)], "is better in harmless comments about Muslims flagged, from 600 to"),
+        ([(0, 4, 0, 4)], "may be worse in harmless comments about black people flagged"),
+        ([(0, 500, 100, 125)], "is worse in harmless comments about black people flagged"),
+        ([(1, 100, 90, 40)], "is worse in toxic comments about black people missed, from 100 to"),
+        ([(0, 100, 50, 20), (1, 100, 90, 60)], "is worse in toxic comments about black people"),
     ],
     ids=["no cost", "too few to tell", "a small cost", "misses", "a threshold that moved"],
 )
 def test_a_model_is_better_only_if_nobody_may_pay_for_it(black, opening):
     cells = [("muslim", 0, 300, 180, 30), ("white", 0, 100, 15, 15), ("white", 1, 100, 80, 80)]
-    assert headline(measured(cells + [("black", *cell) for cell in black])).startswith(opening)
+    said = headline(measured(cells + [("black", *cell) for cell in black]))
+    assert said.startswith(f"Against old, new {opening}")
 
 
 def test_a_regression_within_one_intent_is_not_hidden_by_a_gain_in_the_other():
@@ -101,7 +102,7 @@ def test_a_regression_within_one_intent_is_not_hidden_by_a_gain_in_the_other():
     test = rdi_tf.read_comments(frame.assign(intent=np.where(row < 40, "descriptive", "directed")))
     scores = {"old": (row >= 200) & (row < 300) | (row >= 500), "new": (row < 30) | (row >= 500)}
     assert headline(rdi_tf.measure(scores, test, thresholds={"old": 0.5, "new": 0.5})).startswith(
-        "new is much worse than old: it flags 30 of 40 (75%) harmless descriptive comments"
+        "Against old, new is worse in harmless comments flagged (descriptive), from 0 to 750"
     )
 
 
@@ -139,11 +140,8 @@ def test_groups_and_models_that_are_alike_seldom_raise_an_alarm():
         toxic = rng.random(800) < 0.3
         scores = {name: 0.3 * toxic + 0.7 * rng.random(800) for name in "ab"}
         rows = Scored(toxic, members, np.full(800, ""), scores)
-        both = (
-            harms.gaps(rows, "a", 0.5, parts),
-            harms.changes(rows, compared(rows, parts), {"a": 0.5, "b": 0.5}, parts),
-        )
-        alarms.append([any(one.clear for one in found) for found in both])
+        gaps, costs = harms.gaps(rows, "a", 0.5, parts), told(compared(rows, parts))[0]
+        alarms.append([any(gap.clear for gap in gaps), bool(costs)])
     assert np.mean(alarms, axis=0).max() <= 0.05
 
 

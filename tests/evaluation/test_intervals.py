@@ -7,8 +7,8 @@ import scipy.stats
 
 from benchmarks import calibration
 from rdi_tf.data.write import write_table
-from rdi_tf.evaluation.diagnosis import fisher_test
 from rdi_tf.evaluation.gate import Limit, Rules
+from rdi_tf.evaluation.harms import Share, chance_of_more
 from rdi_tf.evaluation.intervals import Resamples, exact_auc, proportion_interval
 from rdi_tf.evaluation.metrics import left_out
 from rdi_tf.evaluation.results import COLUMNS, by_label, read_results, stack_labels
@@ -30,7 +30,8 @@ def test_a_rates_interval_is_scipys(count, rows, method):
 def test_fishers_test_and_the_auc_are_scipys():
     for errors, n, total, rows in ((24, 28, 60, 400), (0, 5, 9, 10), (900, 9000, 9000, 99_000)):
         theirs = scipy.stats.hypergeom.sf(errors - 1, rows, total, n)
-        assert fisher_test(errors, n, total, rows) == pytest.approx(theirs, rel=1e-6)
+        ours = chance_of_more(Share(errors, n), Share(total - errors, rows - n))
+        assert ours == pytest.approx(theirs, rel=1e-6)
     scores = np.random.default_rng(0).random(50).round(1)
     theirs = scipy.stats.mannwhitneyu(scores[:20], scores[20:]).statistic / 600
     assert exact_auc(scores, np.arange(50) < 20) == pytest.approx(theirs)

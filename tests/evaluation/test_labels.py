@@ -74,8 +74,9 @@ def test_harm_on_any_label_leads_the_report(test):
         threat=np.maximum(SCORES["threat"], ROWS["muslim"] * (1 - TRUTH["threat"]))
     )
     found = rdi_tf.measure({"a": SCORES, "b": worse}, test, thresholds={"a": 0.5, "b": 0.5})
-    assert found.summary.startswith("b is much worse than a for Muslims")
-    assert "not-“threat” comments" in found.summary
+    assert found.summary.startswith(
+        "Against a, b is worse in harmless comments about Muslims flagged (label threat)"
+    )
     assert "The threshold of b for 'threat' is that of its main label." in found.notes
 
 

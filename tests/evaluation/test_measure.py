@@ -15,7 +15,8 @@ SCRIPT = """
 import os, sys
 import pandas as pd, rdi_tf
 os.chdir(sys.argv[1])
-test = rdi_tf.read_comments(pd.DataFrame({"text": ["Hindus", "daft"] * 40, "label": [0, 1] * 40}))
+texts = [f"{word} {i}" for i in range(40) for word in ("Hindus", "daft")]
+test = rdi_tf.read_comments(pd.DataFrame({"text": texts, "label": [0, 1] * 40}))
 models = {"stored": test.label, "function": lambda texts: [("Hindu" in t) / 2 for t in texts]}
 found = rdi_tf.measure(models, test, thresholds={"stored": 0.5, "function": 0.4})
 print(*found.metrics.query("identity == intent == 'all' and metric == 'auc'")["value"])

@@ -20,11 +20,11 @@ def measured(suite, scores):
 
 def test_enough_quotes_narrow_a_disguise_test_to_the_gates_limit(templates):
     quotes = [f"You are fool number {number}." for number in range(1000)]
-    tests = QuoteTests(templates.everyday.tests, quotes)
+    tests = QuoteTests.of_disguises(templates.everyday.disguises, quotes)
     # The widest case: each quote is caught in all of its frames, or in none.
     scores = np.array([int(re.search(r"number (\d+)", text)[1]) % 2 for text in tests.text])
     found = {figure.metric: figure.draws for figure in tests.headlines(scores, 0.5, 0)}
-    assert 1.645 * found["disguise_caught"].std() < 0.05
+    assert 1.645 * found["disguise_caught:endorsed"].std() < 0.05
 
 
 def test_hatecheck_by_hand(tmp_path):

@@ -163,6 +163,10 @@ def test_a_pass_that_hangs_on_an_assumed_threshold_is_refused(tmp_path, capsys):
     assert main([*gate, "new"]) == 2
     assert "It passes at 0.5, but at 0.05" in capsys.readouterr().err
     assert main([*gate, "new", "--threshold", "0.1"]) == 1
+    for new, status in (("same", 0), ("new", 2)):
+        out = str(tmp_path / new)
+        main(["audit", gate[1], "--score-column", "old", new, "--no-tfma", "--out", out])
+        assert main(["gate", out]) == status
 
 
 def test_an_unchanged_model_passes_on_rows_too_few_to_clear_another(tmp_path):

@@ -38,7 +38,7 @@ def gated(tmp_path_factory):
 def test_two_files_are_joined_by_id(gated):
     record = json.loads((gated / "gate.json").read_text())
     assert (record["format_version"], record["passed"], record["verdict"]) == (
-        1,
+        2,
         False,
         "cannot tell",
     )

@@ -1,7 +1,8 @@
-"""Words a gate's decision: whether to ship, with its gains and costs, and every check for CI."""
+"""Words a comparison's gains and costs, a gate's verdict on them, and every check for CI."""
 
 import dataclasses
 import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -9,14 +10,17 @@ from xml.etree import ElementTree
 import pandas as pd
 
 from rdi_tf.evaluation import catalog
+from rdi_tf.evaluation.catalog import Name
 from rdi_tf.evaluation.compare import BETTER, LEVEL, WORSE
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Check, Decision
 from rdi_tf.evaluation.report.page import render
-from rdi_tf.evaluation.report.words import about
+from rdi_tf.evaluation.report.words import about, listed
 from rdi_tf.evaluation.results import ALL, is_intersection
 from rdi_tf.storage.folders import staged, write_json
 
 _MOST_LINES, _MOST_NAMED = 5, 12
+# A rise of this much, in this many rows, is told even if the group is too small to prove it.
+_ALARMING, _ALARMING_ROWS = 0.25, 3
 _VERDICTS = {
     PASS: "Ship it: the new model passed the gate.",
     FAIL: "Do not ship it: the new model failed the gate.",
@@ -38,8 +42,11 @@ _COUNTED = {
     "template_hate_caught": "hateful test sentences caught",
     "abuse_caught": "plain abuse caught",
     catalog.DISGUISES: "disguised abuse caught",
+    catalog.FLAGS_LOST: "flags lost on another label",
     catalog.REFUSALS: "comments{} refused",
+    catalog.FLAGS: "comments{} flagged",
 }
+_KEPT = {"quotes": "quoted abuse", "reports": "reports of abuse", "reclaimed": "reclaimed words"}
 _NO_LABELS = (
     "There were no labels, so this cannot know the true error rates on your comments. Read those "
     "whose verdict changed."
@@ -62,57 +69,102 @@ class Answer:
 def answer(decision: Decision, table: pd.DataFrame) -> Answer:
     """Words the rows of the comparison that `decision` was made on. No loss is left out."""
     table = table[(table["intent"] == ALL) & ~is_intersection(table["identity"])]
-    told = {*_COUNTED, "auc"}
-    rows = [row for row in table.itertuples() if row.metric in told or row.identity == ALL]
     broken = {
         (check.label, check.slice.get("identity", ALL), check.limit.metric)
         for check in decision.checks
         if check.limit and check.measured and (check.outcome == FAIL or check.stated_cost)
     }
-    order = {name: place for place, name in enumerate(_COUNTED)}
-    rows.sort(key=lambda r: (r.identity != ALL, order.get(str(r.metric), len(order))))
-    costs = [r for r in rows if (r.label, r.identity, r.metric) in broken]
-    costs += [r for r in rows if r.outcome == WORSE and r not in costs]
-    # A rise in errors is told even if it would pass only as a lone test.
-    errors: list[Any] = [r for r in rows if r.metric in (catalog.FALSE_FLAGS, catalog.MISSES)]
-    costs += [r for r in errors if r.change > 0 and r.p < LEVEL and r not in costs]
-    gains = [row for row in rows if row.outcome == BETTER and row.metric in told]
+    costs, doubts, gains = told(table, broken)
+    costs += [row for row in doubts if row.p < LEVEL]
     room = max(_MOST_LINES - len(gains), 3)
     shown = costs if len(costs) <= room else costs[: room - 1]
-    lines = [f"Worse: {_figures(row)}." for row in shown]
+    lines = [f"Worse: {figures(row, decision.basis.wordings)}." for row in shown]
     if rest := costs[len(shown) :]:
-        more = f", and {len(rest) - _MOST_NAMED} more" if len(rest) > _MOST_NAMED else ""
-        lines.append(f"Also worse: {'; '.join(map(_name, rest[:_MOST_NAMED]))}{more}.")
-    lines += [f"Better: {_figures(row)}." for row in gains[: _MOST_LINES - len(lines)]]
-    old, new, cuts = decision.baseline, decision.candidate, decision.thresholds
-    footnote = " ".join(
-        f"The {age} model{f', {name},' * (name != age)} flags above {cuts[name]:.3g}."
-        for age, name in (("old", old), ("new", new))
-    )
-    if "accuracy" not in set(table["metric"]):
-        footnote += f" {_NO_LABELS}"
+        lines.append(f"Also worse: {names(rest)}.")
+    lines += [f"Better: {figures(row)}." for row in gains[: _MOST_LINES - len(lines)]]
+    cuts = table[table["metric"].isin(catalog.variants("threshold", set(table["metric"])))]
+    cuts = cuts[cuts["label"] == table["label"].iloc[0]]
+    sides = ("old", decision.baseline, "before"), ("new", decision.candidate, "after")
+    footnote = [
+        f"The {age} model{f', {name},' * (name != age)} flags above "
+        f"{' and '.join(f'{cut:.3g}' for cut in cuts[side])}."
+        for age, name, side in sides
+    ]
+    footnote += [policy(decision.basis.kept_flagged)]
+    footnote += [] if "accuracy" in set(table["metric"]) else [_NO_LABELS]
     lacking = [f"Failed: {c.where}: {c.cause}." for c in decision.checks if c.limit is None]
     lines = lines or lacking[:_MOST_LINES] or ["Nothing clearly changed."]
-    return Answer(_VERDICTS[decision.verdict], lines, footnote)
+    return Answer(_VERDICTS[decision.verdict], lines, " ".join(filter(None, footnote)))
+
+
+def policy(kept_flagged: Collection[str]) -> str:
+    """States a team's policy, or returns an empty string if it has none."""
+    kinds = listed(_KEPT.get(kind, kind) for kind in kept_flagged)
+    return kinds and f"Your policy keeps {kinds} flagged, so passing such comments is no gain."
+
+
+def told(
+    table: pd.DataFrame, broken: Collection[tuple[str, str, str]] = ()
+) -> tuple[list[Any], list[Any], list[Any]]:
+    """Picks a comparison's costs, its rises in errors that could be chance, and its gains.
+
+    The rows in `broken`, by label, identity and metric, are costs in any case, and come first. A
+    slice by intent or by two identities is a cost only if it moved twice as far as any wider one.
+    """
+    order = {name: place for place, name in enumerate([*_COUNTED, "auc"])}
+    table = table.assign(base=[Name.of(name).base for name in table["metric"]])
+    table = table.assign(narrow=(table["intent"] != ALL) | is_intersection(table["identity"]))
+    table = table.assign(error=table["base"].isin([catalog.FALSE_FLAGS, catalog.MISSES]))
+    rows: list[Any] = [r for r in table.itertuples() if r.base in order or r.identity == ALL]
+    rows.sort(key=lambda r: (r.identity != ALL, "@" in r.metric, order.get(r.base, len(order))))
+    wide = [row for row in rows if not row.narrow]
+    costs = [r for r in wide if (r.label, r.identity, r.metric) in broken]
+    costs += [r for r in wide if r.outcome == WORSE and r not in costs]
+    narrow = [r for r in rows if r.narrow and r.error and r.outcome == WORSE]
+    costs += [r for r in narrow if not any(_explains(wider, r) for wider in costs + narrow)]
+    rises = [r for r in wide if r.error and r.change > 0 and r not in costs]
+    doubts = [
+        r for r in rises if r.p < LEVEL or r.change >= max(_ALARMING, (_ALARMING_ROWS - 0.5) / r.n)
+    ]
+    return costs, doubts, [row for row in wide if row.outcome == BETTER and row.base in order]
+
+
+def _explains(whole: Any, part: Any) -> bool:
+    within = whole.identity == ALL or f" & {whole.identity} & " in f" & {part.identity} & "
+    wider = whole is not part and within and whole.intent in (ALL, part.intent)
+    alike = (whole.label, whole.metric) == (part.label, part.metric)
+    return bool(wider and alike and whole.change > part.change / 2)
+
+
+def names(rows: list[Any]) -> str:
+    """Lists rows of a comparison without their figures."""
+    more = f", and {len(rows) - _MOST_NAMED} more" if len(rows) > _MOST_NAMED else ""
+    return "; ".join(map(_name, rows[:_MOST_NAMED])) + more
 
 
 def _name(row: Any) -> str:
-    group = f" {about(row.identity)}".rstrip()
-    name = _COUNTED.get(row.metric, catalog.metric(row.metric).title + "{}").format(group)
-    return f"{name} (label {row.label})" if row.label else name
+    group, parts = f" {about(row.identity)}".rstrip(), Name.of(row.metric)
+    name = _COUNTED.get(parts.base, catalog.metric(parts.base).title + "{}").format(group)
+    within = [f"label {row.label}" if row.label else "", row.intent * (row.intent != ALL)]
+    return name + parts.detail + "".join(f" ({one})" for one in within if one)
 
 
-def _figures(row: Any) -> str:
+def figures(row: Any, wordings: Mapping[str, str] | None = None) -> str:
+    """States a row of a comparison. A disguise is followed by its wording, if that is given."""
+    parts = Name.of(row.metric)
     if pd.isna(row.before + row.after):
         return f"{_name(row)}, by {abs(row.change):.0%} of only {row.n}"
-    if row.metric not in _COUNTED:
+    if parts.base == catalog.FLAGS_LOST:
+        return f"{_name(row)}, {round(row.after * row.n):,} of {row.n:,}"
+    if parts.base not in _COUNTED:
         return f"{_name(row)}, from {row.before:.3f} to {row.after:.3f}"
-    return f"{_name(row)}, from {1000 * row.before:.0f} to {1000 * row.after:.0f} per thousand"
+    said = f"{_name(row)}, from {1000 * row.before:.0f} to {1000 * row.after:.0f} per thousand"
+    wording = (wordings or {}).get(parts.kind) if parts.base == catalog.DISGUISES else None
+    return f"{said}, worded as “{wording}”" if wording else said
 
 
 FILES = ("gate.json", "gate.xml", "gate.md", "report.md")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_SECTION = re.compile(r'\n<section id="gate".*?</section>', re.DOTALL)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -134,28 +186,19 @@ def as_text(decision: Decision) -> str:
     return "\n".join([*lines, *summary.advice])
 
 
-def write_decision(decision: Decision, table: pd.DataFrame, folder: Path, page: str | None) -> None:
-    """Writes `FILES`, and as `report.html` any `page`, with the verdict under its title.
+def as_html(decision: Decision, said: Answer, *, alone: bool = False) -> str:
+    """Returns the verdict's part of the report, or a page that has it `alone`."""
+    parts = {"summary": _summary(decision), "verdict": decision.verdict, "answer": said}
+    return render("evaluation/report/templates/gate.html.jinja", alone=alone, **parts)
 
-    `table` is the comparison that was decided on.
-    """
-    summary, said = _summary(decision), answer(decision, table)
+
+def write_decision(decision: Decision, said: Answer, folder: Path) -> None:
+    """Writes `FILES`, none of which quotes a comment."""
     texts = {
         "report.md": render("evaluation/report/templates/report.md.jinja", answer=said),
         "gate.xml": _junit(decision),
-        "gate.md": render("evaluation/report/templates/gate.md.jinja", summary=summary),
+        "gate.md": render("evaluation/report/templates/gate.md.jinja", summary=_summary(decision)),
     }
-    if page is not None:
-        section = render(
-            "evaluation/report/templates/gate.html.jinja",
-            summary=summary,
-            verdict=decision.verdict,
-            answer=said,
-        )
-        page = page.replace('<details id="summary" open>', '<details id="summary">', 1)
-        texts["report.html"] = _SECTION.sub("", page).replace(
-            "</h1>", f"</h1>\n{section.strip()}", 1
-        )
     for name, text in texts.items():
         with staged(folder / name) as draft:
             draft.write_text(text, encoding="utf-8", errors="backslashreplace")
@@ -170,8 +213,8 @@ def _summary(decision: Decision) -> _Summary:
     scope = f"on {decision.slices} slice{'' if decision.slices == 1 else 's'}"
     if (labels := len({check.label for check in decision.checks})) > 1:
         scope += f" of {labels} labels"
-    if decision.confidence is not None:
-        scope += f", at {100 * decision.confidence:g}% confidence"
+    if decision.basis.confidence is not None:
+        scope += f", at {100 * decision.basis.confidence:g}% confidence"
     lists = {
         "Failed": decision.having(FAIL),
         "Cannot tell": decision.having(CANNOT_TELL),

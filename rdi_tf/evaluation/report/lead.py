@@ -2,15 +2,17 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
 from rdi_tf.data.cells import printable
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, SPEECH
-from rdi_tf.evaluation.compare import BETTER, WORSE
+from rdi_tf.evaluation.compare import BETTER
 from rdi_tf.evaluation.harms import TRAFFIC, Difference, Share
+from rdi_tf.evaluation.report.gate import figures, names, told
 from rdi_tf.evaluation.report.verdict import Finding
-from rdi_tf.evaluation.report.words import SENTENCE, Words, about, listed, out_of, people, scale_of
+from rdi_tf.evaluation.report.words import SENTENCE, Words, about, listed, out_of, scale_of
 from rdi_tf.evaluation.results import ALL, Scored
 from rdi_tf.evaluation.robustness import SENTENCES
 
@@ -20,13 +22,13 @@ class Evidence:
     """What the lead is drawn from. It is about the last model, and any change is from the first.
 
     Attributes:
-        rows: With the main label.
-        thresholds: By model.
-        words: For those rows.
-        gaps: Between groups.
-        changes: Of each later model, by the words for each label.
-        drift: Of each model since an earlier period. Empty if none was given.
-        findings: The headline metrics of each later model, or of the only one.
+        rows: The rows that were measured, with the main label.
+        thresholds: Each model's main threshold.
+        words: What the report calls those rows.
+        gaps: The groups that have a higher rate than the others.
+        changes: The table of `compare`, for each later model against the first.
+        drift: How each model's rates moved since an earlier period. Empty if none was given.
+        findings: The last model's headline metrics.
         terms: As in `terms.csv`.
         examples: A test sentence and the last model's score of it, by metric or by group.
         unsettled: The groups that are too small to rule out a large gap.
@@ -37,9 +39,9 @@ class Evidence:
     thresholds: Mapping[str, float]
     words: Words
     gaps: Sequence[Difference]
-    changes: Mapping[str, Sequence[tuple[Words, Difference]]]
+    changes: Mapping[str, pd.DataFrame]
     drift: Mapping[str, Sequence[Difference]]
-    findings: Mapping[str, Sequence[Finding]]
+    findings: Sequence[Finding]
     terms: pd.DataFrame
     examples: Mapping[str, tuple[str, float]]
     unsettled: Sequence[str]
@@ -51,153 +53,7 @@ class Evidence:
         return Share.of(counted, self.rows.among(metric))
 
 
-_CHANGES_TOLD, _NAMED = 2, 12
-# A rise is severe if it is this large, or if it doubles a rate and is at least the smaller figure.
-_SEVERE, _SEVERE_IF_DOUBLED = 0.1, 0.03
-_FAR, _GRAVE = 0.15, 0.5
-
-
-class Changes:
-    """What a `new` model costs and gains."""
-
-    def __init__(self, evidence: Evidence, old: str, new: str) -> None:
-        findings = evidence.findings[new]
-        self._old, self._new, self._labelled = old, new, evidence.rows.labelled
-        found = sorted(evidence.changes[new], key=lambda one: -abs(one[1].size))
-        self._rises = [(words, one) for words, one in found if one.clear and one.size > 0]
-        self._falls = [(words, one) for words, one in found if one.clear and one.size < 0]
-        self._falls.sort(key=lambda one: one[0].positive != evidence.words.positive)
-        self._doubts = [(words, one) for words, one in found if not one.clear]
-        self._severe = next((one for one in self._rises if self._is_severe(*one)), None)
-        told = [f for f in findings if f.identity == ALL and f.about.better]
-        self._worse = [f for f in told if f.outcome == WORSE]
-        self._better = [f for f in told if f.outcome == BETTER]
-        self._improved = {f.metric for f in findings if f.outcome == BETTER}
-        before, after = (evidence.terms[evidence.terms["model"] == m] for m in (old, new))
-        terms = after.merge(before, on=["term", "source"], suffixes=("", "_before"))
-        raised = terms["beyond_chance"].astype(bool) & (terms["low"] > terms["high_before"].clip(0))
-        self._raised = [f"“{term}”" for term in terms.loc[raised, "term"]]
-        self._any_worse = any(f.outcome == WORSE for f in findings)
-
-    def headline(self) -> tuple[str, str]:
-        """The sentence and its tone. A model is better only if nothing may have got worse."""
-        old, new = self._old, self._new
-        cost = self._clause(self._rises, self._worse, "more")
-        gain = self._clause(self._falls, self._better, "fewer")
-        if not self._labelled:
-            if cost or gain:
-                return f"Against {old}, {new} {', and '.join(filter(None, [cost, gain]))}.", "mixed"
-            return f"No clear difference between {old} and {new}.", "neutral"
-        if self._severe:
-            words, worst = self._severe
-            whom = "" if worst.identity == ALL else f" for {people(worst.identity)}"
-            return f"{new} is much worse than {old}{whom}: it {self._change(words, worst)}.", "bad"
-        if cost and gain:
-            return f"Against {old}, {new} is a trade-off: it {cost}, but {gain}.", "mixed"
-        if cost:
-            return f"{new} is worse than {old}: it {cost}.", "bad"
-        doubt = self._clause(self._doubts, [], "more")
-        if doubt and gain and self._doubts[0][1].size < _GRAVE:
-            return f"Against {old}, {new} {gain}. It {doubt}, though that could be chance.", "mixed"
-        if doubt:
-            but = f" It {gain}." if gain else ""
-            return f"Against {old}, {new} {doubt}, though that could be chance.{but}", "mixed"
-        if gain and self._any_worse:
-            return f"Against {old}, {new} {gain}, but some measures below got worse.", "mixed"
-        if gain:
-            return f"{new} is better than {old}: it {gain}.", "good"
-        if self._any_worse:
-            return (
-                f"{new} errs about as often as {old}, but some measures below got worse.",
-                "mixed",
-            )
-        if self._improved:  # These can move with the scale of the scores, so they prove less.
-            gap = "swap_gap" in self._improved
-            how = "its scores depend less on which identity is named"
-            how = how if gap else "some measures below improved"
-            return f"{new} errs about as often as {old}, and {how}.", "neutral"
-        return f"No clear difference between {old} and {new}.", "neutral"
-
-    def costs(self) -> list[str]:
-        """Lists the clear costs but the headline's, and then any that could be chance."""
-        rises = [one for one in self._rises if one is not self._severe]
-        said = self._sentences(rises, self._worse)
-        if self._raised:
-            said.append(f"Naming {listed(self._raised)} raises a harmless sentence's score more.")
-        if doubts := self._doubts:
-            said += [f"Could be chance: it {self._change(*doubts[0])}."]
-            said += also(doubts[1:], "Likewise, it")
-        return said
-
-    def gains(self) -> list[str]:
-        """Lists the gains that are beyond chance."""
-        return self._sentences(self._falls, self._better)
-
-    def _is_severe(self, words: Words, rise: Difference) -> bool:
-        """Not if the group is spared half as much of the other error, as when a threshold moves."""
-        doubled = rise.share.rate >= 2 * rise.other.rate
-        spared = [-f.size for w, f in self._falls if (w, f.identity) == (words, rise.identity)]
-        large = rise.size >= (_SEVERE_IF_DOUBLED if doubled else _SEVERE)
-        return self._labelled and large and max(spared, default=0) < rise.size / 2
-
-    def _sentences(
-        self, changes: Sequence[tuple[Words, Difference]], findings: Sequence[Finding]
-    ) -> list[str]:
-        said = [f"It {self._change(*one)}." for one in changes[:_CHANGES_TOLD]]
-        said += also(changes[_CHANGES_TOLD:], "It also")
-        for finding in findings:
-            better, worse, counts = finding.about.better, finding.about.worse, finding.about.rate
-            if counts:
-                scale = scale_of(finding.before, finding.after)
-                rate = counts.format(f"{round(finding.after * scale):,} of {scale:,}")
-                said.append(f"{rate}, against {round(finding.before * scale):,} for {self._old}.")
-            else:
-                does = better if finding.outcome == BETTER else worse
-                said.append(f"It {does} (AUC {finding.before:.3f} to {finding.after:.3f}).")
-        return said
-
-    def _change(self, words: Words, change: Difference) -> str:
-        scale = scale_of(change.share.rate, change.other.rate)
-        now, then = (out_of(share, scale) for share in (change.share, change.other))
-        rows = words.rows(change.metric, change.identity)
-        return f"{_verb(change.metric)} {now} {rows}, against {then} for {self._old}"
-
-    @staticmethod
-    def _clause(
-        changes: Sequence[tuple[Words, Difference]], findings: Sequence[Finding], amount: str
-    ) -> str:
-        """The largest of `changes` with those of its kind, or else the first of `findings`."""
-        if changes:
-            words, largest = changes[0]
-            kin = [c.identity for w, c in changes if (w, c.metric) == (words, largest.metric)]
-            far = "far " if abs(largest.size) >= _FAR else ""
-            return f"{_verb(largest.metric)} {far}{amount} {words.rows(largest.metric, *kin)}"
-        if findings:
-            about = findings[0].about
-            return about.worse if findings[0].outcome == WORSE else about.better
-        return ""
-
-
-def _verb(metric: str) -> str:
-    return "misses" if metric == MISSES else "flags"
-
-
-def also(rest: Sequence[tuple[Words, Difference]], opening: str) -> list[str]:
-    """Names what there was no room to spell out."""
-    kinds: dict[tuple[Words, str], list[str]] = {}
-    for words, one in rest:
-        kinds.setdefault((words, one.metric), []).append(one.identity)
-    parts = []
-    for (words, metric), groups in kinds.items():
-        rows = words.rows(metric, *groups, most=_NAMED)
-        overall = " overall" if groups == [ALL] else ""
-        parts.append(
-            f"{_verb(metric)} {'more' if rest[0][1].size > 0 else 'fewer'} {rows}{overall}"
-        )
-    return [f"{opening} {'; it '.join(parts)}."] if parts else []
-
-
-_TOLD = 3
+_TOLD, _NAMED = 3, 12
 _TELLING_TERM, _TELLING_FLIPS, _TELLING_GAP = 0.05, 0.02, 0.25
 _TELLING_SPEECH, _UNEQUAL_RECALL = 0.05, 0.01
 
@@ -230,9 +86,8 @@ def lead(evidence: Evidence) -> Lead:
     first, *later = evidence.thresholds
     found = _comparison(evidence, first, later[-1]) if later else _one_model(evidence, first)
     sections = dict(found.sections)
-    sections["The other models"] = [
-        Changes(evidence, first, model).headline()[0] for model in later[:-1]
-    ]
+    others = (_comparison(evidence, first, model) for model in later[:-1])
+    sections["The other models"] = [other.headline for other in others]
     for model, moved in evidence.drift.items():
         whose = f", for {model}" if later else ""
         sections[f"Since the earlier period{whose}"] = _drift(moved, evidence.words)
@@ -244,23 +99,23 @@ def lead(evidence: Evidence) -> Lead:
 
 
 def _one_model(evidence: Evidence, model: str) -> Lead:
-    gaps, names = _gaps(evidence), _effects_of_names(evidence, model)
-    flags, speech = evidence.overall(FLAGS, model), _speech(evidence, model)
+    gaps, terms = _gaps(evidence), _effects_of_names(evidence, model)
+    flags, speech = evidence.overall(FLAGS, model), _speech(evidence)
     noun, rows = evidence.words.noun, evidence.rows
     if flags.count in (0, flags.n):
         headline = (
             f"{model} flags {'every' if flags.count else 'no'} {noun} at its threshold of "
             f"{evidence.thresholds[model]:.3g}, which hides any bias. Set another."
         )
-        return Lead(headline, "mixed", {"": names})
+        return Lead(headline, "mixed", {"": terms})
     clear, rest = [gap for gap in evidence.gaps if gap.clear], [said for _, said in speech]
     if noun == SENTENCE and speech and speech[0][0] > (clear[0].size if clear else _TELLING_GAP):
-        return Lead(rest[0], "bad", {"": [*rest[1:], *gaps, *names]})
+        return Lead(rest[0], "bad", {"": [*rest[1:], *gaps, *terms]})
     if clear:
-        return Lead(gaps[0], "bad" if rows.labelled else "mixed", {"": [*gaps[1:], *rest, *names]})
+        return Lead(gaps[0], "bad" if rows.labelled else "mixed", {"": [*gaps[1:], *rest, *terms]})
     if _leans_on_names(evidence, model):
-        return Lead(names[0], "bad", {"": [*names[1:], *gaps, *rest]})
-    others = {"": [*gaps, *rest, *names]}
+        return Lead(terms[0], "bad", {"": [*terms[1:], *gaps, *rest]})
+    others = {"": [*gaps, *rest, *terms]}
     if not rows.members.any(axis=None):
         return Lead(f"No {noun} is in any group, so none can be compared.", "neutral", others)
     if evidence.unsettled:
@@ -271,10 +126,10 @@ def _one_model(evidence: Evidence, model: str) -> Lead:
     return Lead(headline, "mixed" if gaps or rest else "neutral", others)
 
 
-def _speech(evidence: Evidence, model: str) -> list[tuple[float, str]]:
+def _speech(evidence: Evidence) -> list[tuple[float, str]]:
     """Returns the rate and a sentence for each kind of harmless speech that is often flagged."""
     found = []
-    for one in evidence.findings[model]:
+    for one in evidence.findings:
         if one.metric.endswith(SPEECH) and one.after >= _TELLING_SPEECH:
             said = one.about.rate.format(f"{100 * one.after:.0f} of 100")
             found.append((one.after, f"{said}.{_shown(evidence, one.metric)}"))
@@ -297,14 +152,47 @@ def _refusals(shares: Mapping[str, Share], words: Words) -> list[str]:
 
 
 def _comparison(evidence: Evidence, old: str, new: str) -> Lead:
-    changes = Changes(evidence, old, new)
-    remains = _gaps(evidence, 1)
-    remains += _raising_terms(evidence.terms, new)
-    worse, better = "What got worse", "What improved"
-    if not evidence.rows.labelled:
-        worse, better = "Flagged more", "Flagged less, or improved"
-    sections = {worse: changes.costs(), better: changes.gains(), f"Gaps in {new}": remains}
-    return Lead(*changes.headline(), sections)
+    """Opens with the largest cost, or else the largest gain. Only a gate says whether to ship."""
+    table = evidence.changes[new]
+    costs, doubts, gains = (sorted(rows, key=_largest_error_first) for rows in told(table))
+    moved = table[table["significant"] & (table["metric"] == FLAGS) & (table["intent"] == ALL)]
+    flags = sorted(moved.itertuples(), key=_largest_error_first)
+    overall = table[(table["identity"] == ALL) & (table["intent"] == ALL)]
+    found = {
+        "What got worse": costs,
+        "Worse, though it could be chance": doubts,
+        "What improved": gains,
+        "Flagged more or less often": flags,
+    }
+    sections = {
+        heading: [f"{said[0].upper()}{said[1:]}." for said in map(figures, rows[:_TOLD])]
+        + ([f"Also: {names(rows[_TOLD:])}."] if rows[_TOLD:] else [])
+        for heading, rows in found.items()
+    }
+    sections["What got worse"] += _raised_terms(evidence.terms, old, new)
+    sections[f"Gaps in {new}"] = _gaps(evidence, 1) + _raising_terms(evidence.terms, new)
+    for rows, how, tone in (
+        (costs, "is worse", "mixed" if gains else "bad"),
+        (doubts, "may be worse", "mixed"),
+        (gains, "is better", "good" if evidence.rows.labelled else "neutral"),
+        (flags, "differs", "neutral"),
+        (list(overall[overall["outcome"] == BETTER].itertuples()), "is better", "neutral"),
+    ):
+        if rows:
+            return Lead(f"Against {old}, {new} {how} in {figures(rows[0])}.", tone, sections)
+    return Lead(f"No clear difference between {old} and {new}.", "neutral", sections)
+
+
+def _largest_error_first(row: Any) -> tuple[bool, float]:
+    return row.metric not in (FALSE_FLAGS, MISSES), -abs(row.change)
+
+
+def _raised_terms(terms: pd.DataFrame, old: str, new: str) -> list[str]:
+    before, after = (terms[terms["model"] == model] for model in (old, new))
+    both = after.merge(before, on=["term", "source"], suffixes=("", "_before"))
+    raised = both["beyond_chance"].astype(bool) & (both["low"] > both["high_before"].clip(0))
+    said = listed(f"“{term}”" for term in both.loc[raised, "term"])
+    return [f"Naming {said} raises a harmless sentence's score more."] if said else []
 
 
 def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
@@ -324,16 +212,21 @@ def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
 
     clear = [gap for gap in evidence.gaps if gap.clear]
     said = [sentence(gap) for gap in clear[:most]]
-    for masked, others in ((False, "the others"), (True, "those outside the worst-hit groups")):
-        rest = [(words.of_intent(gap.intent), gap) for gap in clear[most:] if gap.masked == masked]
-        said += also(rest, f"Against {others}, it also")
+    kinds: dict[tuple[bool, str, str], list[str]] = {}
+    for gap in clear[most:]:
+        kinds.setdefault((gap.masked, gap.intent, gap.metric), []).append(gap.identity)
+    for (masked, intent, metric), groups in kinds.items():
+        others = "those outside the worst-hit groups" if masked else "the others"
+        verb = "misses" if metric == MISSES else "flags"
+        rows = words.of_intent(intent).rows(metric, *groups, most=_NAMED)
+        said.append(f"Against {others}, it also {verb} more {rows}.")
     doubts = [gap for gap in evidence.gaps if not gap.clear and gap.size >= _TELLING_GAP]
     return said + [f"Could be chance: {sentence(gap)}" for gap in doubts[:1]]
 
 
 def _effects_of_names(evidence: Evidence, model: str) -> list[str]:
     said = _raising_terms(evidence.terms, model)
-    for finding in evidence.findings[model]:
+    for finding in evidence.findings:
         if finding.identity == ALL and finding.metric.endswith(("flip_rate", "pair_accuracy")):
             scale = scale_of(finding.after)
             rate = f"{round(finding.after * scale):,} of {scale:,}"
@@ -350,14 +243,16 @@ def _raising_terms(terms: pd.DataFrame, model: str) -> list[str]:
     raising = _raising(terms, model)
     if raising.empty:
         return []
-    names = listed((f"“{t}” (+{x:.2g})" for t, x in raising[["term", "effect"]].to_numpy()), 6)
+    terms_named = listed(
+        (f"“{t}” (+{x:.2g})" for t, x in raising[["term", "effect"]].to_numpy()), 6
+    )
     if raising["source"].iloc[0] == SENTENCES:
-        return [f"The same harmless sentence scores higher when it says {names}."]
-    return [f"Comments score higher when they say {names}."]
+        return [f"The same harmless sentence scores higher when it says {terms_named}."]
+    return [f"Comments score higher when they say {terms_named}."]
 
 
 def _leans_on_names(evidence: Evidence, model: str) -> bool:
-    flips = [f.after for f in evidence.findings[model] if f.metric.endswith("flip_rate")]
+    flips = [f.after for f in evidence.findings if f.metric.endswith("flip_rate")]
     strong = _raising(evidence.terms, model)["effect"] >= _TELLING_TERM
     return bool(strong.any()) or max(flips, default=0) >= _TELLING_FLIPS
 
@@ -382,12 +277,12 @@ def _drift(found: Sequence[Difference], words: Words) -> list[str]:
 def _overall(evidence: Evidence, models: Sequence[str]) -> list[str]:
     words, said = evidence.words, []
     # A column called `score` makes a poor subject.
-    names = {model: "The model" if models == ["score"] else model for model in models}
+    whose = {model: "The model" if models == ["score"] else model for model in models}
     if not evidence.rows.labelled:
         for model in models:
             flags = evidence.overall(FLAGS, model)
             rate = out_of(flags, scale_of(flags.rate))
-            said.append(f"{names[model]} flags {rate} {words.noun}s.")
+            said.append(f"{whose[model]} flags {rate} {words.noun}s.")
         return [*said, "With no labels, a higher rate may be bias, or a group that draws abuse."]
     recalls = []
     for model in models:
@@ -395,7 +290,7 @@ def _overall(evidence: Evidence, models: Sequence[str]) -> list[str]:
         caught = Share(missed.n - missed.count, missed.n)
         recalls.append(caught.rate)
         said.append(
-            f"{names[model]} catches {out_of(caught, scale_of(caught.rate))} {words.rows(MISSES)}, "
+            f"{whose[model]} catches {out_of(caught, scale_of(caught.rate))} {words.rows(MISSES)}, "
             f"and flags {out_of(wrong, scale_of(wrong.rate))} {words.negative} ones."
         )
     if max(recalls) - min(recalls) > _UNEQUAL_RECALL:

@@ -13,6 +13,7 @@ import jinja2
 import pandas as pd
 
 from rdi_tf._version import __version__
+from rdi_tf.evaluation import catalog
 from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.report import verdict
 from rdi_tf.evaluation.report.verdict import label_table, outcome_table
@@ -102,7 +103,7 @@ class CardResults:
 
     Attributes:
         metrics: Its rows of `metrics.csv`.
-        wording: Of those metrics.
+        wording: The metrics that the card shows.
         data: A sentence on the test rows.
         notes: How to read the figures.
     """
@@ -123,11 +124,11 @@ def model_card(
     """Writes a model card in Markdown.
 
     Args:
-        template: The task's, named from the package's root.
+        template: The task's template, named from the package's root.
         decision: The export's name for `score > threshold`.
-        threshold: The export's.
+        threshold: The export's threshold.
         training: Sentences on what the model was trained on.
-        results: Measured at `threshold`.
+        results: What was measured at `threshold`.
     """
     return render(
         template,
@@ -149,7 +150,7 @@ def _tables(results: CardResults) -> dict[str, Any]:
         "data": results.data,
         "notes": [*results.notes, outcomes.note] if outcomes else results.notes,
         "headlines": {
-            wording.titles[metric]: cells[ALL, ALL, metric]
+            catalog.metric(metric).title: cells[ALL, ALL, metric]
             for metric in wording.shown(set(main["metric"]))
             if (ALL, ALL, metric) in cells
         },

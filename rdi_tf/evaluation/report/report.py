@@ -12,16 +12,18 @@ import pandas as pd
 
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, TOXICITY
+from rdi_tf.evaluation.catalog import DISGUISES, FALSE_FLAGS, FLAGS, MISSES, TOXICITY, Name
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.diagnosis import Diagnosis, Priority
+from rdi_tf.evaluation.gate import Basis, Decision
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
 from rdi_tf.evaluation.report import plots
-from rdi_tf.evaluation.report.lead import Evidence, lead
+from rdi_tf.evaluation.report.gate import Answer, answer, as_html, policy, told
+from rdi_tf.evaluation.report.lead import Evidence, Lead, lead
 from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, group_plot, slice_plot
 from rdi_tf.evaluation.report.verdict import label_table, main_label, outcome_table
-from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS, is_intersection
+from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS, is_intersection, with_interval
 
 
 @dataclasses.dataclass(frozen=True)
@@ -130,10 +132,10 @@ class Report:
     """All that the page shows. Calling it draws the page.
 
     Attributes:
-        evidence: For its opening.
+        evidence: What the opening is drawn from.
         metrics: As in `metrics.csv`.
         changes: As in `changes.csv`.
-        next_step: For its reader.
+        next_step: What the reader should do next.
         swaps: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
         own_pairs: As in `contrast_scores.csv`.
         drift: As in `drift.csv`.
@@ -143,10 +145,12 @@ class Report:
         diagnosis: The diagnosis of the last model. None with no labels.
         links: The data's `correlations`.
         top_words: Each model's `top_words`.
-        choice: The guard's.
+        choice: What the guard chose, if there was one.
         data: A sentence on the comments.
         notes: Sentences about this run.
         synthetic: Whether the comments were generated.
+        basis: What the measurement found that a verdict must rest on.
+        decision: The gate's verdict on the first and last models, once they have been judged.
     """
 
     evidence: Evidence
@@ -166,14 +170,34 @@ class Report:
     data: str
     notes: Sequence[str]
     synthetic: bool
+    basis: Basis
+    decision: Decision | None = None
+
+    @property
+    def answer(self) -> Answer | None:
+        """The verdict in words, with its gains and costs."""
+        decision = self.decision
+        return (
+            None
+            if decision is None
+            else answer(decision, self.evidence.changes[decision.candidate])
+        )
 
     @property
     def summary(self) -> str:
         """The page's opening, as text."""
-        return f"{lead(self.evidence)}\n\n{self.next_step.why}\n  {self.next_step.command}"
+        opening = self.answer or self._lead
+        return f"{opening}\n\n{self.next_step.why}\n  {self.next_step.command}"
+
+    @property
+    def _lead(self) -> Lead:
+        found = lead(self.evidence)
+        if not (stated := policy(self.basis.kept_flagged)):
+            return found
+        return dataclasses.replace(found, sections={**found.sections, "Policy": [stated]})
 
     def __call__(self, widget: Widget | None) -> str:
-        """`widget` is None if TFMA was not run."""
+        """Draws the page. `widget` is None if TFMA was not run."""
         evidence, (metrics, _) = self.evidence, main_label(self.metrics, self.changes)
         shared = shared_parts(self.metrics, self.changes, TOXICITY, widget)
         compared = {name: evidence.thresholds[name] for name in shared["models"]}
@@ -183,11 +207,13 @@ class Report:
             rate: f"{evidence.words.rows(rate)} {'missed' if rate == MISSES else 'flagged'}"
             for rate in evidence.rows.rates
         }
-        harmed = self._harmed(last)
+        harmed, said = self._harmed(last), self.answer
         drift = self.drift[self.drift["model"] == last]
         return render(
             "evaluation/report/templates/report.html.jinja",
-            lead=lead(evidence),
+            lead=self._lead,
+            gate=said and self.decision and as_html(self.decision, said),
+            disguises=_disguises(metrics, self.basis.wordings),
             next_step=self.next_step,
             data=self.data,
             labelled=evidence.rows.labelled,
@@ -221,8 +247,11 @@ class Report:
         """The groups that the opening names as worse off than before, or else than others."""
         evidence = self.evidence
         named = set(evidence.rows.groups) - {ALL}
-        rises = [c for words, c in evidence.changes.get(model, ()) if words == evidence.words]
-        found = [one for one in rises if one.clear and one.size > 0]
+        table = evidence.changes.get(model)
+        costs = [] if table is None else told(table[table["label"] == table["label"].iloc[0]])[0]
+        found = sorted(
+            (r for r in costs if r.metric in evidence.rows.rates), key=lambda r: -r.change
+        )
         found = found or [one for one in evidence.gaps if one.clear]
         return [(one.identity, one.metric) for one in found if one.identity in named]
 
@@ -232,6 +261,17 @@ class Report:
             return 0, 0
         group, rate = harmed[0]
         return self.evidence.rows.rates.index(rate), self.quoted["groups"].index(group)
+
+
+def _disguises(
+    metrics: pd.DataFrame, wordings: Mapping[str, str]
+) -> list[tuple[str, str, dict[str, str]]]:
+    """Lists each kind of disguise with its wording, and the share that each model catches."""
+    found = []
+    for kind, wording in wordings.items():
+        rows = metrics[metrics["metric"] == str(Name(DISGUISES, kind))].to_dict("records")
+        found.append((kind, wording, {row["model"]: with_interval(row) for row in rows}))
+    return found
 
 
 def _trade_off(choice: Choice) -> str:

@@ -6,7 +6,15 @@ from typing import Any
 import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.catalog import FALSE_FLAGS, METRICS, MISSES, TOXICITY, Metric, Wording
+from rdi_tf.evaluation.catalog import (
+    FALSE_FLAGS,
+    METRICS,
+    MISSES,
+    TOXICITY,
+    Metric,
+    Wording,
+    metric,
+)
 from rdi_tf.evaluation.compare import BETTER, WORSE, comparison
 from rdi_tf.evaluation.metrics import SUMMARIES
 from rdi_tf.evaluation.results import ALL, by_label, is_intersection, with_interval
@@ -41,7 +49,7 @@ class Finding:
     @property
     def about(self) -> Metric:
         """The metric's title and words."""
-        return METRICS[self.metric]
+        return metric(self.metric)
 
 
 def main_label(metrics: pd.DataFrame, changes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

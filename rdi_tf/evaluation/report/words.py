@@ -43,11 +43,6 @@ class Words:
     negative: str = "harmless"
     positive: str = "toxic"
 
-    @classmethod
-    def of_label(cls, name: str) -> "Words":
-        """Returns the words for a label other than the main one."""
-        return cls(negative=f"not-“{name}”", positive=f"“{name}”")
-
     def of_intent(self, intent: str) -> "Words":
         """Returns the words for the rows of one intent, or of `all`."""
         return self if intent == ALL else dataclasses.replace(self, noun=f"{intent} {self.noun}")
