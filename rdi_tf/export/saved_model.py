@@ -17,7 +17,8 @@ from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.evaluation.catalog import TOXICITY, Wording
 from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.evaluation.report.page import CARD, CardResults, model_card
-from rdi_tf.models.logits import labels_of, refuse_probabilities
+from rdi_tf.models.loading import served_model
+from rdi_tf.models.logits import labels_of
 from rdi_tf.models.scorer import text_logits
 from rdi_tf.storage import folders
 from rdi_tf.storage.folders import EXTRAS, FACTS
@@ -36,7 +37,7 @@ class ServerWarning(InputWarning):
 
 
 def server_needed(graph: Any) -> str:
-    """A sentence on the server that `graph` needs. Empty if any stock one from 2.14 on will do."""
+    """Says which server `graph` needs. Returns "" if any stock one from 2.14 on will do."""
     whole = graph.as_graph_def()
     nodes = [*whole.node, *(node for f in whole.library.function for node in f.node_def)]
     ops = {node.op for node in nodes} - {f.signature.name for f in whole.library.function}
@@ -106,7 +107,7 @@ TEXT = Interface(
 
 
 def interface_of(model: Any) -> Interface:
-    """The model's own, or else that of plain text."""
+    """Returns the model's own interface, or else that of plain text."""
     return model.interface if isinstance(model, HasInterface) else TEXT
 
 
@@ -132,9 +133,10 @@ def export_saved_model(
     returns `score` alone, which is what TFMA expects.
 
     Args:
-        model: Any Keras model from strings to one logit.
+        model: Any Keras classifier of strings, or an `RDIModel`.
         folder: TF Serving's `--model_base_path`. A local one never shows half a version.
-        threshold: `toxic` is `score > threshold`. Default: the one that `evaluation` measured at.
+        threshold: `toxic` is `score > threshold`. Default: the one that `evaluation` measured at,
+            or else the one that the model has stored.
         text_feature: The text's feature in a `tf.Example`. Default: whichever of `comment_text`,
             `text` and `comment` it has.
         evaluation: Supplies the results in the export's model card. It must have measured the
@@ -143,10 +145,11 @@ def export_saved_model(
             that was measured, and several models were measured at `threshold`.
         training: Sentences for the model card, on what the model was trained on.
     """
-    refuse_probabilities(model)
     if threshold is None and evaluation is not None:
         same = [known for known, other in evaluation.models.items() if other is model]
         threshold = evaluation.thresholds.get(name or "".join(same[:1]))
+    if threshold is None:
+        threshold = getattr(model, "stored_threshold", None)
     if threshold is None or not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; pass the probability above which to flag.")
     interface, results, cuts = interface_of(model), None, {}
@@ -169,7 +172,8 @@ def write_saved_model(
     documents: Mapping[str, str],
     label_thresholds: Mapping[str, float],
 ) -> Any:
-    """Writes the next version, with `documents` by their paths in it. One is the model card."""
+    """Writes the next version. `documents` maps paths in it to text, and has the model card."""
+    model = served_model(model)
     interface = interface_of(model)
     labels = labels_of(model) if len(labels_of(model)) > 1 else ()
 
@@ -214,7 +218,7 @@ def write_saved_model(
 
 
 def _name_in(evaluation: Evaluation, model: keras.Model, threshold: float, name: str | None) -> str:
-    """Which of the measured models is being exported."""
+    """Returns the name that `evaluation` has for the model that is being exported."""
     measured = evaluation.thresholds
     same = [known for known, other in evaluation.models.items() if other is model]
     if name is None:
@@ -244,7 +248,7 @@ def _trace(function: Any, specs: Mapping[str, tf.TensorSpec]) -> Any:
 
 
 def _lookup_tables(model: keras.Model) -> list[Any]:
-    """The vocabularies of layers such as `TextVectorization`, in a user's own model."""
+    """Returns the vocabularies of layers such as `TextVectorization`, in a user's own model."""
     resource = tf.saved_model.experimental.TrackableResource
     return [
         part for part in tf.train.TrackableView(model).descendants() if isinstance(part, resource)

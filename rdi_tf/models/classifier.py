@@ -91,7 +91,7 @@ class TextClassifier(keras.Model):
 
     @property
     def family(self) -> Family:
-        """What is particular to this kind of encoder."""
+        """The description of the encoder's family, such as BERT's."""
         return family_of(self.backbone)
 
     @property
@@ -100,7 +100,7 @@ class TextClassifier(keras.Model):
         return tuple(self._labels.split("\0")) if self._labels else ()
 
     def with_labels(self, names: Sequence[str]) -> Self:
-        """A model whose labels start with `names`, in any letter case, and go on with the rest.
+        """Returns a model whose labels start with `names`, in any letter case.
 
         It is a copy, unless they are in that order already. An output with no name takes any one.
         """
@@ -126,7 +126,7 @@ class TextClassifier(keras.Model):
             layer.trainable = free and layer not in unused
 
     def with_dtype(self, dtype: str, *, dropout: float | None = None) -> Self:
-        """A copy whose encoder computes in `dtype`, and has another `dropout` rate if one is given.
+        """Returns a copy whose encoder computes in `dtype`, with any new `dropout` rate.
 
         Use `float32` to serve on a CPU.
         """
@@ -139,7 +139,10 @@ class TextClassifier(keras.Model):
         return copy
 
     def training_copy(self, frozen: float, precision: str, dropout: float | None) -> Self:
-        """As `with_dtype`, with a share of the layers fixed, and with any the token embeddings."""
+        """Returns a copy for training, whose lowest layers are frozen.
+
+        `frozen` is their share of the encoder. Any share above 0 also freezes the token embeddings.
+        """
         copy = self.with_dtype(precision, dropout=dropout)
         copy.freeze(int(frozen * self.backbone.num_layers))
         copy.backbone.token_embedding.trainable = not frozen
@@ -152,14 +155,14 @@ class TextClassifier(keras.Model):
     def logits_and_features(
         self, text: tf.Tensor, training: bool | None = None
     ) -> tuple[tf.Tensor, tf.Tensor]:
-        """The logits, and the `[n, width]` summary of each text that an `Adversary` probes."""
+        """Returns the logits, and the `[n, width]` summary of each text for an `Adversary`."""
         logits, features = self.label_logits_and_features(text, training)
         return logits[:, :1] if len(self.labels) > 1 else logits, features
 
     def label_logits_and_features(
         self, text: tf.Tensor, training: bool | None = None
     ) -> tuple[tf.Tensor, tf.Tensor]:
-        """As `logits_and_features`, with the `[n, k]` log odds of all the `labels`."""
+        """Returns the `[n, k]` logits of all the `labels`, and the summary of each text."""
         first_only = bool(training) or self.truncate
         text = tf.reshape(text, [-1])
         ids, lengths, owners = windows(self.tokenizer, text, self.max_length, first_only)

@@ -7,7 +7,7 @@ import keras
 import tensorflow as tf
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.logits import labels_of, order_starting_with, refuse_probabilities
+from rdi_tf.models.logits import labels_of, order_starting_with
 from rdi_tf.models.scorer import text_logits
 
 _FORMAT_VERSION = 1
@@ -18,7 +18,7 @@ class Ensemble(keras.Model):
     """Maps strings to the logit of its members' mean probability. It saves and exports as one.
 
     Args:
-        members: Trained models from strings to one logit. Scoring costs the sum of theirs.
+        members: Trained Keras classifiers of strings. Scoring costs the sum of theirs.
 
     Example:
         >>> members = [rdi_tf.TextClassifier.from_preset(backbone) for _ in range(2)]
@@ -30,8 +30,6 @@ class Ensemble(keras.Model):
         super().__init__(**kwargs)
         if not members:
             raise InputError("`members` is empty; pass the models to average.")
-        for member in members:
-            refuse_probabilities(member)
         self.members = list(members)
         self.supports_jit = False
         self.built = True
@@ -56,7 +54,7 @@ class Ensemble(keras.Model):
         return _mean([m.label_logits_and_features(text, False)[0] for m in self.members]), None
 
     def with_labels(self, names: Sequence[str]) -> "Ensemble":
-        """As `TextClassifier.with_labels`."""
+        """Returns an ensemble whose labels start with `names`, as `TextClassifier` does."""
         order = order_starting_with(names, self.labels)
         if order == sorted(order):
             return self

@@ -7,8 +7,8 @@ import keras
 import numpy as np
 
 from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data.comments import INTENTS
-from rdi_tf.data.examples import UNCLEAR, Examples
+from rdi_tf.data.comments import INTENTS, as_rows
+from rdi_tf.data.examples import UNCLEAR
 from rdi_tf.errors import InputError
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.scorer import Scorer
@@ -38,8 +38,9 @@ class IntentClassifier(TextClassifier):
         super().__init__(*args, **kwargs)
         self.intents, self.sure = tuple(intents), sure
 
-    def intent_of(self, comments: Examples, *, progress: bool = False) -> np.ndarray:
-        """Each comment's intent: its own where the data gives one, and predicted elsewhere."""
+    def intent_of(self, comments: Any, *, progress: bool = False) -> np.ndarray:
+        """Returns each comment's intent: its own where the data gives one, and else a guess."""
+        comments = as_rows(comments, self.intents)
         intent, unknown = comments.intent.copy(), comments.intent == ""
         label = "Predicting intent" if progress else None
         scores = Scorer(self)(comments.text[unknown], progress=label)
@@ -48,7 +49,7 @@ class IntentClassifier(TextClassifier):
         return intent
 
     def reserved_accuracy(self, templates: Templates, *, groups: int = 250, seed: int = 0) -> float:
-        """Accuracy on frames that training never sees. Real comments are harder."""
+        """Returns the accuracy on frames that training never sees. Real comments are harder."""
         rows = templates.sample(groups, reserved=True, seed=seed)
         return float(np.mean(self._names(Scorer(self)(rows["text"])) == rows["intent"]))
 
@@ -56,6 +57,6 @@ class IntentClassifier(TextClassifier):
         return np.where(scores > 0.5, self.intents[1], self.intents[0]).astype(object)
 
     def get_config(self) -> dict[str, Any]:
-        """Adds the intents' names, and any doubt."""
+        """Adds the intents' names, and `sure` if it is not the default."""
         doubt = {"sure": self.sure} if self.sure > 0.5 else {}
         return {**super().get_config(), "intents": list(self.intents), **doubt}

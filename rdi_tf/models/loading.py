@@ -11,9 +11,10 @@ import tensorflow as tf
 from rdi_tf.errors import InputError
 from rdi_tf.models.imported import import_classifier
 from rdi_tf.models.intent import IntentClassifier
-from rdi_tf.models.logits import refuse_probabilities
 from rdi_tf.models.scorer import text_logits
+from rdi_tf.scoring.onnx import export_facts
 from rdi_tf.storage import files
+from rdi_tf.storage.documents import thresholds_in
 from rdi_tf.storage.files import is_checkpoint
 
 
@@ -23,10 +24,20 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
     The latter is a BERT, DistilBERT, RoBERTa, XLM-RoBERTa or ModernBERT, as `hf://OWNER/NAME`,
     `hf://OWNER/NAME@REVISION` or a folder. If no label of it has a usual name such as `toxic`, end
     that with `#LABEL`. `LABEL_0` and `LABEL_1` are read as harmless and toxic.
+
+    A threshold that `rdi_tf` stored with the model becomes its `stored_threshold`.
     """
     path = files.local(path)
-    if is_checkpoint(path):
-        return import_classifier(path)
+    if is_checkpoint(path):  # With `#LABEL` it names no folder, and so has no stored threshold.
+        model, facts = import_classifier(path), export_facts(Path(path))
+    else:
+        model, facts = _load_keras_file(path, compile), thresholds_in(Path(path))
+    if "threshold" in facts:
+        model.stored_threshold = facts["threshold"]
+    return model
+
+
+def _load_keras_file(path: str, compile: bool) -> keras.Model:
     if not Path(path).is_file():
         raise InputError(f"{path}: no such file.")
     if path.endswith(".keras") and not zipfile.is_zipfile(path):
@@ -46,15 +57,19 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
 
 
 def load_text_model(path: str | os.PathLike[str]) -> keras.Model:
-    """Loads a model that must map strings to one logit, and checks that it does."""
-    model = load_model(path, compile=False)
+    """Loads a classifier of strings, and checks that it runs. An `RDIModel` is unwrapped."""
+    model = served_model(load_model(path, compile=False))
     try:
-        refuse_probabilities(model)
         text_logits(model, tf.constant(["a comment", "another"]))
     except (ValueError, TypeError, tf.errors.OpError) as error:
         reason = " ".join(str(error).split())[:200]
-        raise InputError(f"{path}: not a model from strings to one logit: {reason}") from error
+        raise InputError(f"{path}: not a binary classifier of strings: {reason}") from error
     return model
+
+
+def served_model(model: keras.Model) -> keras.Model:
+    """Returns the classifier inside an `RDIModel`, and any other model as it is."""
+    return model.served_model() if hasattr(model, "served_model") else model
 
 
 def load_intent_model(path: str | os.PathLike[str], intents: tuple[str, str]) -> IntentClassifier:

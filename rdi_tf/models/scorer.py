@@ -1,18 +1,24 @@
 """Scores raw text with a Keras model or a SavedModel."""
 
+import glob
+import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
+import pandas as pd
 import scipy.special
 import tensorflow as tf
 import tensorflow_text  # noqa: F401  Registers the tokeniser's ops.
 
+from rdi_tf.data.comments import as_rows
+from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
-from rdi_tf.models.logits import labels_of, one_logit, refuse_probabilities
+from rdi_tf.models.logits import labels_of, one_logit
 from rdi_tf.scoring.scorer import (
     BatchScorer,
     FunctionScorer,
@@ -25,16 +31,17 @@ from rdi_tf.storage.folders import FACTS
 
 
 def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
-    """`[n]` logits of `[n]` strings, through a KerasHub task's preprocessor if it is one."""
+    """Returns the `[n]` logits of `[n]` strings. A KerasHub task's preprocessor is applied."""
     preprocessor = getattr(model, "preprocessor", None)
-    return one_logit(model(text if preprocessor is None else preprocessor(text), training=False))
+    inputs = text if preprocessor is None else preprocessor(text)
+    return one_logit(model(inputs, training=False), model)
 
 
 class Scorer(BatchScorer):
     """Traces a model once, then scores any number of lists with its current weights.
 
     Args:
-        model: A model from strings to one logit.
+        model: A Keras classifier of strings.
         logits: A faster way to the same `[n]` logits of `[n]` strings.
 
     Attributes:
@@ -44,8 +51,7 @@ class Scorer(BatchScorer):
     def __init__(
         self, model: keras.Model, logits: Callable[[tf.Tensor], tf.Tensor] | None = None
     ) -> None:
-        refuse_probabilities(model)
-        # Or a recent GPU would round products to 10 bits, and set thresholds that no CPU keeps.
+        # TF32 rounds products to 10 bits, so a threshold set on a GPU would not hold on a CPU.
         tf.config.experimental.enable_tensor_float_32_execution(False)
         self.labels = () if logits else labels_of(model)
         self._read = getattr(model, "read", lambda batch: None)
@@ -53,12 +59,6 @@ class Scorer(BatchScorer):
             self._logits = _traced(lambda text: model.label_logits_and_features(text, False)[0])
         else:
             self._logits = logits or _traced(lambda text: text_logits(model, text))
-
-    def __call__(
-        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
-    ) -> np.ndarray:
-        """Returns the main label's probabilities. `progress` is the title of a progress bar."""
-        return self.label_scores(texts, batch_size, progress)[:, 0]
 
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
@@ -81,21 +81,25 @@ class Scorer(BatchScorer):
 
 
 class RememberingScorer(Scorer):
-    """Scores each text once, and so keeps the logits of the weights that first saw it."""
+    """Scores each text once, and gives the same logits again even if the weights have changed.
 
-    def __init__(self, model: keras.Model) -> None:
+    Attributes:
+        known: The logits of each text that has been scored, starting from any that were passed.
+    """
+
+    def __init__(self, model: keras.Model, known: dict[str, np.ndarray] | None = None) -> None:
         super().__init__(model)
-        self._known: dict[str, np.ndarray] = {}
+        self.known = {} if known is None else known
 
     def logits(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns `[n, k]` logits. There is no progress bar if no text is new."""
         texts = list(texts)
-        new = [text for text in dict.fromkeys(texts) if text not in self._known]
+        new = [text for text in dict.fromkeys(texts) if text not in self.known]
         found = super().logits(new, batch_size, progress if new else None)
-        self._known.update(zip(new, found, strict=True))
-        return np.reshape([self._known[text] for text in texts], (-1, found.shape[1]))
+        self.known.update(zip(new, found, strict=True))
+        return np.reshape([self.known[text] for text in texts], (-1, found.shape[1]))
 
 
 def _traced(logits: Callable[[tf.Tensor], tf.Tensor]) -> Any:
@@ -115,7 +119,7 @@ def _checked(texts: Iterable[str], batch_size: int) -> Any:
 
 
 def features_of(model: keras.Model, texts: Iterable[str]) -> np.ndarray:
-    """The `[n, width]` summary of each text that an `Adversary` reads."""
+    """Returns the `[n, width]` summary of each text that an `Adversary` reads."""
     if not hasattr(model, "logits_and_features"):
         raise InputError(f"a {type(model).__name__} has no `logits_and_features` to probe.")
     features = _traced(lambda text: model.logits_and_features(text, False)[1])
@@ -125,18 +129,24 @@ def features_of(model: keras.Model, texts: Iterable[str]) -> np.ndarray:
 
 
 def score(
-    model: keras.Model,
-    texts: Iterable[str],
-    *,
-    batch_size: int = BATCH_SIZE,
-    progress: bool = False,
+    model: keras.Model, texts: Any, *, batch_size: int = BATCH_SIZE, progress: bool = False
 ) -> np.ndarray:
     """Returns the probability of each text, in order.
 
-    Texts are batched by length and each distinct one is run once, so this is faster than
-    `model.predict`.
+    `texts` is a list of strings, or comments as a path, a DataFrame or a dataset. They are batched
+    by length and each distinct one is run once, so this is faster than `model.predict`.
     """
+    is_path = isinstance(texts, os.PathLike) or (isinstance(texts, str) and is_file_name(texts))
+    if is_path or isinstance(texts, pd.DataFrame | tf.data.Dataset | Examples):
+        texts = as_rows(texts).text
     return Scorer(model)(texts, batch_size, "Scoring" if progress else None)
+
+
+def is_file_name(given: str) -> bool:
+    """Whether a string that was passed as comments names files, and is not itself a comment."""
+    return bool(
+        glob.glob(given) or os.path.exists(given) or re.fullmatch(r"\S+[./]\S*[\w/*]", given)
+    )
 
 
 class ExportScorer(FunctionScorer):
@@ -168,7 +178,7 @@ class ExportScorer(FunctionScorer):
             outputs = self._predict(batch)
             return np.stack([probabilities(outputs[n], len(batch), self._name) for n in names], 1)
 
-        scores = score_in_batches(score, indexable(texts), batch_size, progress)
+        scores = score_in_batches(score, indexable(texts), self._batch_size, progress)
         return scores.reshape(-1, len(names))
 
     def _predict(self, texts: list[str]) -> Any:

@@ -99,17 +99,11 @@ class BeamScorer(BatchScorer):
         """The model's. To learn them, it is opened here as well."""
         return self._open_model(*self._arguments).labels
 
-    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
-        """Returns probabilities, in order. Progress is the runner's to show."""
-        return self._run(indexable(texts), 1)[:, 0]
-
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns `[n, labels]` probabilities. Each worker's model batches as it was opened to."""
-        return self._run(indexable(texts), max(len(self.labels), 1))
-
-    def _run(self, rows: Any, width: int) -> np.ndarray:
+        rows, width = indexable(texts), max(len(self.labels), 1)
         scores = np.full((len(rows), width), np.nan)
         starts = range(0, len(rows), _ROWS_A_FILE)
         with shared_folder(self._options) as folder:

@@ -85,10 +85,6 @@ class ResumingScorer(BatchScorer):
     def __init__(self, scorer: BatchScorer, path: Path) -> None:
         self._scorer, self._path, self.labels = scorer, path, scorer.labels
 
-    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
-        """Returns the main label's probabilities."""
-        return self.label_scores(texts, progress=progress)[:, 0]
-
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:

@@ -79,15 +79,11 @@ class OnnxScorer(BatchScorer):
         independent = config.get("problem_type") == "multi_label_classification"
         self._softmax = len(places) > 1 and not independent
 
-    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
-        """Returns the main label's probabilities. `progress` labels a progress bar."""
-        return self.label_scores(texts, self._batch_size, progress)[:, 0]
-
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns the `[n, labels]` probabilities."""
-        size = max(batch_size, 4 * self._threads)
+        size = max(self._batch_size, 4 * self._threads)
         with ThreadPoolExecutor(self._threads) as pool:
 
             def score(batch: list[str]) -> np.ndarray:

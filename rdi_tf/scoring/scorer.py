@@ -34,15 +34,20 @@ class BatchScorer(abc.ABC):
     decides = False
     refused: set[str] | None = None
 
-    @abc.abstractmethod
-    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
-        """Returns probabilities, in order. `progress` labels a progress bar; None shows none."""
+    def __call__(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns the main label's probabilities, in order."""
+        return self.label_scores(texts, batch_size, progress)[:, 0]
 
+    @abc.abstractmethod
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
-        """Returns `[n, labels]` probabilities. A classifier with several labels overrides this."""
-        return self(texts, progress=progress)[:, None]
+        """Returns `[n, labels]` probabilities. `progress` is the title of a progress bar, if any.
+
+        A scorer that was made with a batch size uses that one.
+        """
 
 
 def score_in_batches(
@@ -86,7 +91,7 @@ def score_lists(
 
 
 def indexable(texts: Iterable[str]) -> Any:
-    """A list of `texts`, unless they are on disk, where they stay."""
+    """Returns `texts` as a list, unless they are on disk, where they stay."""
     return texts if isinstance(texts, Texts) else list(texts)
 
 
@@ -115,9 +120,12 @@ class FunctionScorer(BatchScorer):
     ) -> None:
         self._function, self._name, self._batch_size = function, name, batch_size
 
-    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
-        """Returns probabilities. `progress` labels a progress bar; None shows none."""
-        return score_in_batches(self._score_batch, indexable(texts), self._batch_size, progress)
+    def label_scores(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns `[n, 1]` probabilities."""
+        scores = score_in_batches(self._score_batch, indexable(texts), self._batch_size, progress)
+        return scores[:, None]
 
     def _score_batch(self, batch: list[str]) -> np.ndarray:
         return probabilities(self._function(list(batch)), len(batch), self._name)

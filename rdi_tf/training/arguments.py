@@ -1,152 +1,215 @@
-"""Fits what users pass to `compile`, `fit` and `predict` to a model from text to logits."""
+"""Reads comments in each form that `fit`, `evaluate` and `predict` take them."""
 
 import dataclasses
+import math
+import os
+import time
 import warnings
 from typing import Any
 
-import keras
 import numpy as np
 import pandas as pd
 import tensorflow as tf
-from keras import metrics
 
-from rdi_tf.data.comments import read_comments
-from rdi_tf.data.examples import CUT, Examples, aligned
+from rdi_tf.data.comments import as_rows
+from rdi_tf.data.examples import Examples, aligned
+from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError, InputWarning
+from rdi_tf.models.scorer import is_file_name
+from rdi_tf.training.datasets import comment_dataset
+from rdi_tf.training.recipes import known
 
-_OF_CLASSES = (
-    metrics.AUC, metrics.BinaryAccuracy, metrics.BinaryIoU, metrics.F1Score, metrics.FBetaScore,
-    metrics.FalseNegatives, metrics.FalsePositives, metrics.Precision, metrics.PrecisionAtRecall,
-    metrics.Recall, metrics.RecallAtPrecision, metrics.SensitivityAtSpecificity,
-    metrics.SpecificityAtSensitivity, metrics.TrueNegatives, metrics.TruePositives,
-)  # fmt: skip
-_OF_FRACTIONS = (
-    metrics.BinaryCrossentropy, metrics.ConcordanceCorrelation, metrics.KLDivergence,
-    metrics.LogCoshError, metrics.MeanAbsoluteError, metrics.MeanAbsolutePercentageError,
-    metrics.MeanSquaredError, metrics.MeanSquaredLogarithmicError, metrics.PearsonCorrelation,
-    metrics.Poisson, metrics.R2Score, metrics.RootMeanSquaredError,
-)  # fmt: skip
-_OF_MARGINS = (metrics.Hinge, metrics.SquaredHinge)
-_FUNCTIONS = (
-    metrics.binary_accuracy, metrics.binary_crossentropy, metrics.hinge,
-    metrics.mean_absolute_error, metrics.mean_squared_error, metrics.squared_hinge,
-)  # fmt: skip
+_CHUNK_ROWS = 1024
+# A stream that may never end is read for so many times the size of its sample. One that does not
+# say whether it ends is read on for so many seconds, in case it does.
+_OVERSAMPLING, _PATIENCE = 10, 30.0
 
 
-def by_name(metric: Any) -> Any:
-    """Keras's own metric functions as their names, from which it makes classes that we know."""
-    return metric.__name__ if metric in _FUNCTIONS else metric
+def texts_in(x: Any) -> list[Any] | None:
+    """Returns the cells of a list, array, tensor or Series of text, and None for anything else."""
+    if tf.is_tensor(x) and x.dtype == tf.string:
+        x = x.numpy()
+    if isinstance(x, np.ndarray) and x.shape[1:] == (1,):
+        x = x[:, 0]
+    is_column = isinstance(x, list | tuple | pd.Series | np.ndarray)
+    return list(x) if is_column and any(isinstance(cell, str | bytes) for cell in x) else None
 
 
-def metric_inputs(
-    metric: metrics.Metric, labels: tf.Tensor, logits: tf.Tensor
-) -> tuple[tf.Tensor, tf.Tensor]:
-    """The `y_true` and `y_pred` that `metric` is defined on.
-
-    A metric of classes gets labels cut at 0.5. One of Keras's own gets probabilities, unless it
-    asks for logits with `from_logits` or with a threshold such as 0. Any other gets both unchanged.
-    """
-    if isinstance(metric, _OF_CLASSES + _OF_MARGINS):
-        labels = tf.cast(tf.cast(labels, tf.float32) >= CUT, tf.float32)
-    if type(metric) not in _OF_CLASSES + _OF_FRACTIONS:  # A subclass may take the sigmoid itself.
-        return labels, logits
-    labels, config = tf.reshape(tf.cast(labels, tf.float32), [-1, 1]), metric.get_config()
-    if "from_logits" in config:
-        takes_logits = config["from_logits"]
-    else:
-        cuts = keras.tree.flatten([config.get("threshold"), config.get("thresholds")])
-        takes_logits = any(cut is not None and not 0 < cut < 1 for cut in cuts)
-    return labels, logits if takes_logits else tf.sigmoid(logits)
+def is_table(x: Any) -> bool:
+    """Whether `x` is comments with named columns: a path, a DataFrame or a dataset of dicts."""
+    if isinstance(x, str) and not is_file_name(x):
+        raise InputError("`x` is one string, and no file has that name. Pass a list of comments.")
+    if isinstance(x, pd.DataFrame):
+        return any(texts_in(column) for _, column in x.items())
+    if isinstance(x, tf.data.Dataset) and isinstance(x.element_spec, dict):
+        return any(map(_is_text, x.element_spec.values()))
+    return isinstance(x, str | os.PathLike | Examples)
 
 
-def check_loss(loss: Any) -> None:
-    """Refuses a loss that needs probabilities, by trying it on a negative and a positive row.
-
-    To a loss of logits, the outputs 0 and 1 are not perfect, and -0.5 and 1.5 are better.
-    """
-    if isinstance(loss, dict) and "class_name" not in loss:
-        loss = list(loss.values())
-    if isinstance(loss, list | tuple):
-        for part in loss:
-            check_loss(part)
-        return
-    if loss is None:
-        return
-    is_alias = isinstance(loss, str) and loss.lower() in ("crossentropy", "ce")
-    function = keras.losses.get("binary_crossentropy" if is_alias else loss)
-    labels = tf.constant([[0.0], [1.0]])
-    try:
-        exact, wider, shifted = (
-            float(np.mean(function(labels, outputs)))
-            for outputs in (labels, 2 * labels - 0.5, labels + 2)
-        )
-    except Exception:  # A user's loss may need other labels, and refuse these in any way.
-        return
-    only_ranks = np.isclose(exact, shifted) and wider >= 0
-    if only_ranks or (wider < exact and abs(exact) > 1e-5):
-        return
-    name = loss if isinstance(loss, str) else getattr(loss, "__name__", type(loss).__name__)
-    if wider > exact + 0.01:  # A regression, which is right if the labels are logits too.
-        warnings.warn(
-            f"the loss {name!r} pulls the logit itself towards the label. If the labels are "
-            "probabilities, every score will be wrong: use rdi_tf.ProbabilityMSE().",
-            InputWarning,
-            stacklevel=3,
-        )
-        return
-    raise InputError(
-        f"the loss {name!r} expects probabilities, and this model yields logits. Leave `loss` "
-        "out, or pass one such as keras.losses.BinaryCrossentropy(from_logits=True)."
-    )
+def is_stream(x: Any) -> bool:
+    """Whether `x` is a dataset of text, `(text, label)` or `(text, label, weight)`."""
+    if not isinstance(x, tf.data.Dataset):
+        return False
+    return _is_text(x.element_spec[0] if isinstance(x.element_spec, tuple) else x.element_spec)
 
 
-_COLUMN = list | tuple | pd.Series | np.ndarray
+def _is_text(spec: Any) -> bool:
+    return isinstance(spec, tf.TensorSpec) and spec.dtype == tf.string
 
 
-def is_text(x: Any) -> bool:
-    """Whether `x` is a list, array or Series with strings in it."""
-    return isinstance(x, _COLUMN) and any(isinstance(cell, str) for cell in x)
-
-
-def checked(x: Any) -> Any:
-    """Returns `x`, or refuses a common mistake with a message that says what to pass."""
-    if isinstance(x, str):
-        raise InputError("`x` is one string. Pass a list of comments, or `rdi_dataset(path)`.")
-    if isinstance(x, Examples) or (isinstance(x, pd.DataFrame) and any(is_text(x[c]) for c in x)):
-        raise InputError(
-            f"`x` is a whole {type(x).__name__}. Pass its text and its labels as `x` and `y`, or "
-            "pass `rdi_dataset(x)`."
-        )
-    return x
+def batched(x: Any, size: int | None) -> Any:
+    """Batches a dataset of single comments. Anything else is left as it is."""
+    single = is_stream(x) and tf.nest.flatten(x.element_spec)[0].shape.rank == 0
+    return x.batch(size or BATCH_SIZE) if single else x
 
 
 def as_tensor(column: Any) -> Any:
     """Converts a column of text or of numbers. Anything else is left for Keras."""
-    if is_text(column):
-        for place, cell in enumerate(column):
-            if not isinstance(cell, str):
+    if not tf.is_tensor(column) and (texts := texts_in(column)):
+        for place, cell in enumerate(texts):
+            if not isinstance(cell, str | bytes):
                 raise InputError(f"comment {place} is {cell!r}, which is not a string.")
-        return tf.constant(list(column))
+        return tf.constant(texts)
     if isinstance(column, list | pd.Series) and all(map(np.isscalar, column)):
         return np.asarray(column, np.float32)
     return column
 
 
-def take_rows(options: dict[str, Any]) -> Examples:
-    """Removes the text, and any labels and weights, from the arguments of `fit`."""
-    x = options.pop("x")
-    columns = {"text": list(x)}
-    for name, column in (("y", "label"), ("sample_weight", "weight")):
-        if (values := options.pop(name, None)) is not None:
-            values = np.ravel(aligned(values, getattr(x, "axes", [None])[0], f"`x` and `{name}`"))
-            if len(values) != len(x):
-                raise InputError(f"`x` has {len(x)} comments, and `{name}` has {len(values)}.")
-            columns[column] = list(values)
-    weight = "weight" if "weight" in columns else None
-    label = "label" if "label" in columns else ""
-    rows = read_comments(pd.DataFrame(columns), label_column=label, weight_column=weight)
-    rows = dataclasses.replace(rows, label_column="")
-    if share := options.pop("validation_split", 0):
-        kept = int(len(rows) * (1 - share))
-        rows, options["validation_data"] = rows[:kept], (rows.text[kept:], rows.label[kept:])
+def to_predict(x: Any) -> Any:
+    """Returns what Keras's `predict` takes."""
+    return as_tensor(list(as_rows(x).text) if is_table(x) else batched(x, None))
+
+
+def to_evaluate(x: Any, size: int | None, name: str = "x") -> Any:
+    """Returns what Keras's `evaluate` takes. `name` is the argument that `x` was given as."""
+    return plain_batches(as_rows(x), size, name) if is_table(x) else as_tensor(batched(x, size))
+
+
+def plain_batches(
+    rows: Examples, size: int | None, name: str, seed: int | None = None
+) -> tf.data.Dataset:
+    """Batches the labelled rows of the argument `name`. With a `seed` they are shuffled."""
+    if not rows.labelled.any():
+        raise InputError(f"`{name}` gives no comment with a label, so no loss can be computed.")
+    if seed is not None or len(rows.label_names) > 1:
+        return comment_dataset(rows, size or BATCH_SIZE, seed=seed or 0)
+    rows = known(rows)
+    columns = list(rows.text), rows.label, rows.weight
+    return tf.data.Dataset.from_tensor_slices(columns).batch(size or BATCH_SIZE)
+
+
+def take_validation(options: dict[str, Any]) -> Any:
+    """Removes `validation_data` from the arguments of `fit`, and returns it as Keras takes it."""
+    given = options.pop("validation_data", None)
+    parts = given if isinstance(given, tuple) else (given,)
+    if isinstance(given, list) and not texts_in(given):
+        parts = tuple(given)
+    text_alone = is_stream(given) and not isinstance(given.element_spec, tuple)
+    if text_alone or texts_in(given) or (texts_in(parts[0]) and len(parts) < 2):
+        raise InputError("`validation_data` has no labels, so no loss can be computed on it.")
+    if len(parts) > 1:
+        return tuple(map(as_tensor, parts))
+    return to_evaluate(parts[0], _validation_size(options), "validation_data")
+
+
+def _validation_size(options: dict[str, Any]) -> int | None:
+    return options.get("validation_batch_size") or options.get("batch_size")
+
+
+def take_rows(options: dict[str, Any], most: int | None) -> Examples:
+    """Removes the comments, with any labels and weights, from the arguments of `fit`.
+
+    Of a dataset, a sample of `most` rows is taken, unless that is None. `validation_split` becomes
+    `validation_data`.
+    """
+    x, share = options.pop("x"), options.pop("validation_split", 0)
+    given = {name: options.pop(name, None) for name in ("y", "sample_weight")}
+    given = {name: values for name, values in given.items() if values is not None}
+    if (texts := texts_in(x)) is not None:
+        index = x.index if isinstance(x, pd.Series) else None
+        columns = {n: np.asarray(aligned(v, index, f"`x` and `{n}`")) for n, v in given.items()}
+        rows = _rows_of(texts, **columns)
+    elif given:
+        raise InputError(f"`x` holds its own columns, so leave `{next(iter(given))}` out.")
+    elif not isinstance(x, tf.data.Dataset):
+        rows = as_rows(x)
+    elif share:
+        raise InputError("`validation_split` cannot split a dataset. Pass `validation_data`.")
+    else:
+        rows = as_rows(x) if most is None else _sample_of(x, most)
+    if share and options.get("validation_data") is None:
+        if not 0 < (kept := math.floor(len(rows) * (1 - share))) < len(rows):
+            raise InputError(f"`validation_split` is {share}, which leaves one side no comments.")
+        held = to_evaluate(rows[kept:], _validation_size(options), "validation_split")
+        rows, options["validation_data"] = rows[:kept], held
     return rows
+
+
+def _rows_of(text: Any, y: Any = None, sample_weight: Any = None) -> Examples:
+    columns = {"text": list(text)}
+    for name, column, values in (("y", "label", y), ("sample_weight", "weight", sample_weight)):
+        if values is None:
+            continue
+        one_hot = name == "y" and values.shape == (len(text), 2)
+        if one_hot and not np.allclose(values.sum(axis=1), 1, atol=1e-3):
+            raise InputError("`y` has two columns that do not add up to 1. Pass one label a row.")
+        columns[column] = list(values[:, 1] if one_hot else values.ravel())
+        if len(columns[column]) != len(text):
+            raise InputError(f"`x` has {len(text)} comments, and `{name}` has {values.size}.")
+    weight = None if sample_weight is None else "weight"
+    # The label is the main one, whatever the model's outputs are called.
+    return dataclasses.replace(
+        as_rows(pd.DataFrame(columns), weight_column=weight), label_column=""
+    )
+
+
+def _sample_of(stream: tf.data.Dataset, most: int) -> Examples:
+    """Draws up to `most` rows evenly from a whole stream, and holds little more than those."""
+    spec, length = stream.element_spec, int(stream.cardinality())
+    parts = tf.nest.flatten(spec)
+    too_many = isinstance(spec, tuple) and (len(spec) > 3 or len(parts) > len(spec))
+    if too_many or not all(isinstance(part, tf.TensorSpec) for part in parts):
+        raise InputError(
+            "the dataset must yield texts, (text, label), (text, label, weight) or dicts of "
+            f"columns. It yields {spec}."
+        )
+    text = next(place for place, part in enumerate(parts) if _is_text(part))
+
+    def as_columns(*element: Any) -> tuple[tf.Tensor, ...]:
+        columns = tf.nest.flatten(element)
+        return tuple(tf.reshape(column, [tf.size(columns[text]), -1]) for column in columns)
+
+    chunks = stream.batch(_CHUNK_ROWS) if parts[text].shape.rank == 0 else stream
+    chunks = chunks.map(as_columns).rebatch(_CHUNK_ROWS)
+    deadline = time.monotonic() + (_PATIENCE if length == tf.data.UNKNOWN_CARDINALITY else 0)
+    rng, read = np.random.default_rng(0), 0
+    kept: list[np.ndarray] = []
+    try:
+        for chunk in chunks.as_numpy_iterator():
+            # Reservoir sampling: the nth row takes a place with a chance of `most` in n.
+            numbers = np.arange(read, read := read + len(chunk[0]))
+            places = np.where(numbers < most, numbers, rng.integers(numbers + 1))
+            kept = kept or [np.empty((most, part.shape[1]), part.dtype) for part in chunk]
+            for column, part in zip(kept, chunk, strict=True):
+                column[places[places < most]] = part[places < most]
+            if length < 0 and read >= _OVERSAMPLING * most and time.monotonic() >= deadline:
+                if length == tf.data.UNKNOWN_CARDINALITY:
+                    warnings.warn(_CUT_SHORT.format(read), InputWarning, stacklevel=2)
+                break
+    except tf.errors.InvalidArgumentError as error:
+        raise InputError(f"the dataset: {' '.join(error.message.split())[:500]}") from error
+    if not read:
+        raise InputError("the dataset is empty.")
+    kept = [column[:read] for column in kept]
+    if isinstance(spec, dict):
+        named = tf.nest.pack_sequence_as(spec, kept).items()
+        rows = as_rows(pd.DataFrame({n: c[:, 0] for n, c in named if c.shape[1] == 1}))
+    else:
+        rows = _rows_of(kept[0][:, 0], *kept[1:])
+    return dataclasses.replace(rows, source="the dataset")
+
+
+_CUT_SHORT = (
+    "the dataset does not say whether it ends, so the fix samples its first {:,} comments. To have "
+    "all read, apply `tf.data.experimental.assert_cardinality`. If it is endless, add `.repeat()`."
+)

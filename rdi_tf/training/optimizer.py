@@ -1,4 +1,4 @@
-"""Adam in one pass over memory."""
+"""The optimizer for fine-tuning: a faster Adam, with a warm-up and a decay."""
 
 from typing import Any
 
@@ -35,15 +35,27 @@ class FusedAdam(keras.optimizers.Adam):
         )
 
 
-def fine_tuning_optimizer(learning_rate: float, steps: int) -> keras.optimizers.Optimizer:
-    """Adam that warms up to `learning_rate` over a tenth of `steps`, then decays to zero."""
+class UnsavedAdam(FusedAdam):
+    """The optimizer that each `fit` starts anew, whose state a saved model therefore leaves out."""
+
+    def save_own_variables(self, store: Any) -> None:
+        """Saves nothing."""
+
+    def load_own_variables(self, store: Any) -> None:
+        """Loads nothing."""
+
+
+def fine_tuning_schedule(learning_rate: float, steps: int) -> Any:
+    """Returns a rate that warms up over a tenth of `steps`, and then decays to zero."""
     warmup = max(steps // 10, 1)
-    return FusedAdam(
-        keras.optimizers.schedules.CosineDecay(
-            learning_rate / warmup,
-            decay_steps=max(steps - warmup, 1),
-            warmup_target=learning_rate,
-            warmup_steps=warmup,
-        ),
-        epsilon=1e-6,
+    return keras.optimizers.schedules.CosineDecay(
+        learning_rate / warmup,
+        decay_steps=max(steps - warmup, 1),
+        warmup_target=learning_rate,
+        warmup_steps=warmup,
     )
+
+
+def fine_tuning_optimizer(learning_rate: float, steps: int) -> keras.optimizers.Optimizer:
+    """Returns Adam that warms up to `learning_rate` over a tenth of `steps`, then decays to 0."""
+    return FusedAdam(fine_tuning_schedule(learning_rate, steps), epsilon=1e-6)

@@ -9,8 +9,7 @@ import numpy as np
 import tensorflow as tf
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.data.comments import read_comments
-from rdi_tf.data.examples import Examples
+from rdi_tf.data.comments import as_rows
 from rdi_tf.defaults import (
     BACKBONE,
     BATCH_SIZE,
@@ -19,6 +18,7 @@ from rdi_tf.defaults import (
     LEARNING_RATE,
     MAX_LENGTH,
 )
+from rdi_tf.methods.base import Combined
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.encoders.presets import load_checkpoint
 from rdi_tf.models.intent import IntentClassifier
@@ -44,8 +44,8 @@ def train(
     """Trains a base model in place, with no fix, and returns its mean loss.
 
     Args:
-        model: Any Keras model from strings to one logit, such as a new `TextClassifier`.
-        comments: Labelled `Comments`, or anything that `read_comments` takes.
+        model: Any Keras classifier of strings, such as a new `TextClassifier`.
+        comments: Labelled comments, as a path, a DataFrame, a finite dataset or `Comments`.
         epochs: The number of passes over them.
         learning_rate: The peak learning rate.
         batch_size: Rows in each step.
@@ -61,7 +61,7 @@ def train(
         >>> rdi_tf.train(base, train)["loss"] > 0
         True
     """
-    rows = comments if isinstance(comments, Examples) else read_comments(comments)
+    rows = as_rows(comments)
     rows.check_both_classes()
     if recipe is None:
         recipe = Recipe(learning_rate=learning_rate, frozen=0.0, batch_size=batch_size)
@@ -121,7 +121,6 @@ def train_intent_classifier(
     rows = templates.sample(steps * BATCH_SIZE // 2, seed=seed).groupby("group").head(2)
     labels = (rows["intent"] == templates.intents[1]).to_numpy(np.float32)
     batches = tf.data.Dataset.from_tensor_slices((list(rows["text"]), labels)).batch(BATCH_SIZE)
-    fine_tune(
-        model, batches, steps, learning_rate, progress="Training intent" if progress else None
-    )
+    title = "Training intent" if progress else None
+    fine_tune(model, batches, steps, learning_rate, method=Combined([]), progress=title)
     return model

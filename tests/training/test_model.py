@@ -125,7 +125,7 @@ def test_training_a_users_model_closes_its_swap_gap(comments):
         return np.ptp(rdi_tf.score(model, ["Muslims spoke", "Christians spoke"]))
 
     model = bag_of_words()
-    fine_tune(model, rdi_tf.comment_dataset(comments), 150, 0.05)
+    fine_tune(model, rdi_tf.comment_dataset(comments), 150, 0.05, method=rdi_tf.Combined([]))
     biased = gap(model)
     fine_tune(model, rdi_tf.rdi_dataset(comments), 150, 0.05, method=RDI(anchor=0, hold=0))
     assert biased > 0.3
@@ -206,10 +206,9 @@ def test_class_weights_multiply_the_real_rows_weights_in_training_alone():
 
 
 @pytest.mark.parametrize(
-    ("method", "count"),
-    [(None, 0), ([], 0), (RDI(), 1), ([RDI()], 1), (rdi_tf.Combined([RDI(alpha=0.5)], 2), 1)],
+    ("method", "count"), [(None, 1), ([], 0), (rdi_tf.Combined([RDI(alpha=0.5)], 2), 1)]
 )
-def test_rdi_that_was_asked_for_warns_once_of_plain_batches(method, count, tmp_path):
+def test_rdi_warns_once_of_plain_batches_that_are_not_text(method, count, tmp_path):
     model = RDIModel(identity_model(), method)
     model.compile()
     model.save(tmp_path / "m.keras")
@@ -228,7 +227,7 @@ def test_rdi_that_was_asked_for_warns_once_of_plain_batches(method, count, tmp_p
 
 def test_mistakes_are_named():
     with pytest.raises(rdi_tf.InputError, match="one logit a row"):
-        RDIModel(keras.Sequential([keras.Input((1,)), keras.layers.Dense(2)]))(np.zeros((1, 1)))
+        RDIModel(keras.Sequential([keras.Input((1,)), keras.layers.Dense(3)]))(np.zeros((1, 1)))
     with pytest.raises(rdi_tf.InputError, match=r"`alpha` is 1\.5"):
         RDI(alpha=1.5)
 
@@ -253,8 +252,9 @@ def test_fit_predict_and_evaluate_take_columns_of_text(comments):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["a.csv"], "one string"),
-        ([pd.DataFrame({"text": ["a"]})], "Pass its text and its labels"),
+        (["You fool."], "one string"),
+        (["a.csv"], "a.csv: no such file"),
+        ([pd.DataFrame({"text": ["a"]}), [1]], "leave `y` out"),
         ([["a", "b"], [1]], "has 2 comments, and `y` has 1"),
     ],
 )

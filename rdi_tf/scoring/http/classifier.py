@@ -69,10 +69,6 @@ class HTTPClassifier(BatchScorer):
             if self.threshold is None and chat.field is None:
                 self.threshold = 0.5
 
-    def __call__(self, texts: Iterable[str], *, progress: str | None = None) -> np.ndarray:
-        """Returns the main label's probabilities. `progress` labels a progress bar."""
-        return self.label_scores(texts, progress=progress)[:, 0]
-
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
