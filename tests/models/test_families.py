@@ -81,7 +81,9 @@ def test_the_tokenizer_finds_offsets_in_context(model):
 def test_it_trains_in_part_and_loads_again(model, comments, tmp_path):
     layers = [model.backbone.token_embedding, *model.backbone.transformer_layers]
     before = [layer.get_weights()[0] for layer in layers]
-    fine_tune(model, rdi_tf.comment_dataset(comments), 1, 0.01, frozen=0.5)
+    fine_tune(
+        model, rdi_tf.comment_dataset(comments), 1, 0.01, frozen=0.5, method=rdi_tf.Combined([])
+    )
     moved = [(new.get_weights()[0] != old).any() for new, old in zip(layers, before, strict=True)]
     assert moved == [False, False, True]
     model.save(tmp_path / "m.keras")

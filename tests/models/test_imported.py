@@ -44,7 +44,9 @@ def test_it_gives_the_checkpoints_own_scores_and_goes_back(name, answers, tmp_pa
 def test_its_head_is_trained_saved_and_loaded(tmp_path, comments):
     model = rdi_tf.load_model(checkpoint(tmp_path, "bert", hidden_act="silu"))
     pooler = model.pooler.kernel.numpy()
-    fine_tune(model, rdi_tf.comment_dataset(comments[:8]), 2, 0.01, frozen=0.5)
+    fine_tune(
+        model, rdi_tf.comment_dataset(comments[:8]), 2, 0.01, frozen=0.5, method=rdi_tf.Combined([])
+    )
     assert (model.pooler.kernel.numpy() != pooler).any()
     model.save(tmp_path / "m.keras")
     loaded = rdi_tf.load_model(tmp_path / "m.keras")
