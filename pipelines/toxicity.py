@@ -1,47 +1,27 @@
-"""The main job in Python. Copy it and change what you like.
+"""Trains a toxicity classifier, fixes its bias, reports on both in TFMA, and exports the fix.
 
-python pipelines/toxicity.py train.csv validation.csv test.csv runs/mine
+This is the README's script. Run it in a folder with `train.csv` and `test.csv`, which have the
+columns `comment_text` and `target`. It writes `base.keras`, `report/` and `serving/` there.
 """
 
-import argparse
-from pathlib import Path
-
-import keras
+import pandas as pd
+import tensorflow as tf
 
 import rdi_tf
 
-parser = argparse.ArgumentParser(description=__doc__)
-for name in ("train", "validation", "test", "out"):
-    parser.add_argument(name, type=Path)
-parser.add_argument("--backbone", default="hf://sentence-transformers/all-MiniLM-L6-v2")
-parser.add_argument("--steps", type=int, help="of RDI and of intent; default: the recipe's")
-args = parser.parse_args()
-steps = {} if args.steps is None else {"steps": args.steps, "intent_steps": args.steps}
+train = pd.read_csv("train.csv", keep_default_na=False)
+comments = tf.data.Dataset.from_tensor_slices((train.comment_text, train.target))
 
-train, validation, test = map(rdi_tf.read_comments, (args.train, args.validation, args.test))
-args.out.mkdir(parents=True)
+base = rdi_tf.TextClassifier.from_preset("hf://sentence-transformers/all-MiniLM-L6-v2")
+rdi_tf.RDIModel(base, method=[]).fit(comments.shuffle(len(train)).batch(32))  # No fix yet.
+base.save("base.keras")
 
-# An ordinary classifier. With no method, the wrapper trains on cross-entropy alone.
-keras.utils.set_random_seed(0)
-base = rdi_tf.TextClassifier.from_preset(args.backbone)
-batches = rdi_tf.comment_dataset(train)
-trainer = rdi_tf.RDIModel(base, method=[])
-trainer.compile(rdi_tf.fine_tuning_optimizer(1e-4, steps=len(batches)))
-trainer.fit(batches, shuffle=False)
-base.save(args.out / "base.keras")
+model = rdi_tf.RDIModel(rdi_tf.load_model("base.keras"))  # Or any Keras classifier of text.
+model.fit(comments)  # The fix. With `threshold=` above, it needs no labels.
 
-fixed = rdi_tf.debias(base, train, validation, progress=True, **steps)
-fixed.model.save(args.out / "model.keras")
-
-result = rdi_tf.evaluate(
-    {"base": base, "rdi": fixed.model},
-    test,
-    args.out,
-    thresholds={"base": fixed.base_threshold, "rdi": fixed.threshold},
-    intent_classifier=fixed.intent_classifier,
-    choice=fixed.choice,
+models, thresholds = {"base": base, "rdi": model}, {"base": model.base_threshold}
+intent = rdi_tf.train_intent_classifier(base)
+report = rdi_tf.evaluate(
+    models, "test.csv", "report", thresholds=thresholds, intent_classifier=intent
 )
-print(result.changes.query("identity == intent == 'all'").to_string(index=False))
-rdi_tf.export_saved_model(
-    fixed.model, args.out / "serving", threshold=fixed.threshold, evaluation=result
-)
+rdi_tf.export_saved_model(model, "serving", evaluation=report)

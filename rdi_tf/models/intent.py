@@ -41,7 +41,8 @@ class IntentClassifier(TextClassifier):
     def intent_of(self, comments: Any, *, progress: bool = False) -> np.ndarray:
         """Returns each comment's intent: its own where the data gives one, and else a guess."""
         comments = as_rows(comments, self.intents)
-        intent, unknown = comments.intent.copy(), comments.intent == ""
+        intent: np.ndarray = comments.intent.copy()
+        unknown = intent == ""
         label = "Predicting intent" if progress else None
         scores = Scorer(self)(comments.text[unknown], progress=label)
         doubted = np.maximum(scores, 1 - scores) < self.sure

@@ -225,4 +225,4 @@ def _steps_per_epoch(options: dict[str, Any]) -> int | None:
     if (y := options.get("y")) is None:
         return None
     rows = len(y) * (1 - options.get("validation_split", 0))
-    return math.ceil(rows / (options.get("batch_size") or Recipe.batch_size))
+    return math.ceil(float(rows / (options.get("batch_size") or Recipe.batch_size)))

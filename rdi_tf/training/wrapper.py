@@ -218,7 +218,7 @@ class Wrapper(keras.Model):
                 weight = None if number < self._unweighted_metrics else sample_weight
                 inputs = compiled.metric_inputs(metric, y, y_pred, self._ending or Ending.LOGIT)
                 metric.update_state(*inputs, sample_weight=weight)
-        return self.get_metrics_result()
+        return dict(self.get_metrics_result())
 
     def _metric_container(self) -> Any:
         """Returns the entry of `metrics` that holds the compiled ones, unweighted first."""
