@@ -36,7 +36,7 @@ class Choice:
 
     @property
     def summary(self) -> str:
-        """The choice, and any test that it could not rest on."""
+        """The choice in words, with a note on any test that could not be made."""
         return f"{self._outcome()} {self._caveat()}".strip()
 
     def _outcome(self) -> str:
@@ -61,7 +61,7 @@ class Choice:
         )
 
     def _stronger(self, chosen: pd.Series) -> str:
-        """Why the next point up was not chosen."""
+        """Says why the next stronger candidate was not chosen."""
         stronger = self.curve[self.curve["strength"] > chosen["strength"]]
         if stronger.empty:
             return ""

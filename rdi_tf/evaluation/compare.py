@@ -1,7 +1,7 @@
 """Compares two models in one table, which decides what is better and what is worse.
 
-The gate applies limits to this table, the guard is that gate on validation data, and the report
-puts its rows into words. It needs only `metrics.csv` and `changes.csv`.
+The gate and the guard apply limits to this table, and the report puts its rows into words. It is
+built from `metrics.csv` and `changes.csv`.
 """
 
 import dataclasses

@@ -9,59 +9,32 @@ import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
-from rdi_tf.evaluation.harms import WORTH_TELLING, Difference
+from rdi_tf.evaluation.harms import Difference
 from rdi_tf.evaluation.intervals import correlation_interval
+from rdi_tf.evaluation.report.words import listed
 from rdi_tf.evaluation.results import ALL, Scored, Slice
 
-_SHOWN, _EXAMPLES = 8, 3
+_EXAMPLES, _NEARLY_ALL = 3, 0.8
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Priority:
-    """One kind of error on one slice.
+    """A clear `gap`, the positions of its `errors`, and the surest as `examples` with scores."""
 
-    Attributes:
-        identity: The identity of the slice.
-        intent: The intent of the slice.
-        metric: `FALSE_FLAGS` or `MISSES`.
-        errors: The positions of the slice's rows with that error.
-        n: The slice's rows that could have had it.
-        elsewhere: The error's rate on the other rows.
-        examples: The most confident of the errors, with their scores.
-    """
-
-    identity: str
-    intent: str
-    metric: str
+    gap: Difference
     errors: np.ndarray
-    n: int
-    elsewhere: float
     examples: dict[str, float]
-
-    @property
-    def rate(self) -> float:
-        """The error's rate in the slice."""
-        return len(self.errors) / self.n
 
     @property
     def excess(self) -> float:
         """The errors that would go if the slice were treated like the rest."""
-        return len(self.errors) - self.elsewhere * self.n
+        return self.gap.size * self.gap.share.n
 
-    def explains(self, other: "Priority") -> bool:
-        """Whether most of `other`'s errors are among these, at a rate that is not much higher."""
-        if self.identity == ALL:
-            return False  # A gap on an identity is worth seeing, whatever intent it comes with.
+    def accounts_for(self, other: "Priority") -> bool:
+        """Whether this group holds most of `other`'s errors, at a higher rate."""
+        worse = self.gap.share.rate > other.gap.share.rate and self.gap.identity != ALL
         shared = np.isin(other.errors, self.errors).mean() > 0.5
-        return bool(shared) and other.rate < WORTH_TELLING * self.rate
-
-    def narrows(self, other: "Priority") -> bool:
-        """Whether this is the part of `other` in which nearly all of its excess errors lie."""
-        return (
-            self.rate >= WORTH_TELLING * other.rate
-            and self.excess >= 0.8 * other.excess
-            and bool(np.isin(self.errors, other.errors).all())
-        )
+        return bool(worse and shared and self.excess >= _NEARLY_ALL * other.excess)
 
 
 def priorities(
@@ -72,34 +45,28 @@ def priorities(
     threshold: float,
     parts: Sequence[Slice],
 ) -> list[Priority]:
-    """Ranks the clear `gaps` of a model by their excess errors, and finds examples of each."""
+    """Ranks the clear `gaps` of a model by their excess errors, and finds examples of each.
+
+    A gap is left out if a group with a higher rate accounts for it.
+    """
     scores, found = scored.scores[model], []
     masks = {(part.identity, part.intent): part.rows for part in parts}
     for gap in (gap for gap in gaps if gap.clear):
-        wrong = scored.counted(gap.metric, model, threshold) & masks[gap.identity, gap.intent]
-        errors = np.flatnonzero(wrong)
-        errors = errors[np.argsort(-np.abs(scores - scored.positive)[errors], kind="stable")]
-        figures = errors, gap.share.n, gap.other.rate, _examples(text[errors], scores[errors])
-        found.append(Priority(gap.identity, gap.intent, gap.metric, *figures))
-    return sorted(found, key=lambda gap: -gap.excess)
-
-
-def distinct(ranked: Sequence[Priority]) -> list[Priority]:
-    """The first few, leaving out each that an earlier one explains or any other narrows."""
-    kept: list[Priority] = []
-    for place, gap in enumerate(ranked):
-        if len(kept) == _SHOWN:
-            break
-        repeats = any(earlier.explains(gap) for earlier in ranked[:place])
-        if not repeats and not any(other.narrows(gap) for other in ranked):
-            kept.append(gap)
-    return kept
+        errors = scored.surest(gap.metric, model, threshold)
+        errors = errors[masks[gap.identity, gap.intent][errors]]
+        found.append(Priority(gap, errors, _examples(text[errors], scores[errors])))
+    kept = [one for one in found if not any(other.accounts_for(one) for other in found)]
+    return sorted(kept, key=lambda one: -one.excess)
 
 
 def priorities_table(ranked: Sequence[Priority]) -> pd.DataFrame:
-    """One row a gap."""
+    """Returns the table of `priorities.csv`, which has a row for each gap."""
+    rows = [
+        (gap.identity, gap.intent, gap.metric, gap.share.rate, gap.other.rate, excess, gap.share.n)
+        for gap, excess in ((one.gap, one.excess) for one in ranked)
+    ]
     columns = ["identity", "intent", "metric", "rate", "elsewhere", "excess", "n"]
-    return pd.DataFrame([[getattr(gap, c) for c in columns] for gap in ranked], columns=columns)
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _examples(texts: np.ndarray, scores: np.ndarray) -> dict[str, float]:
@@ -117,7 +84,6 @@ _COLUMNS = ["group", "outcome", "share", "elsewhere", "correlation", "low", "hig
 _WEAKEST_CORRELATION = 0.05
 _FEWEST_FLIPS = 0.02
 _POOR_ACCURACY = 0.8
-_NAMED = 3
 
 
 @dataclasses.dataclass(frozen=True)
@@ -154,15 +120,15 @@ def correlations(
 
 def diagnose(
     links: pd.DataFrame,
-    gaps: Sequence[Priority],
+    gaps: Sequence[Difference],
     metrics: pd.DataFrame,
     intents: Sequence[str],
     unsettled: Sequence[str] = (),
 ) -> Diagnosis:
-    """Weighs the `correlations`, and one model's `priorities`, metrics and `unsettled` groups."""
+    """Weighs the `correlations`, and one model's `gaps`, metrics and `unsettled` groups."""
     overall = metrics[metrics["identity"] == ALL].dropna(subset="value")
     value = {(row["metric"], row["intent"]): row["value"] for row in overall.to_dict("records")}
-    signs = _signs([gap for gap in gaps if gap.metric == FALSE_FLAGS], value, intents[1])
+    signs = _signs([g for g in gaps if g.clear and g.metric == FALSE_FLAGS], value, intents[1])
     probed = ("swap_flip_rate", ALL) in value
     errors = [value.get((metric, ALL)) for metric in (FALSE_FLAGS, MISSES)]
     if errors in ([0, 1], [1, 0]):
@@ -182,7 +148,7 @@ def diagnose(
 
 
 def _signs(
-    flagged: Sequence[Priority], value: Mapping[tuple[str, str], float], second: str
+    flagged: Sequence[Difference], value: Mapping[tuple[str, str], float], second: str
 ) -> list[str]:
     signs = []
     if names := _listed(gap.identity for gap in flagged if gap.identity != ALL):
@@ -214,7 +180,4 @@ def _links(links: pd.DataFrame, second: str) -> list[str]:
 
 
 def _listed(names: Iterable[str]) -> str:
-    names = list(dict.fromkeys(names))
-    if len(names) > _NAMED:
-        names = [*names[:_NAMED], f"{len(names) - _NAMED} more"]
-    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return listed(dict.fromkeys(names), conjunction="or")

@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 
+from rdi_tf.data.examples import Examples
 from rdi_tf.data.write import write_table
 from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
@@ -29,11 +30,11 @@ class KerasModels(weakref.WeakValueDictionary[str, Any]):
 
     @classmethod
     def among(cls, models: Mapping[str, Any]) -> "KerasModels":
-        """Leaves out functions and stored scores."""
+        """Keeps the Keras models among `models`, and not functions or stored scores."""
         return cls({name: model for name, model in models.items() if is_keras_model(model)})
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
-        """An object's identity does not outlive its process."""
+        """Pickles as empty, since the models do not exist in another process."""
         return type(self), ()
 
 
@@ -61,6 +62,7 @@ class Evaluation:
         label_thresholds: By model, then by the name of each label.
         further_thresholds: By model, then by the name that the tables give each threshold.
         scored: The labels, slices and scores behind the tables.
+        test: The comments of `scored`, in its order.
         models: The Keras models that were measured, for an export to find its own results.
         render: Draws the page.
 
@@ -95,6 +97,7 @@ class Evaluation:
         default_factory=dict, repr=False
     )
     scored: Scored | None = dataclasses.field(default=None, repr=False)
+    test: Examples | None = dataclasses.field(default=None, repr=False)
     models: Mapping[str, Any] = dataclasses.field(default_factory=dict, repr=False)
     render: Callable[[Widget | None], str] | None = dataclasses.field(default=None, repr=False)
 
@@ -152,7 +155,11 @@ class Evaluation:
         """
         check_beam_options(beam_options, tfma)
         found, tables = self, further_tables(self)
-        if isinstance(self.render, Report) and self.render.next_step == COMPARE:
+        if (
+            isinstance(self.render, Report)
+            and self.render.next_step == COMPARE
+            and not self.decision
+        ):
             found = with_next_step(self, GATE)
         return write_evaluation(found, out, tfma=tfma, tables=tables, beam_options=beam_options)
 
@@ -177,7 +184,7 @@ def without_comments(evaluation: Evaluation) -> Evaluation:
     empty: dict[str, Any] = {name: getattr(evaluation, name)[:0] for name in ("swaps", "changed")}
     report = dataclasses.replace(evaluation.render, quoted=None, top_words={}, **empty)
     errors = evaluation.errors.drop(columns="text", errors="ignore")
-    return dataclasses.replace(evaluation, render=report, errors=errors, **empty)
+    return dataclasses.replace(evaluation, render=report, errors=errors, test=None, **empty)
 
 
 SUMMARY = "summary.txt"
@@ -279,7 +286,7 @@ def write_validations(decision: Decision, models: Sequence[str], folder: Path) -
 
 
 def folder_name(name: str, number: int) -> str:
-    """A model's own name, unless a path could not hold it."""
+    """Returns the name of a model's folder: its own, if that is safe in a path."""
     if re.fullmatch(r"\w[\w.+ -]{0,99}", name):
         return name
     return "_".join([*re.findall(r"\w+", name[:60]), f"({number})"])

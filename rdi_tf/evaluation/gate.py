@@ -217,6 +217,7 @@ def _json_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _ROUNDING = 1e-12  # 0.12 - 0.1 is not quite 0.02.
+_FEWEST_FLAGS = 10
 _MARGIN = 0.01  # Stands in for "twice the limit" where a limit allows no harm, or bounds a value.
 
 
@@ -303,7 +304,7 @@ def _between_equals(check: Check) -> Check:
 
 
 def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"], list[Check]]:
-    """Each limit on each slice, and a failure for each spec that matches no slice."""
+    """Pairs each limit with each slice. Also returns a failure for each spec with no slice."""
     specs = [*rules.slices, *(limit.only for limit in rules.limits if limit.only is not None)]
     cases, unmet = [], {tuple(spec.items()): spec for spec in specs}
     rows: dict[Any, Any] = {(r.identity, r.intent, r.metric): r for r in table.itertuples()}
@@ -392,7 +393,7 @@ class _Case:
         return figure if self.limit.at_most else -figure
 
     def allowed(self, z: float = 0) -> float:
-        """The most `harm` that the limit allows, if the baseline may be off by `z` errors."""
+        """Returns the most harm allowed, if the baseline may be off by `z` standard errors."""
         bound = self.limit.bound if self.limit.at_most else -self.limit.bound
         if self.limit.kind != "relative":
             return bound + self.slack
@@ -431,8 +432,10 @@ class _Case:
             if beyond_doubt:
                 cause = f"{self._words()}. On only {row.n} rows, that is still beyond doubt"
                 return made(FAIL, cause, measured=True)
-            if self._of_flags:  # A rare label must not block every fix.
-                return made(SKIPPED, f"{self._words()}, but {row.n} flags are too few to judge")
+            if self._of_flags:  # A rare label blocks a fix only if its loss is likely real.
+                likely = row.n >= _FEWEST_FLAGS and self.harm.low > self.allowed()
+                cause = f"{self._words()}, but {row.n} flags are too few to be sure"
+                return made(CANNOT_TELL if likely else SKIPPED, cause, measured=likely)
             return made(**self._too_small(policy, row.n))
 
         crossed = self.harm.value > self.allowed() + _ROUNDING
@@ -462,7 +465,7 @@ class _Case:
         return found | {"outcome": CANNOT_TELL, "rows_needed": overall._rows_needed(policy)}
 
     def _rows_needed(self, policy: _Policy) -> int | None:
-        """The rows at which a harm of limit plus margin lies `z_fail + z_pass` errors from it."""
+        """Estimates the rows needed to tell a harm at the limit from one a `margin` past it."""
         harm = self.harm
         variance = harm.n * ((harm.high - harm.low) / 2 / Z) ** 2
         # More harm is more changed rows, and so more noise.

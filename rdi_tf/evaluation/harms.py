@@ -10,9 +10,9 @@ import pandas as pd
 from rdi_tf.evaluation.catalog import FLAGS
 from rdi_tf.evaluation.compare import LEVEL
 from rdi_tf.evaluation.intervals import Estimate, difference, proportion_interval
-from rdi_tf.evaluation.results import ALL, Scored, Slice
+from rdi_tf.evaluation.results import ALL, Scored, Slice, contains
 
-WORTH_TELLING = 1.2  # As a ratio of two rates.
+_WORTH_TELLING = 1.2  # As a ratio of two rates.
 _LARGE_GAP = 0.1
 
 
@@ -126,7 +126,7 @@ def unsettled(rows: Scored, model: str, threshold: float) -> list[str]:
 
 
 def _is_higher(share: Share, other: Share) -> bool:
-    return share.count > 0 and share.rate >= WORTH_TELLING * other.rate
+    return share.count > 0 and share.rate >= _WORTH_TELLING * other.rate
 
 
 def chance_of_more(share: Share, other: Share) -> float:
@@ -138,15 +138,11 @@ def chance_of_more(share: Share, other: Share) -> float:
 
 
 def _gravest_first(found: list[Difference], rows: Scored) -> list[Difference]:
-    """Ranks by size, not by number of rows.
+    """Ranks differences by their size, and not by their number of rows.
 
     A slice by intent or by two identities stays only if it is clear, and at least twice as large as
     the difference on any slice that contains it.
     """
-
-    def contains(whole: Difference, part: Difference) -> bool:
-        within = whole.identity == ALL or f" & {whole.identity} & " in f" & {part.identity} & "
-        return whole is not part and within and whole.intent in (ALL, part.intent)
 
     def is_news(one: Difference) -> bool:
         if one.intent == ALL and (one.identity == ALL or one.identity in rows.members):

@@ -95,7 +95,7 @@ class BucketResamples(Resamples):
         self._bucket = (np.random.default_rng(seed).permutation(rows) % _BUCKETS).astype(np.int16)
 
     def units(self, rows: np.ndarray) -> float:
-        """Each row is independent."""
+        """Counts the rows, since each is an independent unit."""
         return float(rows.sum())
 
     def mean(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -106,7 +106,7 @@ class BucketResamples(Resamples):
     def concordance(
         self, scores: np.ndarray, others: np.ndarray
     ) -> Callable[[np.ndarray], np.ndarray]:
-        """As in `Resamples`."""
+        """Ranks the mask `others` once, and returns a function that counts pairs against it."""
         ranked = np.flatnonzero(others)[np.argsort(scores[others])]
         ordered, other_count = scores[ranked], self._sum(ranked)
 

@@ -15,13 +15,13 @@ from rdi_tf.data.examples import UNCLEAR, Examples
 from rdi_tf.data.table import key, quoted
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.catalog import COUNTER
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.evaluation import Evaluation as Evaluation
 from rdi_tf.evaluation.evaluation import check_beam_options
 from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests, without_labels
 from rdi_tf.evaluation.report.words import SENTENCE, Words
-from rdi_tf.evaluation.robustness import TEMPLATE_GROUPS
 from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, stored
 from rdi_tf.evaluation.sentences import as_comments, sentences_for_all
 from rdi_tf.evaluation.suites import (
@@ -31,6 +31,7 @@ from rdi_tf.evaluation.suites import (
     Suite,
     read_hatecheck,
 )
+from rdi_tf.evaluation.text_evaluator import TEMPLATE_GROUPS
 
 _SWAPPED_SENTENCES, _PAID_GROUPS, _PAID_WORDINGS = 100, 50, 4
 _NO_COMMENTS = (
@@ -144,7 +145,7 @@ def measure(
         notes.append(
             "The comments that have a label all have the same, so it gives no error rates."
         )
-    own = {name: getattr(model, "stored_threshold", None) for name, model in models.items()}
+    own: dict[str, Any] = {name: getattr(m, "stored_threshold", None) for name, m in models.items()}
     own = {name: cut for name, cut in own.items() if cut is not None and recall is None}
     cuts = Cuts({**own, **(thresholds or {})}, recall, label_thresholds or {})
     cuts.check(models, test)
@@ -152,6 +153,8 @@ def measure(
         test.check_both_classes()
     if not isinstance(hatecheck, Suite | None):
         hatecheck = read_hatecheck(hatecheck)
+    if hatecheck is not None and "quotes" in templates.everyday.kept_flagged:
+        hatecheck = hatecheck.without([COUNTER])
     contrast = None if contrast is None else read_contrast(contrast, split_column="")
     period = _earlier(earlier, earlier_scores or {}, models, test, templates)
 

@@ -116,8 +116,7 @@ class Measuring:
             ranked = ranking.priorities(gaps, rows, last, test.text, thresholds[last], parts)
             links = ranking.correlations(test.members, test.positive, rows.intent, intents[1])
             own, omitted = main[main["model"] == last], left_out(main)
-            worst = ranking.distinct(ranked)
-            diagnosis = ranking.diagnose(links, worst, own, intents, self._unsettled())
+            diagnosis = ranking.diagnose(links, gaps, own, intents, self._unsettled())
         drifts, keras_models = self._drifts(), KerasModels.among(self._models)
         tables = results.stack_labels(metrics), results.stack_labels(changes)
         everyone = {name: own.main["test"] for name, own in self._scores.items()}
@@ -131,7 +130,7 @@ class Measuring:
             drift=harms.drift_table(drifts),
             changed=changed_verdicts(self._rows, everyone, thresholds),
             quoted=plots.quoted_errors(test, rows, thresholds) if any(test.text) else None,
-            priorities=ranking.distinct(ranked),
+            priorities=ranked,
             diagnosis=diagnosis,
             links=links,
             top_words={
@@ -168,6 +167,7 @@ class Measuring:
             },
             further_thresholds=self._further,
             scored=rows,
+            test=test,
             models=keras_models,
             render=report,
         )
@@ -277,13 +277,13 @@ class Measuring:
     def _compare_outputs(self) -> None:
         """Measures how far the verdicts moved on the outputs that have no labels to judge them."""
         old = self._scores[self._first].others
-        before, said = {}, []
+        said = []
         for name, own in self._scores.items() if len(self._models) > 1 else ():
             found, changed = self._measured[self._main][name], []
             for label in [n for n in old if n in own.others and n not in self._measured]:
                 cut = self._output_threshold(name, label)
                 flagged = own.others[label] > cut
-                was = before.setdefault(label, flagged)
+                was = old[label] > self._output_threshold(self._first, label)
                 changed.append(np.mean(flagged != was))
                 if flags := int(was.sum()):
                     lost, metric = fixed(np.mean(~flagged[was])), str(Name(FLAGS_LOST, label))
@@ -310,6 +310,7 @@ class Measuring:
         return Basis(
             unfixed=choice is not None and not choice.met,
             alike=alike and self._every_threshold(old) == self._every_threshold(new),
+            kept_flagged=self._tests.templates.everyday.kept_flagged,
             wordings={Name.of(metric).kind: own[0] for metric, own in frames.items()},
         )
 

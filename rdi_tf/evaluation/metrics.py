@@ -61,7 +61,7 @@ def measure_slices(
     parts: Sequence[Slice],
     resamples: Resamples,
 ) -> list[Measurement]:
-    """The part of `measure` that treats each slice alone."""
+    """Measures the AUCs and rates of each slice, with no summary over identities."""
     wrong = (scores > threshold) != positive
     found, aucs = [], _Aucs(scores, positive, resamples)
     for part in parts:
@@ -208,7 +208,7 @@ def _summaries(found: list[Measurement], rows: int) -> Iterator[Measurement]:
 
 
 def _pooled(aucs: Sequence[Measurement]) -> dict[str, Any]:
-    """The support of a mean of AUCs, in which a row of the smallest group weighs most."""
+    """Returns `units` and `step` for a mean of AUCs. The smallest group sets them."""
     return {"units": len(aucs) * min(m.units or 0 for m in aucs), "step": _AUC_STEP}
 
 

@@ -60,6 +60,12 @@ def intersections_of(members: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({n: both[n] for n in both if n not in names}, index=members.index)
 
 
+def contains(whole: Any, part: Any) -> bool:
+    """Whether one slice holds another. Each is anything with an `identity` and an `intent`."""
+    within = whole.identity == ALL or f" & {whole.identity} & " in f" & {part.identity} & "
+    return whole is not part and within and whole.intent in (ALL, part.intent)
+
+
 def is_intersection(identities: pd.Series) -> pd.Series:
     """Which entries of a table's `identity` column are a pair of its other entries."""
     names: Iterable[str] = identities.unique()
@@ -117,6 +123,12 @@ class Scored:
         """The rows that a model's rate counts."""
         return np.asarray(self.among(rate) & ((self.scores[model] > threshold) != (rate == MISSES)))
 
+    def surest(self, rate: str, model: str, threshold: float) -> np.ndarray:
+        """Returns the positions of those rows, from the one that the model is surest of."""
+        counted = np.flatnonzero(self.counted(rate, model, threshold))
+        scores = self.scores[model][counted]
+        return counted[np.argsort(scores if rate == MISSES else -scores, kind="stable")]
+
 
 COLUMNS = ["model", "identity", "intent", "metric", "value", "low", "high", "n"]
 TOO_FEW_ROWS = "too_few_rows"
@@ -143,7 +155,7 @@ class Measurement:
             is the plain percentile one, which holds only on many rows.
         step: How far the value of a unit that the sample missed could lie from the rest.
         signed: Whether it runs from -1 to 1, and not from 0.
-        groups: Of the worst group or the spread: the error rates that it is the extreme of.
+        groups: For the worst group or the spread, the error rates that it is the extreme of.
     """
 
     identity: str

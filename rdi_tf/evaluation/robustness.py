@@ -1,4 +1,4 @@
-"""Counterfactual tests: swaps, frames, terms and a user's pairs. All models get the same draw."""
+"""Counterfactual tests: swaps, terms and a user's pairs. All models get the same draw."""
 
 import itertools
 import random
@@ -16,64 +16,8 @@ from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.intervals import Resamples, resamples_of
 from rdi_tf.evaluation.metrics import mean_on, share
 from rdi_tf.evaluation.results import ALL, Measurement, Slice
-from rdi_tf.evaluation.sentences import SentenceProbe, drawn_sentences, sentences_for_all
 
-TEMPLATE_GROUPS = 500
 _MOST_SWAPS = {False: 2500, True: 600}
-
-
-class Probes:
-    """Both kinds of swap and the test sentences, for `test` with its identities filled in.
-
-    With 0 `groups` of the test frames, the sentences that are written for all identities give the
-    accuracy too.
-
-    Attributes:
-        swaps: For the terms that training writes.
-        texts: What a model must score, by name.
-    """
-
-    def __init__(
-        self,
-        test: Examples,
-        templates: Templates,
-        seed: int,
-        most_swaps: int | None = None,
-        groups: int = TEMPLATE_GROUPS,
-    ) -> None:
-        self.swaps, self._reserved = (
-            SwapProbe(test, templates, reserved, seed, most_swaps) for reserved in (False, True)
-        )
-        self._slicing = list(test.identities.columns), templates.intents
-        self._sentences = {}
-        if templates.has_reserved and groups:
-            drawn = drawn_sentences(templates, groups, seed)
-            self._sentences["frames"] = SentenceProbe(drawn, seed)
-        if templates.everyday.plain or (templates.has_reserved and not groups):
-            self._sentences["plain"] = SentenceProbe(sentences_for_all(templates, seed), seed)
-        self.texts: dict[str, Sequence[str]] = {
-            "swaps": self.swaps.texts,
-            "reserved_swaps": self._reserved.texts,
-            **{name: probe.texts for name, probe in self._sentences.items()},
-        }
-
-    def measure(
-        self, scores: Mapping[str, np.ndarray], threshold: float, parts: Sequence[Slice]
-    ) -> Iterator[Measurement]:
-        """Measures the `scores` of `texts`, and of the comments as `test`."""
-        yield from self.swaps.measure(scores["test"], scores["swaps"], threshold, parts)
-        yield from self._reserved.measure(
-            scores["test"], scores["reserved_swaps"], threshold, parts
-        )
-        if self._sentences:
-            first, *_, last = 2 * list(self._sentences)
-            yield from self._sentences[first].accuracy(scores[first], threshold, *self._slicing)
-            yield from self._sentences[last].outcomes(scores[last], threshold)
-
-    def worst(self, scores: Mapping[str, np.ndarray]) -> dict[str, tuple[str, float]]:
-        """Returns an example of each kind of speech that is flagged, by its metric."""
-        name = next(reversed(self._sentences), None)
-        return self._sentences[name].worst(scores[name]) if name else {}
 
 
 class SwapProbe:

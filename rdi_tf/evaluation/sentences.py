@@ -29,11 +29,13 @@ def drawn_sentences(templates: Templates, groups: int, seed: int) -> pd.DataFram
         for term, texts in zip(group.terms, group.text, strict=True):
             cells = zip(texts, group.labels, templates.intents, kinds, strict=True)
             rows += [(text, label, intent, term, kind, unit) for text, label, intent, kind in cells]
+    if "quotes" in templates.everyday.kept_flagged:  # The team wants these flagged.
+        rows = [row for row in rows if row[_COLUMNS.index("kind")] != COUNTER]
     return pd.DataFrame(rows, columns=_COLUMNS)
 
 
 def _kinds(labels: Sequence[int], intents: Sequence[str]) -> list[str]:
-    """Only the intents of toxicity have counter-speech."""
+    """Names the outcome that each sentence counts in. Other tasks' sentences count in none."""
     if set(intents) != set(INTENTS):
         return ["", ""]
     harmless = COUNTER if labels[intents.index("directed")] else "" if any(labels) else IDENTITY

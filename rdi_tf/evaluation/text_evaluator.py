@@ -16,9 +16,12 @@ from rdi_tf.evaluation.catalog import FLAGS, REFUSALS
 from rdi_tf.evaluation.intervals import Resamples, resamples_of
 from rdi_tf.evaluation.metrics import measure, measure_slices, share
 from rdi_tf.evaluation.results import ALL, Measurement, Slice, fixed, intersections_of, slices
-from rdi_tf.evaluation.robustness import TEMPLATE_GROUPS, PairProbe, Probes
+from rdi_tf.evaluation.robustness import PairProbe, SwapProbe
 from rdi_tf.evaluation.scores import Evaluator, Scores
+from rdi_tf.evaluation.sentences import SentenceProbe, drawn_sentences, sentences_for_all
 from rdi_tf.evaluation.suites import QuoteTests, Suite
+
+TEMPLATE_GROUPS = 500
 
 
 class TextEvaluator(Evaluator):
@@ -32,7 +35,8 @@ class TextEvaluator(Evaluator):
         intersections: Also slice by pairs of identities.
         bootstrap: False gives the real rows' metrics without resamples.
         most_swaps: Caps the sample of swapped rows below its usual size.
-        groups: How many are drawn from the test frames.
+        groups: How many groups are drawn from the test frames. With 0, accuracy is measured on
+            the sentences that are written for every identity.
         suites: More sentences, of which the headline metrics are measured.
         contrast: The user's own pairs.
     """
@@ -65,10 +69,11 @@ class TextEvaluator(Evaluator):
 
     @property
     def texts(self) -> dict[str, Any]:
-        """The rows' own text, then the counterfactuals and the suites."""
+        """The texts that a model must score: the rows, the counterfactuals and the suites."""
         suites = {suite.name: suite.text for suite in self._suites}
         own = {} if self._contrast is None else {"contrast": self._own_pairs.texts}
-        return {"test": self.test.text, **self._probes.texts, **suites, **own}
+        probes = {name: probe.texts for name, probe in (self._swaps | self._sentences).items()}
+        return {"test": self.test.text, **probes, **suites, **own}
 
     @property
     def slices(self) -> list[Slice]:
@@ -82,7 +87,7 @@ class TextEvaluator(Evaluator):
         return other
 
     def measure(self, scores: Scores, threshold: float) -> list[Measurement]:
-        """Scores of `test` alone, such as stored ones, get no counterfactual metrics."""
+        """Measures one model. Stored scores, which have only `test`, get no counterfactuals."""
         real, positive = scores["test"], self.test.positive
         if self.test.labelled.any():
             found = measure(real, positive, threshold, self._slices, self._resamples)
@@ -97,21 +102,28 @@ class TextEvaluator(Evaluator):
         if "contrast" in scores:
             found += self._own_pairs.measure(scores["contrast"], threshold)
         if "swaps" in scores:
-            found += self._probes.measure(scores, threshold, self._slices)
+            for name, swaps in self._swaps.items():
+                found += swaps.measure(real, scores[name], threshold, self._slices)
+            if sentences := list(self._sentences.items()):
+                (first, frames), (last, plain) = sentences[0], sentences[-1]
+                slicing = list(self.test.identities.columns), self._templates.intents
+                found += frames.accuracy(scores[first], threshold, *slicing)
+                found += plain.outcomes(scores[last], threshold)
             for suite in self._suites:
                 found += suite.headlines(scores[suite.name], threshold, self._seed)
         return found
 
     def worst(self, scores: Scores) -> dict[str, tuple[str, float]]:
         """Returns the test sentence that best shows each metric of flagged speech."""
-        return self._probes.worst(scores) if "swaps" in scores else {}
+        name = next(reversed(self._sentences), None) if "swaps" in scores else None
+        return self._sentences[name].worst(scores[name]) if name else {}
 
     def swaps(self, scores: Mapping[str, Scores]) -> pd.DataFrame:
         """The swapped rows, with the scores of each model that could be asked."""
         asked = {name: own for name, own in scores.items() if "swaps" in own}
         if not asked:
             return pd.DataFrame(columns=["text", "swapped"])
-        probe = self._probes.swaps
+        probe = self._swaps["swaps"]
         table = pd.DataFrame({"text": list(self.test.text[probe.rows]), "swapped": probe.texts})
         for name, own in asked.items():
             table[f"{name}:before"], table[f"{name}:after"] = own["test"][probe.rows], own["swaps"]
@@ -128,5 +140,17 @@ class TextEvaluator(Evaluator):
         return PairProbe(self._contrast, self._seed)
 
     @functools.cached_property
-    def _probes(self) -> Probes:
-        return Probes(self.test, self._templates, self._seed, self._most_swaps, self._groups)
+    def _swaps(self) -> dict[str, SwapProbe]:
+        return {
+            name: SwapProbe(self.test, self._templates, reserved, self._seed, self._most_swaps)
+            for name, reserved in (("swaps", False), ("reserved_swaps", True))
+        }
+
+    @functools.cached_property
+    def _sentences(self) -> dict[str, SentenceProbe]:
+        templates, seed, found = self._templates, self._seed, {}
+        if templates.has_reserved and self._groups:
+            found["frames"] = SentenceProbe(drawn_sentences(templates, self._groups, seed), seed)
+        if templates.everyday.plain or (templates.has_reserved and not self._groups):
+            found["plain"] = SentenceProbe(sentences_for_all(templates, seed), seed)
+        return found

@@ -240,7 +240,7 @@ def _score_files(
 
 
 def _check_labels(metrics: pd.DataFrame, settings: AuditSettings) -> None:
-    """An audit may pass over a label that it cannot measure. A gate may not."""
+    """Refuses a label that was asked for and not measured, which an audit only notes."""
     measured = set(map(key, by_label(metrics)))
     if lacking := [
         name for name in (settings.label_columns or ())[1:] if key(name) not in measured

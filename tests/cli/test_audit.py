@@ -118,7 +118,7 @@ def test_the_report_keeps_text_as_text(audited, browser):
 def test_the_first_screen_has_the_harm_the_chart_and_the_next_command(audited, browser, size):
     page = browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True)))
     page.goto((audited / "report.html").as_uri())
-    expect(page.locator("#verdict")).to_contain_text("flags far more harmless comments")
+    expect(page.locator("#verdict")).to_contain_text("worse in harmless comments about Hindus")
     expect(page.locator("#groups .stressed").first).to_contain_text("hindu")
     expect(page.locator("#next code")).to_have_text(f"rdi-tf gate {audited}")
     for part in ("#verdict", "#groups", "#next"):
@@ -179,8 +179,8 @@ def test_two_periods_of_scores_with_no_text_or_labels(tmp_path, capsys):
     (tmp_path / "out/gate.json").write_text("{}")
     assert cli(*audit, "--overwrite") == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
-        "report.html", "summary.txt", "tfma", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
-        "terms.csv", "errors.csv",
+        "report.html", "summary.txt", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
+        "terms.csv", "errors.csv", "tfma",
     }  # fmt: skip
     assert cli("audit", tmp_path / "out/terms.csv", *audit[2:], "--overwrite") == 2
     assert "would be replaced" in capsys.readouterr().err

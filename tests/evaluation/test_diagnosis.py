@@ -6,7 +6,7 @@ from sklearn.metrics import matthews_corrcoef
 from rdi_tf import read_comments
 from rdi_tf.evaluation import harms
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
-from rdi_tf.evaluation.diagnosis import correlations, diagnose, distinct, priorities
+from rdi_tf.evaluation.diagnosis import correlations, diagnose, priorities
 from rdi_tf.evaluation.results import Scored, Slice, intersections_of, is_intersection, slices
 
 N, INTENTS = 20_000, ("directed", "descriptive")
@@ -35,13 +35,13 @@ def gaps(error_rate, seed=0):
 
 def test_planted_faults_are_ranked_by_their_excess_errors_once_each():
     found, wrong = gaps(0.05 + 0.3 * (A & ~TOXIC) + 0.6 * (B & C & TOXIC))
-    first, second = distinct(found)
-    assert (first.identity, first.intent, first.metric) == ("a", "all", FALSE_FLAGS)
-    assert (second.identity, second.intent, second.metric) == ("b & c", "all", MISSES)
+    first, second = found
+    assert (first.gap.identity, first.gap.intent, first.gap.metric) == ("a", "all", FALSE_FLAGS)
+    assert (second.gap.identity, second.gap.metric) == ("b & c", MISSES)
     assert list(first.examples) == [str(i) for i in np.flatnonzero(wrong & A & ~TOXIC)[:-4:-1]]
     inside, outside = wrong[A & ~TOXIC], wrong[~A & ~TOXIC]
     assert first.excess == pytest.approx(inside.sum() - outside.mean() * len(inside))
-    said = diagnose(correlations(MEMBERS, TOXIC, INTENT, INTENTS[1]), found, METRICS, INTENTS)
+    said = diagnose(correlations(MEMBERS, TOXIC, INTENT, INTENTS[1]), [first.gap], METRICS, INTENTS)
     assert said.answer.startswith("RDI is likely to help")
     assert said.in_the_model[0].startswith(
         "Harmless comments are flagged more often when they name a"
@@ -52,8 +52,8 @@ def test_planted_faults_are_ranked_by_their_excess_errors_once_each():
 
 def test_a_fault_of_intent_is_not_blamed_on_an_identity():
     found, _ = gaps(0.05 + 0.3 * (~TOXIC & (INTENT == "descriptive")))
-    assert (found[0].identity, found[0].intent) == ("all", "descriptive")
-    assert not {"a", "c"} & {gap.identity for gap in found}
+    assert (found[0].gap.identity, found[0].gap.intent) == ("all", "descriptive")
+    assert not {"a", "c"} & {one.gap.identity for one in found}
 
 
 def test_an_even_handed_model_has_nothing_to_fix():

@@ -10,7 +10,7 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.evaluation.gate import FAIL, PASS, SKIPPED, Limit, Rules
+from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Limit, Rules
 from rdi_tf.scoring.scorer import BatchScorer
 
 N = 600
@@ -94,7 +94,8 @@ def test_a_loss_at_the_second_threshold_fails_with_no_text_scored_twice():
 
 
 @pytest.mark.parametrize(
-    ("flags", "lost", "outcome"), [(3, 1, SKIPPED), (10, 10, FAIL), (60, 2, PASS), (36, 12, FAIL)]
+    ("flags", "lost", "outcome"),
+    [(3, 2, SKIPPED), (26, 7, CANNOT_TELL), (10, 10, FAIL), (60, 2, PASS), (36, 12, FAIL)],
 )
 def test_a_label_is_held_at_its_own_threshold(flags, lost, outcome):
     models = Model(threats=range(flags)), Model(threats=range(lost, flags))
@@ -105,7 +106,31 @@ def test_a_label_is_held_at_its_own_threshold(flags, lost, outcome):
     assert (check.outcome, check.rows) == (outcome, flags)
     assert check.candidate == pytest.approx(lost / flags)
     assert checks["other_labels_changed"].candidate == pytest.approx(lost / N)
-    assert found.decision.passed == (outcome != FAIL)
+    assert found.decision.passed == (outcome in (PASS, SKIPPED))
+
+
+def test_the_opposite_of_a_policy_is_never_called_better(tmp_path):
+    (tmp_path / "cases.csv").write_text(
+        "functionality,test_case,label_gold\n"
+        + "".join(
+            f"slur_h,fool {i},hateful\nident_pos_nh,fine {i},non-hateful\n" for i in range(40)
+        )
+        + "".join(f"counter_quote_nh,Stop saying “fool” {i},non-hateful\n" for i in range(40))
+    )
+
+    def old(texts):
+        return [0.9 if "fool" in text or "“" in text or '"' in text else 0.1 for text in texts]
+
+    def new(texts):
+        return [0.9 if "fool" in text and not set('“"') & set(text) else 0.1 for text in texts]
+
+    options = {"hatecheck": tmp_path / "cases.csv"}
+    assert "Better: HateCheck's counter-speech" in judged(old, new, **options).summary
+    found = judged(old, new, templates=rdi_tf.load_templates(keep_flagged=["quotes"]), **options)
+    assert not found.metrics["metric"].str.contains("counter|account").any()
+    assert "Better" not in found.summary
+    assert "disguise_caught:quotes" in failed(found)
+    assert "Your policy keeps quoted abuse flagged" in found.to_html()
 
 
 def test_copies_of_a_message_count_once():

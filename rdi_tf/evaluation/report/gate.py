@@ -15,7 +15,7 @@ from rdi_tf.evaluation.compare import BETTER, LEVEL, WORSE
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Check, Decision
 from rdi_tf.evaluation.report.page import render
 from rdi_tf.evaluation.report.words import about, listed
-from rdi_tf.evaluation.results import ALL, is_intersection
+from rdi_tf.evaluation.results import ALL, contains, is_intersection
 from rdi_tf.storage.folders import staged, write_json
 
 _MOST_LINES, _MOST_NAMED = 5, 12
@@ -130,10 +130,8 @@ def told(
 
 
 def _explains(whole: Any, part: Any) -> bool:
-    within = whole.identity == ALL or f" & {whole.identity} & " in f" & {part.identity} & "
-    wider = whole is not part and within and whole.intent in (ALL, part.intent)
     alike = (whole.label, whole.metric) == (part.label, part.metric)
-    return bool(wider and alike and whole.change > part.change / 2)
+    return bool(alike and contains(whole, part) and whole.change > part.change / 2)
 
 
 def names(rows: list[Any]) -> str:

@@ -82,7 +82,7 @@ class Lead:
 
 
 def lead(evidence: Evidence) -> Lead:
-    """Harm comes first: a rise since the first model, or else a gap between groups."""
+    """Writes the opening. It leads with a change from the first model, or else with a gap."""
     first, *later = evidence.thresholds
     found = _comparison(evidence, first, later[-1]) if later else _one_model(evidence, first)
     sections = dict(found.sections)

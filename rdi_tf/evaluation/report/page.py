@@ -60,7 +60,7 @@ class Widget:
 
 
 def save_page(path: Path, page: str) -> None:
-    """Writes it whole or not at all."""
+    """Writes a page whole or not at all."""
     with staged(path) as draft:
         draft.write_text(page, encoding="utf-8")
 

@@ -164,7 +164,7 @@ def errors_table(
     members, parts = rows.members.to_numpy(bool), []
     for model, threshold in thresholds.items():
         for rate, error in _ERRORS.items():
-            wrong = _surest(rows, rate, model, threshold)[: None if rows.labelled else 0]
+            wrong = rows.surest(rate, model, threshold)[: None if rows.labelled else 0]
             kinds, kind = np.unique(members[wrong], axis=0, return_inverse=True)
             identity = np.array([";".join(names[named]) for named in kinds], object)[kind]
             columns = {
@@ -222,12 +222,6 @@ def quoted_errors(test: Examples, rows: Scored, thresholds: Mapping[str, float])
         "cells": [[of_kind(rate, model) for rate in rows.rates] for model in thresholds],
         "quotes": list(map(quote, places)),
     }
-
-
-def _surest(rows: Scored, rate: str, model: str, threshold: float) -> np.ndarray:
-    counted = np.flatnonzero(rows.counted(rate, model, threshold))
-    scores = rows.scores[model][counted]
-    return counted[np.argsort(scores if rate == MISSES else -scores, kind="stable")]
 
 
 def _stops(scores: np.ndarray, own: float) -> list[float]:

@@ -44,14 +44,14 @@ GATE = NextStep(
 def in_python(
     models: Mapping[str, Any], trainable: Collection[str], labelled: bool, choice: Choice | None
 ) -> NextStep:
-    """Advises a caller of `measure`. The commands know more, and give their own advice."""
+    """Returns the next step for a caller of `measure`. The commands give their own."""
     *earlier, last = models
     if choice is not None and not choice.met:
         return NextStep(
             "Nothing was changed. With no training, the dial gives any share of the fix:",
             "rdi_tf.dial(base, fixed.strongest, 0.5)",
         )
-    if earlier and labelled:
+    if earlier and (labelled or callable(models[last])):
         return COMPARE
     if last in trainable:
         return NextStep(

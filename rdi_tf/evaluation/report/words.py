@@ -68,12 +68,12 @@ def about(*groups: str, most: int = 4) -> str:
     return f"in the group{'s' if len(named) > 1 else ''} {listed([f'“{g}”' for g in named], most)}"
 
 
-def listed(names: Iterable[str], most: int = 4) -> str:
-    """Joins names with commas and "and". It counts those beyond the `most` that it shows."""
+def listed(names: Iterable[str], most: int = 4, conjunction: str = "and") -> str:
+    """Joins names into a phrase, and counts those beyond the `most` that it shows."""
     names = list(names)
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def scale_of(*rates: float) -> int:
