@@ -180,10 +180,10 @@ def _labels_optional(table: Table, reading: Reading) -> Reading:
 
 def _comment_numbers(table: Table, comments: Comments) -> np.ndarray:
     """Numbers the rows, so that those which several raters gave one comment share a number."""
-    if not any(_RATER.fullmatch(key(name)) for name in table.frame) or not any(comments.text):
+    if not any(_RATER.fullmatch(key(name)) for name in table.frame):
         return np.arange(len(comments))
-    keys = map(hash, zip(comments.text, comments.split, strict=True))
-    return np.asarray(pd.factorize(np.fromiter(keys, np.int64))[0])
+    splits, names = pd.factorize(comments.split)
+    return np.asarray(pd.factorize(comments.message_numbers() * len(names) + splits)[0])
 
 
 def scored_table(source: Any, score_columns: Sequence[str], **options: Any) -> Table:

@@ -98,6 +98,7 @@ def _like(line: Sequence[str], row: Sequence[str], width: int) -> bool:
 _SEPARATORS = ",\t;|"
 NO_SEPARATOR = "\x1f"
 _MOST_FIELD_CHARACTERS = 2**24
+_FENCE = "```"
 
 # Gives the lines of a file from its start, each time that it is called.
 Lines = Callable[[], Iterator[str]]
@@ -142,9 +143,14 @@ def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Ite
 
     if not layout.quoting and (separator == "\t" or (width == 1 and kind in ("tsv", "txt"))):
         quoted = is_quoted(body, separator, width, first, source)
-    yield from _frames(
-        found.cells, lambda: split_lines(body(), separator, quoted, first, source), source
-    )
+    # A table that was pasted from Markdown starts with a fence, and ends with one that is no row.
+    fenced = any(line.startswith(_FENCE) for line in top[: found.number - 1])
+
+    def records() -> Iterator[Record]:
+        rows = split_lines(body(), separator, quoted, first, source)
+        return (row for row in rows if not (fenced and row[1] == [_FENCE]))
+
+    yield from _frames(found.cells, records, source)
 
 
 def read_cells(cells: list[list[str]], source: str, header: Header) -> Iterator[pd.DataFrame]:

@@ -22,8 +22,9 @@ def of_unknown_shape(rows):
 @readers
 def test_texts_alone_are_read_alike_from_every_source(read, tmp_path):
     (path := tmp_path / "t.csv").write_text("text\na\nb\né\n")
+    (fenced := tmp_path / "f.csv").write_text(f"```csv\n{path.read_text()}```\n")
     batches = dataset(TEXT).batch(2)
-    sources = [path, TEXT, np.array(TEXT), pd.Series(TEXT), pd.DataFrame({"text": TEXT})]
+    sources = [path, fenced, TEXT, np.array(TEXT), pd.Series(TEXT), pd.DataFrame({"text": TEXT})]
     for source in [*sources, dataset(TEXT), batches, of_unknown_shape(batches)]:
         rows = read(source)
         assert (list(rows.text), rows.labelled.any()) == (TEXT, False)
@@ -99,7 +100,9 @@ def test_a_file_of_labels_may_cover_some_rows(tmp_path):
 
 
 def test_every_reader_merges_the_rows_of_raters():
-    frame = pd.DataFrame({"text": list("bababa"), "annotator_id": [1, 1, 2, 2, 3, 3]})
+    frame = pd.DataFrame(
+        {"text": ["b", "a", "b ", "a", "b", "a"], "annotator_id": [1, 1, 2, 2, 3, 3]}
+    )
     frame = frame.assign(label=[1, 0, 1, 0, None, 0.75], score=[0.9, 0.1] * 3)
     table = scored_table(frame, ["score"])
     scored, scores = read_scored(table, ["score"])
