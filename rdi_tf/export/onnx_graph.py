@@ -106,7 +106,7 @@ class Graph:
 
 
 def _rounded(weight: np.ndarray, axis: int, largest: int) -> tuple[np.ndarray, np.ndarray]:
-    """Whole numbers up to `largest`, and the scale of each line of them along `axis`."""
+    """Rounds to whole numbers up to `largest`, and returns them with their scales along `axis`."""
     scales = np.abs(weight).max(axis, keepdims=True) / np.float32(largest)
     scales[scales == 0] = 1
     return np.rint(weight / scales).astype(np.int8), scales
@@ -134,15 +134,15 @@ class Row:
         return self._graph.op("Gather", self._graph.op("Reshape", padded, [-1]), self._real)
 
     def rows(self, packed: str, *shape: int) -> str:
-        """From `[tokens, ...]` to `[rows, length, *shape]`."""
+        """Reshapes `[tokens, ...]` to `[rows, length, *shape]`."""
         return self._graph.op("Reshape", packed, [1, -1, *shape])
 
     def pack(self, rows: str, *shape: int) -> str:
-        """From `[rows, length, ...]` to `[tokens, *shape]`."""
+        """Reshapes `[rows, length, ...]` to `[tokens, *shape]`."""
         return self._graph.op("Reshape", rows, [-1, *shape])
 
     def softmax(self, scores: str) -> str:
-        """Over the real tokens of `[rows, heads, queries, length]` attention scores."""
+        """Normalises `[rows, heads, queries, length]` attention scores over the real tokens."""
         return self._graph.op("Softmax", scores)
 
 
@@ -160,7 +160,7 @@ class Batch(Row):
         self._bias = op("Unsqueeze", op("Mul", padding, HIDDEN), [1, 2])
 
     def rows(self, packed: str, *shape: int) -> str:
-        """Padding repeats the batch's first token."""
+        """Lays tokens out in rows, and pads them with the batch's first token."""
         op = self._graph.op
         return op("Gather", op("Reshape", packed, [-1, *shape]), self._places)
 
@@ -247,7 +247,7 @@ def attend(
 def attend_in_8_bits(
     graph: Graph, layout: Row, x: str, projections: Projections, heads: int
 ) -> str:
-    """As `attend`, for one row. The runtime's own op needs no transposes, and shares out heads."""
+    """Computes one row's attention with ONNX Runtime's own op, which needs no transposes."""
     weight, bias = map(np.concatenate, zip(*projections, strict=True))
     width = len(bias) // len(projections)
     return layout.pack(graph.attention(layout.rows(x, width), weight, bias, heads), width)

@@ -61,7 +61,7 @@ NAMES = {
 
 
 def _bert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
-    """`[rows, labels]`. The last layer computes each row's first token, since no other is read."""
+    """Returns `[rows, labels]` logits. The last layer computes only each row's first token."""
     op, names = graph.op, NAMES[config["model_type"]]
     layers, heads, activation = (config[key] for key in names.keys)
     epsilon = config.get("layer_norm_eps", 1e-12)
@@ -101,7 +101,7 @@ _GLOBAL, _LOCAL = "full_attention", "sliding_attention"
 
 
 def _modernbert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
-    """`[rows, labels]`."""
+    """Returns a ModernBERT's `[rows, labels]` logits."""
     op, heads, width = graph.op, config["num_attention_heads"], config["hidden_size"]
     norm = functools.partial(graph.norm, epsilon=config.get("norm_eps", 1e-5))
     kinds, by_first = _layer_types(config), config.get("classifier_pooling", "cls") == "cls"

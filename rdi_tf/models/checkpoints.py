@@ -15,7 +15,7 @@ from rdi_tf.storage.files import HUB, split_revision
 
 
 def transformers_json(name: str, filename: str) -> dict[str, Any]:
-    """A JSON file of a checkpoint; empty if it has none of that name."""
+    """Reads a JSON file of a checkpoint. The result is empty if there is no such file."""
     path = transformers_file(name, filename)
     try:
         found = json.loads(path.read_bytes()) if path else {}
@@ -27,7 +27,7 @@ def transformers_json(name: str, filename: str) -> dict[str, Any]:
 
 
 def transformers_file(name: str, filename: str) -> Path | None:
-    """A file of a local or `hf://` checkpoint, or None if it is known to have none of that name."""
+    """Finds a file of a local or `hf://` checkpoint. Returns None if it has no such file."""
     if not name.startswith(HUB):
         path = Path(name, filename)
         return path if path.is_file() else None
@@ -86,7 +86,7 @@ _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNor
 
 
 def read_tensors(name: str, prefix: str) -> Tensors:
-    """All of a checkpoint's weights. The encoder's lose their `prefix`, which some files lack."""
+    """Reads all of a checkpoint's weights, and removes any `prefix` from the encoder's names."""
     tensors: Tensors = {}
     for filename in _weight_files(name):
         if (path := transformers_file(name, filename)) is None:

@@ -8,8 +8,8 @@ import tensorflow as tf
 
 from rdi_tf.defaults import BACKBONE, MAX_LENGTH
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.models.encoders import packed as packed_bert
 from rdi_tf.models.encoders.family import Family, change_layers, layer_settings
+from rdi_tf.models.encoders.packed import PackedEncoder, supports
 from rdi_tf.models.encoders.presets import family_of, load_checkpoint
 from rdi_tf.models.logits import distinct_names, order_starting_with
 from rdi_tf.models.tokenizers.layer import Tokenizer, windows
@@ -172,13 +172,13 @@ class TextClassifier(keras.Model):
         return tf.math.segment_max(logits, owners), tf.math.segment_mean(features, owners)
 
     def below(self, text: tf.Tensor, layers: int) -> tuple[tf.Tensor, ...]:
-        """What the embeddings and the lowest `layers` layers make of texts. Needs `is_fast`."""
+        """Runs the embeddings and the lowest `layers` layers on texts. It needs `is_fast`."""
         ids, lengths, owners = windows(self.tokenizer, text, self.max_length, self.truncate)
         packed = self.packed(lengths)
         return packed.states(packed.embed(ids), 0, layers)[-1], lengths, owners
 
     def above(self, layers: int, *below: tf.Tensor) -> tf.Tensor:
-        """The main label's `[n]` logits, from what `below` gave."""
+        """Returns the main label's `[n]` logits, from the result of `below`."""
         states, lengths, owners = below
         first = self.packed(lengths).first_token(states, layers)
         return tf.math.segment_max(self.classify(first), owners)[:, 0]
@@ -207,7 +207,7 @@ class TextClassifier(keras.Model):
         return self.classify(first), first
 
     def _states(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool, count: int) -> tf.Tensor:
-        """`[real tokens, width]`: the last `count` layers' outputs, side by side."""
+        """Returns the last `count` layers' outputs side by side, as `[real tokens, width]`."""
         if self.is_fast:
             packed = self.packed(lengths, training)
             layers = packed.states(packed.embed(ids), 0, self.backbone.num_layers)[1:]
@@ -224,15 +224,15 @@ class TextClassifier(keras.Model):
         """Whether the faster pass is asked for, and the backbone allows it."""
         family = self.family
         stock = family.packed_embedding is not None and type(self.backbone) is family.backbone
-        return self.fast and stock and packed_bert.supports(self.backbone)
+        return self.fast and stock and supports(self.backbone)
 
     def packed(
         self, lengths: tf.Tensor, training: bool = False, dtype: str | None = None
-    ) -> packed_bert.PackedEncoder:
-        """The faster pass over windows of these `lengths`, for a model that `is_fast`."""
+    ) -> PackedEncoder:
+        """Returns the faster pass over windows of these `lengths`. It needs `is_fast`."""
         embed = self.family.packed_embedding
         assert embed is not None
-        return packed_bert.PackedEncoder(
+        return PackedEncoder(
             self.backbone, embed, lengths, lambda x: self._drop(x, training), training, dtype
         )
 
@@ -244,7 +244,7 @@ class TextClassifier(keras.Model):
         return self.family.inputs(ids, mask)
 
     def compute_output_shape(self, input_shape: tuple[int | None, ...]) -> tuple[int | None, int]:
-        """One logit a text."""
+        """Returns the shape of one logit for each text."""
         return input_shape[0], 1
 
     def get_config(self) -> dict[str, Any]:

@@ -48,7 +48,7 @@ class Ensemble(keras.Model):
     def label_logits_and_features(
         self, text: tf.Tensor, training: bool | None = None
     ) -> tuple[tf.Tensor, None]:
-        """The `[n, k]` log odds of all the `labels`. Members share no features, so None."""
+        """Returns the `[n, k]` logits of all the `labels`, and None in place of features."""
         if not self.labels:
             return self(text), None
         return _mean([m.label_logits_and_features(text, False)[0] for m in self.members]), None
@@ -61,7 +61,7 @@ class Ensemble(keras.Model):
         return Ensemble([member.with_labels(names) for member in self.members])
 
     def compute_output_shape(self, input_shape: tuple[int | None, ...]) -> tuple[int | None, int]:
-        """One logit a text."""
+        """Returns the shape of one logit for each text."""
         return input_shape[0], 1
 
     def get_config(self) -> dict[str, Any]:
@@ -78,7 +78,7 @@ class Ensemble(keras.Model):
 
 
 def _mean(logits: Sequence[tf.Tensor]) -> tf.Tensor:
-    """The logit of the mean probability. In logs, so that scores near 0 or 1 keep their order."""
+    """Returns the logit of the mean probability. Logs keep scores near 0 or 1 in order."""
     stacked = tf.stack(logits)
     toxic, harmless = (
         tf.reduce_logsumexp(tf.math.log_sigmoid(side), axis=0) for side in (stacked, -stacked)

@@ -19,14 +19,14 @@ MODEL, FACTS, FORMAT_VERSION = "model.onnx", "rdi_tf.json", 1
 
 
 def onnx_folder(path: Path) -> Path | None:
-    """The ONNX export that `path` is, or is the model of. Transformers' own weights come first."""
+    """Returns the ONNX export at `path`, unless that folder also has Transformers' weights."""
     if path.name == MODEL and path.is_file():
         return path.parent
     return path if (path / MODEL).is_file() and not any(path.glob("*.safetensors")) else None
 
 
 def export_facts(folder: Path) -> dict[str, Any]:
-    """What an `onnx` or `huggingface` export records of itself. Empty for any other folder."""
+    """Reads the record of an `onnx` or `huggingface` export. It is empty for other folders."""
     if facts := read_record(folder / FACTS):
         check_format_version(str(folder), facts.get("format_version"), FORMAT_VERSION)
     return facts

@@ -13,6 +13,7 @@ import tensorflow as tf
 
 from rdi_tf.data.comments import as_rows
 from rdi_tf.data.examples import Examples, aligned
+from rdi_tf.data.table import text_role
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.models.scorer import is_file_name
@@ -55,6 +56,14 @@ def is_stream(x: Any) -> bool:
 
 def _is_text(spec: Any) -> bool:
     return isinstance(spec, tf.TensorSpec) and spec.dtype == tf.string
+
+
+def text_column_of(x: Any) -> Any:
+    """Turns a dataset of `(columns, label)`, as `make_csv_dataset` gives, into a stream of text."""
+    spec = x.element_spec if isinstance(x, tf.data.Dataset) else None
+    columns = spec[0] if isinstance(spec, tuple) and isinstance(spec[0], dict) else {}
+    names = [name for name in text_role(None).usual if _is_text(columns.get(name))]
+    return x.map(lambda own, *rest: (own[names[0]], *rest)) if names else x
 
 
 def batched(x: Any, size: int | None) -> Any:

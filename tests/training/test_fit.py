@@ -122,6 +122,12 @@ def test_every_form_of_comments_gives_the_same_fix_and_scores(tmp_path):
     np.testing.assert_allclose(found[1:], found[:-1], rtol=1e-5)
 
 
+def test_a_dataset_of_columns_and_labels_is_fixed():
+    stream = slices(({"id": np.arange(len(TEXT)), "comment_text": TEXT}, LABEL)).batch(16)
+    history = RDIModel(words()).fit(stream, validation_data=stream, **QUICK).history
+    assert {"pairing_loss", "val_loss"} <= set(history)
+
+
 def test_an_endless_stream_of_text_alone_is_fixed():
     text = tf.data.Dataset.counter().map(lambda n: tf.gather(TEXT, n % len(TEXT))).batch(64)
     assert move_of(RDIModel(words(), threshold=0.7), text) > 0

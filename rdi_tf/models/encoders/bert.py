@@ -162,7 +162,7 @@ def tables(backbone: Any) -> Variables:
 
 
 def embed(backbone: Any, ids: tf.Tensor, positions: tf.Tensor) -> tf.Tensor:
-    """The packed embedding of such a backbone."""
+    """Embeds tokens for the packed pass."""
     x = tf.gather(backbone.token_embedding.embeddings.value, ids)
     return x + tf.gather(tables(backbone)[POSITIONS].value, positions)
 

@@ -35,7 +35,7 @@ class TransformersLayout(abc.ABC):
 
     @abc.abstractmethod
     def build(self, kind: type, config: Config, **options: Any) -> Any:
-        """A backbone of class `kind`, or a ValueError that names a key that it cannot honour."""
+        """Builds a backbone of class `kind`. A ValueError names any key that it cannot honour."""
 
     @abc.abstractmethod
     def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
@@ -47,7 +47,7 @@ class TransformersLayout(abc.ABC):
 
     @abc.abstractmethod
     def pooler(self, backbone: Any, options: Config) -> keras.layers.Layer:
-        """A built layer for what lies between the encoder and the output layer."""
+        """Builds the pooler, which lies between the encoder and the output layer."""
 
     @abc.abstractmethod
     def pooler_variables(self, pooler: Any) -> Variables:
@@ -55,7 +55,7 @@ class TransformersLayout(abc.ABC):
 
     @abc.abstractmethod
     def pass_through(self, backbone: Any) -> "PassThrough":
-        """A pooler for a classifier that has none."""
+        """Makes a pooler that changes nothing, for a classifier that has none."""
 
 
 @dataclasses.dataclass(frozen=True)
@@ -142,7 +142,7 @@ def name_of(function: Callable[..., Any]) -> str | None:
 
 
 def sublayers(layer: Any) -> list[Any]:
-    """Query, key, value, attention output and its norm; two feed-forward layers and their norm."""
+    """Returns query, key, value, attention output, its norm, two dense layers and their norm."""
     attention = layer._self_attention_layer
     return [
         attention.query_dense,

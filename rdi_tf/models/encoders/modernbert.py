@@ -104,7 +104,7 @@ class ModernBertBackbone(keras_hub.models.Backbone):
 
 
 def layer_norm(settings: dict[str, Any], dtype: Any) -> keras.layers.Layer:
-    """A built norm, for a backbone's `settings`."""
+    """Builds a layer norm with a backbone's `settings`."""
     center = "norm" in settings["biases"]
     norm = keras.layers.LayerNormalization(epsilon=settings["epsilon"], center=center, dtype=dtype)
     norm.build((None, settings["hidden_dim"]))
@@ -250,7 +250,7 @@ class _Layout(TransformersLayout):
         return variables_of({"head.dense": pooler.dense, "head.norm": pooler.norm})
 
     def pass_through(self, backbone: Any) -> PassThrough:
-        """Normalising twice changes nothing, so the encoder's last gain moves to the pooler's."""
+        """Makes a pooler that changes nothing, by moving the last norm's gain into its norm."""
         tensors = {"head.dense.weight": np.eye(backbone.hidden_dim, dtype=np.float32)}
         for name, value in tensors_of(variables_of({"norm": backbone.final_norm})).items():
             tensors[f"head.{name}"] = value

@@ -59,7 +59,7 @@ def family_in(config: Config) -> Family:
 
 
 def load_transformers(name: str, config: Config, **options: Any) -> tuple[Any, Tokenizer, Tensors]:
-    """The backbone, tokenizer and weights of a checkpoint. The long download comes last."""
+    """Loads a checkpoint's backbone, tokenizer and weights. The long download comes last."""
     family = family_in(config)
     layout = family.transformers
     refuse_others(config, _FIXED)
@@ -90,7 +90,7 @@ def refusing(what: str) -> Iterator[None]:
 
 
 def checkpoint_tokenizer(name: str, usual_class: str | None, rows: int) -> CheckpointTokenizer:
-    """That of an `hf://` name or a folder. The last two arguments are those of `resolve`."""
+    """Loads the tokenizer of an `hf://` name or a folder. See `resolve` for the last arguments."""
     settings = transformers_json(name, "tokenizer_config.json")
     found = transformers_json(name, "tokenizer.json") or _older_files(name)
     named = str(settings.get("tokenizer_class"))
@@ -106,7 +106,7 @@ def checkpoint_tokenizer(name: str, usual_class: str | None, rows: int) -> Check
 
 
 def preset_tokenizer(name: str) -> Tokenizer:
-    """That of a KerasHub preset."""
+    """Loads the tokenizer of a KerasHub preset."""
     described = preset_utils.load_json(name, "tokenizer.json")
 
     def asset(filename: str) -> Path:

@@ -127,18 +127,18 @@ CLASSES = {
 
 
 def from_tokens(tokens: list[str]) -> Json:
-    """The part of a tokenizer.json that a vocab.txt holds."""
+    """Converts a vocab.txt to the matching part of a tokenizer.json."""
     return {"model": {"vocab": {token: number for number, token in enumerate(tokens)}}}
 
 
 def from_merges(vocabulary: Mapping[str, int], lines: list[str]) -> Json:
-    """The part that vocab.json and merges.txt hold."""
+    """Converts vocab.json and merges.txt to the matching part of a tokenizer.json."""
     merges = [line for line in lines if line and not line.startswith("#version")]
     return {"model": {"vocab": dict(vocabulary), "merges": merges}}
 
 
 def from_sentencepiece(serialized: bytes) -> Json:
-    """The part that XLM-RoBERTa's sentencepiece.bpe.model holds, in that family's order of ids."""
+    """Converts XLM-RoBERTa's sentencepiece.bpe.model likewise, in that family's order of ids."""
     model = Model.FromString(serialized)
     if model.trainer_spec.model_type not in (0, UNIGRAM):
         raise ValueError("its SentencePiece model is not a Unigram model")
@@ -221,7 +221,7 @@ def token_ids(definition: Mapping[str, Any]) -> dict[str, int]:
 
 
 def _model_type(model: Json) -> str:
-    """Early files do not name it."""
+    """Returns the type of a tokenizer's model, which early files do not name."""
     if isinstance(model["vocab"], list):
         return "Unigram"
     return "BPE" if "merges" in model else "WordPiece"

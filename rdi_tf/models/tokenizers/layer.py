@@ -32,7 +32,7 @@ class Tokenizer(Protocol):
         """Maps `[n]` strings to `[n, None]` int32 ids, uncut and without the start or the end."""
 
     def tokens_before(self, prefixes: tf.Tensor) -> tf.Tensor:
-        """`[n]` int32: how many tokens of a longer text lie within each of these starts of it."""
+        """Counts, as `[n]` int32, the tokens of a longer text that lie within each prefix of it."""
 
     def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """A tokenizer.json that gives the same ids, and the settings that go with it."""
@@ -110,12 +110,12 @@ class CheckpointTokenizer(keras.layers.Layer):
         return self._steps.tokenize(text)
 
     def tokens_before(self, prefixes: tf.Tensor) -> tf.Tensor:
-        """`[n]` counts. A last space is left out, since it belongs to the next word."""
+        """Counts each prefix's tokens. A last space is left out: it belongs to the next word."""
         prefixes = tf.strings.regex_replace(prefixes, " $", "")
         return tf.cast(self.tokenize(prefixes).row_lengths(), tf.int32)
 
     def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What tokenizer.json and tokenizer_config.json hold."""
+        """Returns the contents of tokenizer.json and tokenizer_config.json."""
         return json.loads(self._definition), json.loads(self._settings)
 
     def get_config(self) -> dict[str, Any]:
@@ -235,11 +235,11 @@ class WordPieces(keras.layers.Layer):
         return self._splitter.tokenize(text)
 
     def tokens_before(self, prefixes: tf.Tensor) -> tf.Tensor:
-        """`[n]` counts. Words are split apart first, so a prefix keeps its tokens in context."""
+        """Counts each prefix's tokens. Words are split first, so they match the whole text's."""
         return tf.cast(self.tokenize(prefixes).row_lengths(), tf.int32)
 
     def transformers_files(self) -> tuple[dict[str, Any], dict[str, Any]]:
-        """What tokenizer.json and tokenizer_config.json hold."""
+        """Returns the contents of tokenizer.json and tokenizer_config.json."""
         tokens = self._vocabulary.split("\n")
         options = {"do_lower_case": self.lowercase, "split_special_tokens": True}
         definition, settings = resolve(from_tokens(tokens), options, "BertTokenizer", len(tokens))

@@ -30,7 +30,7 @@ def replace(pattern: str, rewrite: str | bytes) -> Rewrite:
 
 
 def chain(*steps: Rewrite) -> Rewrite:
-    """One step after another."""
+    """Joins steps into one, which runs them in order."""
     return lambda text: functools.reduce(lambda done, step: step(done), steps, text)
 
 
@@ -40,7 +40,7 @@ def literal(text: str) -> str:
 
 
 def normalizer(spec: Mapping[str, Any] | None) -> Rewrite:
-    """From the `normalizer` of a tokenizer.json."""
+    """Builds the step that the `normalizer` of a tokenizer.json describes."""
     if spec is None:
         return chain()
     match kind := spec["type"]:
@@ -79,7 +79,7 @@ def _bert(spec: Mapping[str, Any]) -> Rewrite:
 
 
 def _lower(text: tf.Tensor) -> tf.Tensor:
-    """Letter by letter, where TensorFlow alone would give a word's last sigma its final form."""
+    """Lower-cases letter by letter. TensorFlow would give a word's last sigma its final form."""
     return tf.strings.lower(tf.strings.regex_replace(text, "\u03a3", "\u03c3"), "utf-8")
 
 
@@ -114,11 +114,11 @@ class Parts:
     token: tf.Tensor
 
     def rewritten(self, rewrite: Rewrite) -> "Parts":
-        """The same parts, with other text."""
+        """Returns the same parts, with other text."""
         return Parts(rewrite(self.text), self.owner, self.token)
 
     def cut(self, separator: bytes) -> tuple["Parts", tf.Tensor]:
-        """Smaller parts, some of them empty, and the place of each in the one that it came from."""
+        """Returns smaller parts, some of them empty, and each one's place in its parent."""
         where, text, _ = tf.raw_ops.StringSplitV2(input=self.text, sep=separator)
         owner, token = (tf.gather(values, where[:, 0]) for values in (self.owner, self.token))
         return Parts(text, owner, token), where[:, 1]
@@ -155,7 +155,7 @@ def added_tokens(tokens: Sequence[Mapping[str, Any]]) -> Split:
 
 
 def pre_tokenizers(spec: Mapping[str, Any] | None) -> list[Split]:
-    """From the `pre_tokenizer` of a tokenizer.json."""
+    """Builds the steps that the `pre_tokenizer` of a tokenizer.json describes."""
     if spec is None:
         return []
     plain_spaces = replace(f"[{UNUSUAL_SPACE}]", " ")

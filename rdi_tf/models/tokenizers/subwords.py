@@ -27,7 +27,7 @@ _NO_RULES = (1024).to_bytes(4, "little") + (1 << 10).to_bytes(4, "little") + byt
 
 
 def subword_model(spec: Mapping[str, Any], byte_level: bool) -> Subwords:
-    """From the `model` of a tokenizer.json, whose words are read as bytes if `byte_level`."""
+    """Builds the `model` of a tokenizer.json. Words are read as bytes if `byte_level`."""
     kind = spec["type"]
     if kind not in _MODELS:
         raise ValueError(f"its tokenizer's model {kind!r} is not supported")
@@ -78,7 +78,7 @@ def _unigram(spec: Mapping[str, Any]) -> Subwords:
 
 
 def _byte_pairs(spec: Mapping[str, Any]) -> Subwords:
-    """SentencePiece ranks a merge by its result, where BPE ranks the pair.
+    """Builds BPE on SentencePiece, which ranks a merge by its result and not by its pair.
 
     The two agree once each piece has the rank of the merge that completes it, and the pieces
     that merging never reaches are left out.
@@ -122,7 +122,7 @@ def _last_merge(piece: str, ranks: Mapping[tuple[str, str], int]) -> int | None:
 
 
 def _sentencepiece(pieces: Iterable[tuple[str, float]], kind: int, normalize: bytes = b"") -> bytes:
-    """A model that leaves spaces alone. Its id 0 is the unknown piece, and `pieces` follow."""
+    """Builds a model that leaves spaces alone. Id 0 is the unknown piece, and `pieces` follow."""
     model = definitions.Model(
         trainer_spec={"model_type": kind},
         normalizer_spec={

@@ -71,7 +71,7 @@ class Chat(pydantic.BaseModel, extra="forbid", frozen=True):
         return dict(sorted(both.items(), key=lambda item: -len(item[0])))
 
     def _of_words(self, content: str) -> float:
-        """The verdict must open the message, or follow a label such as `Answer:`.
+        """Reads a verdict that opens the message, or follows a label such as `Answer:`.
 
         Anywhere else it could be part of a refusal, as in "I cannot review toxic content".
         """

@@ -261,7 +261,7 @@ class ServedModel(FunctionScorer):
         return scores.reshape(-1, len(outputs))
 
     def _predict(self, texts: list[str]) -> Any:
-        """One request. A refusal is an `InputError`, and a failure a `ConnectionError`."""
+        """Makes one request. A refusal is an `InputError`, and a failure a `ConnectionError`."""
         url = f"{self._model}{f'/versions/{self.version}' * (self.version is not None)}:predict"
         body = self._client.request("POST", url, json={"instances": texts})
         try:

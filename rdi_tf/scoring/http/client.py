@@ -123,7 +123,7 @@ class Client:
         self.stopped = threading.Event()
 
     def request(self, method: str, url: str, **options: Any) -> bytes:
-        """The body of a good reply. A refusal is an `InputError`, a failure a `ConnectionError`."""
+        """Returns a reply's body. A refusal is an `InputError`, a failure a `ConnectionError`."""
         for tries in itertools.count(1):
             self._wait_for_turn()
             try:

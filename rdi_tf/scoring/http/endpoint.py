@@ -174,7 +174,7 @@ class Endpoint:
         return np.stack([self._scores(body, path, len(texts)) for path in paths], axis=1)
 
     def _verdict(self, chat: Chat, body: bytes) -> float:
-        """A message with no verdict is a refusal, unless the first ones are all like that."""
+        """Reads a verdict. A message with none is a refusal, unless all the first ones lack it."""
         try:
             score = chat.score(json.loads(body))
         except UnreadableError:
