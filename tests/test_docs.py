@@ -1,10 +1,4 @@
-import functools
 import re
-
-import pytest
-
-import rdi_tf
-from rdi_tf.jobs.demo import synthetic_comments
 
 CODE = re.compile(r"^```(\w*)\n(.*?)^```", re.S | re.M)
 
@@ -20,17 +14,6 @@ def prose_of(page):
 def anchors_of(page):
     headings = re.findall(r"^#+ (.+)", prose_of(page), re.M)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
-
-
-@pytest.fixture
-def workspace(tmp_path, monkeypatch):
-    """The three files that the examples read, and a `debias` of two steps."""
-    monkeypatch.chdir(tmp_path)
-    comments = synthetic_comments(600)
-    for start, name in enumerate(("train", "validation", "test")):
-        comments.iloc[start::3].to_csv(f"{name}.csv", index=False)
-    monkeypatch.setattr(rdi_tf, "debias", functools.partial(rdi_tf.debias, steps=2, intent_steps=2))
-    return tmp_path
 
 
 def test_every_relative_link_and_anchor_resolves(root):
@@ -53,12 +36,3 @@ def test_the_readme_lists_every_page(root):
     index = (root / "README.md").read_text().partition("## Manual")[2]
     pages = {page.name for page in root.glob("docs/*.md")}
     assert set(re.findall(r"\(docs/(.+?)\)", index)) == pages
-
-
-def test_the_readme_example_runs(root, preset, workspace, capsys):
-    code, replaced = re.subn(r'"hf://.+?"', repr(preset), python_of(root / "README.md"))
-    assert replaced == 1
-    names = {}
-    exec(code, names)
-    assert names["fixed"].losses["template_loss"] > 0
-    assert re.search(r"all +all +swap_gap ", capsys.readouterr().out)

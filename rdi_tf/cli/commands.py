@@ -22,6 +22,9 @@ from rdi_tf.jobs.settings import (
 from rdi_tf.papers.coref.settings import CorefSettings
 from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 
+if TYPE_CHECKING:
+    from rdi_tf.jobs.fix import Outcome
+
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 MODEL_HELP = (
@@ -59,7 +62,6 @@ def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
         options = dict(field.metadata)
         section, _ = options.pop("section"), options.pop("rule", None)
         options.pop("spelling", None)
-        options.pop("stored_default", None)
         if options.get("nargs") == "+":
             options["action"] = "extend"
         if section not in sections:
@@ -71,10 +73,6 @@ def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
             if field.default is not None and field.default is not False:
                 options["help"] += f"; default: {field.default}"
         sections[section].add_argument(spelling(field), dest=field.name, **options)
-
-
-if TYPE_CHECKING:
-    from rdi_tf.jobs.run import Outcome
 
 
 def _add_audit(commands: Commands) -> None:
@@ -133,11 +131,12 @@ def _add_debias(commands: Commands) -> None:
 
 def debias(model: str, source: str, out: str, **options: Any) -> int:
     """Prints the verdict with some sentences before and after, and returns the gate's status."""
-    from rdi_tf.jobs.debias import debias
+    from rdi_tf.jobs.served import debias
 
     done = debias(model, source, out, DebiasSettings(**options))
-    print(done.summary, f"\nReport: {os.path.join(out, 'report.html')}", sep="\n")
-    print(f"Model: {os.path.join(out, done.model)}" if done.model else "No model was written.")
+    print(done.summary.rstrip(), *done.remarks, sep="\n")
+    print(f"\nReport: {os.path.join(out, 'report.html')}")
+    print(f"Model: {done.export}" if done.export else "No model was written.")
     return done.status
 
 
@@ -241,7 +240,7 @@ def _add_run(commands: Commands) -> None:
 
 
 def run(**options: Any) -> int:
-    """The main job."""
+    """Trains a base model, fixes it, and prints the verdict."""
     from rdi_tf.jobs.run import run
     from rdi_tf.jobs.tasks import Toxicity
 
@@ -249,7 +248,7 @@ def run(**options: Any) -> int:
 
 
 def dial(**options: Any) -> int:
-    """The main job's report and export, at another strength."""
+    """Measures and exports a finished run at another strength."""
     from rdi_tf.jobs.run import dial
 
     return _show(dial(**options), options["out"])
@@ -266,7 +265,7 @@ def demo(**options: Any) -> int:
 
 
 def run_coref(**options: Any) -> int:
-    """The same job, for coreference."""
+    """Trains a pair classifier, fixes it, and prints the results."""
     from rdi_tf.jobs.run import run
     from rdi_tf.papers.coref.task import Coreference
 
@@ -279,11 +278,7 @@ def _show(outcome: "Outcome | None", out: str) -> int:
         return 0
     tables = outcome.metrics, outcome.changes, outcome.wording
     print(outcome.summary or verdict(*tables), end="")
-    print(
-        headlines(*tables),
-        *outcome.remarks,
-        sep="\n",
-    )
+    print(headlines(*tables), *outcome.remarks, sep="\n")
     print(f"\nReport: {os.path.join(out, 'report.html')}")
     print(f"Export: {outcome.export}" if outcome.export else "Nothing was exported for serving.")
     return outcome.status

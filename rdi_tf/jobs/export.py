@@ -74,14 +74,9 @@ def export_model(model: Any, folder: str | os.PathLike[str], **settings: Any) ->
     return done.path
 
 
-def export(
-    model: Any, out: str | os.PathLike[str], settings: ExportSettings, origin: str | None = None
-) -> Exported:
-    """Checks all that it can before it loads the model. `origin` is its earlier checkpoint."""
-    out = os.fspath(out).removeprefix("file://")
-    source = Classifier("model", lambda: scorer_of(model, "model"), weights=model)
-    if isinstance(model, str | os.PathLike):
-        source = resolve_model(os.fspath(model))
+def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) -> Exported:
+    """Exports a name, a Keras model or a `Classifier`. It checks all it can before loading one."""
+    out, source = os.fspath(out).removeprefix("file://"), _found(model)
     if source.weights is None:
         raise InputError(
             f"{model}: it holds no model that can be exported. Give a run's folder, a .keras file "
@@ -93,7 +88,7 @@ def export(
     _check_folder(out, settings)
     if settings.test is not None:
         _check_quantizing(settings)
-    origin = origin or source.source
+    origin = source.source
     origin = files.split_label(origin)[0] if origin and files.is_checkpoint(origin) else None
     source = dataclasses.replace(source, weights=_load(source.weights), source=origin)
     if settings.format == "saved_model":
@@ -108,6 +103,15 @@ def export(
         folders.move_in(draft, folder)
         threshold = onnx.export_facts(folder)["threshold"]
     return Exported(str(out) if files.is_remote(out) else folder, threshold, notes, report)
+
+
+def _found(model: Any) -> Classifier:
+    if isinstance(model, Classifier):
+        return model
+    if isinstance(model, str | os.PathLike):
+        return resolve_model(os.fspath(model))
+    threshold = getattr(model, "stored_threshold", None)
+    return Classifier("model", lambda: scorer_of(model, "model"), threshold, weights=model)
 
 
 def _at_threshold(source: Classifier, given: float | None) -> tuple[Classifier, float, list[str]]:
@@ -148,12 +152,10 @@ def _scratch_in(folder: Path) -> Iterator[Path]:
 
 def _load(model: Any) -> Any:
     from rdi_tf.models.classifier import TextClassifier
-    from rdi_tf.models.loading import load_model, load_text_model
-    from rdi_tf.models.logits import refuse_probabilities
+    from rdi_tf.models.loading import load_model, load_text_model, served_model
 
     if not isinstance(model, str | os.PathLike):
-        refuse_probabilities(model)
-        return model
+        return served_model(model)
     loaded = load_model(model, compile=False)
     known = isinstance(loaded, TextClassifier) or hasattr(loaded, "interface")
     return loaded if known else load_text_model(model)

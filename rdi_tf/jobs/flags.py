@@ -29,9 +29,9 @@ def flag(section: str, text: str, default: Any = dataclasses.MISSING, **options:
 def number(
     section: str, text: str, default: float | None, rule: Rule = POSITIVE, **options: Any
 ) -> Any:
-    """A flag that takes a number of its default's type."""
-    kind = float if default is None else type(default)
-    return flag(section, text, default, type=kind, metavar="N", rule=rule, **options)
+    """A flag that takes a number of its default's type, or of the given `type`."""
+    options.setdefault("type", float if default is None else type(default))
+    return flag(section, text, default, metavar="N", rule=rule, **options)
 
 
 def switch(section: str, text: str) -> Any:

@@ -16,7 +16,7 @@ from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.page import CARD
 from rdi_tf.evaluation.results import read_results
-from rdi_tf.jobs.run_folder import FIRST_WINDOW, RECORD, Run
+from rdi_tf.jobs.run_folder import FIRST_WINDOW, RECORD, Run, record_of
 from rdi_tf.scoring.http.classifier import HTTPClassifier, ServedModel
 from rdi_tf.scoring.http.client import say
 from rdi_tf.scoring.http.endpoint import is_description
@@ -98,7 +98,7 @@ def resolve_model(
         name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
         home = parts["home"] if parts["home"].endswith(".py") else given
         return Classifier(name, lambda: FunctionScorer(function, given, batch_size), source=home)
-    if (path / "debias.json").is_file() and (path / "model").is_dir():
+    if record_of(path).get("model") == "model":
         return _checkpoint(path.resolve().name, str(path / "model"))
     if folder := onnx_folder(path):
         stored = _thresholds(export_facts(folder))
@@ -141,8 +141,12 @@ def _local(given: str) -> str:
 
 def _checkpoint(name: str, given: str) -> Classifier:
     found = Classifier(name, lambda: _keras_scorer(given), weights=given, source=given)
-    if not (facts := export_facts(folder := Path(given))):
+    name, label = files.split_label(given)
+    if not (facts := export_facts(folder := Path(name))):
         return found
+    if label:  # The stored threshold and results are those of the main label, which may be another.
+        by_label = facts.get("label_thresholds", {})
+        return dataclasses.replace(found, threshold=by_label.get(label), label_thresholds=by_label)
     card = card if (card := folder / "README.md").exists() else None
     return dataclasses.replace(found, **_thresholds(facts), metrics=_metrics(folder), card=card)
 

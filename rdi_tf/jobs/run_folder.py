@@ -1,42 +1,72 @@
 """Reads and writes a run's folder. Nothing that it held is touched until the new run is whole."""
 
+import contextlib
 import filecmp
 import functools
+import json
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from rdi_tf._version import __version__
+import numpy as np
+
 from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.storage import folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.fingerprints import difference
 from rdi_tf.storage.folders import discard, move_in, next_version, staged, versions, write_json
 
-FORMAT_VERSION = 2
-RECORD, SUMMARY, STRONGEST = "run.json", "summary.txt", "strongest.keras"
-DEBIAS_RECORD, FIRST_WINDOW = "debias.json", "first_window.csv"
-RECIPE = "the recipe"
+FORMAT_VERSION = 3
+RECORD, DEBIAS_RECORD = "run.json", "debias.json"
+SUMMARY, FIRST_WINDOW, TRADE_OFF = "summary.txt", "first_window.csv", "trade_off.csv"
+STRONGEST, INTENT = "strongest.keras", "intent.keras"
 _STATE = "state"
+_OF_THE_FIX = (STRONGEST, "rejected.keras", TRADE_OFF)
 # Files of an earlier run or audit that would be stale beside a new run that lacks them.
 _OPTIONAL = (
-    STRONGEST, "intent.keras", "nearest.csv", "rejected.keras", "trade_off.csv", SUMMARY,
-    "errors.csv", "changed.csv", "gate.json", "gate.xml", "gate.md", "report.md", FIRST_WINDOW,
+    *_OF_THE_FIX, INTENT, SUMMARY, FIRST_WINDOW, "nearest.csv", "errors.csv", "changed.csv",
+    "gate.json", "gate.xml", "gate.md", "gate.html", "report.md",
 )  # fmt: skip
 _OF_AN_AUDIT = (
     "priorities.csv", "correlations.csv", "swaps.csv", "drift.csv", "contrast_scores.csv",
     "audit.json",
 )  # fmt: skip
-# Version 1 resolved these inputs in another way, so a finished run is not compared on them.
-_VERSION_1_SETTINGS = {"precision", "frozen", "rdi_frozen"}
-_VERSION_1_PAIRS = {"the train data", "the validation data", "the test data"}
+
+
+@contextlib.contextmanager
+def claim(
+    out: str,
+    record_name: str,
+    overwrite: bool,
+    inputs: Iterable[str | None] = (),
+    written: Iterable[str] = (),
+    *,
+    read_only: bool = False,
+) -> Iterator["Run"]:
+    """Yields the run in `out`, and keeps other jobs out of that folder.
+
+    Raises:
+        InputError: If the folder holds other files or another command's record, or if one of the
+            `inputs` would be replaced by one of the files that are `written` there.
+    """
+    with folders.claimed(out, "run", overwrite, read_only=read_only) as folder:
+        if (held := _record_in(folder)) not in (None, record_name):
+            raise InputError(
+                f"{out}: the folder holds the results of rdi-tf {Path(str(held)).stem}, which "
+                "another command may not replace. Choose another --out."
+            )
+        run = Run(folder, record_name)
+        folders.check(folder, overwrite or run.exists)
+        folders.refuse_inputs_inside(folder, inputs, written)
+        yield run
 
 
 class Run:
     """A run's folder. A new run is built in `draft`, and `finish` moves it into place.
 
-    The folder of `rdi-tf debias` is a run whose record has another name.
+    A folder has one record: `run.json`, or `debias.json` if `rdi-tf debias` wrote it.
     """
 
     def __init__(self, folder: Path, record_name: str = RECORD) -> None:
@@ -47,12 +77,12 @@ class Run:
 
     @property
     def record(self) -> dict[str, Any]:
-        """The finished run's `run.json`, or an empty dict. An unknown version is refused."""
-        return _versioned(self.folder / self._name)
+        """The finished run's record, or an empty dict."""
+        return record_of(self.folder)
 
     @property
     def _started(self) -> dict[str, Any]:
-        return _versioned(self.state / "started.json")
+        return _read(self.state / "started.json")
 
     @property
     def exists(self) -> bool:
@@ -81,14 +111,7 @@ class Run:
         if not started and (overwrite or not self.record):
             return "new"
         record = started or self.record
-        # What an earlier release finished stays finished, though the recipe has changed since.
-        earlier = not started and record["versions"]["rdi_tf"] != __version__
-        ignored = {RECIPE} if earlier else set()
-        if record["format_version"] == 1:
-            ignored |= _VERSION_1_SETTINGS
-            ignored |= _VERSION_1_PAIRS if "document_pronouns" in inputs else set()
-        began = {name: value for name, value in record["inputs"].items() if name not in ignored}
-        change = difference(began, inputs, "run")
+        change = difference(record["inputs"], inputs, "run")
         if started and record["format_version"] == 1:
             change = "an earlier release began this run, with a recipe that is gone"
         if change and not overwrite:
@@ -98,12 +121,21 @@ class Run:
             )
         return "new" if change else "begun" if started else "finished"
 
-    def begin(self, inputs: dict[str, Any]) -> None:
-        """Makes an empty draft, in place of any other run's."""
+    def begin(self, inputs: dict[str, Any], recipe: str) -> None:
+        """Makes an empty draft, in place of any other run's. `recipe` is a fingerprint."""
         discard(self.draft)
         with staged(self.draft) as draft:
-            record = {"format_version": FORMAT_VERSION, "inputs": inputs}
+            record = {"format_version": FORMAT_VERSION, "inputs": inputs, "recipe": recipe}
             write_json(record, draft / _STATE / "started.json")
+
+    def resume(self, recipe: str) -> None:
+        """Drops the draft's fix, and keeps its base, if a release with another recipe began it."""
+        if (started := self._started).get("recipe") != recipe:
+            for name in (*_OF_THE_FIX, "model.keras", "state/method.npz", "state/states.sqlite"):
+                (self.draft / name).unlink(missing_ok=True)
+            forget_fingerprint(self.state / "base.npz")
+            started |= {"format_version": FORMAT_VERSION, "recipe": recipe}
+            write_json(started, self.state / "started.json")
 
     def tidy(self) -> None:
         """Removes the half-written files that a kill leaves."""
@@ -115,8 +147,9 @@ class Run:
     @functools.cached_property
     def facts(self) -> dict[str, Any]:
         """What the stages so far have found. `note` stores changes."""
-        empty = {"thresholds": {}, "label_thresholds": {}, "losses": {}, "seconds": 0}
-        unknown = dict.fromkeys(("intent_accuracy", "guard", "device"))
+        by_model = ("thresholds", "further_thresholds", "label_thresholds", "losses")
+        empty: dict[str, Any] = {name: {} for name in by_model} | {"seconds": 0}
+        unknown = dict.fromkeys(("method", "recipe", "intent_accuracy", "guard", "device"))
         return empty | unknown | read_record(self.state / "facts.json")
 
     def note(self, **facts: Any) -> None:
@@ -134,8 +167,14 @@ class Run:
                 self.note()  # A stage's facts must be stored before the file that marks it done.
         return path
 
+    def load(self, name: str) -> Any:
+        """Loads a model from the draft."""
+        from rdi_tf.models.loading import load_model
+
+        return load_model(self.draft / name, compile=False)
+
     def seal(self, record: dict[str, Any]) -> None:
-        """Writes the draft's `run.json`, which marks it as whole."""
+        """Writes the draft's record, which marks it as whole."""
         write_json({"format_version": FORMAT_VERSION, **record}, self.draft / self._name)
 
     def finish(self) -> None:
@@ -146,9 +185,7 @@ class Run:
         out, draft, serving = self.folder, self.draft, self.folder / "serving"
         # Nothing is sent to a bucket from here on until all is in place, so its draft stays whole.
         if not (record := self.state / self._name).exists():
-            earlier = _OPTIONAL + _OF_AN_AUDIT if (out / "audit.json").exists() else _OPTIONAL
-            for name in (name for name in earlier if not (draft / name).exists()):
-                (out / name).unlink(missing_ok=True)
+            self._remove_stale()
             write_json(read_record(draft / self._name), record)
         if (export := draft / "serving/1").exists():
             serving.mkdir(exist_ok=True)
@@ -163,17 +200,69 @@ class Run:
         record.replace(out / self._name)
         discard(draft)
 
+    def _remove_stale(self) -> None:
+        """Removes the earlier results that the draft will not replace, such as a failed fix's."""
+        from rdi_tf.evaluation.evaluation import remove_tfma_output
+
+        out = self.folder
+        earlier = [*_OPTIONAL, *(_OF_AN_AUDIT if (out / "audit.json").exists() else ())]
+        earlier += [name for name in ("model", "model.keras") if name == self.record.get("model")]
+        for path in (out / name for name in earlier if not (self.draft / name).exists()):
+            if path.is_dir():
+                shutil.rmtree(path)
+            path.unlink(missing_ok=True)
+        remove_tfma_output(out)
+
+
+def record_of(folder: Path) -> dict[str, Any]:
+    """Returns the record of the finished run or fix in `folder`, or an empty dict."""
+    return _read(folder / name) if (name := _record_in(folder)) else {}
+
+
+def _record_in(folder: Path) -> str | None:
+    # Release 0.2 let a run overwrite a fix and leave its record, so of two, the run's is current.
+    return next((name for name in (RECORD, DEBIAS_RECORD) if (folder / name).is_file()), None)
+
 
 def kept_no_fix(folder: Path) -> bool:
     """Whether `folder` holds a finished run or fix whose guard refused every candidate."""
-    record = Run(folder).record or Run(folder, DEBIAS_RECORD).record
-    return not (record.get("guard") or {}).get("met", True)
+    return not (record_of(folder).get("guard") or {}).get("met", True)
 
 
-def _versioned(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, Any]:
+    """Reads a record of any known version, with its inputs as the present one would hold them."""
     if record := read_record(path):
-        check_format_version(str(path), record.get("format_version"), FORMAT_VERSION)
+        check_format_version(str(path), version := record.get("format_version"), FORMAT_VERSION)
+        if version != FORMAT_VERSION and "inputs" in record:
+            record["inputs"] = migrated(record["inputs"], version)
     return record
+
+
+# What versions 1 and 2 stored for a flag that was not given. Such a flag is now stored as null.
+_NOT_GIVEN = {
+    "steps": [300], "rdi_steps": [300], "rdi_learning_rate": [1e-4], "rdi_frozen": [0.2, 0.75],
+}  # fmt: skip
+
+
+def migrated(inputs: dict[str, Any], version: Any) -> dict[str, Any]:
+    """Converts the inputs of an earlier version, and drops those that cannot be compared."""
+    dropped = {name for name, values in _NOT_GIVEN.items() if inputs.get(name) in values}
+    dropped.add("the recipe")
+    if version == 1:  # It resolved these settings, and digested pairs, in another way.
+        dropped |= {"precision", "frozen", "rdi_frozen"}
+        if "document_pronouns" in inputs:
+            dropped |= {"the train data", "the validation data", "the test data"}
+    kept = {name: value for name, value in inputs.items() if name not in dropped}
+    return kept | ({"threshold": [kept["threshold"]]} if "threshold" in kept else {})
+
+
+def forget_fingerprint(checkpoint: Path) -> None:
+    """Lets a base model's training resume in a release that computes fingerprints differently."""
+    if checkpoint.is_file():
+        with np.load(checkpoint) as stored, staged(checkpoint) as draft:
+            head, sizes = json.loads(str(stored["head"]))
+            head.pop("fingerprint", None)
+            np.savez(draft, **{**stored, "head": json.dumps([head, sizes])})
 
 
 def _is_copy_of(version: Path, export: Path) -> bool:

@@ -7,12 +7,13 @@ from typing import Any, Self
 from rdi_tf import defaults
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import flags
+from rdi_tf.jobs.settings import DEFAULT_FIX, FixSettings, ToxicitySettings
 from rdi_tf.training.cluster import STRATEGIES
 from rdi_tf.training.recipes import METHODS, Recipe
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class JobSettings:
+class JobSettings(FixSettings):
     """What a run of any task does."""
 
     train: Any = flags.file("labelled comments", dataclasses.MISSING)
@@ -25,19 +26,14 @@ class JobSettings:
     base: str | None = flags.file("a trained model to fix, instead of training one", None, "MODEL")
     templates: str | None = flags.templates()
     encoding: str = flags.encoding()
-    overwrite: bool = flags.switch("files", "replace another run in DIR")
 
     method: str = flags.flag(
         "method", f"one of {', '.join(METHODS)}; join several with +", "rdi", metavar="NAME"
-    )
-    strength: float = flags.number(
-        "method", "multiplies the terms that it adds to the loss", Recipe.strength
     )
     from_start: bool = flags.switch(
         "method", "train from the pretrained encoder, as the base is, instead of from the base"
     )
 
-    seed: int = flags.number("training", "of everything random", 0, flags.SEED)
     epochs: int = flags.number("training", "of the base model", 1)
     learning_rate: float = flags.number(
         "training",
@@ -46,29 +42,23 @@ class JobSettings:
         spelling="--base-learning-rate",
     )
     batch_size: int = flags.number(
-        "training", "real rows a step; rdi takes three quarters as many", Recipe.batch_size
+        "training", "real rows a step, which a method may scale", Recipe.batch_size
     )
     max_length: int = flags.number(
         "training", "tokens in a new model's window", defaults.MAX_LENGTH
     )
     dropout: float = flags.number("training", "of a new model", 0.0, flags.BELOW_ONE)
-    rdi_steps: int = flags.number("training", "of the method, whichever it is", Recipe.steps)
+    rdi_steps: int | None = flags.number(
+        "training", f"of the method; default: its own, for rdi {DEFAULT_FIX.steps}", None, type=int
+    )
     rdi_learning_rate: float | None = flags.number(
-        "training", "of the method; default: its own", None, stored_default=Recipe.learning_rate
+        "training", "of the method; default: its own", None
     )
     rdi_frozen: float | None = flags.number(
         "training",
-        "share of the encoder, from the bottom, that the method fixes; default: for rdi all "
-        f"but four layers, and otherwise {Recipe.frozen}",
+        "share of the encoder, from the bottom, that the method leaves alone; default: its own",
         None,
         flags.BELOW_ONE,
-        stored_default=Recipe.frozen,
-    )
-    precision: str = flags.flag(
-        "training",
-        "while training; auto takes bfloat16 where the hardware has it",
-        defaults.PRECISIONS[0],
-        choices=defaults.PRECISIONS,
     )
 
     strategy: str = flags.flag(
@@ -77,13 +67,10 @@ class JobSettings:
         STRATEGIES[0],
         choices=STRATEGIES,
     )
-    checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
-    no_tfma: bool = flags.switch("running", "leave out TFMA's output and its widget")
-    beam_options: str | None = flags.beam_options()
 
     def __post_init__(self) -> None:
         """Refuses values out of range, and flags that contradict each other."""
-        flags.check(self)
+        super().__post_init__()
         for flag, given in self._of_a_new_model.items():
             if given and self.base:
                 raise InputError(f"{flag} builds a new model, so it cannot go with --base.")
@@ -101,13 +88,18 @@ class JobSettings:
         return dataclasses.replace(self, precision="float32") if self.precision == "auto" else self
 
     @property
+    def shared_precision(self) -> str:
+        """Workers must all train alike, whatever each one's hardware has."""
+        return (self.without_auto() if self.strategy == "multi-worker" else self).precision
+
+    @property
     def recipe(self) -> Recipe:
         """What `method` stands for, with the numbers that flags set."""
         named = Recipe.named(self.method)
         return dataclasses.replace(
             named,
             strength=self.strength,
-            steps=self.rdi_steps,
+            steps=self.rdi_steps or named.steps,
             learning_rate=self.rdi_learning_rate or named.learning_rate,
             frozen=named.frozen if self.rdi_frozen is None else self.rdi_frozen,
             batch_size=math.ceil(self.batch_size * named.batch_size / Recipe.batch_size),
@@ -154,17 +146,11 @@ _HEAD_HELP = (
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Settings(flags.Columns, JobSettings):
+class Settings(ToxicitySettings, JobSettings):
     """What `rdi-tf run` does."""
 
     train: str = flags.file("labelled comments, or a glob of shards", dataclasses.MISSING)
     contrast: str | None = flags.file("your own labelled rows and pairs, to learn robustness from")
-    hatecheck: str | None = flags.file("HateCheck's cases, to report on")
-    config: str | None = flags.file("the gate's limits; default: gate.pbtxt of rdi_tf")
-    frames: str | None = flags.file("everyday frames to add: a table of text and label")
-    language: str | None = flags.language()
-    terms: str | None = flags.terms()
-    split_column: str | None = flags.column("default: split, if present; '' for none")
     weight_column: str | None = flags.column("sample weights")
 
     accuracy_budget: float | None = flags.number(
@@ -218,8 +204,7 @@ class Settings(flags.Columns, JobSettings):
     @property
     def encoder(self) -> str:
         """The backbone, which by default reads the language of the templates."""
-        english = (self.language or "en").lower() == "en"
-        return self.backbone or (defaults.BACKBONE if english else defaults.MULTILINGUAL_BACKBONE)
+        return self.backbone or self.small_encoder
 
     @property
     def chosen_head(self) -> str:

@@ -1,9 +1,11 @@
 """The settings of every command but `run`. Each field is a flag."""
 
 import dataclasses
-from typing import Any
+from typing import Any, ClassVar
 
-from rdi_tf.defaults import BATCH_SIZE, PRECISIONS, TIMEOUT
+from rdi_tf.counterfactuals.policy import KEPT_KINDS
+from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.defaults import BACKBONE, BATCH_SIZE, MULTILINGUAL_BACKBONE, PRECISIONS, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import flags
 from rdi_tf.training.recipes import Recipe
@@ -48,7 +50,7 @@ class AuditSettings(flags.Columns):
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Reading(flags.Columns):
-    """How the file of `--test` is read, and its identities are swapped."""
+    """How a file of comments is read, and which identity terms are looked for in it."""
 
     templates: str | None = flags.templates()
     language: str | None = flags.language()
@@ -56,28 +58,96 @@ class Reading(flags.Columns):
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class DebiasSettings(Reading):
-    """How a served model is fixed, and how the fix is checked."""
+class FixSettings:
+    """How any fix is trained, and where its work is done."""
+
+    overwrite: bool = flags.switch("files", "replace another job's results in DIR")
+    strength: float = flags.number(
+        "method", "multiplies the fairness terms of the loss", Recipe.strength
+    )
+    seed: int = flags.number("training", "of everything random", 0, flags.SEED)
+    precision: str = flags.flag(
+        "training",
+        "while training; auto takes bfloat16 where the hardware has it",
+        PRECISIONS[0],
+        choices=PRECISIONS,
+    )
+    checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
+    no_tfma: bool = flags.switch("running", "leave out TFMA's output and its widget")
+    beam_options: str | None = flags.beam_options()
+
+    def __post_init__(self) -> None:
+        """Refuses values out of range."""
+        flags.check(self)
+
+    @property
+    def shared_precision(self) -> str:
+        """The precision that every process of the job asks for."""
+        return self.precision
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ToxicitySettings(Reading):
+    """What a toxicity classifier is taught by a fix, and how the result is checked."""
 
     frames: str | None = flags.file("everyday frames to add: a table of text and label")
     hatecheck: str | None = flags.file("HateCheck's test_suite_cases.csv, to report on")
     config: str | None = flags.file("the gate's limits; default: gate.pbtxt of rdi_tf")
-    overwrite: bool = flags.switch("files", "replace another fix in DIR")
-    threshold: float | None = flags.number(
+    split_column: str | None = flags.column("default: split, if present; '' for none")
+    keep_flagged: list[str] | None = flags.flag(
         "method",
-        "the one that you serve MODEL at, which the fix keeps; default: the one stored with it",
+        f"kinds of harmless text that your policy flags: {', '.join(KEPT_KINDS)}",
         None,
-        ("above 0 and below 1", lambda value: 0 < value < 1),
+        nargs="+",
+        metavar="KIND",
     )
-    strength: float = flags.number("method", "above 1 trades accuracy for fairness", 1.0)
-    steps: int = flags.number("training", "of the fix", Recipe.steps)
-    seed: int = flags.number("training", "of everything random", 0, flags.SEED)
-    precision: str = flags.flag("training", "while training", PRECISIONS[0], choices=PRECISIONS)
-    checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
 
-    def __post_init__(self) -> None:
-        """Refuses numbers out of range."""
-        flags.check(self)
+    def load_templates(self) -> Templates:
+        """Loads the templates that these flags describe."""
+        return load_templates(
+            self.templates,
+            language=self.language,
+            terms=self.terms,
+            frames=self.frames,
+            keep_flagged=self.keep_flagged or (),
+        )
+
+    @property
+    def small_encoder(self) -> str:
+        """The default encoder for the language of the templates."""
+        return BACKBONE if (self.language or "en").lower() == "en" else MULTILINGUAL_BACKBONE
+
+
+DEFAULT_FIX = Recipe.named("rdi")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class DebiasSettings(ToxicitySettings, FixSettings):
+    """What `rdi-tf debias` does."""
+
+    method: ClassVar[str] = "rdi"
+
+    intent_model: str | None = flags.file(
+        "an earlier job's intent.keras; default: one is trained", None, "MODEL"
+    )
+    threshold: list[float] | None = flags.flag(
+        "method",
+        "each one that you serve MODEL at, the main one first; default: the one stored with it",
+        None,
+        type=float,
+        nargs="+",
+        metavar="T",
+        rule=("above 0 and below 1", lambda value: 0 < value < 1),
+    )
+    steps: int | None = flags.number(
+        "training", f"of the fix; default: {DEFAULT_FIX.steps}", None, type=int
+    )
+
+    @property
+    def recipe(self) -> Recipe:
+        """The default fix, with the numbers that flags set."""
+        steps = self.steps or DEFAULT_FIX.steps
+        return Recipe.named(self.method, steps=steps, strength=self.strength, whole_curve=False)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

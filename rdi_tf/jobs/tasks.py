@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.data.comments import Comments, read_comments
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.comments import read_comments
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.examples import Examples
 from rdi_tf.data.sampling import Splits, make_splits
@@ -18,10 +18,10 @@ from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import TOXICITY, Wording
 from rdi_tf.evaluation.intervals import threshold_at_recall
-from rdi_tf.evaluation.measure import Evaluation, evaluate
+from rdi_tf.evaluation.measure import Evaluation
 from rdi_tf.evaluation.suites import read_hatecheck
+from rdi_tf.jobs import fix
 from rdi_tf.jobs.run_settings import Settings
-from rdi_tf.storage.files import split_label
 from rdi_tf.storage.fingerprints import of_file, of_value
 from rdi_tf.training.recipes import Recipe, training_rows
 
@@ -95,14 +95,13 @@ class Task(abc.ABC):
         return model
 
     def intent_model(self, start: Any, progress: bool) -> Any:
-        """Trains the intent classifier, on a copy of `start`'s encoder where that is possible."""
-        from rdi_tf.models.classifier import TextClassifier
+        """Trains the intent classifier on a small encoder, or the --backbone given with --base."""
         from rdi_tf.training.train import train_intent_classifier
 
         settings = self.settings
-        reuse = isinstance(start, TextClassifier) and not (settings.base and settings.backbone)
+        named = settings.base and settings.backbone
         return train_intent_classifier(
-            start if reuse else settings.encoder,
+            named or fix.intent_encoder(start, settings.small_encoder),
             self.templates,
             steps=settings.intent_steps,
             learning_rate=settings.learning_rate,
@@ -166,12 +165,7 @@ class Toxicity(Task):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
-        self.templates = load_templates(
-            settings.templates,
-            language=settings.language,
-            terms=settings.terms,
-            frames=settings.frames,
-        )
+        self.templates = settings.load_templates()
         self._contrast = self._hatecheck = None
         if settings.contrast:
             self._contrast = read_contrast(settings.contrast, encoding=settings.encoding)
@@ -182,7 +176,7 @@ class Toxicity(Task):
         )
         self.splits = make_splits(self._read(settings.train, training=True), *others)
 
-    def _read(self, path: str, *, training: bool = False) -> Comments:
+    def _read(self, path: str, *, training: bool = False) -> Examples:
         settings = self.settings
         reading = settings.reading
         if not training:
@@ -195,8 +189,7 @@ class Toxicity(Task):
             intents=self.templates.intents,
             on_disk=True,
         )
-        chosen = settings.base and split_label(settings.base)[1]  # It outranks the column's name.
-        return dataclasses.replace(rows, label_column="") if chosen else rows
+        return fix.with_chosen_label(rows, settings.base)
 
     @property
     def lacks_intent(self) -> bool:
@@ -226,15 +219,10 @@ class Toxicity(Task):
         }
 
     def load_base(self, path: str) -> Any:
-        """Any Keras model from strings to one logit, or a Hugging Face classifier."""
-        from rdi_tf.models.loading import load_text_model
-        from rdi_tf.models.logits import for_labels, labels_of
-
-        model = load_text_model(path)
-        try:
-            return for_labels(model, self.splits.train.labels_among(labels_of(model)))
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from error
+        """Loads any Keras model of text, or a Hugging Face classifier."""
+        model = fix.load_for(path, self.splits.train)
+        fix.refuse_logged_scores(model, self.splits.train)
+        return model
 
     def training_rows(self, settings: Settings) -> Examples:
         """Returns the training rows, with identities if the method needs them."""
@@ -263,7 +251,7 @@ class Toxicity(Task):
         return threshold_at_recall(validation_scores, toxic, self.settings.recall)
 
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
-        """Evaluates the models on the test split."""
+        """Measures the models on the test split, and gates the last against the first."""
         first = (
             f"Each threshold was set to aim at {self.settings.recall:.0%} recall on "
             f"{len(self.splits.validation):,} validation comments. The recall reached here is 1 "
@@ -271,10 +259,11 @@ class Toxicity(Task):
         )
         own = [] if self.lacks_intent else ["Intent comes from the data's own column."]
         options["notes"] = [first, *options["notes"], *own]
-        return evaluate(
+        return fix.judge(
             models,
             self.splits.test,
             out,
+            self.settings.config,
             templates=self.templates,
             hatecheck=self._hatecheck,
             **options,

@@ -16,11 +16,9 @@ _FREE = ("files", "running")
 
 def of_settings(settings: Any) -> dict[str, Any]:
     """The settings that decide a result. What files hold is compared apart from their names."""
-    fields = dataclasses.fields(settings)
     return {
-        # A flag that now defaults to None goes by the default that stored work has for it.
-        f.name: f.metadata.get("stored_default") if (v := getattr(settings, f.name)) is None else v
-        for f in fields
+        f.name: getattr(settings, f.name)
+        for f in dataclasses.fields(settings)
         if f.metadata["section"] not in _FREE or f.name == "backbone"
     }
 

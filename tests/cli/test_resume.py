@@ -113,8 +113,8 @@ def test_a_finished_run_is_left_alone(command, whole, tmp_path, capsys):
     other[other.index("--train") + 1] = str(tmp_path / "other.csv")
     assert main(other) == 2
     assert "the train data is not what this run began with" in capsys.readouterr().err
-    assert main(command(whole, "--rdi-frozen", 0.2)) == 2  # The default of the other methods.
-    assert "the recipe is not what this run began with" in capsys.readouterr().err
+    assert main(command(whole, "--rdi-frozen", 0.2)) == 2
+    assert "rdi_frozen is not what this run began with" in capsys.readouterr().err
     assert {path: path.stat().st_mtime_ns for path in whole.rglob("*")} == before
 
 

@@ -59,7 +59,7 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     out, _ = finished
     assert {path.name for path in out.iterdir()} == FILES
     record = json.loads((out / "run.json").read_text())
-    assert (record["format_version"], record["settings"]["seed"]) == (2, 3)
+    assert (record["format_version"], record["settings"]["seed"]) == (3, 3)
     assert f"Training on: {record['device']}." in finished[1].stderr
     losses, method = record["losses"]["rdi"], record["method"]
     assert method.pop("name") == "rdi"

@@ -1,46 +1,53 @@
 import functools
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+import tensorflow_model_analysis as tfma
 from safetensors.numpy import load_file
 
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.evaluation.intervals import same_share_shift
 from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.jobs.fix import intent_encoder
 from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.models.scorer import Scorer
-from rdi_tf.models.upper import trained_part
+from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training.checkpoint import Checkpoint
 from tests.conftest import LAX
 from tests.models.checkpoints import checkpoint
 from tests.test_docs import python_of
 
+CUTS = {"toxic": 0.5, "insult": 0.25}
+
 
 @pytest.fixture(scope="module")
 def served(make_classifier, tmp_path_factory):
-    """A Transformers folder of five layers and two labels, its traffic, and a threshold."""
+    """A model of two labels, as a .keras file and as a Transformers folder, and its traffic."""
     folder = tmp_path_factory.mktemp("served")
-    model = make_classifier(layers=5, labels=["toxic", "insult"])
+    model = make_classifier(layers=2, labels=list(CUTS))
     texts = synthetic_comments(6000)["comment_text"].drop_duplicates()[:900]
     texts.to_frame().to_csv(folder / "traffic.csv", index=False)
     model.head.kernel.assign(model.head.kernel * 5 / Scorer(model).logits(texts)[:, 0].std())
     model.shift(-np.median(Scorer(model).logits(texts)[:, 0]))
-    rdi_tf.export_model(model, folder / "model", format="huggingface", threshold=0.5)
+    model.save(folder / "model.keras")
+    add_thresholds(folder / "model.keras", 0.5, CUTS)
+    rdi_tf.export_model(folder / "model.keras", folder / "model", format="huggingface")
     return folder
 
 
-def command(served, out, *more):
-    files = [served / "model", served / "traffic.csv", "--out", out]
+def command(served, out, *more, model="model", traffic="traffic.csv"):
+    files = [served / model, served / traffic, "--out", out]
     return main(["debias", *map(str, [*files, "--steps", 4, "--checkpoint-seconds", 1e-9, *more])])
 
 
-def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
-    served, tmp_path, monkeypatch, capsys
-):
-    save, saved = Checkpoint.save, []
+@pytest.fixture(scope="module")
+def fixed(served):
+    """A fix at two thresholds, which was stopped once."""
+    save, saved, flags = Checkpoint.save, [], [*LAX, "--threshold", 0.5, "--threshold", 0.9]
 
     def until_step_2(self, state):
         save(self, state)
@@ -48,77 +55,110 @@ def test_a_killed_fix_resumes_to_a_drop_in_and_a_failed_one_leaves_none(
         if saved == [1, 2]:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Checkpoint, "save", until_step_2)
-    out = tmp_path / "fixed"
-    assert command(served, out, *LAX) == 130
-    assert command(served, out, *LAX) == 0
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Checkpoint, "save", until_step_2)
+        assert [command(served, served / "fixed", *flags) for _ in range(2)] == [130, 0]
     assert saved == [1, 2, 3, 4]
-    assert "should take about" in capsys.readouterr().err
+    return served / "fixed"
 
-    old, new = resolve_model(str(served / "model")), resolve_model(str(out))
-    configs = [json.loads((folder / "model/config.json").read_text()) for folder in (served, out)]
-    assert (new.threshold, configs[1]) == (0.5, configs[0])
+
+def test_the_result_is_a_drop_in_at_every_threshold(served, fixed):
+    old, new = resolve_model(str(served / "model")), resolve_model(str(fixed))
+    configs = [json.loads((own / "model/config.json").read_text()) for own in (served, fixed)]
+    assert (new.threshold, new.label_thresholds, configs[1]) == (0.5, CUTS, configs[0])
     texts = pd.read_csv(served / "traffic.csv")["comment_text"]
     before, after = old.open()(texts), new.open()(texts)
     assert np.abs(after - before).max() > 1e-3
-    assert (after > 0.5).mean() == pytest.approx((before > 0.5).mean(), abs=0.05)
-    changed = pd.read_csv(out / "changed.csv")
+    for cut in (0.5, 0.9):
+        assert (after > cut).mean() == pytest.approx((before > cut).mean(), abs=0.05)
+    changed = pd.read_csv(fixed / "changed.csv")
     np.testing.assert_allclose(new.open()(changed["text"]), changed["new"].astype(float), atol=0.02)
-    assert "no labels" in (out / "report.md").read_text()
+    metrics = pd.read_csv(fixed / "metrics.csv").query("identity == intent == 'all'")
+    assert list(metrics.query("metric == 'threshold@0.9'")["value"]) == [0.9, 0.9]
+    assert "No evaluation came" not in (fixed / "model/README.md").read_text()
 
+
+@pytest.mark.parametrize("name", ["old", "new"])
+def test_tfma_reads_results_by_identity_and_intent_with_no_labels(fixed, name):
+    result = tfma.load_eval_result(str(fixed / "tfma" / name))
+    slicings = {frozenset(key for key, _ in own) for own in result.get_slice_names()}
+    assert slicings >= set(map(frozenset, ([], ["identity"], ["intent"], ["identity", "intent"])))
+    assert tfma.load_validation_result(str(fixed / "tfma/new")).validation_ok
+
+
+def test_a_failed_fix_leaves_no_model(served, fixed, tmp_path, capsys):
+    out = shutil.copytree(fixed, tmp_path / "fixed")
     bound = "value { value_threshold { lower_bound { value: 2 } } }"
     strict = f'thresholds {{ key: "disguise_caught" {bound} }}'
     (tmp_path / "g.pbtxt").write_text(f"metrics_specs {{ {strict} }}")
-    assert command(served, out, "--config", tmp_path / "g.pbtxt", "--overwrite") == 1
+    flags = ["--config", tmp_path / "g.pbtxt", "--intent-model", fixed / "intent.keras"]
+    assert command(served, out, *flags, "--no-tfma", "--overwrite") == 1
     assert "Do not ship" in capsys.readouterr().out
-    assert not (out / "model").exists()
+    assert not {"model", "tfma"} & {path.name for path in out.iterdir()}
+
+
+def test_a_keras_model_is_fixed_on_short_chat_with_a_few_labels(served, fixed, tmp_path, capsys):
+    texts = pd.read_csv(served / "traffic.csv")["comment_text"].str.lower()
+    texts = texts.str.replace(r"\b(the|and|this|is|are|of|to|with|for) ", "", regex=True)
+    rows = pd.DataFrame({"text": texts, "label": pd.Series([0, 1] * 50)})
+    rows.to_csv(served / "chat.csv", index=False)
+    flags = [
+        *LAX,
+        "--intent-model",
+        fixed / "intent.keras",
+        "--no-tfma",
+        "--keep-flagged",
+        "quotes",
+    ]
+    assert command(served, tmp_path, *flags, model="model.keras", traffic="chat.csv") == 0
+    assert "too few to judge by" in capsys.readouterr().out
+    metrics = set(pd.read_csv(tmp_path / "metrics.csv")["metric"])
+    assert ("auc" in metrics, "disguise_caught:quotes" in metrics) == (False, True)
+    copy = shutil.copy(tmp_path / "model.keras", served / "copy.keras")
+    assert resolve_model(str(copy)).label_thresholds == CUTS
+
+
+def test_a_run_cannot_replace_a_fix(served, fixed, capsys):
+    flags = ["--train", served / "traffic.csv", "--out", fixed, "--overwrite"]
+    assert main(["run", *map(str, flags)]) == 2
+    assert "holds the results of rdi-tf debias" in capsys.readouterr().err
+
+
+def test_logged_scores_are_not_taken_for_labels(served, tmp_path, capsys):
+    rows = pd.read_csv(served / "traffic.csv")
+    scores = resolve_model(str(served / "model")).open()(rows["comment_text"])
+    rows.assign(toxicity=scores.round(2)).to_csv(served / "logged.csv", index=False)
+    assert command(served, tmp_path / "out", traffic="logged.csv") == 2
+    assert "this model's own scores" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_the_intent_model_never_copies_a_large_encoder(make_classifier, monkeypatch):
+    model = make_classifier()
+    assert intent_encoder(model, "default") is model
+    monkeypatch.setattr(model.backbone, "num_layers", 6)
+    monkeypatch.setattr(model.backbone, "hidden_dim", 768)
+    assert intent_encoder(model, "default") == "default"
 
 
 @pytest.mark.parametrize("family", ["roberta", "modernbert"])
-def test_other_families_are_fixed_in_their_upper_layers(served, tmp_path, family):
+def test_other_families_keep_their_tensors_and_their_share_flagged(served, tmp_path, family):
     model = rdi_tf.load_model(checkpoint(tmp_path / "old", family))
     texts = list(pd.read_csv(served / "traffic.csv")["comment_text"])
-    before = rdi_tf.score(model, texts)
-    threshold = float(np.median(before))
-    fixed = rdi_tf.debias(model, texts, threshold=threshold, steps=2, frozen=0.5)
+    threshold = float(np.median(rdi_tf.score(model, texts)))
+    fixed = rdi_tf.debias(model, texts, threshold=threshold, steps=2)
     rdi_tf.export_model(fixed.model, tmp_path / "new", format="huggingface", threshold=threshold)
 
     old, new = (load_file(tmp_path / name / "model.safetensors") for name in ("old", "new"))
     assert new.keys() == old.keys()
-    moved = " ".join(name for name in old if not np.array_equal(old[name], new[name]))
-    assert (".1." in moved, ".0." in moved) == (True, False)
+    assert any(".1." in name and not np.array_equal(old[name], new[name]) for name in old)
     after = rdi_tf.score(rdi_tf.load_model(tmp_path / "new"), texts)
     assert (after > threshold).mean() == pytest.approx(0.5, abs=0.1)
-
-
-@pytest.mark.parametrize(
-    ("texts", "message"),
-    [
-        ([f"you are {n}" for n in range(100)], "has 100 distinct comments"),
-        ([f"Das ist Kommentar {n}" for n in range(600)], "0% of the comments look English"),
-    ],
-)
-def test_unfit_traffic_is_refused(served, tmp_path, capsys, texts, message):
-    pd.DataFrame({"text": texts}).to_csv(tmp_path / "t.csv", index=False)
-    assert (
-        main(
-            ["debias", str(served / "model"), str(tmp_path / "t.csv"), "--out", str(tmp_path / "o")]
-        )
-        == 2
-    )
-    assert message in capsys.readouterr().err
 
 
 def test_a_model_that_flags_nothing_is_refused(make_classifier, comments):
     with pytest.raises(rdi_tf.InputError, match="flags 0 of"):
         rdi_tf.debias(make_classifier(), list(comments.text), threshold=0.999999, steps=2)
-
-
-def test_the_upper_layers_score_as_the_whole_model_does(make_classifier):
-    model = make_classifier(layers=3, max_length=8)
-    part, texts = trained_part(model, 0.4), ["you are kind", "", "so " * 30 + "dim"]
-    assert len(part.weights) == 2 * 16 + 2
-    np.testing.assert_allclose(Scorer(part)(texts), rdi_tf.score(model, texts), atol=1e-3)
 
 
 def test_the_shift_undoes_a_change_of_level():

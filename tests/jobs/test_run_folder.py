@@ -3,13 +3,14 @@ import itertools
 import uuid
 from pathlib import Path
 
+import numpy as np
 import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 
-from rdi_tf import __version__
 from rdi_tf.jobs.run_folder import Run
 from rdi_tf.storage import files, folders
 from rdi_tf.storage.folders import write_json
+from rdi_tf.training.checkpoint import Checkpoint, State
 
 EXPORT = ("assets.extra/model_card.md", "saved_model.pb", "variables/variables.index")
 RESULTS = ("base.keras", "intent.keras", *(f"serving/1/{name}" for name in EXPORT), "run.json")
@@ -27,10 +28,9 @@ def job(address, seed, results=RESULTS):
         progress = run.progress({"seed": seed}, overwrite=bool(seed))
         run.tidy()
         if progress == "new":
-            run.begin({"seed": seed})
+            run.begin({"seed": seed}, "#recipe")
         if progress != "finished":
-            draft, versions = run.draft, {"rdi_tf": __version__}
-            record = {"format_version": 2, "inputs": {"seed": seed}, "versions": versions}
+            draft, record = run.draft, {"format_version": 3, "inputs": {"seed": seed}}
             for name in () if (draft / "run.json").exists() else results:
                 write_json(record, draft / name)
             run.finish()
@@ -90,3 +90,15 @@ def test_a_run_that_replaces_an_audit_leaves_none_of_its_files(tmp_path, audited
     job(tmp_path, 1)
     kept = {"notes.txt"} if audited else {"notes.txt", "swaps.csv", "other.json"}
     assert set(held(tmp_path)) == {*RESULTS, *kept}
+
+
+@pytest.mark.parametrize("changed", [False, True])
+def test_with_another_recipe_a_run_keeps_its_base_and_starts_the_fix_again(tmp_path, changed):
+    (run := Run(tmp_path)).begin({}, "#old")
+    for stage in ("base", "method"):
+        Checkpoint(run.state / f"{stage}.npz", None, "#old").save(State(7, {}, [np.ones(2)]))
+    run.resume(now := "#new" if changed else "#old")
+    base, method = (
+        Checkpoint(run.state / f"{s}.npz", None, now).load() for s in ("base", "method")
+    )
+    assert (base.step, list(base.variables[0]), method.step) == (7, [1, 1], 0 if changed else 7)

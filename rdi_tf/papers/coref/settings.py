@@ -63,9 +63,8 @@ class CorefSettings(JobSettings):
         f"the same, for the method; default: for rdi all, and otherwise {_FROZEN}",
         None,
         flags.ANY_SHARE,
-        stored_default=_FROZEN,
     )
-    rdi_steps: int = flags.number("training", "of the method, whichever it is", 50)
+    rdi_steps: int | None = flags.number("training", "of the method, whichever it is", 50)
     document_pronouns: int = flags.number("training", "the most taken from a CoNLL document", 12)
 
     def __post_init__(self) -> None:

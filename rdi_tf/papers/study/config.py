@@ -106,7 +106,7 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     paths = {name for name in fields if sections[name] == "files"} - {"backbone", "encoding"}
     # Methods that are compared must share their data and their operating point.
     common = {name for name in fields if sections[name] == "columns"} | paths
-    common |= {"encoding", "seed", "recall", "intent_steps", "strategy", "language"}
+    common |= {"encoding", "seed", "recall", "intent_steps", "strategy", "language", "keep_flagged"}
     for name in ("hatecheck", "madlibs", "elsewhere", "intent_model", "probe"):
         if file.task != "toxicity" and getattr(file, name):
             raise InputError(f"{name} is for the task toxicity.")

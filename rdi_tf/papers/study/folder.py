@@ -1,6 +1,7 @@
 """A study's folder. Every file appears whole or not at all, so a kill loses only work in hand."""
 
 import dataclasses
+import re
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.papers.study.config import Config, current_name
+from rdi_tf.jobs.run_folder import forget_fingerprint, migrated
+from rdi_tf.papers.study.config import Config, current_name, plan
 from rdi_tf.papers.study.suites import Inputs
 from rdi_tf.storage import fingerprints, folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.folders import staged, write_json
 
-_FORMAT_VERSION = 2
+_FORMAT_VERSION = 3
 
 
 @dataclasses.dataclass(frozen=True)
@@ -84,55 +86,75 @@ class Folder:
             raise InputError(f"{self.root}: this is not an empty folder or an earlier study.")
         for draft in drafts:
             shutil.rmtree(draft)
-        # Only stored work binds, so a setting that failed at once can be corrected.
+        if earlier and version == 2:
+            earlier = _migrated(earlier, record)
+        # A study that has stored nothing yet may change its settings, to correct a mistake.
         stored = (
             any(self.root.glob(part)) for part in ("cache/*", "checkpoints/*", "restarts/*/*")
         )
         if earlier and any(stored):
-            self._compare("", {"probe": False} | earlier["data"], record["data"])
+            self._compare("", earlier["data"], record["data"])
             if unfinished:
                 self._compare("this release's ", earlier["drawn"], record["drawn"])
             for name, settings in record["methods"].items():
                 if any(self.result(name, 0).parent.glob("*")):
-                    self._compare(
-                        f"the method {name}'s ", _renamed(earlier["methods"][name]), settings
-                    )
-                    self._check_recipe(name, config, earlier.get("recipes", {}).get(name))
+                    self._compare(f"the method {name}'s ", earlier["methods"][name], settings)
+                    self._check_recipe(name, config, earlier["recipes"][name])
             record["recipes"] |= {
-                name: earlier.get("recipes", {}).get(name)
+                name: earlier["recipes"][name]
                 for name in earlier["methods"]
                 if any(self.result(name, 0).parent.glob("*"))
             }
-            known = earlier.get("backbones", {})
+            known = earlier["backbones"]
             self._compare("", known, known | record["backbones"])
             record["backbones"] = known | record["backbones"]
             record |= {"drawn": earlier["drawn"], "methods": earlier["methods"] | record["methods"]}
+            if version == 2:
+                self._keep_checkpoints_of_bases(config)
         folders.create(self.root)
         write_json(record, path)
         return True
 
     def _check_recipe(self, name: str, config: Config, stored: str | None) -> None:
-        """Refuses to add restarts to a method whose recipe has changed.
-
-        A study that stored no recipes is from before the present adversary, and `rdi` for toxicity.
-        """
-        recipe = config.methods[name].recipe
-        changed = recipe.postdates_fingerprints if stored is None else stored != recipe.fingerprint
-        if changed and not all(
-            self.result(name, n).is_file() for n in range(config.restarts_of(name))
-        ):
+        """Refuses to add restarts to a method whose recipe has changed."""
+        done = all(self.result(name, n).is_file() for n in range(config.restarts_of(name)))
+        if stored != config.methods[name].recipe.fingerprint and not done:
             raise InputError(
                 f"{self.root}: the recipe of {name} has changed since its first restarts. Give "
                 "it another name to train the new one, or lower its restarts."
             )
+
+    def _keep_checkpoints_of_bases(self, config: Config) -> None:
+        """Lets an earlier release's unfinished bases go on. Its unfinished fixes start again."""
+        bases = {(trial.base or trial).key for own in plan(config).values() for trial in own}
+        for path in self.root.glob("checkpoints/*.npz"):
+            if path.stem in bases:
+                forget_fingerprint(path)
+            else:
+                path.unlink()
 
     def _compare(self, whose: str, old: dict[str, Any], new: dict[str, Any]) -> None:
         if change := fingerprints.difference(old, new, "study"):
             raise InputError(f"{self.root}: {whose}{change}. Put it back, or choose another --out.")
 
 
-def _renamed(settings: dict[str, Any]) -> dict[str, Any]:
-    return settings | {"method": current_name(settings["method"])}
+def _migrated(earlier: dict[str, Any], now: dict[str, Any]) -> dict[str, Any]:
+    """Converts a record of version 2, whose fingerprints of recipes cannot be compared.
+
+    RDI has changed since then, and so has an adversary that was stored with no fingerprint. Every
+    other method takes its fingerprint from the present record, `now`.
+    """
+    changed = "rdi" if "recipes" in earlier else "rdi|adversar"
+    methods = {
+        name: migrated(own, 2) | {"method": current_name(own["method"])}
+        for name, own in earlier["methods"].items()
+    }
+    recipes = {
+        name: None if re.search(changed, own["method"]) else now["recipes"].get(name)
+        for name, own in methods.items()
+    }
+    data = {"probe": False} | earlier["data"]
+    return {"backbones": {}} | earlier | {"data": data, "methods": methods, "recipes": recipes}
 
 
 def _record(config: Config, inputs: Inputs) -> dict[str, Any]:

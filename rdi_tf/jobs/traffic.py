@@ -1,0 +1,115 @@
+"""Divides the comments that a served model sees into training, validation and test rows."""
+
+import dataclasses
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from rdi_tf.counterfactuals.everyday import find_quotes
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.examples import Examples, hash_draws
+from rdi_tf.data.sampling import Splits, sample_rows
+from rdi_tf.defaults import MIN_ROWS
+from rdi_tf.errors import InputError
+
+_FEWEST_COMMENTS, _HELD_SHARE = 500, 0.2
+# For each held-out split: the most labelled rows, and the size that unlabelled ones fill it up to.
+_SIZES = {"test": (6000, 1000), "validation": (1500, 1500)}
+_FEWEST_LABELS = 100  # In the test rows. With fewer, the gate could never tell.
+
+
+def split_traffic(rows: Examples, templates: Templates) -> tuple[Splits, list[str]]:
+    """Returns the splits, which hold each message once, and notes on them for the report.
+
+    Where the labels are too few to judge a fix by, only the training rows keep theirs.
+    """
+    total, notes = len(rows), []
+    # Held-out rows come first, so that a message on both sides of a split column stays held out.
+    rows = rows[np.lexsort((rows.split != "validation", rows.split != "test"))].distinct()
+    if len(rows) < _FEWEST_COMMENTS:
+        raise InputError(
+            f"{rows.source} has {len(rows):,} distinct comments in {total:,} rows. The fix needs "
+            f"{_FEWEST_COMMENTS}, and does best with 5,000 or more."
+        )
+    if total > len(rows):
+        notes.append(f"The {total:,} rows hold {len(rows):,} distinct comments. Each counts once.")
+    rest, held = rows[np.isin(rows.split, ("", "train"))], {}
+    if not len(rest):
+        raise InputError(
+            f"{rows.source}: the split column marks no row as train. To ignore that column, pass "
+            "--split-column ''."
+        )
+    for name, (labelled, filled) in _SIZES.items():
+        if len(marked := rows[rows.split == name]):
+            most = labelled if marked.labelled.any() else filled
+            held[name] = marked[sample_rows(len(marked), most)]
+        else:
+            rest, held[name] = rest.hold_out(_shares(rest.labelled, labelled, filled), name)
+    if not templates.everyday.tests:
+        if not held["test"].labelled.any():
+            raise InputError(
+                "with no labels, a fix is checked on the built-in English frames. For other "
+                "templates, give comments with labels."
+            )
+    elif rows.labelled.any() and not _can_judge(held["test"]):
+        held = {name: _without_labels(part) for name, part in held.items()}
+        notes.append(
+            f"{rows.labelled.sum():,} comments have a label, and {rows.positive.sum():,} of them "
+            "are toxic. That is too few to judge by, so labels were used only in training."
+        )
+    return Splits(rest, held["validation"], held["test"]), notes
+
+
+def _shares(labelled: np.ndarray, most_labelled: int, filled: int) -> Any:
+    """Returns each row's chance of being held out. Labelled rows are taken first."""
+    known, unknown = labelled.sum(), (~labelled).sum()
+    first = min(_HELD_SHARE * known, most_labelled)
+    second = np.clip(filled - first, 0, _HELD_SHARE * unknown)
+    return np.where(labelled, first / max(known, 1), second / max(unknown, 1))
+
+
+def _can_judge(test: Examples) -> bool:
+    labelled, toxic = test.labelled.sum(), test.positive.sum()
+    return bool(labelled >= _FEWEST_LABELS and MIN_ROWS <= toxic <= labelled - MIN_ROWS)
+
+
+def _without_labels(rows: Examples) -> Examples:
+    others = None if rows.other_labels is None else rows.other_labels * np.nan
+    return dataclasses.replace(rows, label=rows.label * np.nan, other_labels=others)
+
+
+_ENOUGH_QUOTES, _POOL = 100, 500
+_HOPELESS = 10_000  # A search that has found nothing in so many comments stops.
+_NEAR = -1.0  # A comment this close below the threshold, in logits, may hold an abusive sentence.
+
+
+def find_test_quotes(
+    splits: Splits, margin: Callable[[Iterable[str]], np.ndarray], templates: Templates
+) -> tuple[list[str], Splits]:
+    """Finds the abusive sentences that a fix is tested on, and keeps them out of its training.
+
+    The test rows are searched first, and then the training rows, until there are enough. Searched
+    rows are not trained on. Half of the training rows are never searched, so that training keeps
+    its share of rare abuse.
+
+    Args:
+        splits: The traffic.
+        margin: From texts to the old model's logits, less the logit of its threshold.
+        templates: Supplies the identity terms.
+
+    Returns:
+        The sentences, and the splits without the training rows that were searched.
+    """
+
+    def quotes_in(rows: Examples) -> dict[str, None]:
+        texts = rows.text[rows.positive | ~rows.labelled]
+        return dict.fromkeys(find_quotes(texts[margin(texts) > _NEAR], margin, templates))
+
+    train, quotes, searched = splits.train, quotes_in(splits.test), 0
+    order, half = np.argsort(hash_draws(train.text, "quotes")), len(train) // 2
+    while len(quotes) < _ENOUGH_QUOTES and searched < half and (quotes or searched < _HOPELESS):
+        pool = order[searched : min(searched + _POOL, half)]
+        quotes |= quotes_in(train[np.sort(pool)])
+        searched += len(pool)
+    return list(quotes), dataclasses.replace(splits, train=train[np.sort(order[searched:])])
