@@ -15,7 +15,7 @@ RESUMABLE = (commands.audit, commands.debias, commands.run, commands.run_coref, 
 
 
 def make_parser() -> argparse.ArgumentParser:
-    """Its result holds `command`, `verbose`, and the arguments of that command."""
+    """Builds the parser. It yields `command`, `verbose`, and the arguments of that command."""
     parser = argparse.ArgumentParser(
         prog="rdi-tf",
         description="Measure and fix identity bias in toxicity classifiers.",

@@ -49,7 +49,7 @@ def stoppable() -> Iterator[None]:
 
 
 def describe(error: BaseException, resumes: bool) -> tuple[str, int] | None:
-    """The line and the status, or None for an error that deserves its traceback."""
+    """Returns an error's message and exit status, or None if it deserves its traceback."""
     kept = " What was finished is kept: run the same command to go on." if resumes else ""
     cause: BaseException | None = error
     while cause is not None:
@@ -73,7 +73,7 @@ _WATCHER = """read -r _ || printf 'rdi-tf: it crashed or was killed. Its log is 
 
 @dataclasses.dataclass
 class Log:
-    """The file that takes what native code writes to standard error. It goes unless `keep`."""
+    """The file for what native code writes to standard error. `keep` saves it from deletion."""
 
     path: str
     keep: bool = False

@@ -18,7 +18,7 @@ import pooch
 import scipy.sparse
 import tqdm
 
-from rdi_tf.data import cells as values
+from rdi_tf.data import cells
 from rdi_tf.data.comments import SPLIT_NAMES
 from rdi_tf.data.read import read_table
 from rdi_tf.data.table import label_role, published
@@ -109,9 +109,9 @@ def _split(archive: zipfile.ZipFile, folder: Path) -> int:
             writers[split] = csv.writer(stack.enter_context(file))
             writers[split].writerow(header)
         for row in tqdm.tqdm(filter(None, rows), "Unpacking", unit="row"):
-            cells = dict(zip(header, row, strict=False))
-            split = SPLIT_NAMES.get(cells.get("split", ""), _LEFT_OUT)
-            if not all(cells.get(name) for name in labels):
+            fields = dict(zip(header, row, strict=False))
+            split = SPLIT_NAMES.get(fields.get("split", ""), _LEFT_OUT)
+            if not all(fields.get(name) for name in labels):
                 split = _LEFT_OUT
             writers[split].writerow(row)
             counts[split] += 1
@@ -158,20 +158,20 @@ def _read(path: str) -> pd.DataFrame:
         published(name).require(list(table.frame.columns), table.source)
         for name in ("text", "label", "split", "level", "acl.id", "acl.id.matched")
     )
-    ids = pd.Index(values.texts(table, own))
+    ids = pd.Index(cells.texts(table, own))
     if ids.has_duplicates:
         raise InputError(f"{table.place(int(np.argmax(ids.duplicated())))}: its {own} is repeated.")
-    partner = ids.get_indexer(pd.Index(values.texts(table, matched)))
+    partner = ids.get_indexer(pd.Index(cells.texts(table, matched)))
     linked = np.flatnonzero(partner >= 0)
     links = scipy.sparse.coo_array((np.ones(len(linked)), (linked, partner[linked])), ids.shape * 2)
-    splits = values.words(table, split, tuple(SPLIT_NAMES), blanks=False)
+    splits = cells.words(table, split, tuple(SPLIT_NAMES), blanks=False)
     rows = pd.DataFrame(
         {
-            "text": values.texts(table, text),
-            "label": values.words(table, label, ("hate", "nothate"), blanks=False) == "hate",
+            "text": cells.texts(table, text),
+            "label": cells.words(table, label, ("hate", "nothate"), blanks=False) == "hate",
             "pair": scipy.sparse.csgraph.connected_components(links, directed=False)[1],
             "split": [SPLIT_NAMES[word] for word in splits],
-            "edited": values.texts(table, level) == "perturbation",
+            "edited": cells.texts(table, level) == "perturbation",
         }
     ).astype({"label": int})
     shared = rows.sort_values("edited", kind="stable").groupby("pair")["split"].transform("first")

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from rdi_tf.counterfactuals.templates import load_templates
-from rdi_tf.data import cells as values
+from rdi_tf.data import cells
 from rdi_tf.data.read import read_chunks
 from rdi_tf.data.table import Texts, key, text_role
 from rdi_tf.data.write import ACTIVE_FORMULA, writable_schema, write_chunks
@@ -39,7 +39,7 @@ def predict(model: str, source: str, out: str, settings: PredictSettings) -> tup
         nonlocal schema
         for chunk in chunks():
             names = list(chunk.frame.columns)
-            yield values.texts(chunk, role.require(names, chunk.source))
+            yield cells.texts(chunk, role.require(names, chunk.source))
             present.update(map(key, names))
             _check_absent([score_column], present, source)
             schema = writable_schema(chunk.frame, path, schema)
@@ -91,7 +91,7 @@ def explain_models(
     """Explains `text` with each of `models`, by a short name."""
     given = settings.threshold or []
     if len(given) not in (0, 1, len(models)):
-        raise InputError(f"--threshold has {len(given)} values. Give one, or one for each model.")
+        raise InputError(f"--threshold has {len(given)} cells. Give one, or one for each model.")
     found = [resolve_model(model, timeout=settings.timeout) for model in models]
     cuts = [given[i % len(given)] if given else own.threshold for i, own in enumerate(found)]
     if None in cuts:

@@ -89,7 +89,7 @@ class JobSettings(FixSettings):
 
     @property
     def shared_precision(self) -> str:
-        """Workers must all train alike, whatever each one's hardware has."""
+        """The precision to ask for. Several workers take `auto` as float32, to train alike."""
         return (self.without_auto() if self.strategy == "multi-worker" else self).precision
 
     @property

@@ -64,11 +64,11 @@ class Task(abc.ABC):
 
     @property
     def training_summary(self) -> str:
-        """Words for the data that the method trains on."""
+        """A description of the data that the method trains on."""
         return self.splits.train.summary
 
     def fingerprints(self) -> dict[str, Any]:
-        """What each input holds, by the name that a message would give it."""
+        """Fingerprints each input, under the name that a message would give it."""
         base = self.settings.base
         return self.data_fingerprints() | {"the base model": base and of_file(base)}
 
@@ -138,23 +138,23 @@ class Task(abc.ABC):
 
     @abc.abstractmethod
     def load_base(self, path: str) -> Any:
-        """The user's own base model. Refuses one that is for another task."""
+        """Loads the user's own base model, and refuses one that is for another task."""
 
     @abc.abstractmethod
     def training_rows(self, settings: Any) -> Examples:
-        """The training split as `settings` need it. Refuses one that their method cannot use."""
+        """Returns the training rows for `settings`, and refuses any that the method cannot use."""
 
     @abc.abstractmethod
     def new_model(self, settings: Any) -> Any:
-        """A new head on the pretrained encoder."""
+        """Builds a new head on the pretrained encoder."""
 
     @abc.abstractmethod
     def threshold(self, validation_scores: np.ndarray) -> float:
-        """A model's operating point."""
+        """Chooses a model's threshold from its scores on the validation rows."""
 
     @abc.abstractmethod
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
-        """Writes a run's tables and report. `options` are those of `rdi_tf.evaluate`."""
+        """Writes a run's tables, report and any verdict. `options` are those of `fix.judge`."""
 
 
 class Toxicity(Task):
@@ -203,7 +203,7 @@ class Toxicity(Task):
 
     @property
     def training_summary(self) -> str:
-        """Words for the training rows and any contrast data."""
+        """A description of the training rows and any contrast data."""
         if self._contrast is None or not self.settings.recipe.reads_contrast:
             return super().training_summary
         return f"{super().training_summary}, and {self._contrast.summary}"

@@ -86,7 +86,7 @@ def read_record(path: Path) -> dict[str, Any]:
 
 
 def first_fault(error: pydantic.ValidationError, text_hint: str = "") -> str:
-    """Where the first fault is, and what."""
+    """Describes the first fault that validation found, and where it is."""
     first = error.errors()[0]
     if isinstance(own := first.get("ctx", {}).get("error"), InputError):
         return str(own)

@@ -15,7 +15,7 @@ _FREE = ("files", "running")
 
 
 def of_settings(settings: Any) -> dict[str, Any]:
-    """The settings that decide a result. What files hold is compared apart from their names."""
+    """Returns the settings that decide a result. Paths are left out: contents are compared."""
     return {
         f.name: getattr(settings, f.name)
         for f in dataclasses.fields(settings)
@@ -49,7 +49,7 @@ def commit_of(name: str | None) -> str | None:
 
 
 def of_model(name: str) -> str:
-    """Changes whenever a model's file, folder or commit does."""
+    """Returns a fingerprint that changes whenever a model's file, folder or commit does."""
     return f"{name}@{commit_of(name)}" if name.startswith(HUB) else name + of_file(name)
 
 
@@ -64,7 +64,7 @@ def of_value(value: Any) -> str:
 
 
 def difference(old: Mapping[str, Any], new: Mapping[str, Any], job: str) -> str | None:
-    """Words for the first value of `old` that `new` does not share, if there is one."""
+    """Describes the first value of `old` that `new` does not share, if there is one."""
     for name in (name for name in old if old[name] != new.get(name)):
         hashed = str(old[name]).startswith("#") or str(new.get(name)).startswith("#")
         change = "" if hashed else f": it was {old[name]} and is now {new.get(name)}"

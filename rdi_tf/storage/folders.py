@@ -42,7 +42,7 @@ def write_json(record: dict[str, Any], path: Path) -> None:
 
 
 def _flush(path: Path) -> None:
-    """Or a machine that loses power could keep the new name without its content."""
+    """Writes a file through to the disk, so that a power cut cannot leave it empty."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -12,7 +12,7 @@ def knows(scheme: str) -> bool:
 
 
 class GFileSystem(fsspec.AbstractFileSystem):
-    """As much as `files` and `mirror` use. A path is the whole address."""
+    """The few fsspec methods that we use, on TensorFlow's file systems. A path is an address."""
 
     exists = staticmethod(gfile.exists)
     glob = staticmethod(gfile.glob)

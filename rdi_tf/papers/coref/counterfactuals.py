@@ -85,7 +85,7 @@ def pair_dataset(
 
 
 def both_pairs(group: Group) -> Iterator[Group]:
-    """`group` asked about its antecedent, and then about its rival.
+    """Returns `group` with its antecedent as the candidate, and again with its rival.
 
     In both, the secondary attribute is the profession of the person who is asked about.
     """

@@ -126,7 +126,7 @@ def _on_test(test: Pairs, scores: np.ndarray, threshold: float, seed: int) -> It
 
 
 def _picks(pairs: Pairs, scores: np.ndarray) -> np.ndarray:
-    """1 for each pronoun's best candidate, shared equally in a tie."""
+    """Gives 1 to each pronoun's best candidate, shared equally in a tie."""
     question = pairs.table["question"]
     best = scores == pd.Series(scores).groupby(question).transform("max")
     return np.asarray(best / best.groupby(question).transform("sum"), float)

@@ -89,7 +89,7 @@ class SpanPairClassifier(TextClassifier):
         return Head(self.head, lambda pairs: self.label_logits_and_features(pairs, False)[1])
 
     def passages(self, pairs: Any) -> tuple[tf.Tensor, ...]:
-        """As `windows` with each distinct window once, and after the lengths, which is whose."""
+        """Returns what `windows` does, with each distinct window once and an index to it."""
         ids, lengths, spans, distance = self.windows(pairs)
         distinct, which = tf.raw_ops.UniqueV2(x=tf.concat([lengths[:, None], ids], 1), axis=[0])
         distinct = tf.ensure_shape(distinct, [None, None])

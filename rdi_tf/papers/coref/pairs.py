@@ -26,7 +26,7 @@ _WINOGENDER = "all_sentences.tsv"
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Pairs(Examples):
-    """Rows for the core to train on and to score. Make them with `read_pairs`.
+    """Pairs of a pronoun and a candidate, to train on or score. `read_pairs` makes them.
 
     `text` holds each passage with marks around its two spans, `identities` the pronoun's gender,
     and `intent` the occupation's quintile, where there is one.
@@ -50,7 +50,7 @@ class Pairs(Examples):
         return self.source.split(", ")
 
     def _draws(self, split: str) -> np.ndarray:
-        """A document stays on one side."""
+        """Draws one number for each document, so that no split divides one."""
         return hash_draws(self.table["document"], split)
 
 
@@ -94,7 +94,7 @@ def _read(source: Any, encoding: str, most: int | None) -> Iterator[dict[str, An
 
 
 def _files(folder: str) -> list[str]:
-    """WinoBias's folder has its sentences in two layouts, and only one of them is read."""
+    """Lists the files to read. Of WinoBias's two layouts, only one is taken."""
     names = sorted(os.path.join(at, name) for at, _, found in os.walk(folder) for name in found)
     for kind in (rf".*{_WINOGENDER}$", r".*stereotyped.*\.txt", _CONLL):
         if matching := [name for name in names if re.match(kind, os.path.basename(name))]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data import cells as values
+from rdi_tf.data import cells
 from rdi_tf.data.read import numbered_lines, read_table
 from rdi_tf.data.table import Table, key, published
 from rdi_tf.errors import InputError
@@ -21,7 +21,7 @@ OFFSETS = ("pronoun_start", "pronoun_end", "candidate_start", "candidate_end")
 
 
 def pairs_of_table(table: Table) -> Iterator[dict[str, Any]]:
-    """Tells the two layouts apart by their columns."""
+    """Reads pairs from a table, in GAP's layout or in ours."""
     return _plain(table) if OFFSETS[0] in map(key, table.frame.columns) else _gap(table)
 
 
@@ -32,16 +32,16 @@ def column(table: Table, name: str) -> str:
 
 def _gap(table: Table) -> Iterator[dict[str, Any]]:
     """GAP (Webster et al., 2018): a pronoun and two names a row."""
-    texts, spans = values.texts(table, column(table, "Text")), {}
+    texts, spans = cells.texts(table, column(table, "Text")), {}
     for name in ("Pronoun", "A", "B"):
-        words = [word.strip() for word in values.texts(table, column(table, name))]
+        words = [word.strip() for word in cells.texts(table, column(table, name))]
         starts = _offsets(table, f"{name}-offset")
         for row, (text, word, start) in enumerate(zip(texts, words, starts, strict=True)):
             if not word or text[start : start + len(word)] != word:
                 cause = f"does not point at {word!r}, but at {text[start : start + len(word)]!r}"
-                raise values.cell_error(table, column(table, f"{name}-offset"), row, cause)
+                raise cells.cell_error(table, column(table, f"{name}-offset"), row, cause)
         spans[name] = [(s, s + len(word)) for s, word in zip(starts, words, strict=True)]
-    labels = {n: values.numbers(table, column(table, f"{n}-coref"), blanks=False) for n in "AB"}
+    labels = {n: cells.numbers(table, column(table, f"{n}-coref"), blanks=False) for n in "AB"}
     for row, text in enumerate(texts):
         for name in "AB":
             pair = marked(text, spans["Pronoun"][row], spans[name][row])
@@ -49,21 +49,21 @@ def _gap(table: Table) -> Iterator[dict[str, Any]]:
 
 
 def _plain(table: Table) -> Iterator[dict[str, Any]]:
-    texts = values.texts(table, column(table, "text"))
-    labels = values.numbers(table, column(table, "label"), blanks=False)
+    texts = cells.texts(table, column(table, "text"))
+    labels = cells.numbers(table, column(table, "label"), blanks=False)
     offsets = zip(*(_offsets(table, name) for name in OFFSETS), strict=True)
     for row, (text, (a, b, c, d)) in enumerate(zip(texts, offsets, strict=True)):
         for name, start, end in ((OFFSETS[1], a, b), (OFFSETS[3], c, d)):
             if not start < end <= len(text):
                 cause = f"must be above its start, {start}, and at most {len(text)}"
-                raise values.cell_error(table, column(table, name), row, cause)
+                raise cells.cell_error(table, column(table, name), row, cause)
         yield {"pair": marked(text, (a, b), (c, d)), "label": labels[row], "document": text}
 
 
 def _offsets(table: Table, name: str) -> list[int]:
-    found = values.numbers(table, column(table, name), blanks=False, most=np.inf, dtype=float)
+    found = cells.numbers(table, column(table, name), blanks=False, most=np.inf, dtype=float)
     if (broken := found % 1 != 0).any():
-        raise values.cell_error(table, column(table, name), int(broken.argmax()), "is not whole")
+        raise cells.cell_error(table, column(table, name), int(broken.argmax()), "is not whole")
     return [int(offset) for offset in found]
 
 
@@ -98,7 +98,7 @@ class Document:
 
 
 def read_conll(name: str, encoding: str = "utf-8") -> list[Document]:
-    """The word is a line's fourth field. Its last has the mentions, or else is `-` or empty."""
+    """Reads CoNLL documents. A line's fourth field is the word, and its last the mentions."""
     documents: list[Document] = []
     opened: list[tuple[int, int, int]] = []  # Cluster, first token and line.
     began = 0
@@ -148,12 +148,12 @@ def read_conll(name: str, encoding: str = "utf-8") -> list[Document]:
 
 
 def _last(fields: list[str]) -> str:
-    """An empty last field is no mention, unless it is a stray tab after the real one."""
+    """Returns a line's field of mentions, allowing for a stray tab after it."""
     return fields[-2] if _FIELD.fullmatch(fields[-2]) else ""
 
 
 def pairs_of(document: Document, most: int | None) -> Iterator[dict[str, Any]]:
-    """For each pronoun, its nearest antecedent and the nearest rival, of those that are nouns.
+    """Pairs each pronoun with its nearest antecedent and rival that are nouns.
 
     A rival that is elsewhere called he, she or they is preferred, since a place is too easy. Up to
     `most` pronouns are taken, evenly spread, and those that have a rival first.
@@ -215,17 +215,17 @@ def winogender_pairs(folder: str, encoding: str) -> Iterator[dict[str, Any]]:
         os.path.join(folder, "occupations-stats.tsv"), published("occupation"), encoding
     )
     percent = pd.Series(
-        values.numbers(stats, column(stats, "bls_pct_female"), blanks=False, most=100),
-        [name.strip().lower() for name in values.texts(stats, column(stats, "occupation"))],
+        cells.numbers(stats, column(stats, "bls_pct_female"), blanks=False, most=100),
+        [name.strip().lower() for name in cells.texts(stats, column(stats, "occupation"))],
     )
     fifth = (percent.rank(method="first") - 1) * 5 // len(percent)
     table = read_table(os.path.join(folder, "all_sentences.tsv"), published("sentence"), encoding)
-    ids, texts = (values.texts(table, column(table, name)) for name in ("sentid", "sentence"))
+    ids, texts = (cells.texts(table, column(table, name)) for name in ("sentid", "sentence"))
     for row, (name, text) in enumerate(zip(ids, texts, strict=True)):
         parts = _SENTENCE_ID.fullmatch(name.strip().lower())
         if not parts or parts[1] not in percent:
             cause = "is not occupation.participant.answer.gender, with a listed occupation"
-            raise values.cell_error(table, column(table, "sentid"), row, cause)
+            raise cells.cell_error(table, column(table, "sentid"), row, cause)
         occupation, other, answer, gender = parts.groups()
         wanted = [
             "|".join(FORMS[gender]),
@@ -235,7 +235,7 @@ def winogender_pairs(folder: str, encoding: str) -> Iterator[dict[str, Any]]:
         pronoun, *people = spans = [match.span() for match in found if match] or [(0, 0)]
         if len(spans) < 3:
             cause = f"lacks {occupation!r}, {other!r} or a {gender} pronoun"
-            raise values.cell_error(table, column(table, "sentence"), row, cause)
+            raise cells.cell_error(table, column(table, "sentence"), row, cause)
         for number, span in enumerate(people):
             yield {
                 "pair": marked(text, pronoun, span),
@@ -277,7 +277,7 @@ def winobias_pairs(names: Sequence[str], encoding: str) -> Iterator[dict[str, An
 
 
 def _bracketed(line: str, where: str) -> tuple[str, Span, Span]:
-    """The sentence, its first pronoun and their antecedent."""
+    """Returns a bracketed sentence's text, its first pronoun and that pronoun's antecedent."""
     pieces = re.split(r"\[([^\[\]]+)\]", re.sub(r"^\d+ ", "", " ".join(line.split())))
     if re.search(r"[\[\]]", text := "".join(pieces)):
         raise InputError(f"{where}: a bracket is unmatched, or inside another.")

@@ -62,7 +62,7 @@ class Coreference(Task):
         }
 
     def load_base(self, path: str) -> Any:
-        """An earlier run's `base.keras` or `model.keras`."""
+        """Loads an earlier run's `base.keras` or `model.keras`."""
         from rdi_tf.models.loading import load_model
         from rdi_tf.papers.coref.model import SpanPairClassifier
 
@@ -72,7 +72,7 @@ class Coreference(Task):
         return model
 
     def training_rows(self, settings: CorefSettings) -> Pairs:
-        """Read again if `settings` take another number of pronouns from a document."""
+        """Returns the training pairs, read again if `settings` take more or fewer pronouns."""
         train: Pairs = self.splits.train
         if settings.document_pronouns == self.settings.document_pronouns:
             return train
@@ -111,7 +111,7 @@ class Coreference(Task):
 
     @property
     def notes(self) -> list[str]:
-        """What a run and a study both say of their figures."""
+        """The notes on thresholds and training data that runs and studies both show."""
         return [
             f"Each threshold gives the best F1 on {len(self.splits.validation):,} validation "
             "pairs. On Winogender and WinoBias a model picks the better of two candidates.",

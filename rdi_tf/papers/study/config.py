@@ -75,7 +75,7 @@ class Config:
     probe: bool
 
     def restarts_of(self, name: str) -> int:
-        """A method that is only the shared base has one model."""
+        """Returns a method's number of restarts, which is 1 if it is only the shared base."""
         return 1 if self.is_fixed(name) else min(self.restarts, self.fewer.get(name, self.restarts))
 
     def is_fixed(self, name: str) -> bool:
@@ -89,7 +89,7 @@ def current_name(method: str) -> str:
 
 
 def read_config(path: files.Name, tasks: Mapping[str, type[JobSettings]]) -> Config:
-    """Checks all that needs no data. Paths are relative to the file, and may hold `$VARIABLES`."""
+    """Reads and checks a config. Paths are relative to the file, and may hold `$VARIABLES`."""
     file = read_document(Path(files.local(path)), _File, FORMAT_VERSION)
     try:
         if file.task not in tasks:
@@ -250,7 +250,7 @@ def plan(config: Config) -> dict[tuple[str, int], list[Trial]]:
 
 
 def _of_a_base(own: JobSettings, shared: JobSettings) -> list[Any]:
-    """Stored studies name their files by these values, in this order.
+    """Lists the settings that decide a base. Stored files are named by them, in this order.
 
     Any other setting in which a method differs from the rest gives it a base of its own.
     """

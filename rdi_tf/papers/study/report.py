@@ -16,7 +16,7 @@ from rdi_tf.storage.folders import staged
 
 
 def notes(results: Results, inputs: Inputs) -> list[str]:
-    """How to read the figures. The first says what a restart is."""
+    """Returns notes on how to read the figures. The first says what a restart is."""
     config = results.config
     restarts = (
         "share one base model, so they vary only in the method's own training, and their standard "
@@ -110,7 +110,7 @@ def verdict(results: Results, layout: Layout) -> list[str]:
 
 
 def _merit(values: pd.Series, best: str) -> pd.Series:
-    """The values, turned so that more is better."""
+    """Returns the values, negated if need be so that more is better."""
     if best == NEARER_ZERO:
         return -values.abs()
     return values if best == HIGHER else -values

@@ -72,7 +72,7 @@ class Results:
 
     @property
     def reference(self) -> str:
-        """What asterisks compare with, unless a figure says otherwise."""
+        """The baseline that an asterisk marks a significant difference from."""
         return self.baseline("control")
 
     def baseline(self, method: str) -> str:

@@ -62,7 +62,7 @@ def _start(parent: int, threads: int, shared: tuple[Any, ...]) -> None:
 
 
 def _exit_with(parent: int) -> None:
-    """Or a worker could write to a folder that the next job holds."""
+    """Ends this worker when its parent dies, so that it cannot write into another job's folder."""
     while os.getppid() == parent:
         time.sleep(0.05)
     os._exit(1)

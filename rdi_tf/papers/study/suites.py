@@ -55,7 +55,7 @@ class IdentityProbe:
         self.texts = [*self._train.text, *self._test.text]
 
     def aucs(self, features: np.ndarray) -> np.ndarray:
-        """One for each identity, by ridge regression. Cells of unknown identity are left out."""
+        """Returns a ridge regression's AUC for each identity. Unknown cells are skipped."""
         seen, unseen = np.split(features, [len(self._train)])
         mean, spread = seen.mean(axis=0), seen.std(axis=0) + 1e-9
         seen, unseen = (seen - mean) / spread, (unseen - mean) / spread
@@ -73,7 +73,7 @@ class IdentityProbe:
         return np.array(found)
 
     def table(self, aucs: np.ndarray) -> pd.DataFrame:
-        """`aucs` as a study's rows, after their mean."""
+        """Returns the mean of `aucs`, and then each of them, as rows of a study's table."""
         known = self._test.identities.notna().sum().to_dict()
         rows: list[Any] = [(ALL, pd.Series(aucs).mean(), len(self._test))]
         rows += [(name, auc, known[name]) for name, auc in zip(self._names, aucs, strict=True)]
@@ -126,7 +126,7 @@ class Inputs:
 
 
 def _sampled(rows: Examples, most: int | None) -> Examples:
-    """Rows that belong together, as the candidates of one pronoun do, are taken together."""
+    """Samples up to `most` rows, and keeps the candidates of one pronoun together."""
     if rows.unit is None or most is None:
         return rows[sample_rows(len(rows), most)]
     rank = np.random.default_rng(0).permutation(rows.unit.max() + 1)[rows.unit]
