@@ -140,8 +140,7 @@ class _Served(fix.Fix):
             self.model,
             self.splits.train,
             self.splits.validation,
-            threshold=tuple(settings.threshold),
-            label_thresholds=others,
+            threshold=settings.threshold[0],
             recipe=settings.recipe,
             templates=self.templates,
             in_place=True,
@@ -151,7 +150,7 @@ class _Served(fix.Fix):
         )
         both = {
             "old": (settings.threshold, others),
-            "new": (fixed.thresholds, others | fixed.label_thresholds),
+            "new": ((fixed.threshold, *settings.threshold[1:]), others | fixed.label_thresholds),
         }
         for name, ((first, *further), by_label) in both.items():
             run.facts["thresholds"][name] = first
