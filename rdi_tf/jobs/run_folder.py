@@ -239,7 +239,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 # What versions 1 and 2 stored for a flag that was not given. Such a flag is now stored as null.
-_NOT_GIVEN = {
+_NOT_GIVEN: dict[str, list[float]] = {
     "steps": [300], "rdi_steps": [300], "rdi_learning_rate": [1e-4], "rdi_frozen": [0.2, 0.75],
 }  # fmt: skip
 

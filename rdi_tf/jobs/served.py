@@ -51,10 +51,10 @@ def debias(
             ".keras file or a run's folder."
         )
     main = settings.label_column or next(iter(settings.label_columns or ()), "")
-    stored = old.label_thresholds.get(main, old.threshold)
+    stored: Any = old.label_thresholds.get(main, old.threshold)
     if not settings.threshold and stored is None:
         raise InputError(f"{model} has no stored threshold. Pass --threshold with the one you use.")
-    thresholds: Any = list(dict.fromkeys(settings.threshold or [stored]))
+    thresholds = list(dict.fromkeys(settings.threshold or [stored]))
     written = (*WRITTEN, "model", "model.keras", "unfinished")
     with claim(out, DEBIAS_RECORD, settings.overwrite, [str(old.weights), source], written) as run:
         settings = dataclasses.replace(settings, threshold=thresholds)
@@ -89,6 +89,10 @@ class _Served(fix.Fix):
             self.inputs["--" + name.replace("_", "-")] = path and fingerprints.of_file(path)
 
     def _load(self) -> Any:
+        import keras
+
+        # A checkpoint has no weights for an unused layer, and a resumed job must draw the same.
+        keras.utils.set_random_seed(self.settings.seed)
         model = fix.load_for(self._old.weights, self.splits.train)
         if not self._is_keras:
             model.truncate = True  # Transformers reads only the start of a long comment.
@@ -107,9 +111,8 @@ class _Served(fix.Fix):
         fix.refuse_logged_scores(model, self.splits.train)
         scorer = RememberingScorer(model)
 
-        def margin(texts: Iterable[str]) -> np.ndarray:
-            logits = scorer.logits(texts, progress="Looking for abuse to test on")
-            return np.asarray(logits[:, 0] - logit(threshold))
+        def margin(texts: Iterable[str], title: str | None = None) -> np.ndarray:
+            return np.asarray(scorer.logits(texts, progress=title)[:, 0] - logit(threshold))
 
         self._quotes, self.splits = find_test_quotes(self.splits, margin, self.templates)
         if len(self._quotes) < FEWEST_QUOTES and not self.splits.test.labelled.any():

@@ -85,7 +85,7 @@ _NEAR = -1.0  # A comment this close below the threshold, in logits, may hold an
 
 
 def find_test_quotes(
-    splits: Splits, margin: Callable[[Iterable[str]], np.ndarray], templates: Templates
+    splits: Splits, margin: Callable[..., np.ndarray], templates: Templates
 ) -> tuple[list[str], Splits]:
     """Finds the abusive sentences that a fix is tested on, and keeps them out of its training.
 
@@ -95,7 +95,8 @@ def find_test_quotes(
 
     Args:
         splits: The traffic.
-        margin: From texts to the old model's logits, less the logit of its threshold.
+        margin: From texts, and any title of a progress bar, to the old model's logits less the
+            logit of its threshold.
         templates: Supplies the identity terms.
 
     Returns:
@@ -104,7 +105,8 @@ def find_test_quotes(
 
     def quotes_in(rows: Examples) -> dict[str, None]:
         texts = rows.text[rows.positive | ~rows.labelled]
-        return dict.fromkeys(find_quotes(texts[margin(texts) > _NEAR], margin, templates))
+        near = margin(texts, "Looking for abuse to test on") > _NEAR
+        return dict.fromkeys(find_quotes(texts[near], margin, templates))
 
     train, quotes, searched = splits.train, quotes_in(splits.test), 0
     order, half = np.argsort(hash_draws(train.text, "quotes")), len(train) // 2

@@ -36,6 +36,7 @@ def served(make_classifier, tmp_path_factory):
     model.save(folder / "model.keras")
     add_thresholds(folder / "model.keras", 0.5, CUTS)
     rdi_tf.export_model(folder / "model.keras", folder / "model", format="huggingface")
+    make_classifier(cls=rdi_tf.IntentClassifier).save(folder / "intent.keras")
     return folder
 
 
@@ -48,6 +49,7 @@ def command(served, out, *more, model="model", traffic="traffic.csv"):
 def fixed(served):
     """A fix at two thresholds, which was stopped once."""
     save, saved, flags = Checkpoint.save, [], [*LAX, "--threshold", 0.5, "--threshold", 0.9]
+    flags += ["--intent-model", served / "intent.keras"]  # So small a model would learn no intent.
 
     def until_step_2(self, state):
         save(self, state)
@@ -97,23 +99,17 @@ def test_a_failed_fix_leaves_no_model(served, fixed, tmp_path, capsys):
     assert not {"model", "tfma"} & {path.name for path in out.iterdir()}
 
 
-def test_a_keras_model_is_fixed_on_short_chat_with_a_few_labels(served, fixed, tmp_path, capsys):
+def test_a_keras_model_is_fixed_on_short_chat_with_a_few_labels(served, tmp_path, capsys):
     texts = pd.read_csv(served / "traffic.csv")["comment_text"].str.lower()
     texts = texts.str.replace(r"\b(the|and|this|is|are|of|to|with|for) ", "", regex=True)
     rows = pd.DataFrame({"text": texts, "label": pd.Series([0, 1] * 50)})
     rows.to_csv(served / "chat.csv", index=False)
-    flags = [
-        *LAX,
-        "--intent-model",
-        fixed / "intent.keras",
-        "--no-tfma",
-        "--keep-flagged",
-        "quotes",
-    ]
+    flags = [*LAX, "--no-tfma", "--keep-flagged", "quotes"]
     assert command(served, tmp_path, *flags, model="model.keras", traffic="chat.csv") == 0
     assert "too few to judge by" in capsys.readouterr().out
     metrics = set(pd.read_csv(tmp_path / "metrics.csv")["metric"])
     assert ("auc" in metrics, "disguise_caught:quotes" in metrics) == (False, True)
+    assert isinstance(rdi_tf.load_model(tmp_path / "intent.keras"), rdi_tf.IntentClassifier)
     copy = shutil.copy(tmp_path / "model.keras", served / "copy.keras")
     assert resolve_model(str(copy)).label_thresholds == CUTS
 

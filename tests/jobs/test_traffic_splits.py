@@ -15,7 +15,7 @@ def traffic(count, abusive_every=4, **columns):
     return pd.DataFrame({"text": texts, **columns})
 
 
-def margin(texts):
+def margin(texts, title=None):
     return np.array([3.0 if "fool" in text else -3.0 for text in texts])
 
 
