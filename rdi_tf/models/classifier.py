@@ -187,8 +187,18 @@ class TextClassifier(keras.Model):
         """Returns every label's log odds, from the encoder's summary of each window."""
         return self.head(summary)
 
-    def shift(self, logits: float) -> None:
-        """Adds a constant to the main label's logit."""
+    @property
+    def is_scalable(self) -> bool:
+        """Whether `shift` can multiply the main label's logit exactly."""
+        return True
+
+    def shift(self, logits: float, scale: float = 1.0) -> None:
+        """Makes the main label's logit `scale * logit + logits`, by changing the head."""
+        if scale <= 0 or (scale != 1 and not self.is_scalable):
+            raise InputError(f"this model's logit cannot be multiplied by {scale}.")
+        factors = tf.one_hot(0, self.head.units, float(scale), 1.0)
+        for weight in self.head.weights:
+            weight.assign(weight * factors)
         self.head.bias.assign_add(tf.one_hot(0, self.head.units, float(logits)))
 
     def _build_below_head(self) -> int:

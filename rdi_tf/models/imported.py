@@ -82,6 +82,17 @@ class ImportedClassifier(TextClassifier):
             log_odds -= tf.reduce_logsumexp(rest, axis=2)
         return log_odds
 
+    @property
+    def is_scalable(self) -> bool:
+        """Whether the main label's logit is linear in the head: a sigmoid's, or two classes'."""
+        return not self.regression and (self.classes == 1 or self.head.units < self.classes == 2)
+
+    def shift(self, logits: float, scale: float = 1.0) -> None:
+        """Makes the main label's logit `scale * logit + logits`, by changing the head."""
+        super().shift(logits, scale)
+        for weight in self.other_labels.weights if self.classes > self.head.units else ():
+            weight.assign(weight * scale)
+
     def get_config(self) -> dict[str, Any]:
         """Adds the shape of the head."""
         return super().get_config() | {

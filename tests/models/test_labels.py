@@ -3,6 +3,7 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.models.imported import ImportedClassifier
 from rdi_tf.models.scorer import Scorer
 
 TEXTS = ["you are kind", "dim people said so . " * 40, "gay", "you are kind", ""]
@@ -34,6 +35,31 @@ def test_labels_move_with_their_weights_and_are_saved(model, scores, tmp_path):
     np.testing.assert_allclose(Scorer(loaded).label_scores(TEXTS), scores[:, ::-1], atol=1e-6)
     with pytest.raises(rdi_tf.InputError, match="no label 'spam'; its labels are 'toxic', 'Id"):
         model.with_labels(["spam"])
+
+
+@pytest.mark.parametrize(
+    ("cls", "options"),
+    [
+        (rdi_tf.TextClassifier, {"labels": LABELS}),
+        (rdi_tf.TokenClassifier, {"labels": LABELS}),
+        (ImportedClassifier, {"label": "toxic", "classes": 1, "labels": LABELS}),
+        (ImportedClassifier, {"label": "toxic", "classes": 2}),
+    ],
+)
+def test_a_shift_with_a_scale_changes_the_main_label_alone(make_classifier, cls, options):
+    model = make_classifier(cls=cls, **options)
+    scorer = Scorer(model)
+    expected = scorer.logits(TEXTS)
+    expected[:, 0] = 1.5 * expected[:, 0] - 2
+    model.shift(-2, 1.5)
+    np.testing.assert_allclose(scorer.logits(TEXTS), expected, atol=1e-5)
+
+
+def test_a_softmax_of_three_cannot_be_scaled(make_classifier):
+    model = make_classifier(cls=ImportedClassifier, label="toxic", classes=3, labels=LABELS)
+    assert not model.is_scalable
+    with pytest.raises(rdi_tf.InputError, match="cannot be multiplied by 2"):
+        model.shift(0, 2)
 
 
 def test_a_plain_model_has_no_labels_and_keeps_the_first_format(make_classifier):
