@@ -18,7 +18,6 @@ from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation import gate as gating
 from rdi_tf.evaluation.catalog import Name
-from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.evaluation import SUMMARY, write_validations
 from rdi_tf.evaluation.gate import FAIL, Basis, Decision, Rules, decide
@@ -176,12 +175,6 @@ def _check_other_thresholds(
                 f"at {cut}, on {check.where}, {check.cause}. Pass --threshold or --recall where "
                 "the scores are measured."
             )
-
-
-def gate_folder(folder: Path, config: str | None, choice: Choice | None) -> Decision:
-    """Gates the first and last models that a job measured in `folder`, and writes the verdict."""
-    basis = Basis(rules_in(config), unfixed=choice is not None and not choice.met)
-    return _gate_stored(folder, None, None, basis, folder, False)
 
 
 def _audit(
