@@ -286,7 +286,10 @@ class Measuring:
                 was = old[label] > self._output_threshold(self._first, label)
                 changed.append(np.mean(flagged != was))
                 if flags := int(was.sum()):
-                    lost, metric = fixed(np.mean(~flagged[was])), str(Name(FLAGS_LOST, label))
+                    lost, metric = (
+                        fixed((was & ~flagged).sum() / flags),
+                        str(Name(FLAGS_LOST, label)),
+                    )
                     found.append(Measurement(ALL, ALL, metric, lost, flags, proportion=True))
                 if name == self._last:
                     said.append(f"{label} {changed[-1]:.1%} (at {cut:.3g})")

@@ -79,7 +79,7 @@ def test_one_wording_of_one_kind_fails_the_gate_and_is_shown():
     page = found.to_html()
     assert 'id="disguises"' in page
     assert page.count('id="gate"') + page.count('id="verdict"') == 1
-    assert 1500 < sum("quote " in text for text in new.seen) < 2400
+    assert 1500 < sum("quote " in text for text in new.seen) < 2100
 
 
 def test_a_loss_at_the_second_threshold_fails_with_no_text_scored_twice():
