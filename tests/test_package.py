@@ -25,7 +25,7 @@ def test_the_wheel_holds_every_file_that_the_package_reads(root, python, tmp_pat
     shipped = set(zipfile.ZipFile(wheel).namelist())
     needed = {str(p.relative_to(source)) for p in source.glob("rdi_tf/**/*") if p.is_file()}
     configs = {f"rdi_tf/evaluation/configs/{p.name}" for p in source.glob("tfma_configs/*")}
-    assert len(configs) == 6
+    assert len(configs) == 7
     assert needed | configs <= shipped
 
 

@@ -79,7 +79,7 @@ def _without_labels(rows: Examples) -> Examples:
     return dataclasses.replace(rows, label=rows.label * np.nan, other_labels=others)
 
 
-_ENOUGH_QUOTES, _POOL = 100, 500
+_ENOUGH_QUOTES, _POOL = 150, 500
 _HOPELESS = 10_000  # A search that has found nothing in so many comments stops.
 _NEAR = -1.0  # A comment this close below the threshold, in logits, may hold an abusive sentence.
 
