@@ -100,9 +100,6 @@ def ending_of(model: keras.Model) -> Ending | None:
     return ending_in(output)
 
 
-refuse_probabilities = ending_of
-
-
 def ending_in(output: Any) -> Ending:
     """Tells what a model's output is, and refuses one that is not a binary classifier's."""
     parts = tf.nest.flatten(output)

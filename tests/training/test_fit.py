@@ -197,7 +197,7 @@ def test_callbacks_hold_a_finished_model_and_its_threshold(tmp_path):
     np.testing.assert_array_equal(flat(model), flat(first))
     assert resolve_model(str(tmp_path / "2.keras")).threshold == seen[1]
     model.load_weights(tmp_path / "2.weights.h5")
-    facts = rdi_tf.export_saved_model(model, tmp_path / "serving") / "assets.extra/rdi_tf.json"
+    facts = rdi_tf.export_model(model, tmp_path / "serving") / "assets.extra/rdi_tf.json"
     assert json.loads(facts.read_text())["threshold"] == seen[1]
     assert RDIModel(first).threshold == seen[0]
 

@@ -244,6 +244,12 @@ class ServedModel(FunctionScorer):
             return ()
         return tuple(name.removeprefix("score_") for name in outputs)
 
+    def __call__(
+        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
+    ) -> np.ndarray:
+        """Returns the main label's probabilities, without the request that finds the `labels`."""
+        return super().label_scores(texts, batch_size, progress)[:, 0]
+
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
