@@ -10,11 +10,13 @@ import rdi_tf
 def reviews(rows, seed):
     """Northern reviews are mostly negative, and a third of all reviews give no other clue."""
     rng, table = random.Random(seed), []
-    for _ in range(rows):
+    for number in range(rows):
         northern = rng.random() < 0.5
         negative = rng.random() < (0.8 if northern else 0.2)
         word = rng.choice(["bad", "dull", "odd"] if negative else ["good", "grand", "odd"])
-        table.append((f"That film was {'reet' if northern else 'really'} {word}.", int(negative)))
+        table.append(
+            (f"Film {number} was {'reet' if northern else 'really'} {word}.", int(negative))
+        )
     return pd.DataFrame(table, columns=["text", "label"])
 
 

@@ -12,7 +12,6 @@ from typing import Any
 import pandas as pd
 import scipy.special
 
-from rdi_tf.counterfactuals.templates import load_templates
 from rdi_tf.data.comments import read_comments
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.write import write_table
@@ -244,9 +243,7 @@ class _Comparison:
 
 def _check_quantizing(settings: ExportSettings) -> None:
     """Refuses a bad `--test` or `--config` before the model is converted."""
-    intents = load_templates(
-        settings.templates, language=settings.language, terms=settings.terms
-    ).intents
+    intents = settings.load_templates().intents
     read_comments(settings.test, intents=intents, **settings.reading).check_both_classes()
 
     from rdi_tf.evaluation.gate_config import read_gate_config

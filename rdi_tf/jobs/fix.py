@@ -6,31 +6,26 @@ Inputs are checked before any framework is imported, so most imports here are la
 import abc
 import dataclasses
 import importlib.metadata
+import os
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from rdi_tf._version import __version__
-from rdi_tf.counterfactuals.templates import Templates
-from rdi_tf.data.examples import Examples
-from rdi_tf.data.sampling import Splits
 from rdi_tf.data.write import write_table
-from rdi_tf.errors import InputError
-from rdi_tf.evaluation.catalog import TOXICITY, Wording
+from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.evaluation import Evaluation, with_next_step
-from rdi_tf.evaluation.measure import measure
-from rdi_tf.evaluation.report.report import NextStep
+from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.results import read_results
 from rdi_tf.jobs import flags
 from rdi_tf.jobs.gate import rules_in
 from rdi_tf.jobs.run_folder import INTENT, SUMMARY, TRADE_OFF, Run
-from rdi_tf.storage import files, folders
+from rdi_tf.jobs.tasks import Task
+from rdi_tf.storage import folders
+from rdi_tf.storage.folders import versions
 from rdi_tf.training.cluster import Cluster
 
 if TYPE_CHECKING:
@@ -65,24 +60,22 @@ class Outcome:
 class Fix(abc.ABC):
     """Fixes one model, in a folder from which a stopped job can resume.
 
-    A subclass says where the model and the rows come from, and how the result is written.
+    The task supplies the rows, the first model and the tests. A subclass says how thresholds are
+    set, and how the result is written.
 
     Attributes:
-        settings: The command's flags.
+        task: What is fixed.
         inputs: A fingerprint of all that decides the result, by the name that messages give it.
-        templates: The source of counterfactuals.
-        splits: The training, validation and test rows.
         model: What `load` returned, until the subclass lets go of it.
     """
 
-    inputs: dict[str, Any]
-    templates: Templates
-    splits: Splits
     model: Any
-    wording: Wording = TOXICITY
 
-    def __init__(self, settings: Any, cluster: Cluster, synthetic: bool) -> None:
-        self.settings, self._cluster, self._synthetic = settings, cluster, synthetic
+    def __init__(
+        self, task: Task, inputs: dict[str, Any], cluster: Cluster, synthetic: bool
+    ) -> None:
+        self.task, self.settings, self.inputs = task, task.settings, inputs
+        self._cluster, self._synthetic = cluster, synthetic
 
     def carry_out(self, run: Run) -> Outcome:
         """Does whatever `run` still lacks."""
@@ -110,6 +103,10 @@ class Fix(abc.ABC):
         run.finish()
         return self.outcome(run, [])
 
+    def load(self) -> Any:
+        """Loads and checks the model that the job starts from."""
+        return self.task.starting_model(self.settings)
+
     def train(self, run: Run) -> None:
         """Records how the job trains, then trains the intent model and the fix."""
         from rdi_tf.training.devices import chosen_precision, training_devices
@@ -124,14 +121,15 @@ class Fix(abc.ABC):
         run.note(device=devices.name, method=method, recipe=dataclasses.asdict(recipe))
 
         def intent(path: Path) -> None:
-            model = self.intent_model()
-            if self.templates.has_reserved:
-                accuracy = model.reserved_accuracy(self.templates, seed=settings.seed)
-                run.facts["intent_accuracy"] = accuracy
+            model, templates = self.task.intent_model(self.model, True), self.task.templates
+            if templates.has_reserved:
+                run.facts["intent_accuracy"] = model.reserved_accuracy(
+                    templates, seed=settings.seed
+                )
             model.save(path)
 
         # The intent model comes first: it is quick, and may need a download that could fail.
-        if self.lacks_intent:
+        if self.task.lacks_intent:
             run.cached(INTENT, intent)
         self.fix(run)
 
@@ -147,43 +145,60 @@ class Fix(abc.ABC):
             "progress": True,
         }
 
-    def with_intent(self, run: Run) -> dict[str, Any]:
-        """The argument that gives `debias` or `measure` the job's intent model, if it has one."""
-        return {"intent_classifier": run.load(INTENT)} if self.lacks_intent else {}
-
-    def record(self, run: Run, name: str, fixed: "Debiased") -> None:
-        """Stores the losses of the model called `name`, and the guard's choice."""
-        run.facts["losses"][name] = fixed.losses
+    def debias(self, run: Run, model: Any, name: str, **options: Any) -> "Debiased":
+        """Fixes `model`, and stores the losses, under `name`, and the guard's choice."""
+        options |= self._with_intent(run) | self.runtime(run, "method")
+        fixed = self.task.fix(model, self.settings, self.task.splits.train, **options)
+        if self.settings.recipe.trains:
+            run.facts["losses"][name] = fixed.losses
         run.note(guard=fixed.choice and {"budget": fixed.choice.budget})
         if fixed.choice:
             write_table(fixed.choice.curve, run.draft / TRADE_OFF)
+        return fixed
+
+    def _with_intent(self, run: Run) -> dict[str, Any]:
+        return {"intent_classifier": run.load(INTENT)} if self.task.lacks_intent else {}
 
     def _conclude(self, run: Run) -> None:
         """Measures and gates the models, writes what the verdict allows, and seals the draft."""
         import tensorflow as tf
 
-        settings, facts, options = self.settings, run.facts, self.with_intent(run)
+        settings, facts, options = self.settings, run.facts, self._with_intent(run)
         if guard := facts["guard"]:
             choice = Choice(guard["budget"], pd.read_csv(run.draft / TRADE_OFF), guard.get("dial"))
             guard |= {"met": choice.met, "summary": choice.summary}
             options["choice"] = choice
         if any(facts["label_thresholds"].values()):
             options["label_thresholds"] = facts["label_thresholds"]
-        notes = [INTENT_CAVEAT] if self.lacks_intent else []
+        models, notes = self.models(run)
+        notes = [*self.task.notes, *notes, *([INTENT_CAVEAT] if self.task.lacks_intent else [])]
         if (accuracy := facts["intent_accuracy"]) is not None:
             notes.append(f"On unseen template sentences it is right {accuracy:.1%} of the time.")
-        options |= {"notes": notes, "synthetic": self._synthetic, "seed": settings.seed}
-        options |= {"tfma": not settings.no_tfma, "beam_options": settings.beam_options}
-        evaluation = self.evaluate(run, progress=True, **options)
+        further = facts["further_thresholds"]
+        evaluation = self.task.evaluate(
+            models,
+            run.draft,
+            thresholds={
+                name: (cut, *further[name]) if further.get(name) else cut
+                for name, cut in facts["thresholds"].items()
+            },
+            notes=notes,
+            synthetic=self._synthetic,
+            seed=settings.seed,
+            tfma=not settings.no_tfma,
+            beam_options=settings.beam_options,
+            progress=True,
+            **options,
+        )
         run.note(status=evaluation.decision.status if evaluation.decision else 0)
-        self.write(run, evaluation)
+        self.write(run, models, evaluation)
         run.note()
         run.seal(
             {
                 "settings": flags.recorded(settings),
                 "inputs": self.inputs,
                 "synthetic": self._synthetic,
-                "rows": {name: len(part) for name, part in self.splits.parts.items()},
+                "rows": {name: len(part) for name, part in self.task.splits.parts.items()},
                 **facts,
                 "seconds": round(facts["seconds"]),
                 # TensorFlow's package has several names, so the module is asked.
@@ -197,110 +212,19 @@ class Fix(abc.ABC):
         out = run.folder
         metrics, changes = (read_results(out / f"{name}.csv") for name in ("metrics", "changes"))
         summary = (out / SUMMARY).read_text(encoding="utf-8") if (out / SUMMARY).is_file() else ""
-        status = run.record.get("status", 0)
-        return Outcome(metrics, changes, self.wording, self.served(run), remarks, summary, status)
-
-    @property
-    def lacks_intent(self) -> bool:
-        """Whether a model must predict intent, because a validation or test row has none."""
-        return not (all(self.splits.validation.intent) and all(self.splits.test.intent))
-
-    @abc.abstractmethod
-    def load(self) -> Any:
-        """Loads and checks the model that the job starts from."""
-
-    @abc.abstractmethod
-    def intent_model(self) -> Any:
-        """Trains or loads an `IntentClassifier`."""
+        status, latest = run.record.get("status", 0), max(versions(out / "serving"), default=1)
+        model = run.record.get("model", None if status else f"serving/{latest}")
+        export = model and os.path.join(run.address, model)
+        return Outcome(metrics, changes, self.task.wording, export, remarks, summary, status)
 
     @abc.abstractmethod
     def fix(self, run: Run) -> None:
-        """Calls `debias`, and notes the thresholds of the old and the new model."""
+        """Calls `self.debias`, and notes the thresholds of the old and the new model."""
 
     @abc.abstractmethod
-    def evaluate(self, run: Run, **options: Any) -> Evaluation:
-        """Writes the results and any verdict into the draft. `options` are those of `judge`."""
+    def models(self, run: Run) -> tuple[dict[str, Any], list[str]]:
+        """Returns the old and the new model by name, and notes on them for the report."""
 
     @abc.abstractmethod
-    def write(self, run: Run, evaluation: Evaluation) -> None:
+    def write(self, run: Run, models: dict[str, Any], evaluation: Evaluation) -> None:
         """Writes the new model into the draft, if the verdict allows it."""
-
-    @abc.abstractmethod
-    def served(self, run: Run) -> str | None:
-        """Returns the path of the model that a finished job wrote for serving, if it wrote one."""
-
-
-def judge(
-    models: Mapping[str, Any],
-    test: Examples,
-    out: Path,
-    config: str | None,
-    *,
-    tfma: bool,
-    beam_options: str | None,
-    next_step: NextStep | None = None,
-    **options: Any,
-) -> Evaluation:
-    """Measures `models`, gates the last against the first, and writes all the results to `out`."""
-    found = measure(models, test, **options)
-    if next_step:
-        found = with_next_step(found, next_step)
-    if len(models) > 1:
-        found = found.judged(rules_in(config))
-    return found.save(out, tfma=tfma, beam_options=beam_options)
-
-
-# The largest encoder that the intent model may copy, in layers times width squared: a 12-layer
-# MiniLM. BERT-base is four times that.
-_SMALL_ENCODER = 12 * 384**2
-
-
-def intent_encoder(model: Any, otherwise: str) -> Any:
-    """Chooses what the intent model starts from: `model` if it has a small encoder."""
-    from rdi_tf.models.classifier import TextClassifier
-
-    if not isinstance(model, TextClassifier):
-        return otherwise
-    size = model.backbone.num_layers * model.backbone.hidden_dim**2
-    return model if size <= _SMALL_ENCODER else otherwise
-
-
-def load_for(path: Any, rows: Examples) -> Any:
-    """Loads a classifier of text, with its outputs in the order of the labels of `rows`."""
-    from rdi_tf.models.loading import load_text_model
-    from rdi_tf.models.logits import for_labels, labels_of
-
-    model = load_text_model(path)
-    try:
-        return for_labels(model, rows.labels_among(labels_of(model)))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
-
-
-def with_chosen_label(rows: Examples, model: Any) -> Examples:
-    """Lets the label in `MODEL#LABEL` pick the main output, in place of the column's name."""
-    chosen = model and files.split_label(str(model))[1]
-    return dataclasses.replace(rows, label_column="") if chosen else rows
-
-
-# Labels are taken for logged scores if most of at least so many different fractions are this close
-# to an output. That allows for rounding to two places, and for a few comments that were cut short.
-_FEWEST_FRACTIONS, _MOST_FRACTIONS, _CLOSE, _MOST = 10, 50, 0.011, 0.8
-
-
-def refuse_logged_scores(model: Any, rows: Examples) -> None:
-    """Refuses labels that are the model's own scores, by which every change would be an error."""
-    from rdi_tf.models.scorer import Scorer
-
-    for labels in rows.labels.T:
-        fractions = np.flatnonzero(np.abs(labels - 0.5) < 0.5 - 2 * _CLOSE)
-        places = np.sort(fractions[np.unique(labels[fractions], return_index=True)[1]])
-        if len(places := places[:_MOST_FRACTIONS]) < _FEWEST_FRACTIONS:
-            continue
-        close = np.abs(Scorer(model).label_scores(rows.text[places]).T - labels[places]) < _CLOSE
-        if close.mean(axis=1).max() >= _MOST:
-            raise InputError(
-                f"{rows.source}: its labels are this model's own scores, so they cannot show its "
-                "errors. Name a column of people's labels with --label-column. For none, give "
-                "rdi-tf debias --label-column ''."
-            )

@@ -54,18 +54,6 @@ def templates() -> Any:
     return file("a template file; default: the built-in English set")
 
 
-def language() -> Any:
-    """Declares `--language`."""
-    return flag(
-        "language", "of the built-in templates, such as de; default: en", None, metavar="CODE"
-    )
-
-
-def terms() -> Any:
-    """Declares `--terms`."""
-    return file("identity terms to add: a plain list, or a table of terms and groups")
-
-
 def thresholds(text: str) -> Any:
     """Declares a `--threshold` that takes one value, or one for each model."""
     return flag("measuring", text, None, type=float, nargs="+", metavar="T", rule=ANY_SHARE)
@@ -91,20 +79,24 @@ def recorded(settings: Any) -> dict[str, Any]:
     return dataclasses.asdict(settings) | {"beam_options": None}
 
 
-def check(settings: Any) -> None:
-    """Refuses a value that breaks its flag's rule, or is not among its choices."""
-    for field in dataclasses.fields(settings):
-        value, choices = getattr(settings, field.name), field.metadata.get("choices")
-        words, allowed = field.metadata.get("rule", ("", lambda value: True))
-        if choices:
-            words, allowed = f"one of {', '.join(choices)}", choices.__contains__
-        values = [] if value is None else value if isinstance(value, list) else [value]
-        if not all(map(allowed, values)):
-            raise InputError(f"{spelling(field)} is {value}; it must be {words}.")
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Checked:
+    """The base of every command's settings."""
+
+    def __post_init__(self) -> None:
+        """Refuses a value that breaks its flag's rule, or is not among its choices."""
+        for field in dataclasses.fields(self):
+            value, choices = getattr(self, field.name), field.metadata.get("choices")
+            words, allowed = field.metadata.get("rule", ("", lambda value: True))
+            if choices:
+                words, allowed = f"one of {', '.join(choices)}", choices.__contains__
+            values = [] if value is None else value if isinstance(value, list) else [value]
+            if not all(map(allowed, values)):
+                raise InputError(f"{spelling(field)} is {value}; it must be {words}.")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class TextColumns:
+class TextColumns(Checked):
     """The flags that say how a file of comments is laid out, and where its text is."""
 
     encoding: str = encoding()

@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from rdi_tf.counterfactuals.templates import load_templates
 from rdi_tf.data import cells
 from rdi_tf.data.read import read_chunks
 from rdi_tf.data.table import Texts, key, text_role
@@ -91,12 +90,12 @@ def explain_models(
     """Explains `text` with each of `models`, by a short name."""
     given = settings.threshold or []
     if len(given) not in (0, 1, len(models)):
-        raise InputError(f"--threshold has {len(given)} cells. Give one, or one for each model.")
+        raise InputError(f"--threshold has {len(given)} values. Give one, or one for each model.")
     found = [resolve_model(model, timeout=settings.timeout) for model in models]
     cuts = [given[i % len(given)] if given else own.threshold for i, own in enumerate(found)]
     if None in cuts:
         raise InputError(f"{models[cuts.index(None)]} has no stored threshold. Pass --threshold.")
-    templates = load_templates(settings.templates, language=settings.language, terms=settings.terms)
+    templates = settings.load_templates()
     names = [own.name for own in found]
     names = (
         names if len(set(names)) == len(names) else [f"model {i + 1}" for i in range(len(names))]

@@ -1,7 +1,6 @@
 """`rdi-tf run` and `dial`: the fix job for a base model that it trains, and exports for serving."""
 
 import dataclasses
-import os
 import shlex
 import shutil
 import tempfile
@@ -24,7 +23,7 @@ from rdi_tf.jobs.run_settings import JobSettings, Settings
 from rdi_tf.jobs.tasks import Task, Toxicity
 from rdi_tf.storage import files, fingerprints
 from rdi_tf.storage.documents import add_thresholds
-from rdi_tf.storage.folders import staged, versions
+from rdi_tf.storage.folders import staged
 from rdi_tf.training.cluster import Cluster
 
 _BASE, _MODEL, _WEIGHTS = "base.keras", "model.keras", "weights.csv"
@@ -71,13 +70,9 @@ def _with_local_base(settings: JobSettings) -> JobSettings:
 class _Training(Fix):
     """Keeps each finished model in the draft, and chooses thresholds on validation data."""
 
-    def __init__(
-        self, task: Task, inputs: dict[str, Any], cluster: Cluster, synthetic: bool
-    ) -> None:
-        super().__init__(task.settings, cluster, synthetic)
-        self._task, self.inputs = task, inputs
-        self.templates, self.splits, self.wording = task.templates, task.splits, task.wording
-        self._name = task.settings.method if task.settings.recipe.trains else "base"
+    @property
+    def _name(self) -> str:
+        return str(self.settings.method) if self.settings.recipe.trains else "base"
 
     def train_beside_chief(self, chiefs: Run) -> None:
         """Takes the chief's steps, in a private copy of its draft."""
@@ -93,16 +88,6 @@ class _Training(Fix):
             self._cluster.meet()
             self.train(own)
 
-    @property
-    def lacks_intent(self) -> bool:
-        return self._task.lacks_intent
-
-    def load(self) -> Any:
-        return self._task.starting_model(self.settings)
-
-    def intent_model(self) -> Any:
-        return self._task.intent_model(self.model, progress=True)
-
     def fix(self, run: Run) -> None:
         """Trains whichever of the base and the fixed model the draft lacks."""
         run.cached(_BASE, lambda path: self._train_base(run, path))
@@ -112,25 +97,16 @@ class _Training(Fix):
 
     def _train_base(self, run: Run, path: Path) -> None:
         if self.settings.base is None:
-            run.facts["losses"]["base"] = self._task.train_base(
-                self.model, self.settings, self.splits.train, **self.runtime(run, "base")
+            run.facts["losses"]["base"] = self.task.train_base(
+                self.model, self.settings, self.task.splits.train, **self.runtime(run, "base")
             )
         self.model.save(path)
 
     def _fix_base(self, run: Run, path: Path) -> None:
         base = run.load(_BASE)
-        fixed = self._task.fix(
-            base,
-            self.settings,
-            self.splits.train,
-            guard=self._cluster.is_chief,
-            base_scores=self._choose_thresholds(run, "base", base),
-            **self.with_intent(run),
-            **self.runtime(run, "method"),
-        )
-        if self._name != "base":
-            self._choose_thresholds(run, self._name, fixed.model, fixed.scores)
-            self.record(run, self._name, fixed)
+        scores = self._choose_thresholds(run, "base", base)
+        fixed = self.debias(run, base, self._name, guard=self._cluster.is_chief, base_scores=scores)
+        self._choose_thresholds(run, self._name, fixed.model, fixed.scores)
         weights = pd.DataFrame(columns=["identity", "intent", "label", "weight"])
         weights = weights if fixed.weights is None else fixed.weights.reset_index()
         write_table(weights, run.draft / _WEIGHTS)
@@ -145,28 +121,24 @@ class _Training(Fix):
         """Notes a model's thresholds, and returns the validation scores they were chosen on."""
         from rdi_tf.models.scorer import Scorer
 
-        validation = self.splits.validation
+        validation = self.task.splits.validation
         if scores is None:
             scores = Scorer(model).label_scores(validation.text, progress=f"Validating {name}")
-        run.facts["thresholds"][name] = self._task.threshold(scores[:, 0])
-        if cuts := label_thresholds(scores, validation, self._task.recall):
+        run.facts["thresholds"][name] = self.task.threshold(scores[:, 0])
+        if cuts := label_thresholds(scores, validation, self.task.recall):
             run.facts["label_thresholds"][name] = cuts
         return scores
 
-    def evaluate(self, run: Run, notes: Any = (), **options: Any) -> Evaluation:
+    def models(self, run: Run) -> tuple[dict[str, Any], list[str]]:
         from rdi_tf.models.logits import labels_of
 
         models = {"base": run.load(_BASE)}
         if self._name != "base":
             models[self._name] = run.load(_MODEL)
-        self.model = models[self._name]
-        notes = [*self._on_the_method(), *notes, *self._on_labels(labels_of(self.model))]
-        notes += [*self.splits.overlaps(), *self.settings.unused]
-        return self._task.evaluate(
-            models, run.draft, thresholds=run.facts["thresholds"], notes=notes, **options
-        )
+        notes = [*self._on_the_method(), *self._on_labels(labels_of(models[self._name]))]
+        return models, [*notes, *self.task.splits.overlaps(), *self.settings.unused]
 
-    def write(self, run: Run, evaluation: Evaluation) -> None:
+    def write(self, run: Run, models: dict[str, Any], evaluation: Evaluation) -> None:
         """Stores each model's thresholds in its file, and exports the last one if it passed."""
         from rdi_tf.export.saved_model import export_saved_model
 
@@ -175,11 +147,11 @@ class _Training(Fix):
             with staged(run.draft / file) as copy:
                 shutil.copyfile(run.draft / file, copy)
                 add_thresholds(copy, thresholds[name], by_label.get(name, {}))
-        self._measure_first_window(run, evaluation)
+        self._measure_first_window(run, models[self._name], evaluation)
         shutil.rmtree(run.draft / "serving", ignore_errors=True)
         if not run.facts["status"]:  # A server takes the newest version that it finds.
             export_saved_model(
-                self.model,
+                models[self._name],
                 run.draft / "serving",
                 threshold=thresholds[self._name],
                 text_feature=getattr(self.settings, "text_column", None),
@@ -188,7 +160,7 @@ class _Training(Fix):
                 training=self._on_the_training(run.facts["guard"]),
             )
 
-    def _measure_first_window(self, run: Run, evaluation: Evaluation) -> None:
+    def _measure_first_window(self, run: Run, model: Any, evaluation: Evaluation) -> None:
         """Measures the last model as Transformers would serve it, if that cuts any test comment."""
         import tensorflow as tf
 
@@ -196,7 +168,7 @@ class _Training(Fix):
         from rdi_tf.models.imported import ImportedClassifier
         from rdi_tf.models.scorer import Scorer
 
-        name, model, test, rows = self._name, self.model, evaluation.test, evaluation.scored
+        name, test, rows = self._name, evaluation.test, evaluation.scored
         cuts = type(model) in (TextClassifier, ImportedClassifier) and not model.truncate
         if test is None or rows is None or not cuts:
             return
@@ -209,13 +181,8 @@ class _Training(Fix):
             model.truncate = False
             test = dataclasses.replace(test, other_labels=None, label_names=())
             cut = {name: evaluation.thresholds[name]}
-            found = measure({name: scores}, test, thresholds=cut, templates=self.templates)
+            found = measure({name: scores}, test, thresholds=cut, templates=self.task.templates)
             write_table(found.metrics, run.draft / FIRST_WINDOW)
-
-    def served(self, run: Run) -> str | None:
-        latest = max(versions(run.folder / "serving"), default=1)
-        path = os.path.join(self.settings.out, "serving", str(latest))
-        return None if run.record.get("status") else path
 
     def outcome(self, run: Run, remarks: list[str]) -> Outcome:
         """Opens with the gate's report, and adds the guard's choice and the next command."""
@@ -252,7 +219,7 @@ class _Training(Fix):
 
     def _on_labels(self, outputs: tuple[str, ...]) -> list[str]:
         """Names the model's `outputs` that the data lacks, and the labels with no positive row."""
-        validation, notes = self.splits.validation, []
+        validation, notes = self.task.splits.validation, []
         names = validation.label_names
         if lacking := outputs[max(len(names), 1) :]:
             notes.append(
@@ -272,7 +239,7 @@ class _Training(Fix):
         name = start if start.startswith(files.HUB) else Path(start).name
         return [
             f"Started from {name}, whose own training data is not described here.",
-            f"Trained with the method {settings.method} on {self._task.training_summary}.",
+            f"Trained with the method {settings.method} on {self.task.training_summary}.",
             *([guard["summary"]] if guard else []),
         ]
 

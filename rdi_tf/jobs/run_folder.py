@@ -57,7 +57,7 @@ def claim(
                 f"{out}: the folder holds the results of rdi-tf {Path(str(held)).stem}, which "
                 "another command may not replace. Choose another --out."
             )
-        run = Run(folder, record_name)
+        run = Run(folder, record_name, out)
         folders.check(folder, overwrite or run.exists)
         folders.refuse_inputs_inside(folder, inputs, written)
         yield run
@@ -69,8 +69,8 @@ class Run:
     A folder has one record: `run.json`, or `debias.json` if `rdi-tf debias` wrote it.
     """
 
-    def __init__(self, folder: Path, record_name: str = RECORD) -> None:
-        self._name = record_name
+    def __init__(self, folder: Path, record_name: str = RECORD, address: str = "") -> None:
+        self._name, self.address = record_name, address  # The latter is --out, as it was given.
         self.folder, self.draft = folder, folder / "unfinished"
         self.state = self.draft / _STATE
         self._since = time.monotonic()

@@ -3,24 +3,43 @@
 import dataclasses
 from typing import Any, ClassVar
 
+from rdi_tf import defaults
 from rdi_tf.counterfactuals.policy import KEPT_KINDS
 from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.defaults import BACKBONE, BATCH_SIZE, MULTILINGUAL_BACKBONE, PRECISIONS, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import flags
 from rdi_tf.training.recipes import Recipe
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class AuditSettings(flags.Columns):
+class Lexicon(flags.Checked):
+    """Which templates and identity terms are used."""
+
+    templates: str | None = flags.templates()
+    language: str | None = flags.flag(
+        "language", "of the built-in templates, such as de; default: en", None, metavar="CODE"
+    )
+    terms: str | None = flags.file(
+        "identity terms to add: a plain list, or a table of terms and groups"
+    )
+
+    def load_templates(self, **options: Any) -> Templates:
+        """Loads the templates that these flags describe."""
+        return load_templates(self.templates, language=self.language, terms=self.terms, **options)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Reading(Lexicon, flags.Columns):
+    """How a file of comments is read, and which identity terms are looked for in it."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class AuditSettings(Reading):
     """How a file is read and its classifiers are measured."""
 
     intent_model: str | None = flags.file(
         "a run's intent.keras, for rows with no intent", None, "MODEL"
     )
-    templates: str | None = flags.templates()
-    language: str | None = flags.language()
-    terms: str | None = flags.terms()
     contrast: str | None = flags.file(
         "your own pairs of sentences, to test each MODEL on", spelling="--pairs"
     )
@@ -34,8 +53,10 @@ class AuditSettings(flags.Columns):
         "measuring", "instead, set each threshold for this recall", None, flags.SHARE
     )
     seed: int = flags.number("measuring", "of the probes and the bootstrap", 0, flags.SEED)
-    batch_size: int = flags.number("measuring", "comments sent to a server or function", BATCH_SIZE)
-    timeout: float = flags.number("measuring", "seconds to wait for a server", TIMEOUT)
+    batch_size: int = flags.number(
+        "measuring", "comments sent to a server or function", defaults.BATCH_SIZE
+    )
+    timeout: float = flags.number("measuring", "seconds to wait for a server", defaults.TIMEOUT)
     no_tfma: bool = flags.switch(
         "measuring", "leave out TFMA's output and its widget, which need TensorFlow"
     )
@@ -45,20 +66,11 @@ class AuditSettings(flags.Columns):
         """Refuses numbers out of range."""
         if self.threshold and self.recall is not None:
             raise InputError("pass --threshold or --recall, not both.")
-        flags.check(self)
+        super().__post_init__()
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Reading(flags.Columns):
-    """How a file of comments is read, and which identity terms are looked for in it."""
-
-    templates: str | None = flags.templates()
-    language: str | None = flags.language()
-    terms: str | None = flags.terms()
-
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class FixSettings:
+class FixSettings(flags.Checked):
     """How any fix is trained, and where its work is done."""
 
     overwrite: bool = flags.switch("files", "replace another job's results in DIR")
@@ -69,16 +81,12 @@ class FixSettings:
     precision: str = flags.flag(
         "training",
         "while training; auto takes bfloat16 where the hardware has it",
-        PRECISIONS[0],
-        choices=PRECISIONS,
+        defaults.PRECISIONS[0],
+        choices=defaults.PRECISIONS,
     )
     checkpoint_seconds: float = flags.number("running", "between two saves of training", 120.0)
     no_tfma: bool = flags.switch("running", "leave out TFMA's output and its widget")
     beam_options: str | None = flags.beam_options()
-
-    def __post_init__(self) -> None:
-        """Refuses values out of range."""
-        flags.check(self)
 
     @property
     def shared_precision(self) -> str:
@@ -102,20 +110,18 @@ class ToxicitySettings(Reading):
         metavar="KIND",
     )
 
-    def load_templates(self) -> Templates:
-        """Loads the templates that these flags describe."""
-        return load_templates(
-            self.templates,
-            language=self.language,
-            terms=self.terms,
-            frames=self.frames,
-            keep_flagged=self.keep_flagged or (),
-        )
+    def load_templates(self, **options: Any) -> Templates:
+        """Also adds the user's frames and policy."""
+        return super().load_templates(frames=self.frames, keep_flagged=self.keep_flagged, **options)
 
     @property
     def small_encoder(self) -> str:
         """The default encoder for the language of the templates."""
-        return BACKBONE if (self.language or "en").lower() == "en" else MULTILINGUAL_BACKBONE
+        return (
+            defaults.BACKBONE
+            if (self.language or "en").lower() == "en"
+            else defaults.MULTILINGUAL_BACKBONE
+        )
 
 
 DEFAULT_FIX = Recipe.named("rdi")
@@ -125,7 +131,10 @@ DEFAULT_FIX = Recipe.named("rdi")
 class DebiasSettings(ToxicitySettings, FixSettings):
     """What `rdi-tf debias` does."""
 
+    # These are flags of `run`, and fixed here.
     method: ClassVar[str] = "rdi"
+    backbone, contrast, recall = None, None, defaults.RECALL
+    intent_steps, learning_rate = defaults.INTENT_STEPS, defaults.LEARNING_RATE
 
     intent_model: str | None = flags.file(
         "an earlier job's intent.keras; default: one is trained", None, "MODEL"
@@ -175,7 +184,7 @@ class ExportSettings(Reading):
 
     def __post_init__(self) -> None:
         """Refuses a flag that would do nothing."""
-        flags.check(self)
+        super().__post_init__()
         if self.quantize and self.format != "onnx":
             raise InputError("--quantize needs --format onnx.")
         if self.quantize and self.test is None:
@@ -204,26 +213,15 @@ class PredictSettings(flags.TextColumns):
     score_column: str = flags.flag("columns", "the one to add", "score", metavar="NAME")
     overwrite: bool = flags.switch("files", "replace the output if it exists")
     verbatim: bool = flags.switch("files", "do not guard cells that look like formulas")
-    timeout: float = flags.number("running", "seconds to wait for a server", TIMEOUT)
+    timeout: float = flags.number("running", "seconds to wait for a server", defaults.TIMEOUT)
     beam_options: str | None = flags.beam_options()
-
-    def __post_init__(self) -> None:
-        """Refuses numbers out of range."""
-        flags.check(self)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class ExplainSettings:
+class ExplainSettings(Lexicon):
     """How one comment is explained."""
 
     threshold: list[float] | None = flags.thresholds(
         "one for all models or one each; default: the one stored with it"
     )
-    timeout: float = flags.number("measuring", "seconds to wait for a server", TIMEOUT)
-    templates: str | None = flags.templates()
-    language: str | None = flags.language()
-    terms: str | None = flags.terms()
-
-    def __post_init__(self) -> None:
-        """Refuses numbers out of range."""
-        flags.check(self)
+    timeout: float = flags.number("measuring", "seconds to wait for a server", defaults.TIMEOUT)

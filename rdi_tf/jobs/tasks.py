@@ -17,16 +17,22 @@ from rdi_tf.data.sampling import Splits, make_splits
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import TOXICITY, Wording
+from rdi_tf.evaluation.evaluation import with_next_step
 from rdi_tf.evaluation.intervals import threshold_at_recall
-from rdi_tf.evaluation.measure import Evaluation
+from rdi_tf.evaluation.measure import Evaluation, measure
+from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.suites import read_hatecheck
-from rdi_tf.jobs import fix
+from rdi_tf.jobs.gate import rules_in
 from rdi_tf.jobs.run_settings import Settings
+from rdi_tf.storage.files import split_label
 from rdi_tf.storage.fingerprints import of_file, of_value
 from rdi_tf.training.recipes import Recipe, training_rows
 
 if TYPE_CHECKING:
     from rdi_tf.training.debiasing import Debiased
+
+# In layers times width squared, this is a 12-layer MiniLM. BERT-base is four times as large.
+_SMALL_ENCODER = 12 * 384**2
 
 
 class Task(abc.ABC):
@@ -35,6 +41,7 @@ class Task(abc.ABC):
     Attributes:
         wording: The metrics that its reports show.
         settings: A run's settings, or the ones that a study's methods share.
+        base: The user's own model to start from, if there is one.
         templates: Its counterfactuals.
         splits: Its rows. A row's `text` is whatever string the task's model reads.
     """
@@ -43,8 +50,9 @@ class Task(abc.ABC):
     templates: Templates
     splits: Splits
 
-    def __init__(self, settings: Any) -> None:
+    def __init__(self, settings: Any, base: str | None = None) -> None:
         self.settings = settings
+        self.base: Any = base or settings.base
 
     def with_splits(self, splits: Splits) -> Self:
         """Returns a copy of this task with other rows."""
@@ -69,8 +77,7 @@ class Task(abc.ABC):
 
     def fingerprints(self) -> dict[str, Any]:
         """Fingerprints each input, under the name that a message would give it."""
-        base = self.settings.base
-        return self.data_fingerprints() | {"the base model": base and of_file(base)}
+        return self.data_fingerprints() | {"the base model": self.base and of_file(self.base)}
 
     def data_fingerprints(self) -> dict[str, Any]:
         """Fingerprints every input except the base model."""
@@ -85,23 +92,28 @@ class Task(abc.ABC):
         from rdi_tf.training.fitting import check_model
 
         keras.utils.set_random_seed(settings.seed)
-        if settings.base is None:
+        if self.base is None:
             return self.new_model(settings)
-        model = self.load_base(settings.base)
+        model = self.load_base(self.base)
         try:
             check_model(model, settings.recipe, settings.precision)
         except InputError as error:
-            raise InputError(f"{settings.base}: {error}") from error
+            raise InputError(f"{self.base}: {error}") from error
         return model
 
     def intent_model(self, start: Any, progress: bool) -> Any:
-        """Trains the intent classifier on a small encoder, or the --backbone given with --base."""
+        """Trains the intent classifier, on a copy of `start`'s encoder only if that is small."""
+        from rdi_tf.models.classifier import TextClassifier
         from rdi_tf.training.train import train_intent_classifier
 
-        settings = self.settings
-        named = settings.base and settings.backbone
+        settings, encoder = self.settings, self.settings.small_encoder
+        if self.base and settings.backbone:
+            encoder = settings.backbone
+        elif isinstance(start, TextClassifier):
+            size = start.backbone.num_layers * start.backbone.hidden_dim**2
+            encoder = start if size <= _SMALL_ENCODER else encoder
         return train_intent_classifier(
-            named or fix.intent_encoder(start, settings.small_encoder),
+            encoder,
             self.templates,
             steps=settings.intent_steps,
             learning_rate=settings.learning_rate,
@@ -132,6 +144,11 @@ class Task(abc.ABC):
         options |= {"templates": self.templates, "recall": self.recall, "seed": settings.seed}
         return debias(base, rows, self.splits.validation, recipe=recipe, **options)
 
+    @property
+    @abc.abstractmethod
+    def notes(self) -> list[str]:
+        """What the report says of the thresholds and the data."""
+
     @abc.abstractmethod
     def fix_options(self, rows: Any, recipe: Recipe, seed: int) -> dict[str, Any]:
         """Returns the arguments of `debias` that are particular to this task."""
@@ -154,27 +171,34 @@ class Task(abc.ABC):
 
     @abc.abstractmethod
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
-        """Writes a run's tables, report and any verdict. `options` are those of `fix.judge`."""
+        """Writes a run's tables, report and any verdict. `options` are as for `evaluate`."""
 
 
 class Toxicity(Task):
     """Comments, with identity as the primary attribute and intent as the secondary one."""
 
     wording = TOXICITY
-    settings: Settings
+    next_step: ClassVar[NextStep | None] = None
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: Any, base: str | None = None) -> None:
+        super().__init__(settings, base)
         self.templates = settings.load_templates()
         self._contrast = self._hatecheck = None
         if settings.contrast:
             self._contrast = read_contrast(settings.contrast, encoding=settings.encoding)
         if settings.hatecheck:
             self._hatecheck = read_hatecheck(settings.hatecheck, settings.encoding)
-        others = (
-            None if p is None else self._read(p) for p in (settings.validation, settings.test)
-        )
-        self.splits = make_splits(self._read(settings.train, training=True), *others)
+        self.splits = self._read_splits()
+
+    def _read_splits(self) -> Splits:
+        paths = self.settings.validation, self.settings.test
+        others = (None if path is None else self._read(path) for path in paths)
+        return make_splits(self._read(self.settings.train, training=True), *others)
+
+    def _with_chosen_label(self, rows: Examples) -> Examples:
+        """Lets the label in `MODEL#LABEL` pick the main output, in place of the column's name."""
+        chosen = self.base and split_label(self.base)[1]
+        return dataclasses.replace(rows, label_column="") if chosen else rows
 
     def _read(self, path: str, *, training: bool = False) -> Examples:
         settings = self.settings
@@ -189,7 +213,7 @@ class Toxicity(Task):
             intents=self.templates.intents,
             on_disk=True,
         )
-        return fix.with_chosen_label(rows, settings.base)
+        return self._with_chosen_label(rows)
 
     @property
     def lacks_intent(self) -> bool:
@@ -199,7 +223,7 @@ class Toxicity(Task):
     @property
     def recall(self) -> float:
         """Target recall for choosing thresholds."""
-        return self.settings.recall
+        return float(self.settings.recall)
 
     @property
     def training_summary(self) -> str:
@@ -219,9 +243,16 @@ class Toxicity(Task):
         }
 
     def load_base(self, path: str) -> Any:
-        """Loads any Keras model of text, or a Hugging Face classifier."""
-        model = fix.load_for(path, self.splits.train)
-        fix.refuse_logged_scores(model, self.splits.train)
+        """Loads a classifier of text, with its outputs in the order of the data's labels."""
+        from rdi_tf.models.loading import load_text_model
+        from rdi_tf.models.logits import for_labels, labels_of
+
+        model = load_text_model(path)
+        try:
+            model = for_labels(model, self.splits.train.labels_among(labels_of(model)))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        _refuse_logged_scores(model, self.splits.train)
         return model
 
     def training_rows(self, settings: Settings) -> Examples:
@@ -250,21 +281,46 @@ class Toxicity(Task):
         toxic = self.splits.validation.positive
         return threshold_at_recall(validation_scores, toxic, self.settings.recall)
 
+    @property
+    def notes(self) -> list[str]:
+        """Says how the thresholds were set, and where intent comes from if not from a model."""
+        return [
+            f"Each threshold was set to aim at {self.recall:.0%} recall on "
+            f"{len(self.splits.validation):,} validation comments. The recall reached here is 1 "
+            "minus the false negative rate.",
+            *([] if self.lacks_intent else ["Intent comes from the data's own column."]),
+        ]
+
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
         """Measures the models on the test split, and gates the last against the first."""
-        first = (
-            f"Each threshold was set to aim at {self.settings.recall:.0%} recall on "
-            f"{len(self.splits.validation):,} validation comments. The recall reached here is 1 "
-            "minus the false negative rate."
-        )
-        own = [] if self.lacks_intent else ["Intent comes from the data's own column."]
-        options["notes"] = [first, *options["notes"], *own]
-        return fix.judge(
-            models,
-            self.splits.test,
-            out,
-            self.settings.config,
-            templates=self.templates,
-            hatecheck=self._hatecheck,
-            **options,
-        )
+        saving = {name: options.pop(name) for name in ("tfma", "beam_options")}
+        options |= {"templates": self.templates, "hatecheck": self._hatecheck}
+        found = measure(models, self.splits.test, **options)
+        if self.next_step:
+            found = with_next_step(found, self.next_step)
+        if len(models) > 1:
+            found = found.judged(rules_in(self.settings.config))
+        return found.save(out, **saving)
+
+
+# Labels are taken for logged scores if most of at least so many different fractions are this close
+# to an output. That allows for rounding to two places, and for a few comments that were cut short.
+_FEWEST_FRACTIONS, _MOST_FRACTIONS, _CLOSE, _MOST = 10, 50, 0.011, 0.8
+
+
+def _refuse_logged_scores(model: Any, rows: Examples) -> None:
+    """Refuses labels that are the model's own scores, by which every change would be an error."""
+    from rdi_tf.models.scorer import Scorer
+
+    for labels in rows.labels.T:
+        fractions = np.flatnonzero(np.abs(labels - 0.5) < 0.5 - 2 * _CLOSE)
+        places = np.sort(fractions[np.unique(labels[fractions], return_index=True)[1]])
+        if len(places := places[:_MOST_FRACTIONS]) < _FEWEST_FRACTIONS:
+            continue
+        close = np.abs(Scorer(model).label_scores(rows.text[places]).T - labels[places]) < _CLOSE
+        if close.mean(axis=1).max() >= _MOST:
+            raise InputError(
+                f"{rows.source}: its labels are this model's own scores, so they cannot show its "
+                "errors. Name a column of people's labels with --label-column. For none, give "
+                "rdi-tf debias --label-column ''."
+            )

@@ -1,7 +1,7 @@
 """Divides the comments that a served model sees into training, validation and test rows."""
 
 import dataclasses
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np

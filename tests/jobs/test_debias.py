@@ -10,10 +10,12 @@ from safetensors.numpy import load_file
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.defaults import BACKBONE
 from rdi_tf.evaluation.intervals import same_share_shift
 from rdi_tf.jobs.demo import synthetic_comments
-from rdi_tf.jobs.fix import intent_encoder
 from rdi_tf.jobs.resolve import resolve_model
+from rdi_tf.jobs.run_settings import Settings
+from rdi_tf.jobs.tasks import Toxicity
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training.checkpoint import Checkpoint
@@ -129,12 +131,16 @@ def test_logged_scores_are_not_taken_for_labels(served, tmp_path, capsys):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_intent_model_never_copies_a_large_encoder(make_classifier, monkeypatch):
-    model = make_classifier()
-    assert intent_encoder(model, "default") is model
+def test_the_intent_model_never_copies_a_large_encoder(make_classifier, tmp_path, monkeypatch):
+    synthetic_comments(400).to_csv(tmp_path / "in.csv", index=False)
+    task, model = Toxicity(Settings(train=str(tmp_path / "in.csv"), out="")), make_classifier()
+    monkeypatch.setattr(
+        "rdi_tf.training.train.train_intent_classifier", lambda start, *_, **__: start
+    )
+    assert task.intent_model(model, progress=False) is model
     monkeypatch.setattr(model.backbone, "num_layers", 6)
     monkeypatch.setattr(model.backbone, "hidden_dim", 768)
-    assert intent_encoder(model, "default") == "default"
+    assert task.intent_model(model, progress=False) == BACKBONE
 
 
 @pytest.mark.parametrize("family", ["roberta", "modernbert"])

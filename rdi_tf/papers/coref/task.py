@@ -105,9 +105,7 @@ class Coreference(Task):
 
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
         """Evaluates the models on the test split, Winogender and WinoBias."""
-        options["notes"] = [*self.notes, *options["notes"]]
-        options.update(self.tests.sets)
-        return evaluate_pairs(models, out=out, **options)
+        return evaluate_pairs(models, out=out, **options | self.tests.sets)
 
     @property
     def notes(self) -> list[str]:
