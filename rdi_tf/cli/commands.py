@@ -1,6 +1,5 @@
 """Declares each command's flags, calls its job, and prints the result."""
 
-import argparse
 import dataclasses
 import json
 import os
@@ -10,7 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from rdi_tf.defaults import CIVIL_COMMENTS_URL, CONFIDENCE, DYNAHATE_URL, HATECHECK_URL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.verdict import headlines, verdict
-from rdi_tf.jobs.flags import spelling
 from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.jobs.settings import (
     AuditSettings,
@@ -25,80 +23,59 @@ from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
 if TYPE_CHECKING:
     from rdi_tf.jobs.fix import Outcome
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
-
 MODEL_HELP = (
     "a .keras file, run, SavedModel, ONNX export, hf:// classifier, TF Serving address, "
     "API.yaml or FILE.py:FUNCTION"
 )
 
+_SIDE_HELP = "a score column, a file of scores or a MODEL; default in a folder: its"
 
-class _Once(argparse.Action):
-    """Stores a value. A second file, name or model for one flag is refused, and not dropped."""
-
-    def __call__(self, parser: Any, found: Any, value: Any, flag: str | None = None) -> None:
-        earlier = getattr(found, self.dest)
-        if self.metavar in ("FILE", "NAME", "MODEL") and earlier not in (self.default, value):
-            parser.error(f"{flag} takes one value, and was given {earlier} and {value}.")
-        setattr(found, self.dest, value)
+Argument: TypeAlias = tuple[str, dict[str, Any]]
+Action: TypeAlias = Callable[..., int | None]
+# By a command's name: its function, its summary, its own arguments and its class of settings.
+COMMANDS: dict[str, tuple[Action, str, tuple[Argument, ...], type | None]] = {}
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 
 
-def add_command(
-    commands: Commands, name: str, action: Callable[..., int | None], summary: str
-) -> argparse.ArgumentParser:
-    """`action` takes the command's arguments as keywords, and may return an exit status."""
-    # An abbreviation would stop working when a later flag shares its prefix.
-    command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
-    command.register("action", None, _Once)
-    command.add_argument("--verbose", action="store_true", help="show the frameworks' logs")
-    command.set_defaults(command=action)
-    return command
+def _command(
+    name: str, summary: str, *arguments: Argument, settings: type | None = None
+) -> Callable[[Action], Action]:
+    """Declares a command. Its function takes every flag as a keyword, and may return a status."""
+
+    def declare(action: Action) -> Action:
+        COMMANDS[name] = action, summary, arguments, settings
+        return action
+
+    return declare
 
 
-def add_settings(command: argparse.ArgumentParser, settings: type) -> None:
-    """Adds a flag for each field of the dataclass `settings`."""
-    sections: dict[str, Any] = {}
-    for field in dataclasses.fields(settings):
-        options = dict(field.metadata)
-        section, _ = options.pop("section"), options.pop("rule", None)
-        options.pop("spelling", None)
-        if options.get("nargs") == "+":
-            options["action"] = "extend"
-        if section not in sections:
-            sections[section] = command.add_argument_group(section)
-        if field.default is dataclasses.MISSING:
-            options["required"] = True
-        else:
-            options["default"] = field.default
-            if field.default is not None and field.default is not False:
-                options["help"] += f"; default: {field.default}"
-        sections[section].add_argument(spelling(field), dest=field.name, **options)
+def _takes(name: str, metavar: str, text: str, **options: Any) -> Argument:
+    return name, {"metavar": metavar, "help": text, **options}
 
 
-def _add_audit(commands: Commands) -> None:
-    summary = "measure classifiers that you have, or their stored scores"
-    command = add_command(commands, "audit", audit, summary)
-    command.add_argument(
+def _switch(name: str, text: str, **options: Any) -> Argument:
+    return name, {"action": "store_true", "help": text, **options}
+
+
+def _out(text: str, metavar: str = "DIR") -> Argument:
+    return _takes("--out", metavar, text, required=True)
+
+
+@_command(
+    "audit",
+    "measure classifiers that you have, or their stored scores",
+    _takes(
         "source",
+        "FILE",
+        "comments or scores, with labels or without; default: the templates' sentences",
         nargs="?",
-        metavar="FILE",
-        help="comments or scores, with labels or without; default: the templates' sentences",
-    )
-    command.add_argument("--out", required=True, metavar="DIR", help="for the results")
-    several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
-    command.add_argument(
-        "--score-column",
-        metavar="NAME",
-        help="the first is the baseline; default: score",
-        **several,
-    )
-    command.add_argument("--model", metavar="MODEL", help=MODEL_HELP, **several)
-    command.add_argument(
-        "--earlier", metavar="FILE", help="an earlier period, like FILE, to look for drift from"
-    )
-    add_settings(command, AuditSettings)
-
-
+    ),
+    _out("for the results"),
+    _takes("--score-column", "NAME", "the first is the baseline; default: score", **_SEVERAL),
+    _takes("--model", "MODEL", MODEL_HELP, **_SEVERAL),
+    _takes("--earlier", "FILE", "an earlier period, like FILE, to look for drift from"),
+    settings=AuditSettings,
+)
 def audit(
     source: str | None,
     out: str,
@@ -118,17 +95,14 @@ def audit(
     print(f"\nReport: {os.path.join(out, 'report.html')}", next_step, sep="\n")
 
 
-def _add_debias(commands: Commands) -> None:
-    summary = "turn the model that you serve into a fairer drop-in, with labels or without"
-    command = add_command(commands, "debias", debias, summary)
-    command.add_argument(
-        "model", metavar="MODEL", help="a Hugging Face classifier, a .keras file or a run"
-    )
-    command.add_argument("source", metavar="FILE", help="the comments that it sees")
-    command.add_argument("--out", required=True, metavar="DIR", help="for the model and its report")
-    add_settings(command, DebiasSettings)
-
-
+@_command(
+    "debias",
+    "turn the model that you serve into a fairer drop-in, with labels or without",
+    _takes("model", "MODEL", "a Hugging Face classifier, a .keras file or a run"),
+    _takes("source", "FILE", "the comments that it sees"),
+    _out("for the model and its report"),
+    settings=DebiasSettings,
+)
 def debias(model: str, source: str, out: str, **options: Any) -> int:
     """Prints the verdict with some sentences before and after, and returns the gate's status."""
     from rdi_tf.jobs.served import debias
@@ -140,14 +114,14 @@ def debias(model: str, source: str, out: str, **options: Any) -> int:
     return done.status
 
 
-def _add_explain(commands: Commands) -> None:
-    command = add_command(commands, "explain", explain, "show why a comment gets its score")
-    command.add_argument("models", metavar="MODEL", nargs="+", help=MODEL_HELP)
-    command.add_argument("text", metavar="TEXT", help="the comment")
-    command.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
-    add_settings(command, ExplainSettings)
-
-
+@_command(
+    "explain",
+    "show why a comment gets its score",
+    _takes("models", "MODEL", MODEL_HELP, nargs="+"),
+    _takes("text", "TEXT", "the comment"),
+    _switch("--json", "print JSON", dest="as_json"),
+    settings=ExplainSettings,
+)
 def explain(models: list[str], text: str, as_json: bool, **options: Any) -> None:
     """Prints a table, or JSON: one model's record, or a list of several."""
     from rdi_tf.evaluation.explain import side_by_side
@@ -158,47 +132,35 @@ def explain(models: list[str], text: str, as_json: bool, **options: Any) -> None
     print(json.dumps(records if records[1:] else records[0]) if as_json else side_by_side(found))
 
 
-def _add_gate(commands: Commands) -> None:
-    summary = "exit with 1 if a candidate falls short of a baseline, or 3 if it cannot tell"
-    command = add_command(commands, "gate", gate, summary)
-    command.add_argument(
+@_command(
+    "gate",
+    "exit with 1 if a candidate falls short of a baseline, or 3 if it cannot tell",
+    _takes(
         "source",
-        metavar="SOURCE",
+        "SOURCE",
+        "labelled comments, or a run's or audit's folder; files of scores may stand for it",
         nargs="?",
-        help="labelled comments, or a run's or audit's folder; files of scores may stand for it",
-    )
-    for side, place in (("--baseline", "first"), ("--candidate", "last")):
-        text = f"a score column, a file of scores or a MODEL; default in a folder: its {place}"
-        command.add_argument(side, metavar="NAME", help=text)
-    command.add_argument(
+    ),
+    _takes("--baseline", "NAME", f"{_SIDE_HELP} first"),
+    _takes("--candidate", "NAME", f"{_SIDE_HELP} last"),
+    _takes(
         "--score-column",
-        metavar="NAME",
-        nargs="+",
-        action="extend",
-        default=[],
-        help="in files of scores: one name, or one for each; default: score",
-    )
-    command.add_argument(
-        "--config",
-        metavar="FILE",
-        help="a TFMA EvalConfig; default: gate.pbtxt of rdi_tf",
-    )
-    command.add_argument(
-        "--skip-small", action="store_true", help="list slices that are too small, without failing"
-    )
-    command.add_argument(
+        "NAME",
+        "in files of scores: one name, or one for each; default: score",
+        **_SEVERAL,
+    ),
+    _takes("--config", "FILE", "a TFMA EvalConfig; default: gate.pbtxt of rdi_tf"),
+    _switch("--skip-small", "list slices that are too small, without failing"),
+    _takes(
         "--confidence",
+        "P",
+        f"how sure it must be that a limit is broken, or is not; default: {CONFIDENCE}",
         type=float,
         default=CONFIDENCE,
-        metavar="P",
-        help=f"how sure it must be that a limit is broken, or is not; default: {CONFIDENCE}",
-    )
-    command.add_argument(
-        "--out", metavar="DIR", help="for gate.json, JUnit XML, Markdown and the report"
-    )
-    add_settings(command, AuditSettings)
-
-
+    ),
+    _takes("--out", "DIR", "for gate.json, JUnit XML, Markdown and the report"),
+    settings=AuditSettings,
+)
 def gate(source: str | None, **options: Any) -> int:
     """Prints the decision, and returns the exit status."""
     from rdi_tf.evaluation.report.gate import as_text
@@ -210,35 +172,7 @@ def gate(source: str | None, **options: Any) -> int:
     return decision.status
 
 
-def _add_run(commands: Commands) -> None:
-    summary = "train a classifier, fix it, evaluate and export"
-    add_settings(add_command(commands, "run", run, summary), Settings)
-
-    command = add_command(
-        commands, "dial", dial, "take another point on a run's curve, with no training"
-    )
-    command.add_argument("source", metavar="RUN", help="the folder of a finished run")
-    command.add_argument(
-        "--share", type=float, required=True, metavar="N", help="the share of the fix to keep"
-    )
-    command.add_argument(
-        "--out", required=True, metavar="DIR", help="for a run's files at that point"
-    )
-    command.add_argument("--overwrite", action="store_true", help="replace another run in DIR")
-
-    command = add_command(
-        commands, "demo", demo, "run the main job on generated comments, in a few minutes"
-    )
-    command.add_argument("--out", default="runs/demo", metavar="DIR", help="default: runs/demo")
-    command.add_argument("--backbone", metavar="NAME", help="default: a 2-layer BERT")
-    command.add_argument("--overwrite", action="store_true", help="replace an earlier run in DIR")
-
-    coref = commands.add_parser("coref", help="pronoun coreference", allow_abbrev=False)
-    summary = "train a pair classifier, fix its gender bias, evaluate and export"
-    within = coref.add_subparsers(required=True, metavar="COMMAND")
-    add_settings(add_command(within, "run", run_coref, summary), CorefSettings)
-
-
+@_command("run", "train a classifier, fix it, evaluate and export", settings=Settings)
 def run(**options: Any) -> int:
     """Trains a base model, fixes it, and prints the verdict."""
     from rdi_tf.jobs.run import run
@@ -247,6 +181,14 @@ def run(**options: Any) -> int:
     return _show(run(Toxicity, Settings(**options)), options["out"])
 
 
+@_command(
+    "dial",
+    "take another point on a run's curve, with no training",
+    _takes("source", "RUN", "the folder of a finished run"),
+    _takes("--share", "N", "the share of the fix to keep", type=float, required=True),
+    _out("for a run's files at that point"),
+    _switch("--overwrite", "replace another run in DIR"),
+)
 def dial(**options: Any) -> int:
     """Measures and exports a finished run at another strength."""
     from rdi_tf.jobs.run import dial
@@ -254,6 +196,13 @@ def dial(**options: Any) -> int:
     return _show(dial(**options), options["out"])
 
 
+@_command(
+    "demo",
+    "run the main job on generated comments, in a few minutes",
+    _takes("--out", "DIR", "default: runs/demo", default="runs/demo"),
+    _takes("--backbone", "NAME", "default: a 2-layer BERT"),
+    _switch("--overwrite", "replace an earlier run in DIR"),
+)
 def demo(**options: Any) -> int:
     """Runs the main job on generated comments. Nobody ships this model, so any verdict gives 0."""
     from rdi_tf.jobs.demo import demo
@@ -264,6 +213,11 @@ def demo(**options: Any) -> int:
     return 0
 
 
+@_command(
+    "coref run",
+    "train a pair classifier, fix its gender bias, evaluate and export",
+    settings=CorefSettings,
+)
 def run_coref(**options: Any) -> int:
     """Trains a pair classifier, fixes it, and prints the results."""
     from rdi_tf.jobs.run import run
@@ -284,16 +238,13 @@ def _show(outcome: "Outcome | None", out: str) -> int:
     return outcome.status
 
 
-def _add_export(commands: Commands) -> None:
-    summary = "write a model for TF Serving, Transformers or ONNX Runtime"
-    command = add_command(commands, "export", export, summary)
-    command.add_argument(
-        "model", metavar="MODEL", help="a run's folder, a .keras file or a Hugging Face classifier"
-    )
-    command.add_argument("--out", required=True, metavar="DIR", help="for the export")
-    add_settings(command, ExportSettings)
-
-
+@_command(
+    "export",
+    "write a model for TF Serving, Transformers or ONNX Runtime",
+    _takes("model", "MODEL", "a run's folder, a .keras file or a Hugging Face classifier"),
+    _out("for the export"),
+    settings=ExportSettings,
+)
 def export(model: str, out: str, **options: Any) -> int:
     """Prints what was written. Returns 1 if a quantised model fails its gate."""
     from rdi_tf.jobs.export import export
@@ -305,16 +256,14 @@ def export(model: str, out: str, **options: Any) -> int:
     return 0 if done.path else 1
 
 
-def _add_predict(commands: Commands) -> None:
-    command = add_command(commands, "predict", predict, "add a score to each row of a file")
-    command.add_argument("model", metavar="MODEL", help=MODEL_HELP)
-    command.add_argument("source", metavar="FILE", help="comments to score")
-    command.add_argument(
-        "--out", required=True, metavar="FILE", help=".csv, .tsv, .jsonl or .parquet"
-    )
-    add_settings(command, PredictSettings)
-
-
+@_command(
+    "predict",
+    "add a score to each row of a file",
+    _takes("model", "MODEL", MODEL_HELP),
+    _takes("source", "FILE", "comments to score"),
+    _out(".csv, .tsv, .jsonl or .parquet", "FILE"),
+    settings=PredictSettings,
+)
 def predict(model: str, source: str, out: str, **options: Any) -> None:
     """Says how many rows were scored, and how many cells guarded."""
     from rdi_tf.jobs.predict import predict
@@ -328,23 +277,22 @@ def predict(model: str, source: str, out: str, **options: Any) -> None:
         )
 
 
-def _add_fetch(commands: Commands) -> None:
-    command = add_command(
-        commands, "fetch", fetch, "download a public data set, which FILE may then name"
-    )
-    command.add_argument("name", choices=[CIVIL_COMMENTS, DYNAHATE])
-    command.add_argument(
+@_command(
+    "fetch",
+    "download a public data set, which FILE may then name",
+    ("name", {"choices": [CIVIL_COMMENTS, DYNAHATE]}),
+    _takes(
         "--url",
+        "URL",
+        "of a copy of the official archive or CSV, or its path",
         default=CIVIL_COMMENTS_URL,
-        help="of a copy of the official archive or CSV, or its path",
-    )
-    command.add_argument(
+    ),
+    _takes(
         "--hatecheck-url",
-        metavar="URL",
-        help=f"the same for HateCheck's test_suite_cases.csv, whose rows {DYNAHATE} leaves out",
-    )
-
-
+        "URL",
+        f"the same for HateCheck's test_suite_cases.csv, whose rows {DYNAHATE} leaves out",
+    ),
+)
 def fetch(name: str, url: str, hatecheck_url: str | None) -> None:
     """Says where the data is, and how to name it."""
     from rdi_tf.jobs import fetch as public
@@ -361,17 +309,13 @@ def fetch(name: str, url: str, hatecheck_url: str | None) -> None:
     print(f"Pass {flag} {name}, or as any FILE {name}:train, :validation or :test.")
 
 
-def _add_study(commands: Commands) -> None:
-    command = add_command(
-        commands, "study", study, "compare methods over restarts; run it again to resume"
-    )
-    command.add_argument("config", metavar="CONFIG", help="a YAML file")
-    command.add_argument("--out", required=True, metavar="DIR", help="where it is kept")
-    command.add_argument(
-        "--workers", type=int, default=1, metavar="N", help="models trained at once; default: 1"
-    )
-
-
+@_command(
+    "study",
+    "compare methods over restarts; run it again to resume",
+    _takes("config", "CONFIG", "a YAML file"),
+    _out("where it is kept"),
+    _takes("--workers", "N", "models trained at once; default: 1", type=int, default=1),
+)
 def study(**options: Any) -> None:
     """Prints the table and the verdict."""
     from rdi_tf.papers.study.study import study
@@ -379,19 +323,3 @@ def study(**options: Any) -> None:
 
     print(study(TASKS, **options))
     print(f"\nReport: {os.path.join(options['out'], 'report.html')}")
-
-
-def add_commands(commands: Commands) -> None:
-    """Declares every command and its flags."""
-    for add in (
-        _add_audit,
-        _add_debias,
-        _add_explain,
-        _add_gate,
-        _add_run,
-        _add_export,
-        _add_predict,
-        _add_fetch,
-        _add_study,
-    ):
-        add(commands)

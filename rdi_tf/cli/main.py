@@ -2,16 +2,49 @@
 
 import argparse
 import contextlib
+import dataclasses
 import gc
 import io
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from rdi_tf._version import __version__
 from rdi_tf.cli import commands
 from rdi_tf.cli.process import describe, quiet, stoppable
+from rdi_tf.jobs.flags import spelling
 
 RESUMABLE = (commands.audit, commands.debias, commands.run, commands.run_coref, commands.study)
+
+
+class _Once(argparse.Action):
+    """Stores a value. A second file, name or model for one flag is refused, and not dropped."""
+
+    def __call__(self, parser: Any, found: Any, value: Any, flag: str | None = None) -> None:
+        earlier = getattr(found, self.dest)
+        if self.metavar in ("FILE", "NAME", "MODEL") and earlier not in (self.default, value):
+            parser.error(f"{flag} takes one value, and was given {earlier} and {value}.")
+        setattr(found, self.dest, value)
+
+
+def _add_settings(command: argparse.ArgumentParser, settings: type) -> None:
+    """Adds a flag for each field of the dataclass `settings`."""
+    sections: dict[str, Any] = {}
+    for field in dataclasses.fields(settings):
+        options = dict(field.metadata)
+        section, _ = options.pop("section"), options.pop("rule", None)
+        options.pop("spelling", None)
+        if options.get("nargs") == "+":
+            options["action"] = "extend"
+        if section not in sections:
+            sections[section] = command.add_argument_group(section)
+        if field.default is dataclasses.MISSING:
+            options["required"] = True
+        else:
+            options["default"] = field.default
+            if field.default is not None and field.default is not False:
+                options["help"] += f"; default: {field.default}"
+        sections[section].add_argument(spelling(field), dest=field.name, **options)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -22,7 +55,21 @@ def make_parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     parser.add_argument("--version", action="version", version=__version__)
-    commands.add_commands(parser.add_subparsers(required=True, metavar="COMMAND"))
+    top = parser.add_subparsers(required=True, metavar="COMMAND")
+    for words, (action, summary, arguments, settings) in commands.COMMANDS.items():
+        level, (*group, name) = top, words.split()
+        if group:
+            outer = top.add_parser(group[0], help="pronoun coreference", allow_abbrev=False)
+            level = outer.add_subparsers(required=True, metavar="COMMAND")
+        # An abbreviation would stop working when a later flag shares its prefix.
+        command = level.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.register("action", None, _Once)
+        command.add_argument("--verbose", action="store_true", help="show the frameworks' logs")
+        command.set_defaults(command=action)
+        for flag, options in arguments:
+            command.add_argument(flag, **options)
+        if settings:
+            _add_settings(command, settings)
     return parser
 
 

@@ -105,7 +105,8 @@ class Coreference(Task):
 
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
         """Evaluates the models on the test split, Winogender and WinoBias."""
-        return evaluate_pairs(models, out=out, **options | self.tests.sets)
+        options.update(self.tests.sets)
+        return evaluate_pairs(models, out=out, **options)
 
     @property
     def notes(self) -> list[str]:
