@@ -189,10 +189,13 @@ def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float)
 
 
 @tf.custom_gradient
-def _times_erfc(u: tf.Tensor) -> tuple[tf.Tensor, Callable[[tf.Tensor], tf.Tensor]]:
-    tail = tf.math.erfc(u)
-    slope = tail - 2 / math.sqrt(math.pi) * u * tf.exp(-tf.square(u))
-    return u * tail, lambda upstream: upstream * slope
+def _twice_gelu(z: tf.Tensor) -> tuple[tf.Tensor, Callable[[tf.Tensor], tf.Tensor]]:
+    """Doubles GELU, by `erf` in float32. Keras uses `erfc`, which is slow in bfloat16."""
+    u = tf.cast(z, tf.float32) * math.sqrt(0.5)
+    twice_share = tf.cast(tf.math.erf(u) + 1, z.dtype)
+    density = tf.cast(tf.exp(-tf.square(u)), z.dtype) * z * math.sqrt(2 / math.pi)
+    slope = twice_share + density
+    return z * twice_share, lambda upstream: upstream * slope
 
 
 class _Layer:
@@ -206,7 +209,9 @@ class _Layer:
         training: bool,
         updates: Updates,
     ) -> None:
-        self._trains_gelu = training and layer.activation is keras.activations.gelu
+        # In scoring in float32, oneDNN fuses Keras's own GELU into the product before it.
+        fused = not training and dtype == "float32"
+        self._own_gelu = layer.activation is keras.activations.gelu and not fused
         # Keeping the activation's intermediate values for the gradient takes a fifth of a step's
         # memory, and computing them again takes little time.
         self._activation = tf.recompute_grad(layer.activation) if training else layer.activation
@@ -260,12 +265,10 @@ class _Layer:
 
     def _feed_forward(self, x: tf.Tensor) -> tf.Tensor:
         widen, narrow = "feedforward_intermediate_dense", "feedforward_output_dense"
-        if not self._trains_gelu:  # In scoring, oneDNN fuses the activation into the product.
-            return self._dense(self._activation(self._dense(x, widen)), narrow)
-        # GELU(z) = c u erfc(u), with u = c z. On the weights, c costs no pass over the tokens.
-        c = -math.sqrt(0.5)
-        u = tf.nn.bias_add(self._product(x, widen, c), c * self._weight(widen, "bias"))
-        product = self._product(_times_erfc(u), narrow, c)
+        wide = self._dense(x, widen)
+        if not self._own_gelu:
+            return self._dense(self._activation(wide), narrow)
+        product = self._product(_twice_gelu(wide), narrow) * 0.5
         return tf.nn.bias_add(product, self._weight(narrow, "bias"))
 
     def _weight(self, *name: str) -> tf.Tensor:
@@ -279,18 +282,17 @@ class _Layer:
             tf.reshape(tf.matmul(*self._updates[name]), kernel.shape), self._dtype
         )
 
-    def _product(self, x: tf.Tensor, name: str, scale: float = 1.0) -> tf.Tensor:
-        """Multiplies `x` by a kernel and by `scale`.
+    def _product(self, x: tf.Tensor, name: str) -> tf.Tensor:
+        """Multiplies `x` by a kernel.
 
         An update is applied to `x` apart, so that no gradient of the whole kernel is computed.
         """
         width = self._weights[name, "bias"].shape.num_elements()
-        kernel = tf.reshape(self._weight(name, "kernel"), [-1, width])
-        product = x @ (kernel if scale == 1 else scale * kernel)
+        product = x @ tf.reshape(self._weight(name, "kernel"), [-1, width])
         if name not in self._updates:
             return product
         down, up = self._updates[name]
-        return product + x @ tf.cast(scale * down, x.dtype) @ tf.cast(up, x.dtype)
+        return product + x @ tf.cast(down, x.dtype) @ tf.cast(up, x.dtype)
 
     def _dense(self, x: tf.Tensor, name: str) -> tf.Tensor:
         return tf.nn.bias_add(self._product(x, name), tf.reshape(self._weight(name, "bias"), [-1]))
