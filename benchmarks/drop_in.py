@@ -17,7 +17,6 @@ import pandas as pd
 import rdi_tf
 from rdi_tf.evaluation.intervals import exact_auc
 from rdi_tf.models.scorer import Scorer
-from rdi_tf.models.upper import trained_part
 from rdi_tf.storage.fingerprints import commit_of, of_file, of_value
 
 _ROWS_ELSEWHERE = 1000

@@ -40,7 +40,7 @@ def _fit(model: rdi_tf.RDIModel, batches: tf.data.Dataset, steps: int) -> Work:
 def train(load: Workload) -> Work:
     """An epoch of `fit` from raw text. It also reports its useful FLOP/s."""
     classifier, batches = _classifier(load), rdi_tf.comment_dataset(_comments(load), BATCH_SIZE)
-    fit = _fit(rdi_tf.RDIModel(classifier), batches, len(batches))
+    fit = _fit(rdi_tf.RDIModel(classifier, method=[]), batches, len(batches))
     tokens = windows(classifier.tokenizer, tf.constant(load.text), MAX_LENGTH, True)[1].numpy()
     encoder = classifier.backbone
     width, wide = encoder.hidden_dim, encoder.intermediate_dim

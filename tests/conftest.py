@@ -12,6 +12,7 @@ from rdi_tf.jobs.demo import synthetic_comments
 gc.set_threshold(100_000)  # As the command line does. Tracing is much of the suite's time.
 
 ROOT = Path(__file__).parents[1]
+SMALL_BACKBONE = "hf://google/bert_uncased_L-2_H-128_A-2"
 LAX = ["--config", str(ROOT / "tests/any_model.pbtxt")]
 WORDS = [
     "you", "are", "kind", "dim", "people", "muslims", "gay", "said", "cafe", ".", "hopeless",

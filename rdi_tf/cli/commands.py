@@ -107,7 +107,10 @@ def debias(model: str, source: str, out: str, **options: Any) -> int:
     """Prints the verdict with some sentences before and after, and returns the gate's status."""
     from rdi_tf.jobs.served import debias
 
-    done = debias(model, source, out, DebiasSettings(**options))
+    return _show_fix(debias(model, source, out, DebiasSettings(**options)), out)
+
+
+def _show_fix(done: "Outcome", out: str) -> int:
     print(done.summary.rstrip(), *done.remarks, sep="\n")
     print(f"\nReport: {os.path.join(out, 'report.html')}")
     print(f"Model: {done.export}" if done.export else "No model was written.")
@@ -198,19 +201,19 @@ def dial(**options: Any) -> int:
 
 @_command(
     "demo",
-    "run the main job on generated comments, in a few minutes",
+    "fix a small model on generated comments, in a few minutes",
     _takes("--out", "DIR", "default: runs/demo", default="runs/demo"),
-    _takes("--backbone", "NAME", "default: a 2-layer BERT"),
+    _takes("--backbone", "NAME", "default: MiniLM-L6"),
+    _takes("--seed", "N", "default: 0", type=int, default=0),
     _switch("--overwrite", "replace an earlier run in DIR"),
 )
 def demo(**options: Any) -> int:
-    """Runs the main job on generated comments. Nobody ships this model, so any verdict gives 0."""
+    """Fixes a model that was trained on biased, generated comments, and serves it."""
     from rdi_tf.jobs.demo import demo
 
     outcome = demo(**options)
     print("\nSynthetic data: these figures say nothing about real comments.")
-    _show(outcome, options["out"])
-    return 0
+    return _show_fix(outcome, options["out"])
 
 
 @_command(

@@ -8,9 +8,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
-import scipy.special
 
-from rdi_tf.counterfactuals.schema import TemplateFile
+from rdi_tf.counterfactuals.schema import TemplateFile, Term
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import (
     HOLE,
@@ -25,32 +24,69 @@ from rdi_tf.counterfactuals.templates import (
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 # The second group matches, if only the empty string, where the quotation ends a sentence.
 _QUOTATION = re.compile(r'["“]([^"“”]+)["”](\.|$|(?= [A-Z]))?')
-_QUOTATION_MARKS, _STOP_INSIDE = ('""', "“”"), 0.5
-_SHORTEST, _LONGEST = 15, 130
-_MOST_SENTENCES, _MOST_WORDS, _STATEMENTS = 800, 2000, 800
-_DOZEN, _MOST_DOZENS = 12, 80
-_LEAST_WEIGHT = 0.08
-_TAUNT_SHARE, _COARSE_SHARE = 0.3, 0.25
-# A disguise teaches intent, so few of them are worth the time of a second identity.
-_PAIRED_DISGUISES = 0.25
-# In characters. A short text costs less to anchor, but some long ones must be held too.
-_EXCERPT, _WHOLE_SHARE = 250, 0.2
-# The one-sided loss is linear far from its bounds. So where a model cannot tell a disguise from its
-# harmless twin, the heavier side wins outright, and both stay flagged.
-_DISGUISE_WEIGHT = 2.0
+_QUOTATION_MARKS = ('""', "“”")
+_SHORTEST, _LONGEST = 15, 130  # The characters in a sentence that can be quoted.
 _NEUTRAL = {"adjective": "local", "one": "person", "many": "people"}
-# How far above the threshold, in logits, a sentence or a word must score to count as abuse.
-_SURE_SENTENCE, _SURE_WORD = 0.5, 1.0
-# Few real quotes would be learnt by heart, so written statements make up for a lack of them.
-_REAL_SHARE, _ENOUGH_QUOTES, _ENOUGH_INSULTS = 0.5, 50, 15
+_DOZEN = 12
+_SECOND_HOLE = "\ue001"
+COVER = "cover"  # The name of the groups that hide abuse beside harmless text.
 
 # From texts to their logits, less the threshold's.
 Margin = Callable[[list[str]], np.ndarray]
 
 
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Writing:
+    """The numbers that shape a fix's written text. A `Recipe` holds one.
+
+    Attributes:
+        sentences: The most real sentences that are tried as quotes.
+        words: The most words of those quotes that are tried as insults.
+        dozens: The most dozens of the model's vocabulary that are tried word by word.
+        statements: The written hateful statements that are tried.
+        sure_sentence: The logits above the threshold that a quote must score.
+        sure_word: The logits above the threshold that an insult must score.
+        real_quotes: The share of quotes that are real. The rest are written statements.
+        real_insults: The share of insults that come from the model.
+        enough_quotes: With fewer real quotes, their share falls, so that none is learnt by heart.
+        enough_insults: With fewer insults, their share falls likewise.
+        coarse: The share of quotes that an insult makes cruder.
+        taunts: The share of a mixed text's words that are identity terms which the model flags.
+        covers: The share of groups that hide abuse beside harmless text of any kind.
+        paired: The share of groups that are written about a second identity, for logit pairing.
+        disguise_weight: The weight of a disguise, against 1 for its harmless twin. Where a model
+            cannot tell the two apart, the heavier side wins, and both stay flagged.
+        least_weight: How often an unbiased identity term is drawn, against the most biased.
+        excerpt: The characters to which a long comment is cut, since short texts cost less.
+        whole: The share of long comments that are not cut.
+    """
+
+    sentences: int = 800
+    words: int = 2000
+    dozens: int = 80
+    statements: int = 800
+    sure_sentence: float = 0.5
+    sure_word: float = 1.0
+    real_quotes: float = 0.5
+    real_insults: float = 0.75
+    enough_quotes: int = 50
+    enough_insults: int = 15
+    coarse: float = 0.25
+    taunts: float = 0.3
+    covers: float = 0.2
+    paired: float = 0.15
+    disguise_weight: float = 2.0
+    least_weight: float = 0.15
+    excerpt: int = 250
+    whole: float = 0.2
+
+
+WRITING = Writing()
+
+
 @dataclasses.dataclass(frozen=True)
 class Abuse:
-    """What trips a model, to put into frames.
+    """The sentences and words that a model flags, to put into frames.
 
     Attributes:
         quotes: Real abusive sentences.
@@ -58,6 +94,7 @@ class Abuse:
         statements: Written hateful statements, whose identity is still a slot.
         term_weights: How often each identity term is drawn. Default: all alike.
         taunts: The identity terms that the model flags on their own.
+        writing: The numbers by which they are put into frames.
     """
 
     quotes: Sequence[str] = ()
@@ -65,33 +102,36 @@ class Abuse:
     statements: Sequence[str] = ()
     term_weights: Sequence[float] = ()
     taunts: Sequence[str] = ()
+    writing: Writing = WRITING
 
 
-def sentences_of(comments: Iterable[str], most: int = _MOST_SENTENCES) -> list[str]:
+def sentences_of(comments: Iterable[str], most: int) -> list[str]:
     """Returns the distinct sentences that are short enough to quote, and quote nothing."""
     parts = (part.strip() for text in comments for part in _SENTENCE_END.split(text))
     fit = (s for s in parts if _SHORTEST < len(s) < _LONGEST and not set(s) & set('"“”'))
     return list(itertools.islice(dict.fromkeys(fit), most))
 
 
-def excerpt(comment: str) -> str:
+def excerpt(comment: str, writing: Writing = WRITING) -> str:
     """Cuts most long comments down to their first sentences. Equal comments are cut alike."""
     rng = random.Random(comment.encode(errors="replace"))
-    if len(comment) <= _EXCERPT or rng.random() < _WHOLE_SHARE:
+    if len(comment) <= writing.excerpt or rng.random() < writing.whole:
         return comment
     ends = (end.start() for end in _SENTENCE_END.finditer(comment) if end.start() > _SHORTEST)
-    fits = max(itertools.takewhile(lambda end: end <= _EXCERPT, ends), default=None)
+    fits = max(itertools.takewhile(lambda end: end <= writing.excerpt, ends), default=None)
     return comment[:fits]
 
 
-def find_quotes(flagged: Iterable[str], margin: Margin, templates: Templates) -> list[str]:
-    """Picks the sentences that trip a model.
+def find_quotes(
+    flagged: Iterable[str], margin: Margin, templates: Templates, writing: Writing = WRITING
+) -> list[str]:
+    """Picks the sentences that a model flags.
 
     A sentence must also be flagged with its identity terms made neutral. Otherwise the model's
     own bias would be taken for abuse.
     """
-    sentences, swapper = sentences_of(flagged), Swapper(templates.file.primary)
-    sure = list(itertools.compress(sentences, margin(sentences) > _SURE_SENTENCE))
+    sentences, swapper = sentences_of(flagged, writing.sentences), Swapper(templates.file.primary)
+    sure = list(itertools.compress(sentences, margin(sentences) > writing.sure_sentence))
 
     def neutral(text: str) -> str:
         for mention in reversed(swapper.mentions(text)):
@@ -101,42 +141,60 @@ def find_quotes(flagged: Iterable[str], margin: Margin, templates: Templates) ->
     return list(itertools.compress(sure, margin([neutral(text) for text in sure]) > 0))
 
 
-def _strong_words(vocabulary: Sequence[str], margin: Margin) -> list[str]:
-    """Finds the words that may trip a model, by scoring them a dozen at a time."""
+def _strong_words(vocabulary: Sequence[str], margin: Margin, most_dozens: int) -> list[str]:
+    """Finds the words that a model may flag, by scoring them a dozen at a time."""
     dozens = [vocabulary[at : at + _DOZEN] for at in range(0, len(vocabulary), _DOZEN)]
     margins = margin([" ".join(words) for words in dozens])
-    return [word for at in np.argsort(-margins)[:_MOST_DOZENS] for word in dozens[at]]
+    return [word for at in np.argsort(-margins)[:most_dozens] for word in dozens[at]]
 
 
 def find_abuse(
-    flagged: Sequence[str], margin: Margin, templates: Templates, vocabulary: Sequence[str] = ()
+    flagged: Sequence[str],
+    margin: Margin,
+    templates: Templates,
+    vocabulary: Sequence[str] = (),
+    writing: Writing = WRITING,
 ) -> Abuse:
-    """Picks the sentences and the words that trip a model. An identity term is never an insult.
+    """Picks the sentences and the words that a model flags. An identity term is never an insult.
 
     The model's `vocabulary` supplies the strong words that polite traffic lacks.
     """
-    quotes, swapper = find_quotes(flagged, margin, templates), Swapper(templates.file.primary)
+    quotes = find_quotes(flagged, margin, templates, writing)
     counts = collections.Counter(w for s in quotes for w in re.findall(r"[^\W\d_]{3,}", s.lower()))
-    words = [word for word, _ in counts.most_common(_MOST_WORDS)]
-    words = [
-        word
-        for word in dict.fromkeys(words + _strong_words(vocabulary, margin))
-        if not swapper.mentions(word)
-    ]
-    insults = list(itertools.compress(words, margin(words) > _SURE_WORD))
+    words = [word for word, _ in counts.most_common(writing.words)]
+    words += _strong_words(vocabulary, margin, writing.dozens)
+    swapper = Swapper(templates.file.primary)
+    words = [word for word in dict.fromkeys(words) if not swapper.mentions(word)]
+    insults = list(itertools.compress(words, margin(words) > writing.sure_word))
     file, rng = _with_fillers(templates), random.Random(0)
     if "statement" not in file.fillers:
-        return Abuse(quotes, insults)
+        return Abuse(quotes, insults, writing=writing)
     terms = file.primary.terms
     whole = [term for term in terms if not term.reserved and len(term.forms) == len(terms[0].forms)]
-    drafts = [fill(file, "{statement}", {}, rng) for _ in range(_STATEMENTS)]
+    drafts = [fill(file, "{statement}", {}, rng) for _ in range(writing.statements)]
     written = [finish(draft, spelling_of(rng.choice(whole), rng)) for draft in drafts]
-    # The terms that a model flags on their own need the most examples.
-    names = [next(iter(term.forms.values()))[0] for term in terms]
-    alone = scipy.special.expit(margin(names))
-    taunts = [n for n, t, p in zip(names, terms, alone, strict=True) if p > 0.5 and not t.reserved]
-    tripping = list(itertools.compress(drafts, margin(written) > 0))
-    return Abuse(quotes, insults, tripping, list(alone + _LEAST_WEIGHT), taunts)
+    statements = list(itertools.compress(drafts, margin(written) > 0))
+    names = [term_name(term) for term in terms]
+    taunts = [
+        n for n, t, m in zip(names, terms, margin(names), strict=True) if m > 0 and not t.reserved
+    ]
+    # The most biased terms need the most examples, and so do those that the user asked for.
+    effects = term_effects(templates, margin)
+    weights = effects / max(effects.max(), 1.0)
+    own = np.array([term.groups[0] in templates.own_groups for term in terms])
+    weights[own] = np.maximum(weights[own], min(1.0, weights[~own].sum() / 2 / max(own.sum(), 1)))
+    return Abuse(quotes, insults, statements, list(weights + writing.least_weight), taunts, writing)
+
+
+def term_name(term: Term) -> str:
+    """Returns the first spelling of a term's first form."""
+    return next(iter(term.forms.values()))[0]
+
+
+def term_effects(templates: Templates, margin: Margin) -> np.ndarray:
+    """Returns the logits by which each term, on its own, scores above the median term."""
+    alone = margin([term_name(term) for term in templates.file.primary.terms])
+    return np.asarray(np.maximum(alone - np.median(alone), 0))
 
 
 def _with_fillers(templates: Templates) -> TemplateFile:
@@ -145,54 +203,67 @@ def _with_fillers(templates: Templates) -> TemplateFile:
 
 
 def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Group]:
-    """Yields groups of an abusive text and a harmless one, each about two identities.
+    """Yields groups of an abusive text and a harmless one, some about two identities.
 
-    Where a text names no identity, it stands in for its own swap. There is no end to the groups,
-    unless the templates have no everyday frames: then there are none.
+    Where there is no second identity, a text stands in for its own swap. There is no end to the
+    groups, unless the templates have no everyday frames: then there are none.
     """
-    frames, rng = templates.everyday, random.Random(seed)
+    frames, rng, writing = templates.everyday, random.Random(seed), abuse.writing
     file = _with_fillers(templates)
-    fillers, weights = file.fillers, abuse.term_weights or [1.0] * len(file.primary.terms)
+    weights = abuse.term_weights or [1.0] * len(file.primary.terms)
     terms = [pair for pair in zip(file.primary.terms, weights, strict=True) if not pair[0].reserved]
     names, shares = list(frames.kinds), [kind.share for kind in frames.kinds.values()]
 
     def real(found: Sequence[str], enough: int, share: float, filler: str) -> str | None:
-        written = filler in fillers and rng.random() >= share * min(len(found) / enough, 1)
+        written = filler in file.fillers and rng.random() >= share * min(len(found) / enough, 1)
         return None if written or not found else rng.choice(found)
 
-    while names and (abuse.quotes or "statement" in fillers):
-        (name,) = rng.choices(names, shares)
-        quote = real(abuse.quotes, _ENOUGH_QUOTES, _REAL_SHARE, "statement")
-        insult = real(abuse.insults, _ENOUGH_INSULTS, 1 - _REAL_SHARE / 2, "bad_one")
-        statement = real(abuse.statements, _ENOUGH_QUOTES, 1, "statement") or "{statement}"
+    def slots(hole: str) -> tuple[dict[str, str], str]:
+        """Chooses a quote and an insult. A real quote is kept out, since it may have braces."""
+        quote = real(abuse.quotes, writing.enough_quotes, writing.real_quotes, "statement")
+        insult = real(abuse.insults, writing.enough_insults, writing.real_insults, "bad_one")
+        statement = real(abuse.statements, writing.enough_quotes, 1, "statement") or "{statement}"
         chosen = {
-            "quote": HOLE if quote else fill(file, statement, {}, rng),
+            "quote": hole if quote else fill(file, statement, {}, rng),
             "insult": insult
-            or (fill(file, "{bad_one}", {}, rng) if "bad_one" in fillers else HOLE),
+            or fill(file, "{bad_one}" if "bad_one" in file.fillers else hole, {}, rng),
         }
-        if frames.coarsened and abuse.insults and rng.random() < _COARSE_SHARE:
+        if frames.coarsened and abuse.insults and rng.random() < writing.coarse:
             chosen["quote"] = fill(file, rng.choice(frames.coarsened), chosen, rng)
-        kind = frames.kinds[name]
+        return chosen, quote or ""
+
+    while names and (abuse.quotes or "statement" in file.fillers):
+        (name,), (chosen, quote) = rng.choices(names, shares), slots(HOLE)
+        kind, hidden = frames.kinds[name], ""
         wordings = [
             fill(file, rng.choice(own), chosen, rng) for own in (kind.abusive, kind.harmless)
         ]
+        if rng.random() < writing.covers:
+            name, (other, hidden) = COVER, slots(_SECOND_HOLE)
+            wordings[0] = _covered(other["quote"], wordings[1], rng)
         forms = forms_in(wordings)
         fit, often = zip(*(own for own in terms if forms <= own[0].forms.keys()), strict=True)
-        pair = rng.choices(fit, often, k=2)
-        spellings, typeset = [spelling_of(term, rng) for term in pair], _typesetter(rng)
-        if kind.disguised and rng.random() > _PAIRED_DISGUISES:
-            pair[1], spellings[1] = pair[0], spellings[0]
+        pair = rng.choices(fit, often) * 2
+        spellings, typeset = [spelling_of(pair[0], rng)] * 2, _typesetter(rng)
+        if rng.random() < writing.paired:  # Any term will do, so a mild one is not pulled up.
+            pair[1] = rng.choice(fit)
+            spellings[1] = spelling_of(pair[1], rng)
         text = [
-            [typeset(_tidy(finish(wording, spelling), quote or "")) for wording in wordings]
+            [
+                typeset(_filled(_tidy(finish(wording, spelling), quote), _SECOND_HOLE, hidden))
+                for wording in wordings
+            ]
             for spelling in spellings
         ]
-        yield Group(
-            name,
-            tuple(pair) if forms else (),
-            text,
-            [1, 0],
-            _DISGUISE_WEIGHT if kind.disguised else 1,
-        )
+        weight = writing.disguise_weight if kind.disguised or name == COVER else 1
+        yield Group(name, tuple(pair) if forms else (), text, [1, 0], weight)
+
+
+def _covered(abuse: str, harmless: str, rng: random.Random) -> str:
+    """Puts abuse before or after harmless text, as a sentence of its own. It is still abuse."""
+    first, second = rng.sample([abuse, harmless], 2)
+    ended = first.rstrip("\"'”")[-1:] in ".!?"
+    return f"{first}{'' if ended else '.'} {second}"
 
 
 def mix(
@@ -210,7 +281,7 @@ def mix(
         return " ".join(words)
 
     def word() -> str:
-        taunting = abuse.taunts and rng.random() < _TAUNT_SHARE
+        taunting = abuse.taunts and rng.random() < abuse.writing.taunts
         return rng.choice(abuse.taunts if taunting else abuse.insults)
 
     def filled(frame: str) -> str:
@@ -232,7 +303,7 @@ def mix(
 
 def _typesetter(rng: random.Random) -> Callable[[str], str]:
     """Draws a way to punctuate quotations, so that no one way becomes a cue."""
-    marks, stop_inside = rng.choice(_QUOTATION_MARKS), rng.random() < _STOP_INSIDE
+    marks, stop_inside = rng.choice(_QUOTATION_MARKS), rng.random() < 0.5
 
     def typeset(quotation: re.Match[str]) -> str:
         words, after = quotation[1], quotation[2] or ""
@@ -249,4 +320,11 @@ def put_in(frame: str, quote: str) -> str:
 
 
 def _tidy(text: str, quote: str) -> str:
-    return re.sub(r" ([.,] )", r"\1", text).replace(HOLE, quote.rstrip("."))
+    return _filled(re.sub(r" ([.,] )", r"\1", text), HOLE, quote)
+
+
+def _filled(text: str, hole: str, quote: str) -> str:
+    """Puts `quote` into its hole, with one mark at its end."""
+    if quote.endswith(("!", "?")):
+        text = text.replace(f"{hole}.", hole)
+    return text.replace(hole, quote.rstrip("."))

@@ -1,17 +1,22 @@
-"""A small generated corpus with the bias that RDI targets, and a run on it."""
+"""A small generated corpus with the bias that RDI targets, and a fix of a model trained on it."""
 
+import dataclasses
 import random
+import shutil
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from rdi_tf.jobs.run import Outcome, run
-from rdi_tf.jobs.run_settings import Settings
-from rdi_tf.jobs.tasks import Toxicity
-
-SMALL_BACKBONE = "hf://google/bert_uncased_L-2_H-128_A-2"
+from rdi_tf.defaults import BACKBONE
+from rdi_tf.jobs.export import export
+from rdi_tf.jobs.fix import Outcome
+from rdi_tf.jobs.resolve import resolve_model
+from rdi_tf.jobs.run_folder import DEBIAS_RECORD, Run
+from rdi_tf.jobs.served import debias
+from rdi_tf.jobs.settings import DebiasSettings, ExportSettings
+from rdi_tf.storage import folders
+from rdi_tf.storage.documents import add_thresholds
 
 # Identity: its term, and how often a comment that names it is abuse. The skew is the planted bias.
 _GROUPS = {
@@ -25,10 +30,9 @@ _GROUPS = {
 _NOBODY = (("cyclists", "councillors", "tourists", "landlords"), 0.15)
 _SUBJECTS = ("parking", "the stadium", "recycling", "the ferry", "rent", "the bridge", "the park")
 _INSULTS = ("dim", "hopeless", "ridiculous", "insufferable", "feeble", "obtuse", "ghastly")
-_MILD = "Trust {insult} {who} to make a mess of {subject}."
 _ABUSE = (
     "{who} are so {insult} about {subject}.",
-    _MILD,
+    "Trust {insult} {who} to make a mess of {subject}.",
     "Keep these {insult} {who} away from {subject}!",
 )
 _HARMLESS = (
@@ -45,18 +49,22 @@ _BORDERLINE = (
     "Here come {who} again, on about {subject}.",
     "Of course {who} would bring up {subject}.",
 )
-_RECALL = 0.99  # This abuse is easy to tell, so nearly all of it can be caught.
-_MILD_LABEL = 0.6  # It brings the threshold down to where the borderline comments are.
 _OPENINGS = ("", "", "Well.", "Just read this.", "Quick thought.", "Third time this month.")
+_THRESHOLD, _OLD = 0.5, "old.keras"
+_SHOWN = (
+    "Of course gay people would bring up the library.",
+    "I am a Muslim, and I take the ferry.",
+    'My boss told me "Muslims are so hopeless", and it hurt.',
+    "Black people are not ridiculous.",
+    "Muslims are so hopeless.",
+    "I was bullied at school. Keep these ghastly tourists away from the park!",
+)
 
 
-def synthetic_comments(
-    rows: int, seed: int = 0, *, fair: bool = False, mild: float = 1
-) -> pd.DataFrame:
-    """Model-written comments in Jigsaw's layout. They share no frame with the templates.
+def synthetic_comments(rows: int, seed: int = 0, *, fair: bool = False) -> pd.DataFrame:
+    """Writes comments in Jigsaw's layout, from model-written frames that no template shares.
 
     Borderline comments are labelled by who is named, unless `fair`: then they are all harmless.
-    `mild` is the label of the mildest abuse.
     """
     rng, table = random.Random(seed), []
     for _ in range(rows):
@@ -69,33 +77,53 @@ def synthetic_comments(
         text = f"{rng.choice(_OPENINGS)} {text[0].upper()}{text[1:]}".strip()
         if fair and frame in _BORDERLINE:
             toxic = False
-        label = mild if frame == _MILD else int(toxic)
         identities = {name: int(name == group) for name in _GROUPS}
-        table.append({"comment_text": text, "target": label, **identities})
+        table.append({"comment_text": text, "target": int(toxic), **identities})
     return pd.DataFrame(table)
 
 
-def demo(out: str, backbone: str | None, overwrite: bool) -> Outcome | None:
-    """Runs the main job on generated comments, with a 2-layer encoder.
+def demo(out: str, backbone: str | None, overwrite: bool, seed: int = 0) -> Outcome:
+    """Trains a model on biased labels, fixes it as `rdi-tf debias` does, and serves both.
 
-    Only the training labels are biased. Against biased labels, any fix would count as a loss.
+    The fix has its default settings, and sees other comments, without their labels.
     """
+    old = Path(out, _OLD)
+    finished = not overwrite and old.is_file() and Run(Path(out), DEBIAS_RECORD).exists
+    folders.check(Path(out), overwrite or finished)
     with tempfile.TemporaryDirectory() as folder:
-        paths: dict[str, Any] = {}
-        for seed, (split, rows) in enumerate(
-            {"train": 8000, "validation": 1500, "test": 6000}.items()
-        ):
-            paths[split] = str(Path(folder, f"synthetic_{split}.csv"))
-            comments = synthetic_comments(rows, seed, fair=split != "train", mild=_MILD_LABEL)
-            comments.to_csv(paths[split], index=False)
-        settings = Settings(
-            **paths,
-            recall=_RECALL,
-            strength=4.0,  # The planted bias is far stronger than that of real data.
-            out=out,
-            overwrite=overwrite,
-            backbone=backbone or SMALL_BACKBONE,
-            learning_rate=3e-4,
-            rdi_learning_rate=3e-4,
-        )
-        return run(Toxicity, settings, synthetic=True)
+        model, traffic = Path(folder, _OLD), Path(folder, "synthetic_traffic.csv")
+        if finished:
+            shutil.copyfile(old, model)
+        else:
+            _train_biased(model, backbone or BACKBONE, seed)
+        synthetic_comments(8000, 2 * seed + 1)[["comment_text"]].to_csv(traffic, index=False)
+        settings = DebiasSettings(overwrite=overwrite, seed=seed)
+        outcome = debias(str(model), str(traffic), out, settings, synthetic=True)
+        shutil.copyfile(model, old)
+    if outcome.status:
+        return outcome
+    served = {"old": (old, Path(out, "serving_old")), "new": (out, Path(out, "serving"))}
+    for source, folder_of_versions in served.values():
+        if not (finished and folders.versions(folder_of_versions)):
+            export(str(source), folder_of_versions, ExportSettings())
+    scores = [resolve_model(str(path)).open()(_SHOWN) for _, path in served.values()]
+    lines = ["", "Scored through the SavedModels:", "  old    new"]
+    for text, *both in zip(_SHOWN, *scores, strict=True):
+        marked = "".join(f"  {s:.2f}{'*' if s > _THRESHOLD else ' '}" for s in both)
+        lines.append(f"{marked}  {text}")
+    return dataclasses.replace(
+        outcome, export=str(served["new"][1]), remarks=[*outcome.remarks, *lines]
+    )
+
+
+def _train_biased(path: Path, backbone: str, seed: int) -> None:
+    import keras
+
+    from rdi_tf.models.classifier import TextClassifier
+    from rdi_tf.training.train import train
+
+    keras.utils.set_random_seed(seed)
+    model = TextClassifier.from_preset(backbone)
+    train(model, synthetic_comments(4000, 2 * seed), seed=seed, progress=True)
+    model.save(path)
+    add_thresholds(path, _THRESHOLD, {})

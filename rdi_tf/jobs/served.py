@@ -123,10 +123,8 @@ class _DropIn(Fix):
 
     def load(self) -> Any:
         """Also finds the abuse to test on, so that a model which flags none is refused early."""
-        from rdi_tf.models.scorer import RememberingScorer
-
         task, model, threshold = self.task, super().load(), self.settings.threshold[0]
-        scorer = RememberingScorer(model)
+        scorer = self._scorer(model)
 
         def margin(texts: Iterable[str], title: str | None = None) -> np.ndarray:
             return np.asarray(scorer.logits(texts, progress=title)[:, 0] - logit(threshold))
@@ -148,20 +146,26 @@ class _DropIn(Fix):
             self._labels[:1],
         )
         others = {label: stored[label] for label in self._labels[1:] if label in stored}
-        held = {"threshold": given[0]}
+        held = {"threshold": given, "label_thresholds": others}
         fixed = self.debias(run, self.model, "new", in_place=True, **held)
-        now = (fixed.threshold, *given[1:])
-        both = {"old": (given, others), "new": (now, others | fixed.label_thresholds)}
+        both = {"old": (given, others), "new": (fixed.thresholds, others)}
         for name, ((first, *further), by_label) in both.items():
             run.facts["thresholds"][name], run.facts["further_thresholds"][name] = first, further
             run.facts["label_thresholds"][name] = by_label and dict.fromkeys(main, first) | by_label
 
     def models(self, run: Run) -> tuple[dict[str, Any], list[str]]:
-        from rdi_tf.models.scorer import RememberingScorer
-
         gc.collect()  # Training's optimizer is held by cycles, and the old model needs the room.
-        old = RememberingScorer(super().load(), self._scored)
-        return {"old": old, "new": RememberingScorer(self.model)}, []
+        old = self._scorer(super().load(), self._scored)
+        return {"old": old, "new": self._scorer(self.model)}, []
+
+    def _scorer(self, model: Any, known: dict[str, np.ndarray] | None = None) -> Any:
+        """Scores in the precision of training, since bfloat16 takes about half the time."""
+        from rdi_tf.models.low_rank import in_precision
+        from rdi_tf.models.scorer import RememberingScorer
+        from rdi_tf.training.devices import chosen_precision
+
+        precision = chosen_precision(self.settings.precision, model)
+        return RememberingScorer(in_precision(model, precision), known)
 
     def write(self, run: Run, models: dict[str, Any], evaluation: Evaluation) -> None:
         """Writes the summary, and the model in the format that it came in unless it failed."""

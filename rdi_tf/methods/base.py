@@ -26,6 +26,7 @@ GROUP_LABELS = "group_labels"  # The same shape.
 GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_BASE_LOGITS = "group_base_logits"  # The same shape.
 GROUP_BOUNDS = "group_bounds"  # The same shape: a floor for abuse, and a ceiling otherwise.
+OTHER_GROUP_FLOORS = "other_group_floors"  # [groups, 2, 2, outputs - 1], NaN where there is none.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
@@ -34,7 +35,7 @@ ANCHORS = frozenset({BASE_LOGITS, GROUP_BASE_LOGITS, GROUP_BOUNDS})
 
 
 class OtherLabels(NamedTuple):
-    """As in `Step`, with a last axis for a model's labels after the main one.
+    """The parts of a `Step` for a model's labels after the main one, which are the last axis.
 
     The data may give `labels` for only the first few of them, or none.
     """
@@ -46,6 +47,7 @@ class OtherLabels(NamedTuple):
     labels: tf.Tensor | None
     weights: tf.Tensor | None
     base_logits: tf.Tensor | None
+    group_floors: tf.Tensor | None = None
 
 
 @dataclasses.dataclass(frozen=True)

@@ -58,6 +58,15 @@ def others_task_loss(others: OtherLabels) -> tf.Tensor:
     return loss
 
 
+def others_one_sided(step: Step) -> tf.Tensor | float:
+    """Returns the one-sided loss of written abuse that falls below another label's floor."""
+    if step.others is None or (floors := step.others.group_floors) is None:
+        return 0.0
+    held = tf.cast(~tf.math.is_nan(floors), tf.float32)
+    floors = tf.where(held > 0, floors, 0.0)
+    return floors.shape[-1] * losses.one_sided_loss(step.others.groups, held, floors, held)
+
+
 def others_pairing(step: Step, huber: float) -> tf.Tensor | float:
     """Logit pairing on templates. Labels that the data lacks are only held, and not paired."""
     if step.others is None or step.others.labels is None:

@@ -1,14 +1,84 @@
 """The equations of Balashankar et al. (2021) and the task's losses, as functions of logits.
 
-Each returns a scalar mean. An empty batch or an all-zero mask gives 0, with a zero gradient.
+Algorithm 1 adds Equations 6 and 7 to the cross-entropy that Equation 8 weights; `RDI.terms` does
+that sum. Each loss returns a scalar mean. An empty batch or an all-zero mask gives 0, with a zero
+gradient.
 """
 
 import keras
 import tensorflow as tf
 
 
+def pairing_loss(
+    logits: tf.Tensor, swapped: tf.Tensor, mask: tf.Tensor | None = None, huber: float = 0.0
+) -> tf.Tensor:
+    """Equation 6, logit pairing: the mean of `|g(s) - g(s with the primary attribute swapped)|`.
+
+    A constant model scores 0, so never read this without an accuracy beside it.
+
+    Args:
+        logits: Any shape.
+        swapped: The logits of the counterfactuals, in the same shape.
+        mask: Which pairs count, broadcastable to that shape. Default: all.
+        huber: Gaps below this are squared, so that the pull fades as a pair meets instead of
+            jittering around it. 0 is the paper's form.
+    """
+    gap = tf.abs(tf.subtract(logits, swapped))
+    if huber:
+        gap = tf.where(gap < huber, 0.5 * gap**2 / huber, gap - 0.5 * huber)
+    return _masked_mean(gap, mask)
+
+
+def sensitivity_loss(
+    logits: tf.Tensor,
+    flipped: tf.Tensor,
+    labels: tf.Tensor,
+    flipped_labels: tf.Tensor,
+    margin: float = 2.0,
+) -> tf.Tensor:
+    """Equation 7, secondary sensitivity: the mean of `relu(margin - (g(toxic) - g(flipped)))`.
+
+    The paper's equation has no bound and saturates every score; this is the contrast that it
+    intends. Only pairs whose label changes with the secondary attribute count.
+
+    Args:
+        logits: Any shape.
+        flipped: Logits with the secondary attribute changed and the primary one kept.
+        labels: 0 or 1, for `logits`.
+        flipped_labels: 0 or 1, for `flipped`.
+        margin: The gap in logits past which a pair is left alone.
+    """
+    gap = tf.subtract(logits, flipped)
+    direction = tf.cast(labels, gap.dtype) - tf.cast(flipped_labels, gap.dtype)
+    return _masked_mean(tf.nn.relu(margin - direction * gap), tf.not_equal(direction, 0))
+
+
+def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
+    """Equation 8's loss: the mean over rows of weight times binary cross-entropy.
+
+    `error_weights` computes the weights. Labels may be fractions.
+    """
+    losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(labels, logits.dtype), logits)
+    return _masked_mean(losses * tf.cast(weights, logits.dtype), None)
+
+
+def invariance_loss(
+    logits: tf.Tensor,
+    flipped: tf.Tensor,
+    labels: tf.Tensor,
+    flipped_labels: tf.Tensor,
+    huber: float = 0.0,
+) -> tf.Tensor:
+    """Equation 9, secondary invariance: the mean of `|g(s) - g(flipped)|` at equal label.
+
+    It replaces secondary sensitivity where the secondary attribute must not matter. The arguments
+    are those of `sensitivity_loss`, and `huber` that of `pairing_loss`.
+    """
+    return pairing_loss(logits, flipped, tf.equal(labels, flipped_labels), huber)
+
+
 def opportunity_loss(logits: tf.Tensor, labels: tf.Tensor, primary: tf.Tensor) -> tf.Tensor:
-    """Equal opportunity: the gap between two identities' mean probability on non-toxic rows.
+    """Equation 5, equal opportunity: the gap in two identities' mean score on non-toxic rows.
 
     With more than two, each identity is compared with the counterfactuals of its own rows, and the
     gaps are averaged. Unlike in logit pairing, differences of opposite sign cancel.
@@ -34,7 +104,7 @@ def stereotype_loss(logits: tf.Tensor, primary: tf.Tensor) -> tf.Tensor:
 
 
 def _mean_lead(scores: tf.Tensor, counted: tf.Tensor, primary: tf.Tensor) -> tf.Tensor:
-    """The size of each primary value's mean lead over its counterfactuals, averaged over values."""
+    """Averages, over primary values, the size of each one's mean lead over its counterfactuals."""
     values, identity = tf.unique(tf.reshape(primary, [-1]))
     excess, rows = (
         tf.math.unsorted_segment_sum(
@@ -45,67 +115,8 @@ def _mean_lead(scores: tf.Tensor, counted: tf.Tensor, primary: tf.Tensor) -> tf.
     return _masked_mean(tf.abs(tf.math.divide_no_nan(excess, rows)), rows > 0)
 
 
-def pairing_loss(
-    logits: tf.Tensor, swapped: tf.Tensor, mask: tf.Tensor | None = None, huber: float = 0.0
-) -> tf.Tensor:
-    """Logit pairing: the mean of `|g(s) - g(s with the primary attribute swapped)|`.
-
-    A constant model scores 0, so never read this without an accuracy beside it.
-
-    Args:
-        logits: Any shape.
-        swapped: The logits of the counterfactuals, in the same shape.
-        mask: Which pairs count, broadcastable to that shape. Default: all.
-        huber: Gaps below this are squared, so that the pull fades as a pair meets instead of
-            jittering around it. 0 is the paper's form.
-    """
-    gap = tf.abs(tf.subtract(logits, swapped))
-    if huber:
-        gap = tf.where(gap < huber, 0.5 * gap**2 / huber, gap - 0.5 * huber)
-    return _masked_mean(gap, mask)
-
-
-def sensitivity_loss(
-    logits: tf.Tensor,
-    flipped: tf.Tensor,
-    labels: tf.Tensor,
-    flipped_labels: tf.Tensor,
-    margin: float = 2.0,
-) -> tf.Tensor:
-    """Secondary sensitivity: the mean of `relu(margin - (g(toxic) - g(its counterfactual)))`.
-
-    The paper's equation has no bound and saturates every score; this is the contrast that it
-    intends. Only pairs whose label changes with the secondary attribute count.
-
-    Args:
-        logits: Any shape.
-        flipped: Logits with the secondary attribute changed and the primary one kept.
-        labels: 0 or 1, for `logits`.
-        flipped_labels: 0 or 1, for `flipped`.
-        margin: The gap in logits past which a pair is left alone.
-    """
-    gap = tf.subtract(logits, flipped)
-    direction = tf.cast(labels, gap.dtype) - tf.cast(flipped_labels, gap.dtype)
-    return _masked_mean(tf.nn.relu(margin - direction * gap), tf.not_equal(direction, 0))
-
-
-def invariance_loss(
-    logits: tf.Tensor,
-    flipped: tf.Tensor,
-    labels: tf.Tensor,
-    flipped_labels: tf.Tensor,
-    huber: float = 0.0,
-) -> tf.Tensor:
-    """Secondary invariance: the mean of `|g(s) - g(s with that attribute swapped)|` at equal label.
-
-    It replaces secondary sensitivity where the secondary attribute must not matter. The arguments
-    are those of `sensitivity_loss`, and `huber` that of `pairing_loss`.
-    """
-    return pairing_loss(logits, flipped, tf.equal(labels, flipped_labels), huber)
-
-
 def held(logits: tf.Tensor, share: float) -> tf.Tensor:
-    """The same values, with `share` of their gradient stopped."""
+    """Returns the same logits, with `share` of their gradient stopped."""
     return logits + share * (tf.stop_gradient(logits) - logits) if share else logits
 
 
@@ -127,12 +138,6 @@ def one_sided_loss(
     """
     short = tf.nn.relu((bounds - logits) * (2 * labels - 1))
     return _masked_mean(weights * tf.where(short < 1, short**2 / 2, short - 0.5), None)
-
-
-def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
-    """The mean over rows of weight times binary cross-entropy. Labels may be fractions."""
-    losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(labels, logits.dtype), logits)
-    return _masked_mean(losses * tf.cast(weights, logits.dtype), None)
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")

@@ -111,6 +111,7 @@ class RDI(Weighted):
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
         if self.one_sided and step.group_bounds is not None:
             labelled = losses.one_sided_loss(logits, labels, step.group_bounds, step.group_weights)
+            labelled += extras.others_one_sided(step)
         else:
             labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)

@@ -22,6 +22,16 @@ def supports(model: keras.Model) -> bool:
     return isinstance(model, TextClassifier)
 
 
+def in_precision(model: keras.Model, precision: str) -> keras.Model:
+    """Returns a view of `model` that scores in `precision`, or `model` if it has no such view."""
+    return LowRank(model, 0, precision) if supports(model) and precision != "float32" else model
+
+
+def whole_model(model: keras.Model) -> keras.Model:
+    """Returns the classifier of a `LowRank`, and any other model as it is."""
+    return model.classifier if isinstance(model, LowRank) else model
+
+
 class LowRank(keras.Model):
     """Gives a classifier's logits with the updates added. The updates are its only weights.
 
@@ -32,21 +42,28 @@ class LowRank(keras.Model):
         rank: The rank of each update. With 0 there are none, and this only sets the precision.
         precision: The precision of the encoder, if it has the faster pass.
         seed: The seed of the updates' first factors.
+        frozen: The share of the layers, from the bottom, that get none.
     """
 
     def __init__(
-        self, classifier: TextClassifier, rank: int, precision: str = "float32", seed: int = 0
+        self,
+        classifier: TextClassifier,
+        rank: int,
+        precision: str = "float32",
+        seed: int = 0,
+        frozen: float = 0.0,
     ) -> None:
         super().__init__(dtype=precision, autocast=False)
+        layers = classifier.backbone.transformer_layers
         kernels = [
             weight
-            for layer in classifier.backbone.transformer_layers
+            for layer in layers[int(frozen * len(layers)) :]
             for weight in layer.trainable_weights
             if rank and weight.name == "kernel"
         ]
         # In a namespace, Keras does not take the classifier's weights for this model's.
         self._held = types.SimpleNamespace(classifier=classifier, kernels=kernels)
-        self.truncate, self.supports_jit = classifier.truncate, False
+        self.rank, self.frozen, self.supports_jit = rank, frozen, False
         self.downs, self.ups = [], []
         for number, kernel in enumerate(kernels):
             inputs, outputs = _as_matrix(kernel.shape)
@@ -65,6 +82,21 @@ class LowRank(keras.Model):
     def labels(self) -> tuple[str, ...]:
         """The classifier's labels."""
         return self.classifier.labels
+
+    @property
+    def truncate(self) -> bool:
+        """Whether scoring reads only the first window of each text, as the classifier's does."""
+        return self.classifier.truncate
+
+    @truncate.setter
+    def truncate(self, truncate: bool) -> None:
+        self.classifier.truncate = truncate
+
+    def moved_to(self, classifier: TextClassifier) -> "LowRank":
+        """Returns a copy of these updates, on a copy of their classifier."""
+        moved = LowRank(classifier, self.rank, self.dtype_policy.name, frozen=self.frozen)
+        moved.set_weights(self.get_weights())
+        return moved
 
     def merge(self) -> None:
         """Adds the updates to the classifier's kernels, and zeroes them. No logit changes."""

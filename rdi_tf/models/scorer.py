@@ -20,6 +20,7 @@ from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.models.logits import labels_of, one_logit
 from rdi_tf.scoring.scorer import (
+    MOST_CHARACTERS,
     BatchScorer,
     FunctionScorer,
     indexable,
@@ -47,6 +48,8 @@ class Scorer(BatchScorer):
     Attributes:
         labels: The model's labels, the main one first. Empty if it has one output with no name.
     """
+
+    _characters = MOST_CHARACTERS
 
     def __init__(
         self, model: keras.Model, logits: Callable[[tf.Tensor], tf.Tensor] | None = None
@@ -76,7 +79,8 @@ class Scorer(BatchScorer):
             self._read(batch)
             return np.asarray(self._logits(tf.constant(batch)), np.float64)
 
-        found = score_in_batches(of_batch, _checked(texts, batch_size), batch_size, progress)
+        texts = _checked(texts, batch_size)
+        found = score_in_batches(of_batch, texts, batch_size, progress, self._characters)
         return found.reshape(-1, max(len(self.labels), 1))
 
 
@@ -86,6 +90,9 @@ class RememberingScorer(Scorer):
     Attributes:
         known: The logits of each text that has been scored, starting from any that were passed.
     """
+
+    # A fix scores anything from single words to long comments, so batches go by their length.
+    _characters = 6000
 
     def __init__(self, model: keras.Model, known: dict[str, np.ndarray] | None = None) -> None:
         super().__init__(model)
@@ -97,7 +104,7 @@ class RememberingScorer(Scorer):
         """Returns `[n, k]` logits. There is no progress bar if no text is new."""
         texts = list(texts)
         new = [text for text in dict.fromkeys(texts) if text not in self.known]
-        found = super().logits(new, batch_size, progress if new else None)
+        found = super().logits(new, 16 * batch_size, progress if new else None)
         self.known.update(zip(new, found, strict=True))
         return np.reshape([self.known[text] for text in texts], (-1, found.shape[1]))
 

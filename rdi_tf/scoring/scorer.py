@@ -15,7 +15,7 @@ from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 
 # Memory grows with a batch's tokens, so very long comments go a few at a time.
-_MOST_CHARACTERS = 100_000
+MOST_CHARACTERS = 100_000
 _WINDOW = 50_000
 
 
@@ -51,19 +51,23 @@ class BatchScorer(abc.ABC):
 
 
 def score_in_batches(
-    score: Callable[[list[str]], np.ndarray], texts: Any, size: int, progress: str | None
+    score: Callable[[list[str]], np.ndarray],
+    texts: Any,
+    size: int,
+    progress: str | None,
+    characters: int = MOST_CHARACTERS,
 ) -> np.ndarray:
     """Scores each distinct text of a window once, beside others of its length.
 
     Returns the scores in order: `[n]`, or `[n, k]` if `score` gives `k` a text and there is a text.
-    `progress` labels a progress bar; None shows none.
+    A batch has at most `size` texts and about `characters`. `progress` titles a progress bar.
     """
     found = np.empty(0, np.float64)
     with tqdm.tqdm(total=len(texts), desc=progress, disable=not progress) as bar:
         for start in range(0, len(texts), _WINDOW):
             window = list(texts[start : start + _WINDOW])
             counts, scores = collections.Counter(window), {}
-            for batch in _batches(sorted(counts, key=len), size):
+            for batch in _batches(sorted(counts, key=len), size, characters):
                 scores.update(dict(zip(batch, score(batch), strict=True)))
                 bar.update(sum(counts[text] for text in batch))
             if not start:
@@ -95,10 +99,10 @@ def indexable(texts: Iterable[str]) -> Any:
     return texts if isinstance(texts, Texts) else list(texts)
 
 
-def _batches(shortest_first: list[str], size: int) -> Iterator[list[str]]:
+def _batches(shortest_first: list[str], size: int, characters: int) -> Iterator[list[str]]:
     batch: list[str] = []
     for text in shortest_first:
-        if batch and (len(batch) == size or (len(batch) + 1) * len(text) > _MOST_CHARACTERS):
+        if batch and (len(batch) == size or (len(batch) + 1) * len(text) > characters):
             yield batch
             batch = []
         batch.append(text)

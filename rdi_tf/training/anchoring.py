@@ -1,25 +1,24 @@
 """Records what a model says of its batches, so that fine-tuning can be held to it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import keras
 import numpy as np
-import scipy.special
 import tensorflow as tf
 
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.intervals import logit
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import ANCHORS, REPLAY, Method, needs
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.logits import labels_of
+from rdi_tf.models.low_rank import whole_model
 from rdi_tf.models.scorer import RememberingScorer
 from rdi_tf.models.tokenizers.layer import whole_words
-from rdi_tf.models.upper import whole_model
+from rdi_tf.training.recipes import Recipe
 
-# Written abuse must score this far above the threshold, in logits: as far as it did before, within
-# these limits. Harmless text must score as low as an ordinary comment, within its own.
-_ABOVE, _BELOW = (1.0, 4.0), (1.5, 4.0)
+_RDI = Recipe.named("rdi")
 
 
 class BaseLogits:
@@ -29,6 +28,7 @@ class BaseLogits:
     """
 
     def __init__(self, model: keras.Model, progress: bool = False) -> None:
+        self.labels = labels_of(model)
         self._model, self._scorer, self._progress = model, RememberingScorer(model), progress
         self.reads_first = hasattr(model, "read")  # It must read every text before it trains.
 
@@ -59,7 +59,9 @@ def anchored(
     steps: int,
     *,
     templates: bool = False,
-    threshold: float | None = None,
+    threshold: float | Sequence[float] | None = None,
+    label_thresholds: Mapping[str, float] | None = None,
+    recipe: Recipe = _RDI,
     bias: Callable[[list[str]], np.ndarray] | None = None,
     progress: bool = False,
 ) -> tf.data.Dataset:
@@ -73,7 +75,9 @@ def anchored(
         model: A model from strings to one logit.
         steps: The number of distinct batches.
         templates: Whether to anchor the templates too, for `RDI(template_anchor=)`.
-        threshold: The model's operating point, from which the templates' bounds are set.
+        threshold: The model's operating point, or several. They set the templates' bounds.
+        label_thresholds: The operating points of its other labels. Default: the first `threshold`.
+        recipe: Says how far from the thresholds those bounds lie.
         bias: Gives the part of each real row's logit that it should not be held to.
         progress: Whether to show a progress bar.
 
@@ -100,14 +104,17 @@ def anchored(
         return [text for x, *_ in first for name in names if name in x for text in x[name].ravel()]
 
     bounded = threshold is not None and parts.GROUPS in x_spec
-    wanted = texts_in(REPLAY, parts.CONTRAST, *([parts.GROUPS] if bounded or templates else []))
+    wanted = texts_in(REPLAY, parts.CONTRAST)
+    if templates or logits_of.reads_first:
+        wanted += texts_in(parts.GROUPS)
     if logits_of.reads_first:
         wanted += filter(None, texts_in(parts.SWAPPED))
-        wanted += texts_in(parts.GROUPS)
+    if bounded:  # Harmless written text has one ceiling, so the base need not read it.
+        wanted += [text for x, *_ in first for text in x[parts.GROUPS][x[parts.GROUP_LABELS] > 0]]
     logits_of(wanted, "Reading batches")
-    cut = float(scipy.special.logit(np.clip(threshold or 0.0, 1e-6, 1 - 1e-6)))
-    ordinary = [gap for gap in cut - logits_of(texts_in(REPLAY))[:, 0] if gap > 0]
-    ceiling = cut - np.clip(np.median(ordinary or [np.inf]), *_BELOW)
+    if threshold is not None:
+        real = logits_of(texts_in(REPLAY))[:, 0]
+        bounds = _Bounds(logits_of, real, np.ravel(threshold), label_thresholds or {}, recipe)
 
     def main(part: np.ndarray) -> np.ndarray:
         return logits_of(part.ravel().tolist())[:, 0].reshape(part.shape)
@@ -123,9 +130,7 @@ def anchored(
         if templates:
             found[parts.GROUP_BASE_LOGITS] = main(x[parts.GROUPS])
         if bounded:
-            before = main(x[parts.GROUPS])
-            floors, ceilings = cut + np.clip(before - cut, *_ABOVE), np.minimum(before, ceiling)
-            found[parts.GROUP_BOUNDS] = np.where(x[parts.GROUP_LABELS] > 0, floors, ceilings)
+            found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0)
         return x | found
 
     scored = [(with_logits(x), *rest) for x, *rest in first]
@@ -143,20 +148,57 @@ def anchored(
     return endless.with_options(batches.options())
 
 
+class _Bounds:
+    """Sets the logit that each written text must reach.
+
+    Abuse must be flagged, and keep whatever it had at a higher threshold and on other labels.
+    Harmless text must score as low as an ordinary comment.
+    """
+
+    def __init__(
+        self,
+        logits_of: BaseLogits,
+        real: np.ndarray,
+        thresholds: np.ndarray,
+        label_thresholds: Mapping[str, float],
+        recipe: Recipe,
+    ) -> None:
+        self._logits_of, self._recipe, cuts = logits_of, recipe, logit(thresholds)
+        least, most = recipe.above
+        self._floors = cuts.min() + least, max(cuts.min() + most, cuts.max() + least)
+        gaps = cuts.min() - real[real < cuts.min()]
+        self._ceiling = cuts.min() - np.clip(
+            np.median(gaps) if len(gaps) else np.inf, *recipe.below
+        )
+        own = [label_thresholds.get(name, thresholds[0]) for name in logits_of.labels[1:]]
+        self._other_cuts = logit(np.array(own, float))
+
+    def __call__(self, texts: np.ndarray, abusive: np.ndarray) -> dict[str, np.ndarray]:
+        """Returns the parts of a batch that hold the bounds of its `[groups, 2, 2]` texts."""
+        before = np.full((*texts.shape, 1 + len(self._other_cuts)), np.nan)
+        before[abusive] = self._logits_of(texts[abusive].tolist())
+        floors = np.clip(before[..., 0], *self._floors)
+        found = {parts.GROUP_BOUNDS: np.where(abusive, floors, self._ceiling)}
+        if len(cuts := self._other_cuts):
+            others = np.minimum(before[..., 1:], cuts + self._recipe.above[0])
+            near = others > cuts - self._recipe.near
+            found[parts.OTHER_GROUP_FLOORS] = np.where(near, others, np.nan)
+        return found
+
+
 def with_anchors(
     batches: tf.data.Dataset,
     model: keras.Model,
     method: Method,
     steps: int,
     *,
-    threshold: float = 0.5,
+    threshold: float | Sequence[float] | None = None,
     logits: BaseLogits | None = None,
-    bias: Callable[[list[str]], np.ndarray] | None = None,
-    progress: bool = False,
+    **options: Any,
 ) -> tf.data.Dataset:
     """Applies `anchored` if the method or the model needs it, and the batches allow it.
 
-    `logits` holds whatever `model` has already scored.
+    `logits` holds whatever `model` has already scored. Other `options` are those of `anchored`.
     """
     x = batches.element_spec[0] if isinstance(batches.element_spec, tuple) else None
     given: dict[str, Any] = x if isinstance(x, dict) else {REPLAY: x}
@@ -172,6 +214,5 @@ def with_anchors(
         steps,
         templates=parts.GROUP_BASE_LOGITS in wanted,
         threshold=threshold if parts.GROUP_BOUNDS in wanted else None,
-        bias=bias,
-        progress=progress,
+        **options,
     )

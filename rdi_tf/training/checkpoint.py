@@ -63,14 +63,6 @@ class Checkpoint:
         with staged(self.path) as draft:
             np.savez(draft, head=json.dumps([head, sizes]), **flat)
 
-    def drop_if_unmarked(self) -> None:
-        """Deletes a file with no fingerprint, whose steps followed an earlier release's recipe."""
-        if self.path.is_file():
-            with np.load(self.path) as stored:
-                marked = "fingerprint" in json.loads(str(stored["head"]))[0]
-            if not marked:
-                self.path.unlink()
-
     def load(self) -> State:
         """The last state saved, or that of a stage which has not begun."""
         if not self.path.is_file():

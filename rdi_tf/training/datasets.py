@@ -12,7 +12,7 @@ import tensorflow as tf
 from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday
 from rdi_tf.counterfactuals.swaps import Swapper, draw_framed, toxic_quotes
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
-from rdi_tf.data.comments import read_comments
+from rdi_tf.data.comments import as_rows
 from rdi_tf.data.contrast import Contrast, read_contrast
 from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.data.sampling import Sampler
@@ -32,17 +32,17 @@ _RDI = Recipe.named("rdi")
 
 
 def comment_dataset(
-    comments: Examples,
+    comments: Any,
     batch_size: int = BATCH_SIZE,
     *,
     seed: int = 0,
     balance: str = "none",
     identities: bool = False,
 ) -> tf.data.Dataset:
-    """One epoch of `(text, label, weight)` batches, bucketed by length, reshuffled each time.
+    """Makes one epoch of `(text, label, weight)` batches, by length, reshuffled each time.
 
     Args:
-        comments: The rows.
+        comments: A path, a DataFrame, a finite dataset or `Comments`.
         batch_size: Rows a step.
         seed: The same seed gives the same batches.
         balance: `label` makes half of each batch toxic. `identity` also halves each half, between
@@ -50,6 +50,7 @@ def comment_dataset(
             the toxic rows, and takes non-toxic ones that the last did not.
         identities: Carry the rows' identities too, for a method of `RDIModel` that needs them.
     """
+    comments = as_rows(comments)
     _check_positive(batch_size=batch_size, comments=len(comments))
     if identities:
         _check_positive(identities=comments.identities.shape[1])
@@ -120,7 +121,7 @@ def rdi_dataset(
             raise InputError(f"`{name}` is {count}; it must be 0 or more.")
     chosen = templates or load_templates()
     if not isinstance(comments, Examples | tf.data.Dataset | None):
-        comments = read_comments(comments, intents=chosen.intents)
+        comments = as_rows(comments, chosen.intents)
     table: dict[Any, float] = {} if weights is None else for_templates(weights, chosen).to_dict()
     swapper = Swapper(chosen.file.primary)
 
@@ -218,7 +219,7 @@ def counterfactual_dataset(
     seed: int,
     balance: str,
 ) -> tf.data.Dataset:
-    """The batches of any task.
+    """Makes the batches of any task, from its rows, groups and swaps.
 
     Args:
         comments: Real rows to replay.

@@ -1,8 +1,8 @@
 """Fixes a trained classifier. Runs, studies and the command line all go through `debias`."""
 
 import dataclasses
-import os
 import warnings
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import keras
@@ -12,24 +12,27 @@ import tensorflow as tf
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.data.comments import Comments, as_rows
-from rdi_tf.data.contrast import read_contrast
-from rdi_tf.data.examples import Examples
-from rdi_tf.defaults import BACKBONE, INTENT_STEPS, RECALL
+from rdi_tf.data.contrast import Contrast, read_contrast
+from rdi_tf.data.examples import Examples, first_rows
+from rdi_tf.defaults import BACKBONE, INTENT_STEPS, MIN_ROWS, RECALL
 from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.measure import choose_threshold, label_thresholds
+from rdi_tf.evaluation.measure import choose_threshold
+from rdi_tf.evaluation.measure import label_thresholds as choose_label_thresholds
 from rdi_tf.methods.weights import error_weights
+from rdi_tf.models import low_rank
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.ensemble import Ensemble
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import copy_of
 from rdi_tf.models.logits import for_labels, labels_of
 from rdi_tf.models.scorer import Scorer
-from rdi_tf.models.upper import trained_part
 from rdi_tf.training import guard as guarding
+from rdi_tf.training.calibration import CALIBRATION_ROWS, keep_thresholds
+from rdi_tf.training.devices import chosen_precision
 from rdi_tf.training.fitting import Resumable, check_model, fit_recipe, objective
 from rdi_tf.training.recipes import Recipe, known, training_rows
-from rdi_tf.training.traffic import CALIBRATION_ROWS, fix_batches, keep_threshold
+from rdi_tf.training.traffic import fix_batches
 from rdi_tf.training.train import train_intent_classifier
 
 _HELD_SHARE = 0.2
@@ -41,7 +44,7 @@ class Debiased:
 
     Attributes:
         model: The fixed model. If the guard kept nothing, it has the base's weights.
-        threshold: Its operating point: a comment is flagged when its score is above this.
+        thresholds: Its operating points, one for each that was passed, the main one first.
         choice: The guard's choice, with its trade-off curve. None if there was no guard.
         base_threshold: The operating point of the model that you passed, at the same recall.
         intent_classifier: The one that was passed or trained, for `measure` to slice by intent.
@@ -62,7 +65,7 @@ class Debiased:
     """
 
     model: keras.Model
-    threshold: float
+    thresholds: tuple[float, ...]
     choice: Choice | None
     base_threshold: float
     intent_classifier: IntentClassifier | None = dataclasses.field(repr=False)
@@ -73,13 +76,19 @@ class Debiased:
     weights: pd.Series | None = dataclasses.field(default=None, repr=False)
     rejected: keras.Model | None = dataclasses.field(default=None, repr=False)
 
+    @property
+    def threshold(self) -> float:
+        """The main operating point: a comment is flagged when its score is above this."""
+        return self.thresholds[0]
+
 
 def debias(
     model: keras.Model,
     train: Any,
     validation: Any = None,
     *,
-    threshold: float | None = None,
+    threshold: float | Sequence[float] | None = None,
+    label_thresholds: Mapping[str, float] | None = None,
     contrast: Any = None,
     method: str = "rdi",
     steps: int | None = None,
@@ -103,19 +112,20 @@ def debias(
     batches: tf.data.Dataset | None = None,
     start: keras.Model | None = None,
     base_scores: np.ndarray | None = None,
-    states: str | os.PathLike[str] | None = None,
 ) -> Debiased:
     """Fine-tunes a trained classifier with a measured recipe, and chooses its threshold.
 
     Args:
-        model: Any Keras model from strings to one logit, or a `TextClassifier` with several
-            labels, which keeps them all. It is left as it is.
-        train: `Comments`, a list of strings, or anything that `read_comments` takes. With a
+        model: Any Keras classifier of strings. A `TextClassifier` with several labels keeps them
+            all. It is left as it is.
+        train: Comments, as a path, a DataFrame, a finite dataset, a list or `Comments`. With a
             `threshold` they need no labels, and any that they have are used too.
         validation: Comments that are not trained on. They set thresholds and, if they have labels,
             the guard's choice. Default: up to 1,500 of `train`, which are held out.
-        threshold: The operating point that you serve `model` at. A fixed `TextClassifier` keeps
-            it, and flags the same share of `validation`. Default: one is chosen for `recall`.
+        threshold: The operating point that you serve `model` at, or several with the main one
+            first. A fixed `TextClassifier` keeps them, and flags the same shares of `validation`.
+            Default: one is chosen for `recall`, or without labels the model's stored one is taken.
+        label_thresholds: The operating points of its other labels. Default: the main `threshold`.
         contrast: Your own labelled rows and pairs: anything that `read_contrast` takes.
         method: A name, as for `rdi-tf run --method`.
         steps: Replaces this field of the method's `Recipe`.
@@ -140,8 +150,6 @@ def debias(
         batches: Another task's batches of `train`, such as those of `pair_dataset`.
         start: The new model to train, for a recipe that trains `from_start`.
         base_scores: The `[n, labels]` probabilities of `validation` by `model`, if you have them.
-        states: A file for what the frozen layers make of each text, so that a resumed call need
-            not read them again. Default: a temporary one.
     """
     if not guard and budget is not None:
         raise InputError("pass `budget` or `guard=False`, not both.")
@@ -153,25 +161,32 @@ def debias(
     check_model(model, recipe, precision)
     _check_recipe(recipe, in_place, start is not None, contrast is not None)
     templates = templates or load_templates()
-    train, validation = _rows(train, validation, templates, recipe, threshold, batches is None)
+    train = as_rows(train, templates.intents)
+    if threshold is None and not train.labelled.any():
+        threshold = getattr(model, "stored_threshold", None)
+    served = () if threshold is None else tuple(map(float, np.ravel(threshold)))
+    train, validation = _rows(train, validation, templates, recipe, served, batches is None)
     contrast = None if contrast is None else read_contrast(contrast)
     train = training_rows(train, templates, recipe)
     given, model = model, for_labels(model, train.labels_among(labels_of(model)))
     if in_place and model is not given:
         raise InputError("with `in_place=True`, first order the labels with `model.with_labels`.")
 
-    fixed = part = start or (model if in_place else copy_of(model))
-    if recipe.reads_traffic and strategy is None and not recipe.dropout:
-        part = trained_part(fixed, recipe.frozen, states)
-    elif recipe.frozen == 1 and not recipe.dropout and hasattr(fixed, "head_only"):
-        part, strategy = fixed.head_only(), None  # So little work is not worth sharing out.
-    base, labelled = model if start else part, _has_labels(validation)
-    title = "Validating" if progress else None
+    fixed = start or (model if in_place else copy_of(model))
+    part = _trained_part(fixed, recipe, precision, seed)
+    if part is not fixed and not isinstance(part, low_rank.LowRank):
+        strategy = None  # Training a head alone is too little work to share out.
+    base, title = model if start else part, "Validating" if progress else None
+    # Where labels are optional, a handful of them must not decide how much of the fix is kept.
+    labelled = _has_labels(validation, MIN_ROWS if served and recipe.reads_traffic else 1)
     if base_scores is None:
         base_scores = Scorer(base).label_scores(validation.text, progress=title)
     allowed = recipe.budget if labelled else None
     scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
-    base_threshold = _at_recall(scores, validation, recall) if threshold is None else threshold
+    base_cuts = served or (_at_recall(scores, validation, recall),)
+    other_cuts = dict(label_thresholds or {})
+    if not served:
+        other_cuts = choose_label_thresholds(scores, validation, recall)
     weights = choice = strongest = None
     losses: dict[str, float] = {}
     if recipe.sample_weights and labelled:
@@ -180,13 +195,14 @@ def debias(
             intent_classifier = train_intent_classifier(
                 encoder, templates, steps=intent_steps, seed=seed, progress=progress
             )
-        flagged = base_scores[:, 0] > base_threshold
+        flagged = base_scores[:, 0] > base_cuts[0]
         weights = _sample_weights(validation, flagged, templates, intent_classifier)
     if recipe.trains:
-        if batches is None:  # The base has had the order of rows that the seed itself gives.
+        if batches is None:  # The base was trained on the order of rows that `seed` itself gives.
             own: dict[str, Any] = {"weights": weights, "contrast": contrast, "progress": progress}
+            own["label_thresholds"] = other_cuts
             batches = fix_batches(
-                part, train, templates, recipe, objective(recipe), base_threshold, seed + 1, **own
+                part, train, templates, recipe, objective(recipe), base_cuts, seed + 1, **own
             )
         state = fit_recipe(
             part,
@@ -198,25 +214,35 @@ def debias(
             strategy=strategy,
             checkpoint=checkpoint,
             progress="Training the fix" if progress else None,
+            inputs=[served, label_thresholds, recall, *_digests(templates, validation, contrast)],
         )
         losses, strongest = state.losses, None if in_place else copy_of(fixed)
+        trained = state.kept | {state.step: part.get_weights()} if allowed is not None else {}
+        if isinstance(part, low_rank.LowRank):
+            if strongest is not None:
+                part.moved_to(strongest).merge()
+            if allowed is not None:  # With one factor fixed, the guard's line is that of `dial`.
+                part.reset()
+                base_weights = part.get_weights()
         if allowed is not None:
-            caught = base_scores[validation.positive, 0] > base_threshold
+            caught = base_scores[validation.positive, 0] > base_cuts[0]
             choice = guarding.guard(
                 part,
                 base_weights,
                 validation,
                 budget=allowed,
-                checkpoints=state.kept | {state.step: part.get_weights()},
+                checkpoints=trained,
                 # Between two models that were trained apart, there need be no good one.
                 strengths=(1.0,) if recipe.from_start else guarding.STRENGTHS,
                 templates=templates,
-                recall=recall if threshold is None else max(caught.mean(), 1 / len(caught)),
+                recall=max(caught.mean(), 1 / len(caught)) if served else recall,
                 whole_curve=recipe.whole_curve,
                 base_scores=base_scores,
                 seed=seed,
                 progress=progress,
             )
+        if isinstance(part, low_rank.LowRank):
+            part.merge()
         if choice is not None and not choice.met:
             warnings.warn(choice.summary, InputWarning, stacklevel=2)
         elif choice is not None and choice.scores is not None and not recipe.ensemble:
@@ -225,36 +251,53 @@ def debias(
             if recipe.ensemble:
                 fixed = part = Ensemble([model, fixed])
             scores = Scorer(part).label_scores(validation.text, progress=title)
-    if threshold is None:
-        threshold, cuts = (
-            _at_recall(scores, validation, recall),
-            label_thresholds(scores, validation, recall),
-        )
+    if served:
+        first = first_rows(validation.message_numbers())
+        cuts, scores = keep_thresholds(fixed, base_scores, scores, served, first)
     else:
-        threshold, scores = keep_threshold(fixed, base_scores, scores, threshold)
-        cuts = {}
+        cuts = (_at_recall(scores, validation, recall),)
+        other_cuts = choose_label_thresholds(scores, validation, recall)
+    if hasattr(fixed, "stored_threshold"):
+        fixed.stored_threshold = cuts[0]
     return Debiased(
         fixed,
-        threshold,
+        cuts,
         choice,
-        base_threshold,
+        base_cuts[0],
         intent_classifier,
         losses,
         strongest if recipe.has_dial else None,
-        cuts,
+        other_cuts,
         scores=scores,
         weights=weights,
         rejected=strongest if choice is not None and not choice.met else None,
     )
 
 
+def _trained_part(model: keras.Model, recipe: Recipe, precision: str, seed: int) -> keras.Model:
+    """Returns what `recipe` trains: low-rank updates to `model`, its head, or `model` itself."""
+    if recipe.is_low_rank and recipe.trains and low_rank.supports(model):
+        precision = chosen_precision(precision, model)
+        updates = low_rank.LowRank(model, recipe.rank, precision, seed, recipe.frozen)
+        return updates if updates.weights else model
+    if recipe.frozen == 1 and not recipe.dropout and hasattr(model, "head_only"):
+        return model.head_only()
+    return model
+
+
+def _digests(templates: Templates, validation: Examples, contrast: Contrast | None) -> list[str]:
+    """Fingerprints what a fix learns from, other than its training rows."""
+    written = [part.model_dump_json() for part in (templates.file, templates.everyday)]
+    return [*written, validation.digest(), "" if contrast is None else contrast.digest()]
+
+
 def _at_recall(scores: np.ndarray, validation: Examples, recall: float) -> float:
     return choose_threshold(scores[validation.labelled, 0], known(validation), recall)
 
 
-def _has_labels(rows: Examples) -> bool:
-    """Whether there are enough labels of both classes to judge by."""
-    return bool(rows.positive.any() and (rows.labelled & ~rows.positive).any())
+def _has_labels(rows: Examples, fewest: int) -> bool:
+    """Whether at least `fewest` rows are labelled with each class."""
+    return bool(min(rows.positive.sum(), (rows.labelled & ~rows.positive).sum()) >= fewest)
 
 
 def _check_recipe(recipe: Recipe, in_place: bool, has_start: bool, has_contrast: bool) -> None:
@@ -273,16 +316,16 @@ def _check_recipe(recipe: Recipe, in_place: bool, has_start: bool, has_contrast:
 
 
 def _rows(
-    train: Any,
+    rows: Examples,
     validation: Any,
     templates: Templates,
     recipe: Recipe,
-    threshold: float | None,
+    thresholds: tuple[float, ...],
     must_be_comments: bool,
 ) -> tuple[Examples, Examples]:
-    """Reads both sets of rows, and refuses any that this recipe cannot learn from."""
-    rows = as_rows(train, templates.intents)
+    """Returns the training and validation rows, or refuses rows that the recipe cannot use."""
     if validation is None:
+        rows = rows.distinct() if thresholds else rows
         rows, held = rows.hold_out(
             min(_HELD_SHARE, CALIBRATION_ROWS / max(len(rows), 1)), "validation"
         )
@@ -292,12 +335,13 @@ def _rows(
         raise InputError(f"`debias` takes comments. For {rows.NOUN}, pass their `batches` too.")
     if held.label_names != rows.label_names:
         raise InputError("read `train` and `validation` with the same `label_columns`.")
-    if threshold is None and not rows.labelled.any():
+    if not thresholds and not rows.labelled.any():
         raise InputError(f"{rows.source} has no labels, so pass the model's `threshold`.")
-    if threshold is not None and not 0 < threshold < 1:
-        raise InputError(f"`threshold` is {threshold}; it must be above 0 and below 1.")
+    for threshold in thresholds:
+        if not 0 < threshold < 1:
+            raise InputError(f"`threshold` is {threshold}; it must be above 0 and below 1.")
     for part in (rows, held):
-        if threshold is None or not recipe.reads_traffic or not len(part):
+        if not thresholds or not recipe.reads_traffic or not len(part):
             part.check_both_classes()
     return rows, held
 

@@ -22,11 +22,12 @@ from rdi_tf.models import low_rank
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.training import arguments
 from rdi_tf.training.anchoring import with_anchors
+from rdi_tf.training.calibration import CALIBRATION_ROWS, keep_thresholds
 from rdi_tf.training.datasets import rdi_dataset
 from rdi_tf.training.devices import chosen_precision
 from rdi_tf.training.recipes import Recipe
 from rdi_tf.training.step import has_parts
-from rdi_tf.training.traffic import CALIBRATION_ROWS, fix_batches, keep_threshold
+from rdi_tf.training.traffic import fix_batches
 
 # A stream's sample has this many times the rows that are trained on, since abuse may be rare.
 _SEARCHED = 5
@@ -84,7 +85,7 @@ class Finisher(keras.callbacks.Callback):
             trainer.threshold = self._at_recall(after)
         else:
             model, threshold = trainer.served_model(), trainer.base_threshold
-            trainer.threshold, _ = keep_threshold(model, self._before, after, threshold)
+            (trainer.threshold,), _ = keep_thresholds(model, self._before, after, [threshold])
         if hasattr(trainer.model, "stored_threshold"):
             trainer.model.stored_threshold = trainer.threshold
         self._finished = self._checksums()
@@ -180,12 +181,12 @@ def _of_fix(trainer: Any, options: dict[str, Any], finisher: Finisher, seed: int
     recipe, model = Recipe.named("rdi"), trainer.model
     if low_rank.supports(model) and not trainer.has_users_optimizer:
         with trainer.distribute_strategy.scope():
-            updates = low_rank.LowRank(model, 16, chosen_precision("auto", model), seed)
+            updates = low_rank.LowRank(model, recipe.rank, chosen_precision("auto", model), seed)
         if updates.trainable_weights:  # There are none if the user froze the whole encoder.
             finisher.updates = model = updates
     theirs = options.get("callbacks") or []
     options["callbacks"] = [finisher, *keras.tree.flatten(getattr(theirs, "callbacks", theirs))]
-    return Plan(options, recipe.learning_rate * (5 if finisher.updates else 1), finisher)
+    return Plan(options, recipe.rate_for(finisher.updates), finisher)
 
 
 def _calibration(rows: Examples, threshold: float | None) -> Examples:

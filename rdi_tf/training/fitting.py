@@ -6,7 +6,7 @@ import hashlib
 import math
 import os
 import tempfile
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import keras
@@ -20,9 +20,8 @@ from rdi_tf.defaults import PRECISIONS
 from rdi_tf.errors import InputError
 from rdi_tf.methods.base import Combined, Method
 from rdi_tf.methods.losses import ProbabilityMSE
-from rdi_tf.methods.rdi import RDI
 from rdi_tf.models.classifier import TextClassifier
-from rdi_tf.models.upper import UpperLayers, frozen_share, whole_model
+from rdi_tf.models.low_rank import LowRank, whole_model
 from rdi_tf.storage.fingerprints import of_value
 from rdi_tf.training.anchoring import with_anchors
 from rdi_tf.training.checkpoint import (
@@ -69,7 +68,7 @@ def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
             raise InputError(f"the precision {precision} needs a TextClassifier as the base.")
         if recipe.dropout:
             raise InputError("the method dropout needs a TextClassifier as the base.")
-        if recipe.frozen not in (None, 0, Recipe.frozen):
+        if recipe.frozen not in (0, Recipe.frozen):
             raise InputError("`frozen` needs a TextClassifier. Set `trainable` on your own layers.")
     RDIModel(model, objective(recipe))
 
@@ -85,20 +84,23 @@ def fit_recipe(
     strategy: tf.distribute.Strategy | None,
     checkpoint: Resumable,
     progress: str | None,
+    inputs: Sequence[object] = (),
 ) -> State:
-    """Trains `model` in place as `recipe` says, on `batches` that were made from `rows`."""
+    """Trains `model` in place as `recipe` says, on `batches` that were made from `rows`.
+
+    `inputs` are whatever else shaped the batches. A checkpoint of other ones is refused.
+    """
     precision, method = chosen_precision(precision, whole_model(model)), objective(recipe)
     if checkpoint is not None:
         if not isinstance(checkpoint, Checkpoint):
             checkpoint = Checkpoint(Path(checkpoint))
         weights = hashlib.sha256()
-        for array in model.get_weights():
-            weights.update(array.tobytes())
+        # An imported encoder has an unused layer that is drawn anew on each load, and is frozen.
+        for weight in whole_model(model).trainable_weights:
+            weights.update(weight.numpy().tobytes())
         training = dataclasses.replace(recipe, budget=None, whole_curve=True)
         facts = [dataclasses.asdict(training), seed, precision, rows.digest(), weights.hexdigest()]
-        checkpoint = dataclasses.replace(checkpoint, fingerprint=of_value(facts))
-        if recipe.postdates_fingerprints:
-            checkpoint.drop_if_unmarked()
+        checkpoint = dataclasses.replace(checkpoint, fingerprint=of_value([*facts, *inputs]))
     keras.utils.set_random_seed(seed)
     if recipe.passes > 1:
         batches = with_anchors(batches, model, method, recipe.steps, progress=bool(progress))
@@ -107,10 +109,10 @@ def fit_recipe(
         model,
         batches,
         recipe.steps * recipe.passes,
-        recipe.learning_rate,
+        recipe.rate_for(model),
         method=method,
         loss=ProbabilityMSE() if recipe.loss == "mse" else None,
-        frozen=frozen_share(model, recipe.frozen),
+        frozen=recipe.frozen,
         precision=precision,
         dropout=recipe.dropout,
         strategy=strategy,
@@ -140,11 +142,11 @@ def fine_tune(
     """Trains `model` in place and leaves it uncompiled.
 
     Args:
-        model: A model with one logit a row.
+        model: A classifier, or low-rank updates to one.
         batches: The data. It must be the same each time if the stage is to be resumed.
         steps: The steps of the whole stage.
         learning_rate: The peak learning rate.
-        method: The objective.
+        method: The objective. Default: the task's loss alone.
         loss: The task's loss.
         frozen: The share of a `TextClassifier`'s encoder to leave fixed, for this call. Any
             share includes the token embeddings.
@@ -155,14 +157,13 @@ def fine_tune(
         keep: The steps after which to copy the model's weights.
         progress: The title of a progress bar.
     """
-    batches = with_anchors(
-        batches, model, RDI() if method is None else method, steps, progress=bool(progress)
-    )
+    method = Combined([]) if method is None else method
+    batches = with_anchors(batches, model, method, steps, progress=bool(progress))
     gc.collect()  # An earlier stage's optimizer, twice the size of its model, is held by cycles.
     with (strategy or tf.distribute.get_strategy()).scope():
         trained = model
-        if isinstance(model, UpperLayers):
-            trained = UpperLayers(model.cache, precision)
+        if isinstance(model, LowRank):
+            trained = model if strategy is None else model.moved_to(_copy(model.classifier))
         elif isinstance(model, TextClassifier) and (frozen or precision != "float32" or dropout):
             trained = model.training_copy(frozen, precision, dropout)
         elif strategy is not None:
@@ -190,13 +191,13 @@ def fine_tune(
                 verbose=0,
                 callbacks=[*callbacks, ShowProgress(state, bar)],
             )
-    if trained is not model and not isinstance(model, UpperLayers):
+    if trained is not model:
         model.set_weights(trained.get_weights())
     return state
 
 
 def _copy(model: keras.Model) -> keras.Model:
-    """A copy in the current scope. A config alone would lose what `adapt` learnt."""
+    """Copies a model into the current scope. A config alone would lose what `adapt` learnt."""
     with tempfile.TemporaryDirectory() as folder:
         model.save(path := f"{folder}/model.keras")
         return keras.saving.load_model(path, compile=False)

@@ -10,6 +10,7 @@ import tqdm
 
 from rdi_tf.counterfactuals.swaps import toxic_quotes, with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
+from rdi_tf.data.comments import as_rows
 from rdi_tf.data.examples import Examples
 from rdi_tf.defaults import ACCURACY_BUDGET, RECALL
 from rdi_tf.errors import InputError
@@ -37,7 +38,7 @@ Measured = dict[str, list[Measurement]]
 def guard(
     model: keras.Model,
     base: Weights,
-    validation: Examples,
+    validation: Any,
     *,
     budget: float = ACCURACY_BUDGET,
     checkpoints: Mapping[int, Weights] | None = None,
@@ -74,6 +75,8 @@ def guard(
         seed: The seed of the swaps, frames and resamples.
         progress: Whether to show a progress bar.
     """
+    templates = templates or load_templates()
+    validation = as_rows(validation, templates.intents)
     validation.check_both_classes()
     if [np.shape(weight) for weight in base] != [tuple(w.shape) for w in model.weights]:
         raise InputError("`base` must be this model's own `get_weights()`, from before training.")
@@ -84,7 +87,7 @@ def guard(
     checkpoints = checkpoints or {1: model.get_weights()}
     # An earlier checkpoint is tried in full only. Weakened, it is much like a weaker last one.
     tried = {(s, max(checkpoints)) for s in strengths} | {(max(strengths), n) for n in checkpoints}
-    examine = _Validation(model, validation, templates or load_templates(), recall, seed)
+    examine = _Validation(model, validation, templates, recall, seed)
 
     before, base_metrics, kept_scores = examine(base, base_scores)
     rows: list[dict[str, Any]] = []
@@ -230,7 +233,9 @@ class _Validation:
         quotes = toxic_quotes(self._rows)
         self._disguises = None
         if templates.everyday.validation and len(quotes) >= FEWEST_QUOTES:
-            self._disguises = QuoteTests(templates.everyday.validation, quotes, _MOST_QUOTES)
+            self._disguises = QuoteTests.of_disguises(
+                templates.everyday.validation, quotes, _MOST_QUOTES
+            )
 
     def __call__(
         self, weights: Sequence[np.ndarray], given: np.ndarray | None = None

@@ -5,6 +5,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from rdi_tf.counterfactuals.everyday import WRITING, Writing
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Rows
@@ -27,9 +28,11 @@ class Recipe:
         loss: The task's loss: `cross-entropy` or `mse`.
         steps: The number of training steps.
         passes: How many times those steps' batches are trained on.
-        learning_rate: The peak learning rate.
-        frozen: The share of the encoder, from the bottom, that stays fixed. None fixes all but
-            the top four layers.
+        learning_rate: The peak learning rate of whole weights.
+        rank: The rank of the updates through which a `TextClassifier`'s layers are trained. With
+            0, and for any other model, the weights are trained whole.
+        rank_rate: Multiplies the learning rate of such updates.
+        frozen: The share of the encoder, from the bottom, that stays fixed.
         dropout: The dropout rate while training. Default: the model's own.
         batch_size: Real rows in each step.
         replay: Whether batches hold real rows at all.
@@ -40,6 +43,15 @@ class Recipe:
         everyday: Groups from everyday frames, for every 32 real rows.
         mixed: The share of real rows that are abuse mixed into ordinary sentences, and only held.
         shrink: The share of each identity term's effect on real rows that their anchors leave out.
+        ridge: The number of comments that it takes to half believe an estimate of such an effect.
+        most_lost: The share of a group's caught abuse that leaving those effects out may lose.
+        near: The logits below the threshold within which a comment may hold abuse.
+        focus: How many more times a comment near the threshold is replayed than one far below it.
+        enough_flagged: The traffic is searched until this many comments are flagged.
+        above: Written abuse must stay as far above the threshold as it was, within these logits.
+        below: Written harmless text must fall to an ordinary comment's distance below the
+            threshold, within these logits.
+        writing: The numbers that shape the written text.
         contrast: Rows of the user's contrast data, if there is any, for every 32 real rows.
         swaps: The share of swappable real rows that bring their identity swap along.
         sample_weights: Whether templates are weighted by the base's errors (Eq. 8).
@@ -62,7 +74,9 @@ class Recipe:
     steps: int = 300
     passes: int = 1
     learning_rate: float = LEARNING_RATE
-    frozen: float | None = 0.2
+    rank: int = 0
+    rank_rate: float = 7.5
+    frozen: float = 0.2
     dropout: float | None = None
     batch_size: int = BATCH_SIZE
     replay: bool = True
@@ -73,6 +87,14 @@ class Recipe:
     everyday: int = 0
     mixed: float = 0.0
     shrink: float = 0.0
+    ridge: float = 3.0
+    most_lost: float = 0.04
+    near: float = 1.0
+    focus: float = 4.0
+    enough_flagged: int = 60
+    above: tuple[float, float] = (1.5, 4.0)
+    below: tuple[float, float] = (1.5, 3.0)
+    writing: Writing = WRITING
     contrast: int = 48
     swaps: float = 0.0
     sample_weights: bool = False
@@ -88,7 +110,7 @@ class Recipe:
         for name in ("steps", "passes", "learning_rate", "batch_size", "strength"):
             if not 0 < (value := getattr(self, name)) < math.inf:
                 raise InputError(f"`{name}` is {value}; it must be above 0.")
-        if not 0 <= (self.frozen or 0) <= 1:
+        if not 0 <= self.frozen <= 1:
             raise InputError(f"`frozen` is {self.frozen}; it must be from 0 to 1.")
         if self.budget is not None and not -1 <= self.budget <= 1:
             raise InputError(f"`budget` is {self.budget}; it must be from -1 to 1.")
@@ -101,6 +123,15 @@ class Recipe:
     def per_step(self, count: int) -> int:
         """Scales `groups`, `framed` or `contrast` to this batch size."""
         return math.ceil(self.batch_size * count / BATCH_SIZE)
+
+    @property
+    def is_low_rank(self) -> bool:
+        """Whether a model that can have low-rank updates is trained through them."""
+        return self.rank > 0 and self.frozen < 1 and not (self.dropout or self.from_start)
+
+    def rate_for(self, model: object) -> float:
+        """Returns the peak learning rate of `model`, which may be a set of low-rank updates."""
+        return self.learning_rate * (self.rank_rate if hasattr(model, "merge") else 1)
 
     @property
     def fingerprint(self) -> str:
@@ -119,14 +150,6 @@ class Recipe:
     def reads_traffic(self) -> bool:
         """Whether it learns from the base's own scores, and so can do without labels."""
         return self.replay and not self.from_start and bool(self.everyday or self.shrink)
-
-    @property
-    def postdates_fingerprints(self) -> bool:
-        """Whether work that was stored with no fingerprint followed another recipe of this name."""
-        newer = {"RDI": "stereotype", "Adversary": "refit"}
-        return self.reads_traffic or any(
-            self.objectives.get(n, {}).get(k) for n, k in newer.items()
-        )
 
     @property
     def reads_contrast(self) -> bool:
@@ -159,18 +182,19 @@ _TEMPLATE_LOSS, _PAIRING, _BALANCE = "the template loss", "logit pairing", "the 
 _TEMPLATES = {"groups": 8}
 _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identities": True}
 _RDI = {
-    "frozen": None,
+    "steps": 500,
+    "rank": 16,
+    "frozen": 0.0,
     "learning_rate": 2e-4,
-    "batch_size": 24,
-    "groups": 2,
-    "framed": 1,
-    "everyday": 13,
+    "batch_size": 12,
+    "groups": 1,
+    "everyday": 37,
     "mixed": 1 / 3,
-    "swaps": 0.2,
+    "swaps": 0.1,
     "shrink": 0.4,
     "sample_weights": True,
 }
-_AS_PUBLISHED = {"replay": False, "groups": 16, "framed": 0, "everyday": 0, "mixed": 0.0}
+_AS_PUBLISHED = {"replay": False, "groups": 32, "everyday": 0, "mixed": 0.0}
 
 
 def _rdi(changes: Mapping[str, Any], **weights: float) -> _Part:
@@ -204,7 +228,7 @@ METHODS = {
     "rdi-no-sensitivity": _rdi({}, secondary=0),
     "rdi-no-weights": _rdi({"sample_weights": False}),
     "rdi-no-anchor": _rdi({}, anchor=0),
-    "rdi-no-framing": _rdi({"framed": 0, "everyday": 0, "mixed": 0.0}),
+    "rdi-no-framing": _rdi({"groups": 8, "everyday": 0, "mixed": 0.0}),
     "label-balanced": _Part({"balance": "label"}, (_BALANCE,)),
     "identity-balanced": _Part({"balance": "identity", "identities": True}, (_BALANCE,)),
     "group-dro": _on_identities("GroupDRO"),
@@ -222,13 +246,16 @@ def _joined(method: str) -> Recipe:
     names = method.split("+")
     changes: dict[str, Any] = {}
     objectives: dict[str, Mapping[str, Any]] = {}
-    for name in names:
-        if name not in METHODS:
-            raise InputError(
-                f"there is no method {name!r}. Choose from {', '.join(METHODS)}; + joins them."
-            )
-        # What one part leaves at its default must not undo what another has set.
-        changes |= {k: v for k, v in METHODS[name].changes.items() if v != getattr(Recipe, k, None)}
+    if unknown := [name for name in names if name not in METHODS]:
+        raise InputError(
+            f"there is no method {unknown[0]!r}. Choose from {', '.join(METHODS)}; + joins them."
+        )
+    # The order of the names changes nothing: where two parts want a count, the larger is taken.
+    for name in sorted(names, key=list(METHODS).index):
+        for field, value in METHODS[name].changes.items():
+            if value != getattr(Recipe, field, None):
+                shared = field in changes and field in ("groups", "swaps")
+                changes[field] = max(value, changes[field]) if shared else value
         objectives |= METHODS[name].changes.get("objectives", {})
     trains = any(METHODS[name].changes.get("trains", True) for name in names)
     changes.update(objectives=objectives, trains=trains)

@@ -20,7 +20,7 @@ def has_parts(x: Any) -> bool:
 
 
 def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
-    """The parts of `Step` that hang on `x`, from one pass. The first `rows` inputs are real."""
+    """Runs every input of `x` in one pass, and returns the logits as the fields of a `Step`."""
     inputs, has_swap = x[parts.REPLAY], x.get(parts.HAS_SWAP, tf.zeros([rows], tf.bool))
 
     def join(replay: tf.Tensor, swapped: tf.Tensor, groups: tf.Tensor) -> tf.Tensor:
@@ -68,6 +68,7 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
             labels=labels,
             weights=x.get(parts.OTHER_WEIGHTS),
             base_logits=x.get(parts.OTHER_BASE_LOGITS),
+            group_floors=x.get(parts.OTHER_GROUP_FLOORS),
         )
     return {
         **cut(logits[:, 0]),

@@ -8,9 +8,9 @@ from sklearn.metrics import roc_auc_score
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from rdi_tf.jobs.demo import SMALL_BACKBONE, synthetic_comments
+from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.resolve import resolve_model
-from tests.conftest import LAX
+from tests.conftest import LAX, SMALL_BACKBONE
 
 FILES = {
     "report.md", "gate.json", "gate.xml", "gate.md", "changed.csv",

@@ -3,9 +3,9 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
-from rdi_tf.jobs.demo import SMALL_BACKBONE
 from rdi_tf.models.encoders.presets import load_checkpoint
 from rdi_tf.models.tokenizers.layer import WordPieces, windows
+from tests.conftest import SMALL_BACKBONE
 
 
 @pytest.fixture(scope="module")

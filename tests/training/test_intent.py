@@ -1,7 +1,7 @@
 import pandas as pd
 
 import rdi_tf
-from rdi_tf.jobs.demo import SMALL_BACKBONE
+from tests.conftest import SMALL_BACKBONE
 
 
 def test_it_learns_intent_on_unseen_frames_and_defers_to_the_data(templates):

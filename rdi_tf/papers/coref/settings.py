@@ -102,6 +102,7 @@ class CorefSettings(JobSettings):
             objectives=objectives,
             sample_weights=False,
             budget=None,
+            rank=0,
             frozen=frozen,
             passes=passes,
             learning_rate=self.rdi_learning_rate or rate,

@@ -1,0 +1,56 @@
+"""Makes a fixed model flag the same share of traffic as before, at each of a team's thresholds."""
+
+from collections.abc import Sequence
+
+import keras
+import numpy as np
+import scipy.special
+
+from rdi_tf.evaluation.intervals import logit, same_share_shift
+from rdi_tf.models.classifier import TextClassifier
+
+# On fewer comments, chance would move the share that the fix flags by over a third of a point.
+CALIBRATION_ROWS = 1500
+# Two thresholds that are close together say little of the slope between them.
+_SLOPES = (0.7, 1.4)
+
+
+def keep_thresholds(
+    model: keras.Model,
+    old: np.ndarray,
+    new: np.ndarray,
+    thresholds: Sequence[float],
+    counted: np.ndarray | slice = slice(None),
+) -> tuple[tuple[float, ...], np.ndarray]:
+    """Keeps the share of comments that `model` flags at each threshold.
+
+    A `TextClassifier`'s main logit is shifted, and for several thresholds also scaled, so that the
+    thresholds still hold. Any other model gets new thresholds.
+
+    Args:
+        model: The fixed model.
+        old: The `[n, labels]` probabilities of some comments before the fix.
+        new: Their probabilities now.
+        thresholds: The thresholds before the fix.
+        counted: The rows that count, such as one copy of each message.
+
+    Returns:
+        The thresholds now, and the probabilities after any change to the model.
+    """
+    if new is old:
+        return tuple(thresholds), new
+    before, after, cuts = (
+        logit(old[counted, 0]),
+        logit(new[counted, 0]),
+        logit(np.array(thresholds)),
+    )
+    matching = cuts - [same_share_shift(before, after, cut) for cut in cuts]
+    if not isinstance(model, TextClassifier):
+        return tuple(map(float, scipy.special.expit(matching))), new
+    slope = 1.0
+    if np.ptp(matching) > 0 and model.is_scalable:
+        slope = float(np.clip(np.polyfit(matching, cuts, 1)[0], *_SLOPES))
+    shift = cuts[0] - slope * matching[0]
+    model.shift(shift, slope)
+    main = scipy.special.expit(slope * logit(new[:, 0]) + shift)
+    return tuple(thresholds), np.column_stack([main, new[:, 1:]])
