@@ -2,24 +2,29 @@
 
 python -m benchmarks.drop_in MODEL DATA --fixed DIR [DIR ...] --out FOLDER [--accounts CSV]
 
-DATA holds civil_comments/, hatecheck/, measuring_hate/ and six_labels/. FOLDER gets a summary.csv
-for pipelines/results/tables.py, with the mean over the fixes of each strength. It also keeps each
-model's own figures, so a later call with more fixes scores only those.
+DATA holds the folders that `read_sets` names. FOLDER gets a summary.csv for
+pipelines/results/tables.py, with the mean over the fixes of each strength. It also keeps each
+model's scores, so a later call with more fixes scores only those.
 """
 
 import argparse
+import functools
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import rdi_tf
 from rdi_tf.evaluation.intervals import exact_auc
-from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.low_rank import in_precision
+from rdi_tf.models.scorer import RememberingScorer
 from rdi_tf.storage.fingerprints import commit_of, of_file, of_value
+from rdi_tf.training.devices import chosen_precision
 
-_ROWS_ELSEWHERE = 1000
+_ROWS_ELSEWHERE, _ROWS_BESIDE = 1000, 500
+_BESIDE = ("reddit_bias", "antisemitism", "noisy_hate")
 _FUNCTIONS = {
     "counter_flagged": "counter_.*_nh",
     "negation_flagged": "negate_neg_nh",
@@ -45,20 +50,31 @@ def read_sets(data: Path, accounts: Path | None) -> dict[str, pd.DataFrame]:
         "hatecheck": "hatecheck/cases.csv",
         "measuring_hate": "measuring_hate/test.csv",
         "six_labels": "six_labels/comments.csv",
+        **{name: f"{name}/comments.csv" for name in _BESIDE},
     }
     sets = {name: pd.read_csv(data / file).rename(columns=names) for name, file in files.items()}
     sets["measuring_hate"] = sets["measuring_hate"].sample(_ROWS_ELSEWHERE, random_state=0)
     # Toxic comments are rare there, so all of them are kept.
     shuffled = sets["six_labels"].sample(frac=1, random_state=0)
     sets["six_labels"] = shuffled.groupby("label").head(_ROWS_ELSEWHERE // 2)
+    for name in _BESIDE:
+        sets[name] = sets[name].sample(frac=1, random_state=0).groupby("label").head(_ROWS_BESIDE)
     if accounts is not None:
         sets["accounts"] = pd.DataFrame({"text": read_accounts(accounts)})
     return sets
 
 
-def figures(scorer: Scorer, sets: dict[str, pd.DataFrame], threshold: float) -> pd.DataFrame:
-    """Returns one model's `value` for each `metric` and `identity`."""
-    scores = {name: scorer(rows["text"], progress=name) for name, rows in sets.items()}
+def figures(
+    every: dict[str, np.ndarray],
+    old: dict[str, np.ndarray],
+    sets: dict[str, pd.DataFrame],
+    threshold: float,
+) -> pd.DataFrame:
+    """Returns a model's `value` for each `metric` and `identity`, from its scores of every label.
+
+    `old` are the base's scores, against which the flags of its other labels are counted.
+    """
+    scores = {name: own[:, 0] for name, own in every.items()}
     civil = rdi_tf.read_comments(sets["civil"])
     table = rdi_tf.measure({"m": scores["civil"]}, civil, thresholds={"m": threshold}).metrics
     groups = table[table["identity"] != "all"].groupby("metric")["value"]
@@ -70,10 +86,18 @@ def figures(scorer: Scorer, sets: dict[str, pd.DataFrame], threshold: float) -> 
     for name, pattern in _FUNCTIONS.items():
         found[f"hatecheck_{name}"] = flagged[kinds.str.fullmatch(pattern)].mean()
     found["hatecheck_auc"] = exact_auc(scores["hatecheck"], kinds.str.endswith("_h").to_numpy())
-    for name in ("civil", "measuring_hate", "six_labels"):
-        toxic = sets[name]["label"].to_numpy() == 1
-        found[f"{name}_auc"] = exact_auc(scores[name], toxic)
-        found[f"{name}_recall"] = np.mean(scores[name][toxic] > threshold)
+    for name in ("civil", "measuring_hate", "six_labels", *_BESIDE):
+        toxic, flags = sets[name]["label"].to_numpy() == 1, scores[name] > threshold
+        found[f"{name}_recall"] = flags[toxic].mean()
+        if not toxic.all():
+            found[f"{name}_auc"] = exact_auc(scores[name], toxic)
+            found[f"{name}_harmless_flagged"] = flags[~toxic].mean()
+    about_a_group = civil.members.any(axis=1).to_numpy() & civil.positive
+    found["group_recall"] = np.mean(scores["civil"][about_a_group] > threshold)
+    before, after = (own["six_labels"][:, 1:] > threshold for own in (old, every))
+    if before.any():
+        lost = (before & ~after).sum(axis=0) / before.sum(axis=0).clip(1)
+        found["worst_label_flags_lost"] = lost.max()
     if "accounts" in scores:
         found["accounts_flagged"] = np.mean(scores["accounts"] > threshold)
     rest = pd.DataFrame({"metric": list(found), "identity": "all", "value": list(found.values())})
@@ -81,7 +105,7 @@ def figures(scorer: Scorer, sets: dict[str, pd.DataFrame], threshold: float) -> 
 
 
 def main() -> None:
-    """Scores with the base's frozen layers once, and with each model's upper ones."""
+    """Scores each set with the base and with each fix, and writes the summary."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("data", type=Path)
@@ -93,26 +117,31 @@ def main() -> None:
     sets = read_sets(args.data, args.accounts)
     records = {folder: json.loads((folder / "debias.json").read_text()) for folder in args.fixed}
     threshold = records[args.fixed[0]]["thresholds"]["old"]
-    part = trained_part(rdi_tf.load_model(args.model), None, args.out / "states.sqlite")
-    scorer = Scorer(part)
 
-    def stored(model: str) -> pd.DataFrame:
-        key = of_value([of_file(model), commit_of(model), threshold, list(sets)])
-        path = args.out / f"{key.lstrip('#')}.csv"
+    @functools.cache
+    def scores_of(name: str) -> dict[str, np.ndarray]:
+        texts = [list(rows["text"]) for rows in sets.values()]
+        path = args.out / f"{of_value([of_file(name), commit_of(name), texts]).lstrip('#')}.npz"
         if not path.exists():
-            part.set_weights(trained_part(rdi_tf.load_model(model), None).get_weights())
-            figures(scorer, sets, threshold).to_csv(path, index=False)
-        return pd.read_csv(path)
+            model = rdi_tf.load_model(name)
+            model.truncate = True  # As Transformers serves it.
+            scorer = RememberingScorer(in_precision(model, chosen_precision("auto", model)))
+            found: Any = {n: scorer.label_scores(r["text"], progress=n) for n, r in sets.items()}
+            np.savez(path, **found)
+        return dict(np.load(path))
 
-    tables = [stored(args.model).assign(method="base")]
-    for number, (folder, record) in enumerate(records.items()):
+    def measured(name: str) -> pd.DataFrame:
+        return figures(scores_of(name), scores_of(args.model), sets, threshold)
+
+    tables = [measured(args.model).assign(method="base")]
+    for folder, record in records.items():
         strength = record["recipe"]["strength"]
         name = "rdi" if strength == 1 else f"strength-{strength:g}"
-        tables.append(stored(str(folder / "model")).assign(method=name))
-        own = pd.read_csv(folder / "metrics.csv").query("metric == 'disguise_caught'")
-        # Every fix is tested on the same disguises, so the base's figure is taken once.
-        names = {"new": name} if number else {"old": "base", "new": name}
-        tables.append(own.assign(method=own["model"].map(names)))
+        tables.append(measured(str(folder / "model")).assign(method=name))
+        # Each fix's own report has searched for the wordings on which that fix loses most.
+        own = pd.read_csv(folder / "metrics.csv")
+        own = own[own["metric"].str.startswith("disguise_caught")]
+        tables.append(own.assign(method=own["model"].map({"old": "base", "new": name})))
     values = pd.concat(tables).groupby(["method", "metric", "identity"])["value"]
     summary = values.agg(mean="mean", se="sem", restarts="count").reset_index()
     summary.assign(intent="all", functionality="all").to_csv(args.out / "summary.csv", index=False)
