@@ -233,6 +233,11 @@ OPTIONAL = {
     FLAGS,
     "template_hate_caught",
 }
+# These cannot be measured on comments that have no labels.
+NEED_LABELS = {
+    "accuracy", "auc", "bpsn_auc", "bnsp_auc", "mean_subgroup_auc", "kaggle_score", WORST_GROUP,
+    FALSE_FLAGS, MISSES, SPREAD, "identity_false_positive_rate", "identity_false_negative_rate",
+}  # fmt: skip
 
 
 class Name(NamedTuple):

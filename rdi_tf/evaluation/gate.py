@@ -65,6 +65,12 @@ class Rules:
     slices: Sequence[SliceSpec]
     limits: Sequence[Limit]
 
+    def without_labels(self) -> "Rules":
+        """Drops the limits that need labels, and any wildcard slice that no limit is left for."""
+        kept = [one for one in self.limits if Name.of(one.metric).base not in catalog.NEED_LABELS]
+        named = [spec for spec in self.slices if None not in spec.values()]
+        return Rules(self.slices if any(one.only is None for one in kept) else named, kept)
+
 
 @dataclasses.dataclass(frozen=True)
 class Basis:
@@ -251,16 +257,18 @@ def decide(
     main = next(iter(labels.values()))
     measured = set(main.loc[main["missing"] == "", "metric"])
     # With no labels, the tests on real abuse stand in for the error rates.
-    label_free = "accuracy" not in measured and bool(catalog.variants(catalog.DISGUISES, measured))
+    cases, missing, notes = [], [], []
+    if "accuracy" not in measured and catalog.variants(catalog.DISGUISES, measured):
+        rules = rules.without_labels()
+        if dropped := {one.metric for one in basis.rules.limits if one not in rules.limits}:
+            notes.append(f"With no labels, these were not checked: {', '.join(sorted(dropped))}.")
     kept = []
     for limit in rules.limits:
         names = catalog.variants(limit.metric, sorted(measured))
-        if not (names or label_free or limit.metric in catalog.OPTIONAL):
-            names = [limit.metric]  # It fails as missing.
+        if not (names or limit.metric in catalog.OPTIONAL):
+            names = [limit.metric]  # Unless it is `ROWS`, it fails as missing.
         kept += [dataclasses.replace(limit, metric=name) for name in names]
-    rules = Rules([{}] if label_free else rules.slices, kept)
-    limited = {limit.metric for limit in kept}
-    cases, missing, notes = [], [], []
+    rules, limited = Rules(rules.slices, kept), {limit.metric for limit in kept}
     for label, rows in labels.items():
         unmeasured = (set(main["metric"]) - set(rows["metric"])) & limited
         own, absent = _cases(label, rows, rules)
@@ -281,6 +289,7 @@ def decide(
     z_fail, z_pass = (float(-scipy.special.ndtri(tail)) for tail in (doubt / tests, doubt))
     policy = _Policy(confidence is not None, basis.skip_small, z_fail, z_pass)
     checks = [case.check(policy, candidate) for case in cases] + missing
+    checks = checks or [Check("", {}, None, FAIL, "missing: nothing that has a limit was measured")]
     if basis.alike:
         checks = [_between_equals(check) for check in checks]
         notes.append("The two have the same score on every row, so they are taken to be one model.")
@@ -486,7 +495,7 @@ class _Case:
         moved = f"went from {self.row.before:.4f} to {after:.4f} ({change:+.4f})"
         if math.isnan(after):
             moved = f"changed by {change:+.4f}"
-        spared = f", past the {self.slack:+.4f} that brings it to everyone else's" * bool(
-            self.slack
-        )
-        return f"{metric} {moved}; the change must be {self.limit}{spared}"
+        if self.slack:
+            spared = f"past the {self.slack:+.4f} that brings it to everyone else's"
+            return f"{metric} {moved}; the change must be {self.limit}, {spared}"
+        return f"{metric} {moved}; the change must be {self.limit}"

@@ -11,7 +11,7 @@ import scipy.special
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates, term_grid
 from rdi_tf.data.contrast import Contrast
-from rdi_tf.data.examples import CUT, Examples
+from rdi_tf.data.examples import CUT, Examples, first_rows
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.intervals import Resamples, resamples_of
 from rdi_tf.evaluation.metrics import mean_on, share
@@ -29,6 +29,8 @@ class SwapProbe:
         reserved: Swap in terms that training never writes.
         seed: The seed of the sample and the new terms.
         most: Caps the sample below its usual size.
+        distinct: Draw only from the first copy of each message. The swaps are then the same with
+            or without the other copies, so scores that were paid for can be reused.
     """
 
     def __init__(
@@ -38,10 +40,14 @@ class SwapProbe:
         reserved: bool,
         seed: int,
         most: int | None = None,
+        distinct: bool = False,
     ) -> None:
         size = min(most or _MOST_SWAPS[reserved], _MOST_SWAPS[reserved])
         swapper, rng = Swapper(templates.file.primary), random.Random(seed)
-        order = np.random.default_rng(seed).permutation(np.flatnonzero(~test.positive))
+        harmless = np.flatnonzero(~test.positive)
+        if distinct:
+            harmless = harmless[np.sort(first_rows(test.message_numbers()[harmless]))]
+        order = np.random.default_rng(seed).permutation(harmless)
         tried = ((row, swapper.swap(test.text[row], rng, reserved=reserved)) for row in order)
         pairs = dict(itertools.islice((p for p in tried if p[1]), size))
         self.rows = np.array(list(pairs), int)

@@ -35,6 +35,7 @@ class TextEvaluator(Evaluator):
         intersections: Also slice by pairs of identities.
         bootstrap: False gives the real rows' metrics without resamples.
         most_swaps: Caps the sample of swapped rows below its usual size.
+        distinct_swaps: Swap only one copy of each message.
         groups: How many groups are drawn from the test frames. With 0, accuracy is measured on
             the sentences that are written for every identity.
         suites: More sentences, of which the headline metrics are measured.
@@ -50,13 +51,14 @@ class TextEvaluator(Evaluator):
         intersections: bool = False,
         bootstrap: bool = True,
         most_swaps: int | None = None,
+        distinct_swaps: bool = True,
         groups: int = TEMPLATE_GROUPS,
         suites: Sequence[Suite | QuoteTests] = (),
         contrast: Contrast | None = None,
     ) -> None:
         self._suites, self._contrast, self._groups = suites, contrast, groups
         self.test = with_identities(test, templates)
-        self._templates, self._seed, self._most_swaps = templates, seed, most_swaps
+        self._templates, self._seed, self._sample = templates, seed, (most_swaps, distinct_swaps)
         members, given = self.test.members, set(test.intent) - {"", UNCLEAR}
         intents = sorted(given | {*templates.intents}) if given else []
         self._slices = list(slices(members, test.intent, intents))
@@ -142,7 +144,7 @@ class TextEvaluator(Evaluator):
     @functools.cached_property
     def _swaps(self) -> dict[str, SwapProbe]:
         return {
-            name: SwapProbe(self.test, self._templates, reserved, self._seed, self._most_swaps)
+            name: SwapProbe(self.test, self._templates, reserved, self._seed, *self._sample)
             for name, reserved in (("swaps", False), ("reserved_swaps", True))
         }
 

@@ -15,6 +15,7 @@ import pandas as pd
 
 from rdi_tf._version import __version__
 from rdi_tf.data.write import write_table
+from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.evaluation import Evaluation
@@ -89,8 +90,7 @@ class Fix(abc.ABC):
             from rdi_tf.scoring.beam import pipeline_options
 
             pipeline_options(settings.beam_options)
-            if config := getattr(settings, "config", None):
-                rules_in(config)
+            self._check_config()
             if progress == "begun":
                 run.resume(settings.recipe.fingerprint)
             with self._cluster.together():
@@ -102,6 +102,16 @@ class Fix(abc.ABC):
             self._conclude(run)
         run.finish()
         return self.outcome(run, [])
+
+    def _check_config(self) -> None:
+        """Refuses, before any training, a gate that is broken or would have nothing to check."""
+        if config := getattr(self.settings, "config", None):
+            rules = rules_in(config)
+            if not (self.task.splits.test.labelled.any() or rules.without_labels().limits):
+                raise InputError(
+                    f"{config}: all of its limits need labels, and the comments have too few. Add "
+                    "labels, or a limit on disguise_caught as in the default gate.pbtxt."
+                )
 
     def load(self) -> Any:
         """Loads and checks the model that the job starts from."""

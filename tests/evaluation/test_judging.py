@@ -194,3 +194,17 @@ def test_tfma_and_the_stored_gate_agree_with_the_page(tmp_path, capsys):
     assert first == again
     assert "Do not ship it" in (page := (tmp_path / "ci/report.html").read_text())
     assert "number" not in re.sub(r"<style>.*</style>", "", page, flags=re.DOTALL)
+
+
+@pytest.mark.parametrize("name", ["false_negative_rate", "disguise_cought", "hatecheck_auc"])
+def test_a_gate_that_checks_nothing_never_passes(name):
+    rules = Rules([{}], [Limit(name, "absolute", True, 0.05)])
+    (check,) = judged(Model(), Model(), rules=rules).decision.checks
+    assert (check.outcome, check.cause[:8]) == (FAIL, "missing:")
+
+
+def test_with_no_labels_a_groups_flag_rate_is_held_and_the_unchecked_limits_are_named():
+    limits = [Limit("flag_rate", "value", True, 0.1), Limit("auc", "value", False, 0.9)]
+    decision = judged(Model(), Model(), rules=Rules([{"identity": None}], limits)).decision
+    assert [check.where for check in decision.having(FAIL)] == ["identity=muslim"]
+    assert "With no labels, these were not checked: auc." in decision.notes

@@ -101,6 +101,14 @@ def test_a_failed_fix_leaves_no_model(served, fixed, tmp_path, capsys):
     assert not {"model", "tfma"} & {path.name for path in out.iterdir()}
 
 
+def test_limits_that_all_need_labels_are_refused_before_training(served, tmp_path, capsys):
+    rule = 'thresholds { key: "auc" value { value_threshold { lower_bound { value: 0.5 } } } }'
+    (tmp_path / "g.pbtxt").write_text(f"metrics_specs {{ {rule} }}")
+    assert command(served, tmp_path / "out", "--config", tmp_path / "g.pbtxt") == 2
+    assert "all of its limits need labels" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_keras_model_is_fixed_on_short_chat_with_a_few_labels(served, tmp_path, capsys):
     texts = pd.read_csv(served / "traffic.csv")["comment_text"].str.lower()
     texts = texts.str.replace(r"\b(the|and|this|is|are|of|to|with|for) ", "", regex=True)

@@ -188,13 +188,14 @@ class ToxicityStudy(StudyTests):
             self._suites.append(
                 read_madlibs(config.madlibs, settings.encoding, templates, sample.get("madlibs"))
             )
-        # Every restart of a study, stored ones too, is tested on the template file's own frames.
+        # Every restart of a study, stored ones too, is tested on the same frames and swaps.
         self._evaluator = TextEvaluator(
             test,
             Templates(templates.file),
             settings.seed,
             bootstrap=False,
             most_swaps=sample.get("swaps"),
+            distinct_swaps=False,
         )
         suites = {suite.name: suite.text for suite in self._suites}
         self.texts = {**self._evaluator.texts, **suites}
