@@ -73,7 +73,7 @@ def _in_memory(source: Any) -> Table:
         return Table("the list", pd.DataFrame({"text": np.fromiter(source, object)}, index))
     from rdi_tf.data.tensors import read_dataset
 
-    return Table("the dataset", read_dataset(source))
+    return read_dataset(source)
 
 
 def _of_files(names: list[str], text: Role, header: Header, encoding: str) -> Iterator[Table]:

@@ -111,7 +111,7 @@ KNOWN_IDENTITIES = (
     "LGBTQ", "other_religions",
 )  # fmt: skip
 
-# The column that holds the weights of a dataset of `(text, label, weight)`.
+# The column that holds the weights of `fit`, or of a dataset of `(text, label, weight)`.
 DATASET_WEIGHT = "tuple_weight"
 
 

@@ -1,10 +1,7 @@
 """Reads comments in each form that `fit`, `evaluate` and `predict` take them."""
 
-import dataclasses
 import math
 import os
-import time
-import warnings
 from typing import Any
 
 import numpy as np
@@ -13,17 +10,13 @@ import tensorflow as tf
 
 from rdi_tf.data.comments import as_rows
 from rdi_tf.data.examples import Examples, aligned
-from rdi_tf.data.table import text_role
+from rdi_tf.data.table import DATASET_WEIGHT, text_role
+from rdi_tf.data.tensors import sample_dataset
 from rdi_tf.defaults import BATCH_SIZE
-from rdi_tf.errors import InputError, InputWarning
+from rdi_tf.errors import InputError
 from rdi_tf.models.scorer import is_file_name
 from rdi_tf.training.datasets import comment_dataset
 from rdi_tf.training.recipes import known
-
-_CHUNK_ROWS = 1024
-# A stream that may never end is read for so many times the size of its sample. One that does not
-# say whether it ends is read on for so many seconds, in case it does.
-_OVERSAMPLING, _PATIENCE = 10, 30.0
 
 
 def texts_in(x: Any) -> list[Any] | None:
@@ -128,7 +121,7 @@ def _validation_size(options: dict[str, Any]) -> int | None:
 def take_rows(options: dict[str, Any], most: int | None) -> Examples:
     """Removes the comments, with any labels and weights, from the arguments of `fit`.
 
-    Of a dataset, a sample of `most` rows is taken, unless that is None. `validation_split` becomes
+    A dataset is sampled down to `most` rows, unless that is None. `validation_split` becomes
     `validation_data`.
     """
     x, share = options.pop("x"), options.pop("validation_split", 0)
@@ -136,8 +129,11 @@ def take_rows(options: dict[str, Any], most: int | None) -> Examples:
     given = {name: values for name, values in given.items() if values is not None}
     if (texts := texts_in(x)) is not None:
         index = x.index if isinstance(x, pd.Series) else None
-        columns = {n: np.asarray(aligned(v, index, f"`x` and `{n}`")) for n, v in given.items()}
-        rows = _rows_of(texts, **columns)
+        frame = pd.DataFrame({"text": texts})
+        for name, values in given.items():
+            column = _one_a_row(aligned(values, index, f"`x` and `{name}`"), name, len(texts))
+            frame["label" if name == "y" else DATASET_WEIGHT] = column
+        rows = as_rows(frame)
     elif given:
         raise InputError(f"`x` holds its own columns, so leave `{next(iter(given))}` out.")
     elif not isinstance(x, tf.data.Dataset):
@@ -154,71 +150,20 @@ def take_rows(options: dict[str, Any], most: int | None) -> Examples:
     return rows
 
 
-def _rows_of(text: Any, y: Any = None, sample_weight: Any = None) -> Examples:
-    columns = {"text": list(text)}
-    for name, column, values in (("y", "label", y), ("sample_weight", "weight", sample_weight)):
-        if values is None:
-            continue
-        one_hot = name == "y" and values.shape == (len(text), 2)
-        if one_hot and not np.allclose(values.sum(axis=1), 1, atol=1e-3):
+def _sample_of(dataset: tf.data.Dataset, most: int) -> Examples:
+    table = sample_dataset(dataset, most)
+    if isinstance(dataset.element_spec, tuple) and "label" in (frame := table.frame):
+        frame["label"] = _one_a_row(frame["label"].tolist(), "y", len(frame))
+    return as_rows(table)
+
+
+def _one_a_row(values: Any, name: str, rows: int) -> list[Any]:
+    """Flattens the argument `name` of `fit`. Of one-hot labels, it keeps the second class."""
+    values = np.asarray(values)
+    if name == "y" and values.shape == (rows, 2):
+        if not np.allclose(values.sum(axis=1), 1, atol=1e-3):
             raise InputError("`y` has two columns that do not add up to 1. Pass one label a row.")
-        columns[column] = list(values[:, 1] if one_hot else values.ravel())
-        if len(columns[column]) != len(text):
-            raise InputError(f"`x` has {len(text)} comments, and `{name}` has {values.size}.")
-    weight = None if sample_weight is None else "weight"
-    # The label is the main one, whatever the model's outputs are called.
-    return dataclasses.replace(
-        as_rows(pd.DataFrame(columns), weight_column=weight), label_column=""
-    )
-
-
-def _sample_of(stream: tf.data.Dataset, most: int) -> Examples:
-    """Draws up to `most` rows evenly from a whole stream, and holds little more than those."""
-    spec, length = stream.element_spec, int(stream.cardinality())
-    parts = tf.nest.flatten(spec)
-    too_many = isinstance(spec, tuple) and (len(spec) > 3 or len(parts) > len(spec))
-    if too_many or not all(isinstance(part, tf.TensorSpec) for part in parts):
-        raise InputError(
-            "the dataset must yield texts, (text, label), (text, label, weight) or dicts of "
-            f"columns. It yields {spec}."
-        )
-    text = next(place for place, part in enumerate(parts) if _is_text(part))
-
-    def as_columns(*element: Any) -> tuple[tf.Tensor, ...]:
-        columns = tf.nest.flatten(element)
-        return tuple(tf.reshape(column, [tf.size(columns[text]), -1]) for column in columns)
-
-    chunks = stream.batch(_CHUNK_ROWS) if parts[text].shape.rank == 0 else stream
-    chunks = chunks.map(as_columns).rebatch(_CHUNK_ROWS)
-    deadline = time.monotonic() + (_PATIENCE if length == tf.data.UNKNOWN_CARDINALITY else 0)
-    rng, read = np.random.default_rng(0), 0
-    kept: list[np.ndarray] = []
-    try:
-        for chunk in chunks.as_numpy_iterator():
-            # Reservoir sampling: the nth row takes a place with a chance of `most` in n.
-            numbers = np.arange(read, read := read + len(chunk[0]))
-            places = np.where(numbers < most, numbers, rng.integers(numbers + 1))
-            kept = kept or [np.empty((most, part.shape[1]), part.dtype) for part in chunk]
-            for column, part in zip(kept, chunk, strict=True):
-                column[places[places < most]] = part[places < most]
-            if length < 0 and read >= _OVERSAMPLING * most and time.monotonic() >= deadline:
-                if length == tf.data.UNKNOWN_CARDINALITY:
-                    warnings.warn(_CUT_SHORT.format(read), InputWarning, stacklevel=2)
-                break
-    except tf.errors.InvalidArgumentError as error:
-        raise InputError(f"the dataset: {' '.join(error.message.split())[:500]}") from error
-    if not read:
-        raise InputError("the dataset is empty.")
-    kept = [column[:read] for column in kept]
-    if isinstance(spec, dict):
-        named = tf.nest.pack_sequence_as(spec, kept).items()
-        rows = as_rows(pd.DataFrame({n: c[:, 0] for n, c in named if c.shape[1] == 1}))
-    else:
-        rows = _rows_of(kept[0][:, 0], *kept[1:])
-    return dataclasses.replace(rows, source="the dataset")
-
-
-_CUT_SHORT = (
-    "the dataset does not say whether it ends, so the fix samples its first {:,} comments. To have "
-    "all read, apply `tf.data.experimental.assert_cardinality`. If it is endless, add `.repeat()`."
-)
+        values = values[:, 1]
+    if values.size != rows:
+        raise InputError(f"`x` has {rows} comments, and `{name}` has {values.size}.")
+    return list(values.ravel())

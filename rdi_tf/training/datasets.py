@@ -16,6 +16,7 @@ from rdi_tf.data.comments import as_rows
 from rdi_tf.data.contrast import Contrast, read_contrast
 from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.data.sampling import Sampler
+from rdi_tf.data.tensors import as_examples, buffers
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
@@ -120,7 +121,8 @@ def rdi_dataset(
         if count < 0:
             raise InputError(f"`{name}` is {count}; it must be 0 or more.")
     chosen = templates or load_templates()
-    if not isinstance(comments, Examples | tf.data.Dataset | None):
+    streamed = isinstance(comments, tf.data.Dataset) and not isinstance(comments.element_spec, dict)
+    if comments is not None and not streamed:
         comments = as_rows(comments, chosen.intents)
     table: dict[Any, float] = {} if weights is None else for_templates(weights, chosen).to_dict()
     swapper = Swapper(chosen.file.primary)
@@ -144,7 +146,7 @@ def rdi_dataset(
     def weigh(group: Group) -> list[list[float]]:
         return _weights(group, chosen.intents, table)
 
-    if not isinstance(comments, tf.data.Dataset):
+    if not streamed:
         batches = counterfactual_dataset(
             comments,
             lambda: draw(comments, seed),
@@ -219,16 +221,9 @@ def counterfactual_dataset(
     seed: int,
     balance: str,
 ) -> tf.data.Dataset:
-    """Makes the batches of any task, from its rows, groups and swaps.
+    """Makes the endless batches of any task, as `rdi_dataset` does for comments.
 
-    Args:
-        comments: Real rows to replay.
-        draw: Starts a stream of each step's groups.
-        swap: Gives a real row its counterfactual.
-        weigh: Gives a group its weights.
-        batch_size: As in `comment_dataset`.
-        seed: The seed of the batches.
-        balance: As in `comment_dataset`.
+    `draw` starts a stream that yields each step's groups.
     """
     _check_positive(batch_size=batch_size)
     if comments is not None and not isinstance(comments, Examples):
@@ -261,7 +256,7 @@ def _batches(
     weigh: Weigh,
     seed: int,
 ) -> Iterator[tuple[Any, ...]]:
-    """One batch for each array of row numbers in `order`."""
+    """Yields one batch for each array of row numbers in `order`."""
     choices, numbers = random.Random(seed), dict[str, int]()
     real = None if comments is None else _Columns(comments)
 
@@ -341,7 +336,7 @@ class _Columns:
 
 
 def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) -> list[list[float]]:
-    """Each cell takes the weight of the most specific identity that the data has a column for."""
+    """Gives each cell the weight of its term's most specific identity that `table` has."""
     identities = {identity for identity, _, _ in table}
     columns = [next(iter(term.columns(identities)), None) for term in group.terms]
     columns = columns or [None, None]
@@ -368,75 +363,3 @@ def _check_positive(**counts: int) -> None:
     for name, count in counts.items():
         if count < 1:
             raise InputError(f"`{name}` counts {count}; at least 1 is needed.")
-
-
-_SOURCE = "the tf.data stream"
-
-
-def buffers(stream: tf.data.Dataset, rows: int) -> tf.data.Dataset:
-    """The stream over and over, as the arguments of `as_examples`, `rows` at a time.
-
-    The first of them is read and checked at once.
-    """
-    spec = stream.element_spec
-    columns = spec if isinstance(spec, tuple) else ()
-    dense = all(isinstance(column, tf.TensorSpec) for column in columns)
-    if len(columns) not in (2, 3) or not dense or columns[0].dtype != tf.string:
-        raise InputError(
-            f"{_SOURCE} must yield (text, label) or (text, label, weight), with the text as "
-            f"strings. It yields {spec}."
-        )
-    numbered = stream.map(_columns).unbatch().enumerate(1).map(lambda number, row: (number, *row))
-    buffered = numbered.repeat().batch(rows)
-    try:
-        first = next(buffered.as_numpy_iterator(), None)
-    except tf.errors.InvalidArgumentError as error:
-        raise InputError(f"{_SOURCE}: {' '.join(error.message.split())[:500]}") from error
-    if first is None:
-        raise InputError(f"{_SOURCE} is empty.")
-    as_examples(*first)
-    return buffered
-
-
-def as_examples(
-    numbers: np.ndarray, text: np.ndarray, label: np.ndarray, weight: np.ndarray
-) -> Examples:
-    """Checks one buffer. `numbers` are its rows' places in the stream, for messages."""
-
-    def checked(name: str, cells: np.ndarray, most: float, rule: str) -> np.ndarray:
-        values = np.asarray(pd.to_numeric(cells, errors="coerce"), np.float32)
-        for row in np.flatnonzero(~(np.isfinite(values) & (values >= 0) & (values <= most))):
-            raise InputError(
-                f"{_SOURCE}, row {numbers[row]}: the {name} is {cells[row]!s}; it must be {rule}."
-            )
-        return values
-
-    decoded = np.empty(len(text), object)
-    for row, cell in enumerate(text):
-        try:
-            decoded[row] = cell.decode()
-        except UnicodeDecodeError as error:
-            raise InputError(f"{_SOURCE}, row {numbers[row]}: the text is not UTF-8.") from error
-    unknown = np.full(len(text), "", object)
-    return Examples(
-        source=_SOURCE,
-        text=decoded,
-        label=checked("label", label, 1, "a number from 0 to 1"),
-        weight=checked("weight", weight, np.inf, "a number, 0 or more"),
-        identities=pd.DataFrame(index=pd.RangeIndex(len(text))),
-        intent=unknown,
-        split=unknown,
-    )
-
-
-def _columns(text: tf.Tensor, label: tf.Tensor, weight: tf.Tensor | None = None) -> Any:
-    """One element, which is a row or a batch, as three vectors."""
-    columns = [tf.reshape(text, [-1])]
-    for column in (label, tf.ones_like(text, tf.float32) if weight is None else weight):
-        values = column if column.dtype == tf.string else tf.cast(column, tf.float32)
-        one_each = tf.Assert(
-            tf.size(values) == tf.size(text), ["each text needs one label, and one weight if any"]
-        )
-        with tf.control_dependencies([one_each]):
-            columns.append(tf.reshape(values, [-1]))
-    return tuple(columns)

@@ -35,6 +35,11 @@ def test_any_form_gives_the_rows_in_order_with_their_swaps(stream):
     assert list(x["has_swap"]) == [False, True, False, False, True, False, True]
 
 
+def test_a_dataset_of_columns_is_read_as_any_table_is():
+    ((x, _, _),) = first(rows({"text": TEXT, "label": LABEL}), batch_size=5)
+    assert {text.decode() for text in x["replay"]} == set(TEXT)
+
+
 def test_an_endless_stream_is_read_as_needed_and_supplies_framed_comments():
     read = []
 
