@@ -18,7 +18,7 @@ from rdi_tf.evaluation.catalog import TOXICITY, Wording
 from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.evaluation.report.page import CARD, CardResults, model_card
 from rdi_tf.models.loading import served_model
-from rdi_tf.models.logits import labels_of
+from rdi_tf.models.logits import label_thresholds_of, labels_of
 from rdi_tf.models.scorer import text_logits
 from rdi_tf.storage import folders
 from rdi_tf.storage.folders import EXTRAS, FACTS
@@ -152,11 +152,11 @@ def export_saved_model(
         threshold = getattr(model, "stored_threshold", None)
     if threshold is None or not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; pass the probability above which to flag.")
-    interface, results, cuts = interface_of(model), None, {}
+    interface, results, cuts = interface_of(model), None, label_thresholds_of(model, threshold)
     if evaluation is not None:
         name = _name_in(evaluation, model, threshold, name)
         own = evaluation.metrics[evaluation.metrics["model"] == name]
-        cuts = evaluation.label_thresholds.get(name, {})
+        cuts = evaluation.label_thresholds.get(name, cuts)
         results = CardResults(own, interface.wording, evaluation.data, evaluation.notes)
     elif name is not None:
         raise InputError(f"`name` is {name!r}, and there is no `evaluation` to find it in.")

@@ -2,13 +2,15 @@
 
 import random
 import warnings
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates, load_templates
-from rdi_tf.data.examples import CUT, Examples
+from rdi_tf.data.comments import as_rows
+from rdi_tf.data.examples import CUT
 from rdi_tf.errors import InputError, InputWarning
 
 # In the `attrs` of the weights: the templates' counts that they were scaled for.
@@ -16,7 +18,7 @@ _SCALED_FOR = "template_cells"
 
 
 def error_weights(
-    validation: Examples,
+    validation: Any,
     flagged: np.ndarray,
     intent: np.ndarray,
     *,
@@ -32,8 +34,8 @@ def error_weights(
     side has weight 1. Rows where an identity is unknown count on neither side of it.
 
     Args:
-        validation: Comments that the base model was not trained on. If they have no identity
-            columns, identities are found by the templates' terms.
+        validation: Labelled comments that the base model was not trained on, in any form that
+            `read_comments` takes. With no identity columns, the templates' terms find identities.
         flagged: `[n]` booleans, the base model's decisions.
         intent: `[n]` of the templates' intents. Only those of wrong decisions are read.
         smoothing: Pseudo-count added to each intent.
@@ -43,13 +45,14 @@ def error_weights(
     Returns:
         Weights indexed by `(identity, intent, label)`.
     """
+    templates = templates or load_templates()
+    validation = as_rows(validation, templates.intents)
     flagged, intent = np.asarray(flagged), np.asarray(intent)
     if flagged.dtype != bool or not flagged.shape == intent.shape == (len(validation),):
         raise InputError(
             f"`flagged` must be booleans and `intent` strings, {len(validation)} of each; got "
             f"{flagged.dtype} {flagged.shape} and {intent.shape}."
         )
-    templates = templates or load_templates()
     validation, intents = with_identities(validation, templates), templates.intents
     if validation.identities.columns.empty:
         warnings.warn(
@@ -61,7 +64,7 @@ def error_weights(
     weights = {}
     for identity, column in validation.identities.items():
         for label in (0, 1):
-            errors = (validation.positive == label) & (flagged != label)
+            errors = validation.labelled & (validation.positive == label) & (flagged != label)
             own = by_intent[errors & (column >= CUT).to_numpy()].sum(axis=0)
             others = by_intent[errors & (column < CUT).to_numpy()].sum(axis=0)
             ratio = np.ones(len(intents))
@@ -85,7 +88,7 @@ def for_templates(weights: pd.Series, templates: Templates) -> pd.Series:
 
 
 def _cell_counts(templates: Templates) -> dict[str, list[int]]:
-    """For each intent, how many training frames give it the label 0, and how many 1."""
+    """Counts, for each intent, the training frames that give it the label 0 and the label 1."""
     counts = {intent: [0, 0] for intent in templates.intents}
     for frame in templates.file.frames.values():
         if not frame.reserved:
@@ -96,7 +99,7 @@ def _cell_counts(templates: Templates) -> dict[str, list[int]]:
 
 
 def _scaled(weights: pd.Series, counts: dict[str, list[int]]) -> pd.Series:
-    """To mean 1 within each identity and label, when cells occur as often as `counts` says."""
+    """Scales to a mean of 1 in each identity and label, if cells occur as often as in `counts`."""
     cells = [counts.get(intent, (0, 0))[label] for _, intent, label in weights.index]
     often, by = pd.Series(cells, weights.index, float), ["identity", "label"]
     total = (weights * often).groupby(level=by).transform("sum")

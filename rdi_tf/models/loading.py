@@ -25,7 +25,7 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
     `hf://OWNER/NAME@REVISION` or a folder. If no label of it has a usual name such as `toxic`, end
     that with `#LABEL`. `LABEL_0` and `LABEL_1` are read as harmless and toxic.
 
-    A threshold that `rdi_tf` stored with the model becomes its `stored_threshold`.
+    Thresholds that `rdi_tf` stored become its `stored_threshold` and `stored_label_thresholds`.
     """
     path = files.local(path)
     if is_checkpoint(path):  # With `#LABEL` it names no folder, and so has no stored threshold.
@@ -34,6 +34,7 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
         model, facts = _load_keras_file(path, compile), thresholds_in(Path(path))
     if "threshold" in facts:
         model.stored_threshold = facts["threshold"]
+        model.stored_label_thresholds = facts.get("label_thresholds", {})
     return model
 
 

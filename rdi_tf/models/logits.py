@@ -190,6 +190,13 @@ def labels_of(model: Any) -> tuple[str, ...]:
     return tuple(model.labels) if hasattr(model, "label_logits_and_features") else ()
 
 
+def label_thresholds_of(model: Any, threshold: float | None) -> dict[str, float]:
+    """Returns any thresholds that `model` has stored by label, with `threshold` as the main one."""
+    stored = dict(getattr(model, "stored_label_thresholds", {}))
+    main = labels_of(model)[:1] if stored and threshold is not None else ()
+    return stored | dict.fromkeys(main, threshold)
+
+
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:
     """Refuses what is not a list of names that can be told apart."""
     if isinstance(names, str) or not all(isinstance(name, str) and key(name) for name in names):

@@ -19,6 +19,7 @@ from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import Combined, Method, needs
 from rdi_tf.methods.rdi import RDI
 from rdi_tf.models import low_rank
+from rdi_tf.models.logits import label_thresholds_of
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.training import arguments
 from rdi_tf.training.anchoring import with_anchors
@@ -136,7 +137,7 @@ def plan_fit(trainer: Any, options: dict[str, Any], seed: int) -> Plan:
 
 
 def _of_comments(trainer: Any, options: dict[str, Any], seed: int) -> Plan:
-    """Makes the method's batches. Later epochs repeat them, once they are as many as a fix has."""
+    """Makes the method's batches from comments. Steps beyond the recipe's number repeat them."""
     recipe = Recipe.named("rdi")
     steps = options["steps_per_epoch"] = options.get("steps_per_epoch") or recipe.steps
     distinct = min(steps * _epochs(options), max(steps, recipe.steps))
@@ -152,7 +153,9 @@ def _of_comments(trainer: Any, options: dict[str, Any], seed: int) -> Plan:
         rows, held = rows.hold_out(CALIBRATION_ROWS / len(rows), "validation")
     finisher = Finisher(trainer, _calibration(held, trainer.threshold))
     model, templates = trainer.served_model(), load_templates()
-    batches = fix_batches(model, rows, templates, recipe, trainer.method, trainer.threshold, seed)
+    batches = fix_batches(
+        model, rows, templates, recipe, trainer.method, seed=seed, **_thresholds(trainer)
+    )
     return _of_fix(trainer, options | {"x": batches, "shuffle": False}, finisher, seed)
 
 
@@ -171,22 +174,27 @@ def _of_batches(trainer: Any, options: dict[str, Any]) -> Plan:
         finisher = Finisher(trainer, _calibration(_real_rows(x), trainer.threshold))
     continues = bool(options.get("steps_per_epoch"))  # Otherwise each epoch starts again.
     distinct = steps * _epochs(options) if continues else steps
-    held = with_anchors(x, model, method, distinct, threshold=trainer.threshold)
+    held = with_anchors(x, model, method, distinct, **_thresholds(trainer))
     options["x"] = held if continues or held is x else held.take(steps)
     return Plan(options) if finisher is None else _of_fix(trainer, options, finisher, 0)
 
 
 def _of_fix(trainer: Any, options: dict[str, Any], finisher: Finisher, seed: int) -> Plan:
-    """Chooses the weights to train. A user's learning rate is one for whole weights."""
+    """Adds the finisher, and low-rank updates unless the user has compiled an optimizer."""
     recipe, model = Recipe.named("rdi"), trainer.model
     if low_rank.supports(model) and not trainer.has_users_optimizer:
         with trainer.distribute_strategy.scope():
             updates = low_rank.LowRank(model, recipe.rank, chosen_precision("auto", model), seed)
         if updates.trainable_weights:  # There are none if the user froze the whole encoder.
-            finisher.updates = model = updates
+            finisher.updates = updates
     theirs = options.get("callbacks") or []
     options["callbacks"] = [finisher, *keras.tree.flatten(getattr(theirs, "callbacks", theirs))]
     return Plan(options, recipe.rate_for(finisher.updates), finisher)
+
+
+def _thresholds(trainer: Any) -> dict[str, Any]:
+    by_label = label_thresholds_of(trainer, trainer.threshold)
+    return {"threshold": trainer.threshold, "label_thresholds": by_label}
 
 
 def _calibration(rows: Examples, threshold: float | None) -> Examples:

@@ -16,6 +16,7 @@ from rdi_tf.methods import base as parts
 from rdi_tf.methods import extras
 from rdi_tf.methods.base import ANCHORS, Combined, Method, Step, needs
 from rdi_tf.methods.rdi import RDI
+from rdi_tf.models.logits import label_thresholds_of
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training import step as replicas
 from rdi_tf.training.fit_plan import has_rdi, plan_fit
@@ -65,6 +66,7 @@ class RDIModel(Wrapper):
         elif not 0 <= threshold <= 1:
             raise InputError(f"`threshold` is {threshold}; it must be a probability.")
         self.threshold = self.base_threshold = None if threshold is None else float(threshold)
+        self.stored_label_thresholds = label_thresholds_of(model, self.threshold)
         method = Combined(method) if isinstance(method, Sequence) else method
         self.method = RDI() if method is None else method
         self._with_features = _with_features(model) if "features" in needs(self.method) else None
@@ -225,7 +227,9 @@ class RDIModel(Wrapper):
         super().save(filepath, overwrite, *args, **kwargs)
         is_archive = str(filepath).endswith(".keras") and os.path.isfile(filepath)
         if writes and is_archive and self.threshold is not None:
-            add_thresholds(Path(filepath), self.threshold, {})
+            add_thresholds(
+                Path(filepath), self.threshold, label_thresholds_of(self, self.threshold)
+            )
 
     def save_own_variables(self, store: Any) -> None:
         """Saves the threshold with the weights, since it holds only for them."""

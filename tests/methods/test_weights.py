@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rdi_tf import Templates, error_weights, read_comments
+from rdi_tf import Templates, error_weights
 from tests.conftest import plain_batches
 
 # Muslim?, intent, label, flagged, count.
@@ -21,7 +21,7 @@ def weights(cells=CELLS, column=True, **options):
     rows = [cell[:4] for cell in cells for _ in range(cell[4])]
     frame = pd.DataFrame(rows, columns=["muslim", "intent", "label", "flagged"])
     frame["text"] = np.where(frame["muslim"] == 1, "Muslims spoke", "Someone spoke")
-    comments = read_comments(frame if column else frame.drop(columns="muslim"))
+    comments = frame if column else frame.drop(columns="muslim")
     return error_weights(comments, frame["flagged"], frame["intent"], **options)
 
 

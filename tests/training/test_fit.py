@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from unittest import mock
 
 import keras
 import numpy as np
@@ -13,8 +14,10 @@ from scipy.special import expit
 
 import rdi_tf
 from rdi_tf import RDIModel
+from rdi_tf.data import tensors
 from rdi_tf.jobs.resolve import resolve_model
-from rdi_tf.training import arguments
+from rdi_tf.storage.documents import add_thresholds
+from rdi_tf.training import arguments, fit_plan
 
 TEXT = [f"{who} {what} {n}" for n in range(20) for who in ("you", "muslims") for what in "ab"]
 TEXT = np.array([t.replace(" a ", " fool ").replace(" b ", " nice ") for t in TEXT], object)
@@ -25,11 +28,17 @@ slices = tf.data.Dataset.from_tensor_slices
 
 
 def words(units=1, activation=None):
-    vocabulary = ["fool", "nice", "you", "muslims"]
+    vocabulary = [
+        "fool",
+        "nice",
+        "you",
+        "muslims",
+        "people",
+    ]  # Many identity terms end in the last.
     counts = keras.layers.TextVectorization(vocabulary=vocabulary, output_mode="multi_hot")
     head = keras.layers.Dense(units, activation)
     model = keras.Sequential([keras.Input((), dtype="string"), counts, head])
-    kernel = np.array([[0.0], [3.0], [-1.0], [0.5], [1.0]]) * ([0, 1] if units == 2 else 1)
+    kernel = np.array([[0.0], [3.0], [-1.0], [0.5], [1.0], [1.0]]) * ([0, 1] if units == 2 else 1)
     head.set_weights([kernel, np.array([0, -1.0][-units:])])
     return model
 
@@ -144,12 +153,17 @@ def test_a_sorted_stream_is_sampled_evenly(known_length):
     assert list(rows.weight) == list(map(float, rows.text))
 
 
+def test_a_stream_of_one_hot_labels_gives_the_second_class():
+    rows = arguments.take_rows({"x": slices((TEXT, np.eye(2)[1 * (LABEL > 0)])).batch(7)}, 100)
+    assert (list(rows.text), list(rows.label)) == (list(TEXT), list(LABEL))
+
+
 def test_a_generator_that_may_never_end_is_cut_short_with_a_warning(monkeypatch):
-    monkeypatch.setattr(arguments, "_PATIENCE", 0)
+    monkeypatch.setattr(tensors, "_MOST_SAMPLED", 2000)
     stream = tf.data.Dataset.from_generator(
         lambda: map(str, itertools.count()), output_signature=tf.TensorSpec((), tf.string)
     )
-    with pytest.warns(UserWarning, match="first 1,024 comments"):
+    with pytest.warns(UserWarning, match="first 2,048 comments"):
         assert len(arguments.take_rows({"x": stream}, 100)) == 100
 
 
@@ -229,3 +243,20 @@ def test_a_classifier_trains_every_layer_at_low_rank_and_is_shifted_before_valid
     model.compile(keras.optimizers.Adam(2e-5))
     model.fit(comments, **QUICK)
     assert moved(classifier.backbone.token_embedding) == {"embeddings"}
+
+
+def test_the_thresholds_of_other_labels_guide_the_fix_and_are_saved(
+    make_classifier, tmp_path, monkeypatch
+):
+    make_classifier(labels=["toxic", "threat"]).save(path := tmp_path / "m.keras")
+    add_thresholds(path, 0.25, {"toxic": 0.25, "threat": 0.75})
+    model, expected = (
+        RDIModel(rdi_tf.load_model(path), threshold=0.5),
+        {"toxic": 0.5, "threat": 0.75},
+    )
+    monkeypatch.setattr(fit_plan, "fix_batches", spy := mock.Mock(side_effect=InterruptedError))
+    with pytest.raises(InterruptedError):
+        model.fit(TEXT, **QUICK)
+    assert spy.call_args.kwargs["label_thresholds"] == expected
+    model.save(path := tmp_path / "fixed.keras")
+    assert rdi_tf.load_model(path).stored_label_thresholds == expected
