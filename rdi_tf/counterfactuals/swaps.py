@@ -21,7 +21,10 @@ _SENTENCE_START = re.compile(r"(^|[.!?]\s+|\n)[\"'“‘(]*$")
 
 
 class Swapper:
-    """Swaps by the file's `axes`, or else within each `pool`. Keeps case, form and article."""
+    """Replaces the identity terms in a comment, and keeps their case, form and article.
+
+    The template file's `axes` say which swaps are allowed, or else each term's `pool` does.
+    """
 
     def __init__(self, primary: Primary) -> None:
         self._terms = primary.terms

@@ -51,7 +51,7 @@ def read_labels(table: Table, reading: Reading) -> list[np.ndarray]:
 
 
 def read_label(table: Table, column: str, *, blanks: bool, advice: str = "") -> np.ndarray:
-    """One column of numbers, or of one word for toxic and one for its opposite."""
+    """Reads a column of numbers, of votes, or of one word for toxic and one for its opposite."""
     rows, votes = _lists(table, column)
     spelt = cells.spellings(table, column)[1] if votes is None else itertools.chain(*votes)
     found = {cell.strip().lower() for cell in spelt}
@@ -108,7 +108,7 @@ def _lists(table: Table, column: str) -> tuple[np.ndarray, list[list[str]] | Non
 
 
 def _refuse_questions(table: Table, columns: Sequence[str]) -> None:
-    """In Prodigy's binary exports, `label` is the question and `answer` is the verdict."""
+    """Refuses Prodigy's binary exports, where `label` is the question and `answer` the verdict."""
     if "answer" in table.frame and "answer" not in columns:
         answers = set(cells.spellings(table, "answer")[1]) - {""}
         if answers <= {"accept", "reject", "ignore"} and answers != {"accept"}:
@@ -276,9 +276,9 @@ def _groups(table: Table, column: str, name: str) -> tuple[str, dict[str, np.nda
 
 
 def _are_amounts(words: set[str]) -> bool:
-    """One number among words makes a column numeric, so that a typo is refused, not a group.
+    """Whether a column is numeric. One number is enough, so that a typo cannot become a group.
 
-    A lone letter is no number: `F` is as often the other of `M`, as `N` is of `S`.
+    `F` alone does not count as false, since it may as well be the counterpart of `M`.
     """
     pairs = [set(pair) for pair in cells.YES_AND_NO]
     if any(pair <= words or words <= pair for pair in pairs) and words != {"f"}:

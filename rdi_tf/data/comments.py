@@ -189,10 +189,7 @@ def _comment_numbers(table: Table, comments: Comments) -> np.ndarray:
 def scored_table(source: Any, score_columns: Sequence[str], **options: Any) -> Table:
     """Reads the table that `read_scored` takes. Columns that it will not need are left blank.
 
-    Args:
-        source: As for `read_comments`.
-        score_columns: The score columns that may hold scores. One that is absent is no fault yet.
-        **options: Of `read_comments`.
+    `options` are those of `read_comments`. It is no fault yet if a score column is absent.
     """
     reading = Reading(**options)
     if not score_columns:
@@ -216,12 +213,8 @@ def read_scored(
     labels are all unknown. A column that `options` names must be there. Where raters' rows are
     merged, a comment has the score of its first row.
 
-    Args:
-        table: The rows.
-        score_columns: Their names. None of them is taken for a label, even if called `toxicity`.
-        intents: The values that the intent column may hold.
-        kept: A mask of the table's rows to use. Default: all.
-        **options: Of `read_comments`.
+    No score column is taken for a label, even if it is called `toxicity`. `kept` masks the rows to
+    use, and `options` are those of `read_comments`.
     """
     reading, names = Reading(**options), list(table.frame.columns)
     columns = {n: Role("score", (), n).require(names, table.source) for n in score_columns}

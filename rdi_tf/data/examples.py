@@ -16,12 +16,8 @@ from rdi_tf.errors import InputError
 def aligned(values: Any, index: pd.Index | None, both: str) -> Any:
     """Reorders a Series or DataFrame of the same rows to match `index`.
 
-    An index that names none of the rows, or that merely counts, leaves the order as it is.
-
-    Args:
-        values: One entry a row.
-        index: What each row is called, if that is known.
-        both: What a message calls the values and the rows.
+    An index that names none of the rows, or that merely counts, leaves the order as it is. A
+    message calls the values and the rows `both`.
     """
     if not isinstance(values, pd.Series | pd.DataFrame):
         return values
@@ -57,7 +53,7 @@ UNCLEAR = "unclear"
 class Examples:
     """Aligned columns, one entry a row.
 
-    The two attributes have the names that they have in every stored table, whatever the task.
+    In every task, the primary attribute is called `identities`, and the secondary one `intent`.
 
     Attributes:
         source: What messages call these rows.
@@ -255,7 +251,7 @@ def first_rows(numbers: np.ndarray) -> np.ndarray:
 
 
 def hash_draws(keys: Iterable[str], salt: str) -> np.ndarray:
-    """A number from 0 to 1 for each key: the same for equal keys, and unrelated across salts."""
+    """Hashes each key to a number from 0 to 1. Another `salt` gives unrelated numbers."""
     digests = (hashlib.blake2b((salt + key).encode(), digest_size=4).digest() for key in keys)
     return np.fromiter((int.from_bytes(digest) / 2**32 for digest in digests), float)
 

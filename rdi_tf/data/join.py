@@ -19,7 +19,7 @@ from rdi_tf.errors import InputError
 
 
 def read_ids(table: Table, id_column: str) -> pd.Index:
-    """Each row's id as text, refusing one that is blank or repeated."""
+    """Returns each row's id as text, and refuses one that is blank or repeated."""
     column = Role("id", (), id_column).require(list(table.frame.columns), table.source)
     ids: pd.Index = pd.Index(cells.ids(table, column), name="id")
     if (blank := ids == "").any():
@@ -35,7 +35,7 @@ def read_ids(table: Table, id_column: str) -> pd.Index:
 def matching_rows(
     left: Table, right: Table, id_column: str, *, partial: bool = False
 ) -> np.ndarray:
-    """For each row of `left`, the position of the row of `right` that has its id.
+    """Returns, for each row of `left`, the position of the row of `right` that has its id.
 
     If `partial`, then `right` may lack some of the ids, and their position is -1.
 
@@ -58,15 +58,9 @@ def matching_rows(
 
 
 def join(left: Table, right: Table, id_column: str, columns: Mapping[str, str]) -> Table:
-    """`left`, with columns of `right` in its order of rows.
+    """Adds columns of `right` to `left`, by their ids. `columns` maps each to its new name.
 
     A message about a joined cell still names the file, row and column that it came from.
-
-    Args:
-        left: The table to add to.
-        right: A table with the same ids.
-        id_column: In both.
-        columns: Each column to take from `right`, and the name that it gets.
     """
     return borrow(left, right, matching_rows(left, right, id_column), columns)
 

@@ -33,10 +33,10 @@ _ACTIVATIONS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 class Graph:
-    """A value is the name of a node's output. Any other operand becomes a constant.
+    """Builds an ONNX graph. A string operand names a node's output, and any other is a constant.
 
     Args:
-        weights: By their names in Transformers.
+        weights: The checkpoint's, by their names in Transformers.
         int8: Whether `dense` and `embedding` keep their weights in 8 bits.
     """
 

@@ -1,6 +1,5 @@
 """Writes a Transformers sequence classifier of any supported family as one ONNX model."""
 
-import dataclasses
 import functools
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -24,97 +23,63 @@ from rdi_tf.export.onnx_graph import (
     attend_from,
     attend_in_8_bits,
 )
+from rdi_tf.models.encoders.bert import POSITIONS, SEGMENTS, BertLayout
+from rdi_tf.models.encoders.modernbert import GLOBAL, LOCAL
+from rdi_tf.models.encoders.presets import FAMILIES
 from rdi_tf.storage.documents import read_record
 
-
-@dataclasses.dataclass(frozen=True, kw_only=True)
-class _Names:
-    """What Transformers calls a family's weights, and its keys in config.json."""
-
-    root: str
-    pooler: str
-    pooler_activation: str = "tanh"
-    output: str = "classifier"
-    layers: str = "encoder.layer"
-    projections: tuple[str, ...] = tuple(f"attention.self.{x}" for x in ("query", "key", "value"))
-    dense: tuple[str, ...] = ("attention.output.dense", "intermediate.dense", "output.dense")
-    norms: tuple[str, ...] = ("attention.output.LayerNorm", "output.LayerNorm")
-    keys: tuple[str, ...] = ("num_hidden_layers", "num_attention_heads", "hidden_act")
-
-
-_ROBERTA = _Names(root="roberta", pooler="classifier.dense", output="classifier.out_proj")
-NAMES = {
-    "bert": _Names(root="bert", pooler="bert.pooler.dense"),
-    "distilbert": _Names(
-        root="distilbert",
-        pooler="pre_classifier",
-        pooler_activation="relu",
-        layers="transformer.layer",
-        projections=tuple(f"attention.{x}_lin" for x in "qkv"),
-        dense=("attention.out_lin", "ffn.lin1", "ffn.lin2"),
-        norms=("sa_layer_norm", "output_layer_norm"),
-        keys=("n_layers", "n_heads", "activation"),
-    ),
-    "roberta": _ROBERTA,
-    "xlm-roberta": _ROBERTA,
-}
+# What Transformers calls the weights and settings of each family that has BERT's layers.
+_NAMES = {k: f.transformers for k, f in FAMILIES.items() if isinstance(f.transformers, BertLayout)}
 
 
 def _bert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
     """Returns `[rows, labels]` logits. The last layer computes only each row's first token."""
-    op, names = graph.op, NAMES[config["model_type"]]
-    layers, heads, activation = (config[key] for key in names.keys)
-    epsilon = config.get("layer_norm_eps", 1e-12)
+    op, names = graph.op, _NAMES[config["model_type"]]
+    layers, heads = (config[names.sizes[size][0]] for size in ("num_layers", "num_heads"))
+    activation, epsilon = config[names.activation_key], config.get("layer_norm_eps", 1e-12)
     attend_all = attend_in_8_bits if graph.int8 else attend
     x = _embed(graph, layout, padded, config)
-    x = graph.norm(x, f"{names.root}.embeddings.LayerNorm", epsilon)
+    x = graph.norm(x, f"{names.prefix}.embeddings.LayerNorm", epsilon)
     for number in range(layers):
-        at = f"{names.root}.{names.layers}.{number}."
-        projections = [graph.parameters(at + name) for name in names.projections]
+        at = f"{names.prefix}.{names.stack}.{number}."
+        *projecting, mix, first_norm, widen, narrow, last_norm = (at + n for n in names.sublayers)
+        projections = list(map(graph.parameters, projecting))
         if number < layers - 1:
             attended = attend_all(graph, layout, x, projections, heads)
         else:
             tokens, x = x, op("Gather", x, layout.firsts)
             attended = attend_from(graph, layout, x, tokens, projections, heads)
-        mix, widen, narrow = (at + name for name in names.dense)
-        x = graph.norm(op("Add", x, graph.layer(attended, mix)), at + names.norms[0], epsilon)
+        x = graph.norm(op("Add", x, graph.layer(attended, mix)), first_norm, epsilon)
         wide = graph.activation(graph.layer(x, widen), activation)
-        x = graph.norm(op("Add", x, graph.layer(wide, narrow)), at + names.norms[1], epsilon)
-    pooled = graph.activation(graph.layer(x, names.pooler, exact=True), names.pooler_activation)
-    return graph.layer(pooled, names.output, exact=True)
+        x = graph.norm(op("Add", x, graph.layer(wide, narrow)), last_norm, epsilon)
+    pooled = graph.layer(x, names.pooler_name, exact=True)
+    return graph.layer(graph.activation(pooled, names.pooler_activation), names.output, exact=True)
 
 
 def _embed(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
-    op, names = graph.op, NAMES[config["model_type"]]
-    at, ids = f"{names.root}.embeddings.", layout.inputs(padded)
+    op, names = graph.op, _NAMES[config["model_type"]]
+    at, ids = f"{names.prefix}.embeddings.", layout.inputs(padded)
     positions = layout.pack(op("CumSum", layout.mask, 1, exclusive=1))
-    if names is _ROBERTA:  # It counts on from the padding's id.
+    if names.prefix == "roberta":  # It counts on from the padding's id.
         positions = op("Add", positions, config["pad_token_id"] + 1)
-    places, types = (
-        graph.weights.get(f"{at}{name}_embeddings.weight") for name in ("position", "token_type")
-    )
+    places, types = (graph.weights.get(f"{names.prefix}.{name}") for name in (POSITIONS, SEGMENTS))
     x = op("Add", graph.embedding(ids, f"{at}word_embeddings"), op("Gather", places, positions))
     return x if types is None else op("Add", x, types[0])
-
-
-_GLOBAL, _LOCAL = "full_attention", "sliding_attention"
 
 
 def _modernbert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[str, Any]) -> str:
     """Returns a ModernBERT's `[rows, labels]` logits."""
     op, heads, width = graph.op, config["num_attention_heads"], config["hidden_size"]
     norm = functools.partial(graph.norm, epsilon=config.get("norm_eps", 1e-5))
-    kinds, by_first = _layer_types(config), config.get("classifier_pooling", "cls") == "cls"
+    kinds, by_first = config["layer_types"], config.get("classifier_pooling", "cls") == "cls"
     # Only the distance between two tokens counts, so padding on the left changes nothing.
     places = op("Range", 0, op("Gather", op("Shape", layout.mask), 1), 1)
     places = op("Cast", op("Unsqueeze", places, [1]), to=TensorProto.FLOAT)
-    rotations = {
-        kind: _rotation(graph, places, _theta(config, kind), width // heads)
-        for kind in dict.fromkeys(kinds)
-    }
+    thetas = {GLOBAL: config["global_rope_theta"], LOCAL: config["local_rope_theta"]}
+    rotations = {k: _rotation(graph, places, thetas[k], width // heads) for k in sorted({*kinds})}
     distances = op("Abs", op("Sub", places, op("Transpose", places)))
     far = op("Greater", distances, float(config.get("local_attention", 128) // 2))
-    biases = {_GLOBAL: None, _LOCAL: op("Where", far, HIDDEN, 0.0)}
+    biases = {GLOBAL: None, LOCAL: op("Where", far, HIDDEN, 0.0)}
 
     x = graph.embedding(layout.inputs(padded), "model.embeddings.tok_embeddings")
     x = norm(x, "model.embeddings.norm")
@@ -141,13 +106,13 @@ def _modernbert_logits(graph: Graph, layout: Row, padded: str, config: Mapping[s
 
 
 def _parts(graph: Graph, name: str, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The weights and biases of `count` dense layers that are stored as one."""
+    """Returns the weights and biases of `count` dense layers that are stored as one."""
     weight, bias = graph.parameters(name)
     return list(zip(np.split(weight, count), np.split(bias, count), strict=True))
 
 
 def _rotation(graph: Graph, places: str, theta: float, size: int) -> Callable[[str], str]:
-    """Rotary embedding at `[length, 1]` places, for `[rows, heads, length, size]` values."""
+    """Makes a rotary embedding of `[rows, heads, length, size]` values at `[length, 1]` places."""
     op, half = graph.op, size // 2
     angles = op("Mul", places, np.tile(float(theta) ** -(np.arange(half) / half), 2))
     cos, sin = op("Cos", angles), op("Mul", op("Sin", angles), np.repeat([-1.0, 1.0], half))
@@ -159,19 +124,7 @@ def _rotation(graph: Graph, places: str, theta: float, size: int) -> Callable[[s
     return rotate
 
 
-def _layer_types(config: Mapping[str, Any]) -> list[str]:
-    """Transformers 5 lists them, where Transformers 4 gives their period."""
-    period, layers = config.get("global_attn_every_n_layers", 3), config["num_hidden_layers"]
-    return config.get("layer_types") or [_LOCAL if n % period else _GLOBAL for n in range(layers)]
-
-
-def _theta(config: Mapping[str, Any], kind: str) -> float:
-    if "rope_parameters" in config:
-        return float(config["rope_parameters"][kind]["rope_theta"])
-    return float(config["global_rope_theta" if kind == _GLOBAL else "local_rope_theta"])
-
-
-_FAMILIES = dict.fromkeys(NAMES, _bert_logits) | {"modernbert": _modernbert_logits}
+_FAMILIES = dict.fromkeys(_NAMES, _bert_logits) | {"modernbert": _modernbert_logits}
 _OPSET, _IR_VERSION = 20, 9
 _MOST_BYTES = 2_000_000_000  # Of one protocol buffer.
 

@@ -67,10 +67,7 @@ def save_transformers(
 ) -> None:
     """Writes config.json, model.safetensors, tokenizer.json and tokenizer_config.json.
 
-    Args:
-        model: A `TextClassifier`, imported or trained here.
-        folder: A local one, which is made if need be.
-        threshold: Where a model that was trained here, and has one output, changes its label.
+    A model that was trained here, and has one output, changes its label at `threshold`.
     """
     check_for_transformers(model)
     layout = model.family.transformers
@@ -123,7 +120,7 @@ def save_transformers(
 
 
 def _bare_head(model: TextClassifier, threshold: float) -> tuple[Config, Tensors, list[str]]:
-    """Transformers always has a pooler, so it gets one that hands the first token on."""
+    """Converts a head with no pooler. Transformers needs one, so it gets one with no effect."""
     layout = model.family.transformers
     pooler = layout.pass_through(model.backbone)
     kernel, bias = (weight.astype(np.float64) for weight in model.head.get_weights())
@@ -156,7 +153,7 @@ def _imported_head(model: ImportedClassifier) -> tuple[Config, Tensors, list[str
 
 
 def _lost_labels(label: str, classes: int) -> list[str]:
-    """Files of format 1 hold the main label's name alone, and not its place."""
+    """Makes up the labels of a file of format 1, which names only the main one."""
     numbered = [f"LABEL_{number}" for number in range(classes)]
     if label in numbered:
         return numbered

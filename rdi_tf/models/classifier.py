@@ -171,18 +171,6 @@ class TextClassifier(keras.Model):
             return logits, features
         return tf.math.segment_max(logits, owners), tf.math.segment_mean(features, owners)
 
-    def below(self, text: tf.Tensor, layers: int) -> tuple[tf.Tensor, ...]:
-        """Runs the embeddings and the lowest `layers` layers on texts. It needs `is_fast`."""
-        ids, lengths, owners = windows(self.tokenizer, text, self.max_length, self.truncate)
-        packed = self.packed(lengths)
-        return packed.states(packed.embed(ids), 0, layers)[-1], lengths, owners
-
-    def above(self, layers: int, *below: tf.Tensor) -> tf.Tensor:
-        """Returns the main label's `[n]` logits, from the result of `below`."""
-        states, lengths, owners = below
-        first = self.packed(lengths).first_token(states, layers)
-        return tf.math.segment_max(self.classify(first), owners)[:, 0]
-
     def classify(self, summary: tf.Tensor) -> tf.Tensor:
         """Returns every label's log odds, from the encoder's summary of each window."""
         return self.head(summary)
@@ -206,7 +194,7 @@ class TextClassifier(keras.Model):
         return int(self.backbone.hidden_dim)
 
     def _read(self, ids: tf.Tensor, lengths: tf.Tensor, training: bool) -> tuple[Any, Any]:
-        """Each window's logits and features."""
+        """Returns each window's logits and features."""
         if self.is_fast:
             packed = self.packed(lengths, training)
             first = packed.first_token(packed.embed(ids), 0)
@@ -236,14 +224,12 @@ class TextClassifier(keras.Model):
         stock = family.packed_embedding is not None and type(self.backbone) is family.backbone
         return self.fast and stock and supports(self.backbone)
 
-    def packed(
-        self, lengths: tf.Tensor, training: bool = False, dtype: str | None = None
-    ) -> PackedEncoder:
+    def packed(self, lengths: tf.Tensor, training: bool) -> PackedEncoder:
         """Returns the faster pass over windows of these `lengths`. It needs `is_fast`."""
         embed = self.family.packed_embedding
         assert embed is not None
         return PackedEncoder(
-            self.backbone, embed, lengths, lambda x: self._drop(x, training), training, dtype
+            self.backbone, embed, lengths, lambda x: self._drop(x, training), training
         )
 
     def _drop(self, x: tf.Tensor, training: bool) -> tf.Tensor:

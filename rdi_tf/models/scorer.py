@@ -23,8 +23,8 @@ from rdi_tf.scoring.scorer import (
     MOST_CHARACTERS,
     BatchScorer,
     FunctionScorer,
+    checked_texts,
     indexable,
-    probabilities,
     score_in_batches,
 )
 from rdi_tf.storage.documents import read_record
@@ -39,11 +39,7 @@ def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
 
 
 class Scorer(BatchScorer):
-    """Traces a model once, then scores any number of lists with its current weights.
-
-    Args:
-        model: A Keras classifier of strings.
-        logits: A faster way to the same `[n]` logits of `[n]` strings.
+    """Traces a Keras classifier once, then scores any number of lists with its current weights.
 
     Attributes:
         labels: The model's labels, the main one first. Empty if it has one output with no name.
@@ -51,17 +47,15 @@ class Scorer(BatchScorer):
 
     _characters = MOST_CHARACTERS
 
-    def __init__(
-        self, model: keras.Model, logits: Callable[[tf.Tensor], tf.Tensor] | None = None
-    ) -> None:
+    def __init__(self, model: keras.Model) -> None:
         # TF32 rounds products to 10 bits, so a threshold set on a GPU would not hold on a CPU.
         tf.config.experimental.enable_tensor_float_32_execution(False)
-        self.labels = () if logits else labels_of(model)
+        self.labels = labels_of(model)
         self._read = getattr(model, "read", lambda batch: None)
         if len(self.labels) > 1:
             self._logits = _traced(lambda text: model.label_logits_and_features(text, False)[0])
         else:
-            self._logits = logits or _traced(lambda text: text_logits(model, text))
+            self._logits = _traced(lambda text: text_logits(model, text))
 
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
@@ -79,7 +73,9 @@ class Scorer(BatchScorer):
             self._read(batch)
             return np.asarray(self._logits(tf.constant(batch)), np.float64)
 
-        texts = _checked(texts, batch_size)
+        if batch_size < 1:
+            raise InputError(f"`batch_size` is {batch_size}; at least 1 is needed.")
+        texts = checked_texts(texts, str | bytes)
         found = score_in_batches(of_batch, texts, batch_size, progress, self._characters)
         return found.reshape(-1, max(len(self.labels), 1))
 
@@ -111,18 +107,6 @@ class RememberingScorer(Scorer):
 
 def _traced(logits: Callable[[tf.Tensor], tf.Tensor]) -> Any:
     return tf.function(logits, input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
-
-
-def _checked(texts: Iterable[str], batch_size: int) -> Any:
-    if isinstance(texts, str):
-        raise InputError("`texts` is one string; pass a list of them.")
-    if batch_size < 1:
-        raise InputError(f"`batch_size` is {batch_size}; at least 1 is needed.")
-    texts = indexable(texts)
-    for position, text in enumerate(texts if isinstance(texts, list) else ()):
-        if not isinstance(text, str | bytes):
-            raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
-    return texts
 
 
 def features_of(model: keras.Model, texts: Iterable[str]) -> np.ndarray:
@@ -172,21 +156,6 @@ class ExportScorer(FunctionScorer):
         ((self._input, spec),) = inputs.items()
         self._shape = [-1, 1] if spec.shape.rank == 2 else [-1]
         self.labels = tuple(read_record(path / FACTS).get("labels", ()))
-
-    def label_scores(
-        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
-    ) -> np.ndarray:
-        """Returns `[n, k]` probabilities, a column for each of `labels`, or else a single one."""
-        names = [f"score_{label}" for label in self.labels]
-        if not names:
-            return super().label_scores(texts, batch_size, progress)
-
-        def score(batch: list[str]) -> np.ndarray:
-            outputs = self._predict(batch)
-            return np.stack([probabilities(outputs[n], len(batch), self._name) for n in names], 1)
-
-        scores = score_in_batches(score, indexable(texts), self._batch_size, progress)
-        return scores.reshape(-1, len(names))
 
     def _predict(self, texts: list[str]) -> Any:
         try:

@@ -47,7 +47,7 @@ def pipeline_options(given: str | None) -> beam.options.pipeline_options.Pipelin
 
 @contextlib.contextmanager
 def shared_folder(given: str | None) -> Iterator[str]:
-    """A temporary folder that the workers reach too: inside `--temp_location`, if there is one."""
+    """Makes a temporary folder that workers can reach, inside any `--temp_location`."""
     options = pipeline_options(given)
     parent = options.get_all_options().get("temp_location")
     if not parent:
@@ -82,10 +82,8 @@ _ROWS_A_FILE = 1000
 class BeamScorer(BatchScorer):
     """Sends texts to the workers through a shared folder, and gets their scores back the same way.
 
-    Args:
-        options: Beam's.
-        open_model: A function at the top level of a module. Each worker calls it once.
-        *arguments: For that call. They must be hashable.
+    Each worker calls `open_model(*arguments)` once. It must be a function at the top level of a
+    module, and the arguments must be hashable. `options` are Beam's own.
     """
 
     def __init__(
@@ -96,7 +94,7 @@ class BeamScorer(BatchScorer):
 
     @functools.cached_property
     def labels(self) -> Sequence[str]:  # type: ignore[override]
-        """The model's. To learn them, it is opened here as well."""
+        """The model's labels. It is opened in this process too, to learn them."""
         return self._open_model(*self._arguments).labels
 
     def label_scores(

@@ -99,6 +99,17 @@ def indexable(texts: Iterable[str]) -> Any:
     return texts if isinstance(texts, Texts) else list(texts)
 
 
+def checked_texts(texts: Iterable[str], kinds: Any = str) -> Any:
+    """Returns `indexable(texts)`, and refuses a lone string or an item that is not of `kinds`."""
+    if isinstance(texts, str):
+        raise InputError("`texts` is one string; pass a list of them.")
+    rows = indexable(texts)
+    for position, text in enumerate(rows if isinstance(rows, list) else ()):
+        if not isinstance(text, kinds):
+            raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
+    return rows
+
+
 def _batches(shortest_first: list[str], size: int, characters: int) -> Iterator[list[str]]:
     batch: list[str] = []
     for text in shortest_first:
@@ -113,10 +124,7 @@ def _batches(shortest_first: list[str], size: int, characters: int) -> Iterator[
 class FunctionScorer(BatchScorer):
     """Calls a function on batches of distinct texts, and checks each answer.
 
-    Args:
-        function: From a list of strings to anything that `probabilities` takes.
-        name: What messages call it.
-        batch_size: Texts in one call.
+    The function may return anything that `probabilities` takes. Messages call it `name`.
     """
 
     def __init__(
@@ -127,22 +135,30 @@ class FunctionScorer(BatchScorer):
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
-        """Returns `[n, 1]` probabilities."""
-        scores = score_in_batches(self._score_batch, indexable(texts), self._batch_size, progress)
-        return scores[:, None]
+        """Returns `[n, labels]` probabilities. With `labels`, it reads our exports' outputs."""
+        return self._scores(texts, progress, self.labels)
 
-    def _score_batch(self, batch: list[str]) -> np.ndarray:
-        return probabilities(self._function(list(batch)), len(batch), self._name)
+    def _scores(self, texts: Iterable[str], progress: str | None, labels: Sequence[str]) -> Any:
+        names = ["score", *(f"score_{label}" for label in labels[1:])]
+
+        def score(batch: list[str]) -> np.ndarray:
+            answer = self._function(list(batch))
+            columns = [_output(answer, name) for name in names] if labels else [answer]
+            return np.stack([probabilities(c, len(batch), self._name) for c in columns], axis=1)
+
+        scores = score_in_batches(score, indexable(texts), self._batch_size, progress)
+        return scores.reshape(-1, len(names))
+
+
+def _output(answer: Any, name: str) -> Any:
+    return answer[name] if isinstance(answer, Mapping) else [row.get(name) for row in answer]
 
 
 def probabilities(answer: Any, rows: int, name: str) -> np.ndarray:
-    """Returns `[rows]` probabilities of being toxic.
+    """Returns `[rows]` probabilities of being toxic, from the `answer` of the model called `name`.
 
-    Args:
-        answer: One probability a row, or two that add up to 1, of which the second is for toxic.
-            Outputs may have names, by row or by column: then `score` or the toxic one is read.
-        rows: How many there should be.
-        name: What messages call their source.
+    It has one probability a row, or two that add up to 1, of which the second is for toxic. If its
+    outputs have names, by row or by column, then `score` or the toxic one is read.
     """
     if isinstance(answer, pd.DataFrame) and all(isinstance(c, str) for c in answer.columns):
         answer = dict(answer.items())

@@ -73,7 +73,7 @@ class Cluster:
 
 @functools.cache
 def _mirrored() -> Any:
-    """One a process: the collective ops of a second would clash with those of the first."""
+    """Makes the process's only mirrored strategy. A second one's collective ops would clash."""
     import tensorflow as tf
 
     gpus = tf.config.list_logical_devices("GPU")

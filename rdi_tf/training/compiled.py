@@ -51,7 +51,10 @@ def loss_inputs(
 def _as_the_model_does(
     function: Any, labels: tf.Tensor, logits: tf.Tensor, ending: Ending
 ) -> tuple[tf.Tensor, tf.Tensor]:
-    """With two classes, the labels are one-hot unless the function is called sparse."""
+    """Returns the labels and the output in the form that the model's `ending` has.
+
+    With two classes, the labels are one-hot unless the function has "sparse" in its name.
+    """
     if ending.has_two_classes:
         labels = tf.reshape(tf.cast(labels, tf.float32), [-1])
         sparse = "sparse" in _name(function).lower()

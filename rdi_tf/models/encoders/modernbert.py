@@ -31,8 +31,7 @@ class ModernBertBackbone(keras_hub.models.Backbone):
         intermediate_dim: The width of each half of a gated feed-forward layer.
         dropout: The rate after the embeddings and in each layer.
         max_sequence_length: The most tokens that it was trained on.
-        global_layers: The global layers that attend to the whole text. Default: every third, from
-            the first.
+        global_layers: The layers that attend to the whole text. Default: 0, 3, 6 and so on.
         local_attention: The width of the others' window, which is centred on each token.
         global_theta: The base of the rotary positions in global layers.
         local_theta: The same for the others.
@@ -185,8 +184,8 @@ _KEYS = {
     "epsilon": ("norm_eps", 1e-5),
 }
 _BIASES = ("attention", "mlp", "norm")
-_GLOBAL, _LOCAL = "full_attention", "sliding_attention"
-_THETAS = {_GLOBAL: "global_theta", _LOCAL: "local_theta"}
+GLOBAL, LOCAL = "full_attention", "sliding_attention"
+_THETAS = {GLOBAL: "global_theta", LOCAL: "local_theta"}
 
 
 class _Pooler(keras.layers.Layer):
@@ -225,7 +224,7 @@ class _Layout(TransformersLayout):
         types = config.get("layer_types") or ()
         if unknown := set(types) - set(_THETAS):
             raise ValueError(f"its layer_types hold {unknown.pop()!r}, which is not supported")
-        global_layers = [i for i, t in enumerate(types) if t == _GLOBAL] if types else list(layers)
+        global_layers = [i for i, t in enumerate(types) if t == GLOBAL] if types else list(layers)
         biases = [part for part in _BIASES if config.get(f"{part}_bias")]
         return kind(**settings, global_layers=global_layers, biases=biases, **options)
 
@@ -237,7 +236,7 @@ class _Layout(TransformersLayout):
         config = {key: settings[name] for name, (key, _) in _KEYS.items()}
         config |= {f"{part}_bias": part in settings["biases"] for part in _BIASES}
         chosen = settings["global_layers"]
-        config["layer_types"] = [_GLOBAL if number in chosen else _LOCAL for number in layers]
+        config["layer_types"] = [GLOBAL if number in chosen else LOCAL for number in layers]
         # Transformers 4 knows only this key.
         config["global_attn_every_n_layers"] = chosen[1] if len(chosen) > 1 else len(layers)
         tensors = tensors_of(_variables(backbone))

@@ -52,7 +52,7 @@ Json = dict[str, Any]
 
 @dataclasses.dataclass(frozen=True)
 class TokenizerClass:
-    """A class keeps the vocabulary of a tokenizer.json, and rebuilds its other steps.
+    """A tokenizer class of Transformers. It keeps a file's vocabulary, and rebuilds the rest.
 
     Attributes:
         model: The type of subword model that it has.

@@ -51,13 +51,8 @@ def windows(
 ) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
     """Cuts each text into windows of at most `max_length` tokens, each with a start and an end.
 
-    A long text is cut into windows of equal size, so that none is a stub of a few tokens.
-
-    Args:
-        tokenizer: The encoder's.
-        text: `[n]` strings.
-        max_length: The size of a window, counting its start and end tokens.
-        first_only: Keep just the first `max_length` tokens of each text.
+    A long text is cut into windows of equal size, so that none is a stub of a few tokens. With
+    `first_only`, each of the `[n]` texts keeps just its first `max_length` tokens.
 
     Returns:
         `[windows, longest]` ids, of which those past a window's length are arbitrary;
@@ -137,9 +132,6 @@ class _Steps:
         model, last = spec["model"], spec["pre_tokenizer"] or {}
         last = (last.get("pretokenizers") or [last])[-1]
         self.ends = _ends(spec["post_processor"])
-        self.unknown_id = (
-            model["unk_id"] if "unk_id" in model else model["vocab"].get(model.get("unk_token"))
-        )
         self.added_ids = {token["content"]: token["id"] for token in spec["added_tokens"]}
         normalize = normalizer(spec["normalizer"])
         added = [t for t in spec["added_tokens"] if not (split_special_tokens and t["special"])]
@@ -220,7 +212,6 @@ class WordPieces(keras.layers.Layer):
         self.lowercase = lowercase
         self.start_id = tokens.index("[CLS]")
         self.end_id = tokens.index("[SEP]")
-        self.unknown_id = tokens.index("[UNK]")
         with tf.init_scope():
             self._splitter = tensorflow_text.FastWordpieceTokenizer(tokens, token_out_type=tf.int32)
         self.built = True

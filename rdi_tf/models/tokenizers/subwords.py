@@ -41,7 +41,7 @@ def subword_model(spec: Mapping[str, Any], byte_level: bool) -> Subwords:
 
 
 def character_map(precompiled: bytes) -> Callable[[tf.Tensor], tf.Tensor]:
-    """SentencePiece's normalisation alone: a model that knows no word hands the text back."""
+    """Builds SentencePiece's normalisation step, as a model that has no words to look up."""
     model = _sentencepiece([("a", 0.0)], definitions.CHARACTERS, precompiled)
     return lambda text: tf.strings.reduce_join(_encode(model, text, tf.string), axis=1)
 

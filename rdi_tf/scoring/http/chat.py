@@ -56,7 +56,7 @@ class Chat(pydantic.BaseModel, extra="forbid", frozen=True):
         return self._of_tokens((choice.get("logprobs") or {}).get("content") or (), verdict)
 
     def _of_field(self, content: str) -> float:
-        """Models often wrap their JSON in a code fence or a sentence."""
+        """Reads `field` from the message's JSON, which may be inside a code fence or a sentence."""
         try:
             found = jmespath.search(self.field or "", json.loads("".join(_OBJECT.findall(content))))
         except ValueError as error:

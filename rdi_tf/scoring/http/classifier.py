@@ -20,13 +20,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.scoring.cache import RESUME_SECONDS, ScoreCache, score_cache
 from rdi_tf.scoring.http.client import Client, say
 from rdi_tf.scoring.http.endpoint import Endpoint, read_description
-from rdi_tf.scoring.scorer import (
-    BatchScorer,
-    FunctionScorer,
-    indexable,
-    probabilities,
-    score_in_batches,
-)
+from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, checked_texts, probabilities
 from rdi_tf.storage import files
 
 
@@ -73,7 +67,7 @@ class HTTPClassifier(BatchScorer):
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns `[n, labels]` probabilities. The size of a batch is the description's."""
-        sent = self._as_sent(texts := texts if isinstance(texts, str) else list(texts))
+        sent = self._as_sent(texts := checked_texts(texts))
         known = self._blanks(sent)
         wanted = [text for text in dict.fromkeys(sent) if text not in known]
         path = files.cache("scores") / f"{self._endpoint.identity[:32]}.sqlite"
@@ -112,12 +106,8 @@ class HTTPClassifier(BatchScorer):
         return float(marker.read_text()) if recent else time.time()
 
     def _as_sent(self, texts: Iterable[str]) -> list[str]:
-        if isinstance(texts, str):
-            raise InputError("`texts` is one string; pass a list of them.")
         sent, most, cut = list(texts), self._described.max_bytes, 0
         for position, text in enumerate(sent):
-            if not isinstance(text, str):
-                raise InputError(f"`texts[{position}]` is {text!r}, which is not a string.")
             if most and len(encoded := text.encode(errors="replace")) > most:
                 sent[position], cut = encoded[:most].decode(errors="ignore"), cut + 1
         if cut:
@@ -182,10 +172,7 @@ _ADDRESS = re.compile(
 class ServedModel(FunctionScorer):
     """Sends texts as `instances` to the default signature, and reads its `predictions`.
 
-    Args:
-        address: `http://HOST:PORT/v1/models/NAME`, then optionally `/versions/N` or `/labels/L`.
-        batch_size: Texts in one request.
-        timeout: Seconds to wait for the server on each try.
+    `address` is `http://HOST:PORT/v1/models/NAME`, then optionally `/versions/N` or `/labels/L`.
     """
 
     def __init__(self, address: str, batch_size: int, timeout: float) -> None:
@@ -248,23 +235,7 @@ class ServedModel(FunctionScorer):
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns the main label's probabilities, without the request that finds the `labels`."""
-        return super().label_scores(texts, batch_size, progress)[:, 0]
-
-    def label_scores(
-        self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
-    ) -> np.ndarray:
-        """Returns `[n, labels]` probabilities, in requests of the size that it was made with."""
-        if not self.labels:
-            return super().label_scores(texts, batch_size, progress)
-        outputs = ["score", *(f"score_{label}" for label in self.labels[1:])]
-
-        def score(batch: list[str]) -> np.ndarray:
-            rows = self._predict(batch)
-            columns = ([row.get(output) for row in rows] for output in outputs)
-            return np.stack([probabilities(c, len(batch), self._name) for c in columns], axis=1)
-
-        scores = score_in_batches(score, indexable(texts), self._batch_size, progress)
-        return scores.reshape(-1, len(outputs))
+        return np.asarray(self._scores(texts, progress, ())[:, 0])
 
     def _predict(self, texts: list[str]) -> Any:
         """Makes one request. A refusal is an `InputError`, and a failure a `ConnectionError`."""
