@@ -192,9 +192,10 @@ def labels_of(model: Any) -> tuple[str, ...]:
 
 def label_thresholds_of(model: Any, threshold: float | None) -> dict[str, float]:
     """Returns any thresholds that `model` has stored by label, with `threshold` as the main one."""
-    stored = dict(getattr(model, "stored_label_thresholds", {}))
-    main = labels_of(model)[:1] if stored and threshold is not None else ()
-    return stored | dict.fromkeys(main, threshold)
+    stored: dict[str, Any] = dict(getattr(model, "stored_label_thresholds", {}))
+    if stored and threshold is not None:
+        stored |= dict.fromkeys(labels_of(model)[:1], threshold)
+    return stored
 
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:

@@ -138,7 +138,9 @@ class FunctionScorer(BatchScorer):
         """Returns `[n, labels]` probabilities. With `labels`, it reads our exports' outputs."""
         return self._scores(texts, progress, self.labels)
 
-    def _scores(self, texts: Iterable[str], progress: str | None, labels: Sequence[str]) -> Any:
+    def _scores(
+        self, texts: Iterable[str], progress: str | None, labels: Sequence[str]
+    ) -> np.ndarray:
         names = ["score", *(f"score_{label}" for label in labels[1:])]
 
         def score(batch: list[str]) -> np.ndarray:

@@ -121,11 +121,8 @@ class Plan:
 
 def plan_fit(trainer: Any, options: dict[str, Any], seed: int) -> Plan:
     """Plans a call of `fit` on the `RDIModel` `trainer`, from the call's arguments by name."""
-    method, size = trainer.method, options.get("batch_size")
-    fixes = set(method.coefficients) != {"replay_loss"} or bool(needs(method))
-    fixes &= not hasattr(trainer.model, "interface")  # Its strings are not comments.
-    if fixes:  # Otherwise, the model may well take all the columns.
-        options |= {n: arguments.text_column_of(options.get(n)) for n in ("x", "validation_data")}
+    fixes, size = trainer.fixes_comments, options.get("batch_size")
+    options |= {name: trainer.text_of(options.get(name)) for name in ("x", "validation_data")}
     x, options["validation_data"] = options.get("x"), arguments.take_validation(options)
     if arguments.texts_in(x) or arguments.is_table(x) or (fixes and arguments.is_stream(x)):
         if fixes:

@@ -69,6 +69,8 @@ class RDIModel(Wrapper):
         self.stored_label_thresholds = label_thresholds_of(model, self.threshold)
         method = Combined(method) if isinstance(method, Sequence) else method
         self.method = RDI() if method is None else method
+        fixes = set(self.method.coefficients) != {"replay_loss"} or bool(needs(self.method))
+        self.fixes_comments = fixes and not hasattr(model, "interface")  # Such as coreference.
         self._with_features = _with_features(model) if "features" in needs(self.method) else None
         self._term_means = [keras.metrics.Mean(name=name) for name in self.method.coefficients]
         self._fits, self._warned = 0, False

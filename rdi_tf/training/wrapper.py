@@ -30,7 +30,7 @@ class Wrapper(keras.Model):
         # Sharing the model's policy makes `compile` scale the loss when that is mixed_float16.
         super().__init__(**{"dtype": model.dtype_policy, "autocast": False, **kwargs})
         self.model, self.preprocessor = model, preprocessor
-        self.has_users_optimizer = False
+        self.has_users_optimizer = self.fixes_comments = False
         self._ending = ending_of(model)
         self._class_weight: tuple[float, float] | None = None
         # In a namespace, Keras neither counts nor saves the weights of low-rank updates.
@@ -152,16 +152,20 @@ class Wrapper(keras.Model):
         """Returns the logits of all the wrapped model's `labels`, and its features."""
         return self._network(training).label_logits_and_features(self._preprocess(x), training)
 
+    def text_of(self, x: Any) -> Any:
+        """Picks the text from a dataset of columns. With no fix, the model may read them all."""
+        return arguments.text_column_of(x) if self.fixes_comments else x
+
     def evaluate(self, x: Any = None, y: Any = None, *args: Any, **kwargs: Any) -> Any:
         """Evaluates as Keras does. It also takes comments in any form that `fit` does."""
         self._ensure_compiled()
         if not kwargs.get("_use_cached_eval_dataset"):  # Otherwise `fit` has prepared them.
-            x = self._shared_out(arguments.to_evaluate(x, kwargs.get("batch_size")))
+            x = self._shared_out(arguments.to_evaluate(self.text_of(x), kwargs.get("batch_size")))
         return super().evaluate(x, arguments.as_tensor(y), *args, **kwargs)
 
     def predict(self, x: Any, *args: Any, **kwargs: Any) -> Any:
         """Returns the model's own output. It also takes comments in any form that `fit` does."""
-        return super().predict(arguments.to_predict(x), *args, **kwargs)
+        return super().predict(arguments.to_predict(self.text_of(x)), *args, **kwargs)
 
     def train_on_batch(self, *args: Any, **kwargs: Any) -> Any:
         """Runs one step as Keras does, with `class_weight` as in `fit`."""

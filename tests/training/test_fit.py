@@ -16,6 +16,7 @@ import rdi_tf
 from rdi_tf import RDIModel
 from rdi_tf.data import tensors
 from rdi_tf.jobs.resolve import resolve_model
+from rdi_tf.models.scorer import ExportScorer, Scorer
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training import arguments, fit_plan
 
@@ -133,8 +134,11 @@ def test_every_form_of_comments_gives_the_same_fix_and_scores(tmp_path):
 
 def test_a_dataset_of_columns_and_labels_is_fixed():
     stream = slices(({"id": np.arange(len(TEXT)), "comment_text": TEXT}, LABEL)).batch(16)
-    history = RDIModel(words()).fit(stream, validation_data=stream, **QUICK).history
+    model = RDIModel(words())
+    history = model.fit(stream, validation_data=stream, **QUICK).history
     assert {"pairing_loss", "val_loss"} <= set(history)
+    assert model.evaluate(stream, verbose=0) == pytest.approx(history["val_loss"][0])
+    np.testing.assert_allclose(*(model.predict(x, verbose=0) for x in (stream, TEXT)))
 
 
 def test_an_endless_stream_of_text_alone_is_fixed():
@@ -260,3 +264,8 @@ def test_the_thresholds_of_other_labels_guide_the_fix_and_are_saved(
     assert spy.call_args.kwargs["label_thresholds"] == expected
     model.save(path := tmp_path / "fixed.keras")
     assert rdi_tf.load_model(path).stored_label_thresholds == expected
+    version = rdi_tf.export_saved_model(model, tmp_path / "serving")
+    facts = json.loads((version / "assets.extra/rdi_tf.json").read_text())
+    assert facts["label_thresholds"] == expected
+    served, own = ExportScorer(version), Scorer(model)
+    np.testing.assert_allclose(served.label_scores(TEXT), own.label_scores(TEXT), atol=1e-5)

@@ -235,7 +235,7 @@ class ServedModel(FunctionScorer):
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
     ) -> np.ndarray:
         """Returns the main label's probabilities, without the request that finds the `labels`."""
-        return np.asarray(self._scores(texts, progress, ())[:, 0])
+        return self._scores(texts, progress, ())[:, 0]
 
     def _predict(self, texts: list[str]) -> Any:
         """Makes one request. A refusal is an `InputError`, and a failure a `ConnectionError`."""
