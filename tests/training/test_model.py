@@ -10,6 +10,7 @@ import tensorflow as tf
 import rdi_tf
 from rdi_tf import RDI, RDIModel
 from rdi_tf.training.fitting import fine_tune
+from tests.conftest import plain_batches
 
 TERMS = {"replay_loss", "template_loss", "pairing_loss", "swap_pairing_loss", "sensitivity_loss"}
 BATCH = (
@@ -100,7 +101,7 @@ def test_fit_with_validation_callbacks_and_metrics(make_classifier, comments):
     )
     stop = keras.callbacks.EarlyStopping("val_auc", mode="max", min_delta=1, patience=2)
     history = model.fit(
-        rdi_tf.rdi_dataset(comments),
+        plain_batches(comments),
         steps_per_epoch=15,
         epochs=9,
         validation_data=(comments.text, comments.label),
@@ -148,7 +149,8 @@ def test_a_kerashub_classifier_brings_its_preprocessor(preset, comments):
     backbone = keras_hub.models.Backbone.from_preset(preset)
     task = keras_hub.models.BertTextClassifier(backbone, num_classes=1, preprocessor=preprocessor)
     before = rdi_tf.score(task, ["you are kind"])
-    assert set(fine_tune(task, rdi_tf.rdi_dataset(comments), 2, 0.01).losses) >= {"loss", *TERMS}
+    state = fine_tune(task, rdi_tf.rdi_dataset(comments), 2, 0.01, method=rdi_tf.RDI())
+    assert set(state.losses) >= {"loss", *TERMS}
     assert rdi_tf.score(task, ["you are kind"]) != pytest.approx(before)
 
 
@@ -246,7 +248,7 @@ def test_fit_predict_and_evaluate_take_columns_of_text(comments):
     assert {"anchor_loss", "val_loss", *TERMS} <= set(history)
     assert model.predict(["you are dim"], verbose=0).shape == (1, 1)
     assert model.evaluate(frame.text, frame.label, verbose=0, return_dict=True)["loss"] > 0
-    assert len(next(iter(rdi_tf.rdi_dataset(frame)))[1]) == 24
+    assert len(next(iter(rdi_tf.rdi_dataset(frame)))[1]) == rdi_tf.Recipe.named("rdi").batch_size
 
 
 @pytest.mark.parametrize(
