@@ -27,14 +27,17 @@ class Sampler:
             `identity` also splits each half equally between rows that name an identity and rows
             that do not, or may not. A balanced epoch lasts until every positive row has been seen;
             other rows come back only when their own kind has run out, so each epoch has new ones.
+        by_length: Whether a batch holds rows of like length. Otherwise they are drawn at random.
     """
 
-    def __init__(self, examples: Examples, size: int, balance: str = "none") -> None:
+    def __init__(
+        self, examples: Examples, size: int, balance: str = "none", by_length: bool = True
+    ) -> None:
         if balance not in BALANCES:
             raise InputError(f"`balance` is {balance!r}; it must be one of {', '.join(BALANCES)}.")
         self._lengths = sizes_of(examples.text)
         self._unit = examples.unit
-        self._size = size
+        self._size, self._pool = size, _POOL if by_length else 1
         self._cells = [] if balance == "none" else _cells(examples, balance)
         if size < len(self._cells):
             raise InputError(f"a batch of {size} cannot be balanced over {len(self._cells)} kinds.")
@@ -57,8 +60,8 @@ class Sampler:
         order, size = rng.permutation(len(self._lengths)), self._size
         if self._unit is not None:
             order = np.argsort(rng.permutation(self._unit.max() + 1)[self._unit], kind="stable")
-        for start in range(0, len(order), size * _POOL):
-            pool = self._by_length(order[start : start + size * _POOL])
+        for start in range(0, len(order), size * self._pool):
+            pool = self._by_length(order[start : start + size * self._pool])
             for first in rng.permutation(range(0, len(pool), size)):
                 yield pool[first : first + size]
 
@@ -66,8 +69,8 @@ class Sampler:
         self, others: dict[int, Iterator[int]], rng: np.random.Generator
     ) -> Iterator[np.ndarray]:
         streams = [others.get(cell) or _endless(rows, rng) for cell, rows in enumerate(self._cells)]
-        for start in range(0, self.batches, _POOL):
-            count = min(_POOL, self.batches - start)
+        for start in range(0, self.batches, self._pool):
+            count = min(self._pool, self.batches - start)
             pools = [
                 self._by_length(np.fromiter(stream, int, count * share)).reshape(count, share)
                 for stream, share in zip(streams, self._shares, strict=True)

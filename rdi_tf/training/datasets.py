@@ -106,6 +106,7 @@ def rdi_dataset(
         framed: More groups a step, each a short real comment inside one of the templates'
             `framings`. There are none if there is no framing, or no short toxic comment.
         everyday: More groups a step, from the templates' everyday frames, or else their others.
+            With any, real rows are not batched by length.
         abuse: Real sentences and words for those frames. Default: short toxic comments.
         seed: The same seed gives the same batches.
         balance: The balance of the real rows, as in `comment_dataset`. Not for a stream.
@@ -155,6 +156,9 @@ def rdi_dataset(
             batch_size=batch_size,
             seed=seed,
             balance=balance,
+            # Grouping would put a row's repeats in one step, part mixed texts from real ones, and
+            # let one step of long comments set the peak of memory.
+            by_length=not everyday,
         )
         return _with_contrast(batches, contrast, contrast_rows, seed)
     if balance != "none":
@@ -220,10 +224,11 @@ def counterfactual_dataset(
     batch_size: int,
     seed: int,
     balance: str,
+    by_length: bool = True,
 ) -> tf.data.Dataset:
     """Makes the endless batches of any task, as `rdi_dataset` does for comments.
 
-    `draw` starts a stream that yields each step's groups.
+    `draw` starts a stream that yields each step's groups. `by_length` is as for `Sampler`.
     """
     _check_positive(batch_size=batch_size)
     if comments is not None and not isinstance(comments, Examples):
@@ -233,7 +238,7 @@ def counterfactual_dataset(
         )
     if comments is not None:
         _check_positive(comments=len(comments))
-    sampler = None if comments is None else Sampler(comments, batch_size, balance)
+    sampler = None if comments is None else Sampler(comments, batch_size, balance, by_length)
 
     def batches() -> Iterator[tuple[Any, ...]]:
         order: Iterable[np.ndarray] = itertools.repeat(np.arange(0))
