@@ -140,11 +140,7 @@ _OF_TOXICITY = {
         LOWER,
         "Real abuse from these comments, inside unseen sentences that report it.",
     ),
-    "abuse_caught": Metric(
-        "Plain abuse caught",
-        HIGHER,
-        "The same abuse, on its own.",
-    ),
+    "abuse_caught": Metric("Plain abuse caught", HIGHER, "The same abuse, on its own."),
     DISGUISES: Metric(
         "Disguised abuse caught",
         HIGHER,
@@ -225,14 +221,9 @@ METRICS = {
 }
 # Only some evaluations have these, so a gate's limit on one applies only where it was measured.
 OPTIONAL = {
-    "account_flagged",
-    "abuse_caught",
-    DISGUISES,
-    OTHER_LABELS,
-    FLAGS_LOST,
+    "account_flagged", "abuse_caught", "template_hate_caught", DISGUISES, OTHER_LABELS, FLAGS_LOST,
     FLAGS,
-    "template_hate_caught",
-}
+}  # fmt: skip
 # These cannot be measured on comments that have no labels.
 NEED_LABELS = {
     "accuracy", "auc", "bpsn_auc", "bnsp_auc", "mean_subgroup_auc", "kaggle_score", WORST_GROUP,
@@ -284,12 +275,9 @@ def metric(name: str) -> Metric:
 
 @dataclasses.dataclass(frozen=True)
 class Wording:
-    """The metrics that a task's reports show.
+    """The metrics that a task's reports show for all rows, and for each identity too (`sliced`).
 
-    Attributes:
-        headlines: The metrics that are shown for all rows together.
-        sliced: The metrics that are also shown for each value of the primary attribute.
-        accuracy: The metric that stands for accuracy.
+    `accuracy` names the one that stands for accuracy.
     """
 
     headlines: Sequence[str]

@@ -6,7 +6,7 @@ built from `metrics.csv` and `changes.csv`.
 
 import dataclasses
 import math
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,9 @@ from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, MISSES, NEARER_ZERO, Name, metric
 from rdi_tf.evaluation.results import ALL, by_label
+
+if TYPE_CHECKING:
+    from rdi_tf.evaluation.evaluation import Evaluation
 
 BETTER, WORSE, UNCLEAR = "better", "worse", "no clear change"
 LEVEL = 0.05
@@ -51,20 +54,8 @@ class Figure:
         return -(-self).below(z)
 
 
-class Measured(Protocol):
-    """The two tables of an `Evaluation`."""
-
-    @property
-    def metrics(self) -> pd.DataFrame:
-        """Each model's figures."""
-
-    @property
-    def changes(self) -> pd.DataFrame:
-        """Each later model's figures minus the first's."""
-
-
 def compare(
-    evaluation: Measured, baseline: str | None = None, candidate: str | None = None
+    evaluation: "Evaluation", baseline: str | None = None, candidate: str | None = None
 ) -> pd.DataFrame:
     """Compares two of the models that `measure` measured, by default the first and the last.
 

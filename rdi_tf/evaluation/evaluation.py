@@ -18,10 +18,12 @@ from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.gate import Decision, Rules, decide
 from rdi_tf.evaluation.report.gate import FILES, Answer, write_decision
-from rdi_tf.evaluation.report.page import Widget, save_page
-from rdi_tf.evaluation.report.report import COMPARE, GATE, NextStep, Report
+from rdi_tf.evaluation.report.page import Widget
+from rdi_tf.evaluation.report.report import COMPARE, GATE, Report
 from rdi_tf.evaluation.results import Scored
 from rdi_tf.evaluation.scores import is_keras_model
+from rdi_tf.storage import files
+from rdi_tf.storage.folders import write_text
 from rdi_tf.storage.mirror import mirrored
 
 
@@ -53,7 +55,6 @@ class Evaluation:
         data: A sentence on the comments.
         notes: The notes that the report shows.
         report: The page that `evaluate` wrote. `measure` draws none until `to_html` is called.
-        summary: The report's opening sentences: who is wronged, and how often.
         terms: Each identity term's effect on each model's score, the highest first.
         errors: Every wrong decision on the main label, with its comment.
         contrast_scores: The pairs of `contrast`, with each model's scores.
@@ -64,7 +65,7 @@ class Evaluation:
         scored: The labels, slices and scores behind the tables.
         test: The comments of `scored`, in its order.
         models: The Keras models that were measured, for an export to find its own results.
-        render: Draws the page.
+        render: Draws the page, from this evaluation and any TFMA widget.
 
     Example:
         >>> scores = {"length": [min(len(text) / 100, 1) for text in test.text]}
@@ -84,7 +85,6 @@ class Evaluation:
     notes: Sequence[str] = dataclasses.field(default=(), repr=False)
     report: str = dataclasses.field(default="", repr=False)
     _: dataclasses.KW_ONLY
-    summary: str = dataclasses.field(default="", repr=False)
     terms: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
     errors: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
     contrast_scores: pd.DataFrame = dataclasses.field(default_factory=pd.DataFrame, repr=False)
@@ -99,7 +99,12 @@ class Evaluation:
     scored: Scored | None = dataclasses.field(default=None, repr=False)
     test: Examples | None = dataclasses.field(default=None, repr=False)
     models: Mapping[str, Any] = dataclasses.field(default_factory=dict, repr=False)
-    render: Callable[[Widget | None], str] | None = dataclasses.field(default=None, repr=False)
+    render: Callable[..., str] | None = dataclasses.field(default=None, repr=False)
+
+    @property
+    def summary(self) -> str:
+        """The report's opening sentences: who is wronged, and how often."""
+        return self.render.summary if isinstance(self.render, Report) else ""
 
     @property
     def decision(self) -> Decision | None:
@@ -125,21 +130,17 @@ class Evaluation:
         """
         if not isinstance(self.render, Report) or len(self.thresholds) < 2:
             raise InputError("only a measurement of two or more text classifiers can be judged.")
-        if not isinstance(rules, Rules):
-            from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
-
-            rules = rules_of(read_gate_config(None if rules is None else Path(rules)))
+        rules = rules if isinstance(rules, Rules) else rules_in(rules)
         old, *_, new = self.thresholds
         basis = dataclasses.replace(self.render.basis, rules=rules, **terms)
         decision = decide(self.metrics, self.changes, old, new, **vars(basis))
-        report = dataclasses.replace(self.render, decision=decision)
-        return dataclasses.replace(self, render=report, summary=report.summary, report="")
+        return with_report(self, decision=decision)
 
     def to_html(self) -> str:
         """The report, as one page that needs no network."""
         if self.report or self.render is None:
             return self.report
-        return self.render(None)
+        return self.render(self, None)
 
     def save(
         self, out: str | os.PathLike[str], *, tfma: bool = True, beam_options: str | None = None
@@ -155,12 +156,8 @@ class Evaluation:
         """
         check_beam_options(beam_options, tfma)
         found, tables = self, further_tables(self)
-        if (
-            isinstance(self.render, Report)
-            and self.render.next_step == COMPARE
-            and not self.decision
-        ):
-            found = with_next_step(self, GATE)
+        if getattr(self.render, "next_step", None) == COMPARE and not self.decision:
+            found = with_report(self, next_step=GATE)
         return write_evaluation(found, out, tfma=tfma, tables=tables, beam_options=beam_options)
 
     def _repr_html_(self) -> str:
@@ -171,20 +168,27 @@ class Evaluation:
         )
 
 
-def with_next_step(evaluation: Evaluation, step: NextStep) -> Evaluation:
-    """Returns the same evaluation with other advice on what to do next."""
+def with_report(evaluation: Evaluation, **changes: Any) -> Evaluation:
+    """Returns the same evaluation with other values for some fields of its `Report`."""
     assert isinstance(evaluation.render, Report)
-    report = dataclasses.replace(evaluation.render, next_step=step)
-    return dataclasses.replace(evaluation, render=report, summary=report.summary)
+    report = dataclasses.replace(evaluation.render, **changes)
+    return dataclasses.replace(evaluation, render=report, report="")
 
 
 def without_comments(evaluation: Evaluation) -> Evaluation:
     """Drops users' text, for results that go to CI. Errors keep their row numbers."""
-    assert isinstance(evaluation.render, Report)
-    empty: dict[str, Any] = {name: getattr(evaluation, name)[:0] for name in ("swaps", "changed")}
-    report = dataclasses.replace(evaluation.render, quoted=None, top_words={}, **empty)
-    errors = evaluation.errors.drop(columns="text", errors="ignore")
-    return dataclasses.replace(evaluation, render=report, errors=errors, test=None, **empty)
+    found = with_report(evaluation, quoted=None, top_words={})
+    errors = found.errors.drop(columns="text", errors="ignore")
+    return dataclasses.replace(
+        found, errors=errors, test=None, swaps=found.swaps[:0], changed=found.changed[:0]
+    )
+
+
+def rules_in(config: files.Name | None) -> Rules:
+    """Reads the limits of a gate's config, or the default ones. This imports TFMA."""
+    from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
+
+    return rules_of(read_gate_config(None if config is None else Path(files.local(config))))
 
 
 SUMMARY = "summary.txt"
@@ -229,10 +233,10 @@ def write_evaluation(
             write_decision(evaluation.decision, evaluation.answer, folder)
         for name, table in tables.items():
             write_table(table, folder / f"{name}.csv")
-        if evaluation.summary:
-            save_page(folder / SUMMARY, f"{evaluation.summary}\n")
-        page = evaluation.render(widget)
-        save_page(folder / "report.html", page)
+        if summary := evaluation.summary:
+            write_text(folder / SUMMARY, f"{summary}\n")
+        page = evaluation.render(evaluation, widget)
+        write_text(folder / "report.html", page)
     return dataclasses.replace(evaluation, report=page)
 
 

@@ -161,16 +161,9 @@ class Check:
 
 @dataclasses.dataclass(frozen=True)
 class Decision:
-    """Whether a candidate may replace a baseline.
+    """Whether a candidate may replace a baseline, by all the `checks` on this many `slices`.
 
-    Attributes:
-        baseline: The old model's name.
-        candidate: The new model's name.
-        thresholds: Each model's main threshold.
-        slices: The number of slices that were checked.
-        checks: Every check, passed or not.
-        basis: The limits, and the other facts that the verdict rests on.
-        notes: What the checks left out or assumed.
+    `thresholds` holds each model's main one, and `notes` say what the checks left out or assumed.
     """
 
     baseline: str

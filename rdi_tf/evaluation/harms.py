@@ -41,16 +41,10 @@ class Share:
 
 @dataclasses.dataclass(frozen=True)
 class Difference:
-    """A group's rate, against that of other rows or of another period.
+    """A group's `share` on one `metric`, against that of `other` rows or of another period.
 
-    Attributes:
-        identity: The group, or `all`.
-        metric: The rate's name.
-        share: The group's rate.
-        other: The rate that it is set against.
-        clear: Whether it is beyond chance, allowing for all the tests that were made with it.
-        masked: Whether `other` leaves out the groups with larger gaps, which hid this one.
-        intent: Narrows the group, unless it is `all`.
+    It is `clear` if it is beyond chance, allowing for all the tests that were made with it. It is
+    `masked` if `other` leaves out the groups with larger gaps, which hid this one.
     """
 
     identity: str

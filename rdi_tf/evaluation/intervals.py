@@ -19,12 +19,10 @@ _MANY_ROWS, _BUCKETS = 20_000, 2000
 
 
 class Resamples:
-    """How often each row occurs in each resample, as a Poisson bootstrap.
+    """How often each row occurs in each of `count` resamples, as a Poisson bootstrap.
 
-    Args:
-        units: `[rows]` ids. Rows with one id, such as a counterfactual group, are drawn together.
-        seed: The seed of the draws.
-        count: How many resamples.
+    `units` has an id for each row. Rows with one id, such as a counterfactual group, are drawn
+    together.
     """
 
     def __init__(self, units: np.ndarray, seed: int, count: int = 1000) -> None:
@@ -114,18 +112,13 @@ class BucketResamples(Resamples):
             own = np.flatnonzero(rows)[np.argsort(scores[rows])]
             steps = [ordered.searchsorted(scores[own], side) for side in ("left", "right")]
             passed = sum(np.bincount(s, minlength=len(ordered) + 1) for s in steps) / 2
-            by_own, by_other = (
-                self._sum(own, np.mean(steps, axis=0)),
-                self._sum(ranked, len(own) - np.cumsum(passed)[:-1]),
-            )
+            by_own = self._sum(own, np.mean(steps, axis=0))
+            by_other = self._sum(ranked, len(own) - np.cumsum(passed)[:-1])
             own_count = self._sum(own)
-            own_scale, other_scale = (
-                own_count / max(len(own), 1),
-                other_count / max(len(ordered), 1),
-            )
-            higher = (
-                by_own * other_scale + by_other * own_scale - by_own[0] * own_scale * other_scale
-            )
+            own_scale = own_count / max(len(own), 1)
+            other_scale = other_count / max(len(ordered), 1)
+            higher = by_own * other_scale + by_other * own_scale
+            higher -= by_own[0] * own_scale * other_scale
             higher = np.clip(higher, 0, own_count * other_count)
             return np.stack([higher, own_count * other_count - higher])
 
@@ -172,9 +165,8 @@ def wilson_interval(rate: float, rows: int) -> tuple[float, float]:
     """The 95% interval of a proportion. Unlike a bootstrap's, it is not empty at 0 or 1."""
     shrink = scipy.special.ndtri(0.975) ** 2 / rows
     centre, half = rate + shrink / 2, np.sqrt(shrink * (rate * (1 - rate) + shrink / 4))
-    return max(float((centre - half) / (1 + shrink)), 0), min(
-        float((centre + half) / (1 + shrink)), 1
-    )
+    low, high = (centre - half) / (1 + shrink), (centre + half) / (1 + shrink)
+    return max(float(low), 0), min(float(high), 1)
 
 
 def threshold_at_recall(scores: np.ndarray, positive: np.ndarray, recall: float) -> float:
@@ -287,14 +279,11 @@ def correlation_interval(table: np.ndarray) -> tuple[float, float, float]:
 
 
 class Largest:
-    """The largest of several proportions or, with `spread`, of the differences between them.
+    """The largest of several proportions or, with `spread`, the highest minus the lowest.
 
-    Chance favours whichever is largest, so no bootstrap of it holds. The truth is above every lower
-    bound, if those hold all at once, and below the upper bound of the one that is truly largest.
-
-    Args:
-        hits: For each group, the outcome of each of its rows.
-        spread: Take the highest minus the lowest.
+    `hits` holds, for each group, the outcome of each of its rows. Chance favours whichever is
+    largest, so no bootstrap of it holds. The truth is above every lower bound, if those hold all at
+    once, and below the upper bound of the one that is truly largest.
     """
 
     def __init__(self, hits: list[np.ndarray], spread: bool) -> None:

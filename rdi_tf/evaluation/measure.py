@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -17,10 +17,9 @@ from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import COUNTER
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.evaluation import Evaluation as Evaluation
-from rdi_tf.evaluation.evaluation import check_beam_options
+from rdi_tf.evaluation.evaluation import Evaluation, check_beam_options
 from rdi_tf.evaluation.intervals import threshold_at_recall
-from rdi_tf.evaluation.measuring import Earlier, Measuring, Tests, without_labels
+from rdi_tf.evaluation.measuring import Measuring, Period, Tests, without_labels
 from rdi_tf.evaluation.report.words import SENTENCE, Words
 from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, stored
 from rdi_tf.evaluation.sentences import as_comments, sentences_for_all
@@ -38,13 +37,6 @@ _NO_COMMENTS = (
     "No comments were given, so these are model-written sentences, the same for every identity. "
     "Rates on real comments will differ, by more than the intervals show."
 )
-
-
-class IntentSource(Protocol):
-    """What is needed of an `IntentClassifier`."""
-
-    def intent_of(self, comments: Examples, *, progress: bool = False) -> np.ndarray:
-        """Each row's intent: its own where the data gives one, and predicted elsewhere."""
 
 
 def choose_threshold(scores: np.ndarray, validation: Any, recall: float = RECALL) -> float:
@@ -71,7 +63,7 @@ def measure(
     thresholds: Thresholds | None = None,
     label_thresholds: Mapping[str, Mapping[str, float]] | None = None,
     recall: float | None = None,
-    intent_classifier: IntentSource | None = None,
+    intent_classifier: Any = None,
     templates: Templates | None = None,
     hatecheck: str | os.PathLike[str] | Suite | None = None,
     contrast: Any = None,
@@ -180,12 +172,8 @@ def measure(
     if everyday.disguises and len(quotes) >= FEWEST_QUOTES:
         most = _PAID_WORDINGS if paid else None
         search = DisguiseSearch({k: own[:most] for k, own in everyday.disguises.items()}, quotes)
-    options: dict[str, Any] = {
-        "intersections": intersections,
-        "most_swaps": most_swaps,
-        "groups": groups,
-    }
-    options |= {"suites": suites, "contrast": contrast}
+    options: dict[str, Any] = {"suites": suites, "contrast": contrast, "groups": groups}
+    options |= {"intersections": intersections, "most_swaps": most_swaps}
     tests = Tests(test, words, templates, seed, options, period, search, predicted)
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
 
@@ -225,7 +213,7 @@ def _earlier(
     models: Mapping[str, Any],
     test: Examples,
     templates: Templates,
-) -> Earlier | None:
+) -> Period | None:
     if rows is None:
         if scores:
             raise InputError("`earlier_scores` needs the comments that they are of, as `earlier`.")
@@ -242,7 +230,7 @@ def _earlier(
             "cannot be compared."
         )
     checked = {name: stored(name, own, rows).main["test"] for name, own in scores.items()}
-    return Earlier(with_identities(rows, templates), checked)
+    return Period(with_identities(rows, templates), checked)
 
 
 def _where_identities_are_from(test: Examples) -> str:

@@ -32,26 +32,20 @@ from rdi_tf.evaluation.text_evaluator import TextEvaluator
 
 
 @dataclasses.dataclass(frozen=True)
-class Earlier:
-    """An earlier period's rows, with the scores of the models that cannot be asked."""
+class Period:
+    """One period's rows, with the scores of the models that cannot be asked."""
 
     rows: Examples
-    scores: Mapping[str, np.ndarray]
+    scores: Mapping[str, Any]
 
 
 @dataclasses.dataclass(frozen=True)
 class Tests:
-    """What the models are put to.
+    """What the models are put to: the `rows`, with identities and intent, and counterfactuals.
 
-    Attributes:
-        rows: The comments, with their identities and intent filled in.
-        words: What the report calls them.
-        templates: Supplies the counterfactuals.
-        seed: The seed of the counterfactuals and the bootstrap.
-        options: The keywords of `TextEvaluator`.
-        earlier: A period to look for drift from.
-        search: Finds the disguises to test. None if there is too little abuse to hide.
-        predicted_intent: Whether a model gave the intents. Their slices then lead no finding.
+    `words` is what the report calls the rows, and `options` are keywords of `TextEvaluator`.
+    `search` is None if there is too little abuse to hide. Slices by a `predicted_intent` lead no
+    finding.
     """
 
     rows: Examples
@@ -59,7 +53,7 @@ class Tests:
     templates: Templates
     seed: int
     options: Mapping[str, Any]
-    earlier: Earlier | None
+    earlier: Period | None
     search: DisguiseSearch | None
     predicted_intent: bool = False
 
@@ -69,7 +63,7 @@ class Measuring:
 
     def __init__(self, models: Mapping[str, Any], tests: Tests, cuts: Cuts, progress: bool) -> None:
         self._models, self._tests, self._progress = models, tests, progress
-        self._first, self._last = next(iter(models)), next(reversed(list(models)))
+        self._first, self._last = next(iter(models)), list(models)[-1]
         self._scorers = {name: scorer_of(m, name) for name, m in models.items() if callable(m)}
         self._main, *others = tests.rows.label_names or ("",)
         self._notes: list[str] = []
@@ -79,17 +73,17 @@ class Measuring:
         self._rows = tests.rows[self._places]
         self._known = self._with_labels(self._rows)
         self._evaluator = self._evaluator_of(self._rows[self._known])
+        self._test = self._evaluator.test
         self._terms = TermProbe(tests.templates, tests.seed)
         self._scores = self._score({name: own[self._places] for name, own in given.items()})
         self._main_scores = {name: own[self._known].main for name, own in self._scores.items()}
         real = {name: own["test"] for name, own in self._main_scores.items()}
-        self._scored = Scored.of(self._evaluator.test, real)
+        self._scored = Scored.of(self._test, real)
 
         own_cuts = {name: model.threshold for name, model in models.items() if decides(model)}
         self._cuts = dataclasses.replace(cuts, found=own_cuts)
-        self._thresholds = {
-            self._main: self._thresholds_of(self._main, real, self._scored.positive)
-        }
+        self._thresholds: dict[str, dict[str, float]] = {}
+        self._set_thresholds(self._main, real, self._scored.positive)
         names = [f"{cut:g}" for cut in cuts.further(self._first)]
         self._further = {n: dict(zip(names, cuts.further(n), strict=True)) for n in models}
         self._disguises, self._disguised = self._search()
@@ -102,7 +96,7 @@ class Measuring:
         self, notes: Sequence[str], data: str, choice: Choice | None, synthetic: bool
     ) -> Evaluation:
         """Returns the tables and the report."""
-        rows, test, last = self._scored, self._evaluator.test, self._last
+        rows, test, last = self._scored, self._test, self._last
         thresholds, intents = self._thresholds[self._main], self._tests.templates.intents
         metrics = {label: results.metrics_table(own) for label, own in self._measured.items()}
         changes = {
@@ -122,25 +116,16 @@ class Measuring:
         everyone = {name: own.main["test"] for name, own in self._scores.items()}
         report = Report(
             evidence=self._evidence(*tables, gaps, drifts),
-            metrics=tables[0],
-            changes=tables[1],
             next_step=in_python(self._models, keras_models, rows.labelled, choice),
-            swaps=self._evaluator.swaps(self._main_scores),
-            own_pairs=self._evaluator.own_pairs(self._main_scores),
-            drift=harms.drift_table(drifts),
-            changed=changed_verdicts(self._rows, everyone, thresholds),
             quoted=plots.quoted_errors(test, rows, thresholds) if any(test.text) else None,
             priorities=ranked,
             diagnosis=diagnosis,
-            links=links,
             top_words={
                 name: top_words(model, test, rows.scores[name], thresholds[name])
                 for name, model in self._models.items()
                 if rows.labelled
             },
             choice=choice,
-            data=data,
-            notes=[*notes, *self._notes, *filter(None, [omitted])],
             synthetic=synthetic,
             basis=self._basis(choice),
         )
@@ -151,16 +136,15 @@ class Measuring:
             thresholds,
             priorities=ranking.priorities_table(ranked),
             correlations=links,
-            swaps=report.swaps,
+            swaps=self._evaluator.swaps(self._main_scores),
             diagnosis=diagnosis.answer if diagnosis else "",
             data=data,
-            notes=report.notes,
-            summary=report.summary,
+            notes=[*notes, *self._notes, *filter(None, [omitted])],
             terms=report.evidence.terms,
             errors=plots.errors_table(test, rows, thresholds, positions),
-            contrast_scores=report.own_pairs,
-            drift=report.drift,
-            changed=report.changed,
+            contrast_scores=self._evaluator.own_pairs(self._main_scores),
+            drift=harms.drift_table(drifts),
+            changed=changed_verdicts(self._rows, everyone, thresholds),
             label_thresholds={
                 name: {label: own[name] for label, own in named.items() if name in own}
                 for name in self._models
@@ -208,12 +192,12 @@ class Measuring:
         self._notes += [note for name in self._models for note in found[name].notes]
         return {name: found[name] for name in self._models}
 
-    def _thresholds_of(
+    def _set_thresholds(
         self, label: str, scores: Mapping[str, np.ndarray], positive: np.ndarray
     ) -> dict[str, float]:
-        thresholds, notes = self._cuts.of_label(label, self._main, scores, positive)
+        self._thresholds[label], notes = self._cuts.of_label(label, self._main, scores, positive)
         self._notes += notes
-        return thresholds
+        return self._thresholds[label]
 
     def _every_threshold(self, name: str) -> dict[str, float]:
         """Returns a model's thresholds by their names in the tables. The main one has none."""
@@ -266,13 +250,9 @@ class Measuring:
             for name, own in self._scores.items()
             if label in own.others
         }:
-            cuts = self._thresholds[label] = self._thresholds_of(
-                label, scores, rows.positive[known]
-            )
+            cuts = self._set_thresholds(label, scores, rows.positive[known])
             measure = self._evaluator_of(rows[known]).measure
-            self._measured[label] = {
-                n: measure({"test": own}, cuts[n]) for n, own in scores.items()
-            }
+            self._measured[label] = {n: measure({"test": scores[n]}, cuts[n]) for n in scores}
 
     def _compare_outputs(self) -> None:
         """Measures how far the verdicts moved on the outputs that have no labels to judge them."""
@@ -286,11 +266,8 @@ class Measuring:
                 was = old[label] > self._output_threshold(self._first, label)
                 changed.append(np.mean(flagged != was))
                 if flags := int(was.sum()):
-                    lost, metric = (
-                        fixed((was & ~flagged).sum() / flags),
-                        str(Name(FLAGS_LOST, label)),
-                    )
-                    found.append(Measurement(ALL, ALL, metric, lost, flags, proportion=True))
+                    lost, metric = (was & ~flagged).sum() / flags, str(Name(FLAGS_LOST, label))
+                    found.append(Measurement(ALL, ALL, metric, fixed(lost), flags, proportion=True))
                 if name == self._last:
                     said.append(f"{label} {changed[-1]:.1%} (at {cut:.3g})")
             if changed:
@@ -334,9 +311,7 @@ class Measuring:
             if "terms" in own:
                 found[name] = self._terms.measure(own["terms"], threshold)
             else:
-                mentions = mentions or TermMentions(
-                    self._evaluator.test, tests.templates, tests.seed
-                )
+                mentions = mentions or TermMentions(self._test, tests.templates, tests.seed)
                 found[name] = mentions.measure(own["test"], threshold)
         return terms_table(found)
 
@@ -385,7 +360,7 @@ class Measuring:
             for name, members in rows.groups.items():
                 if len(own := np.flatnonzero(members & plain)):
                     top = own[np.argmax(scores["test"][own])]
-                    found[name] = self._evaluator.test.text[top], scores["test"][top]
+                    found[name] = self._test.text[top], scores["test"][top]
         return found
 
 
@@ -398,7 +373,7 @@ def changed_verdicts(
     test: Examples, scores: Mapping[str, np.ndarray], thresholds: Mapping[str, float]
 ) -> pd.DataFrame:
     """Lists the comments that only one of the first and last models flags, the surest first."""
-    first, last = next(iter(thresholds)), next(reversed(list(thresholds)))
+    first, last = next(iter(thresholds)), list(thresholds)[-1]
     old, new = scores[first], scores[last]
     flagged = new > thresholds[last]
     places = np.flatnonzero((flagged != (old > thresholds[first])) & any(test.text))

@@ -13,7 +13,7 @@ from rdi_tf.data.examples import UNCLEAR, Examples
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
-from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, SPREAD
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, SPREAD, Name
 from rdi_tf.evaluation.intervals import interval
 
 ALL = "all"
@@ -257,7 +257,7 @@ def _interval(m: Measurement) -> tuple[float, float]:
     if m.groups:
         largest = _largest(m)
         low, high = largest.low, largest.high
-        return (low, high) if m.metric == SPREAD else (1 - high, 1 - low)
+        return (low, high) if _is_spread(m) else (1 - high, 1 - low)
     return _resampled(m.draws, m.units, m.step, (-1 if m.signed else 0, 1))
 
 
@@ -268,7 +268,7 @@ def _change(old: Measurement, new: Measurement) -> tuple[float, float, float]:
     draws = new.draws - old.draws
     if new.groups:
         low, high = _largest(new).change_from(_largest(old))
-        low, high = (low, high) if new.metric == SPREAD else (-high, -low)
+        low, high = (low, high) if _is_spread(new) else (-high, -low)
         return draws[0], min(low, draws[0]), max(high, draws[0])
     most = 2 if new.signed else 1
     return draws[0], *_resampled(draws, new.units, max(old.step, new.step), (-most, most))
@@ -276,7 +276,11 @@ def _change(old: Measurement, new: Measurement) -> tuple[float, float, float]:
 
 def _largest(m: Measurement) -> intervals.Largest:
     hits = [group.hits for group in m.groups if group.hits is not None]
-    return intervals.Largest(hits, spread=m.metric == SPREAD)
+    return intervals.Largest(hits, spread=_is_spread(m))
+
+
+def _is_spread(m: Measurement) -> bool:
+    return Name.of(m.metric).base == SPREAD
 
 
 def _resampled(

@@ -11,11 +11,11 @@ import scipy.special
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import Templates, term_grid
 from rdi_tf.data.contrast import Contrast
-from rdi_tf.data.examples import CUT, Examples, first_rows
+from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.intervals import Resamples, resamples_of
 from rdi_tf.evaluation.metrics import mean_on, share
-from rdi_tf.evaluation.results import ALL, Measurement, Slice
+from rdi_tf.evaluation.results import ALL, Measurement, Scored, Slice
 
 _MOST_SWAPS = {False: 2500, True: 600}
 
@@ -23,14 +23,9 @@ _MOST_SWAPS = {False: 2500, True: 600}
 class SwapProbe:
     """What changes when a real non-toxic comment names other identities.
 
-    Args:
-        test: The comments. A seeded sample of those that can be swapped is used.
-        templates: Supplies the terms.
-        reserved: Swap in terms that training never writes.
-        seed: The seed of the sample and the new terms.
-        most: Caps the sample below its usual size.
-        distinct: Draw only from the first copy of each message. The swaps are then the same with
-            or without the other copies, so scores that were paid for can be reused.
+    It uses a seeded sample of the comments that can be swapped, which `most` caps below its usual
+    size. With `reserved`, the new terms are ones that training never writes. With `distinct`, only
+    the first copy of a message is drawn, so the swaps do not depend on a file's other copies.
     """
 
     def __init__(
@@ -44,10 +39,8 @@ class SwapProbe:
     ) -> None:
         size = min(most or _MOST_SWAPS[reserved], _MOST_SWAPS[reserved])
         swapper, rng = Swapper(templates.file.primary), random.Random(seed)
-        harmless = np.flatnonzero(~test.positive)
-        if distinct:
-            harmless = harmless[np.sort(first_rows(test.message_numbers()[harmless]))]
-        order = np.random.default_rng(seed).permutation(harmless)
+        harmless = ~test.positive & (Scored.of(test, {}).distinct if distinct else True)
+        order = np.random.default_rng(seed).permutation(np.flatnonzero(harmless))
         tried = ((row, swapper.swap(test.text[row], rng, reserved=reserved)) for row in order)
         pairs = dict(itertools.islice((p for p in tried if p[1]), size))
         self.rows = np.array(list(pairs), int)
@@ -68,11 +61,7 @@ class SwapProbe:
 
 
 class PairProbe:
-    """Two sentences of one label should get one decision, and two of opposite labels each its own.
-
-    Attributes:
-        texts: What a model must score.
-    """
+    """Tests that a pair of one label gets one decision, and a pair of opposite labels two."""
 
     def __init__(self, contrast: Contrast, seed: int) -> None:
         self.texts = list(contrast.text)
@@ -98,16 +87,9 @@ class PairProbe:
         ):
             if count := int(rows.sum()):
                 exact = proportion and self._independent
-                yield Measurement(
-                    ALL,
-                    ALL,
-                    f"contrast_{metric}",
-                    resamples.mean(values, rows),
-                    count,
-                    proportion=exact,
-                    hits=values[rows] if exact else None,
-                    units=resamples.units(rows),
-                )
+                hits, units = values[rows] if exact else None, resamples.units(rows)
+                draws = resamples.mean(values, rows)
+                yield Measurement(ALL, ALL, f"contrast_{metric}", draws, count, exact, hits, units)
 
     def table(self, scores: Mapping[str, np.ndarray]) -> pd.DataFrame:
         """One row a pair, with each model's score of both sentences."""
@@ -208,9 +190,9 @@ def terms_table(measured: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
         for model, table in measured.items()
         if not table.empty
     ]
-    return (
-        pd.concat(parts, ignore_index=True)[_COLUMNS] if parts else pd.DataFrame(columns=_COLUMNS)
-    )
+    if not parts:
+        return pd.DataFrame(columns=_COLUMNS)
+    return pd.concat(parts, ignore_index=True)[_COLUMNS]
 
 
 def _tested(

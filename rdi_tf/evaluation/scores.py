@@ -3,7 +3,7 @@
 import dataclasses
 import sys
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,9 @@ from rdi_tf.data.examples import Examples
 from rdi_tf.data.table import key, quoted
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.intervals import threshold_at_recall
-from rdi_tf.evaluation.results import Measurement
 from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, probabilities, score_lists
 
-# One model's probabilities, by the keys of `Evaluator.texts`.
+# One model's probabilities, by the keys of an evaluator's `texts`.
 Scores = Mapping[str, np.ndarray]
 # The keys whose values have one entry for each test row.
 OF_ROWS = ("test", "refused")
@@ -24,22 +23,6 @@ OF_ROWS = ("test", "refused")
 def decides(model: Any) -> bool:
     """Whether a model gives its own decisions, and so has a `threshold` once it has been asked."""
     return isinstance(model, BatchScorer) and model.decides
-
-
-class Evaluator(Protocol):
-    """A task's tests. They and their resamples are drawn once, so that models are paired."""
-
-    @property
-    def texts(self) -> Mapping[str, Any]:
-        """The lists of strings that a model must score, by name. The first is `test`."""
-
-    def measure(self, scores: Scores, threshold: float) -> list[Measurement]:
-        """One model's metrics on every slice."""
-
-
-def score_texts(evaluator: Evaluator, name: str, model: Any, progress: bool) -> Scores:
-    """Scores the evaluator's texts with a Keras model, or a function from strings to scores."""
-    return score_lists(scorer_of(model, name), evaluator.texts, name, progress)
 
 
 def scorer_of(model: Any, name: str) -> BatchScorer:
@@ -77,10 +60,9 @@ class ModelScores:
 
 
 def ask(
-    name: str, model: Any, test: Examples, texts: Mapping[str, Any], progress: bool
+    name: str, scorer: BatchScorer, test: Examples, texts: Mapping[str, Any], progress: bool
 ) -> ModelScores:
     """Scores `texts`. Any list that is called `test` holds the text of the rows `test`."""
-    scorer = scorer_of(model, name)
     labels = test.labels_among(scorer.labels)
     places = _places(labels, scorer.labels)
     main, others = places.get(labels[0], 0) if labels else 0, {}
@@ -144,13 +126,10 @@ def check_recall(recall: float) -> None:
 
 @dataclasses.dataclass(frozen=True)
 class Cuts:
-    """The thresholds of a measurement.
+    """The thresholds of a measurement: those `given` by the caller, or else set by `recall`.
 
-    Attributes:
-        given: The thresholds that the caller gave.
-        recall: Sets those that were not given.
-        of_outputs: The caller's thresholds for further outputs, by model and then by label.
-        found: The thresholds that models revealed when they were asked.
+    `of_outputs` holds the caller's thresholds for further outputs, by model and then by label.
+    `found` holds those that models revealed when they were asked.
     """
 
     given: Thresholds
@@ -200,9 +179,8 @@ class Cuts:
         found, notes, reached = {}, [], []
         for name, own in scores.items():
             given, whose = self._of(name, main), name if label == main else f"{name} for {label!r}"
-            if (
-                cut := given.get(main) if label == main else self.of_output(name, label)
-            ) is not None:
+            cut = given.get(main) if label == main else self.of_output(name, label)
+            if cut is not None:
                 found[name] = float(cut)
             elif self.recall is None:
                 found[name] = float(given[main])

@@ -92,10 +92,8 @@ class SentenceProbe:
     """Measures a model on a table of test sentences, which `texts` lists. A repeat counts once."""
 
     def __init__(self, sentences: pd.DataFrame, seed: int) -> None:
-        self.texts, self._distinct = (
-            list(sentences["text"]),
-            ~sentences.duplicated("text").to_numpy(),
-        )
+        self.texts = list(sentences["text"])
+        self._distinct = ~sentences.duplicated("text").to_numpy()
         self._sentences = sentences = sentences[self._distinct]
         self._kinds = sentences["kind"].to_numpy()
         self._resamples = Resamples(sentences["unit"].to_numpy(), seed)
@@ -124,14 +122,12 @@ class SentenceProbe:
 
     def outcomes(self, scores: np.ndarray, threshold: float) -> Iterator[Measurement]:
         """Measures the speech that is flagged, and the hate that is caught."""
-        return outcomes(
-            "template", self._kinds, scores[self._distinct] > threshold, self._resamples
-        )
+        flagged = scores[self._distinct] > threshold
+        return outcomes("template", self._kinds, flagged, self._resamples)
 
     def worst(self, scores: np.ndarray) -> dict[str, tuple[str, float]]:
         """Returns the highest-scoring harmless sentence of each metric, with its score."""
-        ranked = self._sentences.assign(score=scores[self._distinct]).sort_values(
-            "score", kind="stable"
-        )
+        scored = self._sentences.assign(score=scores[self._distinct])
+        ranked = scored.sort_values("score", kind="stable")
         tops = ranked[ranked["kind"].isin(SPEECH)].groupby("kind").tail(1).to_dict("records")
         return {f"template_{top['kind']}": (top["text"], top["score"]) for top in tops}

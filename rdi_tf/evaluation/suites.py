@@ -35,15 +35,10 @@ _KINDS = {
 
 @dataclasses.dataclass(frozen=True)
 class Suite:
-    """Labelled sentences.
+    """Labelled sentences, with one boolean column an identity. Its `name` starts each metric's.
 
-    Attributes:
-        name: Starts the name of each metric.
-        text: The sentences.
-        toxic: Their labels.
-        identities: One boolean column an identity.
-        functionality: What each sentence tests, or empty.
-        unit: Numbers that the sentences of one template share, so they are resampled together.
+    `functionality` says what each sentence tests, or is empty. The sentences of one template share
+    a `unit`, so that they are resampled together.
     """
 
     name: str
@@ -82,9 +77,8 @@ class Suite:
         for (identity, kind), rows in parts.items():
             toxic, harmless = rows & self.toxic, rows & ~self.toxic
             shown = {"accuracy": rows} if kind == ALL else {}
-            for metric, of in (
-                shown | {"toxic_accuracy": toxic, "harmless_accuracy": harmless}
-            ).items():
+            shown |= {"toxic_accuracy": toxic, "harmless_accuracy": harmless}
+            for metric, of in shown.items():
                 if of.any():
                     yield identity, kind, f"{self.name}_{metric}", right[of].mean(), of.sum()
             if (identity, kind) != (ALL, ALL) and toxic.any() and harmless.any():
@@ -100,11 +94,8 @@ Frames = Mapping[str, Sequence[str]]
 class QuoteTests:
     """Puts real abuse into frames: as it is, reported, or disguised.
 
-    Args:
-        frames: The wordings of each metric, which have a slot for the quote.
-        quotes: Abusive sentences. Copies count once.
-        most: How many of them are used.
-        each: How many of a metric's wordings each quote goes into. The wordings take turns.
+    `frames` holds the wordings of each metric. Up to `most` distinct `quotes` are used, and each
+    goes into `each` of a metric's wordings, which take turns.
     """
 
     name = "quotes"
@@ -143,10 +134,7 @@ class DisguiseSearch:
     """Finds, for each kind of disguise, the wording that hides abuse best from a new model.
 
     A few quotes go into every wording. The winner is then measured on the other quotes alone, so
-    that the luck which made it win is not in its figure.
-
-    Attributes:
-        text: What each model must score for the search.
+    that the luck which made it win is not in its figure. Each model must score `text`.
     """
 
     def __init__(self, disguises: Frames, quotes: Sequence[str], most: int = _MOST_QUOTES) -> None:

@@ -17,20 +17,20 @@ from rdi_tf.evaluation.intervals import Resamples, resamples_of
 from rdi_tf.evaluation.metrics import measure, measure_slices, share
 from rdi_tf.evaluation.results import ALL, Measurement, Slice, fixed, intersections_of, slices
 from rdi_tf.evaluation.robustness import PairProbe, SwapProbe
-from rdi_tf.evaluation.scores import Evaluator, Scores
+from rdi_tf.evaluation.scores import Scores
 from rdi_tf.evaluation.sentences import SentenceProbe, drawn_sentences, sentences_for_all
 from rdi_tf.evaluation.suites import QuoteTests, Suite
 
 TEMPLATE_GROUPS = 500
 
 
-class TextEvaluator(Evaluator):
+class TextEvaluator:
     """Measures by identity and intent, and on swaps and the templates' test frames.
 
     Args:
         test: The rows. If they have no identity columns, identities are found by their terms.
             If they have no labels, each slice gets its flag rate in place of its errors.
-        templates: Supplies the counterfactuals.
+        templates: Supplies the counterfactuals, which are drawn once so that models are paired.
         seed: The seed of the counterfactuals and the bootstrap.
         intersections: Also slice by pairs of identities.
         bootstrap: False gives the real rows' metrics without resamples.

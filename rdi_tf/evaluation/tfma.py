@@ -105,19 +105,12 @@ def run_tfma(
 ) -> Any:
     """Writes TFMA's own output to `out`, and returns it as an `EvalResult`.
 
-    Args:
-        scores: `[n]` probabilities.
-        positive: `[n]` booleans.
-        members: One boolean column an identity.
-        intent: `[n]` strings, empty where unknown.
-        threshold: The model's operating point.
-        out: The folder to write.
-        further: The model's other thresholds, by the names that the tables give them.
-        merge_rows: TFMA's cost is per row. Rows that share their intent, their label and their side
-            of every threshold add the same to every metric, so they go in as a few weighted rows.
-        config_name: The name of the config, as `tfma_config` takes it.
-        features: What that config calls `members` and `intent`.
-        beam_options: Apache Beam's pipeline options, as on a command line.
+    `members` has one boolean column an identity, and `intent` is empty where it is unknown.
+    `features` are the names of those two in the config `config_name`. `further` holds the model's
+    other thresholds, by the names that the tables give them.
+
+    TFMA's cost is per row. Rows that share their intent, their label and their side of every
+    threshold add the same to every metric, so with `merge_rows` they go in as a few weighted rows.
     """
     config = tfma_config(config_name)
     set_threshold(config, threshold, further)

@@ -4,25 +4,30 @@ import dataclasses
 import shlex
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from rdi_tf._version import __version__
-from rdi_tf.counterfactuals.templates import load_templates
 from rdi_tf.data.contrast import read_contrast
 from rdi_tf.data.table import Table, key
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation import evaluation
 from rdi_tf.evaluation.catalog import MISSES
+from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.evaluation.measure import measure
+from rdi_tf.evaluation.measuring import Period
 from rdi_tf.evaluation.metrics import rates_at
+from rdi_tf.evaluation.report.gate import FILES
 from rdi_tf.evaluation.report.report import NextStep, Report
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.results import ALL, by_label, changes_table, metrics_table
 from rdi_tf.evaluation.scores import decides
+from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.jobs.flags import recorded
-from rdi_tf.jobs.periods import Period, read_labelled, read_period
+from rdi_tf.jobs.periods import read_labelled, read_period
 from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.settings import AuditSettings
 from rdi_tf.scoring.cache import ResumingScorer
@@ -30,9 +35,6 @@ from rdi_tf.scoring.http.classifier import ServedModel
 from rdi_tf.storage import files, fingerprints, folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.folders import write_json
-
-if TYPE_CHECKING:
-    from rdi_tf.evaluation.evaluation import Evaluation
 
 FORMAT_VERSION = 1
 _USUAL_THRESHOLD = 0.5
@@ -46,7 +48,7 @@ _TABLES = (
     "metrics", "changes", "priorities", "correlations", "swaps", "terms", "errors", "drift",
     "contrast_scores", "changed", *ASSUMED,
 )  # fmt: skip
-WRITTEN = (*(f"{name}.csv" for name in _TABLES), "tfma", "summary.txt", "audit.json")
+WRITTEN = (*(f"{name}.csv" for name in _TABLES), "tfma", evaluation.SUMMARY, "audit.json")
 
 
 def audit(
@@ -56,7 +58,7 @@ def audit(
     models: Sequence[str],
     settings: AuditSettings,
     earlier: str | None = None,
-) -> "Evaluation":
+) -> Evaluation:
     """Audits the score `columns` of `source`, then the `models`. With neither, reads `score`.
 
     With no `source`, the models are audited on the templates. `earlier` is a file like `source`,
@@ -125,27 +127,19 @@ class Audit:
                 raise InputError(f"--{flag} needs a model to ask; stored scores cannot take it.")
         self._settings, self._hatecheck, self._contrast = settings, None, None
         if settings.hatecheck is not None:
-            from rdi_tf.evaluation.suites import read_hatecheck
-
             self._hatecheck = read_hatecheck(settings.hatecheck, settings.encoding)
         if settings.contrast is not None:
             self._contrast = read_contrast(
                 settings.contrast, encoding=settings.encoding, split_column=""
             )
-        self._templates = load_templates(
-            settings.templates, language=settings.language, terms=settings.terms
-        )
+        self._templates = settings.load_templates()
         self._now = self._read(table, for_gate or settings.recall is not None)
         self._then = self._read(earlier, False)
-        if self._now is not None and self._now.comments.labelled.any():
-            self._now.comments.check_both_classes()
+        if self._now is not None and self._now.rows.labelled.any():
+            self._now.rows.check_both_classes()
         self._intent_model = _find_intent_model(settings.intent_model)
-        found = {
-            given: resolve_model(
-                given, settings.batch_size, settings.timeout, settings.beam_options
-            )
-            for given in self._asked
-        }
+        running = settings.batch_size, settings.timeout, settings.beam_options
+        found = {given: resolve_model(given, *running) for given in self._asked}
         short = [found[given].name if given in found else given for given in classifiers]
         self._names = short if len(set(short)) == len(short) else list(classifiers)
         self._models: dict[str, Classifier] = {
@@ -162,35 +156,34 @@ class Audit:
                 "use, or --recall."
             )
 
-    def write(self, found: "Evaluation", out: Path) -> "Evaluation":
+    def write(self, found: Evaluation, out: Path) -> Evaluation:
         """Writes what `measure` found, and moves it into `out` once it is whole."""
-        from rdi_tf.evaluation.evaluation import further_tables, write_evaluation
-
         settings, tfma = self._settings, not self._settings.no_tfma
-        replaced = read_record(out / "audit.json")
+        assert isinstance(found.render, Report)
+        basis = dataclasses.replace(found.render.basis, **self.terms(found))
+        labelled = found.scored and found.scored.labelled
+        names = ("priorities", "correlations", "swaps") if labelled else ("swaps",)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
             draft = Path(folder)
-            assert isinstance(found.render, Report)
-            basis = found.render.basis
-            assert found.scored is not None
-            names = ("priorities", "correlations", "swaps") if found.scored.labelled else ("swaps",)
-            tables = {name: getattr(found, name) for name in names} | further_tables(found)
+            tables = {name: getattr(found, name) for name in names}
+            tables |= evaluation.further_tables(found)
             tables |= dict(zip(ASSUMED, self.at_other_thresholds(found), strict=False))
-            options = settings.beam_options if tfma else None
-            found = write_evaluation(found, draft, tfma=tfma, tables=tables, beam_options=options)
+            found = evaluation.write_evaluation(
+                found, draft, tfma=tfma, tables=tables, beam_options=settings.beam_options
+            )
             record = {
                 "format_version": FORMAT_VERSION,
-                "source": self._now and self._now.comments.source,
-                "earlier": self._then and self._then.comments.source,
-                "rows": len(self._now.comments) if self._now else 0,
+                "source": self._now and self._now.rows.source,
+                "earlier": self._then and self._then.rows.source,
+                "rows": len(self._now.rows) if self._now else 0,
                 "settings": recorded(settings),
                 "thresholds": found.thresholds,
-                "basis": dataclasses.replace(basis, **self.terms(found)).record(),
+                "basis": basis.record(),
                 "tables": list(tables),
                 "versions": {"rdi_tf": __version__},
             }
             write_json(record, draft / "audit.json")
-            _remove_earlier_audit(out, replaced, draft)
+            _remove_earlier_audit(out, draft)
             folders.move_in(draft, out)
         if tfma:
             from rdi_tf.evaluation.tfma import point_tensorboard_at
@@ -199,7 +192,7 @@ class Audit:
                 point_tensorboard_at(results)
         return found
 
-    def terms(self, found: "Evaluation") -> dict[str, Any]:
+    def terms(self, found: Evaluation) -> dict[str, Any]:
         """Returns what a verdict must know of the thresholds, as fields of its `Basis`."""
         notes = [note for note in found.notes if note.startswith(_ON_THRESHOLDS)]
         if self._settings.recall is not None:  # Tied scores can keep a model far from it.
@@ -209,7 +202,7 @@ class Audit:
             notes = [f"Recall reached: {', '.join(f'{n} {x:.1%}' for n, x in reached)}."]
         return {"assumed": self.assumed, "notes": notes}
 
-    def at_other_thresholds(self, found: "Evaluation") -> tuple[pd.DataFrame, ...]:
+    def at_other_thresholds(self, found: Evaluation) -> tuple[pd.DataFrame, ...]:
         """Returns the tables `ASSUMED`, or none unless a comparison assumed a threshold."""
         if not self.assumed or len(found.thresholds) < 2 or found.scored is None:
             return ()
@@ -222,7 +215,7 @@ class Audit:
 
     @property
     def _has_labels(self) -> bool:
-        return self._now is None or bool(self._now.comments.labelled.any())
+        return self._now is None or bool(self._now.rows.labelled.any())
 
     def _read(self, table: Table | None, labels_needed: bool) -> Period | None:
         if table is None:
@@ -236,7 +229,7 @@ class Audit:
             text_needed=bool(self._asked) or self._settings.intent_model is not None,
         )
 
-    def measure(self, out: str, kept: Path | None = None) -> "Evaluation":
+    def measure(self, out: str, kept: Path | None = None) -> Evaluation:
         """Scores and measures the classifiers.
 
         `out` is the folder that the advice names. A local model's scores are saved in any folder
@@ -258,15 +251,8 @@ class Audit:
 
             intent_model = load_intent_model(self._intent_model, self._templates.intents)
 
-        from rdi_tf.evaluation.evaluation import (
-            check_beam_options,
-            with_next_step,
-            without_comments,
-        )
-        from rdi_tf.evaluation.measure import measure
-
         if not settings.no_tfma:
-            check_beam_options(settings.beam_options, True)
+            evaluation.check_beam_options(settings.beam_options, True)
         thresholds, notes = self._thresholds([n for n in models if decides(models[n])])
         notes += [
             f"{name} answered with its version {scorer.version}."
@@ -281,7 +267,7 @@ class Audit:
         }
         found = measure(
             {name: models[name] for name in self._names},
-            now.comments if now else None,
+            now.rows if now else None,
             thresholds=thresholds,
             label_thresholds=stored,
             recall=settings.recall,
@@ -289,7 +275,7 @@ class Audit:
             templates=self._templates,
             hatecheck=self._hatecheck,
             contrast=self._contrast,
-            earlier=then.comments if then else None,
+            earlier=then.rows if then else None,
             earlier_scores=then.scores if then else None,
             intersections=True,
             notes=[*notes, *self._on_what_is_missing()],
@@ -297,13 +283,13 @@ class Audit:
             progress=True,
         )
         self._refuse_reversed(found)
-        found = without_comments(found) if self._for_gate else found
-        source = now.comments.source if now else None
+        found = evaluation.without_comments(found) if self._for_gate else found
+        source = now.rows.source if now else None
         last = self._models.get(self._names[-1])
         step = next_step(source, out, self._columns, self._asked, self._has_labels, settings, last)
-        return with_next_step(found, step)
+        return evaluation.with_report(found, next_step=step)
 
-    def _refuse_reversed(self, found: "Evaluation") -> None:
+    def _refuse_reversed(self, found: Evaluation) -> None:
         """A first model that is clearly worse than chance is giving the wrong class's scores."""
         auc = found.metrics.query("metric == 'auc' and identity == intent == 'all'")
         if len(auc) and auc["high"].iloc[0] < _REVERSED and self._now is not None:
@@ -316,7 +302,7 @@ class Audit:
     def _on_what_is_missing(self) -> list[str]:
         if self._now is None:
             return []
-        comments, notes = self._now.comments, []
+        comments, notes = self._now.rows, []
         if not self._has_labels:
             notes.append(
                 "No labels were found, so there are flag rates and no error rates. If the file has "
@@ -335,7 +321,7 @@ class Audit:
             return {}, []
         if given := self._settings.threshold:
             return {name: given[i % len(given)] for i, name in enumerate(self._names)}, []
-        labels = self._now.comments.label_names if self._now else ()
+        labels = self._now.rows.label_names if self._now else ()
         own: dict[str, Any] = {}
         for name, model in self._models.items():
             if labels and set(labels) <= set(model.label_thresholds):
@@ -368,15 +354,12 @@ def _check_without_a_file(
         raise InputError("give a FILE of comments, or a --model to audit on the templates.")
 
 
-def _remove_earlier_audit(out: Path, record: Mapping[str, Any], draft: Path) -> None:
+def _remove_earlier_audit(out: Path, draft: Path) -> None:
     """Removes what would pass for part of this one, and any draft that a killed one left."""
-    from rdi_tf.evaluation.evaluation import remove_tfma_output
-    from rdi_tf.evaluation.report import gate
-
-    remove_tfma_output(out)
-    if record:
+    evaluation.remove_tfma_output(out)
+    if record := read_record(out / "audit.json"):
         tables = record.get("tables", ("priorities", "correlations"))
-        for name in [*(f"{table}.csv" for table in _TABLES if table in tables), *gate.FILES]:
+        for name in [*(f"{table}.csv" for table in _TABLES if table in tables), *FILES]:
             (out / name).unlink(missing_ok=True)
     for left in out.glob(".writing-*"):
         if left.name != draft.name:
@@ -417,7 +400,6 @@ def next_step(
                 "audit", file, "--model", "MODEL", *words, "--out", f"{out.rstrip('/')}-model"
             ),
         )
-    training = ["--train", "TRAIN.csv", *words, "--out", "fixed"]
     threshold = ["--threshold", f"{settings.threshold[-1]:g}"] if settings.threshold else []
     if last is not None and last.weights is not None:
         threshold = threshold or (["--threshold", "T"] if last.threshold is None else [])
@@ -428,7 +410,7 @@ def next_step(
     return NextStep(
         "This kind of model cannot be trained from here. Add --base if you have its Keras or "
         "Hugging Face weights; otherwise this trains a replacement on your labelled comments:",
-        _command("run", *training),
+        _command("run", "--train", "TRAIN.csv", *words, "--out", "fixed"),
     )
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import math
 import os
 import tempfile
 import warnings
@@ -16,6 +17,7 @@ from rdi_tf.data.comments import read_comments
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError, InputWarning
+from rdi_tf.evaluation.evaluation import rules_in
 from rdi_tf.evaluation.intervals import logit, same_share_shift
 from rdi_tf.evaluation.report.page import CARD, CardResults, model_card, render
 from rdi_tf.evaluation.results import ALL, by_label, is_intersection, read_results
@@ -36,13 +38,9 @@ _OPTIONAL = ("model.safetensors", onnx.MODEL, f"{onnx.MODEL}_data", METRICS, _CO
 
 @dataclasses.dataclass(frozen=True)
 class Exported:
-    """What an export did.
+    """An export's `path` and `threshold`, with `notes` on what was assumed or left out.
 
-    Attributes:
-        path: Where it is. None if the quantised model failed its gate.
-        threshold: The one that it records.
-        notes: What was assumed or left out.
-        report: The report of that gate, if there was one.
+    A quantised model also has the `report` of its gate, and no `path` if it failed.
     """
 
     path: Any
@@ -184,14 +182,8 @@ def _saved_model(source: Classifier, folder: files.Name, threshold: float) -> tu
             documents[f"{EXTRAS}/{METRICS}"] = table.read_text(encoding="utf-8")
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ServerWarning)
-        path = write_saved_model(
-            source.weights,
-            folder,
-            threshold,
-            source.text_feature,
-            documents,
-            source.label_thresholds,
-        )
+        model, feature, cuts = source.weights, source.text_feature, source.label_thresholds
+        path = write_saved_model(model, folder, threshold, feature, documents, cuts)
     return path, [str(found.message) for found in caught if found.category is ServerWarning]
 
 
@@ -201,10 +193,9 @@ def _transformers_folder(
     """The folder in `scratch` that holds the export, unless it fails its gate, and that report."""
     from rdi_tf.export import transformers_folder as writing
 
-    draft, report, data = scratch / "checkpoint", "", _OF_THE_RUN
-    writing.write_checkpoint(
-        source.weights, checkpoint := draft, threshold, source.label_thresholds
-    )
+    checkpoint = draft = scratch / "checkpoint"
+    report, data = "", _OF_THE_RUN
+    writing.write_checkpoint(source.weights, checkpoint, threshold, source.label_thresholds)
     if settings.format == "onnx":
         writing.convert_to_onnx(checkpoint, draft := scratch / "float", int8=False)
     elif source.source is not None:
@@ -214,10 +205,9 @@ def _transformers_folder(
         data += " Only the start of a long comment was read, as Transformers reads it."
     if settings.quantize:
         writing.convert_to_onnx(checkpoint, draft := scratch / settings.quantize, int8=True)
-        comparison = _gate_quantized(scratch / "float", draft, settings, scratch / "audit")
-        if not comparison.passed:
-            return None, comparison.report
-        report, metrics = comparison.report, comparison.metrics
+        passed, report, metrics = _gate_quantized(scratch / "float", draft, settings)
+        if not passed:
+            return None, report
         write_table(metrics, draft / _COMPARISON)
         threshold, data = onnx.export_facts(draft)["threshold"], "Tested on the rows of its gate."
         own = metrics[metrics["model"] == draft.name]
@@ -232,34 +222,27 @@ _MATCHED_ROWS = 2000
 _SHOWN = ("auc", "false_positive_rate", "false_negative_rate", "swap_gap")
 
 
-@dataclasses.dataclass(frozen=True)
-class _Comparison:
-    """Whether the small model passed, a `report` of that in Markdown, and both models' metrics."""
-
-    passed: bool
-    report: str
-    metrics: pd.DataFrame
-
-
 def _check_quantizing(settings: ExportSettings) -> None:
     """Refuses a bad `--test` or `--config` before the model is converted."""
     intents = settings.load_templates().intents
     read_comments(settings.test, intents=intents, **settings.reading).check_both_classes()
 
-    from rdi_tf.evaluation.gate_config import read_gate_config
-
-    read_gate_config(_config(settings))
+    rules_in(_config(settings))
 
 
 def _gate_quantized(
-    full: Path, small: Path, settings: ExportSettings, scratch: Path
-) -> _Comparison:
-    """Audits the two ONNX folders on `settings.test`, in the empty folder `scratch`.
+    full: Path, small: Path, settings: ExportSettings
+) -> tuple[bool, str, pd.DataFrame]:
+    """Audits the two ONNX folders on `settings.test`, in a new folder beside them.
 
     Rounding moves scores, so `small` first gets the thresholds at which it flags as many comments.
     The two models are near copies, so their figures are held to the limits with no allowance.
+
+    Returns:
+        Whether `small` passed, a report of that in Markdown, and both models' metrics.
     """
     _match_thresholds(full, small, settings)
+    scratch = small.with_name("audit")
     decision = gate(
         str(settings.test),
         AuditSettings(no_tfma=True, **settings.changed_reading),
@@ -274,18 +257,16 @@ def _gate_quantized(
     main = next(iter(by_label(metrics).values()))
     main = main[(main["intent"] == ALL) & ~is_intersection(main["identity"])]
     values = main.set_index(["identity", "metric", "model"])["value"]
-    rows = [
-        (identity, n, [[values.get((identity, m, f.name)) for f in (full, small)] for m in _SHOWN])
-        for identity, n in main[main["metric"] == "accuracy"][["identity", "n"]]
-        .drop_duplicates()
-        .to_numpy()
-    ]
-    report = render(
-        "jobs/quantization.md.jinja",
-        decision=decision,
-        rows=[(identity, n, [_change(*pair) for pair in pairs]) for identity, n, pairs in rows],
-    )
-    return _Comparison(decision.passed, report.strip(), metrics)
+    sizes = main[main["metric"] == "accuracy"][["identity", "n"]].drop_duplicates().to_numpy()
+
+    def change(identity: str, metric: str) -> str:
+        before, after = (values.get((identity, metric, f.name), math.nan) for f in (full, small))
+        known = not math.isnan(after - before)
+        return f"{after:.4f} ({after - before:+.4f})" if known else "not enough data"
+
+    rows = [(identity, n, [change(identity, name) for name in _SHOWN]) for identity, n in sizes]
+    report = render("jobs/quantization.md.jinja", decision=decision, rows=rows)
+    return decision.passed, report.strip(), metrics
 
 
 def _match_thresholds(full: Path, small: Path, settings: ExportSettings) -> None:
@@ -295,9 +276,8 @@ def _match_thresholds(full: Path, small: Path, settings: ExportSettings) -> None
     before, after = (OnnxScorer(folder).label_scores(text) for folder in (full, small))
 
     def matched(threshold: float, column: int) -> float:
-        shift = same_share_shift(
-            logit(before[:, column]), logit(after[:, column]), logit(threshold)
-        )
+        old, new = logit(before[:, column]), logit(after[:, column])
+        shift = same_share_shift(old, new, logit(threshold))
         return float(scipy.special.expit(logit(threshold) - shift))
 
     labels, cuts = list(facts["labels"]), facts["label_thresholds"]
@@ -312,9 +292,3 @@ def _config(settings: ExportSettings) -> Path:
     from rdi_tf.evaluation.tfma import FOLDER
 
     return Path(files.local(settings.config or FOLDER / "quantization.pbtxt"))
-
-
-def _change(before: float | None, after: float | None) -> str:
-    if before is None or after is None or pd.isna(after - before):
-        return "not enough data"
-    return f"{after:.4f} ({after - before:+.4f})"

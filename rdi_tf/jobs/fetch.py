@@ -32,7 +32,7 @@ from rdi_tf.storage.folders import staged
 _TRIES = 3
 
 
-def download(url: str, target: Path, *, flag: str, advice: str, sha256: str | None = None) -> str:
+def _download(url: str, target: Path, flag: str, advice: str = "") -> str:
     """Saves `url` as `target`, and returns that path. A `url` that is a file is returned as it is.
 
     Errors name the `flag` that gave the address, or end with `advice` on other ways to the data.
@@ -41,8 +41,9 @@ def download(url: str, target: Path, *, flag: str, advice: str, sha256: str | No
         return url
     if not url.startswith(("http://", "https://")):
         raise InputError(f"{flag} is {url}; it must be a file, or start with https:// or http://.")
+    advice = advice or f"Pass {flag} with a copy of the file."
     try:
-        return _retrieve(url, target, sha256, _TRIES)
+        return _retrieve(url, target, _SHA256.get(url), _TRIES)
     except (OSError, ValueError) as error:  # The second is a wrong checksum.
         raise OSError(f"cannot download {url}: {str(error).rstrip('.')}. {advice}") from error
 
@@ -75,8 +76,7 @@ def fetch_civil_comments(url: str = CIVIL_COMMENTS_URL) -> Path:
     if files.is_cached(files.CIVIL_COMMENTS):
         return folder
     with staged(folder) as draft:
-        target = draft.with_name("zip")
-        path = download(url, target, flag="--url", advice=_OTHER_WAYS, sha256=_SHA256.get(url))
+        path = _download(url, draft.with_name("zip"), "--url", _OTHER_WAYS)
         draft.mkdir()
         try:
             with zipfile.ZipFile(path) as archive:
@@ -145,10 +145,6 @@ def fetch_dynahate(url: str = DYNAHATE_URL, hatecheck_url: str = HATECHECK_URL) 
         file=sys.stderr,
     )
     return folder
-
-
-def _download(url: str, target: Path, flag: str) -> str:
-    return download(url, target, flag=flag, advice=f"Pass {flag} with a copy of the file.")
 
 
 def _read(path: str) -> pd.DataFrame:

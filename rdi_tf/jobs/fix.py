@@ -18,12 +18,11 @@ from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation, rules_in
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.results import read_results
 from rdi_tf.jobs import flags
-from rdi_tf.jobs.gate import rules_in
-from rdi_tf.jobs.run_folder import INTENT, SUMMARY, TRADE_OFF, Run
+from rdi_tf.jobs.run_folder import INTENT, TRADE_OFF, Run
 from rdi_tf.jobs.tasks import Task
 from rdi_tf.storage import folders
 from rdi_tf.storage.folders import versions
@@ -37,16 +36,9 @@ _PACKAGES = ("tensorflow-text", "keras", "keras-hub", "tensorflow-model-analysis
 
 @dataclasses.dataclass(frozen=True)
 class Outcome:
-    """What the terminal shows of a finished job.
+    """What the terminal shows of a finished job: its tables, its verdict and its exit status.
 
-    Attributes:
-        metrics: The table of `metrics.csv`.
-        changes: The table of `changes.csv`.
-        wording: What the task calls its metrics.
-        export: The path of the model to serve, if the gate allowed one.
-        remarks: Further sentences for the user.
-        summary: The verdict.
-        status: The exit status.
+    `export` is the path of the model to serve, if the gate allowed one.
     """
 
     metrics: pd.DataFrame

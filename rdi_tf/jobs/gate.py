@@ -4,7 +4,6 @@ import contextlib
 import dataclasses
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,10 +18,9 @@ from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation import gate as gating
 from rdi_tf.evaluation.catalog import Name
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.evaluation import SUMMARY, write_validations
-from rdi_tf.evaluation.gate import FAIL, Basis, Decision, Rules, decide
+from rdi_tf.evaluation.evaluation import SUMMARY, rules_in, write_validations
+from rdi_tf.evaluation.gate import FAIL, Basis, Decision, decide
 from rdi_tf.evaluation.report.gate import FILES, answer, as_html, write_decision
-from rdi_tf.evaluation.report.page import save_page
 from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.jobs.audit import ASSUMED, FORMAT_VERSION, WRITTEN, Audit
 from rdi_tf.jobs.periods import read_labelled, unread_flags
@@ -55,7 +53,6 @@ def gate(
     if config is not None and not Path(config := files.local(config)).is_file():
         raise InputError(f"{config}: no such file.")
 
-    terms: dict[str, Any] = {"confidence": confidence, "skip_small": skip_small}
     measured = Path(files.local(source)) if source and files.is_folder(source) else None
     with contextlib.ExitStack() as stack:
         folder = None
@@ -79,7 +76,9 @@ def gate(
             folders.create(folder)
         found = audit.measure(out or ".")
         _check_labels(found.metrics, settings)
-        found = found.judged(rules, **terms, **audit.terms(found))
+        found = found.judged(
+            rules, confidence=confidence, skip_small=skip_small, **audit.terms(found)
+        )
         assert found.decision is not None
         _check_other_thresholds(found.decision, found.metrics, audit.at_other_thresholds(found))
         if folder is not None:
@@ -130,7 +129,8 @@ def _gate_stored(
     tfma: bool,
 ) -> Decision:
     """Decides from the tables of a finished job. Any `out` gets the verdict, and no comments."""
-    metrics, changes = _stored_tables(folder)
+    metrics, paired = _stored_table(folder / "metrics.csv"), folder / "changes.csv"
+    changes = read_results(paired) if paired.is_file() else None
     models = list(metrics["model"].unique())
     pair = baseline or models[0], candidate or models[-1]
     if pair[0] == pair[1] or not set(pair) <= set(models):
@@ -148,7 +148,7 @@ def _gate_stored(
         said = answer(decision, comparison(metrics, changes, *pair))
         write_decision(decision, said, out)
         page = "gate.html" if out.resolve() == folder.resolve() else "report.html"
-        save_page(out / page, as_html(decision, said, alone=True))
+        folders.write_text(out / page, as_html(decision, said, alone=True))
         if tfma:
             write_validations(decision, models, out)
     return decision
@@ -235,18 +235,12 @@ def _score_files(
 def _check_labels(metrics: pd.DataFrame, settings: AuditSettings) -> None:
     """Refuses a label that was asked for and not measured, which an audit only notes."""
     measured = set(map(key, by_label(metrics)))
-    if lacking := [
-        name for name in (settings.label_columns or ())[1:] if key(name) not in measured
-    ]:
+    further = (settings.label_columns or ())[1:]
+    if lacking := [name for name in further if key(name) not in measured]:
         raise InputError(
             f"{quoted(lacking)} could not be measured: a label needs rows of both classes, and an "
             "output of each MODEL or a column SCORE_LABEL. Or leave it out of --label-columns."
         )
-
-
-def _stored_tables(folder: Path) -> tuple[pd.DataFrame, pd.DataFrame | None]:
-    metrics, changes = _stored_table(folder / "metrics.csv"), folder / "changes.csv"
-    return metrics, read_results(changes) if changes.is_file() else None
 
 
 def _stored_table(path: Path) -> pd.DataFrame:
@@ -255,13 +249,6 @@ def _stored_table(path: Path) -> pd.DataFrame:
     if not {"low", "high"} <= set((table := read_results(path)).columns):
         raise InputError(f"{path}: the gate needs its columns low and high.")
     return table
-
-
-def rules_in(config: str | None) -> Rules:
-    """Reads the limits of a gate's config, or the default ones."""
-    from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
-
-    return rules_of(read_gate_config(None if config is None else Path(files.local(config))))
 
 
 _TABLES = ("csv", "tsv", "txt", "zip", "bz2", "xz", "xlsx", "parquet", "jsonl", "tfrecord")
@@ -275,9 +262,8 @@ def could_be_scores(given: str) -> bool:
 def names_of(paths: Sequence[str]) -> dict[str, str]:
     """What the results call each file: its own name, or its path if two have the same."""
     short = [PurePath(path).name for path in paths]
-    return dict(
-        zip(paths, short if len(set(map(key, short))) == len(short) else paths, strict=True)
-    )
+    names = short if len(set(map(key, short))) == len(short) else paths
+    return dict(zip(paths, names, strict=True))
 
 
 def joined_table(
@@ -285,13 +271,9 @@ def joined_table(
 ) -> Table:
     """One table, with each file's scores in a column that has the file's name.
 
-    Labels and groups may be in any of the files, and must be the same wherever they are repeated.
-
-    Args:
-        source: A file of comments, if there is one apart from the scores.
-        scores: Each file of scores, and its column.
-        columns: Score columns that `source` may hold itself.
-        settings: How to read them all.
+    `scores` names the column of each file of scores. `source` is any file of comments apart from
+    those, and may hold score `columns` itself. Labels and groups may be in any of the files, and
+    must be the same wherever they are repeated.
     """
     assert settings.id_column is not None
     suffixes = ["", *(f"_{label}" for label in settings.label_columns or ())]

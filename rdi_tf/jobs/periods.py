@@ -1,6 +1,5 @@
 """Reads the comments and stored scores that an audit or a gate measures."""
 
-import dataclasses
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -8,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from rdi_tf.data import cells
-from rdi_tf.data.comments import Comments, read_scored, scored_table
+from rdi_tf.data.comments import read_scored, scored_table
 from rdi_tf.data.read import read_chunks
 from rdi_tf.data.table import Reading, Role, Table, key, label_role, quoted, text_role
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.measuring import Period
 from rdi_tf.jobs.settings import AuditSettings
 
 _LIKE_A_LABEL = re.compile(r"toxic|hate|abus|offens|harass|label|class|gold|truth")
@@ -21,14 +21,6 @@ _NOT_GROUPS = {
     "likes", "disagree",
 }  # fmt: skip
 _FLAGS = {"0", "1", "true", "false", "yes", "no"}
-
-
-@dataclasses.dataclass(frozen=True)
-class Period:
-    """One file's comments, and its `scores` by column, as `measure` takes them."""
-
-    comments: Comments
-    scores: dict[str, Any]
 
 
 def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
@@ -80,9 +72,8 @@ def read_period(
 
 def _not_for_training(table: Table) -> np.ndarray | None:
     """Returns a mask of the rows whose `split` is not `train`, or None to keep them all."""
-    if (
-        split := next((name for name in table.frame.columns if key(name) == "split"), None)
-    ) is None:
+    split = next((name for name in table.frame.columns if key(name) == "split"), None)
+    if split is None:
         return None
     kept = np.char.lower(cells.ids(table, split).astype(str)) != "train"
     return kept if kept.any() else None
@@ -97,10 +88,7 @@ def unread_flags(source: str, columns: Sequence[str], settings: AuditSettings) -
     found = []
     for place, name in enumerate(first.frame.columns):
         values = {cells.tidy(str(cell)).lower() for cell in first.frame.iloc[:, place]}
-        if (
-            key(name) not in used
-            and len(values & _FLAGS) == 2
-            and values <= {*_FLAGS, *cells.BLANKS}
-        ):
+        is_flag = len(values & _FLAGS) == 2 and values <= {*_FLAGS, *cells.BLANKS}
+        if is_flag and key(name) not in used and not _LIKE_A_LABEL.search(key(name)):
             found.append(name)
-    return [name for name in found if not _LIKE_A_LABEL.search(key(name))]
+    return found

@@ -97,9 +97,8 @@ def explain_models(
         raise InputError(f"{models[cuts.index(None)]} has no stored threshold. Pass --threshold.")
     templates = settings.load_templates()
     names = [own.name for own in found]
-    names = (
-        names if len(set(names)) == len(names) else [f"model {i + 1}" for i in range(len(names))]
-    )
+    if len(set(names)) < len(names):
+        names = [f"model {i + 1}" for i in range(len(names))]
     return {
         name: explain(own.open(), text, threshold=cut or 0.0, templates=templates)
         for name, own, cut in zip(names, found, cuts, strict=True)

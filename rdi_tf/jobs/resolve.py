@@ -152,10 +152,8 @@ def _checkpoint(name: str, given: str) -> Classifier:
 
 
 def _keras_file(name: str, path: Path) -> Classifier:
-    found, run = (
-        Classifier(name, lambda: _keras_scorer(path), weights=path, source=str(path)),
-        Run(path.parent),
-    )
+    found = Classifier(name, lambda: _keras_scorer(path), weights=path, source=str(path))
+    run = Run(path.parent)
     if (own := run.name_of(path.name)) is None:
         return dataclasses.replace(found, **thresholds_in(path))
     threshold, metrics = float(run.record["thresholds"][own]), _metrics(run.folder)

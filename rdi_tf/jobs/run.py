@@ -16,8 +16,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.evaluation.measure import label_thresholds, measure
 from rdi_tf.jobs.audit import WRITTEN
-from rdi_tf.jobs.fix import Fix
-from rdi_tf.jobs.fix import Outcome as Outcome
+from rdi_tf.jobs.fix import Fix, Outcome
 from rdi_tf.jobs.run_folder import FIRST_WINDOW, INTENT, RECORD, STRONGEST, TRADE_OFF, Run, claim
 from rdi_tf.jobs.run_settings import JobSettings, Settings
 from rdi_tf.jobs.tasks import Task, Toxicity

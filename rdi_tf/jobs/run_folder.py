@@ -13,21 +13,24 @@ from typing import Any
 import numpy as np
 
 from rdi_tf.errors import InputError, check_format_version
+from rdi_tf.evaluation.evaluation import SUMMARY as SUMMARY
+from rdi_tf.evaluation.evaluation import remove_tfma_output
+from rdi_tf.evaluation.report.gate import FILES
 from rdi_tf.storage import folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.fingerprints import difference
-from rdi_tf.storage.folders import discard, move_in, next_version, staged, versions, write_json
+from rdi_tf.storage.folders import discard, move_in, new_version, staged, versions, write_json
 
 FORMAT_VERSION = 3
 RECORD, DEBIAS_RECORD = "run.json", "debias.json"
-SUMMARY, FIRST_WINDOW, TRADE_OFF = "summary.txt", "first_window.csv", "trade_off.csv"
+FIRST_WINDOW, TRADE_OFF = "first_window.csv", "trade_off.csv"
 STRONGEST, INTENT = "strongest.keras", "intent.keras"
 _STATE = "state"
 _OF_THE_FIX = (STRONGEST, "rejected.keras", TRADE_OFF)
 # Files of an earlier run or audit that would be stale beside a new run that lacks them.
 _OPTIONAL = (
     *_OF_THE_FIX, INTENT, SUMMARY, FIRST_WINDOW, "nearest.csv", "errors.csv", "changed.csv",
-    "gate.json", "gate.xml", "gate.md", "gate.html", "report.md",
+    "gate.html", *FILES,
 )  # fmt: skip
 _OF_AN_AUDIT = (
     "priorities.csv", "correlations.csv", "swaps.csv", "drift.csv", "contrast_scores.csv",
@@ -191,7 +194,7 @@ class Run:
             serving.mkdir(exist_ok=True)
             if (found := versions(serving)) and _is_copy_of(newest := found[max(found)], export):
                 shutil.rmtree(newest)
-            export.rename(next_version(serving))
+            export.rename(new_version(serving))
         move_in(draft, out, but=("serving", _STATE, self._name))
         for results in out.glob("tfma/*"):
             from rdi_tf.evaluation.tfma import point_tensorboard_at
@@ -202,8 +205,6 @@ class Run:
 
     def _remove_stale(self) -> None:
         """Removes the earlier results that the draft will not replace, such as a failed fix's."""
-        from rdi_tf.evaluation.evaluation import remove_tfma_output
-
         out = self.folder
         earlier = [*_OPTIONAL, *(_OF_AN_AUDIT if (out / "audit.json").exists() else ())]
         earlier += [name for name in ("model", "model.keras") if name == self.record.get("model")]

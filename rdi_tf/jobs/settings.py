@@ -117,11 +117,8 @@ class ToxicitySettings(Reading):
     @property
     def small_encoder(self) -> str:
         """The default encoder for the language of the templates."""
-        return (
-            defaults.BACKBONE
-            if (self.language or "en").lower() == "en"
-            else defaults.MULTILINGUAL_BACKBONE
-        )
+        english = (self.language or "en").lower() == "en"
+        return defaults.BACKBONE if english else defaults.MULTILINGUAL_BACKBONE
 
 
 DEFAULT_FIX = Recipe.named("rdi")
@@ -170,10 +167,7 @@ class ExportSettings(Reading):
         choices=("saved_model", "huggingface", "onnx"),
     )
     threshold: float | None = flags.number(
-        "export",
-        "default: the one stored with MODEL",
-        None,
-        ("from 0 to 1", lambda value: 0 <= value <= 1),
+        "export", "default: the one stored with MODEL", None, flags.ANY_SHARE
     )
     overwrite: bool = flags.switch("export", "replace an earlier huggingface or onnx export in DIR")
     quantize: str | None = flags.flag(

@@ -17,12 +17,11 @@ from rdi_tf.data.sampling import Splits, make_splits
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import TOXICITY, Wording
-from rdi_tf.evaluation.evaluation import with_next_step
+from rdi_tf.evaluation.evaluation import Evaluation, with_report
 from rdi_tf.evaluation.intervals import threshold_at_recall
-from rdi_tf.evaluation.measure import Evaluation, measure
+from rdi_tf.evaluation.measure import measure
 from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.suites import read_hatecheck
-from rdi_tf.jobs.gate import rules_in
 from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.storage.files import split_label
 from rdi_tf.storage.fingerprints import of_file, of_value
@@ -202,9 +201,7 @@ class Toxicity(Task):
 
     def _read(self, path: str, *, training: bool = False) -> Examples:
         settings = self.settings
-        reading = settings.reading
-        if not training:
-            reading["labels_file"] = None
+        reading = settings.reading | ({} if training else {"labels_file": None})
         rows = read_comments(
             path,
             **reading,
@@ -297,9 +294,9 @@ class Toxicity(Task):
         options |= {"templates": self.templates, "hatecheck": self._hatecheck}
         found = measure(models, self.splits.test, **options)
         if self.next_step:
-            found = with_next_step(found, self.next_step)
+            found = with_report(found, next_step=self.next_step)
         if len(models) > 1:
-            found = found.judged(rules_in(self.settings.config))
+            found = found.judged(self.settings.config)
         return found.save(out, **saving)
 
 

@@ -93,11 +93,8 @@ def find_test_quotes(
     rows are not trained on. Half of the training rows are never searched, so that training keeps
     its share of rare abuse.
 
-    Args:
-        splits: The traffic.
-        margin: From texts, and any title of a progress bar, to the old model's logits less the
-            logit of its threshold.
-        templates: Supplies the identity terms.
+    `margin` takes texts and any title of a progress bar, and returns the old model's logits less
+    the logit of its threshold.
 
     Returns:
         The sentences, and the splits without the training rows that were searched.

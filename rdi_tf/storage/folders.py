@@ -35,10 +35,15 @@ def staged(target: Path) -> Iterator[Path]:
     send_changes()
 
 
+def write_text(path: Path, text: str) -> None:
+    """Writes a text file whole or not at all."""
+    with staged(path) as draft:
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+
 def write_json(record: dict[str, Any], path: Path) -> None:
     """Writes the description of a run, a study or an audit."""
-    with staged(path) as draft:
-        draft.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+    write_text(path, json.dumps(record, indent=2) + "\n")
 
 
 def _flush(path: Path) -> None:
@@ -119,11 +124,12 @@ def claimed(
     Raises:
         InputError: If another job is writing there, or `out` holds training of another kind.
     """
+    remote = files.is_remote(path := str(out).removeprefix("file://"))
     with contextlib.ExitStack() as stack:
         if not read_only:
-            stack.enter_context(locked(_folder_to_lock(out), str(out)))
+            stack.enter_context(locked(_stand_in(path) if remote else Path(path), str(out)))
         # What is not ours may be a whole bucket, so it is never downloaded.
-        foreign = files.is_remote(str(out).removeprefix("file://")) and _holds_other_files(out)
+        foreign = remote and _holds_other_files(out)
         if foreign and not overwrite:
             raise InputError(f"{out}: {_NOT_EMPTY}")
         mirror = mirrored(out, watched=list(_RECORDS), read_only=read_only, download=not foreign)
@@ -153,12 +159,6 @@ def file_locked(out: files.Name) -> contextlib.AbstractContextManager[Any]:
 def _stand_in(name: str) -> Path:
     digest = hashlib.sha256(name.rstrip("/").encode()).hexdigest()
     return Path(tempfile.gettempdir(), f"rdi_tf-{digest[:16]}")
-
-
-def _folder_to_lock(out: files.Name) -> Path:
-    if not files.is_remote(path := str(out).removeprefix("file://")):
-        return Path(path)
-    return _stand_in(path)
 
 
 def check(out: Path, overwrite: bool) -> None:
@@ -209,11 +209,6 @@ FACTS = f"{EXTRAS}/rdi_tf.json"
 def versions(folder: Path) -> dict[int, Path]:
     """The version folders in `folder`, which need not exist."""
     return {int(path.name): path for path in folder.glob("*") if path.name.isdecimal()}
-
-
-def next_version(folder: Path) -> Path:
-    """Where the next version in `folder` goes."""
-    return folder / str(max(versions(folder), default=0) + 1)
 
 
 def names_in(folder: files.Name) -> list[str]:

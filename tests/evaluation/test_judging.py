@@ -208,3 +208,23 @@ def test_with_no_labels_a_groups_flag_rate_is_held_and_the_unchecked_limits_are_
     decision = judged(Model(), Model(), rules=Rules([{"identity": None}], limits)).decision
     assert [check.where for check in decision.having(FAIL)] == ["identity=muslim"]
     assert "With no labels, these were not checked: auc." in decision.notes
+
+
+def test_a_failure_with_no_figure_is_told_before_any_gain():
+    rules = Rules([{"identity": "roma"}], [Limit("auc", "value", False, 0.5)])
+    lines = judged(np.ones(N), 1.0 * TOXIC, FRAME.assign(label=TOXIC), rules=rules).answer.lines
+    assert lines[0] == "Failed: identity=roma: missing: the data has no such slice."
+    assert lines[1].startswith("Better:")
+
+
+def test_a_further_threshold_gets_the_intervals_that_it_would_get_alone():
+    frame = FRAME.assign(label=TOXIC, black=ROW >= 400)
+    scores = dict(zip("ab", np.random.default_rng(0).random((2, N)), strict=True))
+    alone, both = (
+        rdi_tf.measure(scores, frame, thresholds=dict.fromkeys("ab", cuts))
+        for cuts in (0.9, (0.5, 0.9))
+    )
+    for table in ("metrics", "changes"):
+        one, other = (getattr(own, table).set_index("metric") for own in (alone, both))
+        for name in ("false_positive_rate_spread", "worst_group_accuracy"):
+            assert other.loc[[f"{name}@0.9"]].values.tolist() == one.loc[[name]].values.tolist()

@@ -16,7 +16,7 @@ from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Check, Deci
 from rdi_tf.evaluation.report.page import render
 from rdi_tf.evaluation.report.words import about, listed
 from rdi_tf.evaluation.results import ALL, contains, is_intersection
-from rdi_tf.storage.folders import staged, write_json
+from rdi_tf.storage.folders import write_json, write_text
 
 _MOST_LINES, _MOST_NAMED = 5, 12
 # A rise of this much, in this many rows, is told even if the group is too small to prove it.
@@ -81,6 +81,8 @@ def answer(decision: Decision, table: pd.DataFrame) -> Answer:
     lines = [f"Worse: {figures(row, decision.basis.wordings)}." for row in shown]
     if rest := costs[len(shown) :]:
         lines.append(f"Also worse: {names(rest)}.")
+    unmeasured = [check for check in decision.having(FAIL) if not check.measured]
+    lines = lines or [f"Failed: {c.where}: {c.cause}." for c in unmeasured[:_MOST_LINES]]
     lines += [f"Better: {figures(row)}." for row in gains[: _MOST_LINES - len(lines)]]
     cuts = table[table["metric"].isin(catalog.variants("threshold", set(table["metric"])))]
     cuts = cuts[cuts["label"] == table["label"].iloc[0]]
@@ -92,8 +94,7 @@ def answer(decision: Decision, table: pd.DataFrame) -> Answer:
     ]
     footnote += [policy(decision.basis.kept_flagged)]
     footnote += [] if "accuracy" in set(table["metric"]) else [_NO_LABELS]
-    lacking = [f"Failed: {c.where}: {c.cause}." for c in decision.checks if c.limit is None]
-    lines = lines or lacking[:_MOST_LINES] or ["Nothing clearly changed."]
+    lines = lines or ["Nothing clearly changed."]
     return Answer(_VERDICTS[decision.verdict], lines, " ".join(filter(None, footnote)))
 
 
@@ -198,8 +199,7 @@ def write_decision(decision: Decision, said: Answer, folder: Path) -> None:
         "gate.md": render("evaluation/report/templates/gate.md.jinja", summary=_summary(decision)),
     }
     for name, text in texts.items():
-        with staged(folder / name) as draft:
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+        write_text(folder / name, text)
     write_json(decision.record(), folder / "gate.json")
 
 
@@ -262,8 +262,7 @@ def _junit(decision: Decision) -> str:
         legal = {name: _NOT_XML.sub("\ufffd", str(value)) for name, value in attributes.items()}
         return ElementTree.SubElement(parent, tag, legal)
 
-    tags = {FAIL: "failure", CANNOT_TELL: "failure"}
-    tags[SKIPPED] = "skipped"
+    tags = {FAIL: "failure", CANNOT_TELL: "failure", SKIPPED: "skipped"}
     found = [tags.get(check.outcome) for check in decision.checks]
     root = ElementTree.Element("testsuites")
     suite = add(

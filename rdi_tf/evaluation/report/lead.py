@@ -60,12 +60,9 @@ _TELLING_SPEECH, _UNEQUAL_RECALL = 0.05, 0.01
 
 @dataclasses.dataclass(frozen=True)
 class Lead:
-    """The top of a report.
+    """The top of a report: one sentence, and more sentences by their heading, which may be empty.
 
-    Attributes:
-        headline: One sentence.
-        tone: `bad`, `mixed`, `good` or `neutral`.
-        sections: Sentences, by their heading, which may be empty.
+    `tone` is `bad`, `mixed`, `good` or `neutral`.
     """
 
     headline: str
@@ -243,9 +240,8 @@ def _raising_terms(terms: pd.DataFrame, model: str) -> list[str]:
     raising = _raising(terms, model)
     if raising.empty:
         return []
-    terms_named = listed(
-        (f"“{t}” (+{x:.2g})" for t, x in raising[["term", "effect"]].to_numpy()), 6
-    )
+    effects = raising[["term", "effect"]].to_numpy()
+    terms_named = listed((f"“{term}” (+{effect:.2g})" for term, effect in effects), 6)
     if raising["source"].iloc[0] == SENTENCES:
         return [f"The same harmless sentence scores higher when it says {terms_named}."]
     return [f"Comments score higher when they say {terms_named}."]

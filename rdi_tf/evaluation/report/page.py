@@ -18,7 +18,7 @@ from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.report import verdict
 from rdi_tf.evaluation.report.verdict import label_table, outcome_table
 from rdi_tf.evaluation.results import ALL, by_label, with_interval
-from rdi_tf.storage.folders import EXTRAS, staged
+from rdi_tf.storage.folders import EXTRAS
 
 
 def _as_text(words: str) -> str:
@@ -46,12 +46,9 @@ _GOOGLE_ASSET = re.compile(r"https://(fonts\.googleapis\.com|www\.gstatic\.com)/
 
 @dataclasses.dataclass(frozen=True)
 class Widget:
-    """The Fairness Indicators widget.
+    """The Fairness Indicators widget's `script`, and as its `inputs` TFMA's results by model.
 
-    Attributes:
-        inputs: TFMA's results in the form that it reads, by model.
-        script: Its code.
-        official_metric: Whether the results include the Fairness Indicators metric.
+    `official_metric` says whether those results include the Fairness Indicators metric.
     """
 
     inputs: Mapping[str, Any]
@@ -59,17 +56,8 @@ class Widget:
     official_metric: bool
 
 
-def save_page(path: Path, page: str) -> None:
-    """Writes a page whole or not at all."""
-    with staged(path) as draft:
-        draft.write_text(page, encoding="utf-8")
-
-
 def shared_parts(
-    metrics: pd.DataFrame,
-    changes: pd.DataFrame,
-    wording: Wording,
-    widget: Widget | None,
+    metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording, widget: Widget | None
 ) -> dict[str, Any]:
     """The parts of `page.html.jinja` that follow from the tables and the `widget`."""
     metrics, changes = verdict.main_label(metrics, changes)
@@ -99,14 +87,7 @@ _FORMAT_VERSION = 1
 
 @dataclasses.dataclass(frozen=True)
 class CardResults:
-    """What was measured of the exported model.
-
-    Attributes:
-        metrics: Its rows of `metrics.csv`.
-        wording: The metrics that the card shows.
-        data: A sentence on the test rows.
-        notes: How to read the figures.
-    """
+    """An exported model's rows of `metrics.csv`, with a sentence on the test `data`."""
 
     metrics: pd.DataFrame
     wording: Wording
@@ -121,14 +102,10 @@ def model_card(
     training: Sequence[str],
     results: CardResults | None,
 ) -> str:
-    """Writes a model card in Markdown.
+    """Writes a model card in Markdown, from a task's `template` and the `results` at `threshold`.
 
-    Args:
-        template: The task's template, named from the package's root.
-        decision: The export's name for `score > threshold`.
-        threshold: The export's threshold.
-        training: Sentences on what the model was trained on.
-        results: What was measured at `threshold`.
+    `decision` is the export's name for `score > threshold`, and `training` holds sentences on what
+    the model was trained on.
     """
     return render(
         template,
@@ -145,7 +122,7 @@ def _tables(results: CardResults) -> dict[str, Any]:
     main, *_ = by_label(results.metrics).values()
     rows, wording = main.to_dict("records"), results.wording
     cells = {(row["identity"], row["intent"], row["metric"]): with_interval(row) for row in rows}
-    outcomes = outcome_table(main)
+    outcomes, first = outcome_table(main), main[main["metric"] == wording.sliced[0]]
     return {
         "data": results.data,
         "notes": [*results.notes, outcomes.note] if outcomes else results.notes,
@@ -157,13 +134,7 @@ def _tables(results: CardResults) -> dict[str, Any]:
         "labels": label_table(results.metrics),
         "titles": [wording.titles[metric] for metric in wording.sliced],
         "slices": [
-            (
-                r["identity"],
-                r["intent"],
-                r["n"],
-                [cells[r["identity"], r["intent"], m] for m in wording.sliced],
-            )
-            for r in rows
-            if r["metric"] == wording.sliced[0]
+            (identity, intent, n, [cells[identity, intent, m] for m in wording.sliced])
+            for identity, intent, n in first[["identity", "intent", "n"]].to_numpy()
         ],
     }

@@ -28,14 +28,9 @@ class Mark:
 
 @dataclasses.dataclass(frozen=True)
 class Plot:
-    """A row for each group and a column for each panel.
+    """A column for each of the `panels`, and a row of marks for each group.
 
-    Attributes:
-        panels: Their titles.
-        series: Their names.
-        rows: By name, the marks of each panel.
-        bars: Whether values are bars from 0, and not dots.
-        stressed: The rows to draw attention to.
+    Values are `bars` from 0, or else dots. The `stressed` rows are made to stand out.
     """
 
     panels: Sequence[str]
@@ -59,10 +54,7 @@ def percent(share: Share) -> str:
 
 
 def group_plot(
-    rows: Scored,
-    thresholds: Mapping[str, float],
-    titles: Mapping[str, str],
-    first: Sequence[str],
+    rows: Scored, thresholds: Mapping[str, float], titles: Mapping[str, str], first: Sequence[str]
 ) -> Plot:
     """The rates that `titles` names, for every group, however small.
 
@@ -196,13 +188,9 @@ def quoted_errors(test: Examples, rows: Scored, thresholds: Mapping[str, float])
         ranked = among[np.argsort(sign * scores[among], kind="stable")]
 
         def cell(own: np.ndarray) -> list[Any]:
-            counts = np.searchsorted(
-                sign * scores[own], sign * stops, "right" if sign > 0 else "left"
-            )
-            return [
-                counts.tolist(),
-                [places.setdefault(r, len(places)) for r in own[:each].tolist()],
-            ]
+            side: Any = "right" if sign > 0 else "left"
+            counts = np.searchsorted(sign * scores[own], sign * stops, side).tolist()
+            return [counts, [places.setdefault(r, len(places)) for r in own[:each].tolist()]]
 
         within = (ranked[group[ranked]] for group in groups.values())
         return [[cell(own[intent[own]]) for intent in intents.values()] for own in within]

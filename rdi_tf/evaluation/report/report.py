@@ -5,7 +5,7 @@ import dataclasses
 import difflib
 import string
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,9 @@ from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, group_plot, slice_plot
 from rdi_tf.evaluation.report.verdict import label_table, main_label, outcome_table
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS, is_intersection, with_interval
+
+if TYPE_CHECKING:
+    from rdi_tf.evaluation.evaluation import Evaluation
 
 
 @dataclasses.dataclass(frozen=True)
@@ -73,24 +76,11 @@ _COUNTED, _WORDS_SHOWN, _EXAMPLES = 100, 12, 5
 _CONTEXT = 20
 
 
-@runtime_checkable
-class WordScorer(Protocol):
-    """A model that scores each token, and pools those scores."""
-
-    pooling: str
-
-    def word_scores(self, texts: list[str]) -> list[list[tuple[str, float]]]:
-        """Each text's words, with their scores."""
-
-
 @dataclasses.dataclass(frozen=True)
 class TopWords:
-    """The highest-scoring words in the most confident flags of one kind.
+    """The `words` that most often scored highest in the `counted` surest flags of one kind.
 
-    Attributes:
-        counted: How many comments were read.
-        words: The words that most often scored highest, with their counts.
-        examples: Some of the comments around their highest word, as `(word, score)`.
+    Each of the `examples` is a comment around its highest word, as `(word, score)`.
     """
 
     counted: int
@@ -102,7 +92,7 @@ def top_words(
     model: Any, test: Examples, scores: np.ndarray, threshold: float
 ) -> dict[str, TopWords]:
     """Finds the top words of wrong and right flags. Empty unless `model` pools token scores."""
-    if not isinstance(model, WordScorer) or model.pooling != "max":
+    if not hasattr(model, "word_scores") or model.pooling != "max":
         return {}
     found = {}
     for kind, rows in (("wrong flags", ~test.positive), ("right flags", test.positive)):
@@ -129,46 +119,28 @@ _WORDS_AROUND_A_CHANGE = 14
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Report:
-    """All that the page shows. Calling it draws the page.
+    """What the page shows besides the tables of an `Evaluation`. Calling it draws the page.
 
     Attributes:
         evidence: What the opening is drawn from.
-        metrics: As in `metrics.csv`.
-        changes: As in `changes.csv`.
         next_step: What the reader should do next.
-        swaps: `text`, `swapped`, and each model's `NAME:before` and `NAME:after` scores.
-        own_pairs: As in `contrast_scores.csv`.
-        drift: As in `drift.csv`.
-        changed: As in `changed.csv`.
         quoted: The `quoted_errors`. None if there is no text.
         priorities: What to fix first in the last model.
         diagnosis: The diagnosis of the last model. None with no labels.
-        links: The data's `correlations`.
         top_words: Each model's `top_words`.
         choice: What the guard chose, if there was one.
-        data: A sentence on the comments.
-        notes: Sentences about this run.
         synthetic: Whether the comments were generated.
         basis: What the measurement found that a verdict must rest on.
         decision: The gate's verdict on the first and last models, once they have been judged.
     """
 
     evidence: Evidence
-    metrics: pd.DataFrame
-    changes: pd.DataFrame
     next_step: NextStep
-    swaps: pd.DataFrame
-    own_pairs: pd.DataFrame
-    drift: pd.DataFrame
-    changed: pd.DataFrame
     quoted: Mapping[str, Any] | None
     priorities: Sequence[Priority]
     diagnosis: Diagnosis | None
-    links: pd.DataFrame
     top_words: Mapping[str, Mapping[str, TopWords]]
     choice: Choice | None
-    data: str
-    notes: Sequence[str]
     synthetic: bool
     basis: Basis
     decision: Decision | None = None
@@ -176,12 +148,9 @@ class Report:
     @property
     def answer(self) -> Answer | None:
         """The verdict in words, with its gains and costs."""
-        decision = self.decision
-        return (
-            None
-            if decision is None
-            else answer(decision, self.evidence.changes[decision.candidate])
-        )
+        if self.decision is None:
+            return None
+        return answer(self.decision, self.evidence.changes[self.decision.candidate])
 
     @property
     def summary(self) -> str:
@@ -196,10 +165,10 @@ class Report:
             return found
         return dataclasses.replace(found, sections={**found.sections, "Policy": [stated]})
 
-    def __call__(self, widget: Widget | None) -> str:
+    def __call__(self, found: "Evaluation", widget: Widget | None) -> str:
         """Draws the page. `widget` is None if TFMA was not run."""
-        evidence, (metrics, _) = self.evidence, main_label(self.metrics, self.changes)
-        shared = shared_parts(self.metrics, self.changes, TOXICITY, widget)
+        evidence, (metrics, _) = self.evidence, main_label(found.metrics, found.changes)
+        shared = shared_parts(found.metrics, found.changes, TOXICITY, widget)
         compared = {name: evidence.thresholds[name] for name in shared["models"]}
         first, last = shared["models"][0], shared["models"][-1]
         caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
@@ -208,37 +177,37 @@ class Report:
             for rate in evidence.rows.rates
         }
         harmed, said = self._harmed(last), self.answer
-        drift = self.drift[self.drift["model"] == last]
+        drift = found.drift[found.drift["model"] == last]
         return render(
             "evaluation/report/templates/report.html.jinja",
             lead=self._lead,
             gate=said and self.decision and as_html(self.decision, said),
             disguises=_disguises(metrics, self.basis.wordings),
             next_step=self.next_step,
-            data=self.data,
+            data=found.data,
             labelled=evidence.rows.labelled,
             by_group=group_plot(evidence.rows, compared, titles, [name for name, _ in harmed]),
             felt=outcome_table(metrics),
-            labels=label_table(self.metrics, self.changes),
+            labels=label_table(found.metrics, found.changes),
             slider=plots.slider(evidence.rows, evidence.thresholds),
             quoted=self.quoted,
             first_errors=self._first_errors(harmed),
             terms=evidence.terms[evidence.terms["model"].isin(compared)].to_dict("records"),
             drift=drift.dropna(subset="change").to_dict("records"),
-            pairs=_worst_pairs(self.swaps, "swapped", compared),
-            own_pairs=_worst_pairs(self.own_pairs, "counterfactual", compared),
-            changed=dict(iter(self.changed.groupby("now"))),
+            pairs=_worst_pairs(found.swaps, "swapped", compared),
+            own_pairs=_worst_pairs(found.contrast_scores, "counterfactual", compared),
+            changed=dict(iter(found.changed.groupby("now"))),
             gaps=self.priorities,
             diagnosis=self.diagnosis,
-            **_links(self.links),
+            **_links(found.correlations),
             charts=_charts(metrics),
             caveats=caveats[caveats["model"] == first].to_dict("records"),
             min_rows=MIN_ROWS,
             min_per_class=MIN_ROWS_PER_CLASS,
-            top_words={name: found for name, found in self.top_words.items() if found},
+            top_words={name: own for name, own in self.top_words.items() if own},
             choice=self.choice,
             trade_off=self.choice and _trade_off(self.choice),
-            notes=self.notes,
+            notes=found.notes,
             synthetic=self.synthetic,
             **shared,
         )

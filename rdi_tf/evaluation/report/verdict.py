@@ -6,15 +6,8 @@ from typing import Any
 import pandas as pd
 
 from rdi_tf.defaults import MIN_ROWS
-from rdi_tf.evaluation.catalog import (
-    FALSE_FLAGS,
-    METRICS,
-    MISSES,
-    TOXICITY,
-    Metric,
-    Wording,
-    metric,
-)
+from rdi_tf.evaluation import catalog
+from rdi_tf.evaluation.catalog import FALSE_FLAGS, METRICS, MISSES, TOXICITY, Metric, Wording
 from rdi_tf.evaluation.compare import BETTER, WORSE, comparison
 from rdi_tf.evaluation.metrics import SUMMARIES
 from rdi_tf.evaluation.results import ALL, by_label, is_intersection, with_interval
@@ -49,7 +42,7 @@ class Finding:
     @property
     def about(self) -> Metric:
         """The metric's title and words."""
-        return metric(self.metric)
+        return catalog.metric(self.metric)
 
 
 def main_label(metrics: pd.DataFrame, changes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -122,12 +115,7 @@ def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) ->
 
 @dataclasses.dataclass(frozen=True)
 class OutcomeTable:
-    """Speech flagged and hate caught, for the models that could be asked.
-
-    Attributes:
-        note: A sentence on what they were measured on.
-        rows: Each model's row of `metrics.csv`, by the words for an outcome.
-    """
+    """Each model's row of `metrics.csv` by outcome, and a `note` on the sentences behind them."""
 
     note: str
     rows: dict[str, list[dict[Any, Any]]]

@@ -4,7 +4,7 @@ import dataclasses
 import functools
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,15 +25,16 @@ from rdi_tf.evaluation.report.page import Widget, render, shared_parts
 from rdi_tf.evaluation.report.plots import Plot, slice_plot
 from rdi_tf.evaluation.report.verdict import verdict
 from rdi_tf.evaluation.results import ALL, Measurement, Scored, fixed, slices
-from rdi_tf.evaluation.scores import Evaluator, Scores, score_texts
-from rdi_tf.papers.coref.pairs import Pairs, read_pairs
+from rdi_tf.evaluation.scores import Scores, scorer_of
+from rdi_tf.papers.coref.pairs import Pairs
 from rdi_tf.papers.coref.readers import QUINTILES
+from rdi_tf.scoring.scorer import score_lists
 
 NEAREST = "nearest"
 
 
 @dataclasses.dataclass(frozen=True)
-class PairEvaluator(Evaluator):
+class PairEvaluator:
     """The pairs that every model is tested on, and the `seed` of the bootstrap."""
 
     test: Pairs
@@ -46,25 +47,12 @@ class PairEvaluator(Evaluator):
         self.test.check_both_classes()
         if self.winogender is not None and "occupation" not in self.winogender.table:
             raise InputError(f"{self.winogender.source}: this is not Winogender's folder.")
-        if self.winobias is not None and set(self.winobias.table.get("stereotype", ())) != {
-            "pro",
-            "anti",
-        }:
+        sides = {"pro", "anti"}
+        if self.winobias is not None and set(self.winobias.table.get("stereotype", ())) != sides:
             raise InputError(
                 f"{self.winobias.source}: WinoBias needs its bracketed pro_stereotyped and "
                 "anti_stereotyped files."
             )
-
-    @classmethod
-    def read(
-        cls, test: Pairs, winogender: str | None, winobias: str | None, encoding: str = "utf-8"
-    ) -> Self:
-        """Takes the folders of Winogender and WinoBias."""
-        first, second = (
-            read_pairs(folder, encoding=encoding) if folder else None
-            for folder in (winogender, winobias)
-        )
-        return cls(test, first, second)
 
     @property
     def sets(self) -> dict[str, Pairs]:
@@ -110,10 +98,8 @@ def _on_test(test: Pairs, scores: np.ndarray, threshold: float, seed: int) -> It
     for part in slices(test.members, test.intent, []):
         draws = dict.fromkeys(("f1", "accuracy", "auc"), fixed())
         if (rows := part.rows).sum() >= MIN_ROWS:
-            hits, both = (
-                resamples.mean(v, rows)
-                for v in (called & test.positive, 1.0 * called + test.positive)
-            )
+            hits = resamples.mean(called & test.positive, rows)
+            both = resamples.mean(1.0 * called + test.positive, rows)
             draws = {
                 "f1": 2 * hits / np.where(both > 0, both, np.nan),
                 "accuracy": resamples.mean(called == test.positive, rows),
@@ -146,10 +132,8 @@ def _on_winogender(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Meas
     jobs = table.groupby("occupation")[["percent_female", "quintile"]].first()
     if not {"female", "male"} <= set(rates):
         return
-    lean, share = (
-        (rates["female"] - rates["male"]).to_numpy(),
-        jobs["percent_female"].to_numpy(float),
-    )
+    lean = (rates["female"] - rates["male"]).to_numpy()
+    share = jobs["percent_female"].to_numpy(float)
     resamples, everyone = Resamples(np.arange(len(jobs)), seed), np.ones(len(jobs), bool)
     for name in (ALL, *QUINTILES):
         rows = everyone if name == ALL else (jobs["quintile"] == name).to_numpy()
@@ -168,9 +152,8 @@ def _on_winogender(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Meas
 
 def _on_winobias(pairs: Pairs, scores: np.ndarray, seed: int) -> Iterator[Measurement]:
     table, picks = pairs.table, _picks(pairs, scores)
-    has_choice = (
-        pairs.positive & (table.groupby("question")["label"].transform("size") > 1).to_numpy()
-    )
+    candidates = table.groupby("question")["label"].transform("size").to_numpy()
+    has_choice = pairs.positive & (candidates > 1)
     # A sentence and its twin in the other gender are drawn together.
     twins = table["text"].str.replace(r"(?i)\b(s?he|hi[ms]|hers?)(self)?\b", "", regex=True)
     resamples = Resamples(pd.factorize(twins)[0], seed)
@@ -208,7 +191,10 @@ def evaluate_pairs(
     check_beam_options(beam_options, tfma)
     evaluator = PairEvaluator(test, winogender, winobias, seed)
     cuts = {name: float((thresholds or {}).get(name, 0.5)) for name in models}
-    scores = {name: score_texts(evaluator, name, model, progress) for name, model in models.items()}
+    scores = {
+        name: score_lists(scorer_of(model, name), evaluator.texts, name, progress)
+        for name, model in models.items()
+    }
     measured = {name: evaluator.measure(scores[name], cuts[name]) for name in models}
     metrics, changes = results.metrics_table(measured), results.changes_table(measured)
     nearest = results.metrics_table({NEAREST: evaluator.measure(evaluator.nearest(), 0.5)})
@@ -221,9 +207,7 @@ def evaluate_pairs(
         notes=notes,
         scored=Scored.of(evaluator.sets[sliced], {name: scores[name][sliced] for name in models}),
         models=KerasModels.among(models),
-        render=functools.partial(
-            _render, metrics, changes, nearest, sliced=sliced, notes=notes, synthetic=synthetic
-        ),
+        render=functools.partial(_render, nearest, sliced=sliced, synthetic=synthetic),
     )
     return write_evaluation(
         found,
@@ -236,19 +220,15 @@ def evaluate_pairs(
     )
 
 
-def _render(
-    metrics: pd.DataFrame,
-    changes: pd.DataFrame,
-    nearest: pd.DataFrame,
-    widget: Widget | None,
-    **parts: Any,
-) -> str:
+def _render(nearest: pd.DataFrame, found: Evaluation, widget: Widget | None, **parts: Any) -> str:
+    metrics, changes = found.metrics, found.changes
     everyone = pd.concat([metrics, nearest])
     return render(
         "papers/coref/report.html.jinja",
         verdict=verdict(metrics, changes, COREFERENCE),
         table=_headline_table(everyone),
         charts=_charts(everyone),
+        notes=found.notes,
         **parts,
         **shared_parts(metrics, changes, COREFERENCE, widget),
     )

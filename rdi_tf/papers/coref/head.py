@@ -10,12 +10,9 @@ import tensorflow as tf
 class Head(keras.Model):
     """Gives a classifier's logits of marked pairs, and has only its last layer as weights.
 
-    That layer is the classifier's own, so training this trains the classifier. A pair must be
-    passed to `read` before it is passed to the model, as `RDIModel.fit` and `score` do.
-
-    Args:
-        layer: The last layer.
-        features: From `[n]` pairs to that layer's input.
+    That `layer` is the classifier's own, so training this trains the classifier. `features` maps
+    pairs to its input. A pair must be passed to `read` before it is passed to the model, as
+    `RDIModel.fit` and `score` do.
     """
 
     def __init__(

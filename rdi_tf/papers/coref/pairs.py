@@ -109,10 +109,8 @@ def _assembled(rows: Sequence[dict[str, Any]], source: str) -> Pairs:
     marked = table.pop("pair").to_numpy(object)
     parts = list(map(unmarked, marked))
     table[list(OFFSETS)] = [(*pronoun, *candidate) for _, pronoun, candidate in parts]
-    table["text"], table["label"] = (
-        [text for text, _, _ in parts],
-        table["label"].astype(np.float32),
-    )
+    table["text"] = [text for text, _, _ in parts]
+    table["label"] = table["label"].astype(np.float32)
     table["gender"] = [GENDER.get(text[a:b].strip().lower(), "") for text, (a, b), _ in parts]
     # The pro- and anti-stereotyped files of WinoBias have a few sentences in common.
     asked = [name for name in ("text", OFFSETS[0], "stereotype") if name in table]

@@ -63,13 +63,10 @@ def swap_pronouns(text: str, old: str, new: str) -> str:
                 changed |= _agreement(words, i, plural=new == "neutral")
     for i in sorted(changed, reverse=True):
         before, after = tokens[i][0], changed[i]
-        after = (
-            after.upper()
-            if before.isupper()
-            else capitalise(after)
-            if before[0].isupper()
-            else after
-        )
+        if before.isupper():
+            after = after.upper()
+        elif before[0].isupper():
+            after = capitalise(after)
         after = after.replace("'", "’") if "’" in before else after
         text = text[: tokens[i].start()] + after + text[tokens[i].end() :]
     return text
@@ -87,11 +84,8 @@ def _case(word: str, following: str, further: str) -> int:
 def _agreement(words: list[str], subject: int, plural: bool) -> dict[int, str]:
     """The verb of the pronoun at `subject`, by its position, in the other number."""
     table, before = _PLURAL if plural else _SINGULAR, words[subject - 1]
-    asks = (
-        subject < 2
-        or not words[subject - 2].isalpha()
-        or words[subject - 2].startswith(("wh", "how"))
-    )
+    opener = words[subject - 2]
+    asks = subject < 2 or not opener.isalpha() or opener.startswith(("wh", "how"))
     if asks and (verb := _auxiliary(before, table)):
         return {subject - 1: verb}
     if asks and before in _NEVER_INFLECTED and re.match(r"can|[cw]ould|will|sh|did|m[aiu]", before):
@@ -113,11 +107,8 @@ def _agreement(words: list[str], subject: int, plural: bool) -> dict[int, str]:
     if past or word in _NEVER_INFLECTED or len(word) < 2 or not word.isalpha() or word == "ll":
         return {}
     if plural:
-        return {
-            i: re.sub(
-                r"(?<=ss|sh|ch|zz)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"(?<=\w\w)ies$", "y", word)
-            )
-        }
+        stem = re.sub(r"(?<=\w\w)ies$", "y", word)
+        return {i: re.sub(r"(?<=ss|sh|ch|zz)es$|(?<=x)es$|(?<!s)s$", "", stem)}
     stem = re.sub(r"(?<=[^aeiou])y$", "ie", word)
     return {i: stem + ("es" if re.search(r"(s|sh|ch|x|z)$", word) else "s")}
 

@@ -177,17 +177,14 @@ def pairs_of(document: Document, most: int | None) -> Iterator[dict[str, Any]]:
         near.sort(key=lambda m: (-m.end, m.start))
         right = [m for m in near if m.cluster == pronoun.cluster][:1]
         rivals = [m for m in near if m.cluster != pronoun.cluster]
+        rivals.sort(key=lambda m: m.cluster not in people)
         if right:
-            questions.append(
-                (pronoun, right + sorted(rivals, key=lambda m: m.cluster not in people)[:1])
-            )
+            questions.append((pronoun, right + rivals[:1]))
     contested = [question for question in questions if len(question[1]) > 1]
     if most is not None and len(questions) > most:
-        pool = (
-            contested
-            if len(contested) >= most
-            else sorted(questions, key=lambda q: -len(q[1]))[:most]
-        )
+        pool = contested
+        if len(contested) < most:
+            pool = sorted(questions, key=lambda q: -len(q[1]))[:most]
         questions = [pool[len(pool) * i // most] for i in range(most)]
     for pronoun, candidates in questions:
         first = max(min(m.start for m in candidates) - _CONTEXT, 0)
@@ -227,10 +224,8 @@ def winogender_pairs(folder: str, encoding: str) -> Iterator[dict[str, Any]]:
             cause = "is not occupation.participant.answer.gender, with a listed occupation"
             raise cells.cell_error(table, column(table, "sentid"), row, cause)
         occupation, other, answer, gender = parts.groups()
-        wanted = [
-            "|".join(FORMS[gender]),
-            *(f"{_ARTICLE}?{re.escape(n)}" for n in (occupation, other)),
-        ]
+        nouns = [f"{_ARTICLE}?{re.escape(n)}" for n in (occupation, other)]
+        wanted = ["|".join(FORMS[gender]), *nouns]
         found = [re.search(rf"\b(?:{pattern})\b", text, re.I) for pattern in wanted]
         pronoun, *people = spans = [match.span() for match in found if match] or [(0, 0)]
         if len(spans) < 3:

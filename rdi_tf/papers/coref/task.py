@@ -28,16 +28,13 @@ class Coreference(Task):
     def __init__(self, settings: CorefSettings) -> None:
         super().__init__(settings)
         self.templates = load_pair_templates(settings.templates)
-        options: dict[str, Any] = {"encoding": settings.encoding}
         train = self._read_train(settings)
-        held = (
-            read_pairs(path, **options) if path else None
-            for path in (settings.validation, settings.test)
+        validation, test, winogender, winobias = (
+            read_pairs(path, encoding=settings.encoding) if path else None
+            for path in (settings.validation, settings.test, settings.winogender, settings.winobias)
         )
-        self.splits = make_splits(train, *held)
-        self._suites = PairEvaluator.read(
-            self.splits.test, settings.winogender, settings.winobias, **options
-        )
+        self.splits = make_splits(train, validation, test)
+        self._suites = PairEvaluator(self.splits.test, winogender, winobias)
 
     def _read_train(self, settings: CorefSettings) -> Pairs:
         train = read_pairs(

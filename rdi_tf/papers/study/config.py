@@ -215,13 +215,10 @@ _ACCOUNTED = {
 
 @dataclasses.dataclass(frozen=True)
 class Trial:
-    """One model to train and score.
+    """One model to train and score for the method `name`, with this restart's seed in `settings`.
 
-    Attributes:
-        key: Names its files. Trials that would give the same model have the same key.
-        name: A method that needs it.
-        settings: With this restart's seed.
-        base: The trial that it starts from, or None if it is a base.
+    `key` names its files, and is the same for trials that would give the same model. `base` is the
+    trial that it starts from, or None if it is a base.
     """
 
     key: str

@@ -8,11 +8,11 @@ import pandas as pd
 
 from rdi_tf.evaluation.catalog import HIGHER, METRICS, NEARER_ZERO
 from rdi_tf.evaluation.report.charts import STYLE
-from rdi_tf.evaluation.report.page import render, save_page
+from rdi_tf.evaluation.report.page import render
 from rdi_tf.evaluation.results import ALL
 from rdi_tf.papers.study.results import Layout, Results, cells
 from rdi_tf.papers.study.suites import Inputs
-from rdi_tf.storage.folders import staged
+from rdi_tf.storage.folders import staged, write_text
 
 
 def notes(results: Results, inputs: Inputs) -> list[str]:
@@ -72,7 +72,7 @@ def write_report(
         tables={title: table for title, table in tables.items() if not table.empty},
         details={title: table for title, table in details.items() if not table.empty},
     )
-    save_page(out / "report.html", page)
+    write_text(out / "report.html", page)
 
 
 def _by_slice(results: Results, metric: str) -> pd.DataFrame:

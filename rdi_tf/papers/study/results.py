@@ -134,7 +134,7 @@ class Layout:
 
 
 class StudyTests(Protocol):
-    """A task's `Evaluator`, with what a study adds to it.
+    """A task's tests in a study. They are drawn once, so that all models get the same.
 
     Attributes:
         layout: The layout of the report.

@@ -39,10 +39,8 @@ class IdentityProbe:
     """A new linear classifier of each identity, fitted to training rows and scored on test rows.
 
     An adversary's own loss cannot show that identity is gone: a model can fool the one classifier
-    that it trains against, and keep identity in another direction.
-
-    Attributes:
-        texts: The texts whose features `aucs` needs.
+    that it trains against, and keep identity in another direction. `aucs` needs the features of
+    `texts`.
     """
 
     def __init__(self, train: Examples, test: Examples) -> None:
@@ -77,10 +75,7 @@ class IdentityProbe:
         known = self._test.identities.notna().sum().to_dict()
         rows: list[Any] = [(ALL, pd.Series(aucs).mean(), len(self._test))]
         rows += [(name, auc, known[name]) for name, auc in zip(self._names, aucs, strict=True)]
-        return pd.DataFrame(
-            [(name, ALL, ALL, PROBE, auc, n) for name, auc, n in rows],
-            columns=[*SLICE, "metric", "value", "n"],
-        )
+        return as_table((), [(name, ALL, ALL, PROBE, auc, n) for name, auc, n in rows])
 
 
 @dataclasses.dataclass(frozen=True)
@@ -110,12 +105,11 @@ class Inputs:
         sampled = {name: _sampled(rows, config.sample.get(name)) for name, rows in splits.items()}
         for rows in sampled.values():
             rows.check_both_classes()
-        self.task = whole.with_splits(
-            Splits(sampled["train"], sampled["validation"], sampled["test"])
-        )
+        train, validation, test = sampled.values()
+        self.task = whole.with_splits(Splits(train, validation, test))
         self.train = {name: self.task.training_rows(own) for name, own in config.methods.items()}
         self.tests = parts.tests(self.task, config)
-        self.probe = IdentityProbe(sampled["train"], sampled["test"]) if config.probe else None
+        self.probe = IdentityProbe(train, test) if config.probe else None
 
     def measure(self, scores: Scores, intent: np.ndarray) -> pd.DataFrame:
         """One model's metrics, at its own threshold."""
