@@ -110,6 +110,7 @@ def fit_recipe(
         batches,
         recipe.steps * recipe.passes,
         recipe.rate_for(model),
+        clip=recipe.clip,
         method=method,
         loss=ProbabilityMSE() if recipe.loss == "mse" else None,
         frozen=recipe.frozen,
@@ -129,6 +130,7 @@ def fine_tune(
     steps: int,
     learning_rate: float,
     *,
+    clip: float | None = None,
     method: Method | None = None,
     loss: keras.losses.Loss | None = None,
     frozen: float = 0.0,
@@ -146,6 +148,7 @@ def fine_tune(
         batches: The data. It must be the same each time if the stage is to be resumed.
         steps: The steps of the whole stage.
         learning_rate: The peak learning rate.
+        clip: The norm to which the gradient is clipped, if any.
         method: The objective. Default: the task's loss alone.
         loss: The task's loss.
         frozen: The share of a `TextClassifier`'s encoder to leave fixed, for this call. Any
@@ -169,7 +172,7 @@ def fine_tune(
         elif strategy is not None:
             trained = _copy(model)
         trainer = RDIModel(trained, method)
-        trainer.compile(fine_tuning_optimizer(learning_rate, steps), loss)
+        trainer.compile(fine_tuning_optimizer(learning_rate, steps, clip), loss)
         trainer.build_for(batches)
     state = checkpoint.load() if checkpoint else State()
     variables = [*trainer.variables, *trainer.optimizer.variables]

@@ -32,6 +32,7 @@ class Recipe:
         rank: The rank of the updates through which a `TextClassifier`'s layers are trained. With
             0, and for any other model, the weights are trained whole.
         rank_rate: Multiplies the learning rate of such updates.
+        clip: The norm to which the whole gradient is clipped, if any.
         frozen: The share of the encoder, from the bottom, that stays fixed.
         dropout: The dropout rate while training. Default: the model's own.
         batch_size: Real rows in each step.
@@ -75,7 +76,8 @@ class Recipe:
     passes: int = 1
     learning_rate: float = LEARNING_RATE
     rank: int = 0
-    rank_rate: float = 7.5
+    rank_rate: float = 5.0
+    clip: float | None = None
     frozen: float = 0.2
     dropout: float | None = None
     batch_size: int = BATCH_SIZE
@@ -184,6 +186,7 @@ _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identi
 _RDI = {
     "steps": 500,
     "rank": 16,
+    "clip": 1.0,
     "frozen": 0.0,
     "learning_rate": 2e-4,
     "batch_size": 12,

@@ -103,6 +103,7 @@ class CorefSettings(JobSettings):
             sample_weights=False,
             budget=None,
             rank=0,
+            clip=None,
             frozen=frozen,
             passes=passes,
             learning_rate=self.rdi_learning_rate or rate,
