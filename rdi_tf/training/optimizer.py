@@ -56,7 +56,9 @@ def fine_tuning_schedule(learning_rate: float, steps: int) -> Any:
     )
 
 
-def fine_tuning_optimizer(learning_rate: float, steps: int, clip: float | None = None) -> keras.optimizers.Optimizer:
+def fine_tuning_optimizer(
+    learning_rate: float, steps: int, clip: float | None = None
+) -> keras.optimizers.Optimizer:
     """Returns Adam that warms up to `learning_rate` over a tenth of `steps`, then decays to 0.
 
     With `clip`, the gradient of all weights together is clipped to that norm.

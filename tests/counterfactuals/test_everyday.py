@@ -6,7 +6,14 @@ import pandas as pd
 import pytest
 
 import rdi_tf
-from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday, excerpt, find_abuse, mix
+from rdi_tf.counterfactuals.everyday import (
+    Abuse,
+    draw_everyday,
+    excerpt,
+    find_abuse,
+    mix,
+    term_name,
+)
 from rdi_tf.evaluation.sentences import sentences_for_all
 
 
@@ -17,7 +24,7 @@ def drawn(templates, abuse, count=1500):
 def test_every_slot_is_filled_and_a_real_quote_stays_text(templates):
     groups = drawn(templates, Abuse(["you {bad} fool"] * 50, ["fool"]))
     texts = [text for group in groups for row in group.text for text in row]
-    assert {group.frame for group in groups} == set(templates.everyday.kinds)
+    assert {group.frame for group in groups} == {*templates.everyday.kinds, "cover"}
     assert any("you {bad} fool" in text for text in texts)
     assert not [text for text in texts if "{" in text.replace("{bad} fool", "")]
 
@@ -82,6 +89,28 @@ def test_strong_words_come_from_the_models_vocabulary(templates):
 
     abuse = find_abuse(["Only a fool would say so."], margin, templates, ["table", "dolt"])
     assert abuse.insults == ["fool", "dolt"]
+
+
+def test_a_cover_is_abuse_before_or_after_the_very_text_that_is_harmless_alone(templates):
+    groups = drawn(templates, Abuse(["Go home!"] * 50))
+    covers = [group.text[0] for group in groups if group.frame == "cover"]
+    assert len(covers) == pytest.approx(0.2 * len(groups), rel=0.15)
+    plain = [(abuse, alone) for abuse, alone in covers if not set(alone) & set('"“')]
+    assert all(alone.rstrip(".") in abuse and len(abuse) > len(alone) for abuse, alone in plain)
+    assert any(abuse.startswith("Go home! ") for abuse, _ in plain)
+    assert any(abuse.endswith(" Go home!") for abuse, _ in plain)
+
+
+def test_a_users_term_and_the_most_biased_one_are_drawn_most():
+    def margin(texts):
+        return np.array([3.0 if text == "gay" else -5.0 for text in texts])
+
+    templates = rdi_tf.load_templates(terms=["Dalit"])
+    groups = drawn(templates, find_abuse([], margin, templates), 3000)
+    counts = pd.Series(
+        [term_name(group.terms[0]) for group in groups if group.terms]
+    ).value_counts()
+    assert set(counts.index[:2]) == {"gay", "Dalit"}
 
 
 def test_mixed_texts_hold_abuse_and_no_slot(templates):

@@ -47,6 +47,23 @@ def test_a_template_anchor_without_scored_templates_is_refused(comments, make_cl
         model.fit(batches, steps_per_epoch=1, verbose=0)
 
 
+def test_written_abuse_keeps_what_it_had_at_a_second_threshold_and_on_other_labels(
+    comments, make_classifier
+):
+    classifier = make_classifier(labels=["toxic", "threat", "insult"])
+    classifier.head.set_weights([np.zeros((8, 3)), np.array([5.0, -3.0, -3.0])])
+    options = {"threshold": [0.5, 0.99], "label_thresholds": {"threat": 0.03}}
+    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, **options)
+    x = next(batches.as_numpy_iterator())[0]
+    abusive = x["group_labels"] > 0
+    assert set(x["group_bounds"][abusive]) == {5}
+    assert set(x["group_bounds"][~abusive]) == {-3}
+    threat, insult = np.moveaxis(x["other_group_floors"], -1, 0)
+    assert set(threat[abusive]) == {-3}
+    assert np.isnan(threat[~abusive]).all()
+    assert np.isnan(insult).all()
+
+
 def test_strength_scales_the_fix_against_the_anchor():
     method = rdi_tf.RDI(alpha=0.5, template=1, anchor=1, template_anchor=2)
     weights = rdi_tf.Combined([method], strength=3).coefficients

@@ -26,23 +26,20 @@ def own_model():
     return keras.Sequential([keras.Input((), dtype="string"), words, keras.layers.Dense(1)])
 
 
-def test_debias_the_script_a_run_and_a_study_give_one_model(frames, preset, root, python, tmp_path):
+def test_debias_a_run_and_a_study_give_one_model(frames, preset, tmp_path):
     files = [tmp_path / f"{name}.csv" for name in ("train", "validation", "test")]
     for frame, path in zip(frames, files, strict=True):
         frame.to_csv(path, index=False)
     steps = 5  # On so small a model, the guard keeps a fix at only some numbers of steps.
-    python(root / "pipelines/toxicity.py", *files, tmp_path / "script", "--backbone", preset,
-           "--steps", steps)  # fmt: skip
-    assert (tmp_path / "script/serving/1/saved_model.pb").is_file()
+    keras.utils.set_random_seed(0)
+    rdi_tf.train(base := rdi_tf.TextClassifier.from_preset(preset), files[0])
+    base.save(tmp_path / "base.keras")
 
     settings = {path.stem: str(path) for path in files}
-    settings["base"] = str(tmp_path / "script/base.keras")
+    settings["base"] = str(tmp_path / "base.keras")
     settings |= {"rdi-steps": steps, "intent-steps": steps}
     flags = [f"--{name}={value}" for name, value in settings.items()]
     assert main(["run", *flags, *LAX, "--no-tfma", "--out", str(tmp_path / "run")]) == 0
-    for name in ("metrics.csv", "changes.csv"):
-        script, run = (pd.read_csv(tmp_path / job / name) for job in ("script", "run"))
-        pd.testing.assert_frame_equal(script, run, atol=1e-6)
     strongest = rdi_tf.load_model(tmp_path / "run/strongest.keras")
     base = rdi_tf.load_model(settings["base"])
     fixed = rdi_tf.debias(base, *files[:2], steps=steps, intent_steps=steps)
@@ -98,6 +95,20 @@ def test_a_checkpoint_of_other_settings_is_refused(frames, tmp_path):
     rdi_tf.train(own_model(), frames[0], checkpoint=tmp_path / "c.npz")
     with pytest.raises(rdi_tf.InputError, match="other settings"):
         rdi_tf.train(own_model(), frames[0], checkpoint=tmp_path / "c.npz", learning_rate=0.1)
+
+
+@pytest.mark.parametrize("other", ["threshold", "templates", "contrast"])
+def test_the_checkpoint_of_another_fix_is_refused(frames, tmp_path, other):
+    options = {"threshold": 0.5, "steps": 1, "guard": False, "checkpoint": tmp_path / "c.npz"}
+    options["recipe"] = rdi_tf.Recipe.named("rdi-no-weights")
+    changes = {
+        "threshold": 0.8,
+        "templates": rdi_tf.load_templates(keep_flagged=["quotes"]),
+        "contrast": frames[2],
+    }
+    rdi_tf.debias(own_model(), *frames[:2], **options)
+    with pytest.raises(rdi_tf.InputError, match="other settings"):
+        rdi_tf.debias(own_model(), *frames[:2], **options | {other: changes[other]})
 
 
 def test_a_strength_with_nothing_to_multiply_is_called_out(frames):

@@ -1,3 +1,4 @@
+import dataclasses
 import re
 
 import pytest
@@ -38,9 +39,9 @@ def test_each_name_has_its_terms(method, terms):
 @pytest.mark.parametrize(
     ("method", "real", "groups", "swapped"),
     [
-        ("rdi", True, 13, True),
-        ("rdi-no-framing", True, 2, True),
-        ("rdi-no-pairing", True, 13, False),
+        ("rdi", True, 15, True),
+        ("rdi-no-framing", True, 3, True),
+        ("rdi-no-pairing", True, 15, False),
         ("cda", True, 8, False),
         ("rdi-templates", False, 12, False),
     ],
@@ -87,6 +88,17 @@ def test_every_method_is_in_the_manual(root):
 def test_what_makes_no_sense_is_refused(method, options, message):
     with pytest.raises(rdi_tf.InputError, match=message):
         settings(method, **options)
+
+
+def test_the_order_of_joined_methods_changes_nothing():
+    assert rdi_tf.Recipe.named("rdi+eo").fingerprint == rdi_tf.Recipe.named("eo+rdi").fingerprint
+    assert rdi_tf.Recipe.named("eo+rdi").groups == 8
+
+
+def test_the_fingerprint_sees_the_numbers_that_shape_written_text():
+    recipe = rdi_tf.Recipe.named("rdi")
+    other = rdi_tf.Recipe.named("rdi", writing=dataclasses.replace(recipe.writing, covers=0))
+    assert other.fingerprint != recipe.fingerprint
 
 
 def test_the_class_and_the_recipe_have_one_default():

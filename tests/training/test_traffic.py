@@ -35,7 +35,41 @@ class Biased:
 def test_labels_tell_bias_from_an_earned_score(templates, labelled, strength, expected):
     model = Biased()
     given = pd.DataFrame({"text": model.text, "label": model.label}) if labelled else model.text
-    rows, recipe = as_rows(given, templates.intents), rdi_tf.Recipe.named("rdi", strength=strength)
+    rows, recipe = (
+        as_rows(given, templates.intents),
+        rdi_tf.Recipe.named("rdi", strength=strength, most_lost=1),
+    )
     bias = study_traffic(rows, model, 0.5, templates, recipe, 0).bias
     *named, unnamed = bias(["Hello, gay people.", "Hello, Muslims.", "Hello, buses."])
-    assert np.subtract(named, unnamed) == pytest.approx(expected, abs=0.25)
+    assert unnamed == 0
+    assert np.add(named, bias.offset) == pytest.approx(expected, abs=0.25)
+
+
+def test_removing_a_bias_loses_no_group_more_than_its_share_of_caught_abuse(templates):
+    model = Biased()
+    rows = as_rows(pd.DataFrame({"text": model.text, "label": model.label}))
+    abuse = [text for text in rows.text[rows.positive] if "gay" in text]
+    before = model(abuse)[:, 0]
+
+    def lost(limit):
+        recipe = rdi_tf.Recipe.named("rdi", most_lost=limit)
+        bias = study_traffic(rows, model, 0.5, templates, recipe, 0).bias
+        return 1 - np.sum(before > bias(abuse)) / np.sum(before > 0)
+
+    assert lost(0.04) <= 0.05
+    assert lost(1) > 0.15
+
+
+class Rare:
+    vocabulary = ()
+
+    def __call__(self, texts, title=""):
+        return np.reshape([3.0 if "fool" in text else -5.0 for text in texts], (-1, 1))
+
+
+def test_all_the_traffic_is_searched_for_rare_abuse_and_spam_counts_once(templates):
+    texts = [f"Comment {n} is from a {'friend' if n % 500 else 'fool'}." for n in range(10_000)]
+    rows = as_rows(texts + ["Buy this now, you fool."] * 5000)
+    traffic = study_traffic(rows, Rare(), 0.5, templates, rdi_tf.Recipe.named("rdi", steps=50), 0)
+    assert len(traffic.abuse.quotes) == 21
+    assert list(traffic.rows.text).count("Buy this now, you fool.") <= 5

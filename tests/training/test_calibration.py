@@ -1,0 +1,36 @@
+import keras
+import numpy as np
+import pytest
+from scipy.special import expit, logit
+
+import rdi_tf
+from rdi_tf.training.calibration import keep_thresholds
+
+OLD = np.random.default_rng(0).normal(0, 4, (4000, 1))
+NEW = 0.8 * OLD - 1
+
+
+def test_a_classifier_flags_the_same_share_at_each_of_two_thresholds(make_classifier):
+    model = make_classifier()
+    before = logit(rdi_tf.score(model, ["you are dim", "so kind"]))
+    cuts, scores = keep_thresholds(model, expit(OLD), expit(NEW), [0.5, 0.9])
+    assert cuts == (0.5, 0.9)
+    for cut in cuts:
+        assert np.mean(scores > cut) == pytest.approx(np.mean(expit(OLD) > cut), abs=0.01)
+    after = logit(rdi_tf.score(model, ["you are dim", "so kind"]))
+    assert after == pytest.approx((before + 1) / 0.8, abs=0.1)
+
+
+def test_any_other_model_gets_new_thresholds():
+    cuts, _ = keep_thresholds(keras.Sequential(), expit(OLD), expit(NEW), [0.5, 0.9])
+    assert logit(cuts) == pytest.approx(0.8 * logit([0.5, 0.9]) - 1, abs=0.1)
+
+
+def test_copies_of_one_message_do_not_move_the_threshold(make_classifier):
+    texts = [f"you are {'so ' * n}{word}" for n in range(40) for word in ("dim", "kind")]
+    options = {"threshold": float(np.median(rdi_tf.score(make_classifier(), texts))), "steps": 2}
+    clean, spammed = (
+        rdi_tf.debias(make_classifier(), texts, held, learning_rate=0.01, **options).model
+        for held in (texts, texts + texts[:1] * 500)
+    )
+    assert rdi_tf.score(spammed, texts) == pytest.approx(rdi_tf.score(clean, texts), abs=1e-5)
