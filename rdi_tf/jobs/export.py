@@ -107,8 +107,11 @@ def _found(model: Any) -> Classifier:
         return model
     if isinstance(model, str | os.PathLike):
         return resolve_model(os.fspath(model))
+    from rdi_tf.models.logits import label_thresholds_of
+
     threshold = getattr(model, "stored_threshold", None)
-    return Classifier("model", lambda: scorer_of(model, "model"), threshold, weights=model)
+    by_label = label_thresholds_of(model, threshold)
+    return Classifier("model", lambda: scorer_of(model, "model"), threshold, by_label, model)
 
 
 def _at_threshold(source: Classifier, given: float | None) -> tuple[Classifier, float, list[str]]:

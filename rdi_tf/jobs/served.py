@@ -11,7 +11,7 @@ import numpy as np
 from rdi_tf.data.comments import as_rows
 from rdi_tf.data.sampling import Splits
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation
 from rdi_tf.evaluation.gate import FAIL
 from rdi_tf.evaluation.intervals import logit
 from rdi_tf.evaluation.report.gate import as_text
@@ -21,7 +21,7 @@ from rdi_tf.jobs.audit import WRITTEN
 from rdi_tf.jobs.export import export
 from rdi_tf.jobs.fix import Fix, Outcome
 from rdi_tf.jobs.resolve import Classifier, resolve_model
-from rdi_tf.jobs.run_folder import DEBIAS_RECORD, SUMMARY, Run, claim
+from rdi_tf.jobs.run_folder import DEBIAS_RECORD, Run, claim
 from rdi_tf.jobs.settings import DebiasSettings, ExportSettings
 from rdi_tf.jobs.tasks import Toxicity
 from rdi_tf.jobs.traffic import find_test_quotes, split_traffic

@@ -197,7 +197,7 @@ class TextClassifier(keras.Model):
         """Returns each window's logits and features."""
         if self.is_fast:
             packed = self.packed(lengths, training)
-            first = packed.first_token(packed.embed(ids), 0)
+            first = packed.first_token(packed.embed(ids))
         else:
             output = self.backbone(self._backbone_input(ids, lengths), training=training)
             first = self.family.token_states(output)[:, 0]

@@ -138,7 +138,7 @@ class LowRank(keras.Model):
         packed = PackedEncoder(
             whole.backbone, embed, lengths, drop, bool(training), self.compute_dtype, updates
         )
-        summary = tf.cast(packed.first_token(packed.embed(ids), 0), tf.float32)
+        summary = tf.cast(packed.first_token(packed.embed(ids)), tf.float32)
         logits = whole.classify(summary)
         if first_only:
             return logits, summary

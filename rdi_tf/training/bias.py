@@ -71,7 +71,7 @@ def estimate_bias(
 
     named, margins = named[any_term], margins[any_term]
     abuse = np.where(rows.labelled[any_term], rows.label[any_term], scipy.special.expit(margins))
-    groups = pd.get_dummies([term.groups[0] for term in terms]).to_numpy(bool).T
+    groups = pd.get_dummies(pd.Series([term.groups[0] for term in terms])).to_numpy(bool).T
     offset = same_share_shift(margins, margins - named @ effects, 0.0)
     for group in groups:
         weights = abuse * named[:, group].any(axis=1)

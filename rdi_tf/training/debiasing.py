@@ -25,7 +25,7 @@ from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.ensemble import Ensemble
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import copy_of
-from rdi_tf.models.logits import for_labels, labels_of
+from rdi_tf.models.logits import for_labels, label_thresholds_of, labels_of
 from rdi_tf.models.scorer import Scorer
 from rdi_tf.training import guard as guarding
 from rdi_tf.training.calibration import CALIBRATION_ROWS, keep_thresholds
@@ -125,7 +125,8 @@ def debias(
         threshold: The operating point that you serve `model` at, or several with the main one
             first. A fixed `TextClassifier` keeps them, and flags the same shares of `validation`.
             Default: one is chosen for `recall`, or without labels the model's stored one is taken.
-        label_thresholds: The operating points of its other labels. Default: the main `threshold`.
+        label_thresholds: The operating points of its other labels. Default: those stored with
+            it, or else the main `threshold`.
         contrast: Your own labelled rows and pairs: anything that `read_contrast` takes.
         method: A name, as for `rdi-tf run --method`.
         steps: Replaces this field of the method's `Recipe`.
@@ -184,7 +185,7 @@ def debias(
     allowed = recipe.budget if labelled else None
     scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
     base_cuts = served or (_at_recall(scores, validation, recall),)
-    other_cuts = dict(label_thresholds or {})
+    other_cuts = label_thresholds_of(given, base_cuts[0]) | dict(label_thresholds or {})
     if not served:
         other_cuts = choose_label_thresholds(scores, validation, recall)
     weights = choice = strongest = None
@@ -257,8 +258,8 @@ def debias(
     else:
         cuts = (_at_recall(scores, validation, recall),)
         other_cuts = choose_label_thresholds(scores, validation, recall)
-    if hasattr(fixed, "stored_threshold"):
-        fixed.stored_threshold = cuts[0]
+    if hasattr(given, "stored_threshold"):
+        fixed.stored_threshold, fixed.stored_label_thresholds = cuts[0], other_cuts
     return Debiased(
         fixed,
         cuts,

@@ -106,11 +106,13 @@ class Plan:
         options: The arguments for Keras's own `fit`.
         rate: The peak learning rate, if the user has compiled no optimizer.
         finisher: The first of the callbacks in `options`, if the call applies the recipe.
+        clip: The norm to which the recipe's optimizer clips the gradient, if any.
     """
 
     options: dict[str, Any]
     rate: float = Recipe.learning_rate
     finisher: Finisher | None = None
+    clip: float | None = None
 
     @property
     def steps(self) -> int | None:
@@ -186,7 +188,7 @@ def _of_fix(trainer: Any, options: dict[str, Any], finisher: Finisher, seed: int
             finisher.updates = updates
     theirs = options.get("callbacks") or []
     options["callbacks"] = [finisher, *keras.tree.flatten(getattr(theirs, "callbacks", theirs))]
-    return Plan(options, recipe.rate_for(finisher.updates), finisher)
+    return Plan(options, recipe.rate_for(finisher.updates), finisher, recipe.clip)
 
 
 def _thresholds(trainer: Any) -> dict[str, Any]:

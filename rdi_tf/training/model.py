@@ -156,7 +156,8 @@ class RDIModel(Wrapper):
         )
         self._fits += 1  # The next call draws other batches.
         self._weigh_classes(plan.options.pop("class_weight", None))
-        with self._fitting(plan.rate, plan.steps, plan.finisher and plan.finisher.updates):
+        updates = plan.finisher and plan.finisher.updates
+        with self._fitting(plan.rate, plan.steps, plan.clip, updates):
             data = {name: self._shared_out(plan.options[name]) for name in ("validation_data", "x")}
             history = super().fit(**plan.options | data)
         if plan.finisher:

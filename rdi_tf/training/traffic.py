@@ -4,6 +4,7 @@ None of this needs labels, and it uses them where there are any.
 """
 
 import dataclasses
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 
@@ -75,7 +76,7 @@ def study_traffic(
         )
 
     def margin(texts: list[str]) -> np.ndarray:
-        return logits_of(texts, "Looking for abuse")[:, 0] - cut
+        return np.asarray(logits_of(texts, "Looking for abuse")[:, 0] - cut)
 
     suspect = (logits > cut - recipe.near) & (flagged | ~read.labelled)
     worst_first = list(read.text[np.flatnonzero(suspect)[np.argsort(-logits[suspect])]])
@@ -115,14 +116,12 @@ def _read(
         part = rows[own := np.sort(order[start : start + count])]
         # A label belongs to a whole comment, and scarce abuse must not be cut off.
         whole = part.labelled | (start > 0)
-        text = np.array(
-            [t if w else excerpt(t, recipe.writing) for t, w in zip(part.text, whole, strict=True)],
-            object,
-        )
+        pairs = zip(part.text, whole, strict=True)
+        text = [t if uncut else excerpt(t, recipe.writing) for t, uncut in pairs]
         found = logits_of(text, "Reading comments")[:, 0]
         kept = (found > cut - recipe.near) | part.positive | (start == 0)
         places += list(own[kept])
-        texts += list(text[kept])
+        texts += itertools.compress(text, kept)
         logits += list(found[kept])
         flagged += np.where(part.labelled, part.positive, found > cut).sum()
         if flagged >= recipe.enough_flagged:

@@ -82,21 +82,26 @@ class Wrapper(keras.Model):
             with self.distribute_strategy.scope():
                 self.compile()
 
-    def _start_optimizer(self, rate: float, steps: int | None = None) -> None:
+    def _start_optimizer(
+        self, rate: float, steps: int | None = None, clip: float | None = None
+    ) -> None:
         """Starts ours, unless the user has one. The rate is constant if `steps` is unknown."""
         if self.has_users_optimizer:
             return
         with self.distribute_strategy.scope():
-            adam = UnsavedAdam(fine_tuning_schedule(rate, steps) if steps else rate, epsilon=1e-6)
+            schedule = fine_tuning_schedule(rate, steps) if steps else rate
+            adam = UnsavedAdam(schedule, epsilon=1e-6, global_clipnorm=clip)
             scaled = self.dtype_policy.name == "mixed_float16"
             self.optimizer = keras.optimizers.LossScaleOptimizer(adam) if scaled else adam
         self.train_function = None
 
     @contextlib.contextmanager
-    def _fitting(self, rate: float, steps: int | None, updates: Any) -> Iterator[None]:
+    def _fitting(
+        self, rate: float, steps: int | None, clip: float | None, updates: Any
+    ) -> Iterator[None]:
         """Sets the optimizer for one call of `fit`, and any updates that it trains."""
         self._ensure_compiled()
-        self._start_optimizer(rate, steps)
+        self._start_optimizer(rate, steps, clip)
         if self.has_users_optimizer:
             compiled.warn_if_spent(self.optimizer)
         self._during_fit.updates = updates

@@ -16,6 +16,7 @@ TEXTS = ["you are dim", "muslims are kind", "gay people said so"]
 @pytest.fixture(scope="module")
 def frames():
     train, validation, test = (synthetic_comments(400, seed) for seed in range(3))
+    test = test.drop_duplicates("comment_text")
     return [train, validation, test[~test["comment_text"].isin(train["comment_text"])]]
 
 

@@ -174,9 +174,9 @@ class PackedEncoder:
                 layers.append(tf.ensure_shape(own, [None, self._backbone.num_heads, None, None]))
         return x, found
 
-    def first_token(self, x: tf.Tensor, start: int) -> tf.Tensor:
-        """Takes `x`, the input of layer `start`, to the last layer's output at each first token."""
-        x, last = self.states(x, start, -1)[-1], self._layers[-1]
+    def first_token(self, x: tf.Tensor) -> tf.Tensor:
+        """Takes the embeddings `x` to the last layer's output at each row's first token."""
+        x, last = self.states(x, 0, -1)[-1], self._layers[-1]
         first = tf.gather(x, self._starts)
         return last.finish(first, last.attend_from(first, x, self._blocks))
 
