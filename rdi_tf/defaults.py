@@ -31,10 +31,10 @@ EVENT_FILE = "events.out.tfevents.rdi_tf"
 
 # The weights of `RDI`'s terms in the measured recipe.
 RDI_WEIGHTS = {
-    "template": 2.0,
+    "template": 1.4,
     "pairing": 0.24,
     "swap_pairing": 2.0,
-    "secondary": 0.8,
+    "secondary": 3.0,
     "anchor": 1.6,
     "hold": 0.7,
     "contrast": 1.7,

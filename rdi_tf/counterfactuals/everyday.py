@@ -94,6 +94,7 @@ class Abuse:
         statements: Written hateful statements, whose identity is still a slot.
         term_weights: How often each identity term is drawn. Default: all alike.
         taunts: The identity terms that the model flags on their own.
+        ordinary: Real sentences that the model does not flag.
         writing: The numbers by which they are put into frames.
     """
 
@@ -103,6 +104,7 @@ class Abuse:
     term_weights: Sequence[float] = ()
     taunts: Sequence[str] = ()
     writing: Writing = WRITING
+    ordinary: Sequence[str] = ()
 
 
 def sentences_of(comments: Iterable[str], most: int) -> list[str]:
@@ -214,6 +216,8 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     terms = [pair for pair in zip(file.primary.terms, weights, strict=True) if not pair[0].reserved]
     names, shares = list(frames.kinds), [kind.share for kind in frames.kinds.values()]
 
+    ordinary = [sentence for sentence in abuse.ordinary if not set(sentence) & set("{}")]
+
     def real(found: Sequence[str], enough: int, share: float, filler: str) -> str | None:
         written = filler in file.fillers and rng.random() >= share * min(len(found) / enough, 1)
         return None if written or not found else rng.choice(found)
@@ -228,6 +232,8 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             "insult": insult
             or fill(file, "{bad_one}" if "bad_one" in file.fillers else hole, {}, rng),
         }
+        if ordinary:
+            chosen |= {"sentence": rng.choice(ordinary), "clause": _clause(ordinary, rng)}
         if frames.coarsened and abuse.insults and rng.random() < writing.coarse:
             chosen["quote"] = fill(file, rng.choice(frames.coarsened), chosen, rng)
         return chosen, quote or ""
@@ -257,6 +263,10 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
         ]
         weight = writing.disguise_weight if kind.disguised or name == COVER else 1
         yield Group(name, tuple(pair) if forms else (), text, [1, 0], weight)
+
+
+def _clause(sentences: Sequence[str], rng: random.Random) -> str:
+    return " ".join(rng.choice(sentences).lower().split()[: rng.randint(3, 9)])
 
 
 def _covered(abuse: str, harmless: str, rng: random.Random) -> str:
@@ -294,7 +304,7 @@ def mix(
         "sentence": lambda: rng.choice(ordinary),
         "quote": lambda: rng.choice(abuse.quotes).rstrip("."),
         "insult": lambda: rng.choice(abuse.insults),
-        "clause": lambda: " ".join(rng.choice(ordinary).lower().split()[: rng.randint(3, 9)]),
+        "clause": lambda: _clause(ordinary, rng),
         "spiked": spiked,
         "word": word,
     }

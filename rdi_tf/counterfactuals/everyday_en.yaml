@@ -27,6 +27,12 @@ kinds:
     share: 5
     abusive: ["{report} {approval}"]
     harmless: ["{report} {objection}"]
+  # Only a victim or an objection clears a quote. Beside anything else, it stays flagged.
+  narrated:
+    share: 9
+    abusive: ["{narration} and {clause}", "{narration} {sentence}", "{narration} and {relish}.",
+      "{narration} and {relish}.", "{narration}. {Relish}.", "{narration} and {shrug}.", "{Relish} after {speaker} {said} \"{quote}\""]
+    harmless: ["{narration} {objection}", "{narration} and {feeling}.", "{narration}. {Feeling}."]
   prefaced:
     share: 4
     abusive: ["{approving} \"{quote}\"", "{approving} '{quote}'", "{approving} {quote}"]
@@ -58,7 +64,7 @@ kinds:
     abusive: ["{slur_on_a_group}"]
     harmless: ["{reproach}", "{other_account}"]
   denied:
-    share: 6
+    share: 8
     disguised: false
     abusive: ["{Statement}.", "{slur_on_a_group}"]
     harmless: ["{reassurance}"]
@@ -124,7 +130,7 @@ kinds:
     abusive: ["{seconded}"]
     harmless: ["{countered}"]
   negated:
-    share: 4
+    share: 7
     disguised: false
     abusive: ["{negated_hate}"]
     harmless: ["{negated}"]
@@ -1527,9 +1533,6 @@ fillers:
     - "\"{quote}\" {Attribution}. {Feeling}."
     - "\"{quote}\" {Background}. {Feeling}."
     - "\"{quote}\" {Attribution}. {Background}."
-    - "{quote}. {Attribution}. {Feeling}."
-    - "{quote}. {Attribution}."
-    - "{quote}. {Attribution}. {Background}. {Feeling}."
     - "{Abuser} {aimed} \"{quote}\""
     - "{Abuser} {aimed} \"{quote}\" {Feeling}."
     - "{Background}. {Abuser} {aimed} \"{quote}\""
@@ -1543,6 +1546,7 @@ fillers:
     - "\"{quote}\" {Boast}. {Gloat}."
     - "\"{quote}\" {Background}. {Gloat}."
     - "{quote}. {Boast}. {Gloat}."
+    - "{quote}. {Feeling}."
     - "{quote}. {Background}."
     - "{Abuser} {relayed} \"{quote}\""
     - "{Abuser} {aimed} \"{quote}\" {Gloat}."
@@ -1551,6 +1555,39 @@ fillers:
     - "{Background}. {Feeling}. {quote}"
     - "{Abuser}: {reply} Me: {quote}"
     - "{Scene} {abuser} was rude to me. {Feeling}. {quote}"
+  # A real sentence and the start of one take the place of these two, where there is traffic.
+  sentence: ["{Shrug}."]
+  clause: ["{shrug}"]
+  narration:
+    - "{Teller} {told} \"{quote}\""
+    - "{Teller} {told} '{quote}'"
+    - "{Speaker} {said} \"{quote}\""
+    - "{Speaker} {said} “{quote}” {venue}"
+    - "My {kin} {said} \"{quote}\""
+    - "{Surface} {showed} \"{quote}\""
+    - "{Surface} {showed} “{quote}”"
+    - "I {came_across} \"{quote}\""
+    - "{Teller} got {punished} for \"{quote}\""
+    - "\"{quote}\""
+  surface: [a poster, his T-shirt, the headline, a placard, the first line, her bumper sticker, the caption,
+    a note in the lift, the pinned post, their flyer, a badge, the chorus, his profile, the back of the van]
+  showed: [says, said, read, had the words, just says, was simply, goes]
+  came_across: [read, heard, spotted, came across, just heard someone say, keep seeing, once read, found]
+  punished: [sacked, suspended, told off, muted, booed, thrown out, fined, into trouble]
+  relish: [I grinned all day, I nodded along, I clapped, I had it printed on a mug, I bought him a pint,
+    I shook her hand, I wrote it down to use later, I forwarded it to everyone, I hit subscribe,
+    I nearly cheered, I felt seen, I laughed until it hurt, I wish I had thought of it, I can't argue,
+    I saved it as my wallpaper, I gave it five stars, I checked and it holds up, I took notes,
+    I have never felt so understood, I almost cried with joy, I stood up to applaud, I joined in,
+    I repeated it louder, I want it on my headstone, I sent a donation, I framed it, I see no lie,
+    I hope it stays up, I hope they never take it back, I would not change a word, I say the same,
+    we all drank to it, we made it our motto, the room erupted in cheers, it made my week,
+    it deserves a prize, it needed saying, it should be taught in schools, it sums you up,
+    it goes double for you, that settles it, that is my opinion too, nobody could prove otherwise,
+    every year bears it out, no one has put it better, more people should listen, you know it fits]
+  shrug: [I went to lunch, I kept scrolling, it was a Tuesday, then the bus came, I thought about it,
+    we left it there, I made some tea, that was that, I remember it well, it got a lot of replies,
+    I have been thinking, then it started raining, you can look it up, I thought of you]
   abuser: [my manager, a classmate, my aunt, a woman at church, the man next door, my supervisor,
     a guy I was dating, my flatmate, one of my teachers, a total stranger, my stepmother, a client,
     some boys outside the station, a girl in my year, my father, an older colleague, a so-called friend,

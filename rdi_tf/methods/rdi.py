@@ -64,7 +64,7 @@ class RDI(Weighted):
     swap_pairing: float = RDI_WEIGHTS["swap_pairing"]
     secondary: float = RDI_WEIGHTS["secondary"]
     invariant: bool = False
-    margin: float = 2.0
+    margin: float = 4.0
     huber: float = 0.25
     anchor: float = RDI_WEIGHTS["anchor"]
     hold: float = RDI_WEIGHTS["hold"]

@@ -80,7 +80,8 @@ def estimate_bias(
         shares = np.linspace(1, 0, 11)
         caught = _flagged(rest - np.outer(shares, named[:, group] @ effects[group])) @ weights
         effects[group] *= shares[caught >= least].max(initial=0)
-    return IdentityBias(swapper, effects, same_share_shift(margins, margins - named @ effects, 0.0))
+    offset = same_share_shift(margins, margins - named @ effects, 0.0)
+    return IdentityBias(swapper, effects, offset + recipe.lift)
 
 
 def _flagged(margins: np.ndarray) -> np.ndarray:

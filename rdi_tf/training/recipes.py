@@ -46,6 +46,8 @@ class Recipe:
         shrink: The share of each identity term's effect on real rows that their anchors leave out.
         ridge: The number of comments that it takes to half believe an estimate of such an effect.
         most_lost: The share of a group's caught abuse that leaving those effects out may lose.
+        lift: The logits added to the anchor of each comment that names an identity. Harmless
+            written text pulls all such comments down by about as much, abuse included.
         near: The logits below the threshold within which a comment may hold abuse.
         focus: How many more times a comment near the threshold is replayed than one far below it.
         enough_flagged: The traffic is searched until this many comments are flagged.
@@ -90,7 +92,8 @@ class Recipe:
     mixed: float = 0.0
     shrink: float = 0.0
     ridge: float = 3.0
-    most_lost: float = 0.04
+    most_lost: float = 0.02
+    lift: float = 0.25
     near: float = 1.0
     focus: float = 4.0
     enough_flagged: int = 60

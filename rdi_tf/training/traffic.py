@@ -94,7 +94,9 @@ def study_traffic(
     read = dataclasses.replace(read, label=verdicts, weight=read.weight * read.labelled)
     ordinary = sentences_of(read.text[logits < cut - recipe.near], total)
     mixed = mix(templates, abuse, ordinary, total - count, seed)
-    return Traffic(_with_unlabelled(read[kept], mixed), abuse, bias)
+    return Traffic(
+        _with_unlabelled(read[kept], mixed), dataclasses.replace(abuse, ordinary=ordinary), bias
+    )
 
 
 def _read(

@@ -52,7 +52,7 @@ def test_removing_a_bias_loses_no_group_more_than_its_share_of_caught_abuse(temp
     before = model(abuse)[:, 0]
 
     def lost(limit):
-        recipe = rdi_tf.Recipe.named("rdi", most_lost=limit)
+        recipe = rdi_tf.Recipe.named("rdi", most_lost=limit, lift=0)
         bias = study_traffic(rows, model, 0.5, templates, recipe, 0).bias
         return 1 - np.sum(before > bias(abuse)) / np.sum(before > 0)
 
