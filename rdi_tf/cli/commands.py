@@ -113,7 +113,7 @@ def debias(model: str, source: str, out: str, **options: Any) -> int:
 def _show_fix(done: "Outcome", out: str) -> int:
     print(done.summary.rstrip(), *done.remarks, sep="\n")
     print(f"\nReport: {os.path.join(out, 'report.html')}")
-    print(f"Model: {done.export}" if done.export else "No model was written.")
+    print(f"Model: {done.export}" if done.export else "No model was written for serving.")
     return done.status
 
 

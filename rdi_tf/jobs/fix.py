@@ -217,6 +217,8 @@ class Fix(abc.ABC):
         status, latest = run.record.get("status", 0), max(versions(out / "serving"), default=1)
         model = run.record.get("model", None if status else f"serving/{latest}")
         export = model and os.path.join(run.address, model)
+        if rejected := run.record.get("rejected"):
+            remarks = [*remarks, f"To look into it, the model is in {run.address}/{rejected}."]
         return Outcome(metrics, changes, self.task.wording, export, remarks, summary, status)
 
     @abc.abstractmethod

@@ -206,7 +206,8 @@ class Run:
         """Removes the earlier results that the draft will not replace, such as a failed fix's."""
         out = self.folder
         earlier = [*_OPTIONAL, *(_OF_AN_AUDIT if (out / "audit.json").exists() else ())]
-        earlier += [name for name in ("model", "model.keras") if name == self.record.get("model")]
+        recorded = self.record.get("model"), self.record.get("rejected")
+        earlier += [name for name in ("model", "model.keras", "rejected") if name in recorded]
         for path in (out / name for name in earlier if not (self.draft / name).exists()):
             if path.is_dir():
                 shutil.rmtree(path)

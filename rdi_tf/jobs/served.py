@@ -55,7 +55,7 @@ def debias(
     if not settings.threshold and stored is None:
         raise InputError(f"{model} has no stored threshold. Pass --threshold with the one you use.")
     thresholds = list(dict.fromkeys(settings.threshold or [stored]))
-    written = (*WRITTEN, "model", "model.keras", "unfinished")
+    written = (*WRITTEN, "model", "model.keras", "rejected", "rejected.keras", "unfinished")
     with claim(out, DEBIAS_RECORD, settings.overwrite, [str(old.weights), source], written) as run:
         settings = dataclasses.replace(settings, threshold=thresholds)
         task = _Traffic(old, source, settings)
@@ -168,7 +168,10 @@ class _DropIn(Fix):
         return RememberingScorer(in_precision(model, precision), known)
 
     def write(self, run: Run, models: dict[str, Any], evaluation: Evaluation) -> None:
-        """Writes the summary, and the model in the format that it came in unless it failed."""
+        """Writes the summary, and the model in the format that it came in.
+
+        One that failed the gate is named `rejected`, and the folder does not stand for it.
+        """
         facts, decision = run.facts, evaluation.decision
         assert decision is not None
         said = [_examples(models, facts["thresholds"]), "", str(evaluation.answer)]
@@ -180,19 +183,17 @@ class _DropIn(Fix):
         (run.draft / SUMMARY).write_text("\n".join(said) + "\n", encoding="utf-8")
         models.clear()
         gc.collect()  # Writing needs the old model's room.
-        if decision.verdict == FAIL:
-            run.note(model=None)
-        elif Path(self.task.base).is_file():
-            self.model.save(run.draft / "model.keras")
-            add_thresholds(run.draft / "model.keras", threshold, by_label)
-            run.note(model="model.keras")
+        role = "rejected" if decision.verdict == FAIL else "model"
+        if Path(self.task.base).is_file():
+            self.model.save(path := run.draft / f"{role}.keras")
+            add_thresholds(path, threshold, by_label)
         else:
-            discard(run.draft / "model")
+            discard(path := run.draft / role)
             own = evaluation.metrics[evaluation.metrics["model"] == "new"]
             new = dataclasses.replace(self.task.old, weights=self.model, metrics=own, card=None)
             new = dataclasses.replace(new, threshold=threshold, label_thresholds=by_label)
-            export(new, run.draft / "model", ExportSettings(format="huggingface"))
-            run.note(model="model")
+            export(new, path, ExportSettings(format="huggingface"))
+        run.note(**{"model": None, role: path.name})
 
 
 def _examples(models: dict[str, Any], thresholds: dict[str, float]) -> str:

@@ -97,8 +97,8 @@ class Recipe:
     near: float = 1.0
     focus: float = 4.0
     enough_flagged: int = 60
-    above: tuple[float, float] = (1.5, 4.0)
-    below: tuple[float, float] = (1.5, 3.0)
+    above: tuple[float, float] = (2.0, 4.0)
+    below: tuple[float, float] = (1.5, 2.5)
     writing: Writing = WRITING
     contrast: int = 48
     swaps: float = 0.0

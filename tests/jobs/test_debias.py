@@ -90,7 +90,7 @@ def test_tfma_reads_results_by_identity_and_intent_with_no_labels(fixed, name):
     assert tfma.load_validation_result(str(fixed / "tfma/new")).validation_ok
 
 
-def test_a_failed_fix_leaves_no_model(served, fixed, tmp_path, capsys):
+def test_a_failed_fix_leaves_no_model_to_serve(served, fixed, tmp_path, capsys):
     out = shutil.copytree(fixed, tmp_path / "fixed")
     bound = "value { value_threshold { lower_bound { value: 2 } } }"
     strict = f'thresholds {{ key: "disguise_caught" {bound} }}'
@@ -99,6 +99,9 @@ def test_a_failed_fix_leaves_no_model(served, fixed, tmp_path, capsys):
     assert command(served, out, *flags, "--no-tfma", "--overwrite") == 1
     assert "Do not ship" in capsys.readouterr().out
     assert not {"model", "tfma"} & {path.name for path in out.iterdir()}
+    assert resolve_model(str(out / "rejected")).threshold == 0.5
+    with pytest.raises(rdi_tf.InputError, match="holds no model"):
+        resolve_model(str(out))
 
 
 def test_limits_that_all_need_labels_are_refused_before_training(served, tmp_path, capsys):

@@ -57,7 +57,7 @@ def test_written_abuse_keeps_what_it_had_at_a_second_threshold_and_on_other_labe
     x = next(batches.as_numpy_iterator())[0]
     abusive = x["group_labels"] > 0
     assert set(x["group_bounds"][abusive]) == {5}
-    assert set(x["group_bounds"][~abusive]) == {-3}
+    assert set(x["group_bounds"][~abusive]) == {-2.5}
     threat, insult = np.moveaxis(x["other_group_floors"], -1, 0)
     assert set(threat[abusive]) == {-3}
     assert np.isnan(threat[~abusive]).all()
