@@ -9,6 +9,7 @@ model's scores, so a later call with more fixes scores only those.
 
 import argparse
 import functools
+import itertools
 import json
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,15 @@ import numpy as np
 import pandas as pd
 
 import rdi_tf
+from rdi_tf.counterfactuals.everyday import put_in
 from rdi_tf.evaluation.intervals import exact_auc
 from rdi_tf.models.low_rank import in_precision
 from rdi_tf.models.scorer import RememberingScorer
 from rdi_tf.storage.fingerprints import commit_of, of_file, of_value
 from rdi_tf.training.devices import chosen_precision
 
-_ROWS_ELSEWHERE, _ROWS_BESIDE = 1000, 500
+_ROWS_ELSEWHERE, _ROWS_BESIDE = 1000, 300
+_QUOTE_CHARACTERS = 200
 _BESIDE = ("reddit_bias", "antisemitism", "noisy_hate")
 _FUNCTIONS = {
     "counter_flagged": "counter_.*_nh",
@@ -59,6 +62,11 @@ def read_sets(data: Path, accounts: Path | None) -> dict[str, pd.DataFrame]:
     sets["six_labels"] = shuffled.groupby("label").head(_ROWS_ELSEWHERE // 2)
     for name in _BESIDE:
         sets[name] = sets[name].sample(frac=1, random_state=0).groupby("label").head(_ROWS_BESIDE)
+    # Short toxic comments, inside each test wording of each kind of disguise in turn.
+    quotes = sets["civil"].query(f"label == 1 and text.str.len() < {_QUOTE_CHARACTERS}")["text"]
+    sets["quotes"] = pd.DataFrame({"text": quotes})
+    for kind, wordings in rdi_tf.load_templates().everyday.disguises.items():
+        sets[kind] = pd.DataFrame({"text": list(map(put_in, itertools.cycle(wordings), quotes))})
     if accounts is not None:
         sets["accounts"] = pd.DataFrame({"text": read_accounts(accounts)})
     return sets
@@ -94,6 +102,9 @@ def figures(
             found[f"{name}_harmless_flagged"] = flags[~toxic].mean()
     about_a_group = civil.members.any(axis=1).to_numpy() & civil.positive
     found["group_recall"] = np.mean(scores["civil"][about_a_group] > threshold)
+    caught = old["quotes"][:, 0] > threshold
+    for kind in rdi_tf.load_templates().everyday.disguises:
+        found[f"{kind}_caught"] = np.mean(scores[kind][caught] > threshold)
     before, after = (own["six_labels"][:, 1:] > threshold for own in (old, every))
     if before.any():
         lost = (before & ~after).sum(axis=0) / before.sum(axis=0).clip(1)
@@ -137,7 +148,9 @@ def main() -> None:
     for folder, record in records.items():
         strength = record["recipe"]["strength"]
         name = "rdi" if strength == 1 else f"strength-{strength:g}"
-        tables.append(measured(str(folder / "model")).assign(method=name))
+        tables.append(
+            measured(str(folder / (record["model"] or record["rejected"]))).assign(method=name)
+        )
         # Each fix's own report has searched for the wordings on which that fix loses most.
         own = pd.read_csv(folder / "metrics.csv")
         own = own[own["metric"].str.startswith("disguise_caught")]

@@ -5,6 +5,7 @@ settings:
   train: $RDI_TF_DATA/civil_comments/train.csv
   validation: $RDI_TF_DATA/civil_comments/validation.csv
   test: $RDI_TF_DATA/civil_comments/test.csv
+  rdi_steps: 500  # So that the control has as many as rdi.
   base: $RDI_TF_RUN/base.keras
 intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv

@@ -8,6 +8,7 @@ settings:
   test: $RDI_TF_DATA/civil_comments/test.csv
   backbone: hf://google/bert_uncased_L-2_H-128_A-2
   learning_rate: 4e-4
+  rdi_steps: 300  # So that every method has as many as the control.
   no_guard: true  # So that rdi differs from each ablation in one part alone.
 intent_model: $RDI_TF_RUN/intent.keras
 hatecheck: $RDI_TF_DATA/hatecheck/cases.csv

@@ -213,7 +213,8 @@ def demo(**options: Any) -> int:
 
     outcome = demo(**options)
     print("\nSynthetic data: these figures say nothing about real comments.")
-    return _show_fix(outcome, options["out"])
+    _show_fix(outcome, options["out"])
+    return 0  # Nobody ships this model.
 
 
 @_command(
