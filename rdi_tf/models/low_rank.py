@@ -16,6 +16,8 @@ from rdi_tf.models.encoders.packed import PackedEncoder
 from rdi_tf.models.imported import ImportedClassifier
 from rdi_tf.models.tokenizers.layer import windows
 
+_TOKEN_MULTIPLE = 32
+
 
 def supports(model: keras.Model) -> bool:
     """Whether `model` has an encoder that `LowRank` can update."""
@@ -127,6 +129,7 @@ class LowRank(keras.Model):
         ids, lengths, owners = windows(
             whole.tokenizer, tf.reshape(text, [-1]), whole.max_length, first_only
         )
+        ids, lengths = _with_filler(ids, lengths, min(_TOKEN_MULTIPLE, whole.max_length))
         factors = zip(self._held.kernels, self.downs, self.ups, strict=True)
         updates = {id(kernel): (down.value, up.value) for kernel, down, up in factors}
 
@@ -138,7 +141,7 @@ class LowRank(keras.Model):
         packed = PackedEncoder(
             whole.backbone, embed, lengths, drop, bool(training), self.compute_dtype, updates
         )
-        summary = tf.cast(packed.first_token(packed.embed(ids)), tf.float32)
+        summary = tf.cast(packed.first_token(packed.embed(ids))[:-1], tf.float32)
         logits = whole.classify(summary)
         if first_only:
             return logits, summary
@@ -157,6 +160,16 @@ class LowRank(keras.Model):
     def _updated_kernels(self) -> Any:
         for kernel, down, up in zip(self._held.kernels, self.downs, self.ups, strict=True):
             yield kernel, kernel.value + tf.reshape(down.value @ up.value, kernel.shape)
+
+
+def _with_filler(ids: tf.Tensor, lengths: tf.Tensor, multiple: int) -> tuple[tf.Tensor, tf.Tensor]:
+    """Adds a last row that brings the batch's tokens to a multiple.
+
+    oneDNN compiles a kernel for each shape of a product, and keeps it. Few shapes save memory.
+    """
+    filler = multiple - tf.reduce_sum(lengths) % multiple
+    wider = tf.maximum(filler - tf.shape(ids)[1], 0)
+    return tf.pad(ids, [[0, 1], [0, wider]]), tf.concat([lengths, [filler]], axis=0)
 
 
 def _as_matrix(shape: tuple[int, ...]) -> tuple[int, int]:
