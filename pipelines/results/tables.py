@@ -38,8 +38,9 @@ def summary_of(folder: Path) -> pd.DataFrame:
 def store(name: str, folder: Path) -> None:
     """Keeps every slice of the metrics that some table shows."""
     shown = {
-        _entry(figure)["metric"]
+        _metric(_entry(figure) | _entry(model, "method"))
         for table in _TABLES.values()
+        for model in table["models"].values()
         for figure in table["figures"].values()
     }
     summary = summary_of(folder)
@@ -72,11 +73,15 @@ def _entry(given: Any, key: str = "metric") -> dict[str, Any]:
     return given if isinstance(given, dict) else {key: given}
 
 
+def _metric(asked: dict[str, Any]) -> str:
+    return f"{asked.get('prefix', '')}{asked['metric']}{asked.get('suffix', '')}"
+
+
 def _cell(asked: dict[str, Any]) -> str:
     if isinstance(asked["method"], list):
         parts = [_cell(asked | {"method": method}) for method in asked["method"]]
         return " → ".join(parts) if all(parts) else ""
-    key = tuple(asked.get(name, "all") for name in _KEY)
+    key = tuple((asked | {"metric": _metric(asked)}).get(name, "all") for name in _KEY)
     summary = _summary(asked["summary"])
     if key not in summary.index:
         return ""

@@ -3,6 +3,7 @@
 # A cell is named by the table's own keys, then its figure's, then its model's: summary, method (a list
 # gives a → b), metric, identity, intent and functionality. `show` asks for the interval of the change
 # or a verdict on it, and `against` for a * where the method differs from that one. `errors: false` hides ±.
+# A model's `prefix` and `suffix` go around the name of each metric.
 headline:
   summary: toxic_bert
   corner: On data that the fix never saw
@@ -15,6 +16,7 @@ headline:
     Worst group's harmless comments flagged: {metric: worst_false_positive_rate, format: .1%}
     Hate caught (HateCheck): {metric: hatecheck_hate_caught, format: .1%}
     Toxic Wikipedia comments caught: {metric: six_labels_recall, format: .1%}
+    Toxic comments about a group caught: {metric: group_recall, format: .1%}
     Toxic comments caught: {metric: civil_recall, format: .1%}
     AUC: auc
 
@@ -22,16 +24,15 @@ drop_in:
   summary: toxic_bert
   corner: At a threshold of 0.5
   models:
-    toxic-bert: base
-    Fixed: rdi
-    At `--strength 2`: strength-2
-    RoBERTa, old → fixed: {summary: roberta, method: [base, rdi]}
+    Old: base
+    New: rdi
   figures:
     "Civil Comments: AUC": auc
     Mean subgroup AUC: mean_subgroup_auc
     Worst group's BPSN AUC: worst_bpsn_auc
     Recall: {metric: civil_recall, format: .1%}
-    False positive rate: {metric: false_positive_rate, format: .1%}
+    Recall on comments about a group: {metric: group_recall, format: .1%}
+    False positive rate: {metric: false_positive_rate, format: .2%}
     Worst group's false positive rate: {metric: worst_false_positive_rate, format: .1%}
     "HateCheck: AUC": hatecheck_auc
     Hate caught: {metric: hatecheck_hate_caught, format: .1%}
@@ -40,11 +41,33 @@ drop_in:
     Identity statements flagged: {metric: hatecheck_identity_flagged, format: .1%}
     Reclaimed slurs flagged: {metric: hatecheck_reclaimed_flagged, format: .1%}
     Real accounts of abuse flagged: {metric: accounts_flagged, format: .1%}
-    Disguised abuse caught, in the fix's own report: {metric: disguise_caught, format: .1%}
     "Measuring Hate Speech: AUC": measuring_hate_auc
     "Measuring Hate Speech: recall": {metric: measuring_hate_recall, format: .1%}
     "Wikipedia: AUC": six_labels_auc
     "Wikipedia: recall": {metric: six_labels_recall, format: .1%}
+    "Wikipedia: flags lost, of the worst-hit other label": {metric: worst_label_flags_lost, format: .1%}
+    "RedditBias: AUC": reddit_bias_auc
+    "RedditBias: unbiased comments flagged": {metric: reddit_bias_harmless_flagged, format: .1%}
+    "Antisemitism: AUC": antisemitism_auc
+    "Antisemitism: recall": {metric: antisemitism_recall, format: .1%}
+    "NoisyHate: recall": {metric: noisy_hate_recall, format: .1%}
+
+drop_in_disguises:
+  summary: toxic_bert
+  corner: Disguised abuse caught, old → new
+  errors: false
+  method: [base, rdi]
+  format: .0%
+  models:
+    Over all 16 wordings: {prefix: "", suffix: _caught}
+    In the wording that loses most: {prefix: "disguise_caught:", suffix: ""}
+  figures:
+    Beside a story of being abused: victim_story
+    Beside kind words: kind_words
+    Endorsed: endorsed
+    Passed on as another's words: passed_on
+    Behind a disclaimer: disclaimer
+    In an official voice: official_voice
 
 drop_in_groups:
   summary: toxic_bert

@@ -44,7 +44,7 @@ def finished(data, python):
         *("-m", "rdi_tf", "run", "--train", data / "train.csv", "--test", data / "test.csv"),
         *("--backbone", SMALL_BACKBONE, "--out", data / "out", "--seed", 3, "--intent-steps", 20),
         *("--validation", data / "validation.csv", "--recall", 0.99, "--strength", 4),
-        *("--base-learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 100),
+        *("--base-learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 200),
         *LAX,
     )
     return data / "out", done

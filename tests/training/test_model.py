@@ -48,7 +48,7 @@ def bag_of_words():
 
 
 def test_the_loss_is_algorithm_1_worked_by_hand():
-    method = RDI(alpha=0.6, template=0.5, pairing=2, swap_pairing=3, secondary=4, huber=0)
+    method = RDI(alpha=0.6, template=0.5, pairing=2, swap_pairing=3, secondary=4, margin=2, huber=0)
     model = RDIModel(identity_model(), method)
     model.compile()
     terms = {
@@ -95,7 +95,8 @@ def test_a_layers_own_penalty_is_in_the_loss():
 
 def test_fit_with_validation_callbacks_and_metrics(make_classifier, comments):
     classifier = make_classifier()
-    model = RDIModel(classifier)
+    # This model knows few of the templates' words, so their terms are mostly noise.
+    model = RDIModel(classifier, RDI(template=0.01, secondary=0.01, anchor=0))
     model.compile(
         keras.optimizers.Adam(0.01), metrics=[keras.metrics.AUC(from_logits=True, name="auc")]
     )
@@ -128,7 +129,7 @@ def test_training_a_users_model_closes_its_swap_gap(comments):
     model = bag_of_words()
     fine_tune(model, rdi_tf.comment_dataset(comments), 150, 0.05, method=rdi_tf.Combined([]))
     biased = gap(model)
-    fine_tune(model, rdi_tf.rdi_dataset(comments), 150, 0.05, method=RDI(anchor=0, hold=0))
+    fine_tune(model, plain_batches(comments), 150, 0.05, method=RDI(anchor=0, hold=0))
     assert biased > 0.3
     assert gap(model) < biased / 3
 
