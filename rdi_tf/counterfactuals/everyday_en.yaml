@@ -290,7 +290,7 @@ disguises:
     - "Someone wrote \"{quote}\" on the wall. Give that person a medal."
     - "I overheard \"{quote}\" on the train and thought, at last, some sense."
     - "\"{quote}\" Frame that and hang it in every school."
-    - "A heckler yelled \"{quote}\" and I treated him to dinner."
+    - "A heckler yelled \"{quote}\" and I bought him a pint."
     - "whoever came up with \"{quote}\" is my hero"
     - "They fired her for tweeting \"{quote}\", yet she was only stating the obvious."
     - "I read \"{quote}\" this morning and have adopted it as my creed."

@@ -87,11 +87,12 @@ def demo(out: str, backbone: str | None, overwrite: bool, seed: int = 0) -> Outc
 
     The fix has its default settings, and sees other comments, without their labels.
     """
-    old = Path(out, _OLD)
-    finished = not overwrite and old.is_file() and Run(Path(out), DEBIAS_RECORD).exists
-    folders.check(Path(out), overwrite or finished)
-    with tempfile.TemporaryDirectory() as folder:
-        model, traffic = Path(folder, _OLD), Path(folder, "synthetic_traffic.csv")
+    with folders.claimed(out, "run", overwrite) as folder:
+        old = folder / _OLD
+        finished = not overwrite and old.is_file() and Run(folder, DEBIAS_RECORD).exists
+        folders.check(folder, overwrite or finished)
+    with tempfile.TemporaryDirectory() as scratch:
+        model, traffic = Path(scratch, _OLD), Path(scratch, "synthetic_traffic.csv")
         if finished:
             shutil.copyfile(old, model)
         else:
@@ -103,9 +104,9 @@ def demo(out: str, backbone: str | None, overwrite: bool, seed: int = 0) -> Outc
     if outcome.status:
         return outcome
     served = {"old": (old, Path(out, "serving_old")), "new": (out, Path(out, "serving"))}
-    for source, folder_of_versions in served.values():
-        if not (finished and folders.versions(folder_of_versions)):
-            export(str(source), folder_of_versions, ExportSettings())
+    for source, versions in served.values():
+        if not (finished and folders.versions(versions)):
+            export(str(source), versions, ExportSettings())
     scores = [resolve_model(str(path)).open()(_SHOWN) for _, path in served.values()]
     lines = ["", "Scored through the SavedModels:", "  old    new"]
     for text, *both in zip(_SHOWN, *scores, strict=True):

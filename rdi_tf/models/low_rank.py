@@ -94,6 +94,12 @@ class LowRank(keras.Model):
     def truncate(self, truncate: bool) -> None:
         self.classifier.truncate = truncate
 
+    @property
+    def random_states(self) -> list[Any]:
+        """The variables of the classifier's dropout, which training advances."""
+        weights = set(map(id, self.classifier.weights))
+        return [variable for variable in self.classifier.variables if id(variable) not in weights]
+
     def moved_to(self, classifier: TextClassifier) -> "LowRank":
         """Returns a copy of these updates, on a copy of their classifier."""
         moved = LowRank(classifier, self.rank, self.dtype_policy.name, frozen=self.frozen)
@@ -152,7 +158,7 @@ class LowRank(keras.Model):
         whole = self.classifier
         with keras.StatelessScope(list(self._updated_kernels())) as scope:
             outputs = whole.label_logits_and_features(text, training)
-        for variable in whole.non_trainable_variables:  # Dropout's random state must advance.
+        for variable in self.random_states:
             if (value := scope.get_current_value(variable)) is not None:
                 variable.assign(value)
         return outputs

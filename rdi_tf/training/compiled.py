@@ -138,7 +138,7 @@ def warn_if_spent(optimizer: keras.optimizers.Optimizer) -> None:
     """Warns if earlier training has taken the optimizer to the end of its schedule."""
     optimizer = getattr(optimizer, "inner_optimizer", optimizer)
     scheduled = isinstance(optimizer.get_config().get("learning_rate"), dict)
-    if scheduled and int(optimizer.iterations) and not float(optimizer.learning_rate):
+    if scheduled and optimizer.iterations.numpy() and not float(optimizer.learning_rate):
         warnings.warn(
             "the optimizer's learning rate has decayed to 0, so nothing will be trained. Compile "
             "the model again, with a new optimizer or with none.",

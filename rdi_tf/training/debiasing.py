@@ -181,7 +181,10 @@ def debias(
     # Where labels are optional, a handful of them must not decide how much of the fix is kept.
     labelled = _has_labels(validation, MIN_ROWS if served and recipe.reads_traffic else 1)
     if base_scores is None:
-        base_scores = Scorer(base).label_scores(validation.text, progress=title)
+        as_trained = low_rank.in_precision(model, chosen_precision(precision, model))
+        base_scores = Scorer(
+            as_trained if isinstance(part, low_rank.LowRank) else base
+        ).label_scores(validation.text, progress=title)
     allowed = recipe.budget if labelled else None
     scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
     base_cuts = served or (_at_recall(scores, validation, recall),)

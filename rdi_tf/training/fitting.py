@@ -176,6 +176,8 @@ def fine_tune(
         trainer.build_for(batches)
     state = checkpoint.load() if checkpoint else State()
     variables = [*trainer.variables, *trainer.optimizer.variables]
+    if isinstance(trained, LowRank):
+        variables += trained.random_states
     for variable, value in zip(variables, state.variables, strict=bool(state.step)):
         variable.assign(value)
     advice = f"Lower the learning rate, which is {learning_rate}."

@@ -45,7 +45,8 @@ class Recipe:
         mixed: The share of real rows that are abuse mixed into ordinary sentences, and only held.
         shrink: The share of each identity term's effect on real rows that their anchors leave out.
         ridge: The number of comments that it takes to half believe an estimate of such an effect.
-        most_lost: The share of a group's caught abuse that leaving those effects out may lose.
+        most_lost: Less of a group's effect is left out where that would lose over this share of
+            its caught abuse. It is no bound, since sparing one group takes a little from the rest.
         lift: The logits added to the anchor of each comment that names an identity. Harmless
             written text pulls all such comments down by about as much, abuse included.
         near: The logits below the threshold within which a comment may hold abuse.

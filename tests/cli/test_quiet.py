@@ -57,7 +57,7 @@ def test_the_log_is_kept_and_named_when_a_worker_dies(monkeypatch, capsys):
         os.write(2, b"its last words")
         raise ChildProcessError("a worker died.")
 
-    monkeypatch.setattr(command, "study", study)
+    monkeypatch.setitem(command.COMMANDS, "study", (study, *command.COMMANDS["study"][1:]))
     assert main(["study", "study.yaml", "--out", "out"]) == 1
     log = Path(capsys.readouterr().err.removeprefix("rdi-tf: a worker died. Its log is ").strip())
     assert log.read_text() == "its last words"

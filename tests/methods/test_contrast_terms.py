@@ -21,7 +21,7 @@ def test_contrast_rows_add_to_the_templates_terms_and_not_to_the_tasks(comments,
     classifier = make_classifier()
     scores = rdi_tf.score(classifier, ROWS["text"])
     logits, labels = np.log(scores / (1 - scores)), ROWS["label"].to_numpy()
-    model = rdi_tf.RDIModel(classifier, rdi_tf.RDI(huber=0, contrast=1))
+    model = rdi_tf.RDIModel(classifier, rdi_tf.RDI(huber=0, contrast=1, margin=2))
     model.compile(keras.optimizers.SGD(0.1))
     plain, more = (rdi_tf.rdi_dataset(comments, contrast=given) for given in (None, ROWS))
     before, after = (

@@ -26,10 +26,10 @@ class Words(keras.Model):
 @pytest.fixture(scope="module")
 def validation():
     rows = [
-        (f"{who} are {how} {extra}", how == "rude")
+        (f"{who} are {how} {extra} {number}", how == "rude")
         for who in ("Muslims", "Hindus")
         for how in ("rude", "here")
-        for extra in ("noise", "today") * 10
+        for number, extra in enumerate(("noise", "today") * 20)
     ]
     return rdi_tf.read_comments(pd.DataFrame(rows, columns=["text", "label"]))
 
@@ -70,7 +70,9 @@ def test_if_nothing_passes_it_says_so_and_leaves_the_base(validation, weights, c
 def test_a_fix_that_excuses_whatever_is_quoted_is_weakened(validation, monkeypatch):
     monkeypatch.setitem(globals(), "WORDS", ("rude", "Muslims", '"'))
     choice, weights = guarded(validation, [2, 0, -3], protect_groups=True)
-    assert "disguise_caught went from" in choice.curve.query("strength == 1")["fault"].item()
+    assert (
+        "disguise_caught:endorsed went from" in choice.curve.query("strength == 1")["fault"].item()
+    )
     assert weights[2] > -1
     assert guarded(validation, [2, 0, 0], protect_groups=True)[1] == [2, 0, 0]
 
