@@ -181,10 +181,10 @@ def debias(
     # Where labels are optional, a handful of them must not decide how much of the fix is kept.
     labelled = _has_labels(validation, MIN_ROWS if served and recipe.reads_traffic else 1)
     if base_scores is None:
-        as_trained = low_rank.in_precision(model, chosen_precision(precision, model))
-        base_scores = Scorer(
-            as_trained if isinstance(part, low_rank.LowRank) else base
-        ).label_scores(validation.text, progress=title)
+        scored = base
+        if isinstance(part, low_rank.LowRank):  # Its updates are still zero.
+            scored = low_rank.in_precision(model, part.dtype_policy.name)
+        base_scores = Scorer(scored).label_scores(validation.text, progress=title)
     allowed = recipe.budget if labelled else None
     scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
     base_cuts = served or (_at_recall(scores, validation, recall),)
