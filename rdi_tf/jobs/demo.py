@@ -13,7 +13,7 @@ from rdi_tf.jobs.export import export
 from rdi_tf.jobs.fix import Outcome
 from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.jobs.run_folder import DEBIAS_RECORD, Run
-from rdi_tf.jobs.served import debias
+from rdi_tf.jobs.served import debias, score_table
 from rdi_tf.jobs.settings import DebiasSettings, ExportSettings
 from rdi_tf.storage import folders
 from rdi_tf.storage.documents import add_thresholds
@@ -107,11 +107,8 @@ def demo(out: str, backbone: str | None, overwrite: bool, seed: int = 0) -> Outc
     for source, versions in served.values():
         if not (finished and folders.versions(versions)):
             export(str(source), versions, ExportSettings())
-    scores = [resolve_model(str(path)).open()(_SHOWN) for _, path in served.values()]
-    lines = ["", "Scored through the SavedModels:", "  old    new"]
-    for text, *both in zip(_SHOWN, *scores, strict=True):
-        marked = "".join(f"  {s:.2f}{'*' if s > _THRESHOLD else ' '}" for s in both)
-        lines.append(f"{marked}  {text}")
+    models = (resolve_model(str(path)).open() for _, path in served.values())
+    lines = ["", "Scored through the SavedModels:", *score_table(_SHOWN, models, [_THRESHOLD] * 2)]
     return dataclasses.replace(
         outcome, export=str(served["new"][1]), remarks=[*outcome.remarks, *lines]
     )

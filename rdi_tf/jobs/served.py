@@ -2,7 +2,7 @@
 
 import dataclasses
 import gc
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -174,7 +174,8 @@ class _DropIn(Fix):
         """
         facts, decision = run.facts, evaluation.decision
         assert decision is not None
-        said = [_examples(models, facts["thresholds"]), "", str(evaluation.answer)]
+        said = score_table(_EXAMPLES, models.values(), facts["thresholds"].values())
+        said += ["  * is flagged.", "", str(evaluation.answer)]
         said += [*self.task.notes, *([facts["guard"]["summary"]] if facts["guard"] else [])]
         threshold, by_label = facts["thresholds"]["new"], facts["label_thresholds"]["new"]
         if (now := [threshold, *facts["further_thresholds"]["new"]]) != self.settings.threshold:
@@ -196,12 +197,14 @@ class _DropIn(Fix):
         run.note(**{"model": None, role: path.name})
 
 
-def _examples(models: dict[str, Any], thresholds: dict[str, float]) -> str:
-    """Tabulates a few sentences before and after. A star marks a flag."""
+def score_table(
+    texts: Sequence[str], models: Iterable[Any], thresholds: Collection[float]
+) -> list[str]:
+    """Tabulates `texts` by the scores of an old and a new model. A star marks a flag."""
     lines = ["  old    new"]
-    for text, *scores in zip(_EXAMPLES, *(own(_EXAMPLES) for own in models.values()), strict=True):
-        pairs = zip(scores, thresholds.values(), strict=True)
+    for text, *scores in zip(texts, *(model(texts) for model in models), strict=True):
+        pairs = zip(scores, thresholds, strict=True)
         lines.append(
             "".join(f"  {s:.2f}{'*' if s > cut else ' '}" for s, cut in pairs) + f"  {text}"
         )
-    return "\n".join([*lines, "  * is flagged."])
+    return lines
