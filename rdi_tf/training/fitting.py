@@ -94,12 +94,8 @@ def fit_recipe(
     if checkpoint is not None:
         if not isinstance(checkpoint, Checkpoint):
             checkpoint = Checkpoint(Path(checkpoint))
-        weights = hashlib.sha256()
-        # An imported encoder has an unused layer that is drawn anew on each load, and is frozen.
-        for weight in whole_model(model).trainable_weights:
-            weights.update(weight.numpy().tobytes())
         training = dataclasses.replace(recipe, budget=None, whole_curve=True)
-        facts = [dataclasses.asdict(training), seed, precision, rows.digest(), weights.hexdigest()]
+        facts = [dataclasses.asdict(training), seed, precision, rows.digest(), _digest_of(model)]
         checkpoint = dataclasses.replace(checkpoint, fingerprint=of_value([*facts, *inputs]))
     keras.utils.set_random_seed(seed)
     if recipe.passes > 1:
@@ -122,6 +118,17 @@ def fit_recipe(
         keep=[math.ceil(recipe.steps * 2 / 3)] if recipe.from_start else [],
         progress=progress,
     )
+
+
+def _digest_of(model: keras.Model) -> str:
+    """Fingerprints a model's weights, but for unused layers, which each import draws anew."""
+    whole, digest = whole_model(model), hashlib.sha256()
+    layers = whole.family.unused_layers(whole.backbone) if isinstance(whole, TextClassifier) else ()
+    unused = {id(weight) for layer in layers for weight in layer.weights}
+    for weight in whole.weights:
+        if id(weight) not in unused:
+            digest.update(weight.numpy().tobytes())
+    return digest.hexdigest()
 
 
 def fine_tune(

@@ -112,6 +112,19 @@ def test_the_checkpoint_of_another_fix_is_refused(frames, tmp_path, other):
         rdi_tf.debias(own_model(), *frames[:2], **options | {other: changes[other]})
 
 
+def test_the_checkpoint_of_other_frozen_weights_is_refused(frames, make_classifier, tmp_path):
+    def train(scale):
+        model = make_classifier()
+        model.freeze(1)
+        table = model.backbone.token_embedding.embeddings
+        table.assign(scale * table)
+        rdi_tf.train(model, frames[0], checkpoint=tmp_path / "c.npz")
+
+    train(1)
+    with pytest.raises(rdi_tf.InputError, match="another model"):
+        train(2)
+
+
 def test_a_strength_with_nothing_to_multiply_is_called_out(frames):
     with pytest.warns(UserWarning, match="`strength` has no effect"):
         rdi_tf.debias(own_model(), *frames[:2], method="vanilla", strength=2)
