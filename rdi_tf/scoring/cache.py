@@ -1,9 +1,11 @@
 """Keeps scores on disk, so that a stopped job resumes. It holds digests, and never texts."""
 
 import contextlib
+import errno
 import hashlib
 import json
 import math
+import os
 import sqlite3
 import sys
 import threading
@@ -19,9 +21,8 @@ from rdi_tf.data.sampling import sample_rows
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import check_format_version
 from rdi_tf.scoring.scorer import BatchScorer, indexable
+from rdi_tf.storage.resuming import RESUME_SECONDS
 
-# After this long, the model behind a name is too likely to have changed.
-RESUME_SECONDS = 24 * 3600
 _WINDOW, _SAVED_TOGETHER, _TIMED = 50_000, 256, 32
 FORMAT_VERSION = 1
 
@@ -69,9 +70,11 @@ def score_cache(path: Path | None) -> Iterator[ScoreCache]:
                 )
             yield ScoreCache(database)
     except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(path)) from error
         raise OSError(
-            f"{path}: the cache of scores cannot be used: {error}. Try again, or set "
-            "RDI_TF_CACHE to another folder."
+            f"{path}: the cache of scores cannot be used: {error}. Check that its disk has room, "
+            "and try again. If the file is damaged, remove it."
         ) from error
 
 

@@ -22,7 +22,8 @@ def onnx_folder(path: Path) -> Path | None:
     """Returns the ONNX export at `path`, unless that folder also has Transformers' weights."""
     if path.name == MODEL and path.is_file():
         return path.parent
-    return path if (path / MODEL).is_file() and not any(path.glob("*.safetensors")) else None
+    weights = [*path.glob("*.safetensors"), *path.glob("pytorch_model*.bin")]
+    return path if (path / MODEL).is_file() and not weights else None
 
 
 def export_facts(folder: Path) -> dict[str, Any]:
