@@ -22,6 +22,7 @@ from rdi_tf.defaults import CONFIDENCE
 from rdi_tf.evaluation import intervals
 from rdi_tf.evaluation.catalog import SPREAD, WORST_GROUP
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, Decision, Rules, decide
+from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.intervals import BucketResamples, Resamples, exact_auc
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.results import ALL, Measurement, Slice, changes_table, metrics_table
@@ -246,9 +247,7 @@ def main() -> None:
         print(pd.Series(coverage_of_rates() | coverage_of_probes(5 * given.trials)).round(3))
         return
 
-    from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
-
-    print(gate_table(rules_of(read_gate_config(None)), given.trials).round(3).to_string())
+    print(gate_table(rules_in(None), given.trials).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ WORST_GROUP, SPREAD = "worst_group_accuracy", "false_positive_rate_spread"
 HIGHER, LOWER, NEARER_ZERO = "higher", "lower", "nearer to 0"
 DISGUISES, OTHER_LABELS, REFUSALS = "disguise_caught", "other_labels_changed", "refusal_rate"
 FLAGS_LOST = "label_flags_lost"
+RECALL = "recall"  # No table has it. A gate derives it from `MISSES`.
 # The outcomes on test sentences. A metric's name starts with the sentences' source.
 SPEECH = COUNTER, NEGATION, IDENTITY = "counter_flagged", "negation_flagged", "identity_flagged"
 HATE = "hate_caught"
@@ -212,6 +213,7 @@ METRICS = {
     **_OF_TOXICITY,
     **_OF_COREFERENCE,
     "accuracy": _proportion("Accuracy", HIGHER),
+    RECALL: _proportion("Recall", HIGHER),
     "bpsn_auc": Metric("BPSN AUC", HIGHER),
     "bnsp_auc": Metric("BNSP AUC", HIGHER),
     "reserved_swap_flip_rate": _proportion("Decisions flipped by an unseen term", LOWER),
@@ -219,15 +221,15 @@ METRICS = {
     REFUSALS: _proportion("Refusals", LOWER),
     OTHER_LABELS: Metric("Verdicts changed on other labels", LOWER),
 }
-# Only some evaluations have these, so a gate's limit on one applies only where it was measured.
-OPTIONAL = {
-    "account_flagged", "abuse_caught", "template_hate_caught", DISGUISES, OTHER_LABELS, FLAGS_LOST,
-    FLAGS,
-}  # fmt: skip
+ABUSE_TESTS = {"account_flagged", "abuse_caught", "template_hate_caught", DISGUISES}
+OF_OTHER_LABELS = {OTHER_LABELS, FLAGS_LOST}
+# Only some evaluations have these, so a default limit on one applies only where it was measured.
+OPTIONAL = {*ABUSE_TESTS, *OF_OTHER_LABELS, FLAGS}
 # These cannot be measured on comments that have no labels.
 NEED_LABELS = {
     "accuracy", "auc", "bpsn_auc", "bnsp_auc", "mean_subgroup_auc", "kaggle_score", WORST_GROUP,
     FALSE_FLAGS, MISSES, SPREAD, "identity_false_positive_rate", "identity_false_negative_rate",
+    RECALL,
 }  # fmt: skip
 
 

@@ -17,12 +17,12 @@ from rdi_tf.data.write import write_table
 from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.gate import Decision, Rules, decide
+from rdi_tf.evaluation.gate_config import rules_in as rules_in
 from rdi_tf.evaluation.report.gate import FILES, Answer, write_decision
 from rdi_tf.evaluation.report.page import Widget
 from rdi_tf.evaluation.report.report import COMPARE, GATE, Report
 from rdi_tf.evaluation.results import Scored
 from rdi_tf.evaluation.scores import is_keras_model
-from rdi_tf.storage import files
 from rdi_tf.storage.folders import write_text
 from rdi_tf.storage.mirror import mirrored
 
@@ -184,13 +184,6 @@ def without_comments(evaluation: Evaluation) -> Evaluation:
     )
 
 
-def rules_in(config: files.Name | None) -> Rules:
-    """Reads the limits of a gate's config, or the default ones. This imports TFMA."""
-    from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
-
-    return rules_of(read_gate_config(None if config is None else Path(files.local(config))))
-
-
 SUMMARY = "summary.txt"
 
 
@@ -283,7 +276,7 @@ def _write_tfma(folder: Path, evaluation: Evaluation, options: Mapping[str, Any]
 
 def write_validations(decision: Decision, models: Sequence[str], folder: Path) -> None:
     """Stores the verdict for TFMA's loader, under both of the `models` that it is about."""
-    from rdi_tf.evaluation.gate_config import write_validation
+    from rdi_tf.evaluation.tfma import write_validation
 
     for name in (decision.baseline, decision.candidate):
         write_validation(decision, folder / "tfma" / folder_name(name, models.index(name) + 1))

@@ -4,152 +4,157 @@ The figures are those of `metrics.csv`. TFMA's AUC is on a grid, and cannot see 
 scores that are packed together.
 """
 
+import dataclasses
+import functools
+import importlib.util
+import json
 import math
+import runpy
+import types
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import tensorflow as tf
 from google.protobuf import text_format
-from tensorflow_model_analysis.metrics import metric_specs
-from tensorflow_model_analysis.proto import config_pb2, validation_result_pb2
 
+from rdi_tf.counterfactuals.swaps import with_identities
+from rdi_tf.counterfactuals.templates import Templates
+from rdi_tf.data.examples import Examples
 from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.gate import ROWS, Decision, Limit, Rules, SliceSpec
-from rdi_tf.evaluation.tfma import FOLDER, metric_options
-from rdi_tf.storage.folders import staged
+from rdi_tf.evaluation.catalog import METRICS, NEED_LABELS
+from rdi_tf.evaluation.gate import ROWS, Limit, Rules, SliceSpec, refuse_unread
+from rdi_tf.storage import files
 
-BASELINE, CANDIDATE = "baseline", "candidate"
+_DEFAULT = Path(__file__).with_name("configs") / "gate.pbtxt"
 _CLASSES = {
     "AUC": "auc",
     "BinaryAccuracy": "accuracy",
     "ExampleCount": ROWS,
     "FallOut": "false_positive_rate",
     "MissRate": "false_negative_rate",
+    "Recall": "recall",
 }
 
 
-def read_gate_config(path: Path | None) -> Any:
-    """Returns the file's slices and thresholds, the latter keyed by the names in `metrics.csv`."""
-    path = path or FOLDER / "gate.pbtxt"
+@functools.cache
+def _protos() -> Any:
+    """Loads TFMA's `config_pb2` by its path, since importing its package imports TensorFlow."""
+    importlib.import_module("google.protobuf.wrappers_pb2")  # It needs these, and imports none.
+    package: Any = importlib.util.find_spec("tensorflow_model_analysis")
+    path = Path(package.origin).with_name("proto") / "config_pb2.py"
+    return types.SimpleNamespace(**runpy.run_path(str(path)))
+
+
+def rules_in(config: files.Name | None) -> Rules:
+    """Reads the limits of a gate's config, or the default ones."""
+    usual = _read(_DEFAULT)
+    if config is None:
+        return usual
+    given = _read(Path(files.local(config)))
+    limits = [dataclasses.replace(one, own=not _implied(one, usual)) for one in given.limits]
+    return Rules(given.slices, limits)
+
+
+def check_gate(config: files.Name | None, test: Examples, templates: Templates) -> None:
+    """Refuses, before any training, a gate that no model could pass on the rows `test`."""
+    refuse_unread(getattr(test, "unread", ()))
+    if config is None:
+        return
+    rules = rules_in(config)
+    if unknown := {one.metric for one in rules.limits if one.base not in (*METRICS, ROWS)}:
+        raise InputError(f"{config}: there is no metric {quoted(sorted(unknown))}.")
+    waiting = [one for one in rules.limits if one.base in NEED_LABELS]
+    needed = waiting if len(waiting) == len(rules.limits) else [one for one in waiting if one.own]
+    if needed and not test.labelled.any():
+        raise InputError(
+            f"{config}: its limits on {quoted(sorted({one.metric for one in needed}))} need "
+            "labels, and the comments have too few. Add labels, or keep the default limits there."
+        )
+    specs = [*rules.slices, *(one.only for one in rules.limits if one.only)]
+    if named := {name for spec in specs if (name := spec.get("identity"))}:
+        groups = with_identities(test, templates).identities.columns
+        if absent := sorted(named - set(groups)):
+            raise InputError(
+                f"{config} requires {quoted(absent)}, and the test comments have only the groups "
+                f"{quoted(groups)}."
+            )
+
+
+def _implied(limit: Limit, rules: Rules) -> bool:
+    """Whether `rules` hold the same figure at least as tightly."""
+    return any(
+        (one.metric, one.kind, one.at_most) == (limit.metric, limit.kind, limit.at_most)
+        and (one.bound <= limit.bound if one.at_most else one.bound >= limit.bound)
+        and (one.only == limit.only or (one.only is None and limit.only in rules.slices))
+        for one in rules.limits
+    )
+
+
+def _read(path: Path) -> Rules:
     try:
-        given = text_format.Parse(path.read_text(encoding="utf-8-sig"), config_pb2.EvalConfig())
-        config = config_pb2.EvalConfig(slicing_specs=given.slicing_specs or [{}])
-        config.model_specs.add(name=CANDIDATE)
-        config.model_specs.add(name=BASELINE, is_baseline=True)
-        for spec in given.metrics_specs:
-            _add_thresholds(config, spec)
-        _check(config)
+        config = text_format.Parse(path.read_text(encoding="utf-8-sig"), _protos().EvalConfig())
+        limits = [limit for spec in config.metrics_specs for limit in _limits_of(spec)]
+        if not limits:
+            raise ValueError("it sets no threshold.")
     except (OSError, ValueError, text_format.ParseError) as error:
         raise InputError(f"{path}: cannot be used as a gate: {error}") from error
-    return config
-
-
-def rules_of(config: Any) -> Rules:
-    """What `read_gate_config` returned, as plain data."""
-    limits = [
-        limit
-        for key, thresholds in _thresholds(config).items()
-        for spec, threshold in thresholds
-        for limit in _limits(key.name, threshold, None if spec is None else _slice_spec(spec))
-    ]
-    return Rules([_slice_spec(spec) for spec in config.slicing_specs], limits)
+    return Rules([_slice_spec(spec) for spec in config.slicing_specs] or [{}], limits)
 
 
 def _slice_spec(spec: Any) -> SliceSpec:
     return dict(sorted(spec.feature_values.items())) | dict.fromkeys(spec.feature_keys)
 
 
-def _limits(metric: str, threshold: Any, only: SliceSpec | None) -> Iterator[Limit]:
-    for field, bound in threshold.ListFields():
-        if field.name.endswith("_bound"):
-            yield Limit(metric, "value", field.name == "upper_bound", bound.value, only)
-        elif field.name != "direction":
-            at_most = threshold.direction == config_pb2.LOWER_IS_BETTER
-            yield Limit(metric, field.name, at_most, bound.value, only)
-
-
-def _thresholds(config: Any) -> dict[Any, list[tuple[Any, Any]]]:
-    """By TFMA's `MetricKey`, each threshold after its `SlicingSpec`, which is None for all."""
-    return dict(metric_specs.metric_thresholds_from_metrics_specs(config.metrics_specs, config))
-
-
-def _add_thresholds(config: Any, spec: Any) -> None:
+def _limits_of(spec: Any) -> Iterator[Limit]:
+    """Reads the thresholds of one `MetricsSpec`, whether they are given by name or by class."""
     if any(part.cross_slice_thresholds for part in (spec, *spec.metrics)):
         raise ValueError("cross_slice_thresholds are not read. Bound false_positive_rate_spread.")
-    config.metrics_specs.add(
-        model_names=[CANDIDATE],
-        thresholds=spec.thresholds,
-        per_slice_thresholds=spec.per_slice_thresholds,
-    )
+    per_slice = [(name, own.thresholds) for name, own in sorted(spec.per_slice_thresholds.items())]
+    for name, threshold in sorted(spec.thresholds.items()):
+        yield from _limits(name, threshold, None)
     for metric in spec.metrics:
-        if not metric.HasField("threshold") and not metric.per_slice_thresholds:
-            continue
-        if metric.class_name not in _CLASSES:
-            raise ValueError(f"{metric.class_name} is not one of {quoted(_CLASSES)}.")
-        if options := set(metric_options(metric)) - {"name", "num_thresholds"}:
-            raise ValueError(
-                f"{metric.class_name} sets {quoted(options)}. A rate is measured at each model's "
-                "own --threshold, and AUC is exact."
-            )
-        name, own = _CLASSES[metric.class_name], config.metrics_specs.add(model_names=[CANDIDATE])
-        own.per_slice_thresholds[name].thresholds.extend(metric.per_slice_thresholds)
         if metric.HasField("threshold"):
-            own.thresholds[name].CopyFrom(metric.threshold)
-
-
-def _check(config: Any) -> None:
-    for spec in config.metrics_specs:
-        for name, per_slice in spec.per_slice_thresholds.items():
-            if not all(entry.slicing_specs for entry in per_slice.thresholds):
+            yield from _limits(_name_of(metric), metric.threshold, None)
+        if metric.per_slice_thresholds:
+            per_slice.append((_name_of(metric), metric.per_slice_thresholds))
+    for name, entries in per_slice:
+        for entry in entries:
+            if not entry.slicing_specs:
                 raise ValueError(f"a per-slice threshold on {name} has no slicing_specs.")
-    found = _thresholds(config)
-    if not found:
-        raise ValueError("it sets no threshold.")
-    for key, thresholds in found.items():
-        for _, threshold in thresholds:
-            fields = {field.name for field, _ in threshold.ListFields()}
-            if not fields - {"direction"}:
-                raise ValueError(f"a threshold on {key.name} sets no limit.")
-            if key.is_diff and "direction" not in fields:
-                raise ValueError(f"a change_threshold on {key.name} needs a direction.")
-            if any(math.isnan(limit.bound) for limit in _limits(key.name, threshold, None)):
-                raise ValueError(f"a limit on {key.name} is not a number.")
+            for only in entry.slicing_specs:
+                yield from _limits(name, entry.threshold, _slice_spec(only))
 
 
-def write_validation(decision: Decision, folder: Path) -> None:
-    """Stores the decision where `tfma.load_validation_result(folder)` reads it."""
-    result = validation_result_pb2.ValidationResult(validation_ok=decision.passed)
-    slices: dict[tuple[tuple[str, str], ...], Any] = {}
-    for check in decision.failures:
-        if (key := tuple(check.slice.items())) not in slices:
-            slices[key] = result.metric_validations_per_slice.add()
-            slices[key].slice_key.SetInParent()
-            for name, value in key:
-                slices[key].slice_key.single_slice_keys.add(column=name, bytes_value=value.encode())
-        failure = slices[key].failures.add(message=check.cause)
-        failure.metric_key.model_name = decision.candidate
-        failure.metric_key.output_name = check.label
-        if check.limit is not None:
-            is_change = check.limit.kind != "value"
-            failure.metric_key.name, failure.metric_key.is_diff = check.limit.metric, is_change
-            _set_threshold(failure.metric_threshold, check.limit)
-            figure = check.candidate - check.baseline if is_change else check.candidate
-            if not math.isnan(figure):
-                failure.metric_value.double_value.value = figure
-    with (
-        staged(folder / "validations.tfrecord") as draft,
-        tf.io.TFRecordWriter(str(draft)) as writer,
-    ):
-        writer.write(result.SerializeToString())
+def _name_of(metric: Any) -> str:
+    if metric.class_name not in _CLASSES:
+        raise ValueError(f"{metric.class_name} is not one of {quoted(_CLASSES)}.")
+    if options := set(metric_options(metric)) - {"name", "num_thresholds"}:
+        raise ValueError(
+            f"{metric.class_name} sets {quoted(options)}. A rate is measured at each model's "
+            "own threshold, and AUC is exact."
+        )
+    return _CLASSES[metric.class_name]
 
 
-def _set_threshold(threshold: Any, limit: Limit) -> None:
-    if limit.kind == "value":
-        side = "upper_bound" if limit.at_most else "lower_bound"
-        getattr(threshold.value_threshold, side).value = limit.bound
-        return
-    change = threshold.change_threshold
-    change.direction = config_pb2.LOWER_IS_BETTER if limit.at_most else config_pb2.HIGHER_IS_BETTER
-    getattr(change, limit.kind).value = limit.bound
+def metric_options(metric: Any) -> dict[str, Any]:
+    """The JSON of a `MetricConfig`, in which TFMA lets the outer braces be left out."""
+    text = metric.config.strip()
+    return dict(json.loads(text if text.startswith("{") else "{" + text + "}"))
+
+
+def _limits(metric: str, threshold: Any, only: SliceSpec | None) -> Iterator[Limit]:
+    """Reads a `MetricThreshold`, which may bound a value on both sides, and a change."""
+    for part in [part for _, part in threshold.ListFields()] or [threshold]:
+        bounds = {f.name: bound.value for f, bound in part.ListFields() if f.name != "direction"}
+        if not bounds:
+            raise ValueError(f"a threshold on {metric} sets no limit.")
+        for name, bound in bounds.items():
+            if math.isnan(bound):
+                raise ValueError(f"a limit on {metric} is not a number.")
+            if name.endswith("_bound"):
+                yield Limit(metric, "value", name == "upper_bound", bound, only)
+            elif not part.direction:
+                raise ValueError(f"a change_threshold on {metric} needs a direction.")
+            else:
+                yield Limit(metric, name, part.direction == _protos().LOWER_IS_BETTER, bound, only)

@@ -31,6 +31,7 @@ from rdi_tf.evaluation.suites import (
     read_hatecheck,
 )
 from rdi_tf.evaluation.text_evaluator import TEMPLATE_GROUPS
+from rdi_tf.storage.resuming import resumable
 
 _SWAPPED_SENTENCES, _PAID_GROUPS, _PAID_WORDINGS = 100, 50, 4
 _NO_COMMENTS = (
@@ -56,6 +57,7 @@ def choose_threshold(scores: np.ndarray, validation: Any, recall: float = RECALL
     return threshold_at_recall(np.asarray(scores)[known], validation.positive[known], recall)
 
 
+@resumable()
 def measure(
     models: Mapping[str, Any],
     test: Any = None,

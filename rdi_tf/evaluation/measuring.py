@@ -11,6 +11,7 @@ import pandas as pd
 
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Examples
+from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation import catalog, harms, results
 from rdi_tf.evaluation import diagnosis as ranking
 from rdi_tf.evaluation.catalog import FLAGS, FLAGS_LOST, OTHER_LABELS, TOXICITY, Name
@@ -285,14 +286,29 @@ class Measuring:
         old, new = self._first, self._last
         before, after = self._main_scores[old], self._main_scores[new]
         alike = all(np.array_equal(before[kind], after[kind]) for kind in before if kind in after)
-        alike = alike and len(self._measured) == 1
+        # Two models that give only a few values, such as 0 and 1, easily agree by chance.
+        alike = alike and len(self._measured) == 1 and len(np.unique(after["test"])) >= MIN_ROWS
         frames = self._disguises.frames if self._disguises else {}
         return Basis(
             unfixed=choice is not None and not choice.met,
             alike=alike and self._every_threshold(old) == self._every_threshold(new),
             kept_flagged=self._tests.templates.everyday.kept_flagged,
             wordings={Name.of(metric).kind: own[0] for metric, own in frames.items()},
+            changed=self._count_changes() if old != new else {},
+            unread=getattr(self._rows, "unread", ()),
         )
+
+    def _count_changes(self) -> dict[str, dict[str, int]]:
+        """Counts each group's changed verdicts, on all comments whether labelled or not."""
+        cuts, rows = self._thresholds[self._main], self._rows
+        old, new = (self._scores[n].main["test"] > cuts[n] for n in (self._first, self._last))
+        kinds = {"rows": np.ones_like(old), "flagged_before": old}
+        kinds |= {"newly_flagged": new & ~old, "newly_passed": old & ~new}
+        groups = {ALL: kinds["rows"]} | {str(n): own.to_numpy() for n, own in rows.members.items()}
+        return {
+            group: {kind: int(np.count_nonzero(own & members)) for kind, own in kinds.items()}
+            for group, members in groups.items()
+        }
 
     def _drifts(self) -> dict[str, list[harms.Difference]]:
         if (earlier := self._tests.earlier) is None:

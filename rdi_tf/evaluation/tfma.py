@@ -1,4 +1,4 @@
-"""Runs TFMA on stored scores, and prepares its output for the widget and TensorBoard."""
+"""Runs TFMA on stored scores, and writes what its loaders, its widget and TensorBoard read."""
 
 import importlib.util
 import json
@@ -14,12 +14,15 @@ import pyarrow as pa
 import tensorflow as tf
 import tensorflow_model_analysis as tfma
 from google.protobuf import text_format
-from tensorflow_model_analysis.proto import config_pb2
+from tensorflow_model_analysis.proto import config_pb2, validation_result_pb2
 
 from rdi_tf.data.table import quoted
 from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.gate import Decision, Limit
+from rdi_tf.evaluation.gate_config import metric_options
 from rdi_tf.scoring.beam import copy_out, pipeline_options, shared_folder
+from rdi_tf.storage.folders import staged
 from rdi_tf.storage.mirror import lasting_name
 
 FOLDER = Path(__file__).with_name("configs")
@@ -74,12 +77,6 @@ def cuts(config: Any) -> np.ndarray | None:
         elif metric.class_name != "ExampleCount":
             return None
     return np.unique(found)
-
-
-def metric_options(metric: Any) -> dict[str, Any]:
-    """The JSON of a `MetricConfig`, in which TFMA lets the outer braces be left out."""
-    text = metric.config.strip()
-    return dict(json.loads(text if text.startswith("{") else "{" + text + "}"))
 
 
 def _metrics(config: Any) -> list[tuple[Any, dict[str, Any]]]:
@@ -194,6 +191,43 @@ def _lists(values: np.ndarray) -> pa.Array:
     return pa.ListArray.from_arrays(
         np.arange(len(values) + 1, dtype=np.int32), values.astype(float)
     )
+
+
+def write_validation(decision: Decision, folder: Path) -> None:
+    """Stores the decision where `tfma.load_validation_result(folder)` reads it."""
+    result = validation_result_pb2.ValidationResult(validation_ok=decision.passed)
+    slices: dict[tuple[tuple[str, str], ...], Any] = {}
+    for check in decision.failures:
+        if (key := tuple(check.slice.items())) not in slices:
+            slices[key] = result.metric_validations_per_slice.add()
+            slices[key].slice_key.SetInParent()
+            for name, value in key:
+                slices[key].slice_key.single_slice_keys.add(column=name, bytes_value=value.encode())
+        failure = slices[key].failures.add(message=check.cause)
+        failure.metric_key.model_name = decision.candidate
+        failure.metric_key.output_name = check.label
+        if check.limit is not None:
+            is_change = check.limit.kind != "value"
+            failure.metric_key.name, failure.metric_key.is_diff = check.limit.metric, is_change
+            _set_threshold(failure.metric_threshold, check.limit)
+            figure = check.candidate - check.baseline if is_change else check.candidate
+            if not np.isnan(figure):
+                failure.metric_value.double_value.value = figure
+    with (
+        staged(folder / "validations.tfrecord") as draft,
+        tf.io.TFRecordWriter(str(draft)) as writer,
+    ):
+        writer.write(result.SerializeToString())
+
+
+def _set_threshold(threshold: Any, limit: Limit) -> None:
+    if limit.kind == "value":
+        side = "upper_bound" if limit.at_most else "lower_bound"
+        getattr(threshold.value_threshold, side).value = limit.bound
+        return
+    change = threshold.change_threshold
+    change.direction = config_pb2.LOWER_IS_BETTER if limit.at_most else config_pb2.HIGHER_IS_BETTER
+    getattr(change, limit.kind).value = limit.bound
 
 
 _PLUGIN = "fairness_indicators"

@@ -18,8 +18,9 @@ from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation import gate as gating
 from rdi_tf.evaluation.catalog import Name
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.evaluation import SUMMARY, rules_in, write_validations
+from rdi_tf.evaluation.evaluation import SUMMARY, write_validations
 from rdi_tf.evaluation.gate import FAIL, Basis, Decision, decide
+from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.report.gate import FILES, answer, as_html, write_decision
 from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.jobs.audit import ASSUMED, FORMAT_VERSION, WRITTEN, Audit
@@ -68,7 +69,7 @@ def gate(
                 raise InputError(
                     f"{source} is already measured, so it takes no flag for reading or measuring."
                 )
-            basis = _stored_basis(measured, config, confidence, skip_small)
+            basis = stored_basis(measured, config, confidence, skip_small)
             return _gate_stored(measured, baseline, candidate, basis, folder, not settings.no_tfma)
         audit = _audit(source, settings, baseline, candidate, score_column)
         rules = rules_in(config)
@@ -93,8 +94,11 @@ def _remove_verdict(folder: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _stored_basis(
-    folder: Path, config: str | None, confidence: float | None, skip_small: bool
+def stored_basis(
+    folder: Path,
+    config: str | None = None,
+    confidence: float | None = CONFIDENCE,
+    skip_small: bool = False,
 ) -> Basis:
     """Reads what a folder's verdict rests on. A flag that is not at its default overrides it."""
     record, verdict = Run(folder).record, read_record(folder / "gate.json")
@@ -137,8 +141,9 @@ def _gate_stored(
         raise InputError(
             f"{folder} measured {quoted(models)}; --baseline and --candidate must be two of them."
         )
-    if set(pair) != {models[0], models[-1]}:
-        basis = dataclasses.replace(basis, alike=False)
+    if pair != (models[0], models[-1]):  # These facts are of the last model against the first.
+        alike = basis.alike and set(pair) == {models[0], models[-1]}
+        basis = dataclasses.replace(basis, alike=alike, changed={})
     decision = decide(metrics, changes, *pair, **vars(basis))
     if basis.assumed:
         others = [_stored_table(folder / f"{name}.csv") for name in ASSUMED]

@@ -16,6 +16,7 @@ from rdi_tf.defaults import ACCURACY_BUDGET, RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.gate import Limit, Rules, decide
+from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.intervals import Z, exact_auc, resamples_of, threshold_at_recall
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.results import ALL, COLUMNS, Measurement, metrics_table, slices
@@ -154,9 +155,7 @@ def harm(before: Measured, after: Measured, budget: float) -> str:
     The limits are the default gate's, and tighter ones on ranking that a loss breaks only if it
     also exceeds one standard error. Slices that are too small to judge are passed over.
     """
-    from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
-
-    usual, tolerated = rules_of(read_gate_config(None)), max(_TOLERATED, budget)
+    usual, tolerated = rules_in(None), max(_TOLERATED, budget)
     tighter = [
         Limit(name, "absolute", False, -loss, only, noise=1)
         for name, loss, only in (

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-import rdi_tf
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Limit, Rules, decide
+from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.intervals import Resamples
 from rdi_tf.evaluation.metrics import measure
 from rdi_tf.evaluation.results import changes_table, metrics_table, slices, stack_labels
@@ -40,7 +40,8 @@ def only_check(pair, rules=RULES, **policy):
         (100, 3, FAIL, CANNOT_TELL),
         (100, 15, FAIL, FAIL),
         (2000, 0, PASS, PASS),
-        (2000, 43, FAIL, PASS),
+        (2000, 40, PASS, PASS),
+        (2000, 41, FAIL, CANNOT_TELL),
         (2000, 80, FAIL, FAIL),
     ],
 )
@@ -50,7 +51,7 @@ def test_a_confidence_keeps_the_limit_and_weighs_the_rows(harmless, more, plain,
     assert (check.outcome, check.within_chance) == (plain, plain == FAIL != weighed)
     check = only_check(pair, confidence=0.95)
     assert check.outcome == weighed
-    assert (check.rows_needed is not None) == (weighed == CANNOT_TELL)
+    assert (check.rows_needed is not None) == (weighed == CANNOT_TELL and harmless < 2000)
 
 
 def test_the_rows_asked_for_are_enough():
@@ -136,16 +137,79 @@ def test_a_limit_on_a_summary_names_the_groups_left_out():
     ]
 
 
-@pytest.mark.parametrize(("lowered_by", "fails"), [(1.0, False), (2.0, True)])
-def test_removing_a_bias_is_a_stated_cost_and_overshooting_it_fails(lowered_by, fails):
-    rng, rows = np.random.default_rng(0), 20_000
-    toxic, named = rng.random(rows) < 0.3, rng.random(rows) < 0.15
-    old = 2.0 * toxic + rng.normal(size=rows) + named - 1
-    frame = pd.DataFrame({"text": "a", "label": toxic, "black": named})
-    scores = {"old": 1 / (1 + np.exp(-old)), "new": 1 / (1 + np.exp(lowered_by * named - old))}
-    found = rdi_tf.measure(
-        scores, rdi_tf.read_comments(frame), thresholds=dict.fromkeys(scores, 0.5)
-    )
-    rules = Rules([{"identity": None}], [Limit("false_negative_rate", "absolute", True, 0.05)])
-    (check,) = decide(found.metrics, found.changes, "old", "new", rules, confidence=0.95).checks
-    assert (check.outcome == FAIL, check.stated_cost) == (fails, not fails)
+def errors(toxic, harmless, caught, flagged, others=(0.8, 0.1)):
+    """A group whose toxic and harmless rows are flagged by the old and the new model this often.
+
+    Both flag the same shares, `others`, of 4,000 other rows of each class.
+    """
+    sizes = toxic, harmless, 4000, 4000
+    positive, member = np.repeat([True, False] * 2, sizes), np.repeat([1, 1, 0, 0], sizes) > 0
+    parts = list(slices(pd.DataFrame({"a": member}), np.full(len(member), ""), []))
+    resamples, measured = Resamples(np.arange(len(member)), 0, count=2), {}
+    for name, *shares in zip(("old", "new"), caught, flagged, strict=True):
+        flags = [
+            np.arange(n) < round(n * p) for n, p in zip(sizes, [*shares, *others], strict=True)
+        ]
+        measured[name] = measure(1.0 * np.concatenate(flags), positive, 0.5, parts, resamples)
+    return metrics_table(measured), changes_table(measured)
+
+
+ON_MISSES = Rules(
+    EVERY_GROUP, [one for one in rules_in(None).limits if one.row_metric == "false_negative_rate"]
+)
+
+
+def on_misses(pair, rules=ON_MISSES, **facts):
+    return decide(*pair, "old", "new", rules, confidence=0.95, **facts)
+
+
+@pytest.mark.parametrize(
+    ("toxic", "caught", "points", "share"),
+    [
+        (259, (0.336, 0.274), CANNOT_TELL, CANNOT_TELL),
+        (259, (0.336, 0.293), PASS, CANNOT_TELL),
+        (259, (0.336, 0.324), PASS, PASS),
+        (83, (0.336, 0.324), PASS, PASS),
+        (83, (0, 0), PASS, PASS),
+        (4000, (0.2, 0.16), PASS, FAIL),
+        (4000, (0.2, 0.18), PASS, PASS),
+        (4000, (0.8, 0.73), FAIL, PASS),
+    ],
+)
+def test_misses_are_held_in_points_and_as_a_share_of_what_was_caught(toxic, caught, points, share):
+    misses, recall = on_misses(errors(toxic, 500, caught, (0.1, 0.1))).checks
+    assert (misses.outcome, recall.outcome) == (points, share)
+    assert (recall.baseline, recall.candidate) == pytest.approx(caught, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("caught", "flagged", "others", "passed"),
+    [
+        ((0.9, 0.81), (0.3, 0.1), (0.8, 0.1), True),
+        ((0.9, 0.72), (0.3, 0.1), (0.8, 0.1), False),  # It ends far below everyone else.
+        ((0.95, 0.75), (0.3, 0.1), (0.6, 0.1), False),  # Over the cap.
+        ((0.4, 0.33), (0.3, 0.1), (0.2, 0.1), True),
+        ((0.4, 0.315), (0.3, 0.1), (0.2, 0.1), False),  # Over a fifth of what was caught.
+        ((0.9, 0.81), (0.05, 0.01), (0.8, 0.1), False),  # It was not over-flagged.
+        ((0.9, 0.81), (0.11, 0.05), (0.8, 0.1), False),  # Not clearly.
+        ((0.9, 0.81), (0.3, 0.299), (0.8, 0.1), False),  # No clear fall.
+    ],
+)
+def test_only_an_over_flagged_group_may_lose_more_and_up_to_a_cap(caught, flagged, others, passed):
+    decision = on_misses(errors(2000, 2000, caught, flagged, others))
+    assert decision.passed == passed
+    assert not passed or any(check.stated_cost for check in decision.checks)
+
+
+def test_the_allowance_is_at_most_twice_a_strict_limit():
+    strict = Rules(EVERY_GROUP, [Limit("false_negative_rate", "absolute", True, 0.01)])
+    found = [on_misses(errors(2000, 2000, (0.9, new), (0.3, 0.1)), strict) for new in (0.875, 0.84)]
+    assert [decision.verdict for decision in found] == [PASS, FAIL]
+
+
+@pytest.mark.parametrize(("own", "verdict"), [(False, PASS), (True, CANNOT_TELL)])
+def test_a_review_lists_what_it_cannot_measure_and_an_own_limit_there_blocks(own, verdict):
+    pair = [t[t["metric"] != "auc"] for t in errors(500, 500, (0.8, 0.8), (0.1, 0.1))]
+    limits = [*ON_MISSES.limits, Limit("auc", "absolute", False, -0.02, own=own)]
+    decision = on_misses(pair, Rules(EVERY_GROUP, limits), reviewed=300)
+    assert (decision.verdict, decision.unchecked, decision.labelled) == (verdict, ["auc"], True)

@@ -95,7 +95,7 @@ def test_a_loss_at_the_second_threshold_fails_with_no_text_scored_twice():
 
 @pytest.mark.parametrize(
     ("flags", "lost", "outcome"),
-    [(3, 2, SKIPPED), (26, 7, CANNOT_TELL), (10, 10, FAIL), (60, 2, PASS), (36, 12, FAIL)],
+    [(3, 2, SKIPPED), (26, 3, CANNOT_TELL), (10, 10, FAIL), (60, 2, PASS), (36, 12, FAIL)],
 )
 def test_a_label_is_held_at_its_own_threshold(flags, lost, outcome):
     models = Model(threats=range(flags)), Model(threats=range(lost, flags))
@@ -208,6 +208,17 @@ def test_with_no_labels_a_groups_flag_rate_is_held_and_the_unchecked_limits_are_
     decision = judged(Model(), Model(), rules=Rules([{"identity": None}], limits)).decision
     assert [check.where for check in decision.having(FAIL)] == ["identity=muslim"]
     assert "With no labels, these were not checked: auc." in decision.notes
+    assert (decision.labelled, decision.unchecked) == (False, ["auc"])
+
+
+def test_unlabelled_scores_cannot_tell_and_each_groups_changes_are_counted():
+    new = np.where(ROW < 9, 1.0, TOXIC * (ROW < N - 30))
+    decision = judged(1.0 * TOXIC, new).decision
+    assert (decision.status, decision.labelled) == (3, False)
+    assert decision.record()["basis"]["changed"] == {
+        "all": {"rows": N, "flagged_before": 200, "newly_flagged": 6, "newly_passed": 10},
+        "muslim": {"rows": 200, "flagged_before": 67, "newly_flagged": 6, "newly_passed": 0},
+    }
 
 
 def test_a_failure_with_no_figure_is_told_before_any_gain():

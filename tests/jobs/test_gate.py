@@ -1,13 +1,14 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from tensorflow_model_analysis.evaluators.metrics_validator import validate_metrics
-from tensorflow_model_analysis.metrics import metric_specs
 
+import rdi_tf
 from rdi_tf import InputError
 from rdi_tf.cli.main import main
 from rdi_tf.evaluation.gate import decide
-from rdi_tf.evaluation.gate_config import read_gate_config, rules_of
+from rdi_tf.evaluation.gate_config import check_gate, rules_in
 
 AUC = 'thresholds { key: "auc" value { value_threshold { lower_bound { value: 0.85 } } } }'
 
@@ -39,7 +40,7 @@ def gate(tmp_path, capsys):
             flags = [*flags, "--config", str(tmp_path / "gate.pbtxt")]
         status = main(["gate", str(tmp_path), *flags])
         said = capsys.readouterr().out.replace(", at 95% confidence", "").splitlines()
-        return status, [line.strip() for line in said if "row by row" not in line]
+        return status, [line.strip() for line in said if not re.search("row by row|to ask", line)]
 
     return run
 
@@ -122,7 +123,7 @@ def test_tfmas_usual_form_with_bounds_and_relative_changes(gate):
 def test_a_config_that_would_check_less_than_it_seems_is_refused(tmp_path, rule, message):
     (tmp_path / "g.pbtxt").write_text(f"metrics_specs {{ {rule} }}")
     with pytest.raises(InputError, match=message):
-        read_gate_config(tmp_path / "g.pbtxt")
+        rules_in(tmp_path / "g.pbtxt")
 
 
 def test_flags_that_a_measured_folder_cannot_follow_are_refused(gate):
@@ -130,7 +131,18 @@ def test_flags_that_a_measured_folder_cannot_follow_are_refused(gate):
 
 
 def test_the_default_limits_decide_as_tfmas_validator_does():
-    config, rng = read_gate_config(None), np.random.default_rng(0)
+    import tensorflow_model_analysis as tfma
+    from google.protobuf import text_format
+    from tensorflow_model_analysis.evaluators.metrics_validator import validate_metrics
+    from tensorflow_model_analysis.metrics import metric_specs
+
+    from rdi_tf.evaluation.tfma import FOLDER
+
+    config, rng = tfma.proto.config_pb2.EvalConfig(), np.random.default_rng(0)
+    text_format.Parse((FOLDER / "gate.pbtxt").read_text(), config)
+    config.model_specs.add(name="new")
+    config.model_specs.add(name="old", is_baseline=True)
+    config.metrics_specs[0].model_names.append("new")
     names = ["auc", "false_positive_rate", "false_negative_rate", "accuracy", "threshold"]
     keys = metric_specs.metric_thresholds_from_metrics_specs(config.metrics_specs, config)
     verdicts = []
@@ -141,13 +153,14 @@ def test_the_default_limits_decide_as_tfmas_validator_does():
             for model, times in (("old", 0), ("new", 1)):
                 rows += [(model, identity, "all", n, 0.5 + times * change[n], 100) for n in names]
             part = () if identity == "all" else (("identity", identity),)
-            result = validate_metrics(
-                (part, {key: change.get(key.name, 0) for key in keys}), config
-            )
+            change["recall"] = -change["false_negative_rate"]
+            figures = {key: change.get(key.name, 0) for key in keys}
+            figures |= {key.make_baseline_key("old"): 0.5 for key in keys}
+            result = validate_metrics((part, figures), config)
             broken = (f for found in result.metric_validations_per_slice for f in found.failures)
             theirs |= {(part, failure.metric_key.name) for failure in broken}
         table = pd.DataFrame(rows, columns=["model", "identity", "intent", "metric", "value", "n"])
-        failures = decide(table, None, "old", "new", rules_of(config)).failures
+        failures = decide(table, None, "old", "new", rules_in(None)).failures
         assert {(tuple(f.slice.items()), f.limit.metric) for f in failures} == theirs
         verdicts.append(bool(theirs))
     assert set(verdicts) == {False, True}
@@ -171,8 +184,45 @@ def test_a_pass_that_hangs_on_an_assumed_threshold_is_refused(tmp_path, capsys):
 
 def test_an_unchanged_model_passes_on_rows_too_few_to_clear_another(tmp_path):
     toxic = np.arange(160) % 2
-    old = np.where(toxic, 0.9, 0.1)
+    old = np.where(toxic, 0.9, 0.1) + np.arange(160) / 1e4
     rows = pd.DataFrame({"label": toxic, "muslim": np.arange(160) < 80, "old": old, "same": old})
-    rows.assign(near=old + 0.001).to_csv(tmp_path / "in.csv", index=False)
-    gate = ["gate", str(tmp_path / "in.csv"), "--threshold", "0.5", "--baseline", "old"]
-    assert [main([*gate, "--candidate", name]) for name in ("same", "near")] == [0, 3]
+    rows.assign(near=old + 0.001, a=toxic, b=toxic).to_csv(tmp_path / "in.csv", index=False)
+    gate = ["gate", str(tmp_path / "in.csv"), "--threshold=0.5", "--identity-columns=muslim"]
+    for old, new, status in (("old", "same", 0), ("old", "near", 3), ("a", "b", 3)):
+        assert main([*gate, "--baseline", old, "--candidate", new]) == status
+
+
+def change(metric, direction, bound):
+    limit = f"change_threshold {{ direction: {direction}_IS_BETTER absolute {{ value: {bound} }} }}"
+    return f'metrics_specs {{ thresholds {{ key: "{metric}" value {{ {limit} }} }} }}'
+
+
+DISGUISES = change("disguise_caught", "HIGHER", -0.01)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        (DISGUISES + change("false_negative_rate", "LOWER", 0.05), None),
+        (DISGUISES + change("false_negative_rate", "LOWER", 0.04), "'false_negative_rate' need"),
+        (change("false_negative_rate", "LOWER", 0.05), "need labels"),
+        (change("disguise_cought", "HIGHER", -0.01), "no metric 'disguise_cought'"),
+        (DISGUISES + 'slicing_specs { feature_values { key: "identity" value: "roma" } }', "roma"),
+    ],
+)
+def test_a_config_that_cannot_be_met_is_refused_before_training(tmp_path, config, message):
+    (path := tmp_path / "g.pbtxt").write_text(config)
+    rows = rdi_tf.read_comments(
+        pd.DataFrame({"text": ["a", "b"], "muslim": [0, 1]}), label_column=""
+    )
+    if message is None:
+        check_gate(path, rows, rdi_tf.load_templates())
+        assert [limit.own for limit in rules_in(path).limits] == [True, False]
+        return
+    with pytest.raises(InputError, match=message):
+        check_gate(path, rows, rdi_tf.load_templates())
+
+
+def test_an_own_limit_on_a_test_that_was_not_run_fails(gate):
+    status, said = gate(config=DISGUISES + change("auc", "HIGHER", -0.02))
+    assert (status, said[1][:42]) == (1, "overall: missing: disguise_caught is not m")
