@@ -5,6 +5,7 @@ import contextlib
 import dataclasses
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from rdi_tf._version import __version__
 from rdi_tf.cli import commands
 from rdi_tf.cli.process import describe, quiet, stoppable
 from rdi_tf.jobs.flags import spelling
+from rdi_tf.storage.resuming import resumable
 
 RESUMABLE = (commands.audit, commands.debias, commands.run, commands.run_coref, commands.study)
 
@@ -87,14 +89,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         # the collector spends a sixth of that time on them.
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(_OBJECTS_A_COLLECTION)
-        log = None
+        log, out = None, options.get("out") or options.get("folder")
         try:
             stack.enter_context(stoppable())
             if not verbose:
                 log = stack.enter_context(quiet())
-            return command(**options) or 0
+            place = out or options.get("source")
+            with resumable(place and [command.__name__, os.path.abspath(place)]):
+                return command(**options) or 0
         except (Exception, KeyboardInterrupt) as error:
-            if (known := describe(error, resumes=command in RESUMABLE)) is None:
+            if (known := describe(error, command in RESUMABLE, out)) is None:
                 raise
             message, status = known
             if log and isinstance(error, ChildProcessError):

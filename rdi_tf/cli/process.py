@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import errno
 import faulthandler
 import logging
 import os
@@ -15,9 +14,7 @@ import warnings
 from collections.abc import Iterator
 
 from rdi_tf.errors import InputError, InputWarning
-
-# TensorFlow, HDF5 and Beam each wrap these in an error of their own, and keep only the words.
-_NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+from rdi_tf.storage.space import no_room
 
 
 class Stopped(KeyboardInterrupt):
@@ -48,7 +45,7 @@ def stoppable() -> Iterator[None]:
         yield
 
 
-def describe(error: BaseException, resumes: bool) -> tuple[str, int] | None:
+def describe(error: BaseException, resumes: bool, out: str | None = None) -> tuple[str, int] | None:
     """Returns an error's message and exit status, or None if it deserves its traceback."""
     kept = " What was finished is kept: run the same command to go on." if resumes else ""
     cause: BaseException | None = error
@@ -57,9 +54,9 @@ def describe(error: BaseException, resumes: bool) -> tuple[str, int] | None:
             return f"stopped by {cause.signal.name}.{kept}", 128 + cause.signal
         if isinstance(cause, KeyboardInterrupt):
             return f"interrupted.{kept}", 130
-        full = [words for words in _NO_ROOM if words in str(cause)]
-        if full and not isinstance(cause, InputError):  # Which may quote the user's text.
-            return f"cannot write: {full[0]}.{kept}", 1
+        # An InputError may quote the user's text.
+        if not isinstance(cause, InputError) and (full := no_room(cause, out)):
+            return f"{full}{kept}", 1
         cause = cause.__context__
     if isinstance(error, InputError | OSError):
         return " ".join(str(error).splitlines()), 2 if isinstance(error, InputError) else 1

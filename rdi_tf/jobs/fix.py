@@ -15,10 +15,10 @@ import pandas as pd
 
 from rdi_tf._version import __version__
 from rdi_tf.data.write import write_table
-from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.choice import Choice
-from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation, rules_in
+from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation
+from rdi_tf.evaluation.gate_config import check_gate
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.results import read_results
 from rdi_tf.jobs import flags
@@ -82,9 +82,10 @@ class Fix(abc.ABC):
             from rdi_tf.scoring.beam import pipeline_options
 
             pipeline_options(settings.beam_options)
-            self._check_config()
+            config = getattr(settings, "config", None)
+            check_gate(config, self.task.splits.test, self.task.templates)
             if progress == "begun":
-                run.resume(settings.recipe.fingerprint)
+                self.resume(run)
             with self._cluster.together():
                 self.model = self.load()  # Before an earlier draft goes, since it may be in there.
                 if progress == "new":
@@ -95,15 +96,9 @@ class Fix(abc.ABC):
         run.finish()
         return self.outcome(run, [])
 
-    def _check_config(self) -> None:
-        """Refuses, before any training, a gate that is broken or would have nothing to check."""
-        if config := getattr(self.settings, "config", None):
-            rules = rules_in(config)
-            if not (self.task.splits.test.labelled.any() or rules.without_labels().limits):
-                raise InputError(
-                    f"{config}: all of its limits need labels, and the comments have too few. Add "
-                    "labels, or a limit on disguise_caught as in the default gate.pbtxt."
-                )
+    def resume(self, run: Run) -> None:
+        """Takes up the draft of a stopped job."""
+        run.resume(self.settings.recipe.fingerprint)
 
     def load(self) -> Any:
         """Loads and checks the model that the job starts from."""
@@ -219,6 +214,8 @@ class Fix(abc.ABC):
         export = model and os.path.join(run.address, model)
         if rejected := run.record.get("rejected"):
             remarks = [*remarks, f"To look into it, the model is in {run.address}/{rejected}."]
+        if kept := run.record.get("kept"):
+            remarks = [*remarks, f"The earlier model is still in {run.address}/{kept}."]
         return Outcome(metrics, changes, self.task.wording, export, remarks, summary, status)
 
     @abc.abstractmethod

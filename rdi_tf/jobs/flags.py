@@ -109,7 +109,10 @@ class TextColumns(Checked):
         "columns", "tab, or one character; default: what splits the header", None, metavar="CHAR"
     )
     quoting: str | None = flag(
-        "columns", "none if quotation marks are mere text", None, choices=QUOTINGS
+        "columns",
+        "none if quotation marks are mere text; backslash as Spark writes",
+        None,
+        choices=QUOTINGS,
     )
     sheet: str | None = column("of a workbook; default: the first, or the one with the table")
 
@@ -120,15 +123,21 @@ class TextColumns(Checked):
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
-class Columns(TextColumns):
-    """Adds the flags that say what its other columns mean."""
+class LabelColumns(TextColumns):
+    """Adds the flags that say where its label is, and what that means."""
 
     label_column: str | None = column("default: target, toxicity, toxic or label")
-    label_columns: list[str] | None = column(
-        "several labels, the main one first; a blank is unknown", nargs="+"
-    )
     toxic_labels: list[str] | None = flag(
         "columns", "where the label is a class, the toxic ones", None, nargs="+", metavar="CLASS"
+    )
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Columns(LabelColumns):
+    """Adds the flags that say what its other columns mean."""
+
+    label_columns: list[str] | None = column(
+        "several labels, the main one first; a blank is unknown", nargs="+"
     )
     labels_file: str | None = file("the labels, matched by --id-column or else in order")
     identity_columns: list[str] | None = column(

@@ -157,6 +157,13 @@ class DebiasSettings(ToxicitySettings, FixSettings):
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
+class ReviewSettings(flags.LabelColumns):
+    """How a filled sheet is read and judged."""
+
+    skip_small: bool = flags.switch("measuring", "list groups that are too small, without blocking")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class ExportSettings(Reading):
     """What is written, and how a quantised model is checked."""
 
@@ -173,7 +180,10 @@ class ExportSettings(Reading):
     quantize: str | None = flags.flag(
         "export", "make an onnx export smaller and faster", None, choices=("int8",)
     )
-    test: str | None = flags.file("labelled comments, to gate the small model against the full one")
+    force: bool = flags.switch("export", "export a model that failed its gate, or was not cleared")
+    test: str | None = flags.file(
+        "comments, with labels or without, to gate the small model against the full one"
+    )
     config: str | None = flags.file("that gate's limits; default: quantization.pbtxt of rdi_tf")
 
     def __post_init__(self) -> None:
