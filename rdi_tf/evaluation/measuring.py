@@ -79,7 +79,7 @@ class Measuring:
         self._scores = self._score({name: own[self._places] for name, own in given.items()})
         self._main_scores = {name: own[self._known].main for name, own in self._scores.items()}
         real = {name: own["test"] for name, own in self._main_scores.items()}
-        self._scored = Scored.of(self._test, real)
+        self._scored = Scored.of(self._test, real, copies=len(models) < 2)
 
         own_cuts = {name: model.threshold for name, model in models.items() if decides(model)}
         self._cuts = dataclasses.replace(cuts, found=own_cuts)

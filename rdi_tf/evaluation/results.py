@@ -92,15 +92,18 @@ class Scored:
     distinct: Any = True
 
     @classmethod
-    def of(cls, rows: Examples, scores: Mapping[str, np.ndarray]) -> "Scored":
-        """Takes the labels and both attributes of `rows`."""
+    def of(cls, rows: Examples, scores: Mapping[str, np.ndarray], copies: bool = True) -> "Scored":
+        """Takes the labels and both attributes of `rows`, and looks for `copies` among them."""
         labelled = bool(rows.labelled.all())
         intent = np.where(rows.intent == UNCLEAR, "", rows.intent)
+        found = cls(rows.positive & labelled, rows.members, intent, scores, labelled)
+        if not copies:
+            return found
         keys = [rows.message_numbers(), rows.positive, rows.labelled, intent]
-        keys += list(rows.members.to_numpy().T)
+        keys += list(found.members.to_numpy().T)
         keys += [np.round(intervals.logit(own), 2) for own in scores.values()]  # Servers jitter.
-        distinct = ~pd.DataFrame(dict(enumerate(keys))).duplicated().to_numpy()
-        return cls(rows.positive & labelled, rows.members, intent, scores, labelled, distinct)
+        repeats = pd.DataFrame(dict(enumerate(keys))).duplicated().to_numpy()
+        return dataclasses.replace(found, distinct=~repeats)
 
     @property
     def groups(self) -> dict[str, np.ndarray]:
