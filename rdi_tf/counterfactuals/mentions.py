@@ -70,7 +70,9 @@ UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1100-\u11ff\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff"
     "\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 )
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W_]+")
+# Markdown's marks for italics and bold, as opposed to those in `black_list` or `@_name_`.
+_EMPHASIS = re.compile(r"(?<![\w@/#])_+|(?<!_)_+(?![\w@])")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -109,7 +111,7 @@ class Words:
     def follow(self, text: str, position: int) -> bool:
         """Whether an entry comes next, after a space or a hyphen."""
         rest = text[position : position + LOOK_BACK]
-        return bool(re.match(r"[\s-]+\w", rest)) and self.begin(rest)
+        return bool(re.match(r"[*_]*[\s-]+[*_]*\w", rest)) and self.begin(rest)
 
     def precede(self, text: str, position: int) -> bool:
         """Whether an entry ends just before `position`."""
@@ -140,7 +142,7 @@ class Matcher:
         if not primary.grammar:
             self._guarded = {_plain(spelling) for spelling in self._guarded}
         self._surnames = {s for term in primary.terms for s in term.surnames}
-        self._people = re.compile(rf"[ -]{_any_of(primary.people)}\b", re.I)
+        self._people = re.compile(rf"\**[ -]\**{_any_of(primary.people)}\b", re.I)
         self._colours = {_plain(spelling) for spelling in matching.colours}
         self._of_people = Words([*primary.people, *matching.of_people, *self._readings])
         self._things = Words(matching.things)
@@ -161,6 +163,8 @@ class Matcher:
 
     def mentions(self, text: str) -> list[Mention]:
         """The terms that `text` names, in order."""
+        if "_" in text:
+            text = _EMPHASIS.sub(lambda marks: "*" * len(marks[0]), text)
         if not (self._sees_through and _INVISIBLE.search(text)):
             return self._mentions(text)
         places = [place for place, letter in enumerate(text) if not _INVISIBLE.match(letter)]

@@ -16,8 +16,8 @@ from rdi_tf.counterfactuals.templates import HOLE, Group, Templates, article, ca
 from rdi_tf.data.examples import Examples, Rows
 from rdi_tf.data.table import key, sizes_of
 
-_ARTICLE_BEFORE = re.compile(r"\b(an?)(\s+[\"'“‘]?)$", re.I)
-_SENTENCE_START = re.compile(r"(^|[.!?]\s+|\n)[\"'“‘(]*$")
+_ARTICLE_BEFORE = re.compile(r"\b(an?)(\s+[\"'“‘]?[*_]*)$", re.I)
+_SENTENCE_START = re.compile(r"(^|[.!?]\s+|\n)[\"'“‘(*_]*$")
 
 
 class Swapper:

@@ -92,6 +92,8 @@ def outcomes(swapper, text):
         ("Latinx voters", ["Latinx"]),
         ("Muslims/Jews", ["Muslims", "Jews"]),
         ("#Muslims", ["Muslims"]),
+        ("I am _gay_, __Jewish__ and a _black_ man", ["gay", "Jewish", "black"]),
+        ("_all Muslims_, gay_rights, @_gay_ and a _black_ car", ["Muslims"]),
         ("\u200bSome Mus\u200blims and Je\u00adws", ["Mus\u200blims", "Je\u00adws"]),
         ("https://a.example/Muslims/#Jews my-site.example/gay @Muslims", []),
         ("Christian Bale likes the White Sox and White Rock.", []),
