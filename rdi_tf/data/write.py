@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TextIO
@@ -21,6 +22,14 @@ _FORMATS = ("csv", "tsv", "jsonl", "parquet")
 _FORMULA = re.compile(r"\s*[=+\-@]")
 # Only a call or a link to another program can act, so `@user` and `-Ab3xY` can stay exact.
 ACTIVE_FORMULA = re.compile(r"\s*(=|[+\-@].*(\w\s*\(|\|.*!))", re.DOTALL)
+# A terminal obeys these, and a spreadsheet drops them. Tabs and line breaks are harmless.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+
+
+def text_key(text: str) -> str:
+    """A form of `text` that is the same after `write_table`, and after a spreadsheet saves that."""
+    text = unicodedata.normalize("NFC", _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text))
+    return " ".join(text.split()).lstrip("' ")
 
 
 def writable_schema(frame: pd.DataFrame, path: Path, earlier: Any = None) -> Any:
@@ -57,8 +66,8 @@ def write_chunks(
 ) -> int:
     """Writes `frames` as one table, in the format that `path` names.
 
-    In CSV and TSV, a cell that a spreadsheet would run as a formula gets a leading apostrophe,
-    unless `verbatim`. Returns how many did.
+    In CSV and TSV, unless `verbatim`, a cell that a spreadsheet would run as a formula gets a
+    leading apostrophe, and a control character becomes U+FFFD. Returns how many cells changed.
     """
     kind = file_format(path)
     guarded = 0
@@ -69,10 +78,11 @@ def write_chunks(
             cell = _plain(cell)
         if verbatim or not isinstance(cell, str):
             return cell
-        if risky.match(cell) and not is_number(cell.strip()):
-            guarded += 1
-            return "'" + cell
-        return cell
+        inert = _CONTROL.sub("\N{REPLACEMENT CHARACTER}", cell)
+        if risky.match(inert) and not is_number(inert.strip()):
+            inert = "'" + inert
+        guarded += inert != cell
+        return inert
 
     with staged(path) as draft:
         if kind == "parquet":

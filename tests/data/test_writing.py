@@ -3,7 +3,7 @@ import pytest
 
 from rdi_tf.data.read import read_table
 from rdi_tf.data.table import text_role
-from rdi_tf.data.write import write_table
+from rdi_tf.data.write import text_key, write_table
 from rdi_tf.storage.folders import staged
 
 FRAME = pd.DataFrame(
@@ -43,3 +43,11 @@ def test_a_failed_write_keeps_what_was_there(tmp_path):
     with pytest.raises(OSError, match="disk full"):
         fail()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_terminal_escape_is_inert_and_its_text_is_still_known(tmp_path):
+    texts = ["\x1b[2Jgone\x07", "=a\r\nb\x9b", "'tis\tfine"]
+    assert write_table(pd.DataFrame({"text": texts}), tmp_path / "o.csv") == 2
+    written = list(back(tmp_path / "o.csv")["text"])
+    assert written == ["\ufffd[2Jgone\ufffd", "'=a\r\nb\ufffd", "'tis\tfine"]
+    assert [text_key(t.replace("\r", "")) for t in written] == list(map(text_key, texts))
