@@ -26,7 +26,9 @@ _TRUE_LABEL = re.compile(
 )
 # A printed list, or three or more votes of 0 or 1.
 _LIST = re.compile(r"\s*(\[.*\]|[01](\s*[,;|]\s*[01]){2,})\s*", re.DOTALL)
-_PARTS = re.compile(r"""[,;|#\[\]{}()"']""")
+_NEGATION = r"(?<![^\W_])(?:no|non|not|neither|nor)[\W_]+"
+# Words and marks that join two classes. A space, `_` or `-` may as well be part of one name.
+_JOINER = re.compile(r"[^\w -]|[ _-]{2}|[ _-](and|or)[ _-]")
 # "none" is the harmless class of many data sets.
 _NO_CLASS = [blank for blank in cells.BLANKS if blank != "none"]
 
@@ -122,45 +124,72 @@ def _refuse_questions(table: Table, columns: Sequence[str]) -> None:
 def _of_classes(
     table: Table, columns: Sequence[str], toxic_labels: Sequence[object]
 ) -> list[np.ndarray]:
-    toxic = {cells.tidy(str(name)).lower() for name in toxic_labels}
+    toxic = {_class(str(name)).lower() for name in toxic_labels}
     labels, seen = [], set[str]()
     for column in columns:
         rows, lists = _lists(table, column)
-        if lists is not None:
-            lists = [[name.lower() for name in own] for own in lists]
-            seen.update(*lists)
-            # A class that is repeated in a cell shows that the items are raters' votes.
-            votes = any(len(set(own)) < len(own) for own in lists)
-            hits = [[name in toxic for name in own] or [False] for own in lists]
-            shares = [np.mean(own) if votes else any(own) for own in hits]
-            # An empty list names no class and is harmless, but an empty cell has no label.
+        listed = lists is not None
+        if lists is None:
+            rows, spelt = cells.spellings(table, column)
+            lists = [[_class(cell)] for cell in spelt]
+        lists = [[name.lower() for name in own] for own in lists]
+        classes = set[str]().union(*lists)
+        seen |= classes
+        causes = _not_understood(classes, toxic)
+        if doubts := {n: causes[c] for n, own in enumerate(lists) for c in own if c in causes}:
+            first = int(np.argmax(np.isin(rows, list(doubts))))
+            raise cells.cell_error(table, column, first, doubts[rows[first]])
+        # A class that is repeated in a cell shows that the items are raters' votes.
+        votes = any(len(set(own)) < len(own) for own in lists)
+        hits = [[name in toxic for name in own] or [False] for own in lists]
+        shares = np.array([np.mean(own) if votes else any(own) for own in hits], np.float32)
+        if listed:  # An empty list names no class and is harmless, but an empty cell has no label.
             blank = (table.frame[column].isna() | table.frame[column].map(str).eq("")).to_numpy(
                 bool
             )
-            labels.append(np.where(blank, np.nan, np.array(shares)[rows]).astype(np.float32))
-            continue
-        rows, spelt = cells.spellings(table, column)
-        classes = [cells.tidy(cell).lower() for cell in spelt]
-        seen.update(classes)
-        named = np.array([name in toxic for name in classes])
-        blank = np.isin(classes, _NO_CLASS) & ~named
-        several = np.array([not toxic.isdisjoint(map(str.strip, _PARTS.split(c))) for c in classes])
-        fraction = np.array([bool(re.fullmatch(r"\d*[.,]\d+", c)) for c in classes])
-        unknown = np.array([c == "-1" and {"0", "1", "-1"} == {*classes} - {""} for c in classes])
-        for wrong, cause in (
-            (several & ~named, "holds several classes. Give each a column, for --label-columns"),
-            (fraction & ~named, "is a mean, and not a class. Scale it from 0 to 1"),
-            (unknown & ~named, "usually marks a row with no label. Leave it blank"),
-        ):
-            if wrong.any():
-                raise cells.cell_error(table, column, int(np.argmax(wrong[rows])), cause)
-        labels.append(np.where(blank, np.nan, named).astype(np.float32)[rows])
+        else:
+            blank = np.array([c in _NO_CLASS and c not in toxic for (c,) in lists])[rows]
+        labels.append(np.where(blank, np.float32("nan"), shares[rows]))
     if absent := sorted(toxic - seen):
         raise InputError(
             f"{table.source}: --toxic-labels names {quoted(absent)}, which no row has. The classes "
             f"are {quoted(sorted(seen))}."
         )
     return labels
+
+
+def _class(cell: str) -> str:
+    """Tidies the name of a class. A tab or a line break stays a mark between two classes."""
+    return cells.tidy(re.sub(r"[\t\r\n]+", "; ", cell.strip()))
+
+
+def _not_understood(classes: set[str], toxic: set[str]) -> dict[str, str]:
+    """Finds the classes that were not named as toxic and cannot be called harmless, with why."""
+    causes, any_toxic = {}, _any_of(toxic)
+    negated = re.compile(rf"{_NEGATION}{any_toxic}(?:[ _-]or[ _-]{any_toxic})*")
+    for name in classes - toxic:
+        rest, count = re.subn(any_toxic, " ", negated.sub("", name))
+        if re.fullmatch(r"\d*[.,]\d+", name):
+            causes[name] = "is a mean, and not a class. Scale it from 0 to 1"
+        elif name == "-1" and classes - {""} == {"0", "1", "-1"}:
+            causes[name] = "usually marks a row with no label. Leave it blank"
+        elif not count or re.fullmatch(r"[+-]?\d+", name):
+            continue
+        elif not re.search(r"[^\W_]", rest) and count == 1:
+            causes[name] = "is spelt almost as a toxic class. Add it to --toxic-labels, or mend it"
+        elif count > 1 or _JOINER.search(name) or re.search(_any_of(classes - {name}), rest):
+            causes[name] = (
+                "holds several classes. Add it to --toxic-labels, or write it as a list, such as "
+                "[a, b]"
+            )
+    return causes
+
+
+def _any_of(classes: set[str]) -> str:
+    """A pattern for any of `classes` as whole words, whatever marks lie between those words."""
+    words = (re.findall(r"[^\W_]+", name) for name in sorted(classes, key=len, reverse=True))
+    either = "|".join(r"[\W_]*".join(own) for own in words if own)
+    return rf"(?<![^\W_])(?:{either or '(?!)'})(?![^\W_])"
 
 
 def letters(word: object) -> str:

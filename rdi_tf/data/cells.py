@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rdi_tf.data.json_values import whole_characters
 from rdi_tf.data.table import Table, key
 from rdi_tf.errors import InputError
 
@@ -46,11 +47,9 @@ def text(table: Table, column: str, position: int, cell: Any) -> str:
     try:
         if not isinstance(cell, str):
             cell = "" if pd.isna(cell) else cell.decode() if isinstance(cell, bytes) else cell
-        result = str(cell)
-        result.encode()
     except UnicodeError as error:
         raise cell_error(table, column, position, "is not valid Unicode") from error
-    return result
+    return whole_characters(str(cell))
 
 
 def texts(table: Table, column: str) -> Any:
@@ -198,13 +197,11 @@ def _unquoted(string: str) -> str:
 
 
 _LISTS = (list, tuple, np.ndarray)
-_ABSENT = object()
+ABSENT = object()
 
 
-def with_fields(
-    chunks: Iterable[Table], names: Collection[str], text: str | None
-) -> Iterator[Table]:
-    """Adds a column for each nested field in `names`. Only `text` must be in every row."""
+def with_fields(chunks: Iterable[Table], names: Collection[str]) -> Iterator[Table]:
+    """Adds a column for each nested field in `names`. It is blank in a row that lacks the field."""
     paths: dict[str, tuple[str, list[str]]] | None = None
     for chunk in chunks:
         if paths is None:
@@ -212,13 +209,10 @@ def with_fields(
             unseen = list(paths)
         frame = chunk.frame.copy(deep=False)
         for name, (column, steps) in paths.items():
-            cells = [_field(cell, steps) for cell in frame[column].tolist()]
-            absent = [cell is _ABSENT for cell in cells]
-            if name == text and any(absent):
-                raise cell_error(chunk, column, absent.index(True), f"has no {'.'.join(steps)!r}")
-            if name in unseen and not all(absent):
+            cells = [field(cell, steps) for cell in frame[column].tolist()]
+            if name in unseen and any(cell is not ABSENT for cell in cells):
                 unseen.remove(name)
-            frame[name] = np.fromiter((None if c is _ABSENT else c for c in cells), object)
+            frame[name] = np.fromiter((None if c is ABSENT else c for c in cells), object)
         yield Table(chunk.source, frame)
     if paths and unseen:
         raise InputError(f"{source}: no row has the field {unseen[0]!r}.")
@@ -236,15 +230,16 @@ def _paths(frame: pd.DataFrame, names: Collection[str]) -> dict[str, tuple[str, 
     return paths
 
 
-def _field(cell: Any, steps: Sequence[str]) -> Any:
+def field(cell: Any, steps: Sequence[str]) -> Any:
+    """Follows names and positions into a nested cell, or returns `ABSENT`."""
     for step in steps:
         if isinstance(cell, dict):
             alike = (value for name, value in cell.items() if key(name) == key(step))
-            cell = cell[step] if step in cell else next(alike, _ABSENT)
+            cell = cell[step] if step in cell else next(alike, ABSENT)
         elif isinstance(cell, _LISTS) and step.isdecimal() and int(step) < len(cell):
             cell = cell[int(step)]
         else:
-            return _ABSENT
+            return ABSENT
     return cell
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from rdi_tf.data import cells
 from rdi_tf.data.annotations import column_of_names, read_identities, read_labels
 from rdi_tf.data.examples import Examples, first_rows
-from rdi_tf.data.join import labelled_table, read_ids
+from rdi_tf.data.join import labelled_table, read_ids, without_scores
 from rdi_tf.data.table import DATASET_WEIGHT, Reading, Role, Table, key, text_role
 
 INTENTS = ("directed", "descriptive")
@@ -95,8 +95,8 @@ def read_comments(
         column_names: For a file with no header: the name of each column, in order.
         header_row: Its number, from 1. Default: the row that names the most columns.
         separator: One character. Default: the one that yields the header.
-        quoting: `csv`, or `none` if quotation marks are mere text. Default: `csv`, but for a TSV
-            that can only be read as `none`.
+        quoting: `csv`, `backslash` as Spark writes, or `none` if quotation marks are mere text.
+            Default: the one that fits the file.
         sheet: Of a workbook. Default: the first, or else the only one that has the header.
         on_disk: Keep the text in a temporary file, and not in memory.
 
@@ -222,7 +222,8 @@ def read_scored(
         name: cells.numbers(table, column, blanks=False, dtype=np.float64)
         for name, column in columns.items()
     }
-    rest = table.frame.drop(columns=list(columns.values()))
+    table = without_scores(table, list(columns.values()))
+    rest = table.frame
     if text_role(reading.text_column).find(names, table.source) is None:
         rest, reading = rest.assign(text=""), dataclasses.replace(reading, text_column=None)
     table = dataclasses.replace(table, frame=rest)

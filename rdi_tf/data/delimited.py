@@ -4,6 +4,7 @@ import collections
 import contextlib
 import csv
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -18,33 +19,39 @@ from rdi_tf.errors import InputError
 Record = tuple[int, Sequence[str]]
 
 _SAY = "If the file quotes nothing, pass --quoting none"
+# Spark escapes only these two, and the `csv` module would drop a backslash before anything else.
+_BACKSLASH = re.compile(r'(\\["\\])|\\')
 
 
-def cell_reader(lines: Iterable[str], separator: str, quoted: bool, *, strict: bool) -> Any:
+def cell_reader(lines: Iterable[str], separator: str, quoting: str, *, strict: bool) -> Any:
     """A `csv.reader`. A `separator` may end in a space, which is then no part of the next cell."""
+    if quoting == "backslash":
+        lines = (_BACKSLASH.sub(lambda found: found[1] or r"\\", line) for line in lines)
     return csv.reader(
         lines,
         delimiter=separator[0],
         skipinitialspace=len(separator) > 1,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        quoting=csv.QUOTE_NONE if quoting == "none" else csv.QUOTE_MINIMAL,
+        escapechar="\\" if quoting == "backslash" else None,
         strict=strict,
     )
 
 
 def split_lines(
-    lines: Iterable[str], separator: str, quoted: bool, first: int, source: str
+    lines: Iterable[str], separator: str, quoting: str, first: int, source: str
 ) -> Iterator[Record]:
     """The rows that `lines` hold, numbered from `first`."""
     row = first
     try:
-        for cells in cell_reader(lines, separator, quoted, strict=True):
+        for cells in cell_reader(lines, separator, quoting, strict=True):
             yield row, cells
             row += 1
     except csv.Error as error:
         cause = f"a quotation mark is unclosed or not doubled ({error}). {_SAY}"
+        cause += ', or if it writes one as \\", --quoting backslash'
         if "field limit" in str(error):
             cause = f"a cell has over {csv.field_size_limit():,} characters"
-            cause += ", or a quotation mark is unclosed" if quoted else ""
+            cause += ", or a quotation mark is unclosed" if quoting != "none" else ""
         raise InputError(f"{source}, row {row}: {cause}.") from error
 
 
@@ -68,7 +75,7 @@ def is_quoted(
 
     doubtful, ragged = None, False
     try:
-        for number, cells in split_lines(remembered(), separator, True, first, source):
+        for number, cells in split_lines(remembered(), separator, "csv", first, source):
             ragged = ragged or (len(cells) < width and any(map(str.strip, cells)))
             if len(taken) > 1 and all(_like(plain(taken[end]), cells, width) for end in (0, -1)):
                 doubtful = doubtful or number
@@ -84,6 +91,36 @@ def is_quoted(
             f"{_SAY}, or else --quoting csv."
         )
     return not whole
+
+
+def has_backslashes(
+    lines: Callable[[], Iterable[str]],
+    separator: str,
+    header: Sequence[str],
+    first: int,
+    source: str,
+) -> bool:
+    r"""Whether a quotation mark in a cell is written `\"`, as by Spark, and not doubled."""
+
+    def fits(quoting: str) -> bool:
+        try:
+            rows = split_lines(lines(), separator, quoting, first, source)
+            collections.deque(_rows(header, rows, source), 0)
+        except InputError:
+            return False
+        return True
+
+    example = next((s for s in lines() if '\\"' in s and '\\"' in s.replace("\\\\", "")), None)
+    if example is None or not fits("backslash"):
+        return False
+    if not fits("csv"):
+        return True
+    if separator in ("\t", NO_SEPARATOR):  # Such files often quote nothing.
+        return False
+    raise InputError(
+        f"{source}: in {example.strip()[:80]!r}, the backslash before a quotation mark could be "
+        "an escape or part of the text. Pass --quoting backslash, or --quoting csv to keep it."
+    )
 
 
 def _like(line: Sequence[str], row: Sequence[str], width: int) -> bool:
@@ -125,13 +162,15 @@ def read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iter
 def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Iterator[pd.DataFrame]:
     layout = header.given
     top = list(itertools.islice(lines(), header.reach))
-    rows, quoted = [], layout.quoting != "none"
+    if not top:  # Spark writes an empty file for a part that has no rows.
+        return
+    rows, quoting = [], layout.quoting or "csv"
     for start, mark in itertools.product(range(len(top)), layout.separator or _SEPARATORS):
         # Where the header is written as "a, b", a quoted cell starts after that space.
         spaced = mark in ",;|" and 0 < top[start].count(mark) == top[start].count(f"{mark} ")
         spaced = spaced and f" {mark}" not in top[start] and layout.column_names is None
         separator = mark + " " * spaced
-        reader = cell_reader(top[start:], separator, quoted, strict=False)
+        reader = cell_reader(top[start:], separator, quoting, strict=False)
         with contextlib.suppress(csv.Error):  # A cell that is too long is reported with its row.
             rows.append(Row(start + 1, next(reader), separator, reader.line_num))
     found = header.find(rows, source)
@@ -141,13 +180,16 @@ def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Ite
     def body() -> Iterator[str]:
         return itertools.islice(lines(), found.number - 1 + found.lines, None)
 
-    if not layout.quoting and (separator == "\t" or (width == 1 and kind in ("tsv", "txt"))):
-        quoted = is_quoted(body, separator, width, first, source)
+    if not layout.quoting:
+        if has_backslashes(body, separator, found.cells, first, source):
+            quoting = "backslash"
+        elif separator == "\t" or (width == 1 and kind in ("tsv", "txt")):
+            quoting = "csv" if is_quoted(body, separator, width, first, source) else "none"
     # A table that was pasted from Markdown starts with a fence, and ends with one that is no row.
     fenced = any(line.startswith(_FENCE) for line in top[: found.number - 1])
 
     def records() -> Iterator[Record]:
-        rows = split_lines(body(), separator, quoted, first, source)
+        rows = split_lines(body(), separator, quoting, first, source)
         return (row for row in rows if not (fenced and row[1] == [_FENCE]))
 
     yield from _frames(found.cells, records, source)

@@ -17,6 +17,9 @@ from rdi_tf.data.read import read_table
 from rdi_tf.data.table import Layout, Reading, Role, Table, key, quoted, text_role
 from rdi_tf.errors import InputError
 
+# Marks a joined column of labels whose own name is that of a column of scores.
+_OF_LABELS_FILE = "labels file: "
+
 
 def read_ids(table: Table, id_column: str) -> pd.Index:
     """Returns each row's id as text, and refuses one that is blank or repeated."""
@@ -104,7 +107,16 @@ def labelled_table(
             f"{len(table.frame):,} rows that are not empty, so they cannot be matched in order. "
             "To label only some rows, give both files ids, and name them with --id-column."
         )
-    return borrow(table, second, rows, {name: name for name in taken})
+    scores = own & set(map(key, also))
+    return borrow(table, second, rows, {n: _OF_LABELS_FILE * (key(n) in scores) + n for n in taken})
+
+
+def without_scores(table: Table, columns: Sequence[str]) -> Table:
+    """Drops the `columns` of scores, and gives joined labels of the same name their name back."""
+    names = {name: name.removeprefix(_OF_LABELS_FILE) for name in table.borrowed}
+    frame = table.frame.drop(columns=list(columns)).rename(columns=names, copy=False)
+    borrowed = {names[name]: origin for name, origin in table.borrowed.items()}
+    return dataclasses.replace(table, frame=frame, borrowed=borrowed)
 
 
 def _read_labels_file(reading: Reading) -> Table:

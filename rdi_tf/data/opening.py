@@ -3,9 +3,9 @@
 import bz2
 import codecs
 import contextlib
+import functools
 import gzip
 import io
-import itertools
 import lzma
 import re
 import zipfile
@@ -16,17 +16,25 @@ from typing import IO, Any
 
 import pyarrow as pa
 import webencodings
+from backports import zstd
 
 from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
 from rdi_tf.storage import files
 
-_PACKERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+# Reddit's dumps refer up to 2 GB back, which Zstandard allows only when asked.
+_open_zstd = functools.partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31})
+_PACKERS: dict[str, Any] = {
+    ".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open, ".zst": _open_zstd, ".zstd": _open_zstd,
+}  # fmt: skip
+_JSON_START = re.compile(rb'[\s\[]*\{\s*"(\\.|[^"\\])*"\s*:')
+_NAMED_FORMATS = ("jsonl", "xlsx", "parquet", "tfrecord")
 MOST_LINE = 100_000_000
 _ALWAYS_UNPACKED, _MOST_RATIO = 100_000_000, 200
 _SAME_AS = {"ndjson": "jsonl", "json": "jsonl", "tfrecords": "tfrecord", "xlsm": "xlsx"}
 _DAMAGE = (
     OSError, EOFError, KeyError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, pa.ArrowInvalid,
+    zstd.ZstdError,
 )  # fmt: skip
 
 
@@ -38,16 +46,25 @@ def file_format(path: files.Name) -> str:
 
 
 def format_inside(name: str) -> str:
-    """The format of what `unpacked` gives."""
-    if file_format(name) == "zip":
-        with reading(name), files.open_bytes(name) as data, zipfile.ZipFile(data) as archive:
-            return file_format(_member(archive, name))
-    return file_format(re.sub(r"(?i)\.(bz2|xz)$", "", name))
+    """The format of what `unpacked` gives. JSON and Parquet are known under any name."""
+    kind = file_format(re.sub(r"(?i)\.(bz2|xz|zstd?)$", "", name))
+    with reading(name):
+        if kind == "zip":
+            with files.open_bytes(name) as data, zipfile.ZipFile(data) as archive:
+                kind = file_format(_member(archive, name))
+        if kind in _NAMED_FORMATS:
+            return kind
+        with unpacked(name, checked=False) as data:
+            start = data.read(4096)
+    if start.startswith(b"PAR1\x15"):
+        return "parquet"
+    # The bytes left out are those of byte-order marks, and the zeros of UTF-16.
+    return "jsonl" if _JSON_START.match(start.translate(None, b"\0\xef\xbb\xbf\xfe\xff")) else kind
 
 
 @contextlib.contextmanager
-def unpacked(name: str) -> Iterator[IO[bytes]]:
-    """The bytes of a file, or of the one that it packs."""
+def unpacked(name: str, *, checked: bool = True) -> Iterator[IO[bytes]]:
+    """The bytes of a file, or of the one that it packs. If `checked`, their number is limited."""
     suffix = PurePath(name).suffix.lower()
     with contextlib.ExitStack() as stack:
         data = packed = stack.enter_context(files.open_bytes(name))
@@ -61,7 +78,7 @@ def unpacked(name: str) -> Iterator[IO[bytes]]:
                 raise InputError(f"{name}: {error}. Unpack it first.") from error
         elif suffix in _PACKERS:
             data = stack.enter_context(_PACKERS[suffix](data))
-        if data is not packed:
+        if checked and data is not packed:
             _check_size(data, size, name)
         yield data
 
@@ -84,8 +101,8 @@ def check_unpacked(size: int, packed: int, name: str) -> None:
 
 
 @contextlib.contextmanager
-def open_lines(name: str, encoding: str) -> Iterator[Callable[[], Iterator[str]]]:
-    """Yields a function that gives the lines from the start. A byte-order mark wins."""
+def open_text(name: str, encoding: str) -> Iterator[Callable[[], IO[str]]]:
+    """Yields a function that gives the text from its start. A byte-order mark wins."""
     with unpacked(name) as data:
         try:
             given = webencodings.Encoding(encoding, codecs.lookup(encoding))
@@ -97,19 +114,27 @@ def open_lines(name: str, encoding: str) -> Iterator[Callable[[], Iterator[str]]
                 f"--encoding {encoding!r} is not an encoding that Python knows."
             ) from error
 
-        def line() -> str:
-            if len(found := stream.readline(MOST_LINE + 1)) > MOST_LINE:
-                raise InputError(
-                    f"{name}: a line has over {MOST_LINE:,} characters, the limit. If it is a JSON "
-                    "array, write it as JSON Lines instead: one object a line."
-                )
-            return found
-
-        def lines() -> Iterator[str]:
+        def from_start() -> IO[str]:
             stream.seek(0)
-            rest = iter(line, "")
-            return itertools.chain([line().lstrip("\N{BYTE ORDER MARK}")], rest)
+            marks = len(start := stream.read(4)) - len(start.lstrip("\N{BYTE ORDER MARK}"))
+            stream.seek(0)
+            stream.read(marks)
+            return stream
 
+        yield from_start
+
+
+@contextlib.contextmanager
+def open_lines(name: str, encoding: str) -> Iterator[Callable[[], Iterator[str]]]:
+    """Yields a function that gives the lines of `open_text` from the start."""
+
+    def lines() -> Iterator[str]:
+        for line in iter(functools.partial(from_start().readline, MOST_LINE + 1), ""):
+            if len(line) > MOST_LINE:
+                raise InputError(f"{name}: a line has over {MOST_LINE:,} characters, the limit.")
+            yield line
+
+    with open_text(name, encoding) as from_start:
         yield lines
 
 

@@ -3,7 +3,8 @@
 import itertools
 import json
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,16 +14,15 @@ import pyarrow.parquet as pq
 from rdi_tf.data import cells
 from rdi_tf.data.delimited import read_cells, read_delimited
 from rdi_tf.data.headers import Header
-from rdi_tf.data.opening import format_inside, open_lines, reading, unpacked
+from rdi_tf.data.json_rows import JsonRows, Record
+from rdi_tf.data.opening import format_inside, open_lines, open_text, reading, unpacked
 from rdi_tf.data.table import Layout, Role, Table, Texts, key, quoted
 from rdi_tf.defaults import CHUNK_ROWS
-from rdi_tf.errors import InputError
+from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.storage import files
 
-# A row's number, and its fields.
-Record = tuple[int, dict[str, Any]]
 _OF_RECORDS = {"jsonl": "JSON", "tfrecord": "TFRecords"}
-_UNREAD = ("xls", "xlsb", "ods", "numbers", "feather", "arrow", "pkl", "tar", "tgz", "7z", "zst")
+_UNREAD = ("xls", "xlsb", "ods", "numbers", "feather", "arrow", "pkl", "tar", "tgz", "7z")
 
 
 def read_chunks(
@@ -40,7 +40,7 @@ def read_chunks(
     `others` are more names that it may have. One such as `comment.text` adds that field.
     """
     chunks = _chunks_of(source, text, encoding, Header(header or text, others, layout))
-    return cells.with_fields(chunks, [*filter(None, [text.given]), *others], text.given)
+    return cells.with_fields(chunks, [*filter(None, [text.given]), *others])
 
 
 def numbered_lines(name: str, encoding: str) -> list[tuple[int, str]]:
@@ -79,30 +79,46 @@ def _in_memory(source: Any) -> Table:
 def _of_files(names: list[str], text: Role, header: Header, encoding: str) -> Iterator[Table]:
     kinds = {name: format_inside(name) for name in names}
     fields: dict[str, Any] = {}
+    nested = JsonRows(text, header.role)
     for name, kind in kinds.items():  # Any record may be the first to have a field.
         if kind in _OF_RECORDS:
             header.given.check_fits(name, _OF_RECORDS[kind])
             with reading(name, encoding):
-                for _, record in _records(name, kind, header.role, encoding):
+                for _, record in _records(name, kind, nested, encoding):
                     fields |= record
+    if "jsonl" in kinds.values() and not nested.found:
+        raise nested.missing(names[0])
+    if nested.left_out:
+        warnings.warn(
+            f"{names[0]}: the texts in {quoted(sorted(nested.left_out))} are not read as comments. "
+            f"To read them instead, pass --text-column {min(nested.left_out)}.",
+            InputWarning,
+            stacklevel=1,
+        )
     for name, kind in kinds.items():
         with reading(name, encoding):
             if kind in _OF_RECORDS:
-                records = _records(name, kind, header.role, encoding)
-                frames = frames_of_records(records, list(fields), name, text)
+                frames = _frames_of_records(_records(name, kind, nested, encoding), list(fields))
             else:
                 frames = _frames(name, kind, header, encoding)
             yield from (Table(name, frame) for frame in frames)
 
 
-def _records(name: str, kind: str, role: Role, encoding: str) -> Iterator[Record]:
+def _records(name: str, kind: str, nested: JsonRows, encoding: str) -> Iterator[Record]:
     if kind == "tfrecord":
         from rdi_tf.data.tensors import read_examples
 
         yield from read_examples(name)
     else:
-        with open_lines(name, encoding) as lines:
-            yield from json_records(lines, name, role)
+        with open_text(name, encoding) as from_start:
+            yield from nested.records(from_start, name)
+
+
+def _frames_of_records(records: Iterator[Record], columns: list[str]) -> Iterator[pd.DataFrame]:
+    """Groups records into frames. An absent field is a blank."""
+    while chunk := list(itertools.islice(records, CHUNK_ROWS)):
+        numbers, rows = zip(*chunk, strict=True)
+        yield pd.DataFrame(list(rows), list(numbers), columns, dtype=object)
 
 
 def _frames(name: str, kind: str, header: Header, encoding: str) -> Iterator[pd.DataFrame]:
@@ -221,60 +237,3 @@ def _joined(pieces: list[pd.Series]) -> Any:
     if len(pieces) > 1 and all(piece.dtype == "category" for piece in pieces):
         return pd.api.types.union_categoricals(pieces)
     return pd.concat(pieces, ignore_index=True)
-
-
-def json_records(lines: Callable[[], Iterator[str]], source: str, role: Role) -> Iterator[Record]:
-    """One JSON object a line, or one document that holds the rows. `role` is a field of a row."""
-    top = [line.strip() for line in itertools.islice(filter(str.strip, lines()), 2)]
-    if len(top) == 2 and all(line.startswith("{") for line in top) and top[0] != "{":
-        rows = _values_of_lines(lines(), source)
-    else:
-        rows = enumerate(_rows_of(_parsed("".join(lines()), source) if top else [], role), 1)
-    for number, fields in rows:
-        if not isinstance(fields, dict):
-            raise InputError(f"{source}, row {number}: not a JSON object with named fields.")
-        yield number, fields
-
-
-def _values_of_lines(lines: Iterable[str], source: str) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            yield number, _parsed(line, f"{source}, row {number}", "one JSON object on one line")
-
-
-def _parsed(text: str, place: str, expected: str = "") -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = getattr(error, "msg", error) if expected else error
-        raise InputError(f"{place}: not {expected or 'JSON or JSON Lines'} ({cause}).") from error
-
-
-def _rows_of(document: Any, role: Role) -> list[Any]:
-    """Takes a list of rows, an object around one, rows by id, columns by name, or one row."""
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    parts, roots = list(document.values()), {name.split(".")[0] for name in role.keys}
-    if roots.isdisjoint(map(key, document)):
-        if parts and all(isinstance(p, dict) and not roots.isdisjoint(map(key, p)) for p in parts):
-            return [{"id": name} | row for name, row in document.items()]
-        tables = [
-            part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)
-        ]
-        return tables[0] if len(tables) == 1 else [document]
-    columns = [dict(enumerate(part)) if isinstance(part, list) else part for part in parts]
-    if all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
-        return [dict(zip(document, (c[row] for c in columns), strict=True)) for row in columns[0]]
-    return [document]
-
-
-def frames_of_records(
-    records: Iterable[Record], columns: Sequence[str], source: str, text: Role
-) -> Iterator[pd.DataFrame]:
-    """Groups records into frames. An absent field is a blank, but absent text is an error."""
-    names, rest = {name for name in columns if key(name) in text.keys}, iter(records)
-    while chunk := dict(itertools.islice(rest, CHUNK_ROWS)):
-        for number, record in chunk.items():
-            if names and names.isdisjoint(record):
-                raise InputError(f"{source}, row {number}: the record has no {min(names)!r}.")
-        yield pd.DataFrame(list(chunk.values()), list(chunk), list(columns), dtype=object)

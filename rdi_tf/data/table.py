@@ -188,13 +188,13 @@ def label_role(given: str | None) -> Role:
     return Role("label", ("target", "toxicity", "toxic", "label"), given)
 
 
-def quoted(names: Iterable[object], most: int = 12) -> str:
+def quoted(names: Iterable[object], most: int = 12, width: int = 40) -> str:
     """Lists names in a message, on one line of bounded length."""
-    shown = [repr(str(name)[:40]) for name in names]
+    shown = [repr(str(name)[:width]) for name in names]
     return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
 
 
-QUOTINGS = ("csv", "none")
+QUOTINGS = ("csv", "backslash", "none")
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

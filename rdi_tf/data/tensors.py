@@ -16,7 +16,7 @@ import tensorflow as tf
 from google.protobuf.message import DecodeError
 
 from rdi_tf.data.examples import Examples
-from rdi_tf.data.read import Record
+from rdi_tf.data.json_rows import Record
 from rdi_tf.data.table import DATASET_WEIGHT, Table
 from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.storage import files

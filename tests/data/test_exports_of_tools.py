@@ -114,3 +114,30 @@ def test_a_file_that_unpacks_to_gigabytes_is_refused_in_little_memory(tmp_path, 
     )
     done = python("-c", capped, "audit", tmp_path / "c.csv.gz", "--out", tmp_path / "o", status=2)
     assert "unpacks to over 200 times its size" in done.stderr
+
+
+@pytest.mark.parametrize("mark", [*"/+&,;|:\n\t _-·、", " and ", " - "])
+@pytest.mark.parametrize("other", ["threat", "spam"])
+def test_a_toxic_class_joined_to_another_is_never_harmless(mark, other):
+    cells, toxic = ["hate", "threat", "spam", joined := f"Hate{mark}{other}"], ["hate", "threat"]
+    with pytest.raises(rdi_tf.InputError, match=r"row 3: .* holds several classes"):
+        labels(cells, toxic_labels=toxic)
+    assert labels(cells, toxic_labels=[*toxic, joined]) == [1, 1, 0, 1]
+
+
+def test_a_class_that_only_speaks_of_a_toxic_one_is_harmless():
+    cells = ["hate", "threat", "not_hate", "counter-hate", "neither hate nor threat", "whatever"]
+    assert labels(cells, toxic_labels=["hate", "threat"]) == [1, 1, 0, 0, 0, 0]
+    assert labels([1, -1], toxic_labels=[1]) == [1, 0]
+
+
+def test_scores_and_labels_may_have_one_name_in_two_files():
+    scores = pd.DataFrame({"id": ["a", "b"], "text": "c", "toxicity": [0.2, 0.9]})
+    options = {
+        "labels_file": pd.DataFrame({"id": ["b", "a"], "toxicity": [0, 1]}),
+        "id_column": "id",
+    }
+    rows, found = read_scored(
+        scored_table(scores, ["toxicity"], **options), ["toxicity"], **options
+    )
+    assert (rows.label.tolist(), found["toxicity"].tolist()) == ([1, 0], [0.2, 0.9])

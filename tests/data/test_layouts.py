@@ -189,7 +189,7 @@ def test_nested_fields(tmp_path, name):
     assert rows(source, **options) == ROWS
     for wrong, message in (
         ({"text_column": None}, r"such as comment\.Text"),
-        ({"text_column": "comment.body"}, "has no 'body'"),
+        ({"text_column": "comment.body"}, "no row has the field 'comment.body'"),
         ({"identity_columns": ["comment.race"]}, r"no row has the field 'comment\.race'"),
     ):
         with pytest.raises(InputError, match=message):
