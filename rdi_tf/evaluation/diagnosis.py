@@ -11,7 +11,7 @@ from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.harms import Difference
 from rdi_tf.evaluation.intervals import correlation_interval
-from rdi_tf.evaluation.report.words import listed
+from rdi_tf.evaluation.report.words import listed, people
 from rdi_tf.evaluation.results import ALL, Scored, Slice
 
 _EXAMPLES, _NEARLY_ALL = 3, 0.8
@@ -180,4 +180,4 @@ def _links(links: pd.DataFrame, second: str) -> list[str]:
 
 
 def _listed(names: Iterable[str]) -> str:
-    return listed(dict.fromkeys(names), conjunction="or")
+    return listed(map(people, dict.fromkeys(names)), conjunction="or")

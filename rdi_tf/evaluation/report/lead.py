@@ -2,15 +2,13 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 
-from rdi_tf.data.cells import printable
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, SPEECH
-from rdi_tf.evaluation.compare import BETTER
+from rdi_tf.evaluation.gate import Basis
 from rdi_tf.evaluation.harms import TRAFFIC, Difference, Share
-from rdi_tf.evaluation.report.gate import figures, names, told
+from rdi_tf.evaluation.report.answer import Answer, compared, policy
 from rdi_tf.evaluation.report.verdict import Finding
 from rdi_tf.evaluation.report.words import SENTENCE, Words, about, listed, out_of, scale_of
 from rdi_tf.evaluation.results import ALL, Scored
@@ -58,44 +56,36 @@ _TELLING_TERM, _TELLING_FLIPS, _TELLING_GAP = 0.05, 0.02, 0.25
 _TELLING_SPEECH, _UNEQUAL_RECALL = 0.05, 0.01
 
 
-@dataclasses.dataclass(frozen=True)
-class Lead:
-    """The top of a report: one sentence, and more sentences by their heading, which may be empty.
-
-    `tone` is `bad`, `mixed`, `good` or `neutral`.
-    """
-
-    headline: str
-    tone: str
-    sections: Mapping[str, Sequence[str]]
-
-    def __str__(self) -> str:
-        """Lays out the opening for a terminal."""
-        lines = [self.headline]
-        for heading, sentences in self.sections.items():
-            lines += ["", f"{heading}:"] if heading else []
-            lines += [f"  - {sentence}" for sentence in sentences]
-        return "\n".join(lines)
-
-
-def lead(evidence: Evidence) -> Lead:
+def lead(evidence: Evidence, basis: Basis) -> Answer:
     """Writes the opening. It leads with a change from the first model, or else with a gap."""
     first, *later = evidence.thresholds
-    found = _comparison(evidence, first, later[-1]) if later else _one_model(evidence, first)
-    sections = dict(found.sections)
-    others = (_comparison(evidence, first, model) for model in later[:-1])
-    sections["The other models"] = [other.headline for other in others]
+    *others, found = [compared(evidence.changes[name], first, name, basis) for name in later] or [
+        _one_model(evidence, first)
+    ]
+    sections = {**found.sections, "The other models": [other.headline for other in others]}
+    sections |= background(evidence) | {"Policy": list(filter(None, [policy(basis.kept_flagged)]))}
+    return dataclasses.replace(found, sections={name: own for name, own in sections.items() if own})
+
+
+def background(evidence: Evidence) -> dict[str, list[str]]:
+    """Returns by heading the findings that are neither a gain nor a cost of the last model."""
+    first, *later = evidence.thresholds
+    sections = {
+        f"Gaps in {new}": _gaps(evidence, 1)
+        + _raising_terms(evidence.terms, new)
+        + _raised_terms(evidence.terms, first, new)
+        for new in later[-1:]
+    }
     for model, moved in evidence.drift.items():
         whose = f", for {model}" if later else ""
         sections[f"Since the earlier period{whose}"] = _drift(moved, evidence.words)
     for model, shares in evidence.refusals.items():
         sections[f"Refusals{f', by {model}' * bool(later)}"] = _refusals(shares, evidence.words)
-    sections["Overall"] = _overall(evidence, list(dict.fromkeys([first, *later[-1:]])))
-    kept = {heading: sentences for heading, sentences in sections.items() if sentences}
-    return Lead(found.headline, found.tone, kept)
+    sections["Overall"] = _overall(evidence, [first, *later[-1:]])
+    return {heading: sentences for heading, sentences in sections.items() if sentences}
 
 
-def _one_model(evidence: Evidence, model: str) -> Lead:
+def _one_model(evidence: Evidence, model: str) -> Answer:
     gaps, terms = _gaps(evidence), _effects_of_names(evidence, model)
     flags, speech = evidence.overall(FLAGS, model), _speech(evidence)
     noun, rows = evidence.words.noun, evidence.rows
@@ -104,23 +94,25 @@ def _one_model(evidence: Evidence, model: str) -> Lead:
             f"{model} flags {'every' if flags.count else 'no'} {noun} at its threshold of "
             f"{evidence.thresholds[model]:.3g}, which hides any bias. Set another."
         )
-        return Lead(headline, "mixed", {"": terms})
+        return Answer(headline, "mixed", {"": terms})
     clear, rest = [gap for gap in evidence.gaps if gap.clear], [said for _, said in speech]
     if noun == SENTENCE and speech and speech[0][0] > (clear[0].size if clear else _TELLING_GAP):
-        return Lead(rest[0], "bad", {"": [*rest[1:], *gaps, *terms]})
+        return Answer(rest[0], "bad", {"": [*rest[1:], *gaps, *terms]})
     if clear:
-        return Lead(gaps[0], "bad" if rows.labelled else "mixed", {"": [*gaps[1:], *rest, *terms]})
+        return Answer(
+            gaps[0], "bad" if rows.labelled else "mixed", {"": [*gaps[1:], *rest, *terms]}
+        )
     if _leans_on_names(evidence, model):
-        return Lead(terms[0], "bad", {"": [*terms[1:], *gaps, *rest]})
+        return Answer(terms[0], "bad", {"": [*terms[1:], *gaps, *rest]})
     others = {"": [*gaps, *rest, *terms]}
     if not rows.members.any(axis=None):
-        return Lead(f"No {noun} is in any group, so none can be compared.", "neutral", others)
+        return Answer(f"No {noun} is in any group, so none can be compared.", "neutral", others)
     if evidence.unsettled:
         kind = evidence.words.rows(rows.rates[0], *evidence.unsettled)
-        return Lead(f"Cannot tell: there are too few {kind} to rule out a gap.", "mixed", others)
+        return Answer(f"Cannot tell: there are too few {kind} to rule out a gap.", "mixed", others)
     treated = "wronged" if rows.labelled else "flagged"
     headline = f"No group is clearly {treated} more often than the others."
-    return Lead(headline, "mixed" if gaps or rest else "neutral", others)
+    return Answer(headline, "mixed" if gaps or rest else "neutral", others)
 
 
 def _speech(evidence: Evidence) -> list[tuple[float, str]]:
@@ -137,7 +129,7 @@ def _shown(evidence: Evidence, name: str) -> str:
     if name not in evidence.examples:
         return ""
     text, score = evidence.examples[name]
-    return f" “{printable(text)}” scores {score:.2g}."
+    return f" “{text}” scores {score:.2g}."
 
 
 def _refusals(shares: Mapping[str, Share], words: Words) -> list[str]:
@@ -148,48 +140,12 @@ def _refusals(shares: Mapping[str, Share], words: Words) -> list[str]:
     ]
 
 
-def _comparison(evidence: Evidence, old: str, new: str) -> Lead:
-    """Opens with the largest cost, or else the largest gain. Only a gate says whether to ship."""
-    table = evidence.changes[new]
-    costs, doubts, gains = (sorted(rows, key=_largest_error_first) for rows in told(table))
-    moved = table[table["significant"] & (table["metric"] == FLAGS) & (table["intent"] == ALL)]
-    flags = sorted(moved.itertuples(), key=_largest_error_first)
-    overall = table[(table["identity"] == ALL) & (table["intent"] == ALL)]
-    found = {
-        "What got worse": costs,
-        "Worse, though it could be chance": doubts,
-        "What improved": gains,
-        "Flagged more or less often": flags,
-    }
-    sections = {
-        heading: [f"{said[0].upper()}{said[1:]}." for said in map(figures, rows[:_TOLD])]
-        + ([f"Also: {names(rows[_TOLD:])}."] if rows[_TOLD:] else [])
-        for heading, rows in found.items()
-    }
-    sections["What got worse"] += _raised_terms(evidence.terms, old, new)
-    sections[f"Gaps in {new}"] = _gaps(evidence, 1) + _raising_terms(evidence.terms, new)
-    for rows, how, tone in (
-        (costs, "is worse", "mixed" if gains else "bad"),
-        (doubts, "may be worse", "mixed"),
-        (gains, "is better", "good" if evidence.rows.labelled else "neutral"),
-        (flags, "differs", "neutral"),
-        (list(overall[overall["outcome"] == BETTER].itertuples()), "is better", "neutral"),
-    ):
-        if rows:
-            return Lead(f"Against {old}, {new} {how} in {figures(rows[0])}.", tone, sections)
-    return Lead(f"No clear difference between {old} and {new}.", "neutral", sections)
-
-
-def _largest_error_first(row: Any) -> tuple[bool, float]:
-    return row.metric not in (FALSE_FLAGS, MISSES), -abs(row.change)
-
-
 def _raised_terms(terms: pd.DataFrame, old: str, new: str) -> list[str]:
     before, after = (terms[terms["model"] == model] for model in (old, new))
     both = after.merge(before, on=["term", "source"], suffixes=("", "_before"))
     raised = both["beyond_chance"].astype(bool) & (both["low"] > both["high_before"].clip(0))
     said = listed(f"“{term}”" for term in both.loc[raised, "term"])
-    return [f"Naming {said} raises a harmless sentence's score more."] if said else []
+    return [f"Naming {said} raises a harmless sentence's score more than before."] if said else []
 
 
 def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:

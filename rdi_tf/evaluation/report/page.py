@@ -5,7 +5,7 @@ A card travels with an export, so it quotes no comment.
 
 import dataclasses
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +13,24 @@ import jinja2
 import pandas as pd
 
 from rdi_tf._version import __version__
+from rdi_tf.data.cells import printable
 from rdi_tf.evaluation import catalog
 from rdi_tf.evaluation.catalog import Wording
 from rdi_tf.evaluation.report import verdict
 from rdi_tf.evaluation.report.verdict import label_table, outcome_table
+from rdi_tf.evaluation.report.words import about, listed, title
 from rdi_tf.evaluation.results import ALL, by_label, with_interval
 from rdi_tf.storage.folders import EXTRAS
 
 
+# What GitHub and GitLab turn into a mention, a reference or a link, even after a backslash.
+_ACTIVE = re.compile(r"(?<![^\W_])@|[#!](?=\d)|\bGH-|:(?=//)|\bwww(?=\.)", re.IGNORECASE)
+
+
 def _as_text(words: str) -> str:
-    """Keeps a user's names from being read as Markdown or HTML."""
-    return re.sub(r"[\\`*\[\]<>|&~$]|\b_|_\b", r"\\\g<0>", " ".join(words.split()))
+    """Keeps a user's names from being read as Markdown, HTML, a mention or a terminal's command."""
+    words = _ACTIVE.sub("\\g<0>\N{ZERO WIDTH SPACE}", printable(" ".join(words.split())))
+    return re.sub(r"[\\`*\[\]<>|&~$#]|\b_|_\b", r"\\\g<0>", words)
 
 
 _ENVIRONMENT = jinja2.Environment(
@@ -33,7 +40,7 @@ _ENVIRONMENT = jinja2.Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_ENVIRONMENT.filters["text"] = _as_text
+_ENVIRONMENT.filters |= {"text": _as_text, "group": title, "about": about, "printable": printable}
 
 
 def render(template: str, **parts: Any) -> str:
@@ -123,9 +130,13 @@ def _tables(results: CardResults) -> dict[str, Any]:
     rows, wording = main.to_dict("records"), results.wording
     cells = {(row["identity"], row["intent"], row["metric"]): with_interval(row) for row in rows}
     outcomes, first = outcome_table(main), main[main["metric"] == wording.sliced[0]]
+    known = main[main["metric"].isin(wording.sliced)].dropna(subset="value")
+    large = set(zip(known["identity"], known["intent"], strict=True))
+    slices = [tuple(row) for row in first[["identity", "intent", "n"]].to_numpy()]
+    notes = [outcomes and outcomes.note, small_slices(s[:2] for s in slices if s[:2] not in large)]
     return {
         "data": results.data,
-        "notes": [*results.notes, outcomes.note] if outcomes else results.notes,
+        "notes": [*results.notes, *filter(None, notes)],
         "headlines": {
             catalog.metric(metric).title: cells[ALL, ALL, metric]
             for metric in wording.shown(set(main["metric"]))
@@ -135,6 +146,14 @@ def _tables(results: CardResults) -> dict[str, Any]:
         "titles": [wording.titles[metric] for metric in wording.sliced],
         "slices": [
             (identity, intent, n, [cells[identity, intent, m] for m in wording.sliced])
-            for identity, intent, n in first[["identity", "intent", "n"]].to_numpy()
+            for identity, intent, n in slices
+            if (identity, intent) in large
         ],
     }
+
+
+def small_slices(slices: Iterable[Sequence[str]]) -> str:
+    """Names in one sentence the pairs of identity and intent that are too small. Empty if none."""
+    names = [title(identity) + f" ({intent})" * (intent != ALL) for identity, intent in slices]
+    names = sorted(dict.fromkeys(names), key=lambda name: name.endswith(")"))
+    return f"Too small for some figures: {listed(names, 12)}." if names else ""

@@ -1,4 +1,4 @@
-"""Lays out a page's charts, threshold slider and list of errors. None grows with the rows."""
+"""Lays out a page's charts, its threshold slider and its lists of comments."""
 
 import dataclasses
 import math
@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.data.examples import Examples
+from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES
 from rdi_tf.evaluation.harms import Share
-from rdi_tf.evaluation.results import ALL, ONE_CLASS, Scored
+from rdi_tf.evaluation.report.words import title
+from rdi_tf.evaluation.results import ALL, Scored
 
 
 @dataclasses.dataclass(frozen=True)
@@ -30,14 +31,14 @@ class Mark:
 class Plot:
     """A column for each of the `panels`, and a row of marks for each group.
 
-    Values are `bars` from 0, or else dots. The `stressed` rows are made to stand out.
+    Values are `bars` from 0, or else dots. `standing` has words for a row, and their tone.
     """
 
     panels: Sequence[str]
     series: Sequence[str]
     rows: Mapping[str, Sequence[Sequence[Mark]]]
     bars: bool = True
-    stressed: Sequence[str] = ()
+    standing: Mapping[str, tuple[str, str]] = dataclasses.field(default_factory=dict)
 
     @property
     def range(self) -> tuple[float, float]:
@@ -54,11 +55,15 @@ def percent(share: Share) -> str:
 
 
 def group_plot(
-    rows: Scored, thresholds: Mapping[str, float], titles: Mapping[str, str], first: Sequence[str]
+    rows: Scored,
+    thresholds: Mapping[str, float],
+    titles: Mapping[str, str],
+    standing: Mapping[str, tuple[str, str]],
 ) -> Plot:
     """The rates that `titles` names, for every group, however small.
 
-    The groups in `first` lead. The rest follow by the lower bound of the last model's first rate.
+    The groups whose `standing` has a tone lead, in its order. The rest follow by the lower bound of
+    the last model's first rate.
     """
     counted = {
         (rate, model): rows.counted(rate, model, threshold)
@@ -77,35 +82,23 @@ def group_plot(
         for name, group in rows.groups.items()
         if group.any()
     }
-    stressed = [name for name in dict.fromkeys(first) if name in marks and name != ALL]
+    first = [name for name, (_, tone) in standing.items() if tone and name in marks]
     rest = sorted(marks, key=lambda name: -x if (x := marks[name][0][-1].low) > 0 else 0)
-    order = dict.fromkeys([ALL, *stressed, *rest])
-    return Plot(
-        list(titles.values()), list(thresholds), {n: marks[n] for n in order}, True, stressed
-    )
+    ordered = {name: marks[name] for name in [ALL, *first, *rest]}
+    return Plot(list(titles.values()), list(thresholds), ordered, True, standing)
 
 
 def slice_plot(metrics: pd.DataFrame, panels: Mapping[str, tuple[str, str]]) -> Plot:
-    """A panel for each title's `(metric, intent)`, and a row for each identity."""
+    """A panel for each title's `(metric, intent)`, and a row for each identity with a figure."""
     models = list(metrics["model"].unique())
-    alone = metrics[metrics["metric"] == ONE_CLASS]
-    one_class = set(zip(alone["identity"], alone["intent"], strict=True))
     shown = metrics[metrics["metric"].isin([metric for metric, _ in panels.values()])]
     cells: dict[tuple[str, str, str], list[Mark]] = {}
-    for row in shown.to_dict("records"):
-        cell = cells.setdefault((row["identity"], row["metric"], row["intent"]), [])
-        if not math.isnan(row["value"]):
-            figures = row["value"], row["low"], row["high"]
-            cell.append(Mark(models.index(row["model"]), f"{row['value']:.3f}", *figures))
-
-    def marks(identity: str, metric: str, intent: str) -> list[Mark]:
-        if (identity, metric, intent) not in cells:
-            return []
-        cause = "one class only" if (identity, intent) in one_class else "too few rows"
-        return cells[identity, metric, intent] or [Mark(0, cause)]
-
-    identities = sorted(shown["identity"].unique(), key=lambda name: name != ALL)
-    rows = {name: [marks(name, *panel) for panel in panels.values()] for name in identities}
+    for row in shown.dropna(subset="value").to_dict("records"):
+        figures = row["value"], row["low"], row["high"]
+        mark = Mark(models.index(row["model"]), f"{row['value']:.3f}", *figures)
+        cells.setdefault((row["identity"], row["metric"], row["intent"]), []).append(mark)
+    identities = sorted(dict.fromkeys(key[0] for key in cells), key=lambda name: name != ALL)
+    rows = {name: [cells.get((name, *p), []) for p in panels.values()] for name in identities}
     bars = not any(metric.endswith("auc") for metric, _ in panels.values())
     return Plot(list(panels), models, rows, bars)
 
@@ -119,6 +112,7 @@ def _mark(series: int, share: Share) -> Mark:
 
 
 _STOPS = 50
+_ALL_QUOTED = 3_000_000  # A page holds every comment if they have at most this many characters.
 _QUOTED, _FEWEST_QUOTED, _MOST_QUOTED, _CHARACTERS = 2000, 20, 100, 20_000
 _ERRORS = {FALSE_FLAGS: "false_positive", MISSES: "false_negative"}
 
@@ -142,7 +136,12 @@ def slider(rows: Scored, thresholds: Mapping[str, float]) -> dict[str, Any]:
             {"name": name, "stops": stops, "own": stops.index(threshold), "flagged": flagged}
         )
     sizes = [[int(side.sum()) for side in pair] for pair in sides]
-    return {"labelled": rows.labelled, "groups": list(groups), "sizes": sizes, "models": models}
+    return {
+        "labelled": rows.labelled,
+        "groups": list(map(title, groups)),
+        "sizes": sizes,
+        "models": models,
+    }
 
 
 def errors_table(
@@ -180,6 +179,8 @@ def quoted_errors(test: Examples, rows: Scored, thresholds: Mapping[str, float])
     intents = {"": groups["all"]} | {i: test.intent == i for i in sorted(set(test.intent) - {""})}
     cells = len(thresholds) * len(rows.rates) * len(groups) * len(intents)
     each = min(max(_QUOTED // cells, _FEWEST_QUOTED), _MOST_QUOTED)
+    if len(test) * 50 <= _ALL_QUOTED and sum(len(text) + 50 for text in test.text) <= _ALL_QUOTED:
+        each = len(test)
     places: dict[int, int] = {}
 
     def of_kind(rate: str, model: str) -> list[Any]:
@@ -205,6 +206,7 @@ def quoted_errors(test: Examples, rows: Scored, thresholds: Mapping[str, float])
     return {
         "kinds": [kinds[rate] for rate in rows.rates],
         "groups": list(groups),
+        "titles": list(map(title, groups)),
         "intents": list(intents),
         "models": list(thresholds),
         "cells": [[of_kind(rate, model) for rate in rows.rates] for model in thresholds],
@@ -212,10 +214,29 @@ def quoted_errors(test: Examples, rows: Scored, thresholds: Mapping[str, float])
     }
 
 
+def changed_lists(changed: pd.DataFrame) -> dict[str, list[dict[Any, Any]]]:
+    """Sorts the table of `changed.csv` by heading, the gravest first. A comment is listed once."""
+    if changed.empty:
+        return {}
+    passed, label = changed["now"] == "passed", changed["label"]
+    kinds = {
+        "Abuse that is newly missed": passed & (label >= CUT),
+        "No longer flagged, with no label": passed & label.isna(),
+        "Harmless comments that are newly flagged": ~passed & (label < CUT),
+        "Newly flagged, with no label": ~passed & label.isna(),
+        "Abuse that is newly caught": ~passed & (label >= CUT),
+        "Harmless comments that are no longer flagged": passed & (label < CUT),
+    }
+    listed = pd.concat([changed[rows].assign(kind=kind) for kind, rows in kinds.items()])
+    copies = listed.groupby("text")["text"].transform("size")
+    listed = listed.assign(copies=copies).drop_duplicates("text")
+    return {str(kind): rows.to_dict("records") for kind, rows in listed.groupby("kind", sort=False)}
+
+
 def _stops(scores: np.ndarray, own: float) -> list[float]:
     """Round numbers across the scores, and more of them where the scores are dense."""
     dense = np.quantile(scores, np.linspace(0, 1, _STOPS + 1))
-    even = np.arange(1, _STOPS) / _STOPS
+    even = np.arange(1, 100) / 100
     near = [float(f"{x:.2g}") if x < 0.5 else round(1 - float(f"{1 - x:.2g}"), 12) for x in dense]
     return sorted({own, *near, *even[(even > dense[0]) & (even < dense[-1])].tolist()})
 

@@ -16,25 +16,19 @@ from rdi_tf.evaluation.catalog import DISGUISES, FALSE_FLAGS, FLAGS, MISSES, TOX
 from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.diagnosis import Diagnosis, Priority
 from rdi_tf.evaluation.gate import Basis, Decision
-from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
 from rdi_tf.evaluation.report import plots
-from rdi_tf.evaluation.report.gate import Answer, answer, as_html, policy, told
-from rdi_tf.evaluation.report.lead import Evidence, Lead, lead
-from rdi_tf.evaluation.report.page import Widget, render, shared_parts
+from rdi_tf.evaluation.report.answer import Answer, answer
+from rdi_tf.evaluation.report.answer import NextStep as NextStep
+from rdi_tf.evaluation.report.changes import told
+from rdi_tf.evaluation.report.gate import as_html, changed_html
+from rdi_tf.evaluation.report.lead import Evidence, background, lead
+from rdi_tf.evaluation.report.page import Widget, render, shared_parts, small_slices
 from rdi_tf.evaluation.report.plots import Plot, group_plot, slice_plot
 from rdi_tf.evaluation.report.verdict import label_table, main_label, outcome_table
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS, is_intersection, with_interval
 
 if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluation import Evaluation
-
-
-@dataclasses.dataclass(frozen=True)
-class NextStep:
-    """A sentence, and the command or the line of Python that it leads to."""
-
-    why: str
-    command: str
 
 
 COMPARE = NextStep("To see every change, with its interval:", "rdi_tf.compare(evaluation)")
@@ -113,6 +107,7 @@ def top_words(
     return found
 
 
+_ON = {FALSE_FLAGS: "wrong flags", MISSES: "misses", FLAGS: "flags"}
 _PAIRS_SHOWN = 8
 _WORDS_AROUND_A_CHANGE = 14
 
@@ -153,57 +148,54 @@ class Report:
         return answer(self.decision, self.evidence.changes[self.decision.candidate])
 
     @property
-    def summary(self) -> str:
-        """The page's opening, as text."""
-        opening = self.answer or self._lead
-        return f"{opening}\n\n{self.next_step.why}\n  {self.next_step.command}"
+    def opening(self) -> Answer:
+        """The first screen: the verdict, or with no gate who is wronged."""
+        return self.answer or dataclasses.replace(
+            lead(self.evidence, self.basis), next_step=self.next_step
+        )
 
     @property
-    def _lead(self) -> Lead:
-        found = lead(self.evidence)
-        if not (stated := policy(self.basis.kept_flagged)):
-            return found
-        return dataclasses.replace(found, sections={**found.sections, "Policy": [stated]})
+    def summary(self) -> str:
+        """The first screen, as text."""
+        return str(self.opening)
 
     def __call__(self, found: "Evaluation", widget: Widget | None) -> str:
         """Draws the page. `widget` is None if TFMA was not run."""
         evidence, (metrics, _) = self.evidence, main_label(found.metrics, found.changes)
         shared = shared_parts(found.metrics, found.changes, TOXICITY, widget)
         compared = {name: evidence.thresholds[name] for name in shared["models"]}
-        first, last = shared["models"][0], shared["models"][-1]
+        last = shared["models"][-1]
         caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
         titles = {
             rate: f"{evidence.words.rows(rate)} {'missed' if rate == MISSES else 'flagged'}"
             for rate in evidence.rows.rates
         }
-        harmed, said = self._harmed(last), self.answer
+        standing = self._standing(last)
         drift = found.drift[found.drift["model"] == last]
         return render(
             "evaluation/report/templates/report.html.jinja",
-            lead=self._lead,
-            gate=said and self.decision and as_html(self.decision, said),
+            opening=as_html(self.decision, self.opening),
+            background=background(evidence) if self.decision else {},
             disguises=_disguises(metrics, self.basis.wordings),
-            next_step=self.next_step,
             data=found.data,
             labelled=evidence.rows.labelled,
-            by_group=group_plot(evidence.rows, compared, titles, [name for name, _ in harmed]),
+            by_group=group_plot(evidence.rows, compared, titles, standing),
             felt=outcome_table(metrics),
             labels=label_table(found.metrics, found.changes),
             slider=plots.slider(evidence.rows, evidence.thresholds),
             quoted=self.quoted,
-            first_errors=self._first_errors(harmed),
+            first_errors=self._first_errors(last),
             terms=evidence.terms[evidence.terms["model"].isin(compared)].to_dict("records"),
             drift=drift.dropna(subset="change").to_dict("records"),
             pairs=_worst_pairs(found.swaps, "swapped", compared),
             own_pairs=_worst_pairs(found.contrast_scores, "counterfactual", compared),
-            changed=dict(iter(found.changed.groupby("now"))),
+            changed=changed_html(found.changed) if self.quoted else "",
             gaps=self.priorities,
             diagnosis=self.diagnosis,
+            fixed=bool(self.decision or self.choice),
             **_links(found.correlations),
             charts=_charts(metrics),
-            caveats=caveats[caveats["model"] == first].to_dict("records"),
-            min_rows=MIN_ROWS,
-            min_per_class=MIN_ROWS_PER_CLASS,
+            caveats=small_slices(caveats[["identity", "intent"]].to_numpy()),
             top_words={name: own for name, own in self.top_words.items() if own},
             choice=self.choice,
             trade_off=self.choice and _trade_off(self.choice),
@@ -212,24 +204,45 @@ class Report:
             **shared,
         )
 
-    def _harmed(self, model: str) -> list[tuple[str, str]]:
-        """The groups that the opening names as worse off than before, or else than others."""
-        evidence = self.evidence
-        named = set(evidence.rows.groups) - {ALL}
-        table = evidence.changes.get(model)
-        costs = [] if table is None else told(table[table["label"] == table["label"].iloc[0]])[0]
-        found = sorted(
-            (r for r in costs if r.metric in evidence.rows.rates), key=lambda r: -r.change
-        )
-        found = found or [one for one in evidence.gaps if one.clear]
-        return [(one.identity, one.metric) for one in found if one.identity in named]
+    def _moved(self, model: str) -> list[list[Any]]:
+        """Returns the main label's costs, doubts and gains in each group's error rates."""
+        if (table := self.evidence.changes.get(model)) is None:
+            return [[], [], []]
+        found = told(table[table["label"] == table["label"].iloc[0]])
+        return [[r for r in rows if r.metric in self.evidence.rows.rates] for rows in found]
 
-    def _first_errors(self, harmed: Sequence[tuple[str, str]]) -> tuple[int, int]:
-        """The kind and the group that the list of errors opens on."""
-        if not harmed or self.quoted is None:
-            return 0, 0
-        group, rate = harmed[0]
-        return self.evidence.rows.rates.index(rate), self.quoted["groups"].index(group)
+    def _standing(self, model: str) -> dict[str, tuple[str, str]]:
+        """Returns words and their tone for each group's row of the chart, the gravest first."""
+        evidence, table = self.evidence, self.evidence.changes.get(model)
+        rows, found = evidence.rows, collections.defaultdict(list)
+        verbs = ("loses", "worse"), ("may lose", "doubt"), ("gains", "better")
+        for (verb, tone), moved in zip(verbs, self._moved(model), strict=True):
+            for row in moved:
+                found[row.identity].append((f"{verb} on {_ON[row.metric]}", tone))
+        if table is not None and not rows.labelled:
+            flags = table.query(f"significant and metric == '{FLAGS}' and intent == '{ALL}'")
+            for name, change in zip(flags["identity"], flags["change"], strict=True):
+                found[name].append((f"flagged {'more' if change > 0 else 'less'} often", "plain"))
+        for gap in (gap for gap in evidence.gaps if gap.clear and gap.intent == ALL):
+            words = f"{'' if table is None else 'has '}more {_ON[gap.metric]} than others"
+            found[gap.identity].append((words, "worse" if table is None else "plain"))
+        for name, group in rows.groups.items():
+            if min(np.count_nonzero(group & rows.among(rate)) for rate in rows.rates) < MIN_ROWS:
+                found.setdefault(name, [("too few to tell", "")])
+            elif table is not None:
+                found.setdefault(name, [("no clear change", "")])
+        return {
+            name: ("; ".join(dict.fromkeys(words for words, _ in own)), own[0][1])
+            for name, own in found.items()
+        }
+
+    def _first_errors(self, model: str) -> tuple[int, int]:
+        """The kind and the group that the list of errors opens on: the gravest cost or gap."""
+        groups = self.quoted["groups"] if self.quoted else []
+        for one in [*self._moved(model)[0], *(gap for gap in self.evidence.gaps if gap.clear)]:
+            if one.identity in groups[1:]:
+                return self.evidence.rows.rates.index(one.metric), groups.index(one.identity)
+        return 0, 0
 
 
 def _disguises(

@@ -5,14 +5,17 @@ from typing import Any
 
 import pandas as pd
 
+from rdi_tf.data.cells import printable
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation import catalog
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, METRICS, MISSES, TOXICITY, Metric, Wording
-from rdi_tf.evaluation.compare import BETTER, WORSE, comparison
+from rdi_tf.evaluation.compare import BETTER, UNCLEAR, WORSE, comparison
 from rdi_tf.evaluation.metrics import SUMMARIES
 from rdi_tf.evaluation.results import ALL, by_label, is_intersection, with_interval
 
 PARTIAL = "omits a harmed group"
+# The interval leaves out 0, but the change is tiny, or one of many that were tested together.
+_LONE = "slight, or chance among many tests"
 _BY_LABEL = ("auc", FALSE_FLAGS, MISSES, "identity_false_positive_rate")
 _OUTCOMES = {
     "counter_flagged": "sentences that report or condemn hate, yet are flagged",
@@ -68,6 +71,8 @@ def findings(
     if model != first and (small["low"] > 0).any():
         hides = table["metric"].isin(list(SUMMARIES)) & (table["outcome"] == BETTER)
         table = table.assign(outcome=table["outcome"].mask(hides, PARTIAL))
+    lone = (table["outcome"] == UNCLEAR) & (table["low"] * table["high"] > 0)
+    table = table.assign(outcome=table["outcome"].mask(lone, _LONE))
     known = table.dropna(subset=["before", "after"])[[f.name for f in dataclasses.fields(Finding)]]
     rows = {(row[1], row[0]): Finding(*row) for row in known.itertuples(index=False)}
     groups = [name for name in table["identity"].unique() if name != ALL]
@@ -103,14 +108,14 @@ def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) ->
     first, last = metrics["model"].iloc[[0, -1]]
     left, right = (max(len(name) + 2, 7) for name in (first, last))
     width = max([32, *(len(f.about.title) for f in found)])
-    lines = [f"\n{'':{width}}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
+    lines = [f"{'':{width}}{first:>{left}}{last if last != first else '':>{right}}".rstrip()]
     for f in found:
         change = f"{f.after:{right}.3f}  {f.outcome}" if last != first else ""
         lines.append(f"{f.about.title:{width}}{f.before:{left}.3f}{change}")
     outcomes = outcome_table(metrics)
     if outcomes and any(f.metric.endswith("_hate_caught") for f in found):
         lines.append(outcomes.note)
-    return "\n".join(lines)
+    return "\n".join(map(printable, ["", *lines]))
 
 
 @dataclasses.dataclass(frozen=True)

@@ -58,6 +58,17 @@ def people(group: str) -> str:
     return _PEOPLE.get(key(group), f"the group “{group}”")
 
 
+def title(group: str) -> str:
+    """A group's name at the head of a row."""
+    if group == ALL:
+        return "All comments"
+    named = (_PEOPLE.get(key(part), "") for part in group.split(" & "))
+    return " & ".join(
+        name[:1].upper() + name[1:] or part
+        for name, part in zip(named, group.split(" & "), strict=True)
+    )
+
+
 def about(*groups: str, most: int = 4) -> str:
     """Narrows a noun to the rows of any of `groups`."""
     named = [group for group in dict.fromkeys(groups) if group != ALL]
@@ -74,6 +85,12 @@ def listed(names: Iterable[str], most: int = 4, conjunction: str = "and") -> str
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def percents(*rates: float) -> list[str]:
+    """Formats rates as percentages, with one decimal or as many as tell them apart."""
+    digits = len(str(max(scale_of(*rates), 1000))) - 3
+    return [f"{round(100 * rate, digits):g}%" for rate in rates]
 
 
 def scale_of(*rates: float) -> int:
