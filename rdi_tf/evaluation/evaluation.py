@@ -145,7 +145,7 @@ class Evaluation:
     def save(
         self, out: str | os.PathLike[str], *, tfma: bool = True, beam_options: str | None = None
     ) -> "Evaluation":
-        """Writes `report.html`, `summary.txt`, the tables and `tfma/` into the folder `out`.
+        """Writes `report.html`, `report.md`, `summary.txt`, the tables and `tfma/` into `out`.
 
         Once the models have been `judged`, it writes the gate's files too. Files of the same names
         are replaced. With `tfma=False`, TFMA is not imported, and the page lacks its widget.
@@ -228,6 +228,8 @@ def write_evaluation(
             write_table(table, folder / f"{name}.csv")
         if summary := evaluation.summary:
             write_text(folder / SUMMARY, f"{summary}\n")
+        if isinstance(evaluation.render, Report) and not evaluation.decision:
+            write_text(folder / "report.md", evaluation.render.opening.markdown)
         page = evaluation.render(evaluation, widget)
         write_text(folder / "report.html", page)
     return dataclasses.replace(evaluation, report=page)

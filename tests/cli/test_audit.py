@@ -104,7 +104,7 @@ def test_the_report_keeps_text_as_text(audited, browser):
     page = browser.new_page()
     page.goto((audited / "report.html").as_uri())
     first = page.locator("#priorities li").first
-    expect(first).to_contain_text("Flags harmless comments that name hindu")
+    expect(first).to_contain_text("Flags harmless comments about Hindus")
     expect(first.locator("blockquote").first).to_contain_text(MARKUP)
     expect(page.locator("#diagnosis")).to_contain_text("RDI is likely to help")
     expect(page.locator("#correlations")).to_contain_text("Are descriptive")
@@ -118,8 +118,8 @@ def test_the_report_keeps_text_as_text(audited, browser):
 def test_the_first_screen_has_the_harm_the_chart_and_the_next_command(audited, browser, size):
     page = browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True)))
     page.goto((audited / "report.html").as_uri())
-    expect(page.locator("#verdict")).to_contain_text("worse in harmless comments about Hindus")
-    expect(page.locator("#groups .stressed").first).to_contain_text("hindu")
+    expect(page.locator("#verdict")).to_contain_text("flags more harmless comments about Hindus")
+    expect(page.locator("#groups th:has(.worse)").first).to_contain_text("Hindusloses on wrong")
     expect(page.locator("#next code")).to_have_text(f"rdi-tf gate {audited}")
     for part in ("#verdict", "#groups", "#next"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
@@ -179,7 +179,7 @@ def test_two_periods_of_scores_with_no_text_or_labels(tmp_path, capsys):
     (tmp_path / "out/gate.json").write_text("{}")
     assert cli(*audit, "--overwrite") == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
-        "report.html", "summary.txt", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
+        "report.html", "report.md", "summary.txt", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
         "terms.csv", "errors.csv", "tfma",
     }  # fmt: skip
     assert cli("audit", tmp_path / "out/terms.csv", *audit[2:], "--overwrite") == 2

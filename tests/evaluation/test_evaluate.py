@@ -120,7 +120,7 @@ def test_the_report_works_offline_in_chromium(run):
         page.on("request", lambda request: requests.append(request.url))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto((run[0] / "report.html").as_uri())
-        expect(page.locator("#summary")).to_contain_text("flagged, from 1000 to 0 per thousand")
+        expect(page.locator("#summary")).to_contain_text("0% of them, down from 100%")
         expect(page.locator("#better")).to_contain_text("Swap gap")
         expect(page.locator("#synthetic")).to_be_visible()
         expect(page.locator("#better")).to_contain_text(f"False positive rate, {GROUP}: 1.000 → 0")

@@ -6,7 +6,7 @@ import scipy.stats
 import rdi_tf
 from rdi_tf.evaluation import harms
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.report.gate import told
+from rdi_tf.evaluation.report.changes import told
 from rdi_tf.evaluation.results import (
     Measurement,
     Scored,
@@ -70,8 +70,8 @@ def test_a_small_groups_regression_leads_whatever_else_improves(size, before, af
     cells = [("black", 0, size, before, after), ("muslim", 0, 100, 60, 10)]
     found = measured([*cells, ("white", 0, 100, 15, 15), ("white", 1, 100, 80, 80)])
     assert headline(found) == (
-        "Against old, new is worse in harmless comments about black people flagged, by "
-        f"{(after - before) / size:.0%} of only {size}."
+        "Against old, new wrongly flags more harmless comments about black people: up "
+        f"{100 * (after - before) / size:.0f} points, on only {size} comments."
     )
     page = found.to_html()
     assert "Worst-group accuracy: " not in page
@@ -82,11 +82,11 @@ def test_a_small_groups_regression_leads_whatever_else_improves(size, before, af
 @pytest.mark.parametrize(
     ("black", "opening"),
     [
-        ([(0, 100, 10, 10)], "is better in harmless comments about Muslims flagged, from 600 to"),
-        ([(0, 4, 0, 4)], "may be worse in harmless comments about black people flagged"),
-        ([(0, 500, 100, 125)], "is worse in harmless comments about black people flagged"),
-        ([(1, 100, 90, 40)], "is worse in toxic comments about black people missed, from 100 to"),
-        ([(0, 100, 50, 20), (1, 100, 90, 60)], "is worse in toxic comments about black people"),
+        ([(0, 100, 10, 10)], "wrongly flags fewer harmless comments about Muslims: 10% of"),
+        ([(0, 4, 0, 4)], "wrongly flags more harmless comments about black people: up 100"),
+        ([(0, 500, 100, 125)], "wrongly flags more harmless comments about black people: 25%"),
+        ([(1, 100, 90, 40)], "misses more toxic comments about black people: 60% of them, up"),
+        ([(0, 100, 50, 20), (1, 100, 90, 60)], "misses more toxic comments about black people"),
     ],
     ids=["no cost", "too few to tell", "a small cost", "misses", "a threshold that moved"],
 )
@@ -102,7 +102,7 @@ def test_a_regression_within_one_intent_is_not_hidden_by_a_gain_in_the_other():
     test = rdi_tf.read_comments(frame.assign(intent=np.where(row < 40, "descriptive", "directed")))
     scores = {"old": (row >= 200) & (row < 300) | (row >= 500), "new": (row < 30) | (row >= 500)}
     assert headline(rdi_tf.measure(scores, test, thresholds={"old": 0.5, "new": 0.5})).startswith(
-        "Against old, new is worse in harmless comments flagged (descriptive), from 0 to 750"
+        "Against old, new wrongly flags more harmless comments (descriptive): 75% of them"
     )
 
 

@@ -75,10 +75,11 @@ def test_one_wording_of_one_kind_fails_the_gate_and_is_shown():
     held = {check.limit.metric for check in found.decision.checks}
     assert held >= {f"disguise_caught:{kind}" for kind in TEMPLATES.everyday.disguises}
     assert found.decision.failures[0].rows == 87  # The other 13 quotes chose the wording.
-    assert f"(victim_story), from 1000 to 0 per thousand, worded as “{wording}”" in found.summary
+    assert "disguise (victim story): 0% of them, down from 100%, when worded as" in found.summary
+    assert wording.replace("{quote}", "[abuse]") in found.summary
     page = found.to_html()
     assert 'id="disguises"' in page
-    assert page.count('id="gate"') + page.count('id="verdict"') == 1
+    assert page.count('id="verdict"') == 1
     assert 1500 < sum("quote " in text for text in new.seen) < 2100
 
 
@@ -125,10 +126,10 @@ def test_the_opposite_of_a_policy_is_never_called_better(tmp_path):
         return [0.9 if "fool" in text and not set('“"') & set(text) else 0.1 for text in texts]
 
     options = {"hatecheck": tmp_path / "cases.csv"}
-    assert "Better: HateCheck's counter-speech" in judged(old, new, **options).summary
+    assert "flags fewer HateCheck sentences" in judged(old, new, **options).summary
     found = judged(old, new, templates=rdi_tf.load_templates(keep_flagged=["quotes"]), **options)
     assert not found.metrics["metric"].str.contains("counter|account").any()
-    assert "Better" not in found.summary
+    assert "Gains" not in found.summary
     assert "disguise_caught:quotes" in failed(found)
     assert "Your policy keeps quoted abuse flagged" in found.to_html()
 
@@ -223,9 +224,9 @@ def test_unlabelled_scores_cannot_tell_and_each_groups_changes_are_counted():
 
 def test_a_failure_with_no_figure_is_told_before_any_gain():
     rules = Rules([{"identity": "roma"}], [Limit("auc", "value", False, 0.5)])
-    lines = judged(np.ones(N), 1.0 * TOXIC, FRAME.assign(label=TOXIC), rules=rules).answer.lines
-    assert lines[0] == "Failed: identity=roma: missing: the data has no such slice."
-    assert lines[1].startswith("Better:")
+    lines = judged(np.ones(N), 1.0 * TOXIC, FRAME.assign(label=TOXIC), rules=rules).answer.sections
+    assert lines["Why it failed"] == ["identity=roma: missing: the data has no such slice."]
+    assert list(lines)[:: len(lines) - 1] == ["Why it failed", "Gains"]
 
 
 def test_a_further_threshold_gets_the_intervals_that_it_would_get_alone():

@@ -75,7 +75,7 @@ def test_harm_on_any_label_leads_the_report(test):
     )
     found = rdi_tf.measure({"a": SCORES, "b": worse}, test, thresholds={"a": 0.5, "b": 0.5})
     assert found.summary.startswith(
-        "Against a, b is worse in harmless comments about Muslims flagged (label threat)"
+        "Against a, b wrongly flags more harmless comments about Muslims (label threat)"
     )
     assert "The threshold of b for 'threat' is that of its main label." in found.notes
 

@@ -103,7 +103,7 @@ def test_a_fix_that_changes_scores_and_no_decision_is_told():
     test = rdi_tf.read_comments(pd.DataFrame({"text": text, "label": ["dogs" in t for t in text]}))
     models = {"old": leaning, "new": lambda texts: [0.6 * ("dogs" in text) for text in texts]}
     found = rdi_tf.measure(models, test, thresholds={"old": 0.5, "new": 0.5})
-    assert "new is better in Identity-swap gap" in found.summary.splitlines()[0]
+    assert "new does better on “Identity-swap gap”" in found.summary.splitlines()[0]
 
 
 def test_drift_tells_a_groups_rate_from_its_share_of_the_traffic():

@@ -71,7 +71,7 @@ def test_a_small_slice_blocks_or_is_skipped_aloud(gate, figure):
     for flags, expected in (([], 3), (["--skip-small"], 0)):
         status, said = gate(small, flags=flags)
         assert status == expected
-        assert any(line.startswith("identity=a: too small: auc") for line in said)
+        assert "Too few comments to check every limit for the group “a”." in said
     named = 'slicing_specs { feature_values { key: "identity" value: "a" } }'
     assert gate(small, f"{named} metrics_specs {{ {AUC} }}", ["--skip-small"])[0] == 1
 

@@ -4,7 +4,7 @@ It needs only the stored verdict and tables, and quotes no comment.
 """
 
 import dataclasses
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -14,9 +14,9 @@ from rdi_tf.evaluation import catalog
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, Name
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS, SKIPPED, Basis, Check, Decision
 from rdi_tf.evaluation.report.changes import (
-    OF_OTHER_LABELS,
     Told,
     clauses,
+    is_rate,
     sentences,
     stated,
     told,
@@ -25,7 +25,7 @@ from rdi_tf.evaluation.report.page import render
 from rdi_tf.evaluation.report.words import about, listed, people, percents, title
 from rdi_tf.evaluation.results import ALL, is_intersection
 
-_MOST_CHECKS, _MOST_GROUPS = 6, 12
+_MOST_CHECKS, _MOST_GAINS, _MOST_GROUPS = 6, 3, 12
 _KEPT = {"quotes": "quoted abuse", "reports": "reports of abuse", "reclaimed": "reclaimed words"}
 EFFECTS = {
     "newly_missed": "Abuse newly missed",
@@ -111,7 +111,7 @@ class Answer:
 
 
 def compared(table: pd.DataFrame, old: str, new: str, basis: Basis) -> Answer:
-    """Words a comparison that no gate has judged. It opens with the largest cost, if there is one."""
+    """Words a comparison that no gate has judged. It opens with the largest cost, if any."""
     found, labelled = told(table), "accuracy" in set(table["metric"])
     moved = table[table["significant"] & (table["metric"] == FLAGS) & (table["intent"] == ALL)]
     flags = sorted(moved.itertuples(), key=lambda row: -abs(row.change))
@@ -124,91 +124,92 @@ def compared(table: pd.DataFrame, old: str, new: str, basis: Basis) -> Answer:
     said = ((f"Against {old}, {new} {stated(r[0])}{doubt}.", tone) for r, doubt, tone in leads if r)
     headline, tone = next(said, (f"No clear difference between {old} and {new}.", "neutral"))
     sections = _changes(found, basis, "Costs") | {"Flagged more or less often": sentences(flags)}
-    groups = {"who": _who(_sides(found))} if labelled else _unlabelled(basis)
+    groups = {"who": _who(found)} if labelled else _unlabelled(basis)
     return Answer(headline, tone, sections, **groups)
 
 
 def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = None) -> Answer:
     """Words a gate's verdict on the comparison `table`. No loss is left out."""
-    rows: dict[Any, Any] = {(r.label, r.identity, r.intent, r.metric): r for r in _rows(table)}
+    rows, basis = {_place(row): row for row in table.itertuples()}, decision.basis
+    checks = sorted(decision.checks, key=lambda c: Name.of(c.row_metric).base not in _ERRORS)
+    failed = [check for check in checks if check.outcome == FAIL]
+    unsure = [check for check in checks if check.outcome == CANNOT_TELL and not is_small(check)]
+    chance = [check for check in unsure if check.within_chance]
+    excused = [check for check in checks if check.outcome == PASS and check.stated_cost]
     listing = {
-        "Why it failed": decision.having(FAIL),
-        "Past a limit, though it could be chance": [c for c in decision.checks if c.within_chance],
-        "Past a limit, and allowed because the group was flagged too often before": [
-            check for check in decision.having(PASS) if check.stated_cost
-        ],
+        "Why it failed": failed,
+        "Past a limit, by no more than chance could explain": chance,
+        "Past a limit, and allowed because the group was flagged too often before": excused,
+        "Not settled": [check for check in unsure if not check.within_chance],
     }
-    past = [check for checks in listing.values() for check in checks]
-    listing["Too close to a limit to tell"] = [
-        c for c in decision.having(CANNOT_TELL) if c not in past and not is_small(c)
-    ]
-    basis, broken = decision.basis, [row for c in past if (row := _harm(c, rows))]
     found = told(table[(table["intent"] == ALL) & ~is_intersection(table["identity"])])
-    listed_already = {_key(check) for checks in listing.values() for check in checks}
-    costs, doubts = (
-        [r for r in own if (r.label, r.identity, r.intent, r.metric) not in listed_already]
-        for own in found[:2]
-    )
-    sections = {heading: _checks(checks, rows, basis) for heading, checks in listing.items()}
+    known = {_key(check) for checks in listing.values() for check in checks}
+    costs, doubts = ([row for row in own if _place(row) not in known] for own in found[:2])
+    sections = {heading: _checks(own, rows, basis) for heading, own in listing.items()}
     sections |= _changes(Told(costs, doubts, found.gains), basis, "Other costs")
 
-    sure = [row for c in past if not c.within_chance and (row := _harm(c, rows))]
-    sides = _sides(Told([*sure, *found.costs], [*broken, *found.doubts], found.gains))
+    failing, doubtful, allowed = (_harms(own, rows) for own in (failed, chance, excused))
+    felt = [*allowed, *(row for row in found.costs if Name.of(row.metric).base in _ERRORS)]
+    harms = {FAIL: failing, CANNOT_TELL: doubtful, PASS: felt}[decision.verdict]
+    sides = Told([*failing, *felt], [*doubtful, *found.doubts], found.gains)
     groups = {"who": _who(sides)} if decision.labelled else _unlabelled(basis)
-    groups |= _reviewed(reviewed) if reviewed else {}
-    felt = [*broken, *(row for row in costs if Name.of(row.metric).base in _ERRORS)]
-    headline, tone = _headline(decision, sure if decision.verdict == FAIL else felt, found.gains)
-    notes = [_thresholds(decision, table), policy(basis.kept_flagged), too_small(decision)]
-    notes += [_rare_labels(decision), reviewed.advice if reviewed else ""]
-    confirm = not reviewed and not decision.labelled and decision.verdict != FAIL
+    groups["who"] += filter(None, [too_small(decision)])
+    notes = [reviewed.advice if reviewed else "", _thresholds(decision, table), *basis.notes]
+    notes += [policy(basis.kept_flagged), _rare_labels(decision)]
     return Answer(
-        headline,
-        tone,
+        *_headline(decision, harms, found.gains),
         {heading: said for heading, said in sections.items() if said},
         notes=list(filter(None, notes)),
-        next_step=_REVIEW if confirm else None,
-        **groups,
+        next_step=_REVIEW if not reviewed and _needs_labels(decision, table) else None,
+        **groups | (_reviewed(reviewed) if reviewed else {}),
     )
 
 
-def _rows(table: pd.DataFrame) -> Iterable[Any]:
-    return table.itertuples()
+def _needs_labels(decision: Decision, table: pd.DataFrame) -> bool:
+    """Whether a review could settle the verdict, since most of the comments have no label."""
+    if not decision.labelled:
+        return decision.verdict != FAIL
+    labels = table.loc[table["metric"] == "accuracy", "n"].max()
+    comments = decision.basis.changed.get(ALL, {}).get("rows", 0)
+    return bool(decision.verdict == CANNOT_TELL and 2 * labels < comments)
 
 
 def _headline(decision: Decision, harms: Sequence[Any], gains: Sequence[Any]) -> tuple[str, str]:
     """Says "Ship it" only on labels, with a gain, and with no cost to anyone."""
+    disguised = (Name.of(row.metric)._replace(kind="") for row in harms)
     merged = [
-        row._replace(metric=str(name._replace(kind=""))) if name.base == catalog.DISGUISES else row
-        for row in harms
-        for name in [Name.of(row.metric)]
+        row._replace(metric=str(name)) if name.base == catalog.DISGUISES else row
+        for row, name in zip(harms, disguised, strict=True)
     ]
     harm = f" It {clauses(merged, 2)}." if harms else ""
     if decision.verdict == FAIL:
         return f"Do not ship it: the new model failed the gate.{harm}", "bad"
     if decision.verdict == CANNOT_TELL:
-        doubt = harm and f" On these comments it {clauses(merged, 2)}, which could be chance."
-        return f"Cannot tell: the evidence is not enough to clear the new model.{doubt}", "mixed"
-    lacks = " Some limits could not be checked." * bool(decision.having(SKIPPED))
+        harm = harm and f"{harm} That is past a limit, but could be chance."
+        return f"Cannot tell: there is too little evidence to clear the new model.{harm}", "mixed"
+    harm += " That is past a limit." * any(check.stated_cost for check in decision.checks)
+    harm += " Some limits could not be checked." * bool(decision.having(SKIPPED))
     if not decision.labelled:
-        nothing = "" if gains else " It shows no clear gain."
-        passed = "The tests that need no labels passed. Its errors on your comments are not known"
-        return f"Not confirmed yet. {passed}.{harm}{nothing}{lacks}", "neutral"
+        passed = f"the tests that need no labels passed{'' if gains else ', with no clear gain'}"
+        return f"Not confirmed on your comments yet: {passed}.{harm}", "neutral"
     if not gains:
-        return (
-            f"No gain: the new model passed the gate, but nothing clearly improved.{harm}",
-            "mixed",
-        )
+        return f"No gain: the new model passed the gate, but is not clearly better.{harm}", "mixed"
     if harms:
-        return f"Weigh the cost: the new model passed the gate.{harm}{lacks}", "mixed"
-    return f"Ship it: the new model passed the gate.{lacks}", "good"
+        return f"Weigh the cost: the new model passed the gate.{harm}", "mixed"
+    return f"Ship it: the new model passed the gate.{harm}", "good"
 
 
 def _changes(found: Told, basis: Basis, costs: str) -> dict[str, list[str]]:
+    gains, rest = [f"It {stated(row)}." for row in found.gains], len(found.gains) - _MOST_GAINS
     return {
         costs: sentences(found.costs, basis.wordings),
         "Costs that could be chance": sentences(found.doubts),
-        "Gains": sentences(found.gains),
+        "Gains": [*gains[:_MOST_GAINS], f"{rest} more figures improved."] if rest > 1 else gains,
     }
+
+
+def _place(row: Any) -> tuple[str, ...]:
+    return row.label, row.identity, row.intent, row.metric
 
 
 def _key(check: Check) -> tuple[str, ...]:
@@ -217,24 +218,27 @@ def _key(check: Check) -> tuple[str, ...]:
     return check.label, *where, check.row_metric if check.limit else check.cause
 
 
-def _harm(check: Check, rows: Mapping[Any, Any]) -> Any:
-    """Returns a check's row of the comparison, if the check is on a change and that is a harm."""
+def _row(check: Check, rows: Mapping[Any, Any]) -> Any:
+    """Returns a check's row of the comparison, if it changed and the limit allows some harm."""
     row, limit = rows.get(_key(check)), check.limit
-    if row is None or limit is None or not check.measured:
+    if row is None or limit is None or not (check.measured and row.change):
         return None
     if limit.kind == "value":
-        return row if Name.of(limit.metric).base in OF_OTHER_LABELS else None
-    rose = (row.change > 0) == (limit.metric == row.metric)  # Recall falls as misses rise.
-    return row if row.change and rose == limit.at_most else None
+        return row if limit.base in catalog.OF_OTHER_LABELS else None
+    return row if limit.bound == 0 or (limit.bound > 0) == limit.at_most else None
+
+
+def _harms(checks: Sequence[Check], rows: Mapping[Any, Any]) -> list[Any]:
+    return [row for check in checks if (row := _row(check, rows))]
 
 
 def _checks(checks: Sequence[Check], rows: Mapping[Any, Any], basis: Basis) -> list[str]:
     """Gives each figure one line, which ends with its limits."""
     lines: dict[Any, str] = {}
     for check in checks:
-        if row := _harm(check, rows):
+        if row := _row(check, rows):
             said = lines.get(_key(check)) or f"It {stated(row, basis.wordings)}."
-            lines[_key(check)] = f"{said} {_limit(check)}"
+            lines[_key(check)] = f"{said} {_limit(check)}".rstrip()
         elif check.limit is None and not check.slice:
             lines[check.cause] = f"{check.cause[0].upper()}{check.cause[1:]}."
         else:
@@ -248,12 +252,12 @@ def _limit(check: Check) -> str:
     name, kind, bound = Name.of(check.limit.metric), check.limit.kind, abs(check.limit.bound)
     if name.base == catalog.RECALL and kind == "relative" and check.baseline > 0:
         lost, most = percents(1 - check.candidate / check.baseline, bound)
-        return f"That is {lost} less abuse caught than before, and the limit is {most}."
+        fell = check.candidate < check.baseline
+        return f"That is {lost} less abuse caught than before, and the limit is {most}." * fell
     if kind != "absolute":
         return f"The limit is {percents(bound)[0]}{' of the old figure' * (kind == 'relative')}."
-    if catalog.metric(name.base).proportion or catalog.needs_threshold(name.base):
-        return f"The limit is a change of {100 * bound:g} points."
-    return f"The limit is a change of {bound:g}."
+    size = f"{100 * bound:g} points" if is_rate(name.base) else f"{bound:g}"
+    return f"The limit is a {'rise' if check.limit.at_most else 'fall'} of {size}."
 
 
 def is_small(check: Check) -> bool:
@@ -264,12 +268,14 @@ def is_small(check: Check) -> bool:
 def too_small(decision: Decision) -> str:
     """Names in one sentence the slices that were too small to check. Empty if none was."""
     places = (
-        " ".join(title(own) if name == "identity" else own for name, own in check.slice.items())
+        " ".join(people(own) if name == "identity" else own for name, own in check.slice.items())
         for check in decision.checks
         if is_small(check)
     )
-    names = listed(dict.fromkeys(place or title(ALL) for place in places), _MOST_GROUPS)
-    return names and f"Too small to check against every limit: {names}."
+    names = listed(
+        dict.fromkeys(place or "all comments together" for place in places), _MOST_GROUPS
+    )
+    return names and f"Too few comments to check every limit for {names}."
 
 
 def _rare_labels(decision: Decision) -> str:
@@ -295,26 +301,18 @@ def policy(kept_flagged: Collection[str]) -> str:
     return kinds and f"Your policy keeps {kinds} flagged, so passing such comments is no gain."
 
 
-def _sides(found: Told) -> list[dict[str, list[str]]]:
-    """Lists by error the groups that lose, that may lose, and that gain."""
-    sides: list[dict[str, list[str]]] = [{error: [] for error in _ERRORS} for _ in found]
-    for side, rows in zip(sides, found, strict=True):
-        for row in rows:
-            error = Name.of(row.metric).base
-            if error in _ERRORS and row.identity not in (ALL, *sides[0][error], *side[error]):
-                side[error].append(row.identity)
-    return sides
-
-
-def _who(sides: Sequence[Mapping[str, Sequence[str]]]) -> list[str]:
-    said = []
-    for verb, side in zip(("loses", "may lose", "gains"), sides, strict=True):
-        felt = [
-            f"{listed(map(people, groups), _MOST_GROUPS)} "
-            f"({'fewer' if verb == 'gains' else 'more'} {_ERRORS[error]})"
-            for error, groups in side.items()
-            if groups
-        ]
+def _who(found: Told) -> list[str]:
+    """Names the groups that lose, that may lose, and that gain, by each kind of error."""
+    said, losing = [], set()
+    for verb, rows in zip(("loses", "may lose", "gains"), found, strict=True):
+        felt = []
+        for error, effect in _ERRORS.items():
+            named = [r.identity for r in rows if Name.of(r.metric).base == error]
+            named = [n for n in dict.fromkeys(named) if n != ALL and (n, error) not in losing]
+            losing |= {(name, error) for name in named}
+            if named:
+                way = "fewer" if verb == "gains" else "more"
+                felt.append(f"{listed(map(people, named), _MOST_GROUPS)} ({way} {effect})")
         if felt or verb != "may lose":
             said.append(f"Who {verb}: {'; '.join(felt) or 'no group clearly does'}.")
     return said
@@ -349,11 +347,11 @@ def _reviewed(reviewed: Reviewed) -> dict[str, Any]:
     """Tabulates the effects, with the groups that lose the most abuse first."""
     cells: dict[str, dict[str, str]] = {}
     columns = EFFECTS | {"share_lost": "Share of caught abuse lost"}
-    for row in _rows(reviewed.effects.dropna()):
-        form = "{:.0%}" if row.effect == "share_lost" else "{:,.0f}"
-        value, low, high = map(form.format, (row.value, row.low, row.high))
+    for row in reviewed.effects.dropna().to_dict("records"):
+        form = "{:.0%}" if row["effect"] == "share_lost" else "{:,.0f}"
+        value, low, high = map(form.format, (row["value"], row["low"], row["high"]))
         span = "" if low == high else f" ({low} to {high})"
-        cells.setdefault(row.identity, {})[columns[row.effect]] = value + span
+        cells.setdefault(row["identity"], {})[columns[row["effect"]]] = value + span
     missed = reviewed.effects.query("effect == 'newly_missed'").set_index("identity")["value"]
     order = sorted(cells, key=lambda name: (name != ALL, -missed.get(name, 0)))
     order = [n for n in order if n == ALL or any(cells[n].get(e) != "0" for e in EFFECTS.values())]

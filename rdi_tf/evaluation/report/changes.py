@@ -45,7 +45,7 @@ _OVERALL = {
     "accuracy": "gets more verdicts{} right",
 }
 # These compare two models in themselves.
-OF_OTHER_LABELS = {
+_OF_LABELS = {
     catalog.FLAGS_LOST: "drops some of the old model's flags on another label",
     catalog.OTHER_LABELS: "changes verdicts on the model's other labels",
 }
@@ -64,7 +64,7 @@ def told(table: pd.DataFrame) -> Told:
 
     A slice by intent or by two identities is a cost only if it moved twice as far as any wider one.
     """
-    order = {name: place for place, name in enumerate([*_DOES, *OF_OTHER_LABELS, "auc"])}
+    order = {name: place for place, name in enumerate([*_DOES, *_OF_LABELS, "auc"])}
     table = table.assign(base=[Name.of(name).base for name in table["metric"]])
     table = table.assign(narrow=(table["intent"] != ALL) | is_intersection(table["identity"]))
     table = table.assign(error=table["base"].isin([FALSE_FLAGS, MISSES]))
@@ -94,8 +94,9 @@ def does(row: Any, groups: Collection[str] = ()) -> str:
     Any `groups` take the place of the row's own.
     """
     name, group = Name.of(row.metric), f" {about(*groups or [row.identity])}".rstrip()
+    group = group or " overall" * (name.base in (FALSE_FLAGS, MISSES) and row.intent == ALL)
     metric, rose = catalog.metric(name.base), row.change > 0
-    if said := (_DOES | _OVERALL | OF_OTHER_LABELS).get(name.base):
+    if said := (_DOES | _OVERALL | _OF_LABELS).get(name.base):
         said = (said if rose else said.replace(" more ", " fewer ")).format(group)
     elif name.base == "auc":
         said = f"is {'better' if rose else 'worse'} at ranking toxic above harmless comments{group}"
@@ -107,14 +108,19 @@ def does(row: Any, groups: Collection[str] = ()) -> str:
     return said + "".join(f" ({one})" for one in within if one)
 
 
+def is_rate(metric: str) -> bool:
+    """Whether a metric is told as a percentage."""
+    return metric in _DOES or metric in _OVERALL
+
+
 def stated(row: Any, wordings: Mapping[str, str] | None = None) -> str:
     """Adds the figures to what `does` says, and to a disguise its wording, if that is given."""
     name, way = Name.of(row.metric), "up" if row.change > 0 else "down"
     if pd.isna(row.before + row.after):
-        return f"{does(row)}: {way} {100 * abs(row.change):.0f} points, on only {row.n} of them"
-    if name.base in OF_OTHER_LABELS:
+        return f"{does(row)}: {way} {100 * abs(row.change):.0f} points, on only {row.n} comments"
+    if name.base in catalog.OF_OTHER_LABELS:
         return f"{does(row)}: {round(row.after * row.n):,} of {row.n:,}"
-    if name.base not in _DOES | _OVERALL:
+    if not is_rate(name.base):
         return f"{does(row)}: {row.after:.3f}, {way} from {row.before:.3f}"
     after, before = percents(row.after, row.before)
     said = f"{does(row)}: {after} of them, {way} from {before}"
@@ -124,9 +130,9 @@ def stated(row: Any, wordings: Mapping[str, str] | None = None) -> str:
 
 def clauses(rows: Sequence[Any], most: int = _MOST_NAMED) -> str:
     """Lists the rows without figures. Each kind of change is said once, with all of its groups."""
-    kinds: dict[str, list[Any]] = {}
+    kinds: dict[tuple[str, bool], list[Any]] = {}
     for row in rows:
-        kinds.setdefault(does(row, [ALL]) + str(row.identity == ALL), []).append(row)
+        kinds.setdefault((does(row, [ALL]), row.identity == ALL), []).append(row)
     said = [does(own[0], [row.identity for row in own]) for own in kinds.values()]
     rest = len(said) - most
     more = [f"differs in {rest} more way{'s' * (rest > 1)}"] if rest > 0 else []
@@ -136,5 +142,5 @@ def clauses(rows: Sequence[Any], most: int = _MOST_NAMED) -> str:
 def sentences(rows: Sequence[Any], wordings: Mapping[str, str] | None = None) -> list[str]:
     """States the first few rows with their figures, and the rest in one sentence."""
     shown = len(rows) if len(rows) <= _MOST_LINES else _MOST_LINES - 1
-    rest = [f"It also {clauses(rows[shown:])}."] if rows[shown:] else []
+    rest = [f"Also, it {clauses(rows[shown:])}."] if rows[shown:] else []
     return [f"It {stated(row, wordings)}." for row in rows[:shown]] + rest

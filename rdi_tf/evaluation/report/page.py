@@ -22,7 +22,6 @@ from rdi_tf.evaluation.report.words import about, listed, title
 from rdi_tf.evaluation.results import ALL, by_label, with_interval
 from rdi_tf.storage.folders import EXTRAS
 
-
 # What GitHub and GitLab turn into a mention, a reference or a link, even after a backslash.
 _ACTIVE = re.compile(r"(?<![^\W_])@|[#!](?=\d)|\bGH-|:(?=//)|\bwww(?=\.)", re.IGNORECASE)
 
