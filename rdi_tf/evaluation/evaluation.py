@@ -18,7 +18,8 @@ from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.gate import Decision, Rules, decide
 from rdi_tf.evaluation.gate_config import rules_in as rules_in
-from rdi_tf.evaluation.report.gate import FILES, Answer, write_decision
+from rdi_tf.evaluation.report.answer import Answer
+from rdi_tf.evaluation.report.gate import FILES, write_decision
 from rdi_tf.evaluation.report.page import Widget
 from rdi_tf.evaluation.report.report import COMPARE, GATE, Report
 from rdi_tf.evaluation.results import Scored

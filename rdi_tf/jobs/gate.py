@@ -21,7 +21,8 @@ from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.evaluation import SUMMARY, write_validations
 from rdi_tf.evaluation.gate import FAIL, Basis, Decision, decide
 from rdi_tf.evaluation.gate_config import rules_in
-from rdi_tf.evaluation.report.gate import FILES, answer, as_html, write_decision
+from rdi_tf.evaluation.report.answer import answer
+from rdi_tf.evaluation.report.gate import FILES, as_html, write_decision
 from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.jobs.audit import ASSUMED, FORMAT_VERSION, WRITTEN, Audit
 from rdi_tf.jobs.periods import read_labelled, unread_flags

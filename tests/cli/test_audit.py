@@ -179,7 +179,8 @@ def test_two_periods_of_scores_with_no_text_or_labels(tmp_path, capsys):
     (tmp_path / "out/gate.json").write_text("{}")
     assert cli(*audit, "--overwrite") == 0
     assert {path.name for path in (tmp_path / "out").iterdir()} == {
-        "report.html", "report.md", "summary.txt", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
+        "report.html", "report.md",
+        "summary.txt", "audit.json", "metrics.csv", "changes.csv", "swaps.csv",
         "terms.csv", "errors.csv", "tfma",
     }  # fmt: skip
     assert cli("audit", tmp_path / "out/terms.csv", *audit[2:], "--overwrite") == 2

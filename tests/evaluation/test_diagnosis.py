@@ -44,7 +44,7 @@ def test_planted_faults_are_ranked_by_their_excess_errors_once_each():
     said = diagnose(correlations(MEMBERS, TOXIC, INTENT, INTENTS[1]), [first.gap], METRICS, INTENTS)
     assert said.answer.startswith("RDI is likely to help")
     assert said.in_the_model[0].startswith(
-        "Harmless comments are flagged more often when they name a"
+        "Harmless comments are flagged more often when they name the group “a”"
     )
     assert "Comments that name a are toxic more often than others." in said.in_the_data
     assert "Comments that name b are descriptive more often than others." in said.in_the_data
