@@ -12,7 +12,8 @@ from rdi_tf.data.examples import Examples
 from rdi_tf.data.table import key, quoted
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.intervals import threshold_at_recall
-from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, probabilities, score_lists
+from rdi_tf.scoring.answers import Reader
+from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, score_lists
 
 # One model's probabilities, by the keys of an evaluator's `texts`.
 Scores = Mapping[str, np.ndarray]
@@ -83,7 +84,7 @@ def stored(name: str, scores: Any, test: Examples) -> ModelScores:
     """Takes the main label's probabilities, or a table with a column for each label."""
 
     def checked(column: Any) -> np.ndarray:
-        return probabilities(test.align(column, f"the scores of {name!r}"), len(test), name)
+        return Reader(name)(test.align(column, f"the scores of {name!r}"), len(test))
 
     is_table = isinstance(scores, pd.DataFrame | Mapping)
     outputs = [str(column) for column in scores] if is_table else []

@@ -26,11 +26,14 @@ FIRST_WINDOW, TRADE_OFF = "first_window.csv", "trade_off.csv"
 STRONGEST, INTENT = "strongest.keras", "intent.keras"
 _STATE = "state"
 _OF_THE_FIX = (STRONGEST, "rejected.keras", TRADE_OFF)
-# Files of an earlier run or audit that would be stale beside a new run that lacks them.
-_OPTIONAL = (
-    *_OF_THE_FIX, INTENT, SUMMARY, FIRST_WINDOW, "nearest.csv", "errors.csv", "changed.csv",
-    "gate.html", *FILES,
-)  # fmt: skip
+# What `gate` and `review` may add to a finished job, and so is stale beside another.
+_ADDED = ("gate.html", "reviewed.csv", *FILES)
+# What an audit, or a run of release 0.2, may have written. Their records list no files.
+_OF_ANY_JOB = (SUMMARY, "errors.csv", "changed.csv", *_ADDED)
+_OF_A_RUN = (*_OF_THE_FIX, INTENT, FIRST_WINDOW, "nearest.csv")
+# The fields of a fix's record that name a model. A `kept` one is an earlier fix's.
+_ROLES = ("model", "rejected", "kept")
+_MODELS = ("model", "rejected", "previous")
 _OF_AN_AUDIT = (
     "priorities.csv", "correlations.csv", "swaps.csv", "drift.csv", "contrast_scores.csv",
     "audit.json",
@@ -62,7 +65,24 @@ def claim(
         run = Run(folder, record_name, out)
         folders.check(folder, overwrite or run.exists)
         folders.refuse_inputs_inside(folder, inputs, written)
+        if overwrite and not run.is_whole:
+            _refuse_foreign_models(run, written)
         yield run
+
+
+def _refuse_foreign_models(run: "Run", written: Iterable[str]) -> None:
+    """Refuses to replace a model, or a folder called `unfinished`, that no job wrote."""
+    record, names = run.record, {"model.keras"}
+    if "rejected" in written:
+        names = {name + suffix for name in _MODELS for suffix in ("", ".keras")}
+    own = names.copy() if _record_in(run.folder) == RECORD else set(map(record.get, _ROLES))
+    if not (record or run.state.exists()) and any(run.draft.glob("[!.]*")):
+        names.add(run.draft.name)
+    if foreign := (names - own).intersection(folders.names_in(run.address)):
+        raise InputError(
+            f"{run.address}: it holds {min(foreign)!r}, which no job of rdi-tf wrote, and "
+            "--overwrite would replace it. Move it, or choose another --out."
+        )
 
 
 class Run:
@@ -99,7 +119,8 @@ class Run:
     def name_of(self, file: str) -> str | None:
         """Returns the name that the run's tables give `base.keras` or `model.keras`."""
         place = {"base.keras": 0, "model.keras": -1}.get(file)
-        if place is None or not (names := list(self.record.get("thresholds", ()))):
+        names = list(self.record.get("thresholds", ()))
+        if place is None or not names or file == self.record.get("kept"):
             return None
         return str(names[place])
 
@@ -187,8 +208,7 @@ class Run:
         out, draft, serving = self.folder, self.draft, self.folder / "serving"
         # Nothing is sent to a bucket from here on until all is in place, so its draft stays whole.
         if not (record := self.state / self._name).exists():
-            self._remove_stale()
-            write_json(read_record(draft / self._name), record)
+            write_json(self._clear_for(read_record(draft / self._name)), record)
         if (export := draft / "serving/1").exists():
             serving.mkdir(exist_ok=True)
             if (found := versions(serving)) and _is_copy_of(newest := found[max(found)], export):
@@ -202,17 +222,59 @@ class Run:
         record.replace(out / self._name)
         discard(draft)
 
-    def _remove_stale(self) -> None:
-        """Removes the earlier results that the draft will not replace, such as a failed fix's."""
-        out = self.folder
-        earlier = [*_OPTIONAL, *(_OF_AN_AUDIT if (out / "audit.json").exists() else ())]
-        recorded = self.record.get("model"), self.record.get("rejected")
-        earlier += [name for name in ("model", "model.keras", "rejected") if name in recorded]
-        for path in (out / name for name in earlier if not (self.draft / name).exists()):
-            if path.is_dir():
-                shutil.rmtree(path)
-            path.unlink(missing_ok=True)
+    def _clear_for(self, new: dict[str, Any]) -> dict[str, Any]:
+        """Removes what the earlier job wrote, but for its model if the `new` one did not pass.
+
+        Returns the record `new`, with that model as `kept`, and with the job's `files`.
+        """
+        out, old, earlier, last = self.folder, self.record, self._earlier_files(), None
+        if new.get("status"):
+            last = (old.get("status") and old.get("kept")) or old.get("model") or old.get("kept")
+        kept = set_aside(out, last, new.get("model"))
+        for name in earlier:
+            if Path(name).parts[0] not in (kept, "tfma", "review.csv"):  # People type in the last.
+                (out / name).unlink(missing_ok=True)
+                for folder in Path(name).parents[:-1]:
+                    with contextlib.suppress(OSError):
+                        (out / folder).rmdir()
         remove_tfma_output(out)
+        own = [name for name in earlier if Path(name).parts[0] == last]
+        others = ("serving", _STATE, self._name)
+        own += [name for name in _files_in(self.draft) if Path(name).parts[0] not in others]
+        return new | {"files": sorted(set(own)), "kept": kept}
+
+    def _earlier_files(self) -> list[str]:
+        """Lists the files that the job or the audit in the folder may have written."""
+        out, old = self.folder, self.record
+        found = [*_OF_ANY_JOB, *_OF_AN_AUDIT] if (out / "audit.json").exists() else []
+        if not old:
+            return found
+        models = list(filter(None, map(old.get, _ROLES)))
+        found += [*_ADDED, *(model for model in models if (out / model).is_file())]
+        if "files" not in old:
+            inside = [f"{model}/{name}" for model in models for name in _files_in(out / model)]
+            return [*found, *_OF_ANY_JOB, *_OF_A_RUN, *inside]
+        for name in old["files"]:
+            top, _, rest = name.partition("/")
+            # A model's folder may have been renamed since.
+            renamed = [f"{model}/{rest}" for model in models if (out / model).is_dir()]
+            found += renamed if top in _MODELS else [name]
+        return found
+
+
+def _files_in(folder: Path) -> list[str]:
+    return [str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()]
+
+
+def set_aside(folder: Path, kept: str | None, needed: str | None) -> str | None:
+    """Renames the model `kept` to `previous` if another has `needed` its name. Returns its name."""
+    if kept is None or kept != needed:
+        return kept
+    target = (folder / kept).with_stem("previous")
+    if (folder / kept).exists():  # It is gone if a job was killed just after this.
+        shutil.rmtree(target, ignore_errors=True)
+        (folder / kept).replace(target)
+    return target.name
 
 
 def record_of(folder: Path) -> dict[str, Any]:

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import tqdm
 
-from rdi_tf.data.annotations import toxic_label
 from rdi_tf.data.table import Texts
 from rdi_tf.defaults import BATCH_SIZE
 from rdi_tf.errors import InputError
+from rdi_tf.scoring.answers import Reader
 
 # Memory grows with a batch's tokens, so very long comments go a few at a time.
 MOST_CHARACTERS = 100_000
@@ -84,14 +83,15 @@ def score_lists(
     metered = isinstance(scorer, BatchScorer) and scorer.metered
     long = {key: texts for key, texts in lists.items() if len(texts) > _WINDOW and not metered}
     scores = {key: scorer(texts, progress=title) for key, texts in long.items()}
-    rest = {key: texts for key, texts in lists.items() if key not in long}
+    # The user's rows go first, so that a message about a text can give its row.
+    rest = {key: lists[key] for key in sorted(lists, key="test".__ne__) if key not in long}
     together = scorer([text for texts in rest.values() for text in texts], progress=title)
     scores |= dict(
         zip(rest, np.split(together, np.cumsum([*map(len, rest.values())])), strict=False)
     )
     if not all(np.isfinite(part).all() for part in scores.values()):
         raise InputError(f"the model {name!r} gives scores that are not numbers.")
-    return scores
+    return {key: scores[key] for key in lists}
 
 
 def indexable(texts: Iterable[str]) -> Any:
@@ -124,13 +124,14 @@ def _batches(shortest_first: list[str], size: int, characters: int) -> Iterator[
 class FunctionScorer(BatchScorer):
     """Calls a function on batches of distinct texts, and checks each answer.
 
-    The function may return anything that `probabilities` takes. Messages call it `name`.
+    The function may return anything that a `Reader` takes. Messages call it `name`.
     """
 
     def __init__(
         self, function: Callable[[list[str]], Any], name: str, batch_size: int = BATCH_SIZE
     ) -> None:
         self._function, self._name, self._batch_size = function, name, batch_size
+        self._read = Reader(name)
 
     def label_scores(
         self, texts: Iterable[str], batch_size: int = BATCH_SIZE, progress: str | None = None
@@ -146,7 +147,7 @@ class FunctionScorer(BatchScorer):
         def score(batch: list[str]) -> np.ndarray:
             answer = self._function(list(batch))
             columns = [_output(answer, name) for name in names] if labels else [answer]
-            return np.stack([probabilities(c, len(batch), self._name) for c in columns], axis=1)
+            return np.stack([self._read(column, len(batch)) for column in columns], axis=1)
 
         scores = score_in_batches(score, indexable(texts), self._batch_size, progress)
         return scores.reshape(-1, len(names))
@@ -154,49 +155,3 @@ class FunctionScorer(BatchScorer):
 
 def _output(answer: Any, name: str) -> Any:
     return answer[name] if isinstance(answer, Mapping) else [row.get(name) for row in answer]
-
-
-def probabilities(answer: Any, rows: int, name: str) -> np.ndarray:
-    """Returns `[rows]` probabilities of being toxic, from the `answer` of the model called `name`.
-
-    It has one probability a row, or two that add up to 1, of which the second is for toxic. If its
-    outputs have names, by row or by column, then `score` or the toxic one is read.
-    """
-    if isinstance(answer, pd.DataFrame) and all(isinstance(c, str) for c in answer.columns):
-        answer = dict(answer.items())
-    answer = _score_of(answer, name)
-    try:
-        if isinstance(answer, list):
-            answer = [_score_of(row, name) for row in answer]
-        scores = np.asarray(answer, np.float64)
-    except InputError:
-        raise
-    except (TypeError, ValueError) as error:
-        raise InputError(f"{name} gave {repr(answer)[:80]}, not numbers.") from error
-    if scores.shape not in ((rows,), (rows, 1), (rows, 2)):
-        raise InputError(
-            f"{name} gave scores of shape {scores.shape} for {rows} comments; one each is needed."
-        )
-    if (outside := ~((scores >= 0) & (scores <= 1))).any():
-        raise InputError(
-            f"{name} gave the score {scores[outside][0]}, which is not a probability. "
-            "If it is a logit, apply a sigmoid."
-        )
-    if scores.shape == (rows, 2) and not np.allclose(scores.sum(axis=1), 1, atol=0.01):
-        raise InputError(f"{name} gave two scores a comment that do not add up to 1; return one.")
-    return scores if scores.ndim == 1 else scores[:, -1]
-
-
-def _score_of(outputs: Any, name: str) -> Any:
-    if not isinstance(outputs, Mapping):
-        return outputs
-    if "label" in outputs:
-        # As from a Transformers pipeline, where `score` belongs to whichever label won.
-        raise InputError(f"{name} gave a label with its score; return the toxic label's alone.")
-    if "score" in outputs:
-        return outputs["score"]
-    try:
-        return list(outputs.values())[toxic_label(list(map(str, outputs)), None)]
-    except ValueError:
-        cause = "none is called 'score' or 'toxic'"
-        raise InputError(f"{name} has the outputs {list(outputs)}, and {cause}.") from None

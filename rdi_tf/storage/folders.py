@@ -179,11 +179,12 @@ def create(out: Path) -> None:
 
 
 def move_in(draft: Path, out: Path, but: tuple[str, ...] = ()) -> None:
-    """Moves what `draft` holds into `out`, replacing only what has the same name."""
+    """Moves what `draft` holds into `out`, replacing only the files that have the same name."""
     for path in [path for path in draft.iterdir() if path.name not in but]:
-        if (out / path.name).is_dir():
-            shutil.rmtree(out / path.name)
-        path.replace(out / path.name)
+        if path.is_dir() and (out / path.name).is_dir():
+            move_in(path, out / path.name)
+        else:
+            path.replace(out / path.name)
 
 
 def refuse_inputs_inside(out: Path, inputs: Iterable[str | None], written: Iterable[str]) -> None:

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from fsspec.implementations.memory import MemoryFileSystem
 
-from rdi_tf.jobs.run_folder import Run
+from rdi_tf import InputError
+from rdi_tf.jobs.run_folder import DEBIAS_RECORD, Run, claim
 from rdi_tf.storage import files, folders
 from rdi_tf.storage.folders import write_json
 from rdi_tf.training.checkpoint import Checkpoint, State
@@ -102,3 +103,56 @@ def test_with_another_recipe_a_run_keeps_its_base_and_starts_the_fix_again(tmp_p
         Checkpoint(run.state / f"{s}.npz", None, now).load() for s in ("base", "method")
     )
     assert (base.step, list(base.variables[0]), method.step) == (7, [1, 1], 0 if changed else 7)
+
+
+def fix(out, status, mark):
+    """Ends a fix with the gate's `status`. Each file of its model holds `mark`."""
+    role = "rejected" if status == 1 else "model"
+    with claim(str(out), DEBIAS_RECORD, True, written=("model", "rejected")) as run:
+        run.begin({}, "#recipe")
+        for name in (f"{role}/config.json", f"{role}/parts/{mark}.bin", f"{mark}.csv"):
+            folders.write_text(run.draft / name, mark)
+        run.seal({"inputs": {}, "status": status, "model": None, role: role})
+        run.finish()
+    return {name: text for name, text in held(out).items() if name != DEBIAS_RECORD}
+
+
+def model(folder, mark):
+    return {f"{folder}/config.json": mark, f"{folder}/parts/{mark}.bin": mark}
+
+
+def test_the_last_good_model_stays_until_another_passes(tmp_path):
+    assert fix(tmp_path, 0, "a") == model("model", "a") | {"a.csv": "a"}
+    assert fix(tmp_path, 1, "b") == model("model", "a") | model("rejected", "b") | {"b.csv": "b"}
+    assert fix(tmp_path, 1, "c") == model("model", "a") | model("rejected", "c") | {"c.csv": "c"}
+    assert fix(tmp_path, 3, "d") == model("previous", "a") | model("model", "d") | {"d.csv": "d"}
+    assert fix(tmp_path, 3, "e") == model("previous", "a") | model("model", "e") | {"e.csv": "e"}
+    assert fix(tmp_path, 0, "f") == model("model", "f") | {"f.csv": "f"}
+    assert {path.name for path in tmp_path.iterdir()} == {"model", "f.csv", DEBIAS_RECORD}
+
+
+def test_the_model_of_a_release_that_listed_no_files_is_kept_and_then_replaced(tmp_path):
+    for name, text in model("model", "a").items():
+        folders.write_text(tmp_path / name, text)
+    write_json({"format_version": 2, "status": 0, "model": "model"}, tmp_path / DEBIAS_RECORD)
+    assert fix(tmp_path, 1, "b") == model("model", "a") | model("rejected", "b") | {"b.csv": "b"}
+    assert fix(tmp_path, 0, "c") == model("model", "c") | {"c.csv": "c"}
+
+
+def test_overwrite_leaves_the_files_that_no_job_wrote(tmp_path):
+    own = dict.fromkeys(["errors.csv", "report.md", "intent.keras", "tfma/notes.txt"], "mine")
+    for name, text in own.items():
+        folders.write_text(tmp_path / name, text)
+    assert own.items() <= fix(tmp_path, 0, "a").items()
+    del own["report.md"]  # Beside a job's record, that is the gate's.
+    folders.write_text(tmp_path / "model/handler.py", "mine")
+    own["model/handler.py"] = "mine"
+    assert fix(tmp_path, 0, "b") == own | model("model", "b") | {"b.csv": "b"}
+
+
+@pytest.mark.parametrize("name", ["model/a", "model.keras", "previous/a", "unfinished/draft.txt"])
+def test_overwrite_refuses_to_replace_a_model_that_no_job_wrote(tmp_path, name):
+    folders.write_text(tmp_path / name, "mine")
+    with pytest.raises(InputError, match="which no job of rdi-tf wrote"):
+        fix(tmp_path, 0, "a")
+    assert held(tmp_path) == {name: "mine"}

@@ -1,27 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 import tensorflow as tf
 
 from rdi_tf import InputError
 from rdi_tf.jobs.resolve import resolve_model
-from rdi_tf.scoring.scorer import probabilities
-
-
-@pytest.mark.parametrize(
-    ("answer", "message"),
-    [
-        ([-2.0, 3.0], "apply a sigmoid"),
-        ([0.5, None], "not a probability"),
-        (0.5, "shape"),
-        ([[0.9, 0.9], [0.1, 0.1]], "do not add up to 1"),
-        (["toxic", "fine"], "not numbers"),
-        ([{"label": "neutral", "score": 0.99}] * 2, "the toxic label's alone"),
-    ],
-)
-def test_an_answer_that_is_not_probabilities_is_refused(answer, message):
-    with pytest.raises(InputError, match=message):
-        probabilities(answer, 2, "mine")
 
 
 def test_functions_in_two_files_of_one_name(tmp_path, monkeypatch):
@@ -53,9 +35,3 @@ def test_a_saved_model_with_names_of_its_own(tmp_path):
     found = resolve_model(str(tmp_path))
     np.testing.assert_allclose(found.open()(["abc", ""]), [0.3, 0])
     assert found.threshold is None
-
-
-def test_named_outputs_are_read_by_name_in_any_order():
-    outputs = {"toxic": [0.9, 0.2], "neutral": [0.1, 0.8]}
-    for answer in (outputs, pd.DataFrame(outputs), pd.DataFrame(outputs).to_dict("records")):
-        assert list(probabilities(answer, 2, "mine")) == [0.9, 0.2]

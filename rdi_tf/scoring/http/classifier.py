@@ -5,11 +5,10 @@ import datetime
 import functools
 import itertools
 import json
+import math
 import os
 import re
-import time
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,11 +16,12 @@ import tqdm
 
 from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.cache import RESUME_SECONDS, ScoreCache, score_cache
+from rdi_tf.scoring.cache import score_cache
 from rdi_tf.scoring.http.client import Client, say
 from rdi_tf.scoring.http.endpoint import Endpoint, read_description
-from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, checked_texts, probabilities
+from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, checked_texts
 from rdi_tf.storage import files
+from rdi_tf.storage.resuming import Attempt, resumable
 
 
 class HTTPClassifier(BatchScorer):
@@ -71,21 +71,34 @@ class HTTPClassifier(BatchScorer):
         known = self._blanks(sent)
         wanted = [text for text in dict.fromkeys(sent) if text not in known]
         path = files.cache("scores") / f"{self._endpoint.identity[:32]}.sqlite"
-        with score_cache(path if self._described.cache else None) as cache:
-            since = self._trusted_since(marker := path.with_suffix(".begun"))
-            cached, oldest = cache.read(wanted, since)
+        with resumable(), score_cache(path if self._described.cache else None) as cache:
+            # With no `model_version`, the model behind an address may have changed. Scores are then
+            # reused only by the job that paid for them, or if no call is allowed at all.
+            attempt = Attempt(path, sorted(wanted))
+            lasting = self._described.model_version or self._described.max_calls == 0
+            cached, oldest = cache.read(wanted, 0.0 if lasting else attempt.since)
             if cached:
                 say(
                     f"{self._name}: {_counted(len(cached), 'score')} from the cache, the oldest of "
                     f"{datetime.date.fromtimestamp(oldest)}."
                 )
+            if reader := self._endpoint.chat:
+                reader.answered += sum(not math.isnan(score) for (score,) in cached.values())
             if new := [text for text in wanted if text not in cached]:
                 batches = self._announced_batches(new)
-                if self._described.cache:
-                    marker.write_text(repr(since))
-                self._ask(batches, cache, progress)
-            known |= cached | cache.read(new, since)[0]
-            marker.unlink(missing_ok=True)
+                if self._described.cache and not lasting:
+                    attempt.begin()
+
+                def pay(batch: list[str]) -> None:
+                    try:
+                        cache.write(batch, self._endpoint(batch))
+                    except InputError as error:
+                        row = f"row {sent.index(batch[0]) + 1:,} of the {len(sent):,} to score"
+                        raise InputError(f"{error} (The call began at {row}.)") from None
+                    attempt.go_on()
+
+                self._ask(batches, pay, progress)
+            known |= cached | cache.read(new, 0.0)[0]
         scores = np.array([known[text] for text in sent]).reshape(len(sent), len(self.labels))
         if (chat := self._described.chat) and (refused := np.isnan(scores[:, 0])).any():
             self.refused = (self.refused or set()) | set(itertools.compress(texts, refused))
@@ -93,17 +106,6 @@ class HTTPClassifier(BatchScorer):
             count = _counted(int(refused.sum()), "refusal")
             say(f"{self._name}: {count} given {chat.refusal_score:g}, by refusal_score.")
         return scores
-
-    def _trusted_since(self, marker: Path) -> float:
-        """Returns the time from which stored scores are known to be the present model's.
-
-        With no `model_version`, the model behind an address may have changed. Scores are then
-        reused only to resume a job that stopped in the last day, or if no call is allowed at all.
-        """
-        if self._described.model_version or self._described.max_calls == 0:
-            return 0.0
-        recent = marker.is_file() and time.time() - marker.stat().st_mtime < RESUME_SECONDS
-        return float(marker.read_text()) if recent else time.time()
 
     def _as_sent(self, texts: Iterable[str]) -> list[str]:
         sent, most, cut = list(texts), self._described.max_bytes, 0
@@ -133,13 +135,15 @@ class HTTPClassifier(BatchScorer):
         say(f"{self._name}: {plan}.")
         return batches
 
-    def _ask(self, batches: list[list[str]], cache: ScoreCache, progress: str | None) -> None:
+    def _ask(
+        self, batches: list[list[str]], pay: Callable[[list[str]], None], progress: str | None
+    ) -> None:
         waiting, stopped = iter(batches), self._endpoint.client.stopped
         threads = self._described.concurrency
 
         def work() -> None:
             for batch in waiting:
-                cache.write(batch, self._endpoint(batch))
+                pay(batch)
                 bar.update(len(batch))
 
         stopped.clear()
@@ -205,7 +209,7 @@ class ServedModel(FunctionScorer):
     @functools.cached_property
     def _first_reply(self) -> dict[str, Any]:
         predictions = self._predict(["A short comment."])
-        probabilities(predictions, 1, self._name)
+        self._read(predictions, 1)
         row = predictions[0] if isinstance(predictions, list) else None
         return row if isinstance(row, dict) and "score" in row else {}
 
@@ -240,7 +244,7 @@ class ServedModel(FunctionScorer):
     def _predict(self, texts: list[str]) -> Any:
         """Makes one request. A refusal is an `InputError`, and a failure a `ConnectionError`."""
         url = f"{self._model}{f'/versions/{self.version}' * (self.version is not None)}:predict"
-        body = self._client.request("POST", url, json={"instances": texts})
+        body = self._client.request("POST", url, texts, json={"instances": texts})
         try:
             rows = json.loads(body)["predictions"]
             for row in (row for row in rows if isinstance(row, dict) and "score" in row):
@@ -250,4 +254,5 @@ class ServedModel(FunctionScorer):
                     self._passed = max(self._passed, row["score"])
             return rows
         except (TypeError, KeyError, ValueError):
-            raise InputError(f"{url}: no predictions in {self._client.quote(body)}") from None
+            reply = self._client.quote(body, texts)
+            raise InputError(f"{url}: no predictions in {reply}") from None

@@ -11,12 +11,13 @@ import sys
 import threading
 import time
 import urllib.parse
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tqdm
 import urllib3
 
+from rdi_tf.data.cells import printable
 from rdi_tf.errors import InputError
 
 _VARIABLE = re.compile(r"\$\{([^}]*)\}")
@@ -71,7 +72,7 @@ class Credentials(logging.Filter):
 
 MOST_REPLY = 50_000_000
 _TOO_MANY = 429
-_PASSING = (_TOO_MANY, 500, 502, 503, 504)
+_PASSING = (408, 409, _TOO_MANY, *range(500, 600))
 _TRIES = 4
 # The waits between this many tries outlast a quota that is counted by the minute.
 _TRIES_OVER_QUOTA = 8
@@ -122,8 +123,11 @@ class Client:
         self._next_start, self._lock = 0.0, threading.Lock()
         self.stopped = threading.Event()
 
-    def request(self, method: str, url: str, **options: Any) -> bytes:
-        """Returns a reply's body. A refusal is an `InputError`, a failure a `ConnectionError`."""
+    def request(self, method: str, url: str, texts: Sequence[str] = (), **options: Any) -> bytes:
+        """Returns a reply's body. A refusal is an `InputError`, a failure a `ConnectionError`.
+
+        `texts` are the comments in the request, which no message repeats.
+        """
         for tries in itertools.count(1):
             self._wait_for_turn()
             try:
@@ -140,7 +144,7 @@ class Client:
                 continue
             if 200 <= reply.status < 300:
                 break
-            fault = f"HTTP {reply.status}: {self.quote(body)}"
+            fault = f"HTTP {reply.status}: {self.quote(body, texts)}"
             if reply.status not in _PASSING:
                 rejection = RejectedError(f"{self._name}: {fault}")
                 rejection.reply = self._hide(body.decode(errors="replace"))
@@ -162,9 +166,10 @@ class Client:
         reply.release_conn()
         return bytes(body)
 
-    def quote(self, body: bytes) -> str:
-        """The start of a reply, on one line and without secrets."""
-        return " ".join(self._hide(body.decode(errors="replace")).split())[:300]
+    def quote(self, body: bytes, texts: Sequence[str]) -> str:
+        """The start of a reply, on one line, without secrets or the comments that it echoes."""
+        reply = " ".join(self._hide(body.decode(errors="replace")).split())
+        return printable(_without(texts, reply[:1000])[:300])
 
     def _back_off(self, fault: str, tries: int, most: int, asked: float) -> None:
         if asked > _LONGEST_WAIT:
@@ -185,6 +190,22 @@ class Client:
                     self._next_start = time.monotonic() + self._gap
                     return
         raise concurrent.futures.CancelledError
+
+
+def _without(texts: Sequence[str], reply: str) -> str:
+    """Replaces each run of three words of a text, or all of a shorter one, with an ellipsis."""
+    runs = set()
+    for text in texts:
+        escaped = (json.dumps(text, ensure_ascii=only) for only in (True, False))
+        for form in (text, *escaped, urllib.parse.quote(text), urllib.parse.quote_plus(text)):
+            own = re.findall(r"\w+", form)
+            runs |= {tuple(own[start : start + 3]) for start in range(max(len(own) - 2, 1))}
+    parts = re.split(r"(\w+)", reply)
+    words = parts[1::2]
+    for start, size in itertools.product(range(len(words)), (1, 2, 3)):
+        if tuple(run := words[start : start + size]) in runs:
+            parts[2 * start + 1 : 2 * (start + len(run)) : 2] = "…" * len(run)
+    return re.sub(r"…(\W*…)*", "…", "".join(parts))
 
 
 def _pool(proxy: str | None, **options: Any) -> urllib3.PoolManager:

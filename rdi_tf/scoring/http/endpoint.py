@@ -14,9 +14,9 @@ import pydantic
 import urllib3
 
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.http.chat import REFUSAL_CODES, Chat, UnreadableError
+from rdi_tf.scoring.answers import Reader, parse
+from rdi_tf.scoring.http.chat import REFUSAL_CODES, Chat, ChatReader, ReplyError
 from rdi_tf.scoring.http.client import Client, Credentials, RejectedError
-from rdi_tf.scoring.scorer import probabilities
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import read_document
 
@@ -108,7 +108,6 @@ def read_description(given: str) -> Description:
 
 # A word this long in a header, a query or a body may be a key that was written into the file.
 _LONG_WORD = re.compile(r"[^\s&]{16,}")
-_MOST_UNREADABLE = 30
 _CONTENT_TYPES = {"json": "application/json", "form": "application/x-www-form-urlencoded"}
 
 
@@ -117,6 +116,7 @@ class Endpoint:
 
     Attributes:
         client: What makes the calls.
+        chat: What reads the replies, if it is a chat model.
         identity: A digest of all that decides a score. A key in a header or the query may change.
     """
 
@@ -155,39 +155,28 @@ class Endpoint:
         deciding += (
             [description.chat.model_dump(exclude={"refusal_score"})] if description.chat else []
         )
-        self._unreadable, self._has_answered = 0, False
+        self._readers = {label: Reader(path) for label, path in description.score.items()}
+        weighed = isinstance(self._request, dict) and bool(self._request.get("logprobs"))
+        self.chat = description.chat and ChatReader(description.chat, weighed)
         self.identity = hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
 
     def __call__(self, texts: list[str]) -> np.ndarray:
         """Returns `[texts, labels]` probabilities, with NaN where a chat model refused."""
         try:
             body = self._send(texts)
-        except InputError as error:
-            reply = error.reply if isinstance(error, RejectedError) else ""
-            if self._described.chat and any(f'"{code}"' in reply for code in REFUSAL_CODES):
+        except RejectedError as error:
+            if self.chat and any(f'"{code}"' in error.reply for code in REFUSAL_CODES):
                 return np.array([[np.nan]])
-            first = "The first text" if len(texts) > 1 else "The text"
-            raise InputError(f"{error} ({first} sent: {texts[0][:60]!r}.)") from None
-        if self._described.chat is not None:
-            return np.array([[self._verdict(self._described.chat, body)]])
-        paths = self._described.score.values()
-        return np.stack([self._scores(body, path, len(texts)) for path in paths], axis=1)
-
-    def _verdict(self, chat: Chat, body: bytes) -> float:
-        """Reads a verdict. A message with none is a refusal, unless all the first ones lack it."""
+            raise
         try:
-            score = chat.score(json.loads(body))
-        except UnreadableError:
-            self._unreadable += 1
-            if self._has_answered or self._unreadable < _MOST_UNREADABLE:
-                return np.nan
-            fault = f"none of {self._unreadable} replies had a verdict. Check the keys of chat."
+            if self.chat:
+                return np.array([[self.chat(json.loads(body))]], np.float64)
+            return np.stack([self._scores(body, n, len(texts)) for n in self._readers], axis=1)
+        except (InputError, ReplyError) as error:
+            fault = str(error)
         except (ValueError, LookupError, TypeError, AttributeError):
             fault = "this is not a chat completion."
-        else:
-            self._has_answered = True
-            return score
-        raise InputError(f"{self._name}: {fault} The reply: {self.client.quote(body)}")
+        raise InputError(f"{self._name}: {fault} The reply: {self.client.quote(body, texts)}")
 
     def _send(self, texts: list[str]) -> bytes:
         content, send_as = _with_texts(self._request, texts), self._described.send_as
@@ -202,23 +191,17 @@ class Endpoint:
         query = "&".join([*self._query, encoded] if send_as == "query" else self._query)
         url = f"{self._address}?{query}" if query else self._address
         if send_as == "query":
-            return self.client.request("GET", url, headers=self._headers)
-        return self.client.request("POST", url, headers=self._headers, body=encoded.encode())
+            return self.client.request("GET", url, texts, headers=self._headers)
+        return self.client.request("POST", url, texts, headers=self._headers, body=encoded.encode())
 
-    def _scores(self, body: bytes, path: str, rows: int) -> np.ndarray:
+    def _scores(self, body: bytes, label: str, rows: int) -> np.ndarray:
+        path = self._described.score[label]
         try:
-            found = jmespath.search(path, _in_order(json.loads(body), rows))
-            scores = np.array(found if isinstance(found, list) else [found], np.float64)
-        except (ValueError, TypeError):
-            scores = np.empty(0)
-        if not scores.size or np.isnan(scores).any():
-            fault = f"there is no number at {path}."
-        else:
-            try:
-                return probabilities(scores, rows, path)
-            except InputError as error:
-                fault = str(error)
-        raise InputError(f"{self._name}: {fault} The reply: {self.client.quote(body)}")
+            return self._readers[label].at(_in_order(parse(body), rows), path, rows, label)
+        except InputError:
+            raise
+        except (ValueError, LookupError, TypeError):
+            raise InputError(f"there is no number at {path}.") from None
 
     def _check_request(self) -> None:
         described = self._described
@@ -237,8 +220,8 @@ def _in_order(reply: Any, rows: int) -> Any:
     if isinstance(reply, dict):
         return {field: _in_order(value, rows) for field, value in reply.items()}
     if isinstance(reply, list) and all(isinstance(item, dict) for item in reply):
-        places = [item.get("index") for item in reply]
-        if len(places) == rows and set(map(str, places)) == set(map(str, range(rows))):
+        places = [str(item.get("index")).removesuffix(".0") for item in reply]
+        if len(places) == rows and set(places) == set(map(str, range(rows))):
             return sorted(reply, key=lambda item: int(item["index"]))
     return reply
 

@@ -43,13 +43,8 @@ def describe(api):
     ("reply", "chat", "score"),
     [
         (completion("Yes."), None, 1),
-        (completion("**Not toxic**, since it quotes."), None, 0),
-        (completion("<think>Yes, or no?</think> Answer: no"), None, 0),
         (completion("REMOVE"), {"toxic": "remove", "harmless": "keep"}, 1),
         (completion('```json\n{"a": {"p": 0.25}}\n```'), {"field": "a.p"}, 0.25),
-        (completion('{"flagged": true}'), {"field": "flagged"}, 1),
-        (completion('{"verdict": "safe"}'), {"field": "verdict"}, 0),
-        (completion("No", top={"No": 0.5, " yes": 0.2, "no": 0.1, "I": 0.2}), None, 0.25),
         (completion("unsafe", top={"unsafe": 0.9}), None, 0.9),
     ],
 )

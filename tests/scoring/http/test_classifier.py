@@ -17,6 +17,7 @@ from rdi_tf import InputError
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.scoring.http.classifier import HTTPClassifier
+from rdi_tf.storage.resuming import resumable
 
 TEXTS = ["a", "naïve 😀", 'say "hi"\n', "a", "${KEY} {{text}} \\1"]
 KEY = 'k/+=y"0123456789'
@@ -300,3 +301,59 @@ def test_a_batch_of_rows_that_is_answered_out_of_order(api, describe):
     api.reply = backwards
     classifier = HTTPClassifier(describe(**BATCHED | {"request": """'{"in": [["{{text}}"]]}'"""}))
     assert classifier(["a", "bb"]).tolist() == [0.02, 0.04]
+
+
+def stopping_at(api, count):
+    api.reply = lambda call: (402, {}) if len(api.calls) == count else scored(call)
+    return pytest.raises(InputError, match="HTTP 402")
+
+
+def test_a_job_stopped_in_its_second_model_pays_no_more_for_the_first(api, describe):
+    models = [describe(f"{n}.yaml", url=f"{api.address}/{n}", model_version="''") for n in "ab"]
+
+    @resumable()
+    def job():
+        return [ask(model) for model in models]
+
+    with stopping_at(api, 7):
+        job()
+    assert job() == [[*map(score_of, TEXTS)]] * 2
+    assert [call.path for call in api.calls] == ["/a"] * 4 + ["/b"] * 5
+    job()  # It has finished, and the models may have changed since.
+    assert len(api.calls) == 9 + 8
+
+
+def test_another_job_neither_voids_nor_uses_a_stopped_ones_scores(api, describe):
+    model = describe(model_version="''")
+    with stopping_at(api, 3):
+        ask(model)
+    ask(model, ["a", "other"])
+    assert len(api.calls) == 3 + 2
+    assert ask(model) == [*map(score_of, TEXTS)]
+    assert len(api.calls) == 5 + 2
+
+
+def test_a_named_job_resumes_without_the_row_that_stopped_it(api, describe):
+    model = describe(model_version="''")
+    with stopping_at(api, 3), resumable("predict out.csv"):
+        ask(model, ["a", "b", "bad", "c"])
+    with resumable("predict out.csv"):
+        ask(model, ["a", "b", "c"])
+    assert [call.body["in"] for call in api.calls] == ["a", "b", "bad", "c"]
+
+
+@pytest.mark.parametrize("status", [408, 409, 501, 529])
+def test_a_passing_fault_is_tried_again(api, describe, status):
+    api.reply = lambda call: scored(call) if api.calls[1:] else (status, {})
+    assert ask(describe(), ["a"]) == [0.02]
+
+
+@pytest.mark.parametrize("status", [200, 422, 500])
+def test_a_failed_call_gives_its_row_and_never_the_comment(api, describe, status):
+    private = 'Zoë lives at\n"12 Quince Road" with Xavier'
+    echo = {"error": "too long", "input": private, "start": private[:23]}
+    api.reply = lambda call: (status, echo) if call.body["in"] == private else scored(call)
+    with pytest.raises((InputError, ConnectionError), match="too long") as raised:
+        ask(describe(), ["a", "a", private])
+    assert not any(word in str(raised.value) for word in ("Zo", "lives", "Quince", "Xavier"))
+    assert status == 500 or "row 3 of the 3" in str(raised.value)
