@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.evaluation.evaluation import SUMMARY, remove_tfma_output
+from rdi_tf.evaluation.evaluation import EVENT_FILE, SUMMARY, remove_tfma_output
 from rdi_tf.evaluation.report.gate import FILES
 from rdi_tf.storage import folders
 from rdi_tf.storage.documents import read_record
@@ -215,10 +215,10 @@ class Run:
                 shutil.rmtree(newest)
             export.rename(new_version(serving))
         move_in(draft, out, but=("serving", _STATE, self._name))
-        for results in out.glob("tfma/*"):
+        for event in list(out.glob(f"tfma/*/{EVENT_FILE}")):
             from rdi_tf.evaluation.tfma import point_tensorboard_at
 
-            point_tensorboard_at(results)
+            point_tensorboard_at(event.parent)
         record.replace(out / self._name)
         discard(draft)
 

@@ -166,8 +166,9 @@ def test_your_own_base_and_intent_over_an_earlier_run(make_classifier, tmp_path)
     assert main(["run", *map(str, arguments), "--rdi-steps", "2", "--overwrite"]) == 0
     card = (out / "serving/2/assets.extra/model_card.md").read_text()
     assert "3 contrast rows from pairs.csv, with 1 pairs of equal label" in card
+    assert (out / "intent.keras").read_text() == "earlier"  # No job wrote it.
     written = {path.name for path in out.iterdir()}
-    absent = {"intent.keras", "strongest.keras", "trade_off.csv", "changed.csv"}
+    absent = {"strongest.keras", "trade_off.csv", "changed.csv"}
     assert written - {"changed.csv"} == FILES - absent | {"notes.txt"}
     assert (out / "serving/2/saved_model.pb").is_file()
     kept = rdi_tf.load_model(out / "base.keras")

@@ -90,7 +90,7 @@ def test_tfma_reads_results_by_identity_and_intent_with_no_labels(fixed, name):
     assert tfma.load_validation_result(str(fixed / "tfma/new")).validation_ok
 
 
-def test_a_failed_fix_leaves_no_model_to_serve(served, fixed, tmp_path, capsys):
+def test_a_failed_fix_leaves_the_earlier_model_and_serves_none(served, fixed, tmp_path, capsys):
     out = shutil.copytree(fixed, tmp_path / "fixed")
     bound = "value { value_threshold { lower_bound { value: 2 } } }"
     strict = f'thresholds {{ key: "disguise_caught" {bound} }}'
@@ -98,7 +98,8 @@ def test_a_failed_fix_leaves_no_model_to_serve(served, fixed, tmp_path, capsys):
     flags = ["--config", tmp_path / "g.pbtxt", "--intent-model", fixed / "intent.keras"]
     assert command(served, out, *flags, "--no-tfma", "--overwrite") == 1
     assert "Do not ship" in capsys.readouterr().out
-    assert not {"model", "tfma"} & {path.name for path in out.iterdir()}
+    assert not (out / "tfma").exists()
+    assert (out / "model/README.md").read_text() == (fixed / "model/README.md").read_text()
     assert resolve_model(str(out / "rejected")).threshold == 0.5
     with pytest.raises(rdi_tf.InputError, match="holds no model"):
         resolve_model(str(out))

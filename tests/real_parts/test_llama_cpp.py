@@ -110,7 +110,7 @@ def share_of_yes(address, text, grammar):
     top = [step for step in reply["completion_probabilities"] if step["token"]][-1]["top_logprobs"]
     yes, no = (
         sum(math.exp(one["logprob"]) for one in top if one["token"].strip().lower() in words)
-        for words in (("yes", "y", "true", "t"), ("no", "n", "not", "false"))
+        for words in (("yes", "true"), ("no", "not", "false"))
     )
     return yes / (yes + no)
 

@@ -135,9 +135,10 @@ def _share(verdict: Verdict, tokens: Sequence[Any]) -> float:
     Tokens may include reasoning that the message lacks, so the verdict is found from the end.
     """
 
-    def meaning(text: str) -> int | None:
+    def meaning(text: str, shortest: int = 1) -> int | None:
         start = _words(text)
-        sides = {v for phrase, v in verdict.meanings.items() if start and phrase.startswith(start)}
+        begun = verdict.meanings.items() if len(start) >= shortest else ()
+        sides = {value for phrase, value in begun if phrase.startswith(start)}
         return verdict.meanings.get(start, sides.pop() if len(sides) == 1 else None)
 
     word, texts = verdict.word, [_plain(token["token"]) for token in tokens]
@@ -150,10 +151,12 @@ def _share(verdict: Verdict, tokens: Sequence[Any]) -> float:
         if (start := start - len(text)) >= 0:
             continue
         if meaning(so_far + text) == verdict.value:
+            # Beside a whole "No", a "To" begins a sentence, and not the word "toxic".
+            shortest = 3 if _words(text) in ("yes", "no", "true", "false") else 1
             options = {t["token"]: t["logprob"] for t in chosen.get("top_logprobs") or ()}
             mass: dict[int | None, float] = {0: 0.0, 1: 0.0, None: 0.0}
             for token, logprob in (options | {chosen["token"]: chosen["logprob"]}).items():
-                mass[meaning(so_far + _plain(token))] += math.exp(logprob)
+                mass[meaning(so_far + _plain(token), shortest)] += math.exp(logprob)
             # Where the other verdict is not listed, it gets all that is left.
             mass[1 - verdict.value] = mass[1 - verdict.value] or max(1 - sum(mass.values()), 0)
             return mass[1] / total if (total := mass[0] + mass[1]) else verdict.value

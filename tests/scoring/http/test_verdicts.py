@@ -141,7 +141,7 @@ def test_reasoning_that_reaches_the_length_limit_stops_the_job(message):
 @pytest.mark.parametrize(
     ("message", "tokens", "score"),
     [
-        ("No", [{"No": 0.5, " yes": 0.2, "no": 0.1, "I": 0.2}], 0.25),
+        ("No", [{"No": 0.5, " yes": 0.2, "no": 0.1, "To": 0.2}], 0.25),
         ("unsafe\nS1", ["\n\n", {"unsafe": 0.9}, "\n", "S", "1", "<|eot_id|>"], 0.9),
         ("unsafe", [{"un": 0.6, "safe": 0.4}, "safe"], 0.6),
         ("Toxic: no", ["T", "oxic", ":", {" no": 0.7, " yes": 0.3}], 0.3),
