@@ -17,6 +17,7 @@ from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.evaluation.catalog import TOXICITY, Wording
 from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.evaluation.report.page import CARD, CardResults, model_card
+from rdi_tf.export.verdict import Verdict
 from rdi_tf.models.loading import served_model
 from rdi_tf.models.logits import label_thresholds_of, labels_of
 from rdi_tf.models.scorer import text_logits
@@ -123,6 +124,7 @@ def export_saved_model(
     evaluation: Evaluation | None = None,
     name: str | None = None,
     training: Sequence[str] = (),
+    force: bool = False,
 ) -> Any:
     """Exports `model`, tokenisation included, as the next version in `folder`. Returns its path.
 
@@ -144,6 +146,7 @@ def export_saved_model(
         name: The model's name in `evaluation`. It is needed only if `model` is not the very object
             that was measured, and several models were measured at `threshold`.
         training: Sentences for the model card, on what the model was trained on.
+        force: Whether to export a model that `evaluation` was `judged` on, and did not pass.
     """
     if threshold is None and evaluation is not None:
         same = [known for known, other in evaluation.models.items() if other is model]
@@ -153,14 +156,20 @@ def export_saved_model(
     if threshold is None or not 0 <= threshold <= 1:
         raise InputError(f"`threshold` is {threshold}; pass the probability above which to flag.")
     interface, results, cuts = interface_of(model), None, label_thresholds_of(model, threshold)
+    verdict = Verdict()
     if evaluation is not None:
         name = _name_in(evaluation, model, threshold, name)
         own = evaluation.metrics[evaluation.metrics["model"] == name]
         cuts = evaluation.label_thresholds.get(name, cuts)
         results = CardResults(own, interface.wording, evaluation.data, evaluation.notes)
+        if evaluation.decision and evaluation.answer and evaluation.decision.candidate == name:
+            verdict = Verdict(evaluation.decision.verdict, evaluation.answer.markdown)
+        if not force:
+            verdict.check(name, "`force=True`")
     elif name is not None:
         raise InputError(f"`name` is {name!r}, and there is no `evaluation` to find it in.")
     card = model_card(interface.card, interface.decision, threshold, training, results)
+    card = verdict.in_card(card)
     return write_saved_model(model, folder, threshold, text_feature, {CARD: card}, cuts)
 
 

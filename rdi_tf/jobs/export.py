@@ -22,6 +22,7 @@ from rdi_tf.evaluation.intervals import logit, same_share_shift
 from rdi_tf.evaluation.report.page import CARD, CardResults, model_card, render
 from rdi_tf.evaluation.results import ALL, by_label, is_intersection, read_results
 from rdi_tf.evaluation.scores import scorer_of
+from rdi_tf.jobs.clearance import stamp
 from rdi_tf.jobs.gate import gate
 from rdi_tf.jobs.resolve import METRICS, Classifier, resolve_model
 from rdi_tf.jobs.settings import AuditSettings, ExportSettings
@@ -57,10 +58,11 @@ def export_model(model: Any, folder: str | os.PathLike[str], **settings: Any) ->
             classifier. A run's threshold, metrics and model card come along.
         folder: For a SavedModel, TF Serving's `--model_base_path`.
         **settings: The command's flags: `format` (`saved_model`, `huggingface` or `onnx`),
-            `threshold`, `overwrite`, `quantize` (`int8`), and for that `test`, `config` and the
-            names of columns.
+            `threshold`, `overwrite`, `force`, `quantize` (`int8`), and for that `test`, `config`
+            and the names of columns.
 
     Raises:
+        InputError: If the named model failed its gate or was not cleared, unless `force` is set.
         RuntimeError: If the quantised model fails its gate on `test`. Nothing is written then.
     """
     done = export(model, folder, ExportSettings(**settings))
@@ -79,6 +81,8 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
             f"{model}: it holds no model that can be exported. Give a run's folder, a .keras file "
             "or a Hugging Face classifier."
         )
+    if not (settings.force or source is model):  # A job that hands over its model has judged it.
+        source.verdict.check(model, "--force")
     if settings.format == "onnx":
         onnx.require_onnx("onnx", *(["onnxruntime", "tokenizers"] if settings.test else []))
     source, threshold, notes = _at_threshold(source, settings.threshold)
@@ -106,7 +110,7 @@ def _found(model: Any) -> Classifier:
     if isinstance(model, Classifier):
         return model
     if isinstance(model, str | os.PathLike):
-        return resolve_model(os.fspath(model))
+        return resolve_model(os.fspath(model), latest=True)
     from rdi_tf.models.logits import label_thresholds_of
 
     threshold = getattr(model, "stored_threshold", None)
@@ -123,7 +127,8 @@ def _at_threshold(source: Classifier, given: float | None) -> tuple[Classifier, 
     if given is None or given == source.threshold:
         return source, source.threshold, []
     note = f"The stored results and model card are left out: they are at {source.threshold:.6g}."
-    return dataclasses.replace(source, metrics=None, card=None, first_window=None), given, [note]
+    source = dataclasses.replace(source, metrics=None, card=None, first_window=None)
+    return dataclasses.replace(source, verdict=source.verdict.at_another_threshold()), given, [note]
 
 
 def _check_folder(out: files.Name, settings: ExportSettings) -> None:
@@ -166,11 +171,12 @@ def _card(source: Classifier, threshold: float, data: str = _OF_THE_RUN) -> str:
     from rdi_tf.export.transformers_folder import without_folder
 
     if source.card is not None:
-        return without_folder(source.card.read_text(encoding="utf-8"))
+        return source.verdict.in_card(without_folder(source.card.read_text(encoding="utf-8")))
     interface, results = interface_of(source.weights), None
     if source.metrics is not None:
         results = CardResults(source.metrics, interface.wording, data, ())
-    return model_card(interface.card, interface.decision, threshold, (), results)
+    card = model_card(interface.card, interface.decision, threshold, (), results)
+    return source.verdict.in_card(card)
 
 
 def _saved_model(source: Classifier, folder: files.Name, threshold: float) -> tuple[Any, list[str]]:
@@ -217,6 +223,8 @@ def _transformers_folder(
         source = dataclasses.replace(source, metrics=own, card=None)
     if source.metrics is not None:
         write_table(source.metrics, draft / METRICS)
+    if source.verdict.outcome:
+        stamp(draft, source.verdict)
     writing.write_card(draft, _card(source, threshold, data), report, source.source)
     return draft, report
 

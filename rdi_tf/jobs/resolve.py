@@ -16,7 +16,9 @@ from rdi_tf.defaults import BATCH_SIZE, TIMEOUT
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.report.page import CARD
 from rdi_tf.evaluation.results import read_results
-from rdi_tf.jobs.run_folder import FIRST_WINDOW, RECORD, Run, record_of
+from rdi_tf.export.verdict import Verdict
+from rdi_tf.jobs.clearance import verdict_on
+from rdi_tf.jobs.run_folder import DEBIAS_RECORD, FIRST_WINDOW, RECORD, Run, record_of
 from rdi_tf.scoring.http.classifier import HTTPClassifier, ServedModel
 from rdi_tf.scoring.http.client import say
 from rdi_tf.scoring.http.endpoint import is_description
@@ -28,6 +30,7 @@ from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.folders import FACTS, versions
 
 METRICS = "metrics.csv"
+_OF_A_JOB = ("base", "model", "rejected")
 _FUNCTION = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[^\W\d][\w.]*)")
 
 
@@ -46,6 +49,7 @@ class Classifier:
         text_feature: Its run's name for the text.
         source: The file, folder or Hub name that its scores come from, if it runs here.
         first_window: `metrics`, for a reader that cuts long comments, if its run measured that.
+        verdict: What the gate last said of it.
     """
 
     name: str
@@ -58,6 +62,7 @@ class Classifier:
     text_feature: str | None = None
     source: str | None = None
     first_window: pd.DataFrame | None = None
+    verdict: Verdict = Verdict()
 
 
 def could_be_model(given: str) -> bool:
@@ -70,8 +75,13 @@ def resolve_model(
     batch_size: int = BATCH_SIZE,
     timeout: float = TIMEOUT,
     beam_options: str | None = None,
+    *,
+    latest: bool = False,
 ) -> Classifier:
-    """Takes any kind of MODEL that docs/audit.md lists. With `beam_options`, Beam runs it."""
+    """Takes any kind of MODEL that docs/audit.md lists. With `beam_options`, Beam runs it.
+
+    With `latest`, the folder of a failed fix stands for the rejected model, and for no earlier one.
+    """
     is_address = given.startswith(("http://", "https://"))
     if is_description(given) and not is_address:
         api = HTTPClassifier(given, timeout=timeout)
@@ -98,7 +108,10 @@ def resolve_model(
         name = f"{Path(parts['home']).name.removesuffix('.py')}.{parts['name']}"
         home = parts["home"] if parts["home"].endswith(".py") else given
         return Classifier(name, lambda: FunctionScorer(function, given, batch_size), source=home)
-    if record_of(path).get("model") == "model":
+    record = record_of(path)
+    if latest and record.get("rejected"):
+        return resolve_model(str(path / record["rejected"]))
+    if record.get("model") == "model":
         return _checkpoint(path.resolve().name, str(path / "model"))
     if folder := onnx_folder(path):
         stored = _thresholds(export_facts(folder))
@@ -106,6 +119,8 @@ def resolve_model(
         return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), **stored)
     name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
     if found is None:
+        if rejected := record.get("rejected"):
+            raise InputError(f"{path}: its fix failed the gate. That model is its {rejected}.")
         if is_checkpoint(given):
             return _checkpoint(name, given)
         raise InputError(
@@ -132,10 +147,12 @@ def _thresholds(facts: dict[str, Any]) -> dict[str, Any]:
 
 
 def _local(given: str) -> str:
-    """Downloads a remote model. A run's model brings the `run.json` that holds its threshold."""
+    """Downloads a remote model. A job's model brings the files of its threshold and verdict."""
     copy = files.local(given)
-    if files.is_remote(given) and Path(copy).name in ("base.keras", "model.keras"):
-        files.download(f"{given.rpartition('/')[0]}/{RECORD}", Path(copy).with_name(RECORD))
+    if files.is_remote(given) and Path(copy).name.removesuffix(".keras") in _OF_A_JOB:
+        folder = given.rstrip("/").rpartition("/")[0]
+        for name in (RECORD, DEBIAS_RECORD, "gate.json", "report.md"):
+            files.download(f"{folder}/{name}", Path(copy).with_name(name))
     return copy
 
 
@@ -144,16 +161,18 @@ def _checkpoint(name: str, given: str) -> Classifier:
     name, label = files.split_label(given)
     if not (facts := export_facts(folder := Path(name))):
         return found
+    found = dataclasses.replace(found, verdict=verdict_on(folder))
     if label:  # The stored threshold and results are those of the main label, which may be another.
         by_label = facts.get("label_thresholds", {})
-        return dataclasses.replace(found, threshold=by_label.get(label), label_thresholds=by_label)
+        own = {"threshold": by_label.get(label), "label_thresholds": by_label}
+        return dataclasses.replace(found, verdict=found.verdict.at_another_threshold(), **own)
     card = card if (card := folder / "README.md").exists() else None
     return dataclasses.replace(found, **_thresholds(facts), metrics=_metrics(folder), card=card)
 
 
 def _keras_file(name: str, path: Path) -> Classifier:
     found = Classifier(name, lambda: _keras_scorer(path), weights=path, source=str(path))
-    run = Run(path.parent)
+    found, run = dataclasses.replace(found, verdict=verdict_on(path)), Run(path.parent)
     if (own := run.name_of(path.name)) is None:
         return dataclasses.replace(found, **thresholds_in(path))
     threshold, metrics = float(run.record["thresholds"][own]), _metrics(run.folder)
