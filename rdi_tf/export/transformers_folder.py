@@ -30,6 +30,7 @@ from rdi_tf.models.imported import (
     ImportedClassifier,
 )
 from rdi_tf.models.logits import labels_of
+from rdi_tf.models.rounding import rounded
 from rdi_tf.models.tokenizers.definitions import PLAIN_CLASS, token_ids
 from rdi_tf.scoring.onnx import FACTS, FORMAT_VERSION, MODEL
 from rdi_tf.storage.documents import read_record
@@ -63,13 +64,18 @@ def check_for_transformers(model: keras.Model) -> None:
 
 
 def save_transformers(
-    model: keras.Model, folder: str | os.PathLike[str], threshold: float = 0.5
+    model: keras.Model,
+    folder: str | os.PathLike[str],
+    threshold: float = 0.5,
+    dtype: str | None = None,
 ) -> None:
     """Writes config.json, model.safetensors, tokenizer.json and tokenizer_config.json.
 
-    A model that was trained here, and has one output, changes its label at `threshold`.
+    A model that was trained here, and has one output, changes its label at `threshold`. The
+    weights are in `dtype`, or else in the precision of the checkpoint that the model came from.
     """
     check_for_transformers(model)
+    dtype = dtype or getattr(model, "stored_dtype", "float32")
     layout = model.family.transformers
     definition, settings = model.tokenizer.transformers_files()
     ids = token_ids(definition)
@@ -96,7 +102,7 @@ def save_transformers(
             "pad_token_id": pad_id,
             **dict.fromkeys(("bos_token_id", "cls_token_id"), start),
             **dict.fromkeys(("eos_token_id", "sep_token_id"), end),
-            "dtype": "float32",
+            "dtype": dtype,
         }
     )
     segments = model.family.model_type == "bert"
@@ -108,8 +114,8 @@ def save_transformers(
     out = Path(folder)
     out.mkdir(parents=True, exist_ok=True)
     tensors |= head_tensors
-    for name in tensors:  # One at a time, so that the weights are not held twice.
-        tensors[name] = np.ascontiguousarray(tensors[name], "f")
+    for seed, name in enumerate(tensors):  # One at a time, so that the weights are not held twice.
+        tensors[name] = rounded(np.ascontiguousarray(tensors[name], "f"), str(dtype), seed)
     safetensors.numpy.save_file(tensors, out / _WEIGHTS, {"format": "pt"})
     _write(out / "tokenizer.json", definition, None)
     _write(out / "tokenizer_config.json", settings, 2)
@@ -176,10 +182,13 @@ _THEIRS = "library_name: transformers\npipeline_tag: text-classification\nrdi_tf
 
 
 def write_checkpoint(
-    model: Any, folder: Path, threshold: float, label_thresholds: Mapping[str, float]
+    model: Any, folder: Path, threshold: float, label_thresholds: Mapping[str, float], onnx: bool
 ) -> None:
-    """Writes what Transformers opens, and what our own scorers must know beside it."""
-    save_transformers(model, folder, threshold)
+    """Writes what Transformers opens, and what our own scorers must know beside it.
+
+    A checkpoint that is to become `onnx` is in float32, and may read every window.
+    """
+    save_transformers(model, folder, threshold, "float32" if onnx else None)
     facts = {
         "format_version": FORMAT_VERSION,
         "threshold": float(threshold),
@@ -187,7 +196,7 @@ def write_checkpoint(
         "labels": labels_of(model),
         "label_thresholds": dict(label_thresholds),
         "max_length": model.max_length,
-        "truncate": model.truncate,
+        "truncate": model.truncate or not onnx,
     }
     write_json(facts, folder / FACTS)
 
@@ -198,8 +207,9 @@ def keep_origin(origin: str, folder: Path) -> None:
         if path := transformers_file(origin, name):
             shutil.copyfile(path, folder / name)
     theirs, ours = transformers_json(origin, "config.json"), read_record(folder / "config.json")
-    stale = ("torch_dtype", "_name_or_path")
-    kept = {name: value for name, value in theirs.items() if name not in stale}
+    kept = {name: value for name, value in theirs.items() if name != "_name_or_path"}
+    if "torch_dtype" in kept:  # The name that Transformers 4 reads.
+        ours["torch_dtype"] = ours["dtype"]
     _write(folder / "config.json", kept | ours | {n: kept[n] for n in _UNREAD if n in kept}, 2)
 
 

@@ -204,8 +204,11 @@ def _transformers_folder(
 
     checkpoint = draft = scratch / "checkpoint"
     report, data = "", _OF_THE_RUN
-    writing.write_checkpoint(source.weights, checkpoint, threshold, source.label_thresholds)
-    if settings.format == "onnx":
+    is_onnx = settings.format == "onnx"
+    writing.write_checkpoint(
+        source.weights, checkpoint, threshold, source.label_thresholds, is_onnx
+    )
+    if is_onnx:
         writing.convert_to_onnx(checkpoint, draft := scratch / "float", int8=False)
     elif source.source is not None:
         writing.keep_origin(source.source, draft)

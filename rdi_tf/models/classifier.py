@@ -14,8 +14,9 @@ from rdi_tf.models.encoders.presets import family_of, load_checkpoint
 from rdi_tf.models.logits import distinct_names, order_starting_with
 from rdi_tf.models.tokenizers.layer import Tokenizer, windows
 
-# Version 2 adds labels and layer settings, and 3 a regression head. The lowest is written.
-FORMAT_VERSION = 3
+# Version 2 adds labels and layer settings, 3 a regression head, and 4 a checkpoint's half
+# precision. The lowest that fits is written.
+FORMAT_VERSION = 4
 
 
 @keras.saving.register_keras_serializable(package="rdi_tf")

@@ -12,6 +12,7 @@ from rdi_tf.models.checkpoints import assign, transformers_json
 from rdi_tf.models.classifier import FORMAT_VERSION, TextClassifier
 from rdi_tf.models.encoders.family import Config, change_layers
 from rdi_tf.models.encoders.presets import family_in, load_transformers, refusing
+from rdi_tf.models.rounding import HALVES, rounded
 from rdi_tf.storage.files import split_label
 
 SIGMOID, SOFTMAX = "multi_label_classification", "single_label_classification"
@@ -36,6 +37,7 @@ class ImportedClassifier(TextClassifier):
         checkpoint_labels: All of the checkpoint's labels, in its own order.
         pooler_options: The keys of its config.json that shape the pooler.
         regression: Whether its outputs are scores themselves, and not logits.
+        stored_dtype: The precision that Transformers holds its weights in.
         **kwargs: As for `TextClassifier`.
     """
 
@@ -48,12 +50,14 @@ class ImportedClassifier(TextClassifier):
         checkpoint_labels: Sequence[str] = (),
         pooler_options: Mapping[str, Any] | None = None,
         regression: bool = False,
+        stored_dtype: str = "float32",
         **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self.label, self.classes = self.labels[0] if self.labels else label, classes
         self.checkpoint_labels = tuple(checkpoint_labels)
         self.pooler_options, self.regression = dict(pooler_options or {}), regression
+        self.stored_dtype = stored_dtype
         if activation is not None:
             change_layers(self.backbone, activation)
         self.pooler = self.family.transformers.pooler(self.backbone, self.pooler_options)
@@ -95,14 +99,23 @@ class ImportedClassifier(TextClassifier):
 
     def get_config(self) -> dict[str, Any]:
         """Adds the shape of the head."""
+        halved = self.stored_dtype in HALVES
         return super().get_config() | {
-            "format_version": FORMAT_VERSION if self.regression else 2,
+            "format_version": FORMAT_VERSION if halved else 3 if self.regression else 2,
+            **({"stored_dtype": self.stored_dtype} if halved else {}),
             **({"regression": True} if self.regression else {}),
             "label": self.label,
             "classes": self.classes,
             "checkpoint_labels": list(self.checkpoint_labels),
             "pooler_options": dict(self.pooler_options),
         }
+
+
+def round_as_stored(model: Any) -> None:
+    """Rounds a trained model's weights as its export will, so that both give the same scores."""
+    if getattr(model, "stored_dtype", None) in HALVES:
+        for seed, weight in enumerate(model.weights):
+            weight.assign(rounded(weight.numpy(), model.stored_dtype, seed).astype(np.float32))
 
 
 def import_classifier(name: str) -> TextClassifier:
@@ -136,6 +149,7 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
     longest = tokenizer.transformers_files()[1].get("model_max_length", _LONGEST_WINDOW)
     options: dict[str, Any] = {
         "max_length": min(backbone.max_sequence_length, longest, _LONGEST_WINDOW),
+        "truncate": True,  # Transformers reads only the start of a long comment.
         "labels": [labels[i] for i in outputs] if len(outputs) > 1 else (),
     }
     tensors |= {f"{layout.prefix}.{key}": tensor for key, tensor in tensors.items()}
@@ -148,6 +162,8 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
         bias = bias + bare.shift * kernel.sum(axis=0, dtype=np.float64)
         model.head.set_weights([bare.scale * kernel[:, outputs], bias[outputs]])
         return model
+    dtype = config.get("dtype") or config.get("torch_dtype")
+    dtype = dtype or tensors[f"{layout.output}.weight"].dtype.name
     model = ImportedClassifier(
         backbone,
         tokenizer,
@@ -155,6 +171,7 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
         classes=len(labels) if softmax else 1,
         checkpoint_labels=labels,
         regression=regression,
+        stored_dtype=dtype if dtype in HALVES else "float32",
         pooler_options={
             key: config.get(key, usual) for key, usual in layout.pooler_defaults.items()
         },
@@ -164,6 +181,8 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
     model.head.set_weights([kernel[:, outputs], bias[outputs]])
     if len(outputs) < len(labels):
         model.other_labels.set_weights([kernel[:, others], bias[others]])
+    for weight in model.weights if dtype in HALVES else ():  # As Transformers casts them.
+        weight.assign(weight.numpy().astype(HALVES[dtype]).astype(np.float32))
     return model
 
 
