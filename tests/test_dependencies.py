@@ -21,7 +21,8 @@ def imports(path):
 
 def test_every_import_of_the_package_is_declared(root):
     project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
-    required = project["dependencies"] + project["optional-dependencies"]["onnx"]
+    extras = project["optional-dependencies"]
+    required = project["dependencies"] + extras["onnx"] + extras["pytorch"]
     declared = {re.match(r"[\w-]+", line)[0] for line in required}
     names = {name.split(".")[0] for path in root.glob("rdi_tf/**/*.py") for name in imports(path)}
     foreign = names - sys.stdlib_module_names - {"rdi_tf"}

@@ -11,6 +11,7 @@ import keras
 import numpy as np
 import safetensors
 
+from rdi_tf.models.rounding import HALVES
 from rdi_tf.storage.files import HUB, split_revision
 
 
@@ -91,11 +92,8 @@ def read_tensors(name: str, prefix: str) -> Tensors:
     for filename in _weight_files(name):
         if (path := transformers_file(name, filename)) is None:
             raise ValueError(f"its shard {filename} is missing")
-        try:
-            with safetensors.safe_open(path, framework="np") as file:
-                tensors |= {key: file.get_tensor(key) for key in file.offset_keys()}
-        except (safetensors.SafetensorError, TypeError, AttributeError) as error:
-            raise ValueError(f"its {filename} cannot be read: {error}") from error
+        read = _read_safetensors if filename.endswith(".safetensors") else _read_pickle
+        tensors |= read(path, filename)
     renamed = {}
     for key, tensor in tensors.items():
         for old, new in _OLD_NAMES.items():
@@ -146,11 +144,43 @@ def _stored_shape(variable: keras.Variable) -> tuple[int, ...]:
 
 
 def _weight_files(name: str) -> list[str]:
-    if transformers_file(name, "model.safetensors"):
-        return ["model.safetensors"]
-    if index := transformers_json(name, "model.safetensors.index.json"):
-        return sorted(set(index["weight_map"].values()))
-    raise ValueError(
-        "it has no model.safetensors. If it has a pytorch_model.bin, which is a pickle and is not "
-        "opened here, load it in Transformers and save it again with save_pretrained"
-    )
+    for whole in ("model.safetensors", "pytorch_model.bin"):
+        if transformers_file(name, whole):
+            return [whole]
+        if index := transformers_json(name, f"{whole}.index.json"):
+            return sorted(set(index["weight_map"].values()))
+    raise ValueError("it has neither model.safetensors nor pytorch_model.bin")
+
+
+def _read_safetensors(path: Path, filename: str) -> Tensors:
+    try:
+        with safetensors.safe_open(path, framework="np") as file:
+            return {key: file.get_tensor(key) for key in file.offset_keys()}
+    except (safetensors.SafetensorError, TypeError, AttributeError) as error:
+        raise ValueError(f"its {filename} cannot be read: {error}") from error
+
+
+def _read_pickle(path: Path, filename: str) -> Tensors:
+    """Uses PyTorch's reader of bare weights, which refuses a pickle that would run code."""
+    need = f"its {filename} needs PyTorch 2.6 or later. Run: pip install 'rdi-tf[pytorch]'"
+    try:
+        import torch
+    except ImportError as error:
+        raise ValueError(need) from error
+    if torch.__version__ < "2.6":  # It compares as a version. Earlier readers could run code.
+        raise ValueError(need)
+    try:
+        stored = torch.load(path, map_location="cpu", weights_only=True)
+        # NumPy has no bfloat16 of its own, so those numbers cross over as their bits.
+        return {
+            key: tensor.detach().view(torch.int16).numpy().view(HALVES["bfloat16"])
+            if tensor.dtype == torch.bfloat16
+            else tensor.detach().numpy()
+            for key, tensor in stored.items()
+        }
+    except MemoryError:
+        raise
+    except Exception as error:  # Its errors have no narrower base, and advise running the code.
+        raise ValueError(
+            f"its {filename} is damaged, or holds more than weights. Nothing in it was run"
+        ) from error
