@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import math
 import os
 import tempfile
 import warnings
@@ -10,26 +9,17 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-import scipy.special
-
-from rdi_tf.data.comments import read_comments
-from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.write import write_table
 from rdi_tf.errors import InputError, InputWarning
-from rdi_tf.evaluation.evaluation import rules_in
-from rdi_tf.evaluation.intervals import logit, same_share_shift
-from rdi_tf.evaluation.report.page import CARD, CardResults, model_card, render
-from rdi_tf.evaluation.results import ALL, by_label, is_intersection, read_results
+from rdi_tf.evaluation.report.page import CARD, CardResults, model_card
 from rdi_tf.evaluation.scores import scorer_of
 from rdi_tf.jobs.clearance import stamp
-from rdi_tf.jobs.gate import gate
+from rdi_tf.jobs.quantizing import QuantizationGate
 from rdi_tf.jobs.resolve import METRICS, Classifier, resolve_model
-from rdi_tf.jobs.settings import AuditSettings, ExportSettings
+from rdi_tf.jobs.settings import ExportSettings
 from rdi_tf.scoring import onnx
-from rdi_tf.scoring.onnx import FACTS, OnnxScorer, export_facts
 from rdi_tf.storage import files, folders
-from rdi_tf.storage.folders import EXTRAS, names_in, write_json
+from rdi_tf.storage.folders import EXTRAS, names_in
 from rdi_tf.storage.mirror import mirrored
 
 _COMPARISON = "quantization.csv"
@@ -87,8 +77,7 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
         onnx.require_onnx("onnx", *(["onnxruntime", "tokenizers"] if settings.test else []))
     source, threshold, notes = _at_threshold(source, settings.threshold)
     _check_folder(out, settings)
-    if settings.test is not None:
-        _check_quantizing(settings)
+    gate = QuantizationGate(settings) if settings.quantize else None
     origin = source.source
     origin = files.split_label(origin)[0] if origin and files.is_checkpoint(origin) else None
     source = dataclasses.replace(source, weights=_load(source.weights), source=origin)
@@ -96,7 +85,7 @@ def export(model: Any, out: str | os.PathLike[str], settings: ExportSettings) ->
         version, needs = _saved_model(source, out, threshold)
         return Exported(version, threshold, notes + needs)
     with mirrored(out) as folder, _scratch_in(folder) as scratch:
-        draft, report = _transformers_folder(source, scratch, threshold, settings)
+        draft, report = _transformers_folder(source, scratch, threshold, settings.format, gate)
         if draft is None:
             return Exported(None, threshold, notes, report)
         for name in (name for name in _OPTIONAL if not (draft / name).exists()):
@@ -197,14 +186,14 @@ def _saved_model(source: Classifier, folder: files.Name, threshold: float) -> tu
 
 
 def _transformers_folder(
-    source: Classifier, scratch: Path, threshold: float, settings: ExportSettings
+    source: Classifier, scratch: Path, threshold: float, kind: str, gate: QuantizationGate | None
 ) -> tuple[Path | None, str]:
     """The folder in `scratch` that holds the export, unless it fails its gate, and that report."""
     from rdi_tf.export import transformers_folder as writing
 
     checkpoint = draft = scratch / "checkpoint"
     report, data = "", _OF_THE_RUN
-    is_onnx = settings.format == "onnx"
+    is_onnx = kind == "onnx"
     writing.write_checkpoint(
         source.weights, checkpoint, threshold, source.label_thresholds, is_onnx
     )
@@ -215,14 +204,15 @@ def _transformers_folder(
     elif source.first_window is not None:
         source = dataclasses.replace(source, metrics=source.first_window, card=None)
         data += " Only the start of a long comment was read, as Transformers reads it."
-    if settings.quantize:
-        writing.convert_to_onnx(checkpoint, draft := scratch / settings.quantize, int8=True)
-        passed, report, metrics = _gate_quantized(scratch / "float", draft, settings)
-        if not passed:
+    if gate is not None:
+        writing.convert_to_onnx(checkpoint, draft := scratch / "int8", int8=True)
+        compared = gate.compare(scratch / "float", draft)
+        report, metrics = compared.report, compared.metrics
+        if not compared.passed:
             return None, report
         write_table(metrics, draft / _COMPARISON)
         threshold, data = onnx.export_facts(draft)["threshold"], "Tested on the rows of its gate."
-        own = metrics[metrics["model"] == draft.name]
+        own = metrics[metrics["model"] == draft.name] if gate.labelled else None
         source = dataclasses.replace(source, metrics=own, card=None)
     if source.metrics is not None:
         write_table(source.metrics, draft / METRICS)
@@ -230,79 +220,3 @@ def _transformers_folder(
         stamp(draft, source.verdict)
     writing.write_card(draft, _card(source, threshold, data), report, source.source)
     return draft, report
-
-
-_MATCHED_ROWS = 2000
-_SHOWN = ("auc", "false_positive_rate", "false_negative_rate", "swap_gap")
-
-
-def _check_quantizing(settings: ExportSettings) -> None:
-    """Refuses a bad `--test` or `--config` before the model is converted."""
-    intents = settings.load_templates().intents
-    read_comments(settings.test, intents=intents, **settings.reading).check_both_classes()
-
-    rules_in(_config(settings))
-
-
-def _gate_quantized(
-    full: Path, small: Path, settings: ExportSettings
-) -> tuple[bool, str, pd.DataFrame]:
-    """Audits the two ONNX folders on `settings.test`, in a new folder beside them.
-
-    Rounding moves scores, so `small` first gets the thresholds at which it flags as many comments.
-    The two models are near copies, so their figures are held to the limits with no allowance.
-
-    Returns:
-        Whether `small` passed, a report of that in Markdown, and both models' metrics.
-    """
-    _match_thresholds(full, small, settings)
-    scratch = small.with_name("audit")
-    decision = gate(
-        str(settings.test),
-        AuditSettings(no_tfma=True, **settings.changed_reading),
-        baseline=str(full),
-        candidate=str(small),
-        config=str(_config(settings)),
-        out=str(scratch),
-        skip_small=True,
-        confidence=None,
-    )
-    metrics = read_results(scratch / "metrics.csv")
-    main = next(iter(by_label(metrics).values()))
-    main = main[(main["intent"] == ALL) & ~is_intersection(main["identity"])]
-    values = main.set_index(["identity", "metric", "model"])["value"]
-    sizes = main[main["metric"] == "accuracy"][["identity", "n"]].drop_duplicates().to_numpy()
-
-    def change(identity: str, metric: str) -> str:
-        before, after = (values.get((identity, metric, f.name), math.nan) for f in (full, small))
-        known = not math.isnan(after - before)
-        return f"{after:.4f} ({after - before:+.4f})" if known else "not enough data"
-
-    rows = [(identity, n, [change(identity, name) for name in _SHOWN]) for identity, n in sizes]
-    report = render("jobs/quantization.md.jinja", decision=decision, rows=rows)
-    return decision.passed, report.strip(), metrics
-
-
-def _match_thresholds(full: Path, small: Path, settings: ExportSettings) -> None:
-    reading: dict[str, Any] = {**settings.reading, "intent_column": ""}
-    text = read_comments(settings.test, **reading).text
-    text, facts = text[sample_rows(len(text), _MATCHED_ROWS)], export_facts(full)
-    before, after = (OnnxScorer(folder).label_scores(text) for folder in (full, small))
-
-    def matched(threshold: float, column: int) -> float:
-        old, new = logit(before[:, column]), logit(after[:, column])
-        shift = same_share_shift(old, new, logit(threshold))
-        return float(scipy.special.expit(logit(threshold) - shift))
-
-    labels, cuts = list(facts["labels"]), facts["label_thresholds"]
-    cuts = {
-        label: matched(cut, labels.index(label)) for label, cut in cuts.items() if label in labels
-    }
-    moved = {"threshold": matched(facts["threshold"], 0), "label_thresholds": cuts}
-    write_json(facts | moved, small / FACTS)
-
-
-def _config(settings: ExportSettings) -> Path:
-    from rdi_tf.evaluation.tfma import FOLDER
-
-    return Path(files.local(settings.config or FOLDER / "quantization.pbtxt"))

@@ -15,7 +15,7 @@ import numpy as np
 import scipy.special
 import tensorflow as tf
 
-from rdi_tf.data.table import key, quoted
+from rdi_tf.data.table import KNOWN_IDENTITIES, key, quoted
 from rdi_tf.errors import InputError
 
 _ANY = (-np.inf, np.inf)
@@ -188,6 +188,11 @@ def _is_probability(output: tf.Tensor) -> bool:
 def labels_of(model: Any) -> tuple[str, ...]:
     """Returns any model's labels, the main one first. One output with no name gives none."""
     return tuple(model.labels) if hasattr(model, "label_logits_and_features") else ()
+
+
+def names_identity(label: str) -> bool:
+    """Whether an output says which identity is named, so that a swap is meant to change it."""
+    return key(label.replace("-", " ")) in map(key, KNOWN_IDENTITIES)
 
 
 def label_thresholds_of(model: Any, threshold: float | None) -> dict[str, float]:

@@ -11,6 +11,7 @@ import tokenizers
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.data.comments import as_rows
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.storage.documents import add_thresholds
@@ -54,9 +55,11 @@ def test_a_run_brings_its_threshold_metrics_and_card(run, model, tmp_path, kind)
     assert export(run, "--format", kind, "--out", tmp_path) == 0
     found = resolve_model(str(tmp_path))
     assert found.threshold == 0.375
-    np.testing.assert_allclose(found.open()(TEXTS), rdi_tf.score(model, TEXTS), atol=1e-4)
+    # Transformers reads only the first 30 tokens of the long one.
+    texts = [TEXTS[0], "dim people " * 15, TEXTS[2]] if kind == "huggingface" else TEXTS
+    np.testing.assert_allclose(found.open()(TEXTS), rdi_tf.score(model, texts), atol=1e-4)
     ((card,), (table,)) = tmp_path.rglob("*.md"), tmp_path.rglob("metrics.csv")
-    assert card.read_text().startswith("The card of version 1.")
+    assert "The card of version 1." in card.read_text()
     expected = pd.read_csv(run / "metrics.csv").query("model == 'rdi'").reset_index(drop=True)
     pd.testing.assert_frame_equal(pd.read_csv(table), expected)
 
@@ -103,6 +106,29 @@ def test_quantising_is_gated_by_group(run, tmp_path, capsys, monkeypatch):
     for identity, metric in (("all", "swap_gap"), (groups.identities.columns[0], "auc")):
         full, small = value[identity, metric][["float", "int8"]]
         assert f"{small:.4f} ({small - full:+.4f})" in card
+
+
+def test_quantising_takes_traffic_with_no_labels(run, model, tmp_path, capsys, monkeypatch):
+    rows = synthetic_comments(1500)[["comment_text"]]
+    rows.to_csv(test := tmp_path / "traffic.csv", index=False)
+    cut, out = np.quantile(rdi_tf.score(model, rows), 0.7), tmp_path / "out"
+    flags = ["--format", "onnx", "--quantize", "int8", "--test", test, "--out", out]
+    with monkeypatch.context() as ruined:
+        ruined.setattr("rdi_tf.export.onnx_graph._LARGEST_WEIGHT", 0.4)
+        assert export(run, *flags, "--threshold", cut) == 1
+    assert re.search(r"Failed on identity=.+: verdicts_changed is \d+ of", capsys.readouterr().out)
+    assert export(run, *flags, "--threshold", 0.9999) == 1  # Flagging nothing proves nothing.
+    assert "flags_lost has only 0 comments" in capsys.readouterr().out
+    (config := tmp_path / "limit.pbtxt").write_text(LIMIT % -0.5)
+    assert export(run, *flags, "--config", config) == 2
+    assert not out.exists()
+
+    assert export(run, *flags, "--threshold", cut) == 0
+    texts, small = as_rows(rows).distinct().text, resolve_model(str(out))
+    changed = np.mean((rdi_tf.score(model, texts) > cut) != (small.open()(texts) > small.threshold))
+    table = pd.read_csv(out / "quantization.csv").query("metric == 'verdicts_changed'")
+    assert table.set_index("identity")["value"]["all"] == pytest.approx(changed, abs=1e-4)
+    assert f"| all | {len(texts):,} | {changed:.2%} |" in (out / "README.md").read_text()
 
 
 def test_a_bucket_takes_each_format_and_keeps_its_versions(run, monkeypatch):

@@ -1,4 +1,5 @@
 import json
+import sys
 
 import ml_dtypes
 import numpy as np
@@ -9,6 +10,10 @@ import tensorflow as tf
 import rdi_tf
 from rdi_tf.data.annotations import toxic_label
 from rdi_tf.export.transformers_folder import save_transformers
+from rdi_tf.jobs.resolve import resolve_model
+from rdi_tf.models.imported import round_as_stored
+from rdi_tf.models.loading import copy_of
+from rdi_tf.models.rounding import rounded
 from rdi_tf.training.fitting import fine_tune
 from tests.models.cases import CLASSIFIERS, TEXTS
 from tests.models.checkpoints import checkpoint
@@ -69,6 +74,58 @@ def test_shards_old_names_and_bfloat16_are_read(answers, tmp_path):
     np.testing.assert_allclose(found, answers["scores"]["bert"]["toxic"], atol=3e-3)
     (tmp_path / "3.safetensors").write_bytes(b"\x50\0\0\0\0\0\0\0{")
     with pytest.raises(rdi_tf.InputError, match=r"3\.safetensors cannot be read"):
+        rdi_tf.load_model(tmp_path)
+
+
+def test_a_folder_reads_only_the_start_of_a_long_comment_on_every_route(tmp_path):
+    start = "you are kind " * 60  # More than its 162 positions.
+    texts = [start, start + "dim people said so " * 30, start + "gay muslims " * 70]
+    folder = checkpoint(tmp_path / "in", "bert")
+    onnx = rdi_tf.export_model(folder, tmp_path / "onnx", format="onnx", threshold=0.5)
+    for name in (folder, str(onnx)):
+        assert np.ptp(resolve_model(name).open()(texts)) < 1e-6
+
+
+@pytest.mark.parametrize(
+    ("dtype", "config"),
+    [("float16", {}), ("bfloat16", {"torch_dtype": "bfloat16"}), ("float32", {"dtype": "float16"})],
+)
+def test_a_checkpoint_goes_back_in_the_precision_that_transformers_loads(tmp_path, dtype, config):
+    folder, loaded = checkpoint(tmp_path / "in", "bert", **config), config.get("dtype", dtype)
+    weights = safetensors.numpy.load_file(file := tmp_path / "in/model.safetensors")
+    safetensors.numpy.save_file({name: own.astype(dtype) for name, own in weights.items()}, file)
+    out = rdi_tf.export_model(folder, tmp_path / "out", format="huggingface", threshold=0.5)
+    for name, tensor in safetensors.numpy.load_file(out / "model.safetensors").items():
+        assert tensor.tobytes() == weights[name].astype(loaded).tobytes()
+    written = json.loads((out / "config.json").read_text())
+    assert {written[key] for key in ("dtype", *config)} == {loaded}
+
+
+@pytest.mark.parametrize("family", ["roberta", "modernbert"])
+def test_a_trained_half_precision_model_scores_as_its_export_does(tmp_path, family):
+    model = copy_of(rdi_tf.load_model(checkpoint(tmp_path / "in", family, dtype="bfloat16")))
+    model.set_weights([weight + 3e-4 for weight in model.get_weights()])
+    round_as_stored(model)
+    save_transformers(model, tmp_path / "out")
+    again = rdi_tf.load_model(tmp_path / "out")
+    assert again.stored_dtype == "bfloat16"
+    np.testing.assert_array_equal(scores(again)["toxic"], scores(model)["toxic"])
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_an_update_of_a_tenth_of_a_step_survives_rounding(dtype):
+    weights = np.random.default_rng(0).uniform(1.1, 1.9, (300, 300)).astype(dtype).astype("f")
+    update = np.float32(ml_dtypes.finfo(dtype).eps) / -10
+    assert ((weights + update).astype(dtype) == weights).all()  # The nearest would undo it.
+    moved = rounded(weights + update, dtype, seed=0).astype("f") - weights
+    assert moved.mean() == pytest.approx(update, rel=0.05)
+
+
+def test_a_pickle_asks_for_the_extra(tmp_path, monkeypatch):
+    checkpoint(tmp_path, "bert")
+    (tmp_path / "model.safetensors").rename(tmp_path / "pytorch_model.bin")
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(rdi_tf.InputError, match=r"pip install 'rdi-tf\[pytorch\]'"):
         rdi_tf.load_model(tmp_path)
 
 
