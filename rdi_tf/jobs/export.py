@@ -99,7 +99,7 @@ def _found(model: Any) -> Classifier:
     if isinstance(model, Classifier):
         return model
     if isinstance(model, str | os.PathLike):
-        return resolve_model(os.fspath(model), latest=True)
+        return resolve_model(os.fspath(model), or_rejected=True)
     from rdi_tf.models.logits import label_thresholds_of
 
     threshold = getattr(model, "stored_threshold", None)

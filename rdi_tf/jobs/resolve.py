@@ -30,6 +30,7 @@ from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.folders import FACTS, versions
 
 METRICS = "metrics.csv"
+_NOT_ON_BEAM = "it is asked from this process, not on Beam"
 _OF_A_JOB = ("base", "model", "rejected")
 _FUNCTION = re.compile(r"(?P<home>.+\.py|[\w.]+):(?P<name>[^\W\d][\w.]*)")
 
@@ -76,17 +77,21 @@ def resolve_model(
     timeout: float = TIMEOUT,
     beam_options: str | None = None,
     *,
-    latest: bool = False,
+    or_rejected: bool = False,
 ) -> Classifier:
     """Takes any kind of MODEL that docs/audit.md lists. With `beam_options`, Beam runs it.
 
-    With `latest`, the folder of a failed fix stands for the rejected model, and for no earlier one.
+    The folder of a failed fix is refused, or with `or_rejected` stands for the rejected model.
     """
-    is_address = given.startswith(("http://", "https://"))
-    if is_description(given) and not is_address:
+    if given.startswith(("http://", "https://")):
+        served = ServedModel(given, batch_size, timeout)
+        if beam_options is not None:
+            say(f"{served.model_name}: {_NOT_ON_BEAM}, to keep one version and threshold.")
+        return Classifier(served.model_name, lambda: served)
+    if is_description(given):
         api = HTTPClassifier(given, timeout=timeout)
         if beam_options is not None:
-            say(f"{given}: it is asked from this process, not on Beam, to keep one rate and cache.")
+            say(f"{given}: {_NOT_ON_BEAM}, to keep one rate and cache.")
         if batch_size != BATCH_SIZE:
             say(f"{given}: its own batch_size applies, and --batch-size does not.")
         return Classifier(Path(given).stem, lambda: api, api.threshold)
@@ -99,9 +104,6 @@ def resolve_model(
         scorer = BeamScorer(beam_options, _open_classifier, anywhere, batch_size, timeout)
         return dataclasses.replace(found_here, open=lambda: scorer)
     given = _local(given)
-    if is_address:
-        served = ServedModel(given, batch_size, timeout)
-        return Classifier(served.model_name, lambda: served)
     path = Path(given)
     if not path.exists() and (parts := _FUNCTION.fullmatch(given)):
         function = _reporting_faults(_reporting_faults(_function, given)(*parts.groups()), given)
@@ -109,8 +111,10 @@ def resolve_model(
         home = parts["home"] if parts["home"].endswith(".py") else given
         return Classifier(name, lambda: FunctionScorer(function, given, batch_size), source=home)
     record = record_of(path)
-    if latest and record.get("rejected"):
-        return resolve_model(str(path / record["rejected"]))
+    if rejected := record.get("rejected"):  # An earlier model or export in it must not stand in.
+        if or_rejected:
+            return resolve_model(str(path / rejected))
+        raise InputError(f"{path}: its fix failed the gate. That model is its {rejected}.")
     if record.get("model") == "model":
         return _checkpoint(path.resolve().name, str(path / "model"))
     if folder := onnx_folder(path):
@@ -119,8 +123,6 @@ def resolve_model(
         return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), **stored)
     name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
     if found is None:
-        if rejected := record.get("rejected"):
-            raise InputError(f"{path}: its fix failed the gate. That model is its {rejected}.")
         if is_checkpoint(given):
             return _checkpoint(name, given)
         raise InputError(
