@@ -106,8 +106,9 @@ class QuantizationGate:
                 found += [(SKIPPED, check.where, check.cause) for check in decision.having(SKIPPED)]
                 notes = list(decision.notes)
         passed = all(outcome != FAIL for outcome, _, _ in found)
+        too_small = sorted({where for outcome, where, _ in found if outcome == SKIPPED})
         parts = {"passed": passed, "labelled": self.labelled, "table": table, "notes": notes}
-        report = render("jobs/quantization.md.jinja", found=sorted(found), **parts)
+        report = render("jobs/quantization.md.jinja", found=found, small=too_small, **parts)
         return Compared(passed, report.strip(), metrics)
 
     def _objections(self, limit: Limit, shares: pd.DataFrame) -> Iterator[tuple[str, str, str]]:

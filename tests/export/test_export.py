@@ -20,6 +20,10 @@ TEXTS = ["you are kind", "dim people " * 100, "gay muslims said so"]
 LIMIT = """metrics_specs { thresholds { key: "auc" value { change_threshold {
     direction: HIGHER_IS_BETTER absolute { value: %s } } } } }"""
 
+CHANGED = """slicing_specs {} slicing_specs { feature_keys: "identity" } metrics_specs {
+    thresholds { key: "verdicts_changed"
+    value { value_threshold { upper_bound { value: %s } } } } }"""
+
 
 def export(*arguments):
     return main(["export", *map(str, arguments)])
@@ -123,7 +127,8 @@ def test_quantising_takes_traffic_with_no_labels(run, model, tmp_path, capsys, m
     assert export(run, *flags, "--config", config) == 2
     assert not out.exists()
 
-    assert export(run, *flags, "--threshold", cut) == 0
+    config.write_text(CHANGED % 0.1)  # A random model's scores crowd around any threshold.
+    assert export(run, *flags, "--threshold", cut, "--config", config) == 0
     texts, small = as_rows(rows).distinct().text, resolve_model(str(out))
     changed = np.mean((rdi_tf.score(model, texts) > cut) != (small.open()(texts) > small.threshold))
     table = pd.read_csv(out / "quantization.csv").query("metric == 'verdicts_changed'")

@@ -66,16 +66,15 @@ def job(models, tmp_path):
     ],
 )
 def test_an_uncleared_model_is_refused_by_every_name(
-    job, tmp_path, capsys, record_name, model, record, verdict, said
+    job, tmp_path, record_name, model, record, verdict, said
 ):
     folder, out = job(record_name, model, **record), tmp_path / "out"
     if verdict:
         judge(folder, verdict)
     for name in (folder, folder / model, *([] if "." in model else [f"{folder / model}#toxic"])):
-        for flags in ([], ["--threshold", "0.7"]):
-            assert export(name, out, *flags) == 2
-            assert said in (error := capsys.readouterr().err)
-            assert "--force" in error
+        for threshold in (None, 0.7):
+            with pytest.raises(rdi_tf.InputError, match=f"{said}.*--force"):
+                rdi_tf.export_model(name, out, threshold=threshold)
     assert not out.exists()
 
 
