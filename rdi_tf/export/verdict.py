@@ -1,11 +1,12 @@
 """The gate's verdict on a model, as an export checks it and its card states it."""
 
 import dataclasses
+import re
 
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, PASS
-from rdi_tf.evaluation.report.page import with_verdict
 
+_START, _END = "<!-- verdict -->", "<!-- end of verdict -->"
 _SAID = {
     PASS: "passed its gate",
     FAIL: "failed its gate",
@@ -39,5 +40,8 @@ class Verdict:
         return Verdict(self.outcome) if self.blocks else Verdict()
 
     def in_card(self, card: str) -> str:
-        """Returns the model card with this verdict in place of any other."""
-        return with_verdict(card, self.report or f"## This model {_SAID[self.outcome]}.\n")
+        """Returns the model card with this verdict under its title, in place of any other."""
+        words = self.report.strip() or f"## This model {_SAID[self.outcome]}."
+        card = re.sub(rf"\n^{_START}$.*?^{_END}\n", "", card, flags=re.S | re.M)
+        at = title.end() if (title := re.search(r"^# .*\n", card, re.M)) else 0
+        return f"{card[:at]}\n{_START}\n{words}\n{_END}\n{card[at:]}"

@@ -11,7 +11,7 @@ from rdi_tf.export.verdict import Verdict
 from rdi_tf.jobs.run_folder import record_of
 from rdi_tf.scoring.onnx import FACTS, export_facts
 from rdi_tf.storage.documents import read_record
-from rdi_tf.storage.folders import staged, write_json
+from rdi_tf.storage.folders import staged, write_json, write_text
 
 _MEMBER = "rdi_tf_verdict.json"
 
@@ -47,10 +47,15 @@ def verdict_on(model: Path) -> Verdict:
 
 
 def stamp(model: Path, verdict: Verdict) -> None:
-    """Stores `verdict` inside a `.keras` file or an exported folder, so that a copy keeps it."""
+    """Stores `verdict` inside a `.keras` file or an exported folder, so that a copy keeps it.
+
+    A folder's model card then states it.
+    """
     stored = dataclasses.asdict(verdict)
     if model.is_dir():
         write_json(export_facts(model) | {"verdict": stored}, model / FACTS)
+        if (card := model / "README.md").is_file():
+            write_text(card, verdict.in_card(card.read_text(encoding="utf-8")))
         return
     # A zip archive cannot replace a member, so the others are copied into a new one.
     with staged(model) as draft, zipfile.ZipFile(model) as old, zipfile.ZipFile(draft, "w") as new:

@@ -15,8 +15,8 @@ from rdi_tf.data.comments import as_rows
 from rdi_tf.data.sampling import sample_rows
 from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.evaluation import rules_in
 from rdi_tf.evaluation.gate import FAIL, SKIPPED, Limit
+from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.intervals import logit, same_share_shift
 from rdi_tf.evaluation.measure import measure
 from rdi_tf.evaluation.report.page import render

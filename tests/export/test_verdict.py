@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import fsspec
@@ -106,6 +107,10 @@ def test_a_copy_keeps_the_last_verdict_that_was_stamped(job, tmp_path, name):
     stamp(folder / name, verdict_in(folder))
     found = resolve_model(str(copy := (folder / name).rename(tmp_path / name)))
     assert found.verdict == Verdict("fail", "## The gate said fail.\n")
+    for card in copy.glob("README.md"):
+        assert re.findall("^## (Th. gate.*|This model.*)", card.read_text(), re.M) == [
+            "The gate said fail."
+        ]
     assert rdi_tf.load_model(copy).stored_threshold == 0.5
 
 
