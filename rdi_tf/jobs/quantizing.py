@@ -13,19 +13,18 @@ import scipy.special
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.data.comments import as_rows
 from rdi_tf.data.sampling import sample_rows
-from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
-from rdi_tf.evaluation.gate import FAIL, SKIPPED, Limit
+from rdi_tf.evaluation.gate import FAIL, SKIPPED, Limit, refuse_unread
 from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.intervals import logit, same_share_shift
 from rdi_tf.evaluation.measure import measure
 from rdi_tf.evaluation.report.page import render
 from rdi_tf.evaluation.results import ALL, by_label, is_intersection
-from rdi_tf.jobs.periods import unread_flags
-from rdi_tf.jobs.settings import AuditSettings, ExportSettings
+from rdi_tf.jobs.settings import ExportSettings
 from rdi_tf.scoring.onnx import FACTS, OnnxScorer, export_facts
 from rdi_tf.storage.folders import write_json
 
+_DEFAULT = Path(__file__).parents[1] / "evaluation/configs/quantization.pbtxt"
 # The share of comments whose verdict changes, and the share of the full model's flags that go.
 _CHANGED, _LOST = "verdicts_changed", "flags_lost"
 _SHOWN = ("auc", "false_positive_rate", "false_negative_rate", "swap_gap")
@@ -48,20 +47,13 @@ class QuantizationGate:
     """Reads `--test` and `--config` at once, so that a bad one is refused before any conversion."""
 
     def __init__(self, settings: ExportSettings) -> None:
-        from rdi_tf.evaluation.tfma import FOLDER
-
         test, self._templates = str(settings.test), settings.load_templates()
         self._rows = as_rows(test, self._templates.intents, **settings.reading)
         self.labelled = bool(self._rows.labelled.any())
         if self.labelled or not len(self._rows):
             self._rows.check_both_classes()
-        reading = AuditSettings(**settings.changed_reading)
-        if settings.identity_columns is None and (groups := unread_flags(test, [], reading)):
-            raise InputError(
-                f"{test}: {quoted(groups)} may mark groups, which the gate would not check. Name "
-                "every group's column with --identity-columns."
-            )
-        rules = rules_in(settings.config or FOLDER / "quantization.pbtxt")
+        refuse_unread(getattr(self._rows, "unread", ()))
+        rules = rules_in(settings.config or _DEFAULT)
         self._limits = [limit for limit in rules.limits if limit.metric in (_CHANGED, _LOST)]
         others = [limit for limit in rules.limits if limit not in self._limits]
         self._rules = dataclasses.replace(rules, limits=others)

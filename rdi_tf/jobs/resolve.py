@@ -114,7 +114,10 @@ def resolve_model(
     if rejected := record.get("rejected"):  # An earlier model or export in it must not stand in.
         if or_rejected:
             return resolve_model(str(path / rejected))
-        raise InputError(f"{path}: its fix failed the gate. That model is its {rejected}.")
+        raise InputError(
+            f"{path}: its fix failed the gate, so the folder holds no model from it to use. That "
+            f"model is its {rejected}."
+        )
     if record.get("model") == "model":
         return _checkpoint(path.resolve().name, str(path / "model"))
     if folder := onnx_folder(path):

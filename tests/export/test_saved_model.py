@@ -163,6 +163,17 @@ def test_a_card_without_an_evaluation_says_so(export, scores):
     card = (export / "assets.extra/model_card.md").read_text()
     assert f"above **{np.median(scores):.6g}**" in card
     assert "No evaluation came with this export" in card
+    assert "has not been through a gate" in card
+
+
+def test_a_model_that_was_judged_and_not_cleared_needs_force(make_classifier, comments, tmp_path):
+    scores = {"old": comments.positive * 0.9, "new": np.linspace(0, 1, len(comments))}
+    judged = rdi_tf.measure(scores, comments, thresholds=dict.fromkeys(scores, 0.5)).judged()
+    given = {"evaluation": judged, "name": "new"}
+    with pytest.raises(rdi_tf.InputError, match=r"failed its gate.*force=True"):
+        rdi_tf.export_saved_model(make_classifier(), tmp_path, **given)
+    path = rdi_tf.export_saved_model(make_classifier(), tmp_path, force=True, **given)
+    assert judged.answer.markdown.strip() in (path / "assets.extra/model_card.md").read_text()
 
 
 def test_a_single_label_adds_no_output(export):
