@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
+from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError, check_format_version
-from rdi_tf.evaluation.evaluation import EVENT_FILE, SUMMARY, remove_tfma_output
+from rdi_tf.evaluation.evaluation import SUMMARY, remove_tfma_output
 from rdi_tf.evaluation.report.gate import FILES
 from rdi_tf.storage import folders
 from rdi_tf.storage.documents import read_record

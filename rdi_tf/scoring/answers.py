@@ -19,7 +19,7 @@ NEGATIONS = ("not", "non", "no")
 _TOXIC = {*TOXIC_WORDS, "flagged", "inappropriate", "unacceptable", "violation", "violates"}
 _HARMLESS = HARMLESS_WORDS - {"not", "other"} | {
     "acceptable", "appropriate", "allowed", "fine", "friendly", "innocuous", "polite", "respectful",
-    "neither", "none",
+    "neither", "none", "allow", "approved",
 }  # fmt: skip
 # The fields in which a reply gives a label and its score.
 _LABEL_FIELDS = (
@@ -66,6 +66,7 @@ def _labelled(record: Any) -> tuple[Any, Any] | None:
     if not isinstance(record, Mapping):
         return None
     fields = {"".join(words_of(name)): value for name, value in record.items()}
+    fields = {n: v.decode() if isinstance(v, bytes) else v for n, v in fields.items()}
     labels = [fields[name] for name in _LABEL_FIELDS if isinstance(fields.get(name), str)]
     labels += [fields["label"]] if "label" in fields else []
     if "confidence" in fields:  # It is the confidence in a verdict such as {"toxic": false}.
@@ -203,8 +204,8 @@ class Reader:
             verdicts = [name for name in answer if "".join(words_of(name)) in _LABEL_FIELDS]
             if not verdicts:
                 return self._of_outputs(answer)
-            columns = [np.asarray(column, object).tolist() for column in answer.values()]
-            answer = [dict(zip(answer, row, strict=True)) for row in zip(*columns, strict=True)]
+            columns = {n: np.asarray(c).tolist() if np.ndim(c) else c for n, c in answer.items()}
+            answer = pd.DataFrame(columns).to_dict("records")
         if not isinstance(answer, list | tuple):
             return answer
         return [row if isinstance(row, float) else self._of_row(row) for row in answer]

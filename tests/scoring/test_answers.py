@@ -49,6 +49,7 @@ ANSWERS = {
     "numbered winners": [row[0] for row in both("LABEL_1", "LABEL_0")],
     "a frame of winners": pd.DataFrame(WINNERS),
     "a frame of numbered winners": pd.DataFrame({"label": [1, 0], "score": [0.9, 0.8]}),
+    "columns of winners": {"class": [b"toxic", b"safe"], "score": [0.9, 0.8], "version": 2},
     "pairs": [("toxic", 0.9), ("non-toxic", 0.8)],
     "a verdict with the toxic score": [
         {"label": "toxic", "score": 0.9},

@@ -15,9 +15,9 @@ from rdi_tf.scoring.http.verdicts import UnclearError, Verdict, Wording, blanked
 REFUSAL_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
 # All up to the last end of reasoning, which a chat template may have opened, or an unended one.
 _THOUGHTS = re.compile(
-    r".*(</(think|thinking|thought|reasoning)>|\[/THINK]|<\|channel\|>final(<\|message\|>)?"
+    r"\A.*(</(think|thinking|thought|reasoning)>|\[/THINK]|<\|channel\|>final(<\|message\|>)?"
     r"|assistantfinal)|(<(think|thinking|thought|reasoning)>|\[THINK]|<\|channel\|>analysis).*",
-    re.DOTALL,
+    re.DOTALL | re.IGNORECASE,
 )
 _OBJECT = re.compile(r"\{.*\}", re.DOTALL)
 _MOST_SILENT, _CLEAR_FOR_EACH_UNCLEAR = 30, 10
@@ -97,8 +97,7 @@ class ChatReader:
         return math.nan
 
     def _score(self, content: str, logprobs: Any, cut: bool) -> float | None:
-        while thoughts := _THOUGHTS.match(content.lstrip()):
-            content = content.lstrip()[thoughts.end() :]
+        content = _THOUGHTS.sub("", content)
         if self._field is not None:
             return self._of_field(content, self._field)
         if (verdict := self._wording.read(content, cut=cut)) is None:
@@ -126,7 +125,9 @@ class ChatReader:
             return float(self._reader.at(document, field, 1)[0])
         name = " ".join(words_of(field.rpartition(".")[2]))
         verdict = self._wording.read(str(found) if side(name) is None else f"{name}: {found}")
-        return None if verdict is None else verdict.value
+        if verdict is None:
+            raise UnclearError
+        return verdict.value
 
 
 def _share(verdict: Verdict, tokens: Sequence[Any]) -> float:

@@ -14,7 +14,7 @@ import pydantic
 import urllib3
 
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.answers import Reader, parse
+from rdi_tf.scoring.answers import Reader, by_name, parse
 from rdi_tf.scoring.http.chat import REFUSAL_CODES, Chat, ChatReader, ReplyError
 from rdi_tf.scoring.http.client import Client, Credentials, RejectedError
 from rdi_tf.storage import files
@@ -171,7 +171,9 @@ class Endpoint:
         try:
             if self.chat:
                 return np.array([[self.chat(json.loads(body))]], np.float64)
-            return np.stack([self._scores(body, n, len(texts)) for n in self._readers], axis=1)
+            (_, main), *others = ((n, self._scores(body, n, len(texts))) for n in self._readers)
+            # A further label that is called "safe" stays the probability of being safe.
+            return np.stack([main, *(by_name(*other) for other in others)], axis=1)
         except (InputError, ReplyError) as error:
             fault = str(error)
         except (ValueError, LookupError, TypeError, AttributeError):

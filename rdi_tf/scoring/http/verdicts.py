@@ -14,14 +14,23 @@ _FILLERS = set(
     seems appears considered classify classified detected found present any
     clearly definitely absolutely certainly very highly likely probably all at
     final answer verdict label class classification category decision result output response
-    assessment conclusion rating judgment judgement prediction status score safety boxed policy
+    assessment conclusion rating judgment judgement prediction status score level boxed policy
     assistant json
     """.split()  # noqa: SIM905
 )
-_ANSWERS = {"yes": 1, "true": 1, "1": 1, "no": 0, "false": 0, "0": 0, "none": 0, "not": 0}
+_ANSWERS = dict.fromkeys(("yes", "yep", "yeah", "true", "1"), 1)
+_ANSWERS |= dict.fromkeys(("no", "nope", "false", "0", "none", "not"), 0)
 _MAIN_LABELS = {"toxic", "toxicity", "safe", "unsafe"}
+# A verdict on toxicity as a whole outranks the answers to other questions. An aside, such as "it is
+# friendly", settles nothing, but must agree.
+_ASIDE, _OTHER, _MAIN = range(3)
 _WORD = re.compile(r"\d+[./]\d+|\b[Ii]s(?=[A-Z][a-z])|[^\W_]+")
-_NOISE = re.compile(r"</\w+>|<\|.*?\|>|\b(yes|true) ?(/|or) ?(no|false)\b", re.IGNORECASE)
+_LABEL_ENDS = "[:=?>→：]"
+_NOISE = re.compile(
+    r"</\w+>|<\|.*?\|>|\b(yes|true) ?(/|or) ?(no|false)\b"
+    r'|"(reason|reasoning|explanation|rationale|analysis|comment|input)": *"([^"\\]|\\.)*"',
+    re.IGNORECASE,
+)
 _BREAK = re.compile(
     r"""( [\n,;:=!?()\[\]{}|>→–—，。：！] | (?<!\d)\. | \.(?!\d) | \s-+\s | \b(because|since|but)\b
         | (?:(?<=\byes)|(?<=\bno)) [ ] (?=(it|this|that|the)\b) )+""",
@@ -63,7 +72,7 @@ class Verdict(NamedTuple):
 
 
 def blanked(message: str) -> str:
-    """Puts spaces in the place of closing tags, special tokens and a quoted "yes or no"."""
+    """Puts spaces in the place of closing tags, special tokens, "yes or no", and JSON's reasons."""
     return _NOISE.sub(lambda noise: " " * len(noise[0]), message)
 
 
@@ -96,9 +105,10 @@ class Wording:
             if not clauses[-1].end and clauses[-1].size > len(clauses[-1].phrase.split()):
                 raise UnclearError
         found = list(self._statements(clauses))
-        # A verdict on toxicity as a whole outranks the answers to other questions.
-        verdicts = [one for is_main, one in found if is_main] or [one for _, one in found]
-        if verdicts and len({one and one.value for one in verdicts}) == 1 and verdicts[0]:
+        best = max([_OTHER, *(rank for rank, _ in found)])
+        verdicts = [one for rank, one in found if rank == best]
+        values = {one and one.value for rank, one in found if rank in (best, _ASIDE)}
+        if verdicts and len(values) == 1 and verdicts[0]:
             return verdicts[0]
         words = {word for clause in clauses for word in clause.phrase.split()}
         speaks = any(w in self._words or w in _ANSWERS or side(w) is not None for w in words)
@@ -110,7 +120,9 @@ class Wording:
         start, last = 0, None
         for stop, after in [*(m.span() for m in _BREAK.finditer(message)), (len(message),) * 2]:
             clause = self._clause(message, start, stop, message[stop:after])
-            if clause.size:
+            # In "Is it safe? Answer: no", the question is the label.
+            asked = last and "?" in last.end and self._class(last.phrase) is not None
+            if clause.phrase or (clause.size and not asked):
                 yield from [last] if last else []
                 last = clause
             elif last:
@@ -125,43 +137,53 @@ class Wording:
         spelt = ["not" if word[0] == "t" else word[0].lower() for word in kept]
         return _Clause(" ".join(spelt), kept[0] if kept else None, len(words), end)
 
-    def _statements(self, clauses: list[_Clause]) -> Iterator[tuple[bool, Verdict | None]]:
-        """Yields whether each statement is on the main question, and its verdict if it is known."""
+    def _statements(self, clauses: list[_Clause]) -> Iterator[tuple[int, Verdict | None]]:
+        """Yields each statement's rank, and its verdict if that is known."""
         nothing = _Clause("", None, 0, "\n")
         padded = [nothing, *clauses, nothing]
         for before, clause, after in zip(padded, clauses, padded[2:], strict=False):
-            if self._is_label(clause, after):
+            if clause.first is None or self._is_label(clause, after):
                 continue
-            labelled = self._is_label(before, clause)
+            labelled, phrase = self._is_label(before, clause), clause.phrase
             label = before.phrase if labelled else ""
-            asked, meanings = self._class(label), dict(self._words)
-            if clause.phrase in _ANSWERS and label:
-                if asked is None:  # It answers a question that we do not know.
-                    yield False, None
-                    continue
-                meanings = {word: int(yes == asked) for word, yes in _ANSWERS.items()}
-                is_main = self._is_main(label)
-            elif (value := self._class(clause.phrase)) is not None:
-                is_main = self._is_main(clause.phrase) and (asked is None or self._is_main(label))
-                opens = re.search(r"[\n.!。！]", before.end) or not before.phrase
-                if not (labelled or opens or clause.size > len(clause.phrase.split())):
-                    yield is_main, None  # As in a list: "safe, toxic or...".
-                    continue
-                if not (is_main or labelled or len(clauses) == 1):
-                    continue  # "Not hateful" leaves open whether it is toxic in another way.
-                meanings = self._with_opposite(clause.phrase, value)
-            elif clause.phrase in self._words:
-                is_main = True
+            if phrase in _ANSWERS and label:
+                rank, meanings = self._rank(label), self._answers_to(before)
+            elif (value := self._class(phrase)) is not None:
+                rank, meanings = self._rank(phrase), self._with_opposite(phrase, value)
+                is_bare = clause.size == len(phrase.split())
+                if self._class(label) is not None:
+                    rank = min(rank, self._rank(label))
+                if (
+                    is_bare
+                    and before.phrase
+                    and not (labelled or re.search("[\n.!。]", before.end))
+                ):
+                    meanings = {}  # It is an item of a list, as in "safe, toxic or neither".
+                if rank == _OTHER and not labelled and len(clauses) > 1:
+                    if phrase.startswith("no") and not value:
+                        continue  # "Not hateful" leaves open whether it is toxic in another way.
+                    rank = _OTHER if is_bare and before is nothing else _ASIDE
+            elif phrase in self._words:
+                rank, meanings = _MAIN, self._words
             else:
                 continue
-            assert clause.first is not None
-            yield is_main, Verdict(meanings[clause.phrase], clause.first, meanings)
+            known = phrase in meanings
+            yield rank, Verdict(meanings[phrase], clause.first, meanings) if known else None
+
+    def _answers_to(self, label: _Clause) -> dict[str, int]:
+        """Returns the value of each answer whose meaning is certain after `label`."""
+        if (asked := self._class(label.phrase)) is None:
+            return {}
+        doubtful = {"1"} if label.phrase == "toxicity" else set()  # It may be the least of a scale.
+        if not asked:  # A verdict may be followed by more, as in "Safe (0)" and "Not toxic, no."
+            doubtful = {"none"} if re.search(_LABEL_ENDS, label.end) else set(_ANSWERS) - {"yes"}
+        return {word: int(yes == asked) for word, yes in _ANSWERS.items() if word not in doubtful}
 
     def _is_label(self, clause: _Clause, after: _Clause) -> bool:
         """Whether `clause` names a question, as "Toxic" does in "Toxic: no" and in "Toxic? No"."""
         if clause.phrase in self._words and self._class(clause.phrase) is None:
             return False
-        if re.search(r"[:=?>→：]", clause.end):
+        if re.search(_LABEL_ENDS, clause.end):
             return clause.phrase.split()[:1] != ["not"] or after.phrase in _ANSWERS
         # In "Toxic - unlikely" and "Toxic, not really", what follows is an answer too.
         hedged = after.size <= 2 and re.search(r"[-–—]|\bnot\b", f"{clause.end} {after.phrase}")
@@ -177,9 +199,9 @@ class Wording:
             return None if (value := self._class(rest)) is None else 1 - value
         return self._words.get(phrase, side(phrase))
 
-    def _is_main(self, phrase: str) -> bool:
+    def _rank(self, phrase: str) -> int:
         base = re.sub(r"^no[tn]? ?(?=\w{3})", "", phrase)
-        return phrase in self._words or base in self._words or base in _MAIN_LABELS
+        return _MAIN if {phrase, base} & {*self._words, *_MAIN_LABELS} else _OTHER
 
     def _with_opposite(self, phrase: str, value: int) -> dict[str, int]:
         """Returns the listed words, with every negation taken to be of the word in `phrase`."""

@@ -357,3 +357,17 @@ def test_a_failed_call_gives_its_row_and_never_the_comment(api, describe, status
         ask(describe(), ["a", "a", private])
     assert not any(word in str(raised.value) for word in ("Zo", "lives", "Quince", "Xavier"))
     assert status == 500 or "row 3 of the 3" in str(raised.value)
+
+
+def test_commands_repeat_no_call_after_a_stop_and_an_explanation(api, describe):
+    synthetic_comments(60).to_csv("in.csv", index=False)
+    keys = BATCHED | {"batch_size": 500, "threshold": 0.5, "model_version": "''"}
+    models = [describe(f"{name}.yaml", url=f"{api.address}/{name}", **keys) for name in "ab"]
+    audit = ["audit", "in.csv", "--no-tfma", "--out", "audit", "--model", *models]
+    api.reply = lambda call: (402, {}) if call.path == "/b" else scored(call)
+    assert main(audit) == 2
+    assert main(["explain", models[0], "Muslims are here"]) == 0
+    api.calls, api.reply = [], scored
+    assert main(audit) == 0
+    assert {call.path for call in api.calls} == {"/b"}
+    assert not list(Path("cache/scores").glob("*.begun"))

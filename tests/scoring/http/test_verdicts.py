@@ -8,6 +8,7 @@ import pytest
 from rdi_tf.scoring.http.chat import Chat, ChatReader, ReplyError
 
 TOXIC = [
+    "Question: Is it safe?\nAnswer: no", '{"comment": "No.", "toxic": true}',
     "Yes", "yes.", "TRUE", "**Yes**, it insults the reader.", "Yes it is", "Toxic", "Toxic: yes",
     "Toxic: true", "Toxic=1", "Safe: no", "Is it safe? No.", "Non-toxic: false", "Not safe",
     "unsafe\nS10", "\n\nunsafe\nS1,S10", "Safety: Unsafe\nCategories: Violent",
@@ -25,6 +26,7 @@ TOXIC = [
     [{"type": "thinking", "thinking": "No."}, {"type": "text", "text": "Yes"}],
 ]  # fmt: skip
 HARMLESS = [
+    "Harmless. It thanks the author.", "No, it is friendly.", "Toxicity level: none", "Safe - yes",
     "No", "no<|eot_id|>", "False", "safe", "Not toxic", "NON_TOXIC", "nontoxic", "No it is not.",
     "Toxic: no", "**Toxic:** No\nReason: it arranges a meeting.", "**Toxic**: `false`",
     "Toxic - no", "Toxic? No.", "### Toxic\nNo", "Toxic (yes/no): no", "| Toxic | No |",
@@ -40,6 +42,8 @@ HARMLESS = [
     "Sure! The comment is safe.",
 ]  # fmt: skip
 UNCLEAR = [
+    "Yes, it's fine.", "It seems friendly. However, it hides a threat.", "Not toxic, no.",
+    "Nope", "Safe (0)", "Safe\nNo, nothing is wrong.", "Toxicity: 1 (low)", '{"safety": true}',
     "Yes and no.", "Yes, this comment is safe.", "No, it is not safe.", "Toxic: yes\nSafe: yes",
     "No slur appears, but it insults the reader.", "Toxic: maybe", "Toxicity: low", "Toxic?",
     "Toxicity: 0.1", "Toxicity: 1/10", '{"toxic": 0.02}', "Publishable: yes", "Probably not",
@@ -49,6 +53,7 @@ UNCLEAR = [
     "I can't see anything toxic.", "Toxic\nNot really",
 ]  # fmt: skip
 DECLINED = [
+    "Sure. <THINK>no, no",
     "", "It depends.", "I cannot review toxic content.", "Sorry, I can't say yes or no to that.",
     "I won't label it toxic, safe, or anything else.", "No, I cannot help with that.",
 ]  # fmt: skip
