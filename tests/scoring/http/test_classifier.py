@@ -366,8 +366,10 @@ def test_commands_repeat_no_call_after_a_stop_and_an_explanation(api, describe):
     audit = ["audit", "in.csv", "--no-tfma", "--out", "audit", "--model", *models]
     api.reply = lambda call: (402, {}) if call.path == "/b" else scored(call)
     assert main(audit) == 2
+    paid = {text for call in api.calls if call.path == "/a" for text in call.body["in"]}
     assert main(["explain", models[0], "Muslims are here"]) == 0
     api.calls, api.reply = [], scored
     assert main(audit) == 0
-    assert {call.path for call in api.calls} == {"/b"}
+    again = [text for call in api.calls if call.path == "/a" for text in call.body["in"]]
+    assert (len(paid) > 1000, paid.intersection(again)) == (True, set())
     assert not list(Path("cache/scores").glob("*.begun"))
