@@ -46,6 +46,8 @@ class World:
         bias: Both models' logits rise by up to this much, from the first group to the last.
         harm: The new model's logits rise by this much on the first group's toxic and harmless rows.
         against: The old model's logits alone rise by this much on the first group.
+        loss: The new model's logits fall by this much on every toxic row.
+        cut: The logit above which both models flag.
     """
 
     groups: Sequence[tuple[int, int]]
@@ -55,6 +57,8 @@ class World:
     bias: float = 0.0
     harm: tuple[float, float] = (0.0, 0.0)
     against: float = 0.0
+    loss: float = 0.0
+    cut: float = 0.0
 
     @property
     def rows(self) -> int:
@@ -75,8 +79,8 @@ class World:
         shared += np.sqrt(1 - self.own**2) * rng.normal(size=len(cell))
         logits = shared + self.own * rng.normal(size=(2, len(cell)))
         logits[0] += (group == 0) * self.against
-        logits[1] += (group == 0) * np.where(toxic, *self.harm)
-        return group, toxic, scipy.special.expit(logits)
+        logits[1] += (group == 0) * np.where(toxic, *self.harm) - self.loss * toxic
+        return group, toxic, scipy.special.expit(logits - self.cut)
 
     def samples(self, trials: int, seed: int = 0, count: int = 1000) -> Iterator[Tables]:
         """The tables of `metrics.csv` and `changes.csv`, of one fresh sample after another.
@@ -183,6 +187,9 @@ def coverage_of_probes(trials: int) -> dict[str, float]:
 # The toxic and harmless rows of each group in the Civil Comments sample, and then of the rest. The
 # smallest comes first, since a harm is hardest to see there.
 CIVIL = World([(83, 468), (208, 545), (259, 545), (262, 874), (356, 942), (399, 557)])
+# Like toxic-bert and a fix of it on those rows: a third of the abuse is caught, and 3% of verdicts
+# differ. The comments about Black people come first.
+SERVED = World(sorted(CIVIL.groups, key=lambda g: g[0] != 259), 1.45, 0.18, 0.0, cut=1.165)
 
 
 def with_harm(world: World, metric: str, size: float) -> World:
@@ -215,24 +222,23 @@ def shares(found: Sequence[Decision]) -> dict[str, float]:
     return {v: np.mean([d.verdict == v for d in found]).item() for v in (PASS, CANNOT_TELL, FAIL)}
 
 
-def candidates(world: World) -> dict[str, World]:
-    """Worlds whose new model is as good, harms the first group by twice a limit, or is fairer."""
+def candidates() -> dict[str, World]:
+    """Worlds whose new model is as good, is fairer, or harms the first group by twice a limit."""
     limits = {"auc": 0.02, "false_positive_rate": 0.02, "false_negative_rate": 0.05}
     return {
-        "equal": world,
-        **{metric: with_harm(world, metric, 2 * size) for metric, size in limits.items()},
-        "fairer": dataclasses.replace(world, against=0.5),
+        "equal": CIVIL,
+        "fairer": dataclasses.replace(CIVIL, against=0.5),
+        **{metric: with_harm(CIVIL, metric, 2 * size) for metric, size in limits.items()},
+        "served: equal": SERVED,
+        "served: a point of recall": dataclasses.replace(SERVED, loss=0.028),
+        "served: a fifth of a group's": with_harm(SERVED, "false_negative_rate", 0.33 / 5),
     }
 
 
-def gate_table(rules: Rules, trials: int) -> pd.DataFrame:
-    """The shares of each verdict, for each candidate and size of test set."""
-    found = {}
-    for name, world in candidates(CIVIL).items():
-        for factor in (0.25, 1, 4):
-            sized = world.times(factor)
-            found[name, sized.rows] = shares(decisions(sized, rules, trials))
-    return pd.DataFrame(found).T.rename_axis(["candidate", "rows"])
+def gate_table(rules: Rules, trials: int, factor: float) -> pd.DataFrame:
+    """The shares of each verdict for each candidate, on `factor` times the sample's rows."""
+    worlds = {name: world.times(factor) for name, world in candidates().items()}
+    return pd.DataFrame({n: shares(decisions(w, rules, trials)) for n, w in worlds.items()}).T
 
 
 def main() -> None:
@@ -240,6 +246,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["coverage", "gate"])
     parser.add_argument("--trials", type=int, default=400)
+    parser.add_argument("--times", type=float, default=1, help="for the gate: of 5,498 rows")
     given = parser.parse_args()
     if given.part == "coverage":
         table = pd.DataFrame({name: coverage_in(w, given.trials) for name, w in WORLDS.items()})
@@ -247,7 +254,7 @@ def main() -> None:
         print(pd.Series(coverage_of_rates() | coverage_of_probes(5 * given.trials)).round(3))
         return
 
-    print(gate_table(rules_in(None), given.trials).round(3).to_string())
+    print(gate_table(rules_in(None), given.trials, given.times).round(3).to_string())
 
 
 if __name__ == "__main__":

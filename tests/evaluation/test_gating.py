@@ -155,7 +155,8 @@ def errors(toxic, harmless, caught, flagged, others=(0.8, 0.1)):
 
 
 ON_MISSES = Rules(
-    EVERY_GROUP, [one for one in rules_in(None).limits if one.row_metric == "false_negative_rate"]
+    EVERY_GROUP,
+    [one for one in rules_in(None).limits if "negative" in one.row_metric and one.only is None],
 )
 
 
@@ -172,7 +173,7 @@ def on_misses(pair, rules=ON_MISSES, **facts):
         (83, (0.336, 0.324), PASS, PASS),
         (83, (0, 0), PASS, PASS),
         (4000, (0.2, 0.16), PASS, FAIL),
-        (4000, (0.2, 0.18), PASS, PASS),
+        (4000, (0.2, 0.175), PASS, PASS),
         (4000, (0.8, 0.73), FAIL, PASS),
     ],
 )
@@ -189,7 +190,7 @@ def test_misses_are_held_in_points_and_as_a_share_of_what_was_caught(toxic, caug
         ((0.9, 0.72), (0.3, 0.1), (0.8, 0.1), False),  # It ends far below everyone else.
         ((0.95, 0.75), (0.3, 0.1), (0.6, 0.1), False),  # Over the cap.
         ((0.4, 0.33), (0.3, 0.1), (0.2, 0.1), True),
-        ((0.4, 0.315), (0.3, 0.1), (0.2, 0.1), False),  # Over a fifth of what was caught.
+        ((0.4, 0.305), (0.3, 0.1), (0.2, 0.1), False),  # Over the cap, as a share.
         ((0.9, 0.81), (0.05, 0.01), (0.8, 0.1), False),  # It was not over-flagged.
         ((0.9, 0.81), (0.11, 0.05), (0.8, 0.1), False),  # Not clearly.
         ((0.9, 0.81), (0.3, 0.299), (0.8, 0.1), False),  # No clear fall.
