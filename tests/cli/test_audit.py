@@ -119,7 +119,7 @@ def test_the_first_screen_has_the_harm_the_chart_and_the_next_command(audited, b
     page = browser.new_page(viewport=dict(zip(("width", "height"), size, strict=True)))
     page.goto((audited / "report.html").as_uri())
     expect(page.locator("#verdict")).to_contain_text("flags more harmless comments about Hindus")
-    expect(page.locator("#groups th:has(.worse)").first).to_contain_text("Hindusloses on wrong")
+    expect(page.locator("#groups tr", has_text="Hindus").locator(".worse")).to_contain_text("worse")
     expect(page.locator("#next code")).to_have_text(f"rdi-tf gate {audited}")
     for part in ("#verdict", "#groups", "#next"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
@@ -151,6 +151,21 @@ def test_the_slider_and_the_list_of_errors_agree_with_the_rows(audited, browser)
     surest = missed["text"][missed[MARKUP].idxmin()]
     expect(page.locator("#error-list blockquote").first).to_contain_text(surest)
     assert page.evaluate("window.ran") is None
+
+
+@needs_chromium
+def test_a_threshold_or_a_recall_can_be_typed_and_every_error_read(audited, browser):
+    page = browser.new_page()
+    page.goto((audited / "report.html").as_uri())
+    page.fill("#typed-recall", "90")
+    assert 90 <= float(page.inner_text("#recall")[:-1]) < 93
+    page.fill("#typed-threshold", "0.37")
+    flagged = ROWS[MARKUP] > 0.37
+    assert page.inner_text("#volume").startswith(f"{flagged.sum():,} (")
+    page.select_option("#error-group", index=0)
+    while page.is_visible("#error-more"):
+        page.click("#error-more")
+    assert page.locator("#error-list blockquote").count() == (flagged & ~TOXIC).sum()
 
 
 def test_every_error_is_saved(audited):
@@ -405,5 +420,7 @@ def test_the_contents_lead_to_a_widget_on_the_pages_own_rates_and_groups(audited
     charts = page.locator("#widget fairness-metric-summary")
     expect(charts).to_have_count(2)
     expect(charts.first).to_contain_text("served_false_positive_rate")
+    expect(page.locator("#widget paper-item paper-checkbox[checked] .metric-name")).to_have_count(2)
     for group in ("hindu", FORMULA):
+        expect(charts.first.locator("#xaxis")).to_contain_text(group)
         expect(charts.first.locator("fairness-metrics-table")).to_contain_text(f"identity:{group}")

@@ -27,6 +27,12 @@ from rdi_tf.evaluation.results import ALL, is_intersection
 
 _MOST_CHECKS, _MOST_GAINS, _MOST_GROUPS = 6, 3, 12
 _KEPT = {"quotes": "quoted abuse", "reports": "reports of abuse", "reclaimed": "reclaimed words"}
+_CHANGED = {
+    "rows": "Comments",
+    "flagged_before": "Flagged before",
+    "newly_passed": "No longer flagged",
+    "newly_flagged": "Newly flagged",
+}
 EFFECTS = {
     "newly_missed": "Abuse newly missed",
     "newly_flagged": "Harmless newly flagged",
@@ -135,12 +141,14 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     failed = [check for check in checks if check.outcome == FAIL]
     unsure = [check for check in checks if check.outcome == CANNOT_TELL and not is_small(check)]
     chance = [check for check in unsure if check.within_chance]
+    rest = [check for check in unsure if not check.within_chance]
     excused = [check for check in checks if check.outcome == PASS and check.stated_cost]
     listing = {
         "Why it failed": failed,
         "Past a limit, by no more than chance could explain": chance,
         "Past a limit, and allowed because the group was flagged too often before": excused,
-        "Not settled": [check for check in unsure if not check.within_chance],
+        "Within a limit, on too few comments to be sure": [c for c in rest if c.measured],
+        "Not checked": [check for check in rest if not check.measured],
     }
     found = told(table[(table["intent"] == ALL) & ~is_intersection(table["identity"])])
     known = {_key(check) for checks in listing.values() for check in checks}
@@ -253,7 +261,7 @@ def _limit(check: Check) -> str:
     if name.base == catalog.RECALL and kind == "relative" and check.baseline > 0:
         lost, most = percents(1 - check.candidate / check.baseline, bound)
         fell = check.candidate < check.baseline
-        return f"That is {lost} less abuse caught than before, and the limit is {most}." * fell
+        return f"It catches {lost} fewer of them than before, and the limit is {most}." * fell
     if kind != "absolute":
         return f"The limit is {percents(bound)[0]}{' of the old figure' * (kind == 'relative')}."
     size = f"{100 * bound:g} points" if is_rate(name.base) else f"{bound:g}"
@@ -323,14 +331,12 @@ def _unlabelled(basis: Basis) -> dict[str, Any]:
     unknown = "Without labels, it is not known who gains and who loses."
     if not basis.changed:
         return {"who": [unknown]}
-    columns = {"rows": "Comments", "newly_passed": "No longer flagged"}
-    columns["newly_flagged"] = "Newly flagged"
-    counts = pd.DataFrame.from_dict(dict(basis.changed), orient="index")[list(columns)]
+    counts = pd.DataFrame.from_dict(dict(basis.changed), orient="index")[list(_CHANGED)]
     moved = (counts["newly_passed"] + counts["newly_flagged"]).sort_values(
         ascending=False, kind="stable"
     )
     most = listed([f"{n:,} {about(str(name))}" for name, n in moved.drop(ALL).items() if n][:3])
-    total, cleared, flagged = counts.loc[ALL]
+    total, _, cleared, flagged = counts.loc[ALL]
     changed = (
         f"{moved[ALL]:,} of {total:,} comments changed verdict: {cleared:,} no longer flagged, and "
         f"{flagged:,} newly flagged.{f' That includes {most}.' if most else ''}"
@@ -338,7 +344,7 @@ def _unlabelled(basis: Basis) -> dict[str, Any]:
     shown = counts.loc[[name for name in moved.index if moved[name] or name == ALL]]
     return {
         "who": [changed, unknown],
-        "counts": shown.map("{:,}".format).rename(index=title, columns=columns),
+        "counts": shown.map("{:,}".format).rename(index=title, columns=_CHANGED),
         "caption": "Your comments whose verdict changed. Groups with none are left out.",
     }
 

@@ -15,6 +15,9 @@ from rdi_tf.evaluation.report.words import title
 from rdi_tf.evaluation.results import ALL, Scored
 
 
+Standing = Mapping[tuple[str, int], tuple[str, str]]
+
+
 @dataclasses.dataclass(frozen=True)
 class Mark:
     """One series' value in one cell, with its interval, and the words beside it and over it."""
@@ -31,14 +34,14 @@ class Mark:
 class Plot:
     """A column for each of the `panels`, and a row of marks for each group.
 
-    Values are `bars` from 0, or else dots. `standing` has words for a row, and their tone.
+    Values are `bars` from 0, or else dots. `standing` has words and their tone, by row and panel.
     """
 
     panels: Sequence[str]
     series: Sequence[str]
     rows: Mapping[str, Sequence[Sequence[Mark]]]
     bars: bool = True
-    standing: Mapping[str, tuple[str, str]] = dataclasses.field(default_factory=dict)
+    standing: Standing = dataclasses.field(default_factory=dict)
 
     @property
     def range(self) -> tuple[float, float]:
@@ -58,12 +61,11 @@ def group_plot(
     rows: Scored,
     thresholds: Mapping[str, float],
     titles: Mapping[str, str],
-    standing: Mapping[str, tuple[str, str]],
+    standing: Standing,
 ) -> Plot:
     """The rates that `titles` names, for every group, however small.
 
-    The groups whose `standing` has a tone lead, in its order. The rest follow by the lower bound of
-    the last model's first rate.
+    The groups come in the order of `standing`, which names them all.
     """
     counted = {
         (rate, model): rows.counted(rate, model, threshold)
@@ -82,9 +84,7 @@ def group_plot(
         for name, group in rows.groups.items()
         if group.any()
     }
-    first = [name for name, (_, tone) in standing.items() if tone and name in marks]
-    rest = sorted(marks, key=lambda name: -x if (x := marks[name][0][-1].low) > 0 else 0)
-    ordered = {name: marks[name] for name in [ALL, *first, *rest]}
+    ordered = {name: marks[name] for name, _ in [(ALL, 0), *standing] if name in marks}
     return Plot(list(titles.values()), list(thresholds), ordered, True, standing)
 
 

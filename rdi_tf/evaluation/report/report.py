@@ -107,7 +107,6 @@ def top_words(
     return found
 
 
-_ON = {FALSE_FLAGS: "wrong flags", MISSES: "misses", FLAGS: "flags"}
 _PAIRS_SHOWN = 8
 _WORDS_AROUND_A_CHANGE = 14
 
@@ -211,30 +210,31 @@ class Report:
         found = told(table[table["label"] == table["label"].iloc[0]])
         return [[r for r in rows if r.metric in self.evidence.rows.rates] for rows in found]
 
-    def _standing(self, model: str) -> dict[str, tuple[str, str]]:
-        """Returns words and their tone for each group's row of the chart, the gravest first."""
-        evidence, table = self.evidence, self.evidence.changes.get(model)
-        rows, found = evidence.rows, collections.defaultdict(list)
-        verbs = ("loses", "worse"), ("may lose", "doubt"), ("gains", "better")
-        for (verb, tone), moved in zip(verbs, self._moved(model), strict=True):
-            for row in moved:
-                found[row.identity].append((f"{verb} on {_ON[row.metric]}", tone))
+    def _standing(self, model: str) -> plots.Standing:
+        """Returns words and their tone for each group and rate of the chart, the gravest first."""
+        rows, table = self.evidence.rows, self.evidence.changes.get(model)
+        found: dict[tuple[str, str], tuple[str, str]] = {}
+        tones = ("worse", "worse"), ("may be worse", "doubt"), ("better", "better")
+        for words, moved in zip(tones, self._moved(model), strict=True):
+            found |= {(row.identity, row.metric): words for row in moved if row.intent == ALL}
         if table is not None and not rows.labelled:
             flags = table.query(f"significant and metric == '{FLAGS}' and intent == '{ALL}'")
-            for name, change in zip(flags["identity"], flags["change"], strict=True):
-                found[name].append((f"flagged {'more' if change > 0 else 'less'} often", "plain"))
-        for gap in (gap for gap in evidence.gaps if gap.clear and gap.intent == ALL):
-            words = f"{'' if table is None else 'has '}more {_ON[gap.metric]} than others"
-            found[gap.identity].append((words, "worse" if table is None else "plain"))
-        for name, group in rows.groups.items():
-            if min(np.count_nonzero(group & rows.among(rate)) for rate in rows.rates) < MIN_ROWS:
-                found.setdefault(name, [("too few to tell", "")])
-            elif table is not None:
-                found.setdefault(name, [("no clear change", "")])
-        return {
-            name: ("; ".join(dict.fromkeys(words for words, _ in own)), own[0][1])
-            for name, own in found.items()
+            for row in flags.sort_values("change", key=abs, ascending=False).to_dict("records"):
+                found[row["identity"], FLAGS] = row["outcome"], ""
+        for gap in (gap for gap in self.evidence.gaps if gap.clear and gap.intent == ALL):
+            key, usual = (gap.identity, gap.metric), ("no clear change", "")
+            words, tone = ("", "worse") if table is None else found.get(key, usual)
+            still = "still " * (words in ("better", "lower", usual[0]))
+            found[key] = ", ".join(filter(None, [words, f"{still}above others"])), tone
+        sizes = {
+            (name, rate): np.count_nonzero(group & rows.among(rate))
+            for name, group in rows.groups.items()
+            for rate in rows.rates
         }
+        for key in sorted(sizes, key=lambda key: -sizes[key]):
+            unchanged = "no clear change" * (table is not None)
+            found.setdefault(key, ("too few to tell" if sizes[key] < MIN_ROWS else unchanged, ""))
+        return {(name, rows.rates.index(rate)): own for (name, rate), own in found.items()}
 
     def _first_errors(self, model: str) -> tuple[int, int]:
         """The kind and the group that the list of errors opens on: the gravest cost or gap."""
