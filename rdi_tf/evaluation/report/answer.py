@@ -137,7 +137,9 @@ def compared(table: pd.DataFrame, old: str, new: str, basis: Basis) -> Answer:
 def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = None) -> Answer:
     """Words a gate's verdict on the comparison `table`. No loss is left out."""
     rows, basis = {_place(row): row for row in table.itertuples()}, decision.basis
-    checks = sorted(decision.checks, key=lambda c: Name.of(c.row_metric).base not in _ERRORS)
+    checks = sorted(
+        decision.checks, key=lambda c: (Name.of(c.row_metric).base not in _ERRORS, not c.slice)
+    )
     failed = [check for check in checks if check.outcome == FAIL]
     unsure = [check for check in checks if check.outcome == CANNOT_TELL and not is_small(check)]
     chance = [check for check in unsure if check.within_chance]

@@ -14,7 +14,6 @@ from rdi_tf.evaluation.harms import Share
 from rdi_tf.evaluation.report.words import title
 from rdi_tf.evaluation.results import ALL, Scored
 
-
 Standing = Mapping[tuple[str, int], tuple[str, str]]
 
 
