@@ -17,12 +17,13 @@ from rdi_tf.data.write import write_table
 from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.gate import Decision, Rules, decide
-from rdi_tf.evaluation.gate_config import rules_in as rules_in
+from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.report.answer import Answer
 from rdi_tf.evaluation.report.gate import FILES, write_decision
 from rdi_tf.evaluation.report.page import Widget
 from rdi_tf.evaluation.report.report import COMPARE, GATE, Report
 from rdi_tf.evaluation.results import Scored
+from rdi_tf.evaluation.review import Review
 from rdi_tf.evaluation.scores import is_keras_model
 from rdi_tf.storage.folders import write_text
 from rdi_tf.storage.mirror import mirrored
@@ -148,8 +149,10 @@ class Evaluation:
     ) -> "Evaluation":
         """Writes `report.html`, `report.md`, `summary.txt`, the tables and `tfma/` into `out`.
 
-        Once the models have been `judged`, it writes the gate's files too. Files of the same names
-        are replaced. With `tfma=False`, TFMA is not imported, and the page lacks its widget.
+        Once the models have been `judged`, it writes the gate's files too, and for comments with
+        no labels a `review.csv`. Files of the same names are replaced.
+
+        With `tfma=False`, TFMA is not imported, and the page lacks its widget.
         `beam_options` are Apache Beam's pipeline options for TFMA, as on a command line.
 
         Returns:
@@ -233,7 +236,15 @@ def write_evaluation(
             write_text(folder / "report.md", evaluation.render.opening.markdown)
         page = evaluation.render(evaluation, widget)
         write_text(folder / "report.html", page)
+        if needs_review(evaluation):
+            Review.of(evaluation).save(folder)
     return dataclasses.replace(evaluation, report=page)
+
+
+def needs_review(evaluation: Evaluation) -> bool:
+    """Whether two models were judged without labels, on comments that a person could label."""
+    decision, test = evaluation.decision, evaluation.test
+    return bool(decision and not decision.labelled and test is not None and any(test.text))
 
 
 def further_tables(evaluation: Evaluation) -> dict[str, pd.DataFrame]:

@@ -86,12 +86,6 @@ class Rules:
     slices: Sequence[SliceSpec]
     limits: Sequence[Limit]
 
-    def without_labels(self) -> "Rules":
-        """Drops the limits that need labels, and any wildcard slice that no limit is left for."""
-        kept = [one for one in self.limits if Name.of(one.metric).base not in catalog.NEED_LABELS]
-        named = [spec for spec in self.slices if None not in spec.values()]
-        return Rules(self.slices if any(one.only is None for one in kept) else named, kept)
-
 
 @dataclasses.dataclass(frozen=True)
 class Basis:

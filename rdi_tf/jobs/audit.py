@@ -17,6 +17,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.evaluation import evaluation
 from rdi_tf.evaluation.catalog import MISSES
 from rdi_tf.evaluation.evaluation import Evaluation
+from rdi_tf.evaluation.gate import refuse_unread
 from rdi_tf.evaluation.measure import measure
 from rdi_tf.evaluation.measuring import Period
 from rdi_tf.evaluation.metrics import rates_at
@@ -24,6 +25,7 @@ from rdi_tf.evaluation.report.gate import FILES
 from rdi_tf.evaluation.report.report import NextStep, Report
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.results import ALL, by_label, changes_table, metrics_table
+from rdi_tf.evaluation.review import POOL
 from rdi_tf.evaluation.scores import decides
 from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.jobs.flags import recorded
@@ -94,8 +96,7 @@ class Audit:
         columns: Those of them that are columns.
         settings: How to read the rows, and how to measure them.
         earlier: The rows of an earlier period.
-        for_gate: Whether to refuse rows with no labels and weights with no threshold, and to keep
-            the comments out of the results.
+        for_gate: Whether to refuse at once what a gate could not judge.
 
     Attributes:
         assumed: After `measure`, the classifiers whose threshold was not known.
@@ -133,7 +134,11 @@ class Audit:
                 settings.contrast, encoding=settings.encoding, split_column=""
             )
         self._templates = settings.load_templates()
-        self._now = self._read(table, for_gate or settings.recall is not None)
+        self._now = self._read(table, settings.recall is not None)
+        if for_gate and self._now is not None:
+            refuse_unread(getattr(self._now.rows, "unread", ()))
+            if not (self._has_labels or any(self._now.rows.text)):
+                self._read(table, True)  # With no text to review, it names the missing labels.
         self._then = self._read(earlier, False)
         if self._now is not None and self._now.rows.labelled.any():
             self._now.rows.check_both_classes()
@@ -254,6 +259,11 @@ class Audit:
         if not settings.no_tfma:
             evaluation.check_beam_options(settings.beam_options, True)
         thresholds, notes = self._thresholds([n for n in models if decides(models[n])])
+        if self._for_gate and self.assumed and not self._has_labels:
+            raise InputError(
+                f"{self.assumed[0]} has no stored threshold, and with no labels the comments to "
+                "review depend on it. Pass --threshold with the one that you use."
+            )
         notes += [
             f"{name} answered with its version {scorer.version}."
             for name, scorer in models.items()
@@ -283,7 +293,6 @@ class Audit:
             progress=True,
         )
         self._refuse_reversed(found)
-        found = evaluation.without_comments(found) if self._for_gate else found
         source = now.rows.source if now else None
         last = self._models.get(self._names[-1])
         step = next_step(source, out, self._columns, self._asked, self._has_labels, settings, last)
@@ -359,7 +368,8 @@ def _remove_earlier_audit(out: Path, draft: Path) -> None:
     evaluation.remove_tfma_output(out)
     if record := read_record(out / "audit.json"):
         tables = record.get("tables", ("priorities", "correlations"))
-        for name in [*(f"{table}.csv" for table in _TABLES if table in tables), *FILES]:
+        names = [f"{table}.csv" for table in _TABLES if table in tables]
+        for name in [*names, *FILES, POOL, "reviewed.csv"]:
             (out / name).unlink(missing_ok=True)
     for left in out.glob(".writing-*"):
         if left.name != draft.name:

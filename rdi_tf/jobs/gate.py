@@ -2,6 +2,8 @@
 
 import contextlib
 import dataclasses
+import os
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
@@ -18,12 +20,14 @@ from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation import gate as gating
 from rdi_tf.evaluation.catalog import Name
 from rdi_tf.evaluation.compare import comparison
-from rdi_tf.evaluation.evaluation import SUMMARY, write_validations
+from rdi_tf.evaluation.evaluation import SUMMARY, needs_review, without_comments, write_validations
 from rdi_tf.evaluation.gate import FAIL, Basis, Decision, decide
 from rdi_tf.evaluation.gate_config import rules_in
 from rdi_tf.evaluation.report.answer import answer
 from rdi_tf.evaluation.report.gate import FILES, as_html, write_decision
 from rdi_tf.evaluation.results import by_label, read_results
+from rdi_tf.evaluation.review import Review
+from rdi_tf.evaluation.review_sheets import SHEET
 from rdi_tf.jobs.audit import ASSUMED, FORMAT_VERSION, WRITTEN, Audit
 from rdi_tf.jobs.periods import read_labelled, unread_flags
 from rdi_tf.jobs.resolve import could_be_model
@@ -45,7 +49,7 @@ def gate(
     confidence: float | None = CONFIDENCE,
     score_column: Sequence[str] = (),
 ) -> Decision:
-    """Compares two classifiers on labelled comments, or two that a run or an audit measured.
+    """Compares two classifiers on comments, or two that a run or an audit measured.
 
     The arguments are the flags of `rdi-tf gate`. With no `confidence`, figures are held to their
     limits as they stand.
@@ -72,8 +76,8 @@ def gate(
                 )
             basis = stored_basis(measured, config, confidence, skip_small)
             return _gate_stored(measured, baseline, candidate, basis, folder, not settings.no_tfma)
-        audit = _audit(source, settings, baseline, candidate, score_column)
         rules = rules_in(config)
+        audit = _audit(source, settings, baseline, candidate, score_column)
         if folder is not None:
             folders.create(folder)
         found = audit.measure(out or ".")
@@ -84,8 +88,15 @@ def gate(
         assert found.decision is not None
         _check_other_thresholds(found.decision, found.metrics, audit.at_other_thresholds(found))
         if folder is not None:
-            audit.write(found, folder)
-        return found.decision
+            audit.write(without_comments(found), folder)
+        if not needs_review(found):
+            return found.decision
+        step = "To get the few comments that are worth labelling, pass --out."
+        if folder is not None and out is not None:
+            Review.of(found).save(folder)
+            command = shlex.join(["rdi-tf", "review", out, sheet := os.path.join(out, SHEET)])
+            step = f"To settle it, fill in the labels of {sheet}, and run: {command}"
+        return dataclasses.replace(found.decision, notes=[*found.decision.notes, step])
 
 
 def _remove_verdict(folder: Path) -> None:
@@ -257,12 +268,16 @@ def _stored_table(path: Path) -> pd.DataFrame:
     return table
 
 
-_TABLES = ("csv", "tsv", "txt", "zip", "bz2", "xz", "xlsx", "parquet", "jsonl", "tfrecord")
+_TABLES = (
+    "csv", "tsv", "txt", "zip", "bz2", "xz", "zst", "zstd", "xlsx", "parquet", "jsonl", "tfrecord",
+)  # fmt: skip
 
 
 def could_be_scores(given: str) -> bool:
-    """Whether `given` is named like a table."""
-    return file_format(given) in _TABLES and not given.startswith(("http://", "https://"))
+    """Whether `given` is named like a table, or is a file with no extension."""
+    kind = file_format(given)
+    is_table = kind in _TABLES or (not kind and Path(given).is_file())
+    return is_table and not given.startswith(("http://", "https://"))
 
 
 def names_of(paths: Sequence[str]) -> dict[str, str]:

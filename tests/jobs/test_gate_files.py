@@ -121,3 +121,21 @@ def test_each_label_of_two_files_is_gated_at_the_recall_reached(tmp_path, monkey
     said = capsys.readouterr().out
     assert f"label=insult, identity={NAME}: false_positive_rate went from 0.0000 to 1.0000" in said
     assert "Recall reached: old.csv 100.0%, new.csv 100.0%." in said
+
+
+def test_comments_with_no_labels_get_a_sheet_and_no_other_file_quotes_them(tmp_path, capsys):
+    rows = OLD.assign(text=[f"secret {n}" for n in range(N)], new=NEW["score"])
+    rows.drop(columns="label").to_csv(tmp_path / "in.csv", index=False)
+    gate = ["gate", str(tmp_path / "in.csv"), "--baseline=score", "--candidate=new", "--no-tfma"]
+    assert main(gate) == 2
+    assert "Pass --threshold" in capsys.readouterr().err
+    out = tmp_path / "out"
+    assert main([*gate, "--threshold=0.5", "--out", str(out)]) == 3
+    assert f"rdi-tf review {out} {out}/review.csv" in capsys.readouterr().out
+    assert {"secret 0", "secret 2", "secret 4"} <= set(pd.read_csv(out / "review.csv")["text"])
+    quoting = {path.stem for path in out.iterdir() if b"secret" in path.read_bytes()}
+    assert quoting - {"review_pool"} == {"review"}
+    assert main(["gate", str(out)]) == 3
+    rows.drop(columns=["label", "text"]).to_csv(tmp_path / "in.csv", index=False)
+    assert main([*gate, "--threshold=0.5"]) == 2
+    assert "no label column" in capsys.readouterr().err

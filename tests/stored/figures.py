@@ -115,3 +115,12 @@ def assert_close(found, released, path=""):
     tolerance = 0.035 if "rate" in name or "accuracy" in name else 1e-3 if "auc" in name else 1e-4
     found, released = np.asarray(found, float), np.asarray(released, float)
     np.testing.assert_allclose(found, released, rtol=0, atol=tolerance, err_msg=path)
+
+
+def plain_status(folder):
+    """The gate's exit status with no regard to chance, which is how early releases decided."""
+    from rdi_tf.jobs.gate import gate
+    from rdi_tf.jobs.settings import AuditSettings
+
+    usual = dict.fromkeys(("baseline", "candidate", "config", "out", "confidence"))
+    return gate(folder, AuditSettings(), skip_small=True, **usual).status

@@ -6,7 +6,7 @@ import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
-from tests.stored.figures import contents
+from tests.stored.figures import contents, plain_status
 
 RELEASE = "0e547a6"
 SMALL = "--backbone encoder --epochs 3 --base-learning-rate 0.02 --rdi-steps 6"
@@ -53,10 +53,10 @@ def test_an_unfinished_job_is_refused_and_kept(name, capsys):
     assert contents(out) == before
 
 
-@pytest.mark.parametrize("name", ["rdi", "control", "audit"])
-def test_the_gate_decides_a_folder_as_it_did(name, expected):
-    # What was decided without regard to chance may now be "cannot tell", and never the opposite.
-    assert main(["gate", name, "--skip-small"]) in (3, expected[RELEASE]["jobs"][name]["gate"])
+@pytest.mark.parametrize(("name", "weighed"), [("rdi", 1), ("control", 3), ("audit", 1)])
+def test_the_gate_decides_a_folder_as_it_did(name, weighed, expected):
+    assert plain_status(name) == expected[RELEASE]["jobs"][name]["gate"]
+    assert main(["gate", name, "--skip-small"]) == weighed
 
 
 @pytest.mark.parametrize(

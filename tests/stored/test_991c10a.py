@@ -1,5 +1,6 @@
 """Version 2 of `debias` folders and HTTP descriptions, and the thresholds in a `.keras` file."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -84,7 +85,25 @@ def test_an_audit_of_a_fix_gives_its_figures_again(released):
 
 @pytest.mark.parametrize("name", [*FIXES, "run"])
 def test_the_gate_decides_a_folder_as_its_job_did(name, released):
-    assert main(["gate", name, "--config", "any_model.pbtxt"]) == released["jobs"][name]["status"]
+    assert main(["gate", name]) == released["jobs"][name]["status"]
+
+
+@pytest.mark.parametrize("name", [*FIXES, "run", "audit"])
+def test_the_default_limits_decide_a_folder_as_they_did(name, released):
+    config = Path(__file__).parents[2] / "tfma_configs/gate.pbtxt"
+    status = main(["gate", name, "--skip-small", "--config", str(config)])
+    assert status == released["jobs"][name]["gate"]
+
+
+def test_a_stored_gate_is_replaced_by_one_with_all_of_its_keys():
+    old = json.loads(Path("gate/gate.json").read_text())
+    command = "gate audit --config any_model.pbtxt --no-tfma --out gate --overwrite"
+    assert main(command.split()) == 0
+    new = json.loads(Path("gate/gate.json").read_text())
+    assert new.keys() >= old.keys()
+    assert [{key: check[key] for key in old["checks"][0]} for check in new["checks"]] == old[
+        "checks"
+    ]
 
 
 def test_a_run_that_was_written_over_a_fix_gives_its_own_model(released):

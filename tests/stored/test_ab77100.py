@@ -12,7 +12,7 @@ import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.resolve import resolve_model
 from tests.conftest import LAX
-from tests.stored.figures import TEXTS, assert_close, contents, of_run, overall
+from tests.stored.figures import TEXTS, assert_close, contents, of_run, overall, plain_status
 
 SMALL = "--backbone encoder --precision float32 --base-learning-rate 0.02 --rdi-learning-rate 0.03"
 SMALL += " --no-tfma"
@@ -88,14 +88,16 @@ def test_a_finished_study_is_reported_again_without_training(steps):
     pd.testing.assert_frame_equal(pd.read_csv("study/summary.csv")[before.columns], before)
 
 
-@pytest.mark.parametrize("name", ["default", "dialled", "tied", "control", "audit"])
-def test_the_gate_decides_a_folder_as_it_did(name, released):
-    # What was decided without regard to chance may now be "cannot tell", and never the opposite.
-    assert main(["gate", name, "--skip-small"]) in (3, released["jobs"][name]["gate"])
+@pytest.mark.parametrize(
+    ("name", "weighed"), [("default", 3), ("dialled", 3), ("tied", 3), ("control", 1), ("audit", 1)]
+)
+def test_the_gate_decides_a_folder_as_it_did(name, weighed, released):
+    assert plain_status(name) == released["jobs"][name]["gate"]
+    assert main(["gate", name, "--skip-small"]) == weighed
 
 
 def test_gate_json_keeps_its_keys():
-    assert main(["gate", "audit", "--skip-small", "--out", "again"]) in (0, 1, 3)
+    assert main(["gate", "audit", "--skip-small", "--out", "again"]) == 1
     new, old = (json.loads(Path(name, "gate.json").read_text()) for name in ("again", "gate"))
     assert new.keys() >= old.keys()
     assert new["checks"][0].keys() >= old["checks"][0].keys()
