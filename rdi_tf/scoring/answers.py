@@ -78,7 +78,7 @@ def _labelled(record: Any) -> tuple[Any, Any] | None:
 
 def _zero_shot(record: Mapping[Any, Any]) -> dict[Any, Any]:
     """Pairs the lists `labels` and `scores`, as a zero-shot pipeline gives them, if it has both."""
-    lists = record.get("labels"), record.get("scores")
+    lists: Any = record.get("labels"), record.get("scores")
     return dict(zip(*lists, strict=True)) if all(isinstance(x, list) for x in lists) else {}
 
 

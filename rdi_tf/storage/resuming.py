@@ -12,7 +12,7 @@ from rdi_tf.storage.folders import write_text
 
 # After this long, the model behind a name is too likely to have changed.
 RESUME_SECONDS = 24 * 3600
-_job: contextvars.ContextVar[tuple[object, set[Path]]] = contextvars.ContextVar("job")
+_job: contextvars.ContextVar[tuple[object, float, set[Path]]] = contextvars.ContextVar("job")
 
 
 @contextlib.contextmanager
@@ -26,7 +26,7 @@ def resumable(name: object = None) -> Iterator[None]:
         yield
         return
     markers: set[Path] = set()
-    token = _job.set((name, markers))
+    token = _job.set((name, time.time(), markers))
     try:
         yield
     finally:
@@ -41,18 +41,18 @@ class Attempt:
     Its markers are named after the job and the work, so no other job reads or removes them.
 
     Attributes:
-        since: When this job first began that work, or now if it has not in the last day.
+        since: When this job began, counting attempts that stopped in the last day.
     """
 
     def __init__(self, store: Path, work: object) -> None:
-        name, held = _job.get()
+        name, began, held = _job.get()
         keys = [work] if name is None else [work, name]
         self._markers = [store.with_suffix(f".{of_value(key)[1:]}.begun") for key in keys]
         known = [*self._markers, store.with_suffix(".begun")]  # Release 0.2 had the last alone.
         held.update(known)
         now = time.time()
         live = [m for m in known if m.is_file() and now - m.stat().st_mtime < RESUME_SECONDS]
-        self.since = min((float(marker.read_text()) for marker in live), default=now)
+        self.since = min([began, *(float(marker.read_text()) for marker in live)])
 
     def begin(self) -> None:
         """Writes the markers, before anything is paid for."""

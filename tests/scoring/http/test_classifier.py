@@ -313,11 +313,11 @@ def test_a_job_stopped_in_its_second_model_pays_no_more_for_the_first(api, descr
 
     @resumable()
     def job():
-        return [ask(model) for model in models]
+        return [ask(model) for model in [*models, models[0]]]
 
     with stopping_at(api, 7):
         job()
-    assert job() == [[*map(score_of, TEXTS)]] * 2
+    assert job() == [[*map(score_of, TEXTS)]] * 3
     assert [call.path for call in api.calls] == ["/a"] * 4 + ["/b"] * 5
     job()  # It has finished, and the models may have changed since.
     assert len(api.calls) == 9 + 8
