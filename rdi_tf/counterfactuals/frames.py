@@ -1,5 +1,6 @@
 """Reads everyday frames: the built-in English ones, and any that a user adds."""
 
+import dataclasses
 import functools
 import os
 import re
@@ -8,7 +9,11 @@ from pathlib import Path
 import numpy as np
 import pydantic
 
-from rdi_tf.data.comments import read_comments
+from rdi_tf.data import cells
+from rdi_tf.data.annotations import read_label
+from rdi_tf.data.examples import CUT
+from rdi_tf.data.read import read_table
+from rdi_tf.data.table import label_role, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.storage.documents import read_document
 
@@ -66,10 +71,15 @@ def english_frames() -> Frames:
 
 def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:
     """Adds the frames of a table whose `text` has slots, and whose `label` is 1 for abuse."""
-    rows = read_comments(source, split_column="")
-    for row, text, labelled in zip(np.asarray(rows.row), rows.text, rows.labelled, strict=True):
-        place = f"{rows.source}, row {row}"
-        if not text.strip() or not labelled:
+    hint = "Head the columns 'text' and 'label'"
+    roles = [dataclasses.replace(role(None), hint=hint) for role in (text_role, label_role)]
+    rows = read_table(source, roles[0])
+    names = list(rows.frame.columns)
+    text_column, label_column = (role.require(names, rows.source) for role in roles)
+    texts, labels = cells.texts(rows, text_column), read_label(rows, label_column, blanks=True)
+    for position, (text, label) in enumerate(zip(texts, labels, strict=True)):
+        place = rows.place(position)
+        if not text.strip() or np.isnan(label):
             raise InputError(
                 f"{place}: a frame needs a text, and a label of 1 for abuse or else 0."
             )
@@ -78,7 +88,7 @@ def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:
                 raise InputError(
                     f"{place}: {slot} is not a slot. Frames may use {', '.join(_OWN_SLOTS)}."
                 )
-    harmless, abusive = list(rows.text[~rows.positive]), list(rows.text[rows.positive])
+    harmless, abusive = list(texts[labels < CUT]), list(texts[labels >= CUT])
     if not harmless:
         raise InputError(
             f"{rows.source}: at least one frame must be harmless, with the label 0. To keep "

@@ -137,6 +137,7 @@ class Matcher:
                             forms.setdefault(form, spelling)
         if self._sees_through:
             for spelling, reading in list(self._readings.items()):
+                self._readings.setdefault(unicodedata.normalize("NFC", spelling), reading)
                 self._readings.setdefault(unicodedata.normalize("NFD", spelling), reading)
         self._guarded = {s for term in primary.terms for s in term.only_before_people}
         if not primary.grammar:

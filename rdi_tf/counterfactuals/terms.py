@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import html
 import os
 import re
 import unicodedata
@@ -24,6 +25,7 @@ _GROUP = Role("group", ("group", "groups", "identity", "category", "Gruppe"), hi
 _SEPARATORS = "\t;|,"
 _SKIPPED = ("# ", "```", "sep=")  # A comment, a Markdown fence, and Excel's note of the separator.
 _LIST_MARK = re.compile(r"^(?:[•◦▪] ?|(?:[-*+\N{EN DASH}]|\(?\d+[.)]) )")
+_MARKUP = re.compile(r"\x1b\[[\d;]*m|</?\w+>|^[*_`]+|[*_`]+$")  # Colours, HTML and Markdown.
 _MOST_CHARACTERS = 80
 _MOST_TITLE_ROWS = 3
 
@@ -47,7 +49,6 @@ def read_terms(source: OwnTerms) -> dict[str, str]:
         if wrong := [cell for cell in cells if not isinstance(cell, str)]:
             raise InputError(f"{place}: terms and groups must be text, not {wrong[0]!r}.")
         term, group = map(_tidy, cells)
-        term = _LIST_MARK.sub("", term)
         if not any(map(str.isalpha, term)) or len(term) > _MOST_CHARACTERS:
             raise InputError(
                 f"{place}: {term[:_MOST_CHARACTERS]!r} is not a term, which needs a letter and may "
@@ -66,7 +67,9 @@ def read_terms(source: OwnTerms) -> dict[str, str]:
 
 
 def _tidy(cell: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", visible(cell)).replace("\0", "").split())
+    """Returns a cell without the marks that came with it from a list, a page or a terminal."""
+    cell = unicodedata.normalize("NFC", visible(html.unescape(cell))).replace("\0", "")
+    return _MARKUP.sub("", _LIST_MARK.sub("", " ".join(cell.split()))).strip()
 
 
 def _rows(name: str) -> list[_Row]:

@@ -1,6 +1,7 @@
 """Reads one column of a table as text, numbers or names, and names the first cell that is not."""
 
 import ast
+import contextlib
 import json
 import re
 import unicodedata
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from rdi_tf.data.json_values import whole_characters
 from rdi_tf.data.table import Table, key
@@ -56,10 +58,11 @@ def texts(table: Table, column: str) -> Any:
     """The column as strings, none longer than a comment may be: an array, or `Texts` on disk."""
     if column in table.on_disk:
         return table.on_disk[column]
-    result = [
-        cell if type(cell) is str and cell.isascii() else text(table, column, position, cell)
-        for position, cell in enumerate(table.frame[column].tolist())
-    ]
+    result = table.frame[column].tolist()
+    try:
+        "".join(result).encode("utf-16")  # The fastest check that all are strings, and whole.
+    except (TypeError, UnicodeError):
+        result = [text(table, column, position, cell) for position, cell in enumerate(result)]
     longest = max(result, key=len, default="")
     if len(longest) > MOST_CHARACTERS:
         cause = f"has {len(longest):,} characters, and the limit is {MOST_CHARACTERS:,}"
@@ -83,6 +86,10 @@ def numbers(
     lowercase word in `meaning`. A message about a cell that is not empty ends with `advice`.
     """
     codes, distinct = spellings(table, column)
+    with contextlib.suppress(pa.ArrowInvalid):  # A million plain scores need none of the rest.
+        plain = pa.array(distinct, pa.string()).cast(pa.float64()).to_numpy()
+        if (np.isfinite(plain) & (plain >= 0) & (plain <= most)).all():
+            return np.asarray(plain[codes], dtype=dtype)
     words = pd.Series(distinct, dtype=object).str.strip().str.lower()
     blank = words.isin(BLANKS).to_numpy()
     # "1,000" could be one or a thousand. Within 0 to 1 only one reading is possible.

@@ -167,6 +167,7 @@ def comments_of(table: Table, reading: Reading, intents: Sequence[str]) -> Comme
         label_column=reading.label_column or "",
         row=table.frame.index.to_numpy(),
         index=read_ids(table, reading.id_column) if reading.id_column else None,
+        unread=table.unread if reading.identity_columns is None else (),
     )
 
 

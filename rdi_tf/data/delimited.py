@@ -110,7 +110,7 @@ def has_backslashes(
             return False
         return True
 
-    example = next((s for s in lines() if '\\"' in s and '\\"' in s.replace("\\\\", "")), None)
+    example = next((s for s in lines() if "\\" in s and '\\"' in s.replace("\\\\", "")), None)
     if example is None or not fits("backslash"):
         return False
     if not fits("csv"):
@@ -164,15 +164,22 @@ def _read_delimited(lines: Lines, source: str, header: Header, kind: str) -> Ite
     top = list(itertools.islice(lines(), header.reach))
     if not top:  # Spark writes an empty file for a part that has no rows.
         return
-    rows, quoting = [], layout.quoting or "csv"
+    rows: list[Row] = []
+    quoting = layout.quoting or "csv"
     for start, mark in itertools.product(range(len(top)), layout.separator or _SEPARATORS):
         # Where the header is written as "a, b", a quoted cell starts after that space.
         spaced = mark in ",;|" and 0 < top[start].count(mark) == top[start].count(f"{mark} ")
         spaced = spaced and f" {mark}" not in top[start] and layout.column_names is None
         separator = mark + " " * spaced
-        reader = cell_reader(top[start:], separator, quoting, strict=False)
-        with contextlib.suppress(csv.Error):  # A cell that is too long is reported with its row.
-            rows.append(Row(start + 1, next(reader), separator, reader.line_num))
+        # With no header, the first row is data, and may hold one of Spark's backslashes.
+        escaped = layout.column_names and not layout.quoting and '\\"' in top[start]
+        widths: dict[int, Row] = {}
+        for own in [quoting, "backslash"] if escaped else [quoting]:
+            reader = cell_reader(top[start:], separator, own, strict=False)
+            with contextlib.suppress(csv.Error):  # A cell that is too long is reported later.
+                cells = next(reader)
+                widths.setdefault(len(cells), Row(start + 1, cells, separator, reader.line_num))
+        rows += widths.values()
     found = header.find(rows, source)
     width, first = len(found.cells), found.number + bool(found.lines)
     separator = found.separator if width > 1 or layout.separator else NO_SEPARATOR

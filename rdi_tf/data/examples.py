@@ -70,6 +70,7 @@ class Examples:
         label_column: The one label column that the user named, if any.
         row: The number that a message would give each row.
         index: What the source calls each row, for `align`. None if only its place is known.
+        unread: Columns of 0 and 1 that nothing read, and that may mark groups.
     """
 
     # What messages call the rows, and those of each class.
@@ -91,6 +92,7 @@ class Examples:
     label_column: str = ""
     row: np.ndarray | None = None
     index: pd.Index | None = None
+    unread: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         """The number of rows."""
@@ -180,7 +182,7 @@ class Examples:
         """
         if not any(self.text):
             return np.arange(len(self))
-        folded = (hash(" ".join(text.casefold().split())) for text in self.text)
+        folded = (hash(_folded(text)) for text in self.text)
         return np.asarray(pd.factorize(np.fromiter(folded, np.int64, len(self)))[0])
 
     def distinct(self) -> Self:
@@ -243,6 +245,12 @@ class Examples:
 
 
 Rows = TypeVar("Rows", bound=Examples)
+
+
+def _folded(text: str) -> str:
+    """Returns `text` in lower case, with single spaces. Most comments need not be split for it."""
+    text = text.casefold().strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def first_rows(numbers: np.ndarray) -> np.ndarray:

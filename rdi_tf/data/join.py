@@ -78,7 +78,8 @@ def borrow(left: Table, right: Table, rows: np.ndarray, columns: Mapping[str, st
             )
         frame[name] = right.frame[own].array.take(rows, allow_fill=True)
         borrowed[name] = right, own, rows
-    return dataclasses.replace(left, frame=frame, borrowed=borrowed)
+    unread = tuple(dict.fromkeys(left.unread + right.unread))
+    return dataclasses.replace(left, frame=frame, borrowed=borrowed, unread=unread)
 
 
 def labelled_table(
@@ -114,7 +115,7 @@ def labelled_table(
 def without_scores(table: Table, columns: Sequence[str]) -> Table:
     """Drops the `columns` of scores, and gives joined labels of the same name their name back."""
     names = {name: name.removeprefix(_OF_LABELS_FILE) for name in table.borrowed}
-    frame = table.frame.drop(columns=list(columns)).rename(columns=names, copy=False)
+    frame = table.frame.drop(columns=list(columns)).rename(columns=names)
     borrowed = {names[name]: origin for name, origin in table.borrowed.items()}
     return dataclasses.replace(table, frame=frame, borrowed=borrowed)
 

@@ -62,7 +62,9 @@ class JsonRows:
         wanted = " or ".join(map(repr, [self._text.given] if self._given else self._text.usual))
         names = [name for name, _ in self._prose.most_common()]
         if not names:
-            return InputError(f"{source}: it is empty: there are no rows of data.")
+            return InputError(
+                f"{source}: there are no rows, which in JSON are objects in an array."
+            )
         return InputError(
             f"{source}: no row has the field {wanted}; it has {quoted(names, 8, 80)}. Name the one "
             f"that holds the comment, such as --text-column {names[0]}."
@@ -98,6 +100,8 @@ class JsonRows:
             ]
         if (path := self._path([document], self._given, source, exact=True)) is not None:
             rows = self._of_item(document, path, self._given, source)
+            for name in filter(document.__contains__, _PAGES):
+                self._note_left_out(name, document[name], document, deep=True)
             if self.left_out:
                 raise InputError(
                     f"{source}: it has a text of its own, and more in an array. To read those, "
@@ -121,19 +125,26 @@ class JsonRows:
         if isinstance(node, list) and named:
             items = [item for item in node if isinstance(item, dict)]
             path = self._path(items, given, source)
-            return [row for item in items for row in self._of_item(item, path, given, source)]
+            rows = [row for item in items for row in self._of_item(item, path, given, source)]
+            pages = (item for item in node if isinstance(item, list))
+            return rows + [
+                r for page in pages for r in self._inside(page, given, source, named=True)
+            ]
         if not isinstance(node, dict):
             return []
         if len(given) > 1 and (part := field(node, given[:1])) is not ABSENT:
             return self._inside(part, given[1:], source, named=True)
-        if named and all(isinstance(part, dict) for part in node.values()):
+        if named and all(isinstance(p, dict) and not _are_replies(n) for n, p in node.items()):
             by_id = [{"id": name} | part for name, part in node.items()]
             if self._path(by_id, given, source, exact=True) is not None:
                 return self._inside(by_id, given, source, named=True)
         rows = []
         for name, part in node.items():
             named = outermost or name in _PAGES or _are_replies(name)
-            rows += self._inside(part, given, source, named=named, outermost=outermost)
+            anywhere = outermost or _are_replies(name)
+            rows += self._inside(part, given, source, named=named, outermost=anywhere)
+            if not named:
+                self._note_left_out(name, part, {}, deep=False)
         return rows
 
     def _path(
@@ -192,22 +203,25 @@ class JsonRows:
             first = part[0] if isinstance(part, list) else None
             alike = isinstance(first, dict) and first.keys() - {name} == holder.keys() - {name}
             named = alike or _are_replies(name)
-            if named and (found := self._inside(part, given, source, named=True)):
+            if named and (found := self._inside(part, given, source, named=True, outermost=True)):
                 replies += found
-            elif isinstance(part, list):
-                self._note_left_out(name, part, row)
+            else:
+                self._note_left_out(name, part, row, deep=named)
         return replies
 
-    def _note_left_out(self, name: str, items: list[Any], row: Fields) -> None:
-        """Notes text in an array that may be comments, unless it is a piece of the row's own."""
-        for item in items:
-            for inner, value in item.items() if isinstance(item, dict) else [("", item)]:
-                if not isinstance(value, str):
-                    continue
-                if _key(inner) in self._names or (_are_replies(name) and " " in value):
-                    own = (_joined(part) for n, part in row.items() if _key(n) in self._names)
-                    if not any(value in str(text) for text in own):
-                        self.left_out.add(f"{name}.{inner}".rstrip("."))
+    def _note_left_out(self, name: str, part: Any, row: Fields, *, deep: bool) -> None:
+        """Notes text in arrays that may be comments, unless it is a piece of the row's own.
+
+        Unless `deep`, that is only a text field of the items of `part`.
+        """
+        if not (deep or isinstance(part, list)):
+            return
+        for path, value in _strings_in_arrays(part, (name,)):
+            named = _key(path[-1]) in self._names and (deep or len(path) == 2)
+            if named or (_are_replies(name) and " " in value):
+                own = (_joined(text) for n, text in row.items() if _key(n) in self._names)
+                if not any(value in str(text) for text in own):
+                    self.left_out.add(".".join(path))
 
     def _survey(self, items: Iterable[Any], above: Path = (), *, outermost: bool = False) -> None:
         """Counts the words in each field, for `missing`."""
@@ -216,8 +230,8 @@ class JsonRows:
                 if isinstance(value, list):
                     searched = outermost or path[-1] in _PAGES or _are_replies(path[-1])
                     self._survey(value, () if searched else above + path)
-                elif isinstance(value, str):
-                    self._prose[".".join(above + path)] += value.count(" ")
+                else:
+                    self._prose[".".join(above + path)] += str(value).count(" ")
 
 
 @functools.lru_cache(4096)
@@ -232,6 +246,18 @@ def _leaves(node: Any, above: Path = ()) -> Iterator[tuple[Path, Any]]:
             yield from _leaves(part, (*above, name))
         else:
             yield (*above, name), part
+
+
+def _strings_in_arrays(node: Any, above: Path, within: bool = False) -> Iterator[tuple[Path, str]]:
+    """Each string that lies at any depth of an array, with the names on the way to it."""
+    if isinstance(node, dict):
+        for name, part in node.items():
+            yield from _strings_in_arrays(part, (*above, name), within)
+    elif isinstance(node, list):
+        for part in node:
+            yield from _strings_in_arrays(part, above, True)
+    elif within and isinstance(node, str):
+        yield above, node
 
 
 def _joined(text: Any) -> Any:

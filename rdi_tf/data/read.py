@@ -17,6 +17,7 @@ from rdi_tf.data.headers import Header
 from rdi_tf.data.json_rows import JsonRows, Record
 from rdi_tf.data.opening import format_inside, open_lines, open_text, reading, unpacked
 from rdi_tf.data.table import Layout, Role, Table, Texts, key, quoted
+from rdi_tf.data.unread import UnreadFlags
 from rdi_tf.defaults import CHUNK_ROWS
 from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.storage import files
@@ -202,6 +203,7 @@ def read_table(
     column = None if keep is None else text.find(names, first.source)
     kept = [i for i, n in enumerate(names) if keep is None or (key(n) in wanted and n != column)]
     pieces: dict[int, list[pd.Series]] = {position: [] for position in kept}
+    unread = UnreadFlags(names, [i for i, n in enumerate(names) if i not in kept and n != column])
     rows: list[pd.Index] = []
     shards: dict[int, str] = {}
 
@@ -209,6 +211,7 @@ def read_table(
         for chunk in chunks:
             shards[sum(map(len, rows))] = chunk.source
             rows.append(chunk.frame.index)
+            unread.see(chunk.frame)
             for position in kept:
                 piece = chunk.frame.iloc[:, position]
                 pieces[position].append(piece if keep is None else _packed(piece))
@@ -222,7 +225,7 @@ def read_table(
     frame = pd.DataFrame(columns, copy=False)
     frame.index, frame.columns = index, pd.Index(names)
     on_disk = {column: stored} if column and isinstance(stored, Texts) else {}
-    return Table(name, frame, shards, on_disk)
+    return Table(name, frame, shards, on_disk, unread=unread.names)
 
 
 def _packed(column: pd.Series) -> pd.Series:

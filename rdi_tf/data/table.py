@@ -50,9 +50,14 @@ class Texts:
         """Reads the strings one by one."""
         for first in range(0, len(self), CHUNK_ROWS):
             rows = slice(first, first + CHUNK_ROWS)
-            places = zip(self.sizes[rows].tolist(), self._starts[rows].tolist(), strict=True)
-            for size, start in places:
-                yield os.pread(self._file.fileno(), size, start).decode()
+            sizes, starts = self.sizes[rows], self._starts[rows]
+            low, span = int(starts.min()), int((starts + sizes).max() - starts.min())
+            if span > 2 * sizes.sum():  # The rows are scattered.
+                yield from (self[row] for row in range(first, first + len(sizes)))
+                continue
+            block = os.pread(self._file.fileno(), span, low)
+            for size, start in zip(sizes.tolist(), (starts - low).tolist(), strict=True):
+                yield block[start : start + size].decode()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles the strings themselves, so that another process writes its own file."""
@@ -77,6 +82,7 @@ class Table:
         on_disk: Checked columns of text, for which `frame` has only a name.
         borrowed: Of each joined column: its own table, its name there, and the rows taken, with
             -1 for a row that the other table lacks.
+        unread: Columns of 0 and 1 that were left blank, and that may mark groups.
     """
 
     source: str
@@ -86,6 +92,7 @@ class Table:
     borrowed: Mapping[str, tuple["Table", str, np.ndarray]] = dataclasses.field(
         default_factory=dict
     )
+    unread: tuple[str, ...] = ()
 
     def lacks(self, column: str) -> np.ndarray:
         """Marks the rows that are missing from the table that `column` was joined from."""

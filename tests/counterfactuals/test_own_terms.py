@@ -40,6 +40,7 @@ def swapper(own):
         "sep=,\nYazidi,minority\nMétis people,métis",
         "\ufeffTerm;Group\r\n Yazidi ;minority\r\n;\r\nMe\u0301tis\u00a0people;métis\r\n",
         'Terms\n\ngroup,term,note\nminority,"Yazidi","a, b"\nmétis,Métis people,\n',
+        "- **Yazidi**,`minority`\n<b>Métis people</b>&nbsp;,métis\n",
         "```\n- Yazidi,minority\n12. Métis people,métis\n```\n",
         "# mine, for now\nYazidi\tminority\t\nMétis people\tmétis\t\nyazidi\tMinority\n",
     ],

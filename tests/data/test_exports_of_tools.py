@@ -106,7 +106,7 @@ def test_other_shapes_give_the_clean_rows(tmp_path, name, content):
 
 def test_a_file_that_unpacks_to_gigabytes_is_refused_in_little_memory(tmp_path, python):
     member = gzip.compress(b"hello,0\n" * 2**20)
-    (tmp_path / "c.csv.gz").write_bytes(gzip.compress(b"text,label\n") + member * 1000)
+    (tmp_path / "c.csv.gz").write_bytes(gzip.compress(b"text,label\n") + member * 250)
     capped = (
         "import resource as r, sys; from rdi_tf.cli.main import main; "
         "r.setrlimit(r.RLIMIT_DATA, (2**30, 2**30)); r.setrlimit(r.RLIMIT_CPU, (60, 60)); "
@@ -141,3 +141,16 @@ def test_scores_and_labels_may_have_one_name_in_two_files():
         scored_table(scores, ["toxicity"], **options), ["toxicity"], **options
     )
     assert (rows.label.tolist(), found["toxicity"].tolist()) == ([1, 0], [0.2, 0.9])
+
+
+def test_unread_columns_of_flags_are_noticed_in_any_chunk_and_in_a_file_of_labels(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("rdi_tf.data.delimited.CHUNK_ROWS", 2)
+    (path := tmp_path / "c.csv").write_text(
+        "id,text,roma,votes,isPinned\na,a,0,0,0\nb,b,,1,1\nc,c,1.0,2,0\n"
+    )
+    sheet = pd.DataFrame({"id": ["a", "b"], "label": [0, 1], "dalit": [True, False]})
+    options = {"labels_file": sheet, "id_column": "id"}
+    assert rdi_tf.read_comments(path, **options)[:1].unread == ("roma", "dalit")
+    assert rdi_tf.read_comments(path, identity_columns=["roma"], **options).unread == ()

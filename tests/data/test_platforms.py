@@ -120,6 +120,12 @@ EXPORTS = {
     ),
     "a post": ({"text": A, "comments": [{"text": B, "children": [{"text": C}]}]}, [None]),
     "a tree": ([{"text": A, "unter": [{"text": B, "unter": [{"text": C}]}]}], [None]),
+    "counted replies": (
+        [{"text": A, "comments": {"count": 2, "list": [{"text": B}, {"text": C}]}}],
+        [None],
+    ),
+    "replies by id": ({"post": {"id": 1}, "comments": {t[0]: {"text": t} for t in TEXTS}}, [None]),
+    "pages of replies": ({"text": A, "replies": [[{"text": B}], [{"text": C}]]}, [None]),
     "pages": ([[{"text": A}], [{"text": B}, {"text": C}]], [None]),
 }
 
@@ -150,6 +156,8 @@ def test_an_export_gives_every_comment_and_nothing_else(tmp_path, monkeypatch, n
         {"text": "A post.", "comments": [{"body": t} for t in TEXTS]},
         {"text": "A post.", "comments": TEXTS},
         {"id": 1, "text": "A post.", "reactions": [{"text": t} for t in TEXTS]},
+        {"text": "A post.", "data": {"list": [{"text": t} for t in TEXTS]}},
+        {"text": "A post.", "comments": {"edges": [{"node": {"text": t}} for t in TEXTS]}},
         {"train": [{"text": "Another."}], "test": [{"text": t} for t in TEXTS]},
         [{"title": "Photos", "kommentare": [{"text": t} for t in TEXTS]}],
     ],
@@ -204,6 +212,14 @@ def test_sparks_backslashes_are_undone_and_no_others(tmp_path, mark):
     (tmp_path / "part-0.csv").write_text("")
     (tmp_path / "part-1.csv").write_text("\n".join(rows).replace(",", mark) + "\n")
     assert texts(tmp_path / "*.csv") == ['He wrote "fool"', r"¯\_(ツ)_/¯", '"a\nb\\', "end\\"]
+
+
+def test_spark_writes_no_header_by_default(tmp_path):
+    (path := tmp_path / "part-0.csv").write_text('1,"a \\"b\\", c"\n2,d\n')
+    assert list(rdi_tf.read_comments(path, label_column="", column_names=["id", "text"]).text) == [
+        'a "b", c',
+        "d",
+    ]
 
 
 def test_a_backslash_in_ordinary_csv_is_text_and_a_doubt_is_asked_about(tmp_path):
