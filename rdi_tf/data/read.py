@@ -63,7 +63,8 @@ def _chunks_of(source: Any, text: Role, encoding: str, header: Header) -> Iterat
             first = first or Table(chunk.source, chunk.frame.iloc[:0])
             yield _like(first, chunk)
     if first is None:
-        raise InputError(f"{name}: it is empty: there are no rows of data.")
+        what = "the file" if isinstance(source, str | os.PathLike) else "it"
+        raise InputError(f"{name}: {what} is empty: there are no rows of data.")
 
 
 def _in_memory(source: Any) -> Table:
