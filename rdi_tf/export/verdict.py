@@ -11,7 +11,7 @@ _SAID = {
     PASS: "passed its gate",
     FAIL: "failed its gate",
     CANNOT_TELL: "was not cleared by its gate, which could not tell",
-    "": "has not been through a gate at this threshold",
+    "": "came with no gate's verdict for this threshold",
 }
 
 

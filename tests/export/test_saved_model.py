@@ -163,7 +163,7 @@ def test_a_card_without_an_evaluation_says_so(export, scores):
     card = (export / "assets.extra/model_card.md").read_text()
     assert f"above **{np.median(scores):.6g}**" in card
     assert "No evaluation came with this export" in card
-    assert "has not been through a gate" in card
+    assert "no gate's verdict" in card
 
 
 def test_a_model_that_was_judged_and_not_cleared_needs_force(make_classifier, comments, tmp_path):

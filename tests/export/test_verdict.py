@@ -83,7 +83,7 @@ def test_a_forced_export_says_so_and_is_refused_in_turn(job, tmp_path):
     judge(folder := job("debias.json", "rejected", model=None, rejected="rejected"), "fail")
     assert export(folder, tmp_path / "a", "--force") == 0
     card = (tmp_path / "a/README.md").read_text()
-    assert ("The gate said fail." in card, "not been through a gate" in card) == (True, False)
+    assert ("The gate said fail." in card, "no gate's verdict" in card) == (True, False)
     with pytest.raises(rdi_tf.InputError, match="failed its gate"):
         rdi_tf.export_model(tmp_path / "a", tmp_path / "b")
     with pytest.raises(rdi_tf.InputError, match="That model is its rejected"):
@@ -95,7 +95,7 @@ def test_a_pass_is_stated_only_for_its_own_model_and_threshold(job, tmp_path):
     judge(folder := job("run.json", *names, status=3), "pass")  # More labels cleared it.
     assert export(folder, tmp_path / "a") == export(folder, tmp_path / "b", "--threshold=.7") == 0
     assert "The gate said pass." in (tmp_path / "a/README.md").read_text()
-    assert "not been through a gate" in (tmp_path / "b/README.md").read_text()
+    assert "no gate's verdict" in (tmp_path / "b/README.md").read_text()
     found = [resolve_model(str(folder / name)).verdict.outcome for name in names]
     assert found == ["", "pass", "fail"]
 
