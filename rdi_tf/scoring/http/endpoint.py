@@ -157,7 +157,7 @@ class Endpoint:
         )
         self._readers = {label: Reader(path) for label, path in description.score.items()}
         weighed = isinstance(self._request, dict) and bool(self._request.get("logprobs"))
-        self.chat = description.chat and ChatReader(description.chat, weighed)
+        self.chat = ChatReader(description.chat, weighed) if description.chat else None
         self.identity = hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
 
     def __call__(self, texts: list[str]) -> np.ndarray:
