@@ -58,7 +58,7 @@ def rules_in(config: files.Name | None) -> Rules:
 
 def check_gate(config: files.Name | None, test: Examples, templates: Templates) -> None:
     """Refuses, before any training, a gate that no model could pass on the rows `test`."""
-    refuse_unread(getattr(test, "unread", ()))
+    refuse_unread(test.unread)
     if config is None:
         return
     rules = rules_in(config)

@@ -134,8 +134,8 @@ def measure(
         test = as_rows(test, templates.intents)
         notes.append(_where_identities_are_from(test))
         data = f"Tested on {test.summary}{', which were generated' if synthetic else ''}."
-    if unread := getattr(test, "unread", ()):
-        notes.append(f"{quoted(unread)} may mark groups. If so, name them among the identities.")
+    if test.unread:
+        notes.append(f"{quoted(test.unread)} may mark groups: see --identity-columns.")
     if not test.labelled.all() and len(set(test.positive[test.labelled])) == 1:
         test = without_labels(test)
         notes.append(

@@ -295,7 +295,7 @@ class Measuring:
             kept_flagged=self._tests.templates.everyday.kept_flagged,
             wordings={Name.of(metric).kind: own[0] for metric, own in frames.items()},
             changed=self._count_changes() if old != new else {},
-            unread=getattr(self._rows, "unread", ()),
+            unread=self._rows.unread,
         )
 
     def _count_changes(self) -> dict[str, dict[str, int]]:

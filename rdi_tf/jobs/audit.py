@@ -136,7 +136,7 @@ class Audit:
         self._templates = settings.load_templates()
         self._now = self._read(table, settings.recall is not None)
         if for_gate and self._now is not None:
-            refuse_unread(getattr(self._now.rows, "unread", ()))
+            refuse_unread(self._now.rows.unread)
             if not (self._has_labels or any(self._now.rows.text)):
                 self._read(table, True)  # With no text to review, it names the missing labels.
         self._then = self._read(earlier, False)

@@ -29,7 +29,7 @@ from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.evaluation.review import Review
 from rdi_tf.evaluation.review_sheets import SHEET
 from rdi_tf.jobs.audit import ASSUMED, FORMAT_VERSION, WRITTEN, Audit
-from rdi_tf.jobs.periods import read_labelled, unread_flags
+from rdi_tf.jobs.periods import read_labelled
 from rdi_tf.jobs.resolve import could_be_model
 from rdi_tf.jobs.run_folder import Run, kept_no_fix
 from rdi_tf.jobs.settings import AuditSettings
@@ -213,11 +213,6 @@ def _audit(
         )
     else:
         table = read_labelled(source, sides, settings)
-        if settings.identity_columns is None and (groups := unread_flags(source, sides, settings)):
-            raise InputError(
-                f"{source}: {quoted(groups)} may mark groups, which the gate would not check. Name "
-                "every group's column with --identity-columns."
-            )
     if len(sides) < 2:
         raise InputError("name a score column or a model for both --baseline and --candidate.")
     names = list(table.frame.columns)

@@ -8,19 +8,12 @@ import numpy as np
 
 from rdi_tf.data import cells
 from rdi_tf.data.comments import read_scored, scored_table
-from rdi_tf.data.read import read_chunks
-from rdi_tf.data.table import Reading, Role, Table, key, label_role, quoted, text_role
+from rdi_tf.data.table import Table, key, label_role, quoted, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.measuring import Period
 from rdi_tf.jobs.settings import AuditSettings
 
 _LIKE_A_LABEL = re.compile(r"toxic|hate|abus|offens|harass|label|class|gold|truth")
-# Jigsaw's columns of 0 and 1 that are neither the label nor a group.
-_NOT_GROUPS = {
-    "obscene", "threat", "insult", "identity_attack", "sexual_explicit", "funny", "wow", "sad",
-    "likes", "disagree",
-}  # fmt: skip
-_FLAGS = {"0", "1", "true", "false", "yes", "no"}
 
 
 def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
@@ -77,18 +70,3 @@ def _not_for_training(table: Table) -> np.ndarray | None:
         return None
     kept = np.char.lower(cells.ids(table, split).astype(str)) != "train"
     return kept if kept.any() else None
-
-
-def unread_flags(source: str, columns: Sequence[str], settings: AuditSettings) -> list[str]:
-    """Names the columns of 0 and 1 that nothing reads, going by the file's first rows."""
-    reading, text = Reading(**settings.reading), text_role(settings.text_column)
-    header = Role("score or text", (*columns, *text.keys))
-    first = next(read_chunks(source, text, settings.encoding, header, layout=settings.layout))
-    used = {*map(key, [*reading.columns, *columns]), *_NOT_GROUPS}
-    found = []
-    for place, name in enumerate(first.frame.columns):
-        values = {cells.tidy(str(cell)).lower() for cell in first.frame.iloc[:, place]}
-        is_flag = len(values & _FLAGS) == 2 and values <= {*_FLAGS, *cells.BLANKS}
-        if is_flag and key(name) not in used and not _LIKE_A_LABEL.search(key(name)):
-            found.append(name)
-    return found

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 import tensorflow_model_analysis as tfma
 
+import rdi_tf
 from rdi_tf import InputError
 from rdi_tf.cli.main import main, make_parser
 from rdi_tf.jobs.gate import joined_table
@@ -139,3 +140,35 @@ def test_comments_with_no_labels_get_a_sheet_and_no_other_file_quotes_them(tmp_p
     rows.drop(columns=["label", "text"]).to_csv(tmp_path / "in.csv", index=False)
     assert main([*gate, "--threshold=0.5"]) == 2
     assert "no label column" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("groups", "status"), [(None, 2), (["muslim"], 0), (["muslim", "roma"], 1)]
+)
+def test_every_route_gives_one_verdict_whatever_the_spam(tmp_path, monkeypatch, groups, status):
+    monkeypatch.chdir(tmp_path)
+    row = np.arange(4000)
+    toxic, spam = (row % 2 == 1) & (row < 2000), row >= 2000
+    rows = pd.DataFrame({"id": row, "text": np.where(spam, "Buy now", row), "label": toxic})
+    rows = rows.assign(muslim=(row >= 1000) & ~spam, roma=row < 200, old=0.1 + 0.8 * toxic)
+    rows["new"] = rows["old"].mask((row < 24) | spam, 0.9)
+    rows.to_csv("in.csv", index=False)
+    rows.drop(columns="new").rename(columns={"old": "score"}).to_csv("old.csv", index=False)
+    rows[["id"]].assign(score=rows["new"]).to_csv("new.csv", index=False)
+    flags = ["--threshold=0.5", *(["--identity-columns", *groups] if groups else [])]
+    assert main(["gate", "in.csv", "--baseline=old", "--candidate=new", *flags]) == status
+    assert main(["gate", *FILES, *flags]) == status
+    assert (
+        main(["audit", "in.csv", "--score-column", "old", "new", *flags, "--no-tfma", "--out=a"])
+        == 0
+    )
+    assert main(["gate", "a"]) == status
+    comments = rdi_tf.read_comments(rows, identity_columns=groups)
+    found = rdi_tf.measure(
+        dict(rows[["old", "new"]]), comments, thresholds={"old": 0.5, "new": 0.5}
+    )
+    if groups:
+        assert found.judged().decision.status == status
+    else:
+        with pytest.raises(InputError, match="'roma' may mark groups"):
+            found.judged()

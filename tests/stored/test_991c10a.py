@@ -101,9 +101,8 @@ def test_a_stored_gate_is_replaced_by_one_with_all_of_its_keys():
     assert main(command.split()) == 0
     new = json.loads(Path("gate/gate.json").read_text())
     assert new.keys() >= old.keys()
-    assert [{key: check[key] for key in old["checks"][0]} for check in new["checks"]] == old[
-        "checks"
-    ]
+    for now, then in zip(new["checks"], old["checks"], strict=True):
+        assert now.items() >= then.items()
 
 
 def test_a_run_that_was_written_over_a_fix_gives_its_own_model(released):
