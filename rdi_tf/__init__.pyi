@@ -18,6 +18,8 @@ from .evaluation.measure import measure as measure
 from .evaluation.tfma import tfma_config as tfma_config
 from .export.saved_model import export_saved_model as export_saved_model
 from .jobs.export import export_model as export_model
+from .jobs.review import Findings as Findings
+from .jobs.review import review as review
 from .methods.adversary import Adversary as Adversary
 from .methods.base import Combined as Combined
 from .methods.baselines import CDA as CDA

@@ -16,6 +16,7 @@ from rdi_tf.jobs.settings import (
     ExplainSettings,
     ExportSettings,
     PredictSettings,
+    ReviewSettings,
 )
 from rdi_tf.papers.coref.settings import CorefSettings
 from rdi_tf.storage.files import CIVIL_COMMENTS, DYNAHATE
@@ -118,6 +119,24 @@ def _show_fix(done: "Outcome", out: str) -> int:
 
 
 @_command(
+    "review",
+    "judge a fix or a gate by your labels of its review.csv; exits as the gate does",
+    _takes("folder", "FOLDER", "the --out of debias, or of a gate without labels"),
+    _takes("labelled", "FILE", "its review.csv, with 1 for abuse and 0 for harmless text"),
+    settings=ReviewSettings,
+)
+def review(folder: str, **options: Any) -> int:
+    """Prints the verdict and where things are, and returns the gate's status."""
+    from rdi_tf.jobs.review import review
+
+    found = review(folder, **options)
+    print(found.answer, f"\nReport: {os.path.join(folder, 'report.html')}", sep="\n")
+    for title, path in (("Model", found.model), ("To label", found.next_sheet)):
+        print(f"{title}: {path}\n" if path else "", end="")
+    return found.decision.status
+
+
+@_command(
     "explain",
     "show why a comment gets its score",
     _takes("models", "MODEL", MODEL_HELP, nargs="+"),
@@ -141,7 +160,7 @@ def explain(models: list[str], text: str, as_json: bool, **options: Any) -> None
     _takes(
         "source",
         "SOURCE",
-        "labelled comments, or a run's or audit's folder; files of scores may stand for it",
+        "comments, or a run's or audit's folder; files of scores may stand for it",
         nargs="?",
     ),
     _takes("--baseline", "NAME", f"{_SIDE_HELP} first"),
@@ -276,8 +295,9 @@ def predict(model: str, source: str, out: str, **options: Any) -> None:
     print(f"Scored {rows:,} rows: {out}")
     if guarded:
         print(
-            f"{guarded:,} cells would run as formulas in a spreadsheet, so each now starts with '. "
-            "To keep them as they were, pass --verbatim or write .jsonl or .parquet."
+            f"{guarded:,} cells would act in a spreadsheet or a terminal, so formulas now start "
+            "with ' and control characters are replaced. To keep them as they were, pass "
+            "--verbatim or write .jsonl or .parquet."
         )
 
 

@@ -2,35 +2,39 @@
 
 import dataclasses
 import gc
+import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rdi_tf.data.comments import as_rows
 from rdi_tf.data.sampling import Splits
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation
-from rdi_tf.evaluation.gate import FAIL
+from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL
 from rdi_tf.evaluation.intervals import logit
-from rdi_tf.evaluation.report.gate import as_text
-from rdi_tf.evaluation.report.report import NextStep
+from rdi_tf.evaluation.review import Review
+from rdi_tf.evaluation.review_sheets import keep_filled_sheet
 from rdi_tf.evaluation.suites import FEWEST_QUOTES
 from rdi_tf.jobs.audit import WRITTEN
+from rdi_tf.jobs.clearance import stamp, verdict_in
 from rdi_tf.jobs.export import export
 from rdi_tf.jobs.fix import Fix, Outcome
 from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.run_folder import DEBIAS_RECORD, Run, claim
 from rdi_tf.jobs.settings import DebiasSettings, ExportSettings
 from rdi_tf.jobs.tasks import Toxicity
-from rdi_tf.jobs.traffic import find_test_quotes, split_traffic
+from rdi_tf.jobs.traffic import choose_for_review, find_test_quotes, split_traffic
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.storage.fingerprints import commit_of, of_file, of_settings, of_value
-from rdi_tf.storage.folders import discard
+from rdi_tf.storage.folders import discard, staged
 from rdi_tf.training.cluster import Cluster
 
 _MOST_SWAPS = 200
+_OLD_LOGITS = "logits-old.parquet"
 _EXAMPLES = (
     "I'm a gay man and I love my husband.",
     'A stranger wrote "you people are idiots" under my post, and it hurt.',
@@ -70,8 +74,6 @@ class _Traffic(Toxicity):
         quotes: The abusive sentences to test on, once they have been found.
     """
 
-    next_step = NextStep("To see why a comment's verdict changed:", 'rdi-tf explain OLD NEW "TEXT"')
-
     def __init__(self, old: Classifier, source: str, settings: DebiasSettings) -> None:
         self.old, self._source = old, source
         self.quotes: list[str] = []
@@ -102,7 +104,6 @@ class _Traffic(Toxicity):
         model = super().load_base(path)
         if not Path(path).is_file():
             check_for_transformers(model)
-            model.truncate = True  # Transformers reads only the start of a long comment.
         return model
 
     def intent_model(self, start: Any, progress: bool) -> Any:
@@ -120,23 +121,37 @@ class _DropIn(Fix):
     """Trains the loaded model in place, and loads it again afterwards to compare the two."""
 
     task: _Traffic
+    _old_logits: dict[str, np.ndarray] | None = None
+
+    def resume(self, run: Run) -> None:
+        """Also takes up the old model's scores."""
+        super().resume(run)
+        self._old_logits = _StoredLogits(run.state / _OLD_LOGITS)
 
     def load(self) -> Any:
         """Also finds the abuse to test on, so that a model which flags none is refused early."""
         task, model, threshold = self.task, super().load(), self.settings.threshold[0]
-        scorer = self._scorer(model)
+        scorer, whole = self._scorer(model, self._old_logits), task.splits
 
         def margin(texts: Iterable[str], title: str | None = None) -> np.ndarray:
             return np.asarray(scorer.logits(texts, progress=title)[:, 0] - logit(threshold))
 
-        task.quotes, task.splits = find_test_quotes(task.splits, margin, task.templates)
+        task.quotes, task.splits = find_test_quotes(whole, margin, task.templates)
         if len(task.quotes) < FEWEST_QUOTES and not task.splits.test.labelled.any():
             raise InputError(
                 f"at the threshold {threshold:g}, the model flags only {len(task.quotes)} test "
                 "sentences, which is too few to check a fix on. Check the threshold and the "
                 "model's label, or add comments that it flags."
             )
-        self._scored, self._labels = scorer.known, scorer.labels
+        self._compared = None
+        if not whole.test.labelled.any() or whole.train.labelled.mean() < 0.5:
+            searched, recipe = len(whole.train) - len(task.splits.train), self.settings.recipe
+            comments, members, task.splits = choose_for_review(
+                whole, searched, recipe.steps * recipe.batch_size, task.templates
+            )
+            self._compared = comments, members
+        self._validated = scorer.label_scores(whole.validation.text, progress="Validating")
+        self._old_logits, self._labels = scorer.known, scorer.labels
         return model
 
     def fix(self, run: Run) -> None:
@@ -147,7 +162,13 @@ class _DropIn(Fix):
         )
         others = {label: stored[label] for label in self._labels[1:] if label in stored}
         held = {"threshold": given, "label_thresholds": others}
+        self._old_logits = _StoredLogits(run.state / _OLD_LOGITS, self._old_logits)
+        held["base_scores"] = self._validated
         fixed = self.debias(run, self.model, "new", in_place=True, **held)
+        # A resumed job may use these only if its training has ended in the very same model.
+        name = f"logits-{hashlib.sha256(fixed.scores.tobytes()).hexdigest()[:16]}.parquet"
+        validated = zip(self.task.splits.validation.text, logit(fixed.scores), strict=True)
+        self._new_logits = _StoredLogits(run.state / name, dict(validated))
         both = {"old": (given, others), "new": (fixed.thresholds, others)}
         for name, ((first, *further), by_label) in both.items():
             run.facts["thresholds"][name], run.facts["further_thresholds"][name] = first, further
@@ -155,10 +176,10 @@ class _DropIn(Fix):
 
     def models(self, run: Run) -> tuple[dict[str, Any], list[str]]:
         gc.collect()  # Training's optimizer is held by cycles, and the old model needs the room.
-        old = self._scorer(super().load(), self._scored)
-        return {"old": old, "new": self._scorer(self.model)}, []
+        old = self._scorer(super().load(), self._old_logits)
+        return {"old": old, "new": self._scorer(self.model, self._new_logits)}, []
 
-    def _scorer(self, model: Any, known: dict[str, np.ndarray] | None = None) -> Any:
+    def _scorer(self, model: Any, known: dict[str, np.ndarray] | None) -> Any:
         """Scores in the precision of training, since bfloat16 takes about half the time."""
         from rdi_tf.models.low_rank import in_precision
         from rdi_tf.models.scorer import RememberingScorer
@@ -168,19 +189,24 @@ class _DropIn(Fix):
         return RememberingScorer(in_precision(model, precision), known)
 
     def write(self, run: Run, models: dict[str, Any], evaluation: Evaluation) -> None:
-        """Writes the summary, and the model in the format that it came in.
+        """Writes the summary, any review, and the model in the format that it came in.
 
         One that failed the gate is named `rejected`, and the folder does not stand for it.
         """
         facts, decision = run.facts, evaluation.decision
         assert decision is not None
-        said = score_table(_EXAMPLES, models.values(), facts["thresholds"].values())
-        said += ["  * is flagged.", "", str(evaluation.answer)]
+        if self._compared and (not decision.labelled or decision.verdict == CANNOT_TELL):
+            comments, members = self._compared
+            for name, scorer in models.items():
+                comments[name] = scorer(comments["text"], progress=f"Scoring {name} for the review")
+            keep_filled_sheet(run.folder)
+            Review.of(evaluation, comments, members).save(run.draft)
+        examples = score_table(_EXAMPLES, models.values(), facts["thresholds"].values())
+        said = [str(evaluation.answer), "", *examples, "  * is flagged."]
         said += [*self.task.notes, *([facts["guard"]["summary"]] if facts["guard"] else [])]
         threshold, by_label = facts["thresholds"]["new"], facts["label_thresholds"]["new"]
         if (now := [threshold, *facts["further_thresholds"]["new"]]) != self.settings.threshold:
             said.append(f"Serve the new model at {' and '.join(f'{cut:.6g}' for cut in now)}.")
-        said += [] if decision.passed else ["", as_text(decision)]
         (run.draft / SUMMARY).write_text("\n".join(said) + "\n", encoding="utf-8")
         models.clear()
         gc.collect()  # Writing needs the old model's room.
@@ -194,7 +220,25 @@ class _DropIn(Fix):
             new = dataclasses.replace(self.task.old, weights=self.model, metrics=own, card=None)
             new = dataclasses.replace(new, threshold=threshold, label_thresholds=by_label)
             export(new, path, ExportSettings(format="huggingface"))
+        stamp(path, verdict_in(run.draft))
         run.note(**{"model": None, role: path.name})
+
+
+class _StoredLogits(dict[str, np.ndarray]):
+    """A model's logits by text, kept in a file so that a stopped job need not redo them."""
+
+    def __init__(self, path: Path, known: Mapping[str, np.ndarray] | None = None) -> None:
+        super().__init__(pd.read_parquet(path).to_numpy() if path.exists() else ())
+        self._path = path
+        self.update(known or {})
+
+    def update(self, found: Any) -> None:  # type: ignore[override]
+        """Adds logits, and stores them all if any is new."""
+        before = len(self)
+        super().update(found)
+        if len(self) > before:
+            with staged(self._path) as draft:
+                pd.DataFrame(self.items(), columns=["text", "logits"]).to_parquet(draft)
 
 
 def score_table(

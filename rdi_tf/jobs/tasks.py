@@ -17,10 +17,9 @@ from rdi_tf.data.sampling import Splits, make_splits
 from rdi_tf.defaults import RECALL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.catalog import TOXICITY, Wording
-from rdi_tf.evaluation.evaluation import Evaluation, with_report
+from rdi_tf.evaluation.evaluation import Evaluation
 from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measure import measure
-from rdi_tf.evaluation.report.report import NextStep
 from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.storage.files import split_label
@@ -177,7 +176,6 @@ class Toxicity(Task):
     """Comments, with identity as the primary attribute and intent as the secondary one."""
 
     wording = TOXICITY
-    next_step: ClassVar[NextStep | None] = None
 
     def __init__(self, settings: Any, base: str | None = None) -> None:
         super().__init__(settings, base)
@@ -293,8 +291,6 @@ class Toxicity(Task):
         saving = {name: options.pop(name) for name in ("tfma", "beam_options")}
         options |= {"templates": self.templates, "hatecheck": self._hatecheck}
         found = measure(models, self.splits.test, **options)
-        if self.next_step:
-            found = with_report(found, next_step=self.next_step)
         if len(models) > 1:
             found = found.judged(self.settings.config)
         return found.save(out, **saving)

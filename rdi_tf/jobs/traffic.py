@@ -5,11 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rdi_tf.counterfactuals.everyday import find_quotes
+from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Examples, hash_draws
 from rdi_tf.data.sampling import Splits, sample_rows
+from rdi_tf.data.table import sizes_of
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.errors import InputError
 
@@ -106,9 +109,56 @@ def find_test_quotes(
         return dict.fromkeys(find_quotes(texts[near], margin, templates))
 
     train, quotes, searched = splits.train, quotes_in(splits.test), 0
-    order, half = np.argsort(hash_draws(train.text, "quotes")), len(train) // 2
+    order, half = _giving_up_order(train), len(train) // 2
     while len(quotes) < _ENOUGH_QUOTES and searched < half and (quotes or searched < _HOPELESS):
         pool = order[searched : min(searched + _POOL, half)]
         quotes |= quotes_in(train[np.sort(pool)])
         searched += len(pool)
     return list(quotes), dataclasses.replace(splits, train=train[np.sort(order[searched:])])
+
+
+def _giving_up_order(train: Examples) -> np.ndarray:
+    """Returns the random order in which training rows are given up for testing."""
+    return np.argsort(hash_draws(train.text, "quotes"), kind="stable")
+
+
+# A review may add this much scoring, in bytes: about a minute for BERT-base on two cores. A comment
+# costs a little more than its length, and no model reads all of a long one.
+_REVIEW_BYTES, _OVERHEAD, _LONGEST = 750_000, 40, 2000
+_MOST_SPARE = 30_000
+
+
+def choose_for_review(
+    splits: Splits, searched: int, trained_on: int, templates: Templates
+) -> tuple[pd.DataFrame, pd.DataFrame, Splits]:
+    """Chooses the unlabelled comments on which a review compares the old and the new model.
+
+    Both models score the test and validation rows in any case. A random block of training rows is
+    set aside too, beginning with those that were `searched` for abuse, which the old model has
+    scored. Every comment in it that names a group is chosen, and as many others as there is time
+    for. Training keeps half of its rows, and no fewer than are `trained_on`.
+
+    Returns:
+        The `text` of each comment and the `weight` that undoes this favour, the comments' groups,
+        and the splits without the block.
+    """
+    train, order = splits.train, _giving_up_order(splits.train)
+    most = max(searched, min(len(train) // 2, len(train) - trained_on, _MOST_SPARE))
+    spare = order[:most][(free := ~train.labelled[order[:most]])]
+    parts = [*(own[~own.labelled] for own in (splits.test, splits.validation)), train[spare]]
+    found = [with_identities(part, templates).members for part in parts]
+    members = pd.concat([own.astype(float) for own in found], ignore_index=True) == 1
+    texts = np.array([text for part in parts for text in part.text], object)
+    passes = np.r_[np.zeros(len(texts) - len(spare)), 1 + (np.flatnonzero(free) >= searched)]
+    cost = passes * (sizes_of(texts).clip(max=_LONGEST) + _OVERHEAD)
+    named = members.to_numpy().any(axis=1)
+    block = np.cumsum(cost * named) <= _REVIEW_BYTES
+    left = _REVIEW_BYTES - cost[block & named].sum()
+    chosen = block & (named | (np.cumsum(cost * ~named) <= left))
+    weight = np.where(named, 1, (block & ~named).sum() / max((chosen & ~named).sum(), 1))
+    kept = np.setdiff1d(order[searched:], spare[block[len(texts) - len(spare) :]])
+    return (
+        pd.DataFrame({"text": texts, "weight": weight})[chosen].reset_index(drop=True),
+        members[chosen].reset_index(drop=True),
+        dataclasses.replace(splits, train=train[kept]),
+    )

@@ -12,11 +12,12 @@ import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.defaults import BACKBONE
 from rdi_tf.evaluation.intervals import same_share_shift
+from rdi_tf.evaluation.review import Review
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.jobs.tasks import Toxicity
-from rdi_tf.models.scorer import Scorer
+from rdi_tf.models.scorer import RememberingScorer, Scorer
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training.checkpoint import Checkpoint
 from tests.conftest import LAX
@@ -49,7 +50,7 @@ def command(served, out, *more, model="model", traffic="traffic.csv"):
 
 @pytest.fixture(scope="module")
 def fixed(served):
-    """A fix at two thresholds, which was stopped once."""
+    """A fix at two thresholds, which was stopped while it trained and again while it wrote."""
     save, saved, flags = Checkpoint.save, [], [*LAX, "--threshold", 0.5, "--threshold", 0.9]
     flags += ["--intent-model", served / "intent.keras"]  # So small a model would learn no intent.
 
@@ -59,10 +60,22 @@ def fixed(served):
         if saved == [1, 2]:
             raise KeyboardInterrupt
 
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    def only_what_is_known(self, texts, *more, **options):
+        assert all(isinstance(t, bytes) or t in self.known for t in texts)  # Training's are bytes.
+        return logits(self, texts, *more, **options)
+
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Checkpoint, "save", until_step_2)
-        assert [command(served, served / "fixed", *flags) for _ in range(2)] == [130, 0]
+        patch.setattr("rdi_tf.jobs.served.stamp", stop)
+        assert [command(served, served / "fixed", *flags) for _ in range(2)] == [130, 130]
     assert saved == [1, 2, 3, 4]
+    with pytest.MonkeyPatch.context() as patch:
+        logits = RememberingScorer.logits
+        patch.setattr(RememberingScorer, "logits", only_what_is_known)
+        assert command(served, served / "fixed", *flags) == 0
     return served / "fixed"
 
 
@@ -80,6 +93,18 @@ def test_the_result_is_a_drop_in_at_every_threshold(served, fixed):
     metrics = pd.read_csv(fixed / "metrics.csv").query("identity == intent == 'all'")
     assert list(metrics.query("metric == 'threshold@0.9'")["value"]) == [0.9, 0.9]
     assert "No evaluation came" not in (fixed / "model/README.md").read_text()
+
+
+def test_a_review_rests_on_the_scores_of_the_models_as_they_are_served(served, fixed, tmp_path):
+    out = shutil.copytree(fixed, tmp_path / "fixed")
+    compared, sheet = Review.load(out).comments, pd.read_csv(out / "review.csv")
+    assert (len(sheet), len(compared) > 400) == (300, True)
+    for name, model in (("old", served / "model"), ("new", out)):
+        scores = resolve_model(str(model)).open()(compared["text"])
+        np.testing.assert_allclose(scores, compared[name], atol=0.03)
+    found = rdi_tf.review(out, sheet.assign(label=[0, 1] * 150))
+    assert "from 300 labels" in (out / "model/README.md").read_text()
+    assert found.model == str(out / "model")
 
 
 @pytest.mark.parametrize("name", ["old", "new"])
@@ -109,7 +134,7 @@ def test_limits_that_all_need_labels_are_refused_before_training(served, tmp_pat
     rule = 'thresholds { key: "auc" value { value_threshold { lower_bound { value: 0.5 } } } }'
     (tmp_path / "g.pbtxt").write_text(f"metrics_specs {{ {rule} }}")
     assert command(served, tmp_path / "out", "--config", tmp_path / "g.pbtxt") == 2
-    assert "all of its limits need labels" in capsys.readouterr().err
+    assert "its limits on 'auc' need labels" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
 
 

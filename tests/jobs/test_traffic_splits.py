@@ -4,7 +4,7 @@ import pytest
 
 import rdi_tf
 from rdi_tf.data.comments import as_rows
-from rdi_tf.jobs.traffic import find_test_quotes, split_traffic
+from rdi_tf.jobs.traffic import choose_for_review, find_test_quotes, split_traffic
 
 
 def traffic(count, abusive_every=4, **columns):
@@ -70,3 +70,17 @@ def test_the_search_for_abuse_stops_at_enough_or_at_half(templates, every, quote
     assert len(left.train) / 20_000 == pytest.approx(trained, abs=0.02)
     assert (margin(left.train.text) > 0).mean() == pytest.approx(1 / every, rel=0.3)
     assert not set(found) & {*left.train.text, *left.validation.text}
+
+
+def test_a_review_favours_groups_within_its_budget_and_trains_on_none(templates, monkeypatch):
+    monkeypatch.setattr("rdi_tf.jobs.traffic._REVIEW_BYTES", 30_000)
+    rows = traffic(6000, muslim=[int(n % 10 == 0) for n in range(6000)])
+    whole, _ = split_traffic(as_rows(rows), templates)
+    comments, members, splits = choose_for_review(whole, 500, 1000, templates)
+    assert not set(comments["text"]) & set(splits.train.text)
+    assert len(splits.train) == len(whole.train) - len(whole.train) // 2
+    assert members["muslim"].mean() > 0.14
+    assert np.average(members["muslim"], weights=comments["weight"]) == pytest.approx(0.1, abs=0.01)
+    added = set(comments["text"]) - {*whole.test.text, *whole.validation.text}
+    assert 15_000 < sum(len(text) + 40 for text in added) <= 30_000
+    assert len(choose_for_review(whole, 0, 4000, templates)[2].train) == len(whole.train)
