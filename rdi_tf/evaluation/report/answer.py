@@ -54,9 +54,9 @@ class NextStep:
 
 
 _REVIEW = NextStep(
-    "To confirm it on your own comments, have someone label review.csv, without first reading this "
-    "report's comments or changed.csv. Then, with this report's folder as FOLDER:",
-    "rdi-tf review FOLDER review.csv",
+    "To confirm who gains and who loses, have someone label review.csv blind, without reading "
+    "this report's comments or changed.csv. Then, with its folder as FOLDER:",
+    "rdi-tf review FOLDER FOLDER/review.csv",
 )
 
 
@@ -120,7 +120,7 @@ def compared(table: pd.DataFrame, old: str, new: str, basis: Basis) -> Answer:
     """Words a comparison that no gate has judged. It opens with the largest cost, if any."""
     found, labelled = told(table), "accuracy" in set(table["metric"])
     moved = table[table["significant"] & (table["metric"] == FLAGS) & (table["intent"] == ALL)]
-    flags = sorted(moved.itertuples(), key=lambda row: -abs(row.change))
+    flags = list(moved.sort_values("change", key=abs, ascending=False).itertuples())
     leads = [
         (found.costs, "", "mixed" if found.gains else "bad"),
         (found.doubts, ", though that could be chance", "mixed"),
@@ -142,8 +142,8 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     )
     failed = [check for check in checks if check.outcome == FAIL]
     unsure = [check for check in checks if check.outcome == CANNOT_TELL and not is_small(check)]
-    chance = [check for check in unsure if check.within_chance]
-    rest = [check for check in unsure if not check.within_chance]
+    chance = [check for check in unsure if _is_past(check)]
+    rest = [check for check in unsure if not _is_past(check)]
     excused = [check for check in checks if check.outcome == PASS and check.stated_cost]
     listing = {
         "Why it failed": failed,
@@ -163,7 +163,7 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     harms = {FAIL: failing, CANNOT_TELL: doubtful, PASS: felt}[decision.verdict]
     sides = Told([*failing, *felt], [*doubtful, *found.doubts], found.gains)
     groups = {"who": _who(sides)} if decision.labelled else _unlabelled(basis)
-    groups["who"] += filter(None, [too_small(decision)])
+    groups["who"].extend(filter(None, [too_small(decision)]))
     notes = [reviewed.advice if reviewed else "", _thresholds(decision, table), *basis.notes]
     notes += [policy(basis.kept_flagged), _rare_labels(decision)]
     return Answer(
@@ -175,10 +175,17 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     )
 
 
+def _is_past(check: Check) -> bool:
+    """Whether the figure is past its limit. One on very few flags has no test of chance."""
+    limit = check.limit
+    capped = limit is not None and limit.kind == "value" and limit.at_most
+    return check.within_chance or bool(limit and capped and check.candidate > limit.bound)
+
+
 def _needs_labels(decision: Decision, table: pd.DataFrame) -> bool:
     """Whether a review could settle the verdict, since most of the comments have no label."""
     if not decision.labelled:
-        return decision.verdict != FAIL
+        return True
     labels = table.loc[table["metric"] == "accuracy", "n"].max()
     comments = decision.basis.changed.get(ALL, {}).get("rows", 0)
     return bool(decision.verdict == CANNOT_TELL and 2 * labels < comments)

@@ -46,7 +46,7 @@ _OVERALL = {
 }
 # These compare two models in themselves.
 _OF_LABELS = {
-    catalog.FLAGS_LOST: "drops some of the old model's flags on another label",
+    catalog.FLAGS_LOST: "drops flags that the old model raised on another label",
     catalog.OTHER_LABELS: "changes verdicts on the model's other labels",
 }
 

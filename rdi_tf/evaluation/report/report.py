@@ -215,8 +215,8 @@ class Report:
         rows, table = self.evidence.rows, self.evidence.changes.get(model)
         found: dict[tuple[str, str], tuple[str, str]] = {}
         tones = ("worse", "worse"), ("may be worse", "doubt"), ("better", "better")
-        for words, moved in zip(tones, self._moved(model), strict=True):
-            found |= {(row.identity, row.metric): words for row in moved if row.intent == ALL}
+        for own, moved in zip(tones, self._moved(model), strict=True):
+            found |= {(row.identity, row.metric): own for row in moved if row.intent == ALL}
         if table is not None and not rows.labelled:
             flags = table.query(f"significant and metric == '{FLAGS}' and intent == '{ALL}'")
             for row in flags.sort_values("change", key=abs, ascending=False).to_dict("records"):
