@@ -289,7 +289,8 @@ def decide(
     rules, unchecked, missing = _in_force(basis, measured, labelled)
     cases, limited, notes = [], {limit.row_metric for limit in rules.limits}, []
     if unchecked:
-        cause = "For want of labels or of a model to ask" if labelled else "With no labels"
+        only_labels = not labelled and set(unchecked) <= catalog.NEED_LABELS
+        cause = "With no labels" if only_labels else "For want of labels or of a model to ask"
         notes.append(f"{cause}, these were not checked: {', '.join(unchecked)}.")
     for label, rows in labels.items():
         unmeasured = (set(main["metric"]) - set(rows["metric"])) & limited
@@ -403,7 +404,7 @@ def _cases(label: str, table: pd.DataFrame, rules: Rules) -> tuple[list["_Case"]
                 kind = limit.metric, limit.kind, limit.at_most, limit.noise
                 both = (limit, tightest.get(kind, limit))
                 tightest[kind] = (min if limit.at_most else max)(both, key=lambda one: one.bound)
-        of_slice = functools.partial(_row, rows, *named.values())
+        of_slice = functools.partial(_row, rows, named["identity"], named["intent"])
         of_all = functools.partial(_row, rows, ALL, ALL)
         for limit in tightest.values():
             slack, points = 0.0, 0.0

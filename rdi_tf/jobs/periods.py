@@ -1,6 +1,5 @@
 """Reads the comments and stored scores that an audit or a gate measures."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,11 +8,10 @@ import numpy as np
 from rdi_tf.data import cells
 from rdi_tf.data.comments import read_scored, scored_table
 from rdi_tf.data.table import Table, key, label_role, quoted, text_role
+from rdi_tf.data.unread import LIKE_A_LABEL
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.measuring import Period
 from rdi_tf.jobs.settings import AuditSettings
-
-_LIKE_A_LABEL = re.compile(r"toxic|hate|abus|offens|harass|label|class|gold|truth")
 
 
 def read_labelled(source: str, columns: Sequence[str], settings: AuditSettings) -> Table:
@@ -45,7 +43,7 @@ def read_period(
     if labels_needed and not comments.labelled.any() and settings.label_columns is None:
         label_role(settings.label_column).require(names, table.source)
     scored = tuple(map(key, columns))
-    likely = [n for n in names if _LIKE_A_LABEL.search(key(n)) and not key(n).startswith(scored)]
+    likely = [n for n in names if LIKE_A_LABEL.search(key(n)) and not key(n).startswith(scored)]
     unasked = settings.label_column is None and not settings.label_columns
     if likely and unasked and not comments.labelled.any():
         raise InputError(
