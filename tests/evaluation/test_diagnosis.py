@@ -46,8 +46,11 @@ def test_planted_faults_are_ranked_by_their_excess_errors_once_each():
     assert said.in_the_model[0].startswith(
         "Harmless comments are flagged more often when they name the group “a”"
     )
-    assert "Comments that name a are toxic more often than others." in said.in_the_data
-    assert "Comments that name b are descriptive more often than others." in said.in_the_data
+    assert "Comments that name the group “a” are toxic more often than others." in said.in_the_data
+    assert (
+        "Comments that name the group “b” are descriptive more often than others."
+        in said.in_the_data
+    )
 
 
 def test_a_fault_of_intent_is_not_blamed_on_an_identity():

@@ -121,9 +121,9 @@ def test_the_report_works_offline_in_chromium(run):
         page.on("pageerror", lambda error: errors.append(error))
         page.goto((run[0] / "report.html").as_uri())
         expect(page.locator("#summary")).to_contain_text("0% of them, down from 100%")
-        expect(page.locator("#better")).to_contain_text("Swap gap")
+        expect(page.locator("#headlines tr", has_text="Swap gap on")).to_contain_text("better")
         expect(page.locator("#synthetic")).to_be_visible()
-        expect(page.locator("#better")).to_contain_text(f"False positive rate, {GROUP}: 1.000 → 0")
+        expect(page.locator("#verdict")).to_contain_text(f"Who gains: the group “{GROUP}”")
         expect(page.locator("#pairs")).to_contain_text(MARKUP)
         expect(
             page.locator("#widget fairness-bounded-value-bar-chart svg rect").first

@@ -74,9 +74,8 @@ def test_a_small_groups_regression_leads_whatever_else_improves(size, before, af
         f"{100 * (after - before) / size:.0f} points, on only {size} comments."
     )
     page = found.to_html()
-    assert "Worst-group accuracy: " not in page
-    assert "Spread of false positive rates: " not in page
-    assert "omits a harmed group" in page
+    assert page.count(">omits a harmed group<") == 2  # The worst group, and the spread.
+    assert "Worst-group" not in found.summary
 
 
 @pytest.mark.parametrize(

@@ -147,7 +147,7 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     excused = [check for check in checks if check.outcome == PASS and check.stated_cost]
     listing = {
         "Why it failed": failed,
-        "Past a limit, by no more than chance could explain": chance,
+        "Past a limit, though not beyond doubt": chance,
         "Past a limit, and allowed because the group was flagged too often before": excused,
         "Within a limit, on too few comments to be sure": [c for c in rest if c.measured],
         "Not checked": [check for check in rest if not check.measured],
@@ -163,8 +163,8 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     harms = {FAIL: failing, CANNOT_TELL: doubtful, PASS: felt}[decision.verdict]
     sides = Told([*failing, *felt], [*doubtful, *found.doubts], found.gains)
     groups = {"who": _who(sides)} if decision.labelled else _unlabelled(basis)
-    groups["who"].extend(filter(None, [too_small(decision)]))
-    notes = [reviewed.advice if reviewed else "", _thresholds(decision, table), *basis.notes]
+    groups["who"].extend(filter(None, [too_small(decision), reviewed.advice if reviewed else ""]))
+    notes = [_thresholds(decision, table), *basis.notes]
     notes += [policy(basis.kept_flagged), _rare_labels(decision)]
     return Answer(
         *_headline(decision, harms, found.gains),
@@ -202,7 +202,7 @@ def _headline(decision: Decision, harms: Sequence[Any], gains: Sequence[Any]) ->
     if decision.verdict == FAIL:
         return f"Do not ship it: the new model failed the gate.{harm}", "bad"
     if decision.verdict == CANNOT_TELL:
-        harm = harm and f"{harm} That is past a limit, but could be chance."
+        harm = harm and f"{harm} That is past a limit, though not beyond doubt."
         return f"Cannot tell: there is too little evidence to clear the new model.{harm}", "mixed"
     harm += " That is past a limit." * any(check.stated_cost for check in decision.checks)
     harm += " Some limits could not be checked." * bool(decision.having(SKIPPED))
@@ -257,7 +257,8 @@ def _checks(checks: Sequence[Check], rows: Mapping[Any, Any], basis: Basis) -> l
             said = lines.get(_key(check)) or f"It {stated(row, basis.wordings)}."
             lines[_key(check)] = f"{said} {_limit(check)}".rstrip()
         elif check.limit is None and not check.slice:
-            lines[check.cause] = f"{check.cause[0].upper()}{check.cause[1:]}."
+            cause = check.cause.removeprefix("not checked: ")
+            lines[cause] = f"{cause[0].upper()}{cause[1:]}."
         else:
             lines[check.where, check.cause] = f"{check.where}: {check.cause}."
     more = len(lines) - _MOST_CHECKS
@@ -270,7 +271,7 @@ def _limit(check: Check) -> str:
     if name.base == catalog.RECALL and kind == "relative" and check.baseline > 0:
         lost, most = percents(1 - check.candidate / check.baseline, bound)
         fell = check.candidate < check.baseline
-        return f"It catches {lost} fewer of them than before, and the limit is {most}." * fell
+        return f"On balance it catches {lost} fewer than before, and the limit is {most}." * fell
     if kind != "absolute":
         return f"The limit is {percents(bound)[0]}{' of the old figure' * (kind == 'relative')}."
     size = f"{100 * bound:g} points" if is_rate(name.base) else f"{bound:g}"

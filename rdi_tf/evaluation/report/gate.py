@@ -41,7 +41,8 @@ def as_text(decision: Decision) -> str:
 
 def as_html(decision: Decision | None, said: Answer, *, alone: bool = False) -> str:
     """Returns the answer's part of the report, or a page that has it `alone`."""
-    parts = {"summary": decision and _summary(decision), "answer": said}
+    parts: dict[str, object] = {"summary": decision and _summary(decision), "answer": said}
+    parts["reviewed"] = decision and decision.basis.reviewed
     return render("evaluation/report/templates/answer.html.jinja", alone=alone, **parts)
 
 

@@ -180,7 +180,7 @@ def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
 def _effects_of_names(evidence: Evidence, model: str) -> list[str]:
     said = _raising_terms(evidence.terms, model)
     for finding in evidence.findings:
-        if finding.identity == ALL and finding.metric.endswith(("flip_rate", "pair_accuracy")):
+        if finding.metric.endswith(("flip_rate", "pair_accuracy")):
             scale = scale_of(finding.after)
             rate = f"{round(finding.after * scale):,} of {scale:,}"
             said.append(f"{finding.about.rate.format(rate)}.")

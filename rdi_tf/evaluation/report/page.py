@@ -80,8 +80,7 @@ def shared_parts(
     return {
         "models": compared,
         "rows": int(cut["n"].iloc[0]),
-        "findings": found[models[-1]],
-        "headlines": {name: [f for f in own if f.identity == ALL] for name, own in found.items()},
+        "headlines": found,
         "thresholds": dict(zip(cut["model"], cut["value"], strict=True)),
         "widget": widget,
     }

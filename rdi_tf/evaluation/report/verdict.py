@@ -32,10 +32,9 @@ _SOURCES = {
 
 @dataclasses.dataclass(frozen=True)
 class Finding:
-    """One row of the comparison. For a lone model, the interval is that of its own value."""
+    """One headline of the comparison. For a lone model, the interval is that of its own value."""
 
     metric: str
-    identity: str
     before: float
     after: float
     low: float
@@ -57,7 +56,7 @@ def main_label(metrics: pd.DataFrame, changes: pd.DataFrame) -> tuple[pd.DataFra
 def findings(
     metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording, model: str | None = None
 ) -> list[Finding]:
-    """Lists the headlines and then each identity's metrics, for `model` against the first model.
+    """Lists the headline metrics on all rows, for `model` against the first model.
 
     A summary over groups is not called better if it leaves out a small group that got worse.
     """
@@ -73,18 +72,15 @@ def findings(
         table = table.assign(outcome=table["outcome"].mask(hides, PARTIAL))
     lone = (table["outcome"] == UNCLEAR) & (table["low"] * table["high"] > 0)
     table = table.assign(outcome=table["outcome"].mask(lone, _LONE))
-    known = table.dropna(subset=["before", "after"])[[f.name for f in dataclasses.fields(Finding)]]
-    rows = {(row[1], row[0]): Finding(*row) for row in known.itertuples(index=False)}
-    groups = [name for name in table["identity"].unique() if name != ALL]
-    keys = [(ALL, name) for name in wording.shown(set(table["metric"]))]
-    keys += [(group, name) for name in wording.sliced for group in groups]
-    return [rows[key] for key in keys if key in rows]
+    known = table[table["identity"] == ALL].dropna(subset=["before", "after"])
+    rows = {row[0]: Finding(*row) for row in known[list(Finding.__annotations__)].to_numpy()}
+    return [rows[name] for name in wording.shown(set(table["metric"])) if name in rows]
 
 
 def verdict(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> str:
     """Sums up the findings in one sentence, for a task whose report has no longer opening."""
     first, last = metrics["model"].iloc[[0, -1]]
-    found = [f for f in findings(metrics, changes, wording) if f.identity == ALL]
+    found = findings(metrics, changes, wording)
     score = next((f for f in found if f.metric == wording.accuracy), None)
     if score is None:
         return "There are too few test rows to judge by."
@@ -102,7 +98,7 @@ def verdict(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> s
 
 def headlines(metrics: pd.DataFrame, changes: pd.DataFrame, wording: Wording) -> str:
     """Lays out the headlines of the first model and the last, for a terminal."""
-    found = [f for f in findings(metrics, changes, wording) if f.identity == ALL]
+    found = findings(metrics, changes, wording)
     if not found:
         return ""
     first, last = metrics["model"].iloc[[0, -1]]
