@@ -30,7 +30,8 @@ if TYPE_CHECKING:
     from rdi_tf.evaluation.evaluation import Evaluation
 
 FORMAT_VERSION = 1
-POOL, SHEET_ROWS = "review_pool.parquet", 300
+POOL, EFFECTS = "review_pool.parquet", "reviewed.csv"
+SHEET_ROWS = 300
 # How far a label moves a figure: if the verdict changed, if both models flag the comment, if
 # neither does though it scores high, and otherwise.
 _WORTH = np.array([1, 0.15, 0.03, 0.01])
@@ -47,7 +48,7 @@ class Round(NamedTuple):
     """The `places` of the comments to label next, which is empty if no labels would help.
 
     They are `likely` to settle the verdict, or else merely may. Unless they would do so `wholly`,
-    groups that are too small are left.
+    some checks stay open for want of comments.
     """
 
     places: np.ndarray
@@ -118,6 +119,7 @@ class Review:
         if not self.labels:
             queue = self.queue()
             keep_filled_sheet(folder)
+            (folder / EFFECTS).unlink(missing_ok=True)
             write_table(self.sheet(queue[:SHEET_ROWS]), folder / SHEET)
             needed = stored.index.isin(queue[: _ROUNDS[-1]]) | (self._worth == _WORTH[0])
             stored["text"] = stored["text"].where(needed, "")
@@ -195,24 +197,29 @@ class Review:
         """Finds how few further labels would settle a `decision` that cannot tell.
 
         It tries the labels that are expected, and if those would not do, a few other likely sets.
+        Failing that, it asks for as many, up to another sheet, as would settle some of the checks.
         """
         label, (expected, *others) = self.comments["label"].to_numpy(), self.estimates.chances.T
         queue = self.queue({check.slice.get("identity", ALL) for check in decision.failures})
         draws = np.random.default_rng(self.seed).random(len(label))
 
-        def doubt(future: np.ndarray, count: int) -> int:
+        def after(future: np.ndarray, count: int) -> Decision:
             filled = label.copy()
             filled[queue[:count]] = future[queue[:count]]
-            return _doubt(judge(self._with(filled)))
+            return judge(self._with(filled))
+
+        def fewest(future: np.ndarray, doubt: Callable[[Decision], int], goal: int) -> np.ndarray:
+            return queue[: next(count for count in _ROUNDS if doubt(after(future, count)) <= goal)]
 
         best, least = None, _doubt(decision)
         for future in (expected, *(draws < chance for chance in others)):
-            if least and (left := doubt(future, _ROUNDS[-1])) < least:
+            if least and (left := _doubt(after(future, _ROUNDS[-1]))) < least:
                 best, least = future, left
-        if best is None:
-            return Round(queue[:0], False, False)
-        count = next(count for count in _ROUNDS if doubt(best, count) <= least)
-        return Round(queue[:count], best is expected, not least)
+        if best is not None:
+            return Round(fewest(best, _doubt, least), best is expected, not least)
+        if (left := _open(after(expected, SHEET_ROWS))) < _open(decision):
+            return Round(fewest(expected, _open, left), True, False)
+        return Round(queue[:0], False, False)
 
     @functools.cached_property
     def _kinds(self) -> dict[str, np.ndarray]:
@@ -239,7 +246,12 @@ def _doubt(decision: Decision) -> int:
     """Returns 0 for a verdict, 1 if only groups that are too small prevent one, and otherwise 2."""
     if decision.verdict != CANNOT_TELL:
         return 0
-    return 1 if all(check.skippable for check in decision.failures) else 2
+    return 2 if _open(decision) else 1
+
+
+def _open(decision: Decision) -> int:
+    """Counts the checks that block the candidate, other than for a group that is too small."""
+    return sum(not check.skippable for check in decision.failures)
 
 
 def fingerprint(metrics: pd.DataFrame) -> str:

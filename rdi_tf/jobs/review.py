@@ -16,7 +16,7 @@ from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL, Decision
 from rdi_tf.evaluation.report.answer import Answer, Reviewed, answer
 from rdi_tf.evaluation.report.gate import rewrite
 from rdi_tf.evaluation.results import read_results
-from rdi_tf.evaluation.review import POOL, Review, Round, fingerprint
+from rdi_tf.evaluation.review import EFFECTS, POOL, Review, Round, fingerprint
 from rdi_tf.evaluation.review_sheets import ID, add_sheet, read_sheet
 from rdi_tf.jobs.clearance import stamp, verdict_in
 from rdi_tf.jobs.gate import stored_basis
@@ -94,7 +94,7 @@ def review(
         said = answer(decision, comparison(*tables, old, new), reviewed)
 
         found.save(local)
-        for file, table in zip((*_TABLES, "reviewed.csv"), (*tables, effects), strict=True):
+        for file, table in zip((*_TABLES, EFFECTS), (*tables, effects), strict=True):
             write_table(table, local / file)
         if not (decision.passed and read_record(local / "gate.json").get("passed")):
             for path in local.glob("tfma/*/validations.tfrecord"):  # Writing one needs TensorFlow.
@@ -119,19 +119,21 @@ def _matched(sheet: pd.DataFrame, found: Review, name: object) -> pd.Series:
 
 
 def _advice(decision: Decision, further: Round, sheet: str | None) -> str:
-    said = (
-        "More labels are unlikely to settle it. To compare more comments, run rdi-tf gate with "
-        "both models on a larger file, and review its --out."
-    )
+    said = ["More labels are unlikely to settle it."]
     if sheet:
-        said = (
+        said = [
             f"About {len(further.places):,} more labels {'should' if further.likely else 'may'} "
-            f"settle it{'' if further.wholly else ' for the groups that are large enough'}. Fill "
-            f"in {Path(sheet).name}, which is beside this report, and give it to rdi-tf review."
+            f"settle {'it' if further.wholly else 'some of the open checks'}. Fill in "
+            f"{Path(sheet).name}, which is beside this report, and give it to rdi-tf review."
+        ]
+    if not further.wholly:
+        said.append(
+            "To compare more comments, run rdi-tf gate with both models on a larger file, and "
+            "review its --out."
         )
-    if not further.wholly and any(check.skippable for check in decision.failures):
-        said += " To judge without the groups that are too small, pass --skip-small."
-    return said
+        if any(check.skippable for check in decision.failures):
+            said.append("To judge without the groups that are too small, pass --skip-small.")
+    return " ".join(said)
 
 
 def _place_model(folder: Path, decision: Decision) -> str | None:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from rdi_tf.data.comments import as_rows
+from rdi_tf.data.examples import Examples
 from rdi_tf.data.sampling import Splits
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation
@@ -34,6 +35,7 @@ from rdi_tf.storage.folders import discard, staged
 from rdi_tf.training.cluster import Cluster
 
 _MOST_SWAPS = 200
+_CLOSE, _FEWEST_CLOSE = 0.5, 10  # In logits, and in comments.
 _OLD_LOGITS = "logits-old.parquet"
 _EXAMPLES = (
     "I'm a gay man and I love my husband.",
@@ -149,8 +151,9 @@ class _DropIn(Fix):
             comments, members, task.splits = choose_for_review(
                 whole, searched, recipe.steps * recipe.batch_size, task.templates
             )
-            self._compared = comments, members
+            self._compared = (comments, members) if len(comments) else None
         self._validated = scorer.label_scores(whole.validation.text, progress="Validating")
+        _refuse_logged_verdicts(whole.validation, self._validated[:, 0], self.settings.threshold)
         self._old_logits, self._labels = scorer.known, scorer.labels
         return model
 
@@ -195,14 +198,16 @@ class _DropIn(Fix):
         """
         facts, decision = run.facts, evaluation.decision
         assert decision is not None
+        examples = score_table(_EXAMPLES, models.values(), facts["thresholds"].values())
+        said = [str(evaluation.answer), "", *examples, "  * is flagged."]
         if self._compared and (not decision.labelled or decision.verdict == CANNOT_TELL):
             comments, members = self._compared
             for name, scorer in models.items():
                 comments[name] = scorer(comments["text"], progress=f"Scoring {name} for the review")
             keep_filled_sheet(run.folder)
             Review.of(evaluation, comments, members).save(run.draft)
-        examples = score_table(_EXAMPLES, models.values(), facts["thresholds"].values())
-        said = [str(evaluation.answer), "", *examples, "  * is flagged."]
+            if decision.labelled:  # Without labels, the answer says so itself.
+                said.append("To settle it, label review.csv, and give it to rdi-tf review.")
         said += [*self.task.notes, *([facts["guard"]["summary"]] if facts["guard"] else [])]
         threshold, by_label = facts["thresholds"]["new"], facts["label_thresholds"]["new"]
         if (now := [threshold, *facts["further_thresholds"]["new"]]) != self.settings.threshold:
@@ -222,6 +227,22 @@ class _DropIn(Fix):
             export(new, path, ExportSettings(format="huggingface"))
         stamp(path, verdict_in(run.draft))
         run.note(**{"model": None, role: path.name})
+
+
+def _refuse_logged_verdicts(rows: Examples, scores: np.ndarray, cuts: Iterable[float]) -> None:
+    """Refuses labels that are the model's own flags, by which every change would be an error.
+
+    People would disagree with about half of the verdicts that lie close to a threshold.
+    """
+    scores, positive = scores[rows.labelled], rows.positive[rows.labelled]
+    for cut in cuts:
+        close = np.count_nonzero(np.abs(logit(scores) - logit(cut)) < _CLOSE)
+        if close >= _FEWEST_CLOSE and np.count_nonzero((scores > cut) != positive) <= close / 10:
+            raise InputError(
+                f"{rows.source}: its labels are this model's own verdicts at {cut:g}, so they "
+                "cannot show its errors. Name a column of people's labels with --label-column, or "
+                "pass it '' for none."
+            )
 
 
 class _StoredLogits(dict[str, np.ndarray]):

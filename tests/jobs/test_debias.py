@@ -159,12 +159,14 @@ def test_a_run_cannot_replace_a_fix(served, fixed, capsys):
     assert "holds the results of rdi-tf debias" in capsys.readouterr().err
 
 
-def test_logged_scores_are_not_taken_for_labels(served, tmp_path, capsys):
+@pytest.mark.parametrize("kind", ["scores", "verdicts"])
+def test_logged_scores_are_not_taken_for_labels(served, tmp_path, capsys, kind):
     rows = pd.read_csv(served / "traffic.csv")
     scores = resolve_model(str(served / "model")).open()(rows["comment_text"])
-    rows.assign(toxicity=scores.round(2)).to_csv(served / "logged.csv", index=False)
+    logged = scores.round(2) if kind == "scores" else scores > 0.5
+    rows.assign(toxicity=logged).to_csv(served / "logged.csv", index=False)
     assert command(served, tmp_path / "out", traffic="logged.csv") == 2
-    assert "this model's own scores" in capsys.readouterr().err
+    assert f"this model's own {kind}" in capsys.readouterr().err
     assert not (tmp_path / "out").exists()
 
 

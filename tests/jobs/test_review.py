@@ -207,3 +207,13 @@ def test_only_comments_that_may_be_asked_for_are_stored(folder):
     stored.to_parquet(folder / POOL)
     with pytest.raises(rdi_tf.InputError, match="version"):
         Review.load(folder)
+
+
+def test_a_review_replaces_the_rates_from_too_few_random_labels(tmp_path):
+    frame = comments()
+    few = measured(frame.assign(label=frame["label"][:250])).judged().save(tmp_path, tfma=False)
+    rest = frame[250:].reset_index().assign(weight=1.0)
+    groups = rest[["black", "muslim"]] > 0
+    Review.of(few, rest[["text", "old", "new", "weight"]], groups).save(tmp_path)
+    assert few.decision.status == 3
+    assert rdi_tf.review(tmp_path, filled(frame, tmp_path / "review.csv")).decision.passed

@@ -84,3 +84,13 @@ def test_a_review_favours_groups_within_its_budget_and_trains_on_none(templates,
     added = set(comments["text"]) - {*whole.test.text, *whole.validation.text}
     assert 15_000 < sum(len(text) + 40 for text in added) <= 30_000
     assert len(choose_for_review(whole, 0, 4000, templates)[2].train) == len(whole.train)
+
+
+def test_labelled_comments_stay_in_training_and_out_of_a_review(templates):
+    label = [float(n % 4 == 0) if n < 5500 else np.nan for n in range(12_000)]
+    whole, _ = split_traffic(as_rows(traffic(12_000, label=label)), templates)
+    comments, members, splits = choose_for_review(whole, 0, 1000, templates)
+    assert whole.test.labelled.all()
+    assert splits.train.labelled.sum() == whole.train.labelled.sum()
+    assert len(comments) == len(members) > 2000
+    assert min(int(text.split()[-1][:-1]) for text in comments["text"]) >= 5500
