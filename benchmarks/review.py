@@ -40,6 +40,8 @@ def simulate(
 ) -> dict[str, Any]:
     """Returns the figures of one set of comments."""
     rows = rdi_tf.read_comments(frame)
+    if rows.unread:
+        rows = rdi_tf.read_comments(frame, identity_columns=[*rows.identities, *rows.unread])
     first = np.unique(rows.message_numbers(), return_index=True)[1]
     rows, scores = rows[first], {name: frame[name].to_numpy()[first] for name in ("old", "new")}
     cuts = dict.fromkeys(scores, threshold)
@@ -111,7 +113,8 @@ def _drop_in_sets(data: Path, old: Path, new: Path) -> Iterator[tuple[str, pd.Da
 
     sets, before, after = read_sets(data, None), np.load(old), np.load(new)
     for name in _LABELLED_SETS:
-        yield name, sets[name].assign(old=before[name][:, 0], new=after[name][:, 0])
+        rows = sets[name].drop(columns="mention_only", errors="ignore")  # It marks no group.
+        yield name, rows.assign(old=before[name][:, 0], new=after[name][:, 0])
 
 
 def main() -> None:
