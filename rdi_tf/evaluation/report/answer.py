@@ -158,8 +158,9 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     sections = {heading: _checks(own, rows, basis) for heading, own in listing.items()}
     sections |= _changes(Told(costs, doubts, found.gains), basis, "Other costs")
 
+    errors = tuple(_ERRORS)  # Their names also end those of the rates over all groups together.
     failing, doubtful, allowed = (_harms(own, rows) for own in (failed, chance, excused))
-    felt = [*allowed, *(row for row in found.costs if Name.of(row.metric).base in _ERRORS)]
+    felt = [*allowed, *(row for row in found.costs if Name.of(row.metric).base.endswith(errors))]
     harms = {FAIL: failing, CANNOT_TELL: doubtful, PASS: felt}[decision.verdict]
     sides = Told([*failing, *felt], [*doubtful, *found.doubts], found.gains)
     groups = {"who": _who(sides)} if decision.labelled else _unlabelled(basis)
