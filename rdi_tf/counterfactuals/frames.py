@@ -92,7 +92,7 @@ def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:
     if not harmless:
         raise InputError(
             f"{rows.source}: at least one frame must be harmless, with the label 0. To keep "
-            "quoted or reported abuse flagged, pass --keep-flagged."
+            "quoted or reported abuse flagged, give --keep-flagged to debias or run."
         )
     # A frame that is only ever harmless would teach the model that the frame is safe.
     abusive = abusive or ["{quote}"]

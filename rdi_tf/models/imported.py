@@ -188,7 +188,9 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
 
 def _check_head(config: Config) -> None:
     if not any(a.endswith("ForSequenceClassification") for a in config.get("architectures") or ()):
-        raise ValueError("it has no sequence classification head. Pass an encoder as --backbone")
+        raise ValueError(
+            "it has no sequence classification head. To train one, use rdi-tf run --backbone"
+        )
     if config.get("problem_type") not in (None, SIGMOID, SOFTMAX, REGRESSION):
         raise ValueError(f"its problem_type is {config['problem_type']!r}, which is not known")
 
