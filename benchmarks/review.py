@@ -57,7 +57,7 @@ def simulate(
     found, outcomes = [], []
     for seed in range(trials):
         review = dataclasses.replace(start, seed=seed)
-        asked, verdicts = review.queue()[:labels], []
+        asked, verdicts = review.queue()[:labels], list[str]()
         while len(asked) and len(verdicts) < rounds:
             review = review.labelled(hidden[review.comments[ID][asked].unique()])
             found += [] if verdicts else [_figures(review).assign(truth=truth["value"])]
@@ -96,7 +96,7 @@ def _figures(review: Review) -> pd.DataFrame:
     return pd.concat([effects, rates]).set_index(["identity", "metric"])
 
 
-def _random_share(rates: pd.DataFrame, truth: pd.DataFrame, metric: str) -> float:
+def _random_share(rates: pd.DataFrame, truth: Any, metric: str) -> float:
     """Finds for each group the share of all labels that gives its width, and returns the median."""
     widths = (rates["high"] - rates["low"]).xs(metric, level=1).groupby(level=0).mean()
     shares, found = np.linspace(0, 1, 201), []

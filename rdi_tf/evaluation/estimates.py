@@ -85,7 +85,7 @@ class Estimates:
 
     def effects(self) -> pd.DataFrame:
         """Counts each kind of change among the comments themselves, with 95% intervals."""
-        rows = []
+        rows: list[tuple[Any, ...]] = []
         for name, cells in self.slices.items():
             counts, seen = (self._by_kind(own, "", cells) for own in (self.filled, self.seen))
             for effect, (side, kind) in _EFFECTS.items():
@@ -168,7 +168,7 @@ def _fit(terms: np.ndarray, known: np.ndarray, abuse: np.ndarray) -> tuple[np.nd
 
     It is the variational one. Laplace's would expect too much abuse where no label has shown any.
     """
-    nodes, mass = np.polynomial.hermite_e.hermegauss(20)
+    nodes, mass = scipy.special.roots_hermitenorm(20)
     mean, prior = np.zeros(terms.shape[1]), np.eye(terms.shape[1])
     slope = known / 4
     for _ in range(100):

@@ -34,7 +34,7 @@ POOL, EFFECTS = "review_pool.parquet", "reviewed.csv"
 SHEET_ROWS = 300
 # How far a label moves a figure: if the verdict changed, if both models flag the comment, if
 # neither does though it scores high, and otherwise.
-_WORTH = np.array([1, 0.15, 0.03, 0.01])
+_WORTH = (1, 0.15, 0.03, 0.01)
 _SMALL_GROUP = 200  # A group with fewer comments gets no more labels a comment than one of so many.
 _UNSETTLED = 10  # How much more a later round cares for a group whose verdict is open.
 # The sizes that a later round may have. No more comments than the last are stored with their text.
@@ -96,7 +96,7 @@ class Review:
             for name in (old, new)
         )
         return cls(
-            comments.assign(**{ID: ids_of(comments["text"]), "label": np.nan}),
+            comments.assign(review_id=ids_of(comments["text"]), label=np.nan),
             members.reindex(columns=[*groups], fill_value=False).rename(columns=str),
             {name: (float(before[name]), float(after[name])) for name in before},
             fingerprint(evaluation.metrics),
@@ -107,7 +107,7 @@ class Review:
         """Reads what `save` wrote."""
         with reading(str(path := folder / POOL)):
             stored = pd.read_parquet(path)
-        facts, stored.attrs = dict(stored.attrs), {}
+        facts = {str(name): stored.attrs.pop(name) for name in list(stored.attrs)}
         check_format_version(str(path), facts.pop("format_version", None), FORMAT_VERSION)
         members = stored.filter(regex=f"^{_GROUP}")
         named = members.rename(columns=lambda name: name.removeprefix(_GROUP))
@@ -123,8 +123,8 @@ class Review:
             write_table(self.sheet(queue[:SHEET_ROWS]), folder / SHEET)
             needed = stored.index.isin(queue[: _ROUNDS[-1]]) | (self._worth == _WORTH[0])
             stored["text"] = stored["text"].where(needed, "")
-        facts = {"thresholds": self.thresholds, "results": self.results, "seed": self.seed}
-        stored.attrs = {"format_version": FORMAT_VERSION, **facts}
+        stored.attrs = {name: getattr(self, name) for name in ("thresholds", "results", "seed")}
+        stored.attrs["format_version"] = FORMAT_VERSION
         with staged(folder / POOL) as draft:
             stored.to_parquet(draft, index=False)
 

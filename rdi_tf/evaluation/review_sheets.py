@@ -1,5 +1,6 @@
 """Writes and reads the sheets on which people label comments. A filled one is never replaced."""
 
+import dataclasses
 import hashlib
 import itertools
 import tempfile
@@ -7,7 +8,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from rdi_tf.data import cells
@@ -42,10 +42,10 @@ def read_sheet(source: Any, **options: Any) -> pd.DataFrame:
 
     text = text_role(column("text", reading.text_column)).require(names, table.source)
     label = column("label", reading.label_column)
-    labels = read_labels(table, Reading(**options | {"label_column": label}))[0]
+    labels = read_labels(table, dataclasses.replace(reading, label_column=label))[0]
     ids = cells.ids(table, own) if (own := column(ID)) else ""
     found = pd.DataFrame({"text": ids_of(cells.texts(table, text)), ID: ids, "label": labels})
-    return found[~np.isnan(labels)]
+    return found.dropna(subset="label")
 
 
 def add_sheet(rows: pd.DataFrame, folder: Path) -> Path:

@@ -140,7 +140,7 @@ def _place_model(folder: Path, decision: Decision) -> str | None:
     """Names a fix's model as the gate would have, and records the verdict. Returns the name."""
     if not (record := read_record(folder / DEBIAS_RECORD)):
         return None
-    before = folder / (record["model"] or record["rejected"])
+    before: Path = folder / (record["model"] or record["rejected"])
     after = before.with_stem(role := "rejected" if decision.verdict == FAIL else "model")
     if before != after and before.exists():
         record["kept"] = set_aside(folder, record.get("kept"), after.name)

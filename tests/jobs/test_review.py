@@ -12,6 +12,7 @@ from rdi_tf.cli.main import main
 from rdi_tf.evaluation.results import read_results
 from rdi_tf.evaluation.review import POOL, Review
 from rdi_tf.evaluation.review_sheets import ids_of, read_sheet
+from rdi_tf.jobs.clearance import verdict_on
 
 AWKWARD = ["=1+1", "-so so", "@you", "007", "one\r\ntwo", " wide  gaps ", "café \x1b[0m", "'hm'"]
 
@@ -183,6 +184,8 @@ def test_a_failed_model_is_set_aside_until_the_labels_are_corrected(folder):
     sheet = filled(comments(), folder / "review.csv")
     assert rdi_tf.review(folder, sheet.assign(label=1)).model == str(folder / "rejected")
     assert "Do not ship it" in (folder / "rejected/README.md").read_text()
+    with pytest.raises(rdi_tf.InputError, match="failed its gate"):
+        verdict_on(folder / "rejected").check("it", "--force")
     assert json.loads((folder / "debias.json").read_text())["model"] is None
     assert rdi_tf.review(folder, sheet).decision.passed
     assert "Ship it" in (folder / "model/README.md").read_text()
