@@ -37,6 +37,14 @@ class Findings:
         effects: The table of `reviewed.csv`.
         next_sheet: The file of the further comments to label, if labels would help.
         model: Where the fixed model now is, if the folder has one.
+
+    Example:
+        >>> scores = {"old": np.full(len(test), 0.6), "new": np.full(len(test), 0.4)}
+        >>> both = rdi_tf.measure(scores, list(test.text), thresholds={"old": 0.5, "new": 0.5})
+        >>> _ = both.judged().save("compared", tfma=False)
+        >>> sheet = pd.read_csv("compared/review.csv").assign(label=1)
+        >>> rdi_tf.review("compared", sheet).decision.verdict
+        'fail'
     """
 
     decision: Decision
