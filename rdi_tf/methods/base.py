@@ -37,13 +37,13 @@ ANCHORS = frozenset({BASE_LOGITS, GROUP_BASE_LOGITS, GROUP_BOUNDS})
 class OtherLabels(NamedTuple):
     """The parts of a `Step` for a model's labels after the main one, which are the last axis.
 
-    The data may give `labels` for only the first few of them, or none.
+    The data may give `labels` for only the first few of them, or none. `paired` holds the
+    `original`, `swapped` and `groups` of those few, less any that say which identity is named.
     """
 
     logits: tf.Tensor
-    original: tf.Tensor
-    swapped: tf.Tensor
     groups: tf.Tensor
+    paired: dict[str, tf.Tensor] | None
     labels: tf.Tensor | None
     weights: tf.Tensor | None
     base_logits: tf.Tensor | None

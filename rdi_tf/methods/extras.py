@@ -69,14 +69,14 @@ def others_one_sided(step: Step) -> tf.Tensor | float:
 
 def others_pairing(step: Step, huber: float) -> tf.Tensor | float:
     """Logit pairing on templates. Labels that the data lacks are only held, and not paired."""
-    if step.others is None or step.others.labels is None:
+    if step.others is None or (paired := step.others.paired) is None:
         return 0.0
-    return losses.pairing_loss(step.others.groups[:, 0], step.others.groups[:, 1], huber=huber)
+    return losses.pairing_loss(paired["groups"][:, 0], paired["groups"][:, 1], huber=huber)
 
 
 def others_swap_pairing(step: Step, huber: float, hold: float = 0.0) -> tf.Tensor | float:
     """Logit pairing on real rows and their swaps."""
-    if step.others is None or step.others.labels is None:
+    if step.others is None or (paired := step.others.paired) is None:
         return 0.0
-    original = losses.held(step.others.original, hold)
-    return losses.pairing_loss(original, step.others.swapped, huber=huber)
+    original = losses.held(paired["original"], hold)
+    return losses.pairing_loss(original, paired["swapped"], huber=huber)

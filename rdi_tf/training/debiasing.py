@@ -23,6 +23,7 @@ from rdi_tf.methods.weights import error_weights
 from rdi_tf.models import low_rank
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.ensemble import Ensemble
+from rdi_tf.models.imported import round_as_stored
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import copy_of
 from rdi_tf.models.logits import for_labels, label_thresholds_of, labels_of
@@ -261,6 +262,7 @@ def debias(
     else:
         cuts = (_at_recall(scores, validation, recall),)
         other_cuts = choose_label_thresholds(scores, validation, recall)
+    round_as_stored(fixed)
     if hasattr(given, "stored_threshold"):
         fixed.stored_threshold, fixed.stored_label_thresholds = cuts[0], other_cuts
     return Debiased(

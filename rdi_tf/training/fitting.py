@@ -21,6 +21,7 @@ from rdi_tf.errors import InputError
 from rdi_tf.methods.base import Combined, Method
 from rdi_tf.methods.losses import ProbabilityMSE
 from rdi_tf.models.classifier import TextClassifier
+from rdi_tf.models.logits import labels_of, names_identity
 from rdi_tf.models.low_rank import LowRank, whole_model
 from rdi_tf.storage.fingerprints import of_value
 from rdi_tf.training.anchoring import with_anchors
@@ -61,6 +62,8 @@ def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
             "a regression head has no logits to train. Pass the checkpoint as --backbone, which "
             "gives it a new head."
         )
+    if any(map(names_identity, main := labels_of(model)[:1])):
+        raise InputError(f"the label {main[0]!r} names an identity, so a swap should change it.")
     if precision not in PRECISIONS:
         raise InputError(f"`precision` is {precision!r}; it must be one of {quoted(PRECISIONS)}.")
     if not isinstance(model, TextClassifier):

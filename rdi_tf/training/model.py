@@ -16,7 +16,7 @@ from rdi_tf.methods import base as parts
 from rdi_tf.methods import extras
 from rdi_tf.methods.base import ANCHORS, Combined, Method, Step, needs
 from rdi_tf.methods.rdi import RDI
-from rdi_tf.models.logits import label_thresholds_of
+from rdi_tf.models.logits import label_thresholds_of, labels_of
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training import step as replicas
 from rdi_tf.training.fit_plan import has_rdi, plan_fit
@@ -92,7 +92,8 @@ class RDIModel(Wrapper):
         """Returns the global batch's loss and terms, and this replica's real rows."""
         x, y, sample_weight = self._unpack(data, training)
         if self._applies_to(x, training):
-            rest = forward(lambda joined: self._outputs(joined, training), x, tf.shape(y)[0])
+            names, rows = labels_of(self.model), tf.shape(y)[0]
+            rest = forward(lambda joined: self._outputs(joined, training), x, rows, names)
             logits = rest["logits"][:, None]
         else:
             logits, rest = self._logits(x[parts.REPLAY] if has_parts(x) else x, training), None

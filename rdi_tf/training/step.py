@@ -1,6 +1,6 @@
 """Runs all parts of a batch in one forward pass, on one device or shared among replicas."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import tensorflow as tf
@@ -8,6 +8,7 @@ import tensorflow as tf
 from rdi_tf.errors import InputError
 from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import OtherLabels
+from rdi_tf.models.logits import names_identity
 
 # From a model's input to its `[n, labels]` logits, and its features or None.
 Outputs = Callable[[Any], tuple[tf.Tensor, tf.Tensor | None]]
@@ -19,7 +20,7 @@ def has_parts(x: Any) -> bool:
     return isinstance(x, dict) and parts.REPLAY in x and bool(own & set(x))
 
 
-def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
+def forward(outputs: Outputs, x: Any, rows: tf.Tensor, names: Sequence[str] = ()) -> dict[str, Any]:
     """Runs every input of `x` in one pass, and returns the logits as the fields of a `Step`."""
     inputs, has_swap = x[parts.REPLAY], x.get(parts.HAS_SWAP, tf.zeros([rows], tf.bool))
 
@@ -63,8 +64,13 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor) -> dict[str, Any]:
             "Build it with `labels=comments.label_names`."
         )
     if logits.shape[1] > 1:
+        labelled = range(1, 1 + (0 if labels is None else labels.shape[1]))
+        paired = [n for n in labelled if not (names and names_identity(names[n]))]
+        own = cut(logits[:, 1:])
         others = OtherLabels(
-            **cut(logits[:, 1:]),
+            logits=own["logits"],
+            groups=own["groups"],
+            paired=cut(tf.gather(logits, paired, axis=1)) if paired else None,
             labels=labels,
             weights=x.get(parts.OTHER_WEIGHTS),
             base_logits=x.get(parts.OTHER_BASE_LOGITS),

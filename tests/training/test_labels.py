@@ -38,8 +38,9 @@ def test_a_blank_label_adds_nothing_to_the_loss(make_classifier):
     assert found["loss"] == pytest.approx(expected, rel=1e-4)
 
 
-def test_logit_pairing_covers_every_label(make_classifier):
-    model, rows = make_classifier(labels=NAMES), rdi_tf.read_comments(FRAME, label_columns=NAMES)
+def test_logit_pairing_covers_every_label_but_identities_and_those_with_no_column(make_classifier):
+    model = make_classifier(labels=[*NAMES, "muslim", "obscene"])
+    rows = rdi_tf.read_comments(FRAME.assign(muslim=[0, 1, 0, 0]), label_columns=model.labels[:4])
     batch = plain_batches(rows).take(1).cache()
     ((x, _, _),) = batch.as_numpy_iterator()
     assert x["has_swap"].any()
@@ -47,7 +48,7 @@ def test_logit_pairing_covers_every_label(make_classifier):
         logits(model, x["replay"][x["has_swap"]]) - logits(model, x["swapped"][x["has_swap"]])
     )
     found = evaluated(model, batch, rdi_tf.RDI(huber=0))["swap_pairing_loss"]
-    assert found == pytest.approx(gaps[:, 0].mean() + gaps[:, 1:].mean(), rel=1e-3)
+    assert found == pytest.approx(gaps[:, 0].mean() + gaps[:, 1:3].mean(), rel=1e-3)
 
 
 def test_labels_that_the_data_lacks_are_held_or_warned_of(make_classifier, comments):
