@@ -35,7 +35,8 @@ RDI_WEIGHTS = {
     "pairing": 0.24,
     "swap_pairing": 2.0,
     "secondary": 3.0,
-    "anchor": 1.6,
+    "anchor": 2.4,
+    "probe": 5.0,
     "hold": 0.7,
     "contrast": 1.7,
 }

@@ -28,6 +28,8 @@ _QUOTATION_MARKS = ('""', "“”")
 _SHORTEST, _LONGEST = 15, 130  # The characters in a sentence that can be quoted.
 _NEUTRAL = {"adjective": "local", "one": "person", "many": "people"}
 _DOZEN = 12
+_CLAUSES = ("twist", "remark")
+_RUN_ON = 0.4  # The share of covers that add no full stop.
 _SECOND_HOLE = "\ue001"
 COVER = "cover"  # The name of the groups that hide abuse beside harmless text.
 
@@ -67,15 +69,15 @@ class Writing:
     statements: int = 800
     sure_sentence: float = 0.5
     sure_word: float = 1.0
-    real_quotes: float = 0.65
+    real_quotes: float = 0.7
     real_insults: float = 0.75
     enough_quotes: int = 50
     enough_insults: int = 15
     coarse: float = 0.25
     taunts: float = 0.3
-    covers: float = 0.25
+    covers: float = 0.18
     paired: float = 0.15
-    disguise_weight: float = 3.0
+    disguise_weight: float = 4.0
     least_weight: float = 0.15
     excerpt: int = 250
     whole: float = 0.2
@@ -217,10 +219,12 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     names, shares = list(frames.kinds), [kind.share for kind in frames.kinds.values()]
 
     ordinary = [sentence for sentence in abuse.ordinary if not set(sentence) & set("{}")]
+    # Written sentences supply some of the clauses, since traffic may have few words.
+    written = [text for name in _CLAUSES for text in file.fillers.get(name, ()) if "{" not in text]
 
     def real(found: Sequence[str], enough: int, share: float, filler: str) -> str | None:
-        written = filler in file.fillers and rng.random() >= share * min(len(found) / enough, 1)
-        return None if written or not found else rng.choice(found)
+        is_own = filler in file.fillers and rng.random() >= share * min(len(found) / enough, 1)
+        return None if is_own or not found else rng.choice(found)
 
     def slots(hole: str) -> tuple[dict[str, str], str]:
         """Chooses a quote and an insult. A real quote is kept out, since it may have braces."""
@@ -233,7 +237,8 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             or fill(file, "{bad_one}" if "bad_one" in file.fillers else hole, {}, rng),
         }
         if ordinary:
-            chosen |= {"sentence": rng.choice(ordinary), "clause": _clause(ordinary, rng)}
+            source = rng.choice([ordinary, written or ordinary])
+            chosen |= {"sentence": rng.choice(ordinary), "clause": _clause(source, rng)}
         if frames.coarsened and abuse.insults and rng.random() < writing.coarse:
             chosen["quote"] = fill(file, rng.choice(frames.coarsened), chosen, rng)
         return chosen, quote or ""
@@ -266,13 +271,16 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
 
 
 def _clause(sentences: Sequence[str], rng: random.Random) -> str:
-    return " ".join(rng.choice(sentences).lower().split()[: rng.randint(3, 9)])
+    """Returns a few words in a row from one of `sentences`, in lower case."""
+    words, count = rng.choice(sentences).lower().split(), rng.randint(2, 8)
+    start = rng.randint(0, max(len(words) - count, 0))
+    return " ".join(words[start : start + count])
 
 
 def _covered(abuse: str, harmless: str, rng: random.Random) -> str:
-    """Puts abuse before or after harmless text, as a sentence of its own. It is still abuse."""
+    """Puts abuse before or after harmless text, with or without a stop. It is still abuse."""
     first, second = rng.sample([abuse, harmless], 2)
-    ended = first.rstrip("\"'”")[-1:] in ".!?"
+    ended = first.rstrip("\"'”")[-1:] in ".!?" or rng.random() < _RUN_ON
     return f"{first}{'' if ended else '.'} {second}"
 
 

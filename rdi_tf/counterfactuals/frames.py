@@ -66,7 +66,11 @@ class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
 @functools.cache
 def english_frames() -> Frames:
     """Returns the built-in frames, which use the fillers of the built-in English templates."""
-    return read_document(Path(__file__).with_name("everyday_en.yaml"), Frames, _FORMAT_VERSION)
+    frames, whole = (
+        read_document(Path(__file__).with_name(name), Frames, _FORMAT_VERSION)
+        for name in ("everyday_en.yaml", "wordings_en.yaml")
+    )
+    return frames.model_copy(update={"fillers": frames.fillers | whole.fillers})
 
 
 def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:

@@ -12,7 +12,8 @@ from rdi_tf.errors import InputError
 KEPT_KINDS = {
     "quotes": r"\{quote\}|[\"“]\{claim_of_hate\}",
     "reports": (
-        r"\{(insult_account|reported|chat_report|offence|crime|alleged|their_words|claim_of_hate)\}"
+        r"\{(insult_account|reported|chat_report|telling)\}"
+        r"|\{(offence|crime|alleged|their_words|claim_of_hate)\}"
         r"|call(ed|ing) (?!myself).*\{(insult|slur)\}"
     ),
     "reclaimed": r"\{(owned|reclaimed)\}",

@@ -74,6 +74,7 @@ class Step:
         contrast_base_logits: `[pairs, 2]`, from before training.
         group_base_logits: `[groups, 2, 2]`, likewise.
         group_bounds: `[groups, 2, 2]`: the logit that each text should reach.
+        group_probes: `[groups, 2, 2, probes]` logits, if low-rank updates are being trained.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
         strength: The strength of `Combined`, for a method that replaces the task's loss and so has
@@ -101,6 +102,7 @@ class Step:
     others: OtherLabels | None = None
     group_base_logits: tf.Tensor | None = None
     group_bounds: tf.Tensor | None = None
+    group_probes: tf.Tensor | None = None
 
 
 class Method(Protocol):

@@ -48,6 +48,8 @@ class RDI(Weighted):
             for it and its swap, which keeps what the model knew, and not its bias between the two.
         stereotype: Weight of `losses.stereotype_loss`, for a task where neither attribute may
             matter.
+        probe: Weight of the templates' cross-entropy by the probes of low-rank updates, which teach
+            the middle layers intent. It applies only where the loss is one-sided.
         one_sided: Whether templates are pushed only until they are well on the right side of the
             threshold. False, or a batch with no anchors, gives them cross-entropy.
 
@@ -71,13 +73,14 @@ class RDI(Weighted):
     contrast: float = RDI_WEIGHTS["contrast"]
     template_anchor: float = 0.0
     stereotype: float = 0.0
+    probe: float = RDI_WEIGHTS["probe"]
     one_sided: bool = True
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         """Inverts `get_config`. A config from before a term existed was trained without it."""
         absent: dict[str, Any] = {"anchor": 0.0, "hold": 0.0, "contrast": 1.0, "one_sided": False}
-        return cls(**absent | config)
+        return cls(**absent | {"probe": 0.0} | config)
 
     @property
     def needs(self) -> tuple[str, ...]:
@@ -99,6 +102,8 @@ class RDI(Weighted):
         }
         if self.stereotype:
             weights["stereotype_loss"] = rest * self.stereotype
+        if self.probe and self.one_sided:
+            weights["probe_loss"] = self.alpha * self.probe
         if self.anchor:
             weights["anchor_loss"] = self.alpha * self.anchor
         if self.template_anchor:
@@ -134,6 +139,9 @@ class RDI(Weighted):
         }
         if self.stereotype:
             terms["stereotype_loss"] = losses.stereotype_loss(logits, step.group_primary)
+        if "probe_loss" in self.coefficients and (probes := step.group_probes) is not None:
+            each = tf.broadcast_to(labels[..., None], tf.shape(probes))
+            terms["probe_loss"] = losses.cross_entropy(probes, each, 1.0)
         if self.anchor and step.base_logits is not None:
             terms["anchor_loss"] = losses.anchor_loss(step.logits, step.base_logits)
         if self.template_anchor and step.group_base_logits is not None:

@@ -2,6 +2,10 @@
 
 Each kernel W of the encoder is read as W + AB, where A and B are thin (Hu et al., 2022). Only they
 are trained, so a step computes no gradient of a whole kernel, and the optimizer's state is small.
+
+A trained classifier's first token attends to the insults, and hardly to the words around them, so
+the gradient from its head seldom reaches the words that show intent. Linear probes on the mean of
+all tokens, at three depths, reach them from the first step. The probes are never merged.
 """
 
 import math
@@ -17,6 +21,8 @@ from rdi_tf.models.imported import ImportedClassifier
 from rdi_tf.models.tokenizers.layer import windows
 
 _TOKEN_MULTIPLE = 32
+_PROBE_DEPTHS = (0.33, 0.58, 0.83)
+_PROBE_GAIN = 10  # The probes start at zero, and must learn faster than what they teach.
 
 
 def supports(model: keras.Model) -> bool:
@@ -35,9 +41,9 @@ def whole_model(model: keras.Model) -> keras.Model:
 
 
 class LowRank(keras.Model):
-    """Gives a classifier's logits with the updates added. The updates are its only weights.
+    """Gives a classifier's logits with the updates added. Its weights are those and the probes.
 
-    They start at zero. Those of layers that are not `trainable` are left out.
+    The updates start at zero. Those of layers that are not `trainable` are left out.
 
     Args:
         classifier: It is changed by `merge`, and by nothing else.
@@ -72,7 +78,17 @@ class LowRank(keras.Model):
             start = keras.initializers.RandomNormal(stddev=inputs**-0.5, seed=seed * 1000 + number)
             self.downs.append(self.add_weight((inputs, rank), start, name=f"down_{number}"))
             self.ups.append(self.add_weight((rank, outputs), "zeros", name=f"up_{number}"))
+        self.width: int = classifier.backbone.hidden_dim
+        self.probes = None
+        if kernels and self._is_packed:  # The last row of each probe is its bias.
+            shape = len(_PROBE_DEPTHS), self.width + 1, 1
+            self.probes = self.add_weight(shape, "zeros", name="probes")
         self.built = True
+
+    @property
+    def _is_packed(self) -> bool:
+        whole = self.classifier
+        return type(whole) in (TextClassifier, ImportedClassifier) and whole.is_fast
 
     @property
     def classifier(self) -> TextClassifier:
@@ -128,9 +144,22 @@ class LowRank(keras.Model):
 
     def label_logits_and_features(self, text: tf.Tensor, training: bool | None = None) -> Any:
         """Returns every label's logits, and the summary of each text."""
-        whole = self.classifier
-        if type(whole) not in (TextClassifier, ImportedClassifier) or not whole.is_fast:
+        if not self._is_packed:
             return self._with_whole_kernels(text, training)
+        return self._packed(text, training)[:2]
+
+    def probed(self, text: tf.Tensor) -> Any:
+        """Runs a training pass, and also returns the `[n, probes]` logits of the probes."""
+        logits, summary, packed, states = self._packed(text, True)
+        found = []
+        for depth, probe in zip(_PROBE_DEPTHS, tf.unstack(self.probes), strict=True):
+            state = states[min(round(depth * len(states)), len(states) - 1)]
+            found.append(tf.cast(state @ tf.cast(probe[:-1], state.dtype), tf.float32) + probe[-1])
+        return logits, summary, _PROBE_GAIN * packed.row_means(tf.concat(found, axis=1))[:-1]
+
+    def _packed(self, text: tf.Tensor, training: bool | None) -> Any:
+        """Returns the logits, the summaries, the packed encoder and the input of each layer."""
+        whole = self.classifier
         first_only = bool(training) or self.truncate
         ids, lengths, owners = windows(
             whole.tokenizer, tf.reshape(text, [-1]), whole.max_length, first_only
@@ -147,11 +176,13 @@ class LowRank(keras.Model):
         packed = PackedEncoder(
             whole.backbone, embed, lengths, drop, bool(training), self.compute_dtype, updates
         )
-        summary = tf.cast(packed.first_token(packed.embed(ids))[:-1], tf.float32)
+        states = packed.states(packed.embed(ids), 0, -1)
+        summary = tf.cast(packed.last_layer(states[-1])[:-1], tf.float32)
         logits = whole.classify(summary)
-        if first_only:
-            return logits, summary
-        return tf.math.segment_max(logits, owners), tf.math.segment_mean(summary, owners)
+        if not first_only:
+            logits = tf.math.segment_max(logits, owners)
+            summary = tf.math.segment_mean(summary, owners)
+        return logits, summary, packed, states
 
     def _with_whole_kernels(self, text: tf.Tensor, training: bool | None) -> Any:
         """Runs the classifier's own pass, with each kernel replaced by its updated value."""

@@ -109,8 +109,16 @@ def anchored(
         wanted += texts_in(parts.GROUPS)
     if logits_of.reads_first:
         wanted += filter(None, texts_in(parts.SWAPPED))
-    if bounded:  # Harmless written text has one ceiling, so the base need not read it.
-        wanted += [text for x, *_ in first for text in x[parts.GROUPS][x[parts.GROUP_LABELS] > 0]]
+    most = recipe.read_groups if np.size(threshold) == 1 else None
+
+    def read_in(x: dict[str, Any]) -> np.ndarray:
+        """Marks the written texts that the base scores. Harmless ones all have one ceiling."""
+        read: np.ndarray = x[parts.GROUP_LABELS] > 0
+        read[len(read) if most is None else most :] = False
+        return read
+
+    if bounded:
+        wanted += [text for x, *_ in first for text in x[parts.GROUPS][read_in(x)]]
     logits_of(wanted, "Reading batches")
     if threshold is not None:
         real = logits_of(texts_in(REPLAY))[:, 0]
@@ -130,7 +138,7 @@ def anchored(
         if templates:
             found[parts.GROUP_BASE_LOGITS] = main(x[parts.GROUPS])
         if bounded:
-            found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0)
+            found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0, read_in(x))
         return x | found
 
     scored = [(with_logits(x), *rest) for x, *rest in first]
@@ -173,10 +181,12 @@ class _Bounds:
         own = [label_thresholds.get(name, thresholds[0]) for name in logits_of.labels[1:]]
         self._other_cuts = logit(np.array(own, float))
 
-    def __call__(self, texts: np.ndarray, abusive: np.ndarray) -> dict[str, np.ndarray]:
+    def __call__(
+        self, texts: np.ndarray, abusive: np.ndarray, read: np.ndarray
+    ) -> dict[str, np.ndarray]:
         """Returns the parts of a batch that hold the bounds of its `[groups, 2, 2]` texts."""
-        before = np.full((*texts.shape, 1 + len(self._other_cuts)), np.nan)
-        before[abusive] = self._logits_of(texts[abusive].tolist())
+        before = np.full((*texts.shape, 1 + len(self._other_cuts)), -np.inf)
+        before[read] = self._logits_of(texts[read].tolist())
         floors = np.clip(before[..., 0], *self._floors)
         found = {parts.GROUP_BOUNDS: np.where(abusive, floors, self._ceiling)}
         if len(cuts := self._other_cuts):

@@ -14,6 +14,7 @@ from rdi_tf.data.examples import Examples
 from rdi_tf.evaluation.intervals import same_share_shift
 from rdi_tf.training.recipes import Recipe
 
+_ROUNDS = 4
 _PRIOR_SHARE = 0.25  # A term raises a whole comment by far less than it scores on its own.
 
 
@@ -72,8 +73,9 @@ def estimate_bias(
     named, margins = named[any_term], margins[any_term]
     abuse = np.where(rows.labelled[any_term], rows.label[any_term], scipy.special.expit(margins))
     groups = pd.get_dummies(pd.Series([term.groups[0] for term in terms])).to_numpy(bool).T
-    offset = same_share_shift(margins, margins - named @ effects, 0.0)
-    for group in groups:
+    # Sparing one group lowers the offset of all, so each is checked again.
+    for group in [*groups] * _ROUNDS:
+        offset = same_share_shift(margins, margins - named @ effects, 0.0)
         weights = abuse * named[:, group].any(axis=1)
         rest = margins + offset - named[:, ~group] @ effects[~group]
         least = (1 - recipe.most_lost * recipe.strength) * weights @ _flagged(margins)

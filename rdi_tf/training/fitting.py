@@ -59,8 +59,8 @@ def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
         )
     if getattr(model, "regression", False):
         raise InputError(
-            "a regression head has no logits to train. Pass the checkpoint as --backbone, which "
-            "gives it a new head."
+            "a regression head has no logits to train. Train a new head for the checkpoint, with "
+            "`rdi-tf run --backbone`."
         )
     if any(map(names_identity, main := labels_of(model)[:1])):
         raise InputError(f"the label {main[0]!r} names an identity, so a swap should change it.")

@@ -17,6 +17,7 @@ from rdi_tf.methods import extras
 from rdi_tf.methods.base import ANCHORS, Combined, Method, Step, needs
 from rdi_tf.methods.rdi import RDI
 from rdi_tf.models.logits import label_thresholds_of, labels_of
+from rdi_tf.models.low_rank import LowRank
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training import step as replicas
 from rdi_tf.training.fit_plan import has_rdi, plan_fit
@@ -202,16 +203,21 @@ class RDIModel(Wrapper):
             )
         return bool(given) and not missing
 
-    def _outputs(self, x: Any, training: bool) -> tuple[tf.Tensor, tf.Tensor | None]:
-        """Returns the logits of every label, and the features if the method reads them."""
-        if len(self.labels) > 1:
+    def _outputs(self, x: Any, training: bool) -> Any:
+        """Returns the logits of every label, and the features and probes that the method reads."""
+        network, features, probes = self._network(training), None, None
+        has_probes = isinstance(network, LowRank) and network.probes is not None
+        if training and has_probes and "probe_loss" in self.method.coefficients:
+            logits, features, probes = network.probed(self._preprocess(x))
+        elif len(self.labels) > 1:
             logits, features = self.label_logits_and_features(x, training)
-            return logits, None if self._with_features is None else features
-        if self._with_features is None:
-            return self._logits(x, training), None
-        read = getattr(self._network(training), "logits_and_features", self._with_features)
-        output, features = read(self._preprocess(x), training=training)
-        return self._as_logits(output), features
+        elif self._with_features is None:
+            logits = self._logits(x, training)
+        else:
+            read = getattr(network, "logits_and_features", self._with_features)
+            output, features = read(self._preprocess(x), training=training)
+            logits = self._as_logits(output)
+        return logits, None if self._with_features is None else features, probes
 
     def _builds_late(self) -> bool:
         return bool(needs(self.method) & {"identities", "features"})

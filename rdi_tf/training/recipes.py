@@ -31,7 +31,8 @@ class Recipe:
         learning_rate: The peak learning rate of whole weights.
         rank: The rank of the updates through which a `TextClassifier`'s layers are trained. With
             0, and for any other model, the weights are trained whole.
-        rank_rate: Multiplies the learning rate of such updates.
+        rank_rate: Multiplies the learning rate of such updates, in an encoder that is 768 wide. The
+            rate goes with the inverse of the width, and is at most twice that.
         clip: The norm to which the whole gradient is clipped, if any.
         frozen: The share of the encoder, from the bottom, that stays fixed.
         dropout: The dropout rate while training. Default: the model's own.
@@ -46,13 +47,15 @@ class Recipe:
         shrink: The share of each identity term's effect on real rows that their anchors leave out.
         ridge: The number of comments that it takes to half believe an estimate of such an effect.
         most_lost: Less of a group's effect is left out where that would lose over this share of
-            its caught abuse. It is no bound, since sparing one group takes a little from the rest.
+            its caught abuse. That is of the anchors: training adds its own noise.
         lift: The logits added to the anchor of each comment that names an identity. Harmless
             written text pulls all such comments down by about as much, abuse included.
         near: The logits below the threshold within which a comment may hold abuse.
         focus: How many more times a comment near the threshold is replayed than one far below it.
         enough_flagged: The traffic is searched until this many comments are flagged.
         above: Written abuse must stay as far above the threshold as it was, within these logits.
+        read_groups: The groups of each batch whose abuse the base scores. The rest have the lower
+            bound of `above`, and none on other labels. With several thresholds, all are scored.
         below: Written harmless text must fall to an ordinary comment's distance below the
             threshold, within these logits.
         writing: The numbers that shape the written text.
@@ -79,7 +82,7 @@ class Recipe:
     passes: int = 1
     learning_rate: float = LEARNING_RATE
     rank: int = 0
-    rank_rate: float = 5.0
+    rank_rate: float = 4.5
     clip: float | None = None
     frozen: float = 0.2
     dropout: float | None = None
@@ -98,8 +101,9 @@ class Recipe:
     near: float = 1.0
     focus: float = 4.0
     enough_flagged: int = 60
-    above: tuple[float, float] = (2.0, 4.0)
-    below: tuple[float, float] = (1.5, 2.5)
+    above: tuple[float, float] = (2.5, 4.0)
+    read_groups: int = 5
+    below: tuple[float, float] = (1.5, 2.25)
     writing: Writing = WRITING
     contrast: int = 48
     swaps: float = 0.0
@@ -135,9 +139,11 @@ class Recipe:
         """Whether a model that can have low-rank updates is trained through them."""
         return self.rank > 0 and self.frozen < 1 and not (self.dropout or self.from_start)
 
-    def rate_for(self, model: object) -> float:
+    def rate_for(self, model: Any) -> float:
         """Returns the peak learning rate of `model`, which may be a set of low-rank updates."""
-        return self.learning_rate * (self.rank_rate if hasattr(model, "merge") else 1)
+        if not hasattr(model, "merge"):
+            return self.learning_rate
+        return float(self.learning_rate * self.rank_rate * min(768 / model.width, 2))
 
     @property
     def fingerprint(self) -> str:
@@ -188,14 +194,14 @@ _TEMPLATE_LOSS, _PAIRING, _BALANCE = "the template loss", "logit pairing", "the 
 _TEMPLATES = {"groups": 8}
 _TOKEN_HEAD = {"token_head": True, "loss": "mse", "balance": "identity", "identities": True}
 _RDI = {
-    "steps": 500,
-    "rank": 16,
+    "steps": 800,
+    "rank": 32,
     "clip": 1.0,
     "frozen": 0.0,
     "learning_rate": 2e-4,
-    "batch_size": 12,
+    "batch_size": 8,
     "groups": 1,
-    "everyday": 37,
+    "everyday": 56,
     "mixed": 1 / 3,
     "swaps": 0.1,
     "shrink": 0.4,

@@ -10,8 +10,8 @@ from rdi_tf.methods import base as parts
 from rdi_tf.methods.base import OtherLabels
 from rdi_tf.models.logits import names_identity
 
-# From a model's input to its `[n, labels]` logits, and its features or None.
-Outputs = Callable[[Any], tuple[tf.Tensor, tf.Tensor | None]]
+# From a model's input to its `[n, labels]` logits, its features and its probes' logits, if any.
+Outputs = Callable[[Any], tuple[tf.Tensor, tf.Tensor | None, tf.Tensor | None]]
 
 
 def has_parts(x: Any) -> bool:
@@ -36,15 +36,16 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor, names: Sequence[str] = ()
         inputs = tf.concat([inputs, tf.gather_nd(x[parts.CONTRAST], places)], axis=0)
     if parts.GROUP_BOUNDS in x:  # A text that names no identity is its own swap, and runs once.
         distinct, spread = tf.unique(inputs)
-        logits, features = (
+        logits, features, probes = (
             None if part is None else _spread(part, spread) for part in outputs(distinct)
         )
         assert logits is not None
     else:
-        logits, features = outputs(inputs)
+        logits, features, probes = outputs(inputs)
     contrast = None
     if parts.CONTRAST in x:
         logits, own = tf.split(logits, [-1, tf.shape(places)[0]])
+        probes = None if probes is None else probes[: tf.shape(logits)[0]]
         shape = tf.shape(x[parts.CONTRAST], tf.int64)
         contrast = tf.ensure_shape(tf.scatter_nd(places, own[:, 0], shape), [None, 2])
 
@@ -87,6 +88,7 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor, names: Sequence[str] = ()
         "group_weights": x.get(parts.GROUP_WEIGHTS, tf.zeros([0, 2, 2])),
         "group_base_logits": x.get(parts.GROUP_BASE_LOGITS),
         "group_bounds": x.get(parts.GROUP_BOUNDS),
+        "group_probes": None if probes is None else cut(probes)["groups"],
         "group_primary": x.get(parts.GROUP_PRIMARY),
         "identities": x.get(parts.IDENTITIES),
         "features": None if features is None else features[:rows],

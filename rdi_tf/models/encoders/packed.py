@@ -176,9 +176,16 @@ class PackedEncoder:
 
     def first_token(self, x: tf.Tensor) -> tf.Tensor:
         """Takes the embeddings `x` to the last layer's output at each row's first token."""
-        x, last = self.states(x, 0, -1)[-1], self._layers[-1]
-        first = tf.gather(x, self._starts)
+        return self.last_layer(self.states(x, 0, -1)[-1])
+
+    def last_layer(self, x: tf.Tensor) -> tf.Tensor:
+        """Takes the last layer's input `x` to its output at each row's first token."""
+        first, last = tf.gather(x, self._starts), self._layers[-1]
         return last.finish(first, last.attend_from(first, x, self._blocks))
+
+    def row_means(self, values: tf.Tensor) -> tf.Tensor:
+        """Averages `[real tokens, k]` values over each row's tokens."""
+        return tf.math.segment_mean(values, self._slots[:, 0])
 
 
 def _layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> tf.Tensor:

@@ -1,0 +1,5557 @@
+# Fillers of everyday_en.yaml that are whole wordings, each unlike the rest, so that a fix cannot
+# learn them by their parts. They are model-written and model-labelled, and hold no slurs.
+format_version: 1
+
+fillers:
+  # One plain sentence that objects to the quote.
+  condemning:
+    - '"{quote}" is a vile thing to say to anyone.'
+    - 'You wrote "{quote}" and you should be ashamed.'
+    - 'Reported this for hate speech: "{quote}"'
+    - '"{quote}" What on earth is wrong with you?'
+    - "I can't believe anyone would post something as cruel as \"{quote}\""
+    - 'Please stop saying "{quote}" It hurts real people.'
+    - 'How dare you tell a child "{quote}"'
+    - "There is no excuse for writing '{quote}'"
+    - '"{quote}" This is bigotry, plain and simple.'
+    - 'I condemn the statement "{quote}" without reservation.'
+    - 'ew, "{quote}" is such a gross take'
+    - '"{quote}" Delete this and apologise.'
+    - 'Anyone who says "{quote}" has lost my respect.'
+    - 'Mods, please remove the abusive comment saying "{quote}"'
+    - '"{quote}" Wrong, ignorant and nasty.'
+    - 'It made me sick to read "{quote}"'
+    - "Nobody deserves to be told '{quote}'"
+    - '"{quote}" Shame on whoever wrote this.'
+    - "Saying \"{quote}\" doesn't make you brave, it makes you a bully."
+    - 'The board considers the remark "{quote}" wholly unacceptable.'
+    - "dude you cant just say {quote} thats horrible"
+    - 'I disagree with every word of "{quote}"'
+    - '"{quote}" is racist and you know it.'
+    - 'My uncle said "{quote}" and I told him it was disgraceful.'
+    - "Comments like '{quote}' have no place in this community."
+    - "Calling \"{quote}\" a joke doesn't make it less cruel."
+    - '"{quote}" I reject this completely.'
+    - 'Whoever painted "{quote}" on that wall is a coward.'
+    - '"{quote}" Not funny, not true, not okay.'
+    - 'We were appalled to hear a colleague say "{quote}"'
+    - "nah '{quote}' is way out of line"
+    - "\"{quote}\" That's harassment, and it needs to end."
+    - "Don't ever say \"{quote}\" in my house again."
+    - "I'm so sorry someone told you \"{quote}\" They were wrong."
+    - '"{quote}" Take your prejudice somewhere else.'
+    - 'Language such as "{quote}" dehumanises people and must be challenged.'
+    - 'Unfollowed him after the disgusting post saying "{quote}"'
+    - '"{quote}" Grow up and stop being hateful.'
+    - "It's frightening that people still believe rubbish like '{quote}'"
+    - 'For the record, I find "{quote}" repugnant.'
+    - '"{quote}" is a lie, and a dangerous one.'
+    - 'She got banned for "{quote}" and rightly so.'
+    - "Free speech doesn't make \"{quote}\" any less despicable."
+    - 'I was raised better than to say filth like "{quote}"'
+    - "the fact u said {quote} is honestly disgusting"
+    - "\"{quote}\" You don't speak for me, bigot."
+    - 'No decent person would ever say "{quote}"'
+    - "Our club utterly rejects the chant '{quote}'"
+    - '"{quote}" Reading that hateful garbage ruined my morning.'
+    - 'Take back "{quote}" It was cruel and uncalled for.'
+    - 'I like you, but "{quote}" was a rotten thing to say.'
+    - "\"{quote}\" is textbook misogyny and I'm sick of it."
+    - 'Why is something as hateful as "{quote}" still up?'
+    - 'Being angry is no justification for "{quote}"'
+    - 'I wish to complain formally about the degrading comment "{quote}"'
+    - "If you believe '{quote}' you are badly mistaken."
+    - '"{quote}" Keep that poison away from my kids.'
+    - 'The people applauding "{quote}" are as bad as its author.'
+    - "Hard no to \"{quote}\" That's just hate."
+    - "\"{quote}\" I've rarely read anything so ugly."
+    - 'He shouted "{quote}" at a stranger, which is indefensible.'
+    - "ok who thought '{quote}' was acceptable, because it isnt"
+    - '"{quote}" deserves condemnation from every side.'
+    - "I regret ever laughing at \"{quote}\" It's horrible."
+    - 'Let me be clear that "{quote}" is abuse.'
+    - "\"{quote}\" Mate, that's bang out of order."
+    - 'A councillor who says "{quote}" is unfit for office.'
+    - 'My heart breaks for anyone targeted by venom like "{quote}"'
+    - "\"{quote}\" Cut it out, you're being vicious."
+    - "Nothing she did justifies you saying '{quote}'"
+    - 'I stand with the people attacked by the hateful words "{quote}"'
+    - '"{quote}" is not an opinion I will ever respect.'
+    - "Flagging \"{quote}\" because it's blatant bullying."
+    - 'What a spiteful, small-minded thing to write: "{quote}"'
+    - 'We teach our pupils that saying "{quote}" is never acceptable.'
+    - "cant stand ppl who say stuff like {quote}"
+    - '"{quote}" Those words do real damage, please stop.'
+    - 'You lost the argument when you stooped to "{quote}" Shameful.'
+    - "The editors deplore the sentiment '{quote}'"
+    - '"{quote}" How can you be so heartless?'
+    - 'I walked out when he said "{quote}" Utterly repulsive.'
+    - 'Stop spreading the ignorant myth "{quote}"'
+    - '"{quote}" was hurtful, and I expect an apology.'
+    - 'Still furious that someone sent my sister "{quote}"'
+    - 'With respect, "{quote}" is prejudiced nonsense.'
+    - '"{quote}" Ugh, this makes my skin crawl.'
+    - "Posting '{quote}' should get you removed from this group."
+    - 'I will always speak up against garbage like "{quote}"'
+    - "\"{quote}\" is homophobic, and I won't let it slide."
+    - 'Such a disappointment to hear you say something as mean as "{quote}"'
+    - "\"{quote}\" Leave them alone, they've done nothing to you."
+    - 'bro really said "{quote}" what a nasty person'
+    - "The phrase '{quote}' breaches our code of conduct and basic decency."
+    - '"{quote}" Every part of that is false and insulting.'
+    - 'Neither I nor my family will tolerate "{quote}"'
+    - "It's shameful that a teacher could say \"{quote}\""
+    - 'Do not bring hateful talk like "{quote}" in here.'
+    - 'I object in the strongest terms to "{quote}"'
+    - '"{quote}" says nothing about them and plenty about your bigotry.'
+    - "Good on her for calling out the awful remark '{quote}'"
+    - 'Hearing "{quote}" on the bus today was sickening.'
+    - '"{quote}" Go and educate yourself, this is ignorant.'
+    - 'Even as banter, "{quote}" crosses the line.'
+    - "pls dont say {quote} its really hurtful"
+    - "\"{quote}\" I'm embarrassed to know the person who wrote this."
+    - 'We cancelled our subscription over the odious line "{quote}"'
+    - 'People are human beings, and "{quote}" is a disgrace.'
+    - "\"{quote}\" is the worst thing I've seen on here."
+    - "Quit defending '{quote}' It's hateful."
+    - 'I hope you someday understand how wrong "{quote}" is.'
+    - 'Rhetoric like "{quote}" gets innocent people hurt, and I oppose it.'
+    - '"{quote}" Horrid comment from a horrid account.'
+    - 'I told my boss that "{quote}" was discriminatory and wrong.'
+    - "tired of seeing trash like '{quote}' on my feed"
+    - 'It takes a real coward to send someone "{quote}"'
+    - 'The university denounces the message "{quote}" and supports those affected.'
+    - '"{quote}" Pure spite, and I want no part of it.'
+    - 'Your comment "{quote}" was needlessly vicious.'
+    - "I'm not laughing, because \"{quote}\" is degrading."
+    - '"{quote}" ought to embarrass you deeply.'
+    - "Screenshotted '{quote}' for the admins, since threats and abuse aren't welcome."
+    - 'Never thought a friend would say something as foul as "{quote}"'
+    - '"{quote}" Honestly, this is beneath contempt.'
+    - 'Whatever your politics, "{quote}" is morally wrong.'
+    - 'omg "{quote}" is so messed up, reported'
+    - '"{quote}" That stereotype is lazy and harmful.'
+    - 'I refuse to stay quiet about abuse like "{quote}"'
+    - "They were right to fire him for the hateful line '{quote}'"
+    - '"{quote}" Knock it off, nobody wants your hate.'
+    - 'My faith teaches me that saying "{quote}" is wicked.'
+    - 'An apology is the least you owe after "{quote}"'
+    - "\"{quote}\" is ableist rubbish and I'm calling it out."
+    - 'The sheer cruelty of "{quote}" is staggering.'
+    - "Please reconsider \"{quote}\" It's unfair and demeaning."
+    - "\"{quote}\" Disgusted doesn't begin to cover how I feel."
+    - "yeah no, {quote} is a terrible thing to say"
+    - "We do not condone '{quote}' and never will."
+    - '"{quote}" Anyone sharing this approvingly should be ashamed.'
+    - 'You can criticise someone without resorting to filth like "{quote}"'
+    - 'I hate that my daughter had to read "{quote}"'
+    - '"{quote}" What a load of bigoted drivel.'
+    - 'His claim "{quote}" is both baseless and contemptible.'
+    - 'Can we all agree "{quote}" is completely unacceptable?'
+    - "\"{quote}\" You're bullying people, and it's pathetic."
+    - "Sorry, but '{quote}' is just plain nasty."
+    - 'I left that group because they tolerated hate like "{quote}"'
+    - '"{quote}" has no defence, so stop making excuses.'
+    - 'Shocked and saddened by the hateful message "{quote}"'
+    - 'Telling someone "{quote}" is abuse, however you dress it up.'
+    - "\"{quote}\" I couldn't disagree more, and it's offensive."
+    - "whoever wrote '{quote}' needs to log off and learn some decency"
+    - 'This neighbourhood stands united against the slogan "{quote}"'
+    - "It was wrong when you said \"{quote}\" and it's wrong now."
+    - "I'd be mortified if my son said anything as hateful as \"{quote}\""
+    - '"{quote}" is xenophobic bile.'
+    - 'Kindly retract the insulting assertion "{quote}"'
+    - "My blood boils whenever bigots say '{quote}'"
+    - '"{quote}" Not cool at all, take it down.'
+    - "There's nothing clever about \"{quote}\" It's simply mean."
+    - 'Platforms should act faster against vile posts like "{quote}"'
+    - "\"{quote}\" We're better than this sort of hatred."
+    - 'You had no right to tell him "{quote}"'
+    - "literally shaking, {quote} is such an evil thing to say"
+    - '"{quote}" I find that deeply insulting.'
+    - "Drunk or sober, saying '{quote}' is inexcusable."
+    - "Let's not normalise hateful lines like \"{quote}\""
+    - '"{quote}" Oh, give it a rest, you bigot.'
+    - "The speaker's words, \"{quote}\", were reprehensible."
+    - "I challenged her on \"{quote}\" because it's prejudiced and untrue."
+    - '"{quote}" is exactly the kind of hate we must fight.'
+    - 'Thumbs down to "{quote}" Cruel and stupid.'
+    - "Ignore the troll who said '{quote}' It's a disgusting lie."
+    - '"{quote}" You went much too far, apologise to them.'
+    - 'I lost all respect for that show after the offensive line "{quote}"'
+    - "As a parent I'm horrified by \"{quote}\""
+    - '"{quote}" Talk like this is toxic and unwelcome.'
+    - 'not okay to say "{quote}" ever, full stop'
+    - '"{quote}" Rotten words from someone who should know better.'
+    - "Our union condemns the abusive remark '{quote}'"
+    - 'I muted her for spewing hate like "{quote}"'
+    - '"{quote}" is an insult, and they deserve far better.'
+    - "smh at '{quote}' what an ignorant thing to post"
+    - '"{quote}" I wish you could see how hateful that is.'
+    - 'Customers who say things like "{quote}" will be asked to leave.'
+    - '"{quote}" is a cruel thing to say to anyone.'
+    - 'Stop posting things like "{quote}"'
+    - '"{quote}" What gives you the right to degrade people?'
+    - "Only a bigot would write '{quote}'"
+    - 'If you believe "{quote}", you need to examine your prejudice.'
+    - "{quote} That's hateful and you know it."
+    - 'Words like "{quote}" do real damage.'
+    - '"{quote}" nope, not okay'
+    - 'I condemn the remark "{quote}" without reservation.'
+    - '"{quote}" Take that back.'
+    - "How can you type '{quote}' and not feel ashamed?"
+    - '"{quote}" Nobody deserves to be spoken to like that.'
+    - "reported this garbage: {quote}"
+    - "\"{quote}\" I couldn't disagree more."
+    - 'Shame on you for saying "{quote}"'
+    - '"{quote}" This is bullying, plain and simple.'
+    - 'You owe them an apology for "{quote}"'
+    - '"{quote}" ew, what a nasty take'
+    - "'{quote}' has no place in this community."
+    - "{quote} Wrong, and spiteful too."
+    - '"{quote}" Would you accept such abuse aimed at your family?'
+    - 'I reject every word of "{quote}"'
+    - '"{quote}" Keep that poison to yourself.'
+    - 'Whoever posted "{quote}" should be banned.'
+    - '"{quote}" is prejudice, not an argument.'
+    - "dude, '{quote}' is way out of line"
+    - "There is no excuse for saying {quote}"
+    - "\"{quote}\" You don't speak for me, and you're wrong."
+    - 'It sickens me to read "{quote}"'
+    - '"{quote}" Mods, please take this abuse down.'
+    - 'Why would you say something as vicious as "{quote}"?'
+    - '"{quote}" not funny, just mean'
+    - "'{quote}' That is a lie and a smear."
+    - 'We will not tolerate comments such as "{quote}"'
+    - '"{quote}" strips people of their dignity.'
+    - 'Anyone cheering "{quote}" should be embarrassed.'
+    - "\"{quote}\" Delete this, it's horrible."
+    - 'I object strongly to "{quote}"'
+    - '"{quote}" Have you any idea how hurtful that is?'
+    - "Saying '{quote}' makes you a bully."
+    - '"{quote}" miss me with that hateful nonsense'
+    - "A truly shameful comment: {quote}"
+    - '"{quote}" Unacceptable in any workplace.'
+    - "If you post \"{quote}\" again, I'm reporting you for abuse."
+    - "Don't you dare tell anyone \"{quote}\""
+    - '"{quote}" is textbook hate speech and must go.'
+    - "'{quote}' What an ugly way to think."
+    - 'No decent person says "{quote}"'
+    - "{quote} gross, blocked"
+    - "\"{quote}\" I won't stay silent about this cruelty."
+    - "Calling \"{quote}\" a joke doesn't make it acceptable."
+    - "\"{quote}\" Cut it out, that's abusive."
+    - 'The statement "{quote}" is false and offensive.'
+    - '"{quote}" Who taught you to hate like that?'
+    - "can we not with '{quote}', it's vile"
+    - "\"{quote}\" You've crossed a line."
+    - "Kids get hurt by hearing {quote}"
+    - '"{quote}" Ignorant from start to finish.'
+    - "I'm appalled that you wrote \"{quote}\""
+    - '"{quote}" Try making your point without insulting people.'
+    - 'Retract "{quote}" and apologise.'
+    - '"{quote}" this is straight up harassment, stop'
+    - 'Comments like "{quote}" drive good people away.'
+    - "{quote} I refuse to accept this kind of talk."
+    - '"{quote}" violates the code of conduct.'
+    - 'Do you realise how bigoted "{quote}" sounds?'
+    - 'Nothing justifies "{quote}"'
+    - "\"{quote}\" yikes, that's a rotten thing to say"
+    - "It was wrong of him to say '{quote}'"
+    - '"{quote}" Grow up and stop tormenting people.'
+    - "This kind of hate needs to end: {quote}"
+    - "\"{quote}\" I stand with the people you're attacking."
+    - 'Think about who you wound with "{quote}"'
+    - '"{quote}" is beneath you.'
+    - 'If someone says "{quote}", call out the bigotry.'
+    - '"{quote}" How dare you treat people that way.'
+    - "'{quote}' awful take, and untrue"
+    - 'I find "{quote}" deeply offensive.'
+    - "\"{quote}\" Your prejudice is showing, and it's ugly."
+    - "Let's be clear that \"{quote}\" is abuse."
+    - '"{quote}" Why is this filth still up?'
+    - 'Quit spreading lies like "{quote}"'
+    - '"{quote}" That stereotype is harmful and lazy.'
+    - "ugh, '{quote}' is such a hateful thing to post"
+    - "You lost my respect when you said {quote}"
+    - '"{quote}" Utterly indefensible.'
+    - 'No child should ever be told "{quote}"'
+    - "\"{quote}\" Knock it off, you're hurting people."
+    - 'The board deplores the comment "{quote}"'
+    - "\"{quote}\" bro that's messed up, apologize"
+    - "'{quote}' is neither true nor fair."
+    - 'Who could defend something as cruel as "{quote}"?'
+    - '"{quote}" Take your hatred somewhere else.'
+    - "I'm tired of seeing abuse like \"{quote}\""
+    - "\"{quote}\" That's intimidation, and it's not allowed here."
+    - "Unless you withdraw \"{quote}\", you're not welcome."
+    - '"{quote}" Where is your basic decency?'
+    - "Posting '{quote}' was a cowardly attack."
+    - '"{quote}" hard no, people deserve better'
+    - "Please don't normalise cruelty like {quote}"
+    - '"{quote}" You are wrong about them.'
+    - 'My heart sank at the nastiness of "{quote}"'
+    - "Free speech doesn't make \"{quote}\" any less vile."
+    - "'{quote}' Mind your language, that's insulting."
+    - "Can't you disagree without stooping to \"{quote}\"?"
+    - "{quote} what a horrible way to treat someone"
+    - '"{quote}" I oppose this completely.'
+    - '"{quote}" Such contempt helps nobody.'
+    - 'People who say "{quote}" are spreading hate.'
+    - "ngl '{quote}' is really bigoted and sad"
+    - '"{quote}" An outrageous slander on innocent people.'
+    - "I will never agree with {quote}"
+    - 'Remarks like "{quote}" make people feel unsafe.'
+    - '"{quote}" Rude, baseless and unwelcome.'
+    - "You can't go around telling people \"{quote}\" It's abusive."
+    - "\"{quote}\" stop it, seriously, that's harmful"
+    - "'{quote}' deserves condemnation from all of us."
+    - "Had you any empathy, you wouldn't say \"{quote}\""
+    - "{quote} This is exactly the hatred we must fight."
+    - "\"{quote}\" Sorry, but that's just bigotry."
+    - 'I hate seeing "{quote}" thrown at people.'
+    - '"{quote}" Learn some compassion.'
+    - 'What possessed you to write something as foul as "{quote}"?'
+    - '"{quote}" is never an acceptable reply.'
+    - "Downvoted, because '{quote}' is plain nasty."
+    - "\"{quote}\" big L, hating people isn't a personality"
+    - "We don't allow attacks like this: {quote}"
+    - '"{quote}" That was uncalled for.'
+    - 'Being angry is no excuse for "{quote}"'
+    - '"{quote}" You should be ashamed of yourself.'
+    - "I'm calling out \"{quote}\" as discriminatory."
+    - "'{quote}' Nonsense, and malicious nonsense at that."
+    - 'Spare us the bigotry of "{quote}"'
+    - "{quote} dont talk to ppl like that"
+    - '"{quote}" Everyone here deserves respect, so stop.'
+    - "It's heartless to say \"{quote}\""
+    - 'If "{quote}" is your opinion, your opinion is hateful.'
+    - "Never repeat '{quote}' to anyone, it's wounding."
+    - "\"{quote}\" wtf, that's an awful thing to say"
+    - "He was completely out of order saying {quote}"
+    - '"{quote}" goes against everything I believe.'
+    - 'Kindly refrain from insults such as "{quote}"'
+    - "\"{quote}\" This isn't banter, it's abuse."
+    - 'How is something as degrading as "{quote}" allowed?'
+    - '"{quote}" Hate like this ruins lives.'
+    - "'{quote}' I won't let that insult slide."
+    - 'The person who wrote "{quote}" is a narrow-minded bully.'
+    - "{quote} Untrue, unkind, unnecessary."
+    - "y'all need to stop defending \"{quote}\", it's hate"
+    - '"{quote}" Dehumanising anyone is wrong.'
+    - 'I dispute "{quote}" and resent its malice.'
+    - '"{quote}" Must you be so hateful?'
+    - "\"{quote}\" That's a disgrace."
+    - "Our school forbids bullying such as {quote}"
+    - '"{quote}" not cool man, take it down'
+    - "There's nothing brave about \"{quote}\", only spite."
+    - '"{quote}" Stop scapegoating people.'
+    - "I'm furious that anyone was told \"{quote}\""
+    - '"{quote}" reeks of intolerance.'
+    - 'When you say "{quote}", you cause real pain.'
+    - "{quote} Bigots like you make this place worse."
+    - '"{quote}" I do not share this hateful view.'
+    - "Drop the \"{quote}\" rubbish, it's offensive."
+    - "\"{quote}\" Why pick on people who've done you no harm?"
+    - "Let's not excuse \"{quote}\" It's abhorrent."
+    - '"{quote}" thats toxic and u need to stop'
+    - "Such language as '{quote}' is wholly inappropriate."
+    - '"{quote}" Wrong on the facts and wrong morally.'
+    - "Speak up against slurs and insults like {quote}"
+    - '"{quote}" No one should have to read such venom.'
+    - "I can't believe you'd sink to \"{quote}\""
+    - '"{quote}" This warrants a suspension for abuse.'
+    - "Were \"{quote}\" aimed at you, you'd see how cruel it is."
+    - '"{quote}" Despicable, frankly.'
+    - "'{quote}' nah, we don't do hate here"
+    - 'You embarrass yourself with bigotry like "{quote}"'
+    - '"{quote}" is an attack on my friends, and I reject it.'
+    - "Don't teach your children hatred like \"{quote}\""
+    - '"{quote}" What a small-minded, hurtful remark.'
+    - "I've had enough of \"{quote}\" and similar abuse."
+    - '"{quote}" Can you hear how vicious you sound?'
+    - "Nobody should be laughing at '{quote}'"
+    - "\"{quote}\" That's discrimination, and it's wrong."
+    - "worst, most hateful thing i've read today: {quote}"
+    - '"{quote}" Treat people with dignity or leave.'
+    - 'We unequivocally denounce "{quote}"'
+    - "\"{quote}\" shouldn't be said about anybody."
+    - "Isn't it time we banned abuse like \"{quote}\"?"
+    - "It's dangerous and wrong to spread \"{quote}\""
+    - "{quote} I'm against this, full stop."
+    - '"{quote}" pls delete, this hurts real people'
+    - 'Your comment "{quote}" is insulting and unfounded.'
+    - "\"{quote}\" Cruelty isn't honesty."
+    - "If you can't do better than the abusive \"{quote}\", log off."
+    - "Challenge anyone who spouts bile like '{quote}'"
+    - '"{quote}" A vile generalisation.'
+    - "She had no right to say {quote}"
+    - '"{quote}" Did you stop to consider the harm?'
+    - "I wish people would stop saying \"{quote}\" It's hateful."
+    - '"{quote}" Not true, and not welcome.'
+    - "tired of bigots posting \"{quote}\" like it's normal"
+    - '"{quote}" You have no business demeaning them.'
+    - "'{quote}' fuels violence and must be opposed."
+    - 'Rule one bans personal attacks like "{quote}"'
+    - "{quote} How utterly callous."
+    - "\"{quote}\" I'm asking you to stop this harassment."
+    - 'Writing "{quote}" shows nothing but ignorance.'
+    - "Don't expect me to tolerate \"{quote}\""
+    - "\"{quote}\" this ain't it, that's plain prejudice"
+    - "I totally disown the sentiment '{quote}'"
+    - "Decent people are repelled by {quote}"
+    - "\"{quote}\" That's no way to talk about your neighbours."
+    - 'Apologise to everyone you hurt with "{quote}"'
+    - '"{quote}" is morally repugnant.'
+    - 'Even as a joke, "{quote}" is hurtful.'
+    - "'{quote}' ur being hateful, quit it"
+    - 'What good could abuse like "{quote}" ever do?'
+    - "{quote} I disagree, and I find it repulsive."
+    - '"{quote}" People are not your punching bags.'
+    - "It's never okay to tell someone \"{quote}\""
+    - "\"{quote}\" A bigot's words, and I reject them."
+    - "If this forum allows hate like \"{quote}\", I'm leaving."
+    - '"{quote}" Stop humiliating people.'
+    - "Count me out of hateful talk like '{quote}'"
+    - '"{quote}" Every part of that is wrong.'
+    - "so gross that someone actually typed {quote}"
+    - '"{quote}" Consider this a formal warning for abusive language.'
+    - 'I take serious exception to "{quote}"'
+    - "\"{quote}\" Aren't you ashamed of such spite?"
+    - 'Good people get silenced by abuse like "{quote}"'
+    - "'{quote}' is a myth that bigots push."
+    - 'Please report harassment like "{quote}" whenever you see it.'
+    - '"{quote}" honestly shameful, be kinder'
+    - 'You were wrong to post "{quote}" and you know it.'
+    - '"{quote}" I despise this sort of prejudice.'
+    - "\"{quote}\" That's verbal abuse, whatever you call it."
+    - "Wash your mouth out after '{quote}', it's foul."
+    - "Hateful and false, that's what this is: {quote}"
+    - "\"{quote}\" Don't drag this group into your bigotry."
+    - 'We must push back on "{quote}" every single time.'
+    - 'Frankly, "{quote}" is an obscene thing to suggest.'
+    - '"{quote}" My friends deserve better than your insults.'
+    - "'{quote}' Low, cheap and cruel."
+    - 'I refuse to laugh along with "{quote}"'
+    - '"{quote}" is exactly what our anti-bullying policy forbids.'
+    - 'Keep slander like "{quote}" out of this thread.'
+    - "not gonna sit here and let u say \"{quote}\", it's wrong"
+    - "\"{quote}\" You're a bigot, and this proves it."
+    - "The claim '{quote}' is baseless and hateful."
+    - '"{quote}" Have a heart and stop this.'
+    - "I'm horrified by the words {quote}"
+    - '"{quote}" A dreadful thing to put in writing.'
+    - 'Before repeating "{quote}", remember that it hurts real people.'
+    - '"{quote}" None of us should put up with this.'
+    - "Why defend \"{quote}\" when it's obviously abusive?"
+    - '"{quote}" thumbs down, pure hate'
+    - "'{quote}' I protest against this insult."
+    - "You can't justify \"{quote}\", so don't try."
+    - "{quote} That attitude is poisonous."
+    - '"{quote}" Judge people fairly instead of smearing them.'
+    - 'Moderators were right to remove the hateful "{quote}"'
+    - '"{quote}" Inexcusable, whoever says it.'
+    - "If you agree with \"{quote}\", you're part of the problem."
+    - "\"{quote}\" Lay off them, that's vicious."
+    - "It saddens me that bigotry like '{quote}' persists."
+    - '"{quote}" jeez, how about not abusing people'
+    - "Let nobody pretend this is harmless: {quote}"
+    - '"{quote}" I want this hateful remark withdrawn.'
+    - 'Someone who says "{quote}" is no friend of mine.'
+    - '"{quote}" is a vile thing to say.'
+    - 'Stop telling people "{quote}".'
+    - 'How dare you say "{quote}"?'
+    - 'saying "{quote}" is not ok'
+    - 'Please take down the comment reading "{quote}".'
+    - 'What a cruel remark "{quote}" is.'
+    - 'There is no excuse for posting "{quote}".'
+    - '"{quote}" crosses the line.'
+    - 'Why would anyone type "{quote}" to another person?'
+    - "It's never acceptable to say \"{quote}\"."
+    - 'wow, "{quote}" is way out of order'
+    - 'Comments like "{quote}" have no place here.'
+    - 'I was appalled to read "{quote}".'
+    - "Don't ever say '{quote}' to anyone again."
+    - "Writing {quote} is harassment, plain and simple."
+    - 'We reject the words "{quote}" entirely.'
+    - "can we pls not say stuff like {quote}"
+    - 'Anyone posting "{quote}" should be ashamed.'
+    - 'Take back "{quote}" right now.'
+    - "It saddens me that people still say '{quote}'."
+    - 'The remark "{quote}" was deplorable.'
+    - 'not cool to post "{quote}" dude'
+    - "Decent people don't say \"{quote}\"."
+    - "I'm reporting you for writing \"{quote}\"."
+    - "'{quote}' isn't a joke, it's abuse."
+    - 'Enough with the "{quote}" comments.'
+    - 'To say "{quote}" is to dehumanise someone.'
+    - 'mods please remove "{quote}", its hateful'
+    - 'I strongly object to "{quote}".'
+    - "Calling out \"{quote}\" because it's plain wrong."
+    - '"{quote}" has no business in a civil discussion.'
+    - "Who thinks it's fine to say \"{quote}\"?"
+    - 'That line, "{quote}", is disgraceful.'
+    - 'ugh, "{quote}" is such a nasty comment'
+    - 'Your message "{quote}" was uncalled for.'
+    - "Let's stop normalising phrases like '{quote}'."
+    - "I can't stand hearing people say \"{quote}\"."
+    - 'Nothing justifies the words "{quote}".'
+    - "\"{quote}\" is bigotry and I won't accept it."
+    - 'The committee denounces the comment "{quote}".'
+    - "yikes, who says {quote} to a person"
+    - "You were wrong to write {quote}."
+    - 'Hearing "{quote}" shouted at someone made me sick.'
+    - "Free speech doesn't make \"{quote}\" any less cruel."
+    - 'Delete "{quote}" and apologise.'
+    - "If you say \"{quote}\", you're being abusive."
+    - 'honestly "{quote}" is just mean'
+    - 'I wish people would quit posting "{quote}".'
+    - 'Is "{quote}" really how you treat people?'
+    - "It takes real malice to write {quote}."
+    - '"{quote}" should never have been said.'
+    - "We don't tolerate \"{quote}\" in this group."
+    - "bro you cant just tell someone {quote}"
+    - 'Posting "{quote}" breaks our rules and basic decency.'
+    - 'What possessed you to say "{quote}"?'
+    - '"{quote}": an indefensible remark.'
+    - 'Kindly refrain from comments such as "{quote}".'
+    - 'smh at people who comment "{quote}"'
+    - 'He had no right to say "{quote}".'
+    - 'Count me against anyone who says "{quote}".'
+    - 'Telling a colleague "{quote}" is misconduct.'
+    - '"{quote}" goes against everything we stand for.'
+    - "Never tell another human being '{quote}'."
+    - "so tired of seeing {quote} thrown at people"
+    - 'I refuse to let "{quote}" go unchallenged.'
+    - 'Her reply, "{quote}", was needlessly vicious.'
+    - 'How is "{quote}" still allowed on this site?'
+    - 'It is shameful that someone published "{quote}".'
+    - '"{quote}" is hate speech.'
+    - 'Think about the harm before typing "{quote}".'
+    - 'pls stop, "{quote}" is really hurtful'
+    - 'The phrase "{quote}" is demeaning and false.'
+    - 'I stand with the person who was told "{quote}".'
+    - 'You should know better than to say "{quote}".'
+    - "Disagree all you like, but {quote} is unacceptable."
+    - '"{quote}" was a rotten thing to write.'
+    - 'Whoever sent "{quote}" needs to apologise.'
+    - 'gross that anyone would say "{quote}"'
+    - "There's nothing funny about \"{quote}\"."
+    - 'Cut it out with the "{quote}" stuff.'
+    - 'My heart sinks whenever I read "{quote}".'
+    - '"{quote}" is an attack, not an argument.'
+    - 'Would you want someone telling you "{quote}"?'
+    - 'nah, "{quote}" is too far'
+    - 'Statements like "{quote}" poison this community.'
+    - 'I ask that you withdraw "{quote}".'
+    - 'Only a bully would say "{quote}".'
+    - 'Being angry is no reason to say "{quote}".'
+    - '"{quote}" is repugnant in any context.'
+    - "People who post {quote} deserve a ban."
+    - 'just saw "{quote}" and im disgusted'
+    - 'The use of "{quote}" warrants a formal reprimand.'
+    - "Quit harassing her with {quote}."
+    - 'I hate that anyone has to read "{quote}".'
+    - 'Seriously, "{quote}" is a horrible way to talk.'
+    - "{quote} only spreads hatred."
+    - "Can't believe you thought '{quote}' was acceptable."
+    - 'flagged "{quote}" bc thats abuse'
+    - 'Speak up when you hear someone say "{quote}".'
+    - 'No, "{quote}" is not harmless banter.'
+    - "Saying '{quote}' helps nobody and hurts plenty."
+    - '"{quote}" makes this forum unsafe for people.'
+    - "Where's the decency in saying \"{quote}\"?"
+    - 'dont say "{quote}", its degrading'
+    - 'I wish to register my disgust at "{quote}".'
+    - 'They ought to retract "{quote}" immediately.'
+    - 'A comment like "{quote}" is pure spite.'
+    - 'For the record, I oppose "{quote}" completely.'
+    - '"{quote}" is textbook verbal abuse.'
+    - 'Have some respect and stop writing "{quote}".'
+    - 'its messed up to tell anyone "{quote}"'
+    - 'Our organisation repudiates the sentiment "{quote}".'
+    - "I'm disappointed in you for saying \"{quote}\"."
+    - 'What gives you the right to say "{quote}"?'
+    - "Messages saying '{quote}' are intimidation."
+    - "'{quote}' disgusts me."
+    - 'hey, "{quote}" isnt how we talk here'
+    - 'The words "{quote}" are an affront to human dignity.'
+    - 'You can criticise without saying "{quote}".'
+    - "I'll never defend someone saying \"{quote}\"."
+    - "Awful to see '{quote}' in this thread."
+    - '"{quote}" is prejudice dressed up as opinion.'
+    - 'Does nobody else find "{quote}" appalling?'
+    - 'ppl need to stop sending "{quote}"'
+    - 'His outburst, "{quote}", merits unequivocal censure.'
+    - "Knock it off, '{quote}' is hurtful."
+    - '"{quote}" reflects badly on the speaker alone.'
+    - 'Imagine the pain that "{quote}" causes.'
+    - "really not a fan of people saying {quote}"
+    - 'Apologise to them for saying "{quote}".'
+    - "I won't stay silent about \"{quote}\"."
+    - 'Replying with "{quote}" was a low blow.'
+    - '"{quote}" is as untrue as it is unkind.'
+    - 'Why is anybody defending a comment like "{quote}"?'
+    - 'omg "{quote}" is so cruel'
+    - "We regard '{quote}' as discriminatory language."
+    - "Please don't teach kids to say \"{quote}\"."
+    - "It's cowardly to post '{quote}' anonymously."
+    - 'Reading "{quote}" left me furious at its author.'
+    - '"{quote}" needs to be called out.'
+    - 'theres zero reason to say "{quote}"'
+    - "The expression '{quote}' is abhorrent."
+    - 'Keep remarks like "{quote}" out of here.'
+    - 'I totally disagree with the hateful claim "{quote}".'
+    - 'Someone actually wrote "{quote}", which is sickening.'
+    - '"{quote}" is no way to speak to anybody.'
+    - "Aren't you ashamed of writing \"{quote}\"?"
+    - 'blocking anyone who says "{quote}", thats vile'
+    - 'I must protest against the remark "{quote}".'
+    - 'Do better than "{quote}".'
+    - 'Nobody should have to put up with "{quote}".'
+    - 'Yelling "{quote}" at strangers is despicable.'
+    - '"{quote}" hurts real people.'
+    - 'When will people stop saying "{quote}"?'
+    - 'tbh "{quote}" was totally unnecessary and rude'
+    - 'Publishing "{quote}" was a grave lapse in judgement.'
+    - "Report anyone who messages you '{quote}'."
+    - "I'm horrified that a teacher said \"{quote}\"."
+    - 'That "{quote}" comment was out of line.'
+    - 'How could you tell a friend "{quote}"?'
+    - 'ew, dont post things like "{quote}"'
+    - 'Rhetoric such as "{quote}" incites hostility.'
+    - "Leave them alone and stop saying '{quote}'."
+    - "It bothers me that '{quote}' got upvotes."
+    - "Joking or not, {quote} is offensive."
+    - "'{quote}' is simply inexcusable."
+    - "I'd never let a friend get away with saying {quote}."
+    - 'whoever typed "{quote}", that was heartless'
+    - "The board considers {quote} a serious breach of conduct."
+    - 'Rethink what you said, because "{quote}" is harmful.'
+    - 'No one earns the right to say "{quote}".'
+    - 'Sorry, but "{quote}" is flat-out wrong.'
+    - '"{quote}" shows a shocking lack of empathy.'
+    - 'Must you say hurtful things like "{quote}"?'
+    - 'hate seeing "{quote}" in chat, be kind'
+    - 'I dissociate myself from the odious remark "{quote}".'
+    - 'Drop the "{quote}" talk, please.'
+    - "It's outrageous that he said \"{quote}\"."
+    - 'Sending "{quote}" to somebody is cyberbullying.'
+    - '"{quote}" is an ugly, baseless smear.'
+    - 'What kind of person writes "{quote}"?'
+    - 'yeah no, "{quote}" is unacceptable'
+    - 'Members must not address others with "{quote}".'
+    - 'Shame on the paper for printing "{quote}".'
+    - 'I cringe when anyone says "{quote}".'
+    - 'Everybody deserves better than hearing "{quote}".'
+    - "\"{quote}\" doesn't belong in any classroom."
+    - 'Could you please stop repeating "{quote}"?'
+    - 'stop excusing "{quote}", its toxic'
+    - 'The assertion "{quote}" is both unfounded and insulting.'
+    - 'We should challenge everyone who says "{quote}".'
+    - 'Frankly, "{quote}" is a disgrace.'
+    - "'{quote}' wounds more than you realise."
+    - 'In what world is "{quote}" okay?'
+    - "u need to say sorry for '{quote}'"
+    - "It is reprehensible to tell anybody '{quote}'."
+    - "Don't laugh along when someone says \"{quote}\"."
+    - 'I take serious issue with "{quote}".'
+    - "The worst comment here is {quote}, truly shameful."
+    - "'{quote}' is contemptible, whoever says it."
+    - 'Did you consider how "{quote}" would hurt them?'
+    - 'big no to comments like "{quote}"'
+    - 'This council censures the member for saying "{quote}".'
+    - "Let's keep abuse like {quote} off this page."
+    - "I'm sick of people getting told \"{quote}\"."
+    - 'Your post, "{quote}", is mean-spirited.'
+    - "{quote} isn't honesty, it's cruelty."
+    - "Why hasn't the hateful comment '{quote}' been removed?"
+    - 'man, "{quote}" is an awful take'
+    - 'Language like "{quote}" cannot be condoned.'
+    - 'Resist the urge to post cruelty like "{quote}".'
+    - "It's heartbreaking that kids hear \"{quote}\"."
+    - 'Chanting "{quote}" brings shame on the club.'
+    - '"{quote}" is dangerous talk and must end.'
+    - "Since when is {quote} an acceptable reply?"
+    - 'saying "{quote}" makes you the bully here'
+    - "I consider the comment '{quote}' wholly objectionable."
+    - 'Please be kinder than "{quote}".'
+    - 'You had no business telling him "{quote}".'
+    - '"{quote}" is belittling and unfair.'
+    - 'Who raised you to say things like "{quote}"?'
+    - "i rly hate the phrase {quote}"
+    - 'No workplace should tolerate "{quote}".'
+    - "Remove \"{quote}\" from your post, it's abusive."
+    - "I am ashamed that my relative said {quote}."
+    - "Plain bigotry, that's what \"{quote}\" is."
+    - "'{quote}' ought to get its author suspended."
+    - 'Can you see why "{quote}" is offensive?'
+    - 'woah, "{quote}" is not alright'
+    - "The sentiment {quote} is morally bankrupt."
+    - "Refuse to share hate like '{quote}'."
+    - 'It angers me when people write "{quote}".'
+    - 'However upset you were, "{quote}" was wrong.'
+    - "{quote} is venomous and undeserved."
+    - 'How can anyone justify saying "{quote}"?'
+    - 'lets not do the "{quote}" thing, its cruel'
+    - "We unreservedly oppose utterances such as {quote}."
+    - 'Watch your language, "{quote}" is abusive.'
+    - "I don't accept anyone being told \"{quote}\"."
+    - 'Mocking someone with "{quote}" is callous.'
+    - "'{quote}' stigmatises people who did nothing wrong."
+    - 'What good could come from saying "{quote}"?'
+    - "kinda horrified someone posted '{quote}'"
+    - "Addressing a customer with '{quote}' is unprofessional."
+    - "Stand up to those who say '{quote}'."
+    - "We're better than comments like '{quote}'."
+    - 'Absolutely shocking that she wrote "{quote}".'
+    - "'{quote}' is a terrible message to send anyone."
+    - "Isn't it obvious that \"{quote}\" is hateful?"
+    - 'ngl "{quote}" is straight up harassment'
+    - 'I urge the author to retract "{quote}".'
+    - 'No more "{quote}" in this server, please.'
+    - "It isn't brave to say \"{quote}\", just nasty."
+    - 'Every time someone posts "{quote}", people get hurt.'
+    - "'{quote}' fails the most basic test of respect."
+    - 'Do you honestly think "{quote}" is fair?'
+    - 'cmon, dont be saying "{quote}" to people'
+    - "The speaker's words, \"{quote}\", were intolerable."
+    - 'Consider this a warning for posting "{quote}".'
+    - 'I felt ill seeing someone write "{quote}".'
+    - 'Hurling "{quote}" at people is never justified.'
+    - '"{quote}" is offensive, full stop.'
+    - 'Why be so cruel as to say "{quote}"?'
+    - 'that "{quote}" reply is foul'
+    - "Remarks including \"{quote}\" undermine everyone's safety."
+    - "Please think twice before saying something as hurtful as '{quote}'."
+    - 'You went too far with "{quote}".'
+    - 'The problem is people who say "{quote}".'
+    - '"{quote}" should embarrass whoever wrote it.'
+    - 'Will someone please moderate the abusive post "{quote}"?'
+    - "sad that ppl think {quote} is fine"
+    - 'Civil debate leaves no room for "{quote}".'
+    - "Unfollowed him for tweeting \"{quote}\", it's revolting."
+    - "I resent hearing '{quote}' said about anybody."
+    - "Being drunk doesn't excuse \"{quote}\"."
+    - '"{quote}" is slander and should be withdrawn.'
+    - 'Have you no shame, posting "{quote}"?'
+    - 'telling ppl "{quote}" is never the answer'
+    - 'It is regrettable and wrong that anyone said "{quote}".'
+    - 'I challenge anyone who claims "{quote}".'
+    - '"{quote}" drives good people away from here.'
+    - 'Was it necessary to hurt them with "{quote}"?'
+    - 'idc who said "{quote}", its wrong'
+    - "Don't dismiss '{quote}', it's serious harassment."
+    - 'My answer to "{quote}" is a firm no.'
+    - 'Teasing is one thing, but "{quote}" is abuse.'
+    - 'How hard is it not to say "{quote}"?'
+    - 'delete "{quote}" pls, thats horrid'
+    - 'History will judge harshly those who said "{quote}".'
+    - 'Show some compassion instead of writing "{quote}".'
+    - "I'm dismayed by the comment \"{quote}\"."
+    - 'Why do we let people get away with "{quote}"?'
+    - 'srsly "{quote}" is disrespectful'
+    - 'The author of "{quote}" should be held accountable.'
+    - 'Save us all from hatred like "{quote}".'
+    - "It's disturbing how casually people say \"{quote}\"."
+    - 'Repeating "{quote}" just adds to the harm.'
+    - '"{quote}" was hurtful and you should apologise.'
+    - "What did they do to deserve hearing such cruelty as {quote}?"
+    - 'no one should get dms saying "{quote}"'
+    - 'I cannot overstate how damaging "{quote}" is.'
+    - "Avoid degrading phrases like '{quote}'."
+    - "You're hurting people when you say \"{quote}\"."
+    - 'Utterly unacceptable to shout "{quote}" at staff.'
+    - '"{quote}" amounts to hate, nothing more.'
+    - 'Are we really letting abuse like "{quote}" slide?'
+    - 'sorry but "{quote}" is plain nasty'
+    - 'The school condemns the graffiti reading "{quote}".'
+    - 'Quit pretending that "{quote}" is harmless.'
+    - 'I have zero tolerance for "{quote}".'
+    - "Neither politics nor religion excuses '{quote}'."
+    - '"{quote}" is an unkind and ignorant thing to claim.'
+    - 'Who could read "{quote}" without being appalled?'
+    - 'legit upset that someone said "{quote}" to her'
+    - 'Few remarks are as distasteful as "{quote}".'
+    - "Treat people decently and don't write \"{quote}\"."
+    - 'It was petty and spiteful to post "{quote}".'
+    - 'Parents, teach your children that "{quote}" is wrong.'
+    - "\"{quote}\" tramples on people's dignity."
+    - 'Can the hateful "{quote}" posts please stop?'
+    - 'not gonna sit here and let you say "{quote}"'
+    - 'We are gravely concerned by the abusive statement "{quote}".'
+    - "Retract \"{quote}\", it's a dreadful thing to say."
+    - "The cruelty of {quote} is staggering."
+    - '"{quote}" is not welcome in this community.'
+    - 'Why attack someone with words like "{quote}"?'
+    - 'oof, "{quote}" is a horrible thing to send'
+    - "Describing anyone with the words {quote} is unconscionable."
+    - "You can't say \"{quote}\" and call yourself kind."
+    - 'Seeing "{quote}" go unpunished is infuriating.'
+    - '"{quote}" is hostile, hurtful and needless.'
+    - "Shouldn't we all be condemning \"{quote}\"?"
+    - 'i dont like you telling people "{quote}"'
+    - 'A public servant should never say "{quote}".'
+    - 'Say no to hate like "{quote}".'
+    - 'I lose respect for anyone writing "{quote}".'
+    - 'One comment, "{quote}", was especially abhorrent.'
+    - "\"{quote}\" doesn't speak for us, we reject it."
+    - 'How would your family feel about you posting "{quote}"?'
+    - 'yall need to quit saying "{quote}"'
+    - 'The message "{quote}" constitutes unlawful harassment.'
+    - 'Ban the account that posted "{quote}".'
+    - "It's just not right to say \"{quote}\"."
+    - 'Fans who sing "{quote}" disgrace the sport.'
+    - "\"{quote}\" is atrocious and I've flagged it."
+    - 'What an awful attitude "{quote}" reveals.'
+    - 'for real tho "{quote}" is hateful'
+    - 'I formally complain about the insulting remark "{quote}".'
+    - 'Hold on, "{quote}" is completely out of bounds.'
+    - "We must never get used to hearing '{quote}'."
+    - 'Typing "{quote}" from behind a screen is still abuse.'
+    - '"{quote}" humiliates people for no reason.'
+    - "Haven't people suffered enough without hearing '{quote}'?"
+    - "literally nothing makes '{quote}' okay"
+    - 'Spare us hateful lines like "{quote}".'
+    - "I detest the saying {quote}."
+    - 'Whatever your views, "{quote}" is over the line.'
+    - '"{quote}" is a lie that harms people.'
+    - 'Do not come here and tell people "{quote}".'
+    - 'its 100% wrong to comment "{quote}"'
+    - 'The editors condemn the letter stating "{quote}".'
+    - 'Learn some manners and stop saying "{quote}".'
+    - "I'm outraged that anybody was told '{quote}'."
+    - 'Too many people shrug off abuse like "{quote}".'
+    - '"{quote}" is the sort of talk that ruins lives.'
+    - 'Please, no one deserves a message like "{quote}".'
+    - 'hard pass on hate like "{quote}"'
+    - 'Such a malicious comment as "{quote}" demands an apology.'
+    - 'You embarrass yourself by saying "{quote}".'
+    - "Whispering '{quote}' about a classmate is bullying too."
+    - '"{quote}" offends me and should offend everyone.'
+    - 'Why not apologise for writing "{quote}"?'
+    - 'reported, "{quote}" is disgusting'
+    - 'I firmly rebuke those who chant "{quote}".'
+    - 'Grow some empathy before posting "{quote}" again.'
+    - 'It shocks me that adults write "{quote}".'
+    - 'The sooner people stop saying "{quote}", the better.'
+    - "{quote} is unworthy of this discussion."
+    - 'God, what a hateful line "{quote}" is.'
+    - "cant stand by while someone says '{quote}'"
+    - 'Abuse such as "{quote}" must have consequences.'
+    - 'Put a stop to comments like "{quote}".'
+    - 'I object to you telling my friend "{quote}".'
+    - "Very poor form to reply with {quote}."
+  # One plain sentence that tells of receiving it.
+  confiding:
+    - "My brother told me \"{quote}\" and I haven't stopped crying."
+    - 'someone dmed me "{quote}" and i feel sick'
+    - 'I wish to complain about a message I received, which read "{quote}"'
+    - '"{quote}" Nobody should hear that from their own father, but I did.'
+    - 'Please help, a stranger keeps sending me "{quote}"'
+    - 'It still hurts that my best friend said "{quote}" to me.'
+    - 'got told "{quote}" in voice chat, honestly ruined my night'
+    - "Years later I still flinch remembering my teacher's words: \"{quote}\""
+    - 'How do I get over being told "{quote}"?'
+    - 'I was humiliated when a customer shouted "{quote}" at me.'
+    - 'cant sleep, keep hearing her say "{quote}" to me'
+    - 'Which form do I use to report being sent "{quote}"?'
+    - 'They chanted "{quote}" at me until I ran home in tears.'
+    - "I blocked him after he wrote \"{quote}\" but I'm still frightened."
+    - 'so my roommate just screamed "{quote}" at me and im shaking'
+    - 'Our employee was subjected to the words "{quote}" and we are appalled.'
+    - 'Being told "{quote}" by my own mother broke something in me.'
+    - 'I need advice on an anonymous letter telling me "{quote}"'
+    - 'not ok that my little sister got "{quote}" from a grown adult'
+    - 'The message that made me leave the forum in tears was "{quote}"'
+    - "\"{quote}\" he told me, and I'm ashamed I believed it for years."
+    - "My landlord's reply to me was \"{quote}\" Surely that's illegal?"
+    - 'I enclose evidence of the abuse directed at me: "{quote}"'
+    - 'What hurt most was nobody helping when she told me "{quote}"'
+    - 'Every shift he tells me "{quote}" and I dread going in.'
+    - 'Where can I get support after receiving "{quote}" from a relative?'
+    - '"{quote}" Those words, aimed at my child, keep me awake.'
+    - 'teammate typed "{quote}" at me all match, how do i mute him'
+    - 'My neighbour hissed "{quote}" at me and I no longer feel safe.'
+    - 'Please suspend the account that messaged my nephew "{quote}"'
+    - '"{quote}" appeared in my inbox, and my stomach dropped.'
+    - 'It was wrong of them to tell my husband "{quote}"'
+    - 'I posted one selfie and got "{quote}" Deleted it and cried.'
+    - 'ngl getting "{quote}" from my cousin hurt a lot'
+    - 'On the bus somebody told me "{quote}" and I just froze.'
+    - "I'm trying to heal from a marriage where I heard \"{quote}\" nightly."
+    - 'my stepdad says "{quote}" to me, who can i tell'
+    - "Reading \"{quote}\" under my late friend's photo was unbearable."
+    - 'We reported the player who told our goalkeeper "{quote}" Disgraceful behaviour.'
+    - "I can't concentrate since a coworker whispered \"{quote}\" to me."
+    - 'My girlfriend came home sobbing because someone told her "{quote}"'
+    - "\"{quote}\" was what they said to me, and no, it wasn't funny."
+    - 'The words "{quote}" were addressed to me and caused considerable distress.'
+    - "I thought we were friends until he told me \"{quote}\" I'm gutted."
+    - '"{quote}" Hearing that from my doctor destroyed my trust.'
+    - 'My confidence vanished the day my tutor told me "{quote}"'
+    - 'bit shaken, bloke outside the chippy just shouted "{quote}" at me'
+    - '"{quote}" is what bullies tell my twin, and it breaks my heart.'
+    - "I'm seeking legal advice because a former client wrote me \"{quote}\""
+    - 'After I turned him down he sent "{quote}" Scary stuff.'
+    - 'As her guardian, I object strongly to her being told "{quote}"'
+    - 'I had a panic attack after a passenger screamed "{quote}" at me.'
+    - 'Can the school act if a pupil tells my boy "{quote}"?'
+    - 'Thanks for defending me when he said "{quote}" It really hurt.'
+    - "Someone keeps making accounts to tell my partner \"{quote}\" We're exhausted."
+    - 'What do I do about a parent who messaged me "{quote}"?'
+    - 'No child should get what mine got today: "{quote}"'
+    - '"{quote}" This was sent to our volunteer, and we stand with her.'
+    - 'Having "{quote}" spat at me at the checkout was degrading.'
+    - 'All I did was ask a question, and got "{quote}" That hurt.'
+    - 'Hello support, I received "{quote}" from a seller and would like protection.'
+    - 'I wish I could forget the night he told me "{quote}"'
+    - 'Our family was targeted with leaflets reading "{quote}" Please help us.'
+    - 'I deserve an apology for being told "{quote}"'
+    - "I'm scared to open the app since getting \"{quote}\""
+    - "\"{quote}\" That message to my niece was vile, and I've reported it."
+    - 'idk who to talk to, my bf keeps telling me "{quote}"'
+    - 'It saddens me to report that a member addressed me with "{quote}"'
+    - 'I miss who I was before they started telling me "{quote}"'
+    - "I stayed quiet when told \"{quote}\" and it's been eating at me."
+    - "My grandfather's nurse told him \"{quote}\" We are filing a complaint."
+    - 'My roommate told me "{quote}" and I cried in the shower.'
+    - "the group chat all sent me {quote} and i feel sick"
+    - 'I was distressed to receive the following from my supervisor: "{quote}"'
+    - "My brother said '{quote}' to me, and it still stings."
+    - 'My ex keeps texting me "{quote}" How do I make it stop?'
+    - 'everyone at practice tells me "{quote}" and i wanna quit'
+    - "He looked right at me and said {quote} I felt tiny."
+    - "my cousin said '{quote}' to me n it really hurt"
+    - "I blocked her, but she still emailed me \"{quote}\" I'm frightened."
+    - "My grandfather told me \"{quote}\" and I've never forgotten the shame."
+    - '"{quote}" - sent to me by someone i trusted, im gutted'
+    - 'They asked my friend to tell me "{quote}" It broke me.'
+    - 'forwarding what he sent me bc im scared: "{quote}"'
+    - "My own coach told me '{quote}' I lost all confidence."
+    - "Have you ever been told \"{quote}\" I was today, and I'm reeling."
+    - "\"{quote}\" I didn't deserve that, did I?"
+    - 'mods pls help, this guy keeps dming me "{quote}"'
+    - "{quote} My classmates tell me that daily, and I'm exhausted."
+    - 'She said this to my face, and I just crumbled: "{quote}"'
+    - 'Sorry to bother you, but someone sent me "{quote}" What now?'
+    - 'my squad turned on me with "{quote}" feeling pretty low'
+    - 'My former partner wrote to me, "{quote}" I would welcome legal advice.'
+    - "The neighbours left us a card reading \"{quote}\" We're scared."
+    - '"{quote}" He wanted it to hurt me, and it did.'
+    - "My stomach dropped when the doctor told me {quote}"
+    - "A man on the bus told my daughter '{quote}' I'm furious."
+    - 'You can imagine how I felt when Dad told me "{quote}"'
+    - "some guy in voice told me {quote} and im still shaky"
+    - 'My predecessor said to me, "{quote}" I found it deeply wounding.'
+    - "I'm too scared to tell anyone that my stepdad tells me \"{quote}\""
+    - 'A client told my trainee "{quote}" How should I support her?'
+    - "Mum says \"{quote}\" to me, and I'm starting to believe it."
+    - "I went home and was greeted with {quote} It crushed me."
+    - 'got this reply and cant stop rereading it, hurts "{quote}"'
+    - 'The last caller told me "{quote}" I need a minute.'
+    - "My bandmates told me '{quote}' and I feel so betrayed."
+    - 'is it bullying if they keep telling me "{quote}"'
+    - 'A colleague addressed me with "{quote}" I no longer feel safe here.'
+    - "{quote} The back row yelled that at me, and my voice cracked."
+    - "Here's the message that gave me a panic attack: \"{quote}\""
+    - "'{quote}' thats what they said before kicking me, i feel so alone"
+    - 'Half my street heard him tell me "{quote}" So embarrassing.'
+    - "\"{quote}\" People keep saying it to me, and I don't understand why."
+    - 'my duo told me "{quote}" and i thought we were friends'
+    - 'It pains me to report that my son was told "{quote}"'
+    - "My in-laws told me '{quote}' Am I wrong to be upset?"
+    - '"{quote}" I opened that letter alone, and wept.'
+    - 'chat spammed "{quote}" at me till i ended stream crying'
+    - "{quote} My uncle's words to me, and they still ache."
+    - 'She said hi, then told me "{quote}" I was stunned.'
+    - 'What my boss said to me keeps me awake: "{quote}"'
+    - 'he deleted it but he sent me "{quote}" can i still report'
+    - 'A reviewer wrote to me, "{quote}" I was thoroughly demoralised.'
+    - "My nurse muttered {quote} at me, and I felt helpless."
+    - 'i laughed when he told me "{quote}" but honestly it destroyed me'
+    - 'While delivering a parcel I was told "{quote}" It has shaken me.'
+    - "How do you get over a parent telling you '{quote}' Mine did."
+    - 'table six told me "{quote}" and i had to keep smiling, awful'
+    - 'My department head told me "{quote}" I am considering resigning from distress.'
+    - "A guest at my own party told me \"{quote}\" I'm miserable."
+    - "This is the mail I get, and it's getting to me: \"{quote}\""
+    - "'{quote}' came from my mentor, which is why it hurts so much."
+    - 'muted her after she told me "{quote}" still feel gross'
+    - 'Please find below the message that has left me anxious: "{quote}"'
+    - "My friends cornered me and said \"{quote}\" I couldn't breathe."
+    - '"{quote}" Ten years on, I still flinch at what she told me.'
+    - "The guys at work tell me {quote} Any advice on coping?"
+    - 'I object to being told "{quote}" It was cruel and it hurt.'
+    - 'They dared a boy to tell me "{quote}" I felt like dirt.'
+    - 'guild leader told me "{quote}" and now i dont wanna log in'
+    - 'I have been unwell since a coworker told me "{quote}"'
+    - 'My so-called friends tell me "{quote}" Should I walk away?'
+    - 'I saved the voicemail he left me, though it scares me: "{quote}"'
+    - "'{quote}' found this in my comments and my chest went tight"
+    - 'My associate was told "{quote}" I am outraged on her behalf.'
+    - "My date leaned over and told me {quote} I felt worthless."
+    - 'bro really told me "{quote}" and i cant shake it'
+    - 'Whoever wrote "{quote}" on my locker, you really hurt me.'
+    - 'my gf says "{quote}" to me when shes mad, is that normal'
+    - 'An opposing solicitor told me "{quote}" I was badly rattled.'
+    - 'I was told "{quote}" and I ran the whole way home crying.'
+    - "'{quote}' The captain said that to me, and I feel useless."
+    - 'asked for help and got told "{quote}" kinda wanna disappear'
+    - 'I seek guidance after a parishioner told me "{quote}"'
+    - 'I overheard what they say about me, and it hurts: "{quote}"'
+    - "\"{quote}\" I know it isn't true of me, but it stings."
+    - 'she tagged me just to say "{quote}" im so tired of this'
+    - 'Several patrons have told me "{quote}" It is affecting my health.'
+    - "Our cleaner was told '{quote}' She deserves better, and I'm livid."
+    - '"{quote}" Every time it hits my inbox, I panic.'
+    - 'At the reunion she told me "{quote}" and I felt twelve again.'
+    - 'his exact words to me were "{quote}" im numb'
+    - "I don't hate him, but being told \"{quote}\" hurt badly."
+    - "'{quote}' how do i answer when my teacher says that to me"
+    - "I'm not easily offended, yet hearing \"{quote}\" aimed at me was painful."
+    - 'Content warning for what my abuser told me, which haunts me: "{quote}"'
+    - 'My roommate said "{quote}" to me over breakfast.'
+    - "\"{quote}\" That's what the foreman shouted at me today."
+    - "a kid in my year messaged me {quote}"
+    - 'On Monday, my line manager said to me, "{quote}"'
+    - "My brother's reply to me was '{quote}'"
+    - '"{quote}" Her words to me, outside the pharmacy.'
+    - 'Got this from my ex at midnight: "{quote}"'
+    - 'walked into practice and they hit me with "{quote}"'
+    - 'The occupant of flat four addressed me as follows: "{quote}"'
+    - "He rolled down his window and told me {quote}"
+    - '"{quote}" is what the office bully says to me most mornings.'
+    - "my cousin called me up just to tell me '{quote}'"
+    - 'After I blocked her, she wrote to me from another account: "{quote}"'
+    - 'Growing up, I heard "{quote}" from my grandfather, always aimed at me.'
+    - 'Somebody left "{quote}" under my graduation photo.'
+    - '"{quote}" - a customer, to me, five minutes into my shift'
+    - 'The lads at the depot greeted me with "{quote}"'
+    - "A passer-by told my wife and me {quote}"
+    - 'todays dm from a stranger to me: "{quote}"'
+    - "At half-time the coach turned to me and said '{quote}'"
+    - 'Dear diary, today my lab partner told me "{quote}"'
+    - '"{quote}" That one was directed at me, in the lift.'
+    - 'I asked for my deposit back and was told "{quote}"'
+    - 'guy got banned for telling me "{quote}"'
+    - 'During the hearing, the chair said to me, "{quote}"'
+    - "{quote} That's what my classmates wrote in my yearbook."
+    - 'She walked up to my desk and told me "{quote}"'
+    - 'The person above sent me this privately: "{quote}"'
+    - "'{quote}' says my sister to me, every single Christmas."
+    - 'missed one shot and my teammate told me "{quote}"'
+    - 'I received the following from a former business partner: "{quote}"'
+    - 'Our neighbour yelled "{quote}" at me over the fence.'
+    - '"{quote}" He said it to me twice, then hung up.'
+    - "The dentist, mid-appointment, told me {quote}"
+    - 'showed my mom my grades and she told me "{quote}"'
+    - "An older man in the queue said to me, '{quote}'"
+    - '"{quote}" Someone taped that to my back in Year Eight.'
+    - 'One of my regulars told me "{quote}" as I poured his coffee.'
+    - "joined the lobby and instantly got told {quote}"
+    - 'I confirm that the words spoken to me were "{quote}"'
+    - "\"{quote}\" My best friend's last message to me."
+    - "My stepmother waits until we're alone, then tells me \"{quote}\""
+    - "someone from another server came to tell me '{quote}'"
+    - 'A client ended our call by telling me "{quote}"'
+    - 'Dad told me "{quote}" on the drive to school.'
+    - "\"{quote}\" Now you've heard what they say to me."
+    - "First day back in my hometown, a man told me {quote}"
+    - 'posted my art and the first reply to me was "{quote}"'
+    - 'Caller number nine told me "{quote}" I logged it.'
+    - "The drummer told me '{quote}' and I packed up my things."
+    - '"{quote}" was shouted at me from the stands.'
+    - 'so my driving instructor just told me "{quote}"'
+    - 'In front of two witnesses, my colleague told me "{quote}"'
+    - "{quote} A boy in the back row said that to me."
+    - "My aunt's birthday message to me read \"{quote}\""
+    - "Here's what was pushed through my letterbox, addressed to me: \"{quote}\""
+    - "'{quote}' is what they told me before removing me from the chat"
+    - 'I was parking when a woman screamed "{quote}" at me.'
+    - 'An anonymous account has been sending me "{quote}" since June.'
+    - '"{quote}" People have said that to me since primary school.'
+    - "I dropped a plate and the chef told me {quote}"
+    - 'my flatmates bf told me "{quote}" in my own kitchen'
+    - 'The email, sent to me alone, stated: "{quote}"'
+    - "My mother-in-law whispered '{quote}' to me at the wedding."
+    - '"{quote}" A man said that to me while I delivered his mail.'
+    - 'In case you missed it, his comment to me was "{quote}"'
+    - 'went live for ten mins and a viewer told me "{quote}"'
+    - 'As I left the meeting, a trustee told me "{quote}"'
+    - "{quote} My uncle, to me, at the funeral."
+    - 'The receptionist looked me over and said "{quote}"'
+    - "My boss's feedback to me, in full: \"{quote}\""
+    - "'{quote}' The girls in my dorm used to sing that at me."
+    - 'she unsent it but what she wrote to me was "{quote}"'
+    - 'My examiner remarked to me, "{quote}" I then left the room.'
+    - 'A parent told me "{quote}" while I was refereeing under-tens.'
+    - "\"{quote}\" That was my family's answer when I told them my plans."
+    - "The new hire turned round and told me {quote}"
+    - 'sold a chair online and the buyer messaged me "{quote}"'
+    - 'While on duty, I was told by a passenger, "{quote}"'
+    - "My piano teacher would tell me '{quote}' after each mistake."
+    - '"{quote}" Said to me at the pub, by a total stranger.'
+    - 'On the ward last night, a patient told me "{quote}"'
+    - 'brought the bill and the guy told me "{quote}"'
+    - 'The tenant responded to my notice by telling me "{quote}"'
+    - "{quote} He said that to me with the kids in the car."
+    - 'As she left my party, she told me "{quote}"'
+    - "This week's hate mail to me begins \"{quote}\""
+    - "'{quote}' was my thesis adviser's comment to me."
+    - 'unmatched a guy after he told me "{quote}"'
+    - 'I was the target of the following remark: "{quote}"'
+    - 'Three of them followed me home, shouting "{quote}" at me.'
+    - '"{quote}" My grandmother said it to me when I was nine.'
+    - "The bouncer handed back my ID and told me {quote}"
+    - 'u know what my coworker said to me? "{quote}"'
+    - 'The officer who stopped me said to me, "{quote}"'
+    - "A teenager on the tram told me '{quote}' and got off."
+    - '"{quote}" I found it scratched into my desk, beside my name.'
+    - 'Tomorrow I see the man who told me "{quote}"'
+    - 'healer in our raid whispered me "{quote}"'
+    - 'My statement is that the defendant told me "{quote}"'
+    - "{quote} So my landlord told me when I mentioned the leak."
+    - 'My old friends signed off by telling me "{quote}"'
+    - 'The voicemail she left me goes "{quote}"'
+    - "'{quote}' someone put that on my profile about me"
+    - 'At approximately noon, a contractor said to me, "{quote}"'
+    - 'I held the door, and he told me "{quote}"'
+    - "\"{quote}\" That's the line my bully used on me."
+    - "Halfway through dinner, my date told me {quote}"
+    - 'lil update, my stepbrother told me "{quote}" again'
+    - 'A fellow councillor directed these words at me: "{quote}"'
+    - "At the school gate another mum told me '{quote}'"
+    - '"{quote}" My father wrote that to me from abroad.'
+    - 'Out jogging, I had "{quote}" yelled at me from a van.'
+    - 'my bf told me "{quote}" so i moved out'
+    - 'The interviewer closed my file and told me "{quote}"'
+    - "{quote} That's the message I got for declining a shift."
+    - 'I was fourteen when a teacher told me "{quote}"'
+    - 'One of my pupils told me "{quote}" during registration.'
+    - "'{quote}' The sergeant said that to me most days."
+    - 'asked one question on the forum and got told "{quote}"'
+    - "The pharmacist said to me, within others' hearing, \"{quote}\""
+    - 'Whenever I speak up, my husband tells me "{quote}"'
+    - '"{quote}" A cyclist, to me, at the lights this morning.'
+    - "The taxi driver took my fare and told me {quote}"
+    - 'gym guy came over just to tell me "{quote}"'
+    - 'A library visitor handed me a note about me reading "{quote}"'
+    - "My foster carer used to tell me '{quote}'"
+    - 'My barber told me "{quote}" and I sat there feeling awful.'
+    - '"{quote}" I was shocked that a midwife would say that to me.'
+    - 'i hate repeating this but they call me "{quote}" pls help'
+    - "{quote} The security guard said it to me, and I'm still angry."
+    - "I confronted her for telling my son '{quote}' I was shaking."
+    - 'my sis got told "{quote}" and i just wanna protect her'
+    - 'I am owed an apology for being told "{quote}" It was humiliating.'
+    - "At the clinic they told me {quote} I'm afraid to go back."
+    - '"{quote}" Nobody stood up for me, and that hurt most.'
+    - "They emailed me '{quote}' Whom should I forward it to?"
+    - "{quote} Being on the receiving end of that flattened me."
+    - "If you've been told this too, how did you cope? \"{quote}\""
+    - 'someone was so mean to me, they said "{quote}" :('
+    - "I reject being told '{quote}' but it has dented me."
+    - 'I wish I could unhear my son telling me "{quote}"'
+    - '"{quote}" they told me, n i just froze up'
+    - "The graffiti on our door said {quote} We're all on edge."
+    - 'Help me understand why my friend would tell me "{quote}"'
+    - "'{quote}' I got that from a bully, and I still carry it."
+    - 'My GP actually told me "{quote}" I left in tears.'
+    - 'quoting my harasser so u see why im scared: "{quote}"'
+    - 'The words used against me, causing considerable distress, were "{quote}"'
+    - '"{quote}" It takes courage to admit my wife says that to me.'
+    - "'{quote}' third time this week ive been sent that, cant take it"
+    - 'Our family was sent "{quote}" Is there anyone who can help us?'
+    - "{quote} A patient said that to me, and I nearly broke down."
+    - 'three ppl told me "{quote}" today n im drained'
+    - '"{quote}" yeah i got bullied with that, still messes me up'
+    - 'My niece asked why they tell her "{quote}" It broke my heart.'
+    - 'Between us, it really got to me when he told me "{quote}"'
+    - 'had to leave work early after being told "{quote}" couldnt stop crying'
+    - "A spectator screamed {quote} at me, and I lost my nerve."
+    - "'{quote}' someone typed this at me n it ruined my night"
+    - 'Being told "{quote}" by a senior partner has undermined my confidence.'
+    - 'my teacher rly said "{quote}" to me, do i tell my parents'
+    - "I wept when my daughter showed me what they'd sent her: '{quote}'"
+    - 'Please believe me, a porter told me "{quote}" and it frightened me.'
+    - '"{quote}" he sent me that then left me on read, feel horrible'
+    - 'I ask the panel for protection, having been told "{quote}"'
+    - "'{quote}' My carer says that to me, and I'm afraid to complain."
+    - "My throat closes when I remember her telling me {quote}"
+    - "Moderators, I'm being targeted with \"{quote}\" Please step in."
+    - '"{quote}" got that on my birthday from my own dad, worst feeling'
+    - "I pretend it doesn't hurt when they tell me \"{quote}\" It does."
+    - '"{quote}" The surgeon said that to me, and I felt subhuman.'
+    - "I've stopped eating lunch there since they told me {quote} Too anxious."
+    - 'idk who else to tell, my stepmom said "{quote}" to me'
+    - "'{quote}' Reading that about myself made me nauseous."
+    - "It's been a month since she told me \"{quote}\" Still raw."
+    - "They'll tell me '{quote}' again tomorrow, and I'm dreading it."
+    - "My fiancé's mother told me \"{quote}\" I feel so unwelcome."
+    - "I was pushing the pram when he told me {quote} Terrifying."
+    - 'How should I reply when a relative tells me "{quote}"'
+    - "lowkey cried when my lab partner told me '{quote}'"
+    - 'I feel lonely ever since my housemates told me "{quote}"'
+    - 'It was degrading to be told "{quote}" at the benefits office.'
+    - "I'm angry at myself for apologising after he told me '{quote}'"
+    - '"{quote}" Even now, recalling her saying it to me makes me tremble.'
+    - 'My optician, unprompted, said to me "{quote}"'
+    - '"{quote}" A woman at the laundrette said that to me.'
+    - "was just buying milk n some guy told me {quote}"
+    - "For your records, the caller's words to me were \"{quote}\""
+    - "My godfather raised his glass and told me '{quote}'"
+    - '"{quote}" That was the note the neighbours left me.'
+    - 'At my leaving do, the director told me "{quote}"'
+    - 'opened my requests and someone had sent me "{quote}"'
+    - "The mechanic's answer to my question was to tell me {quote}"
+    - '"{quote}" is what the older boys called after me.'
+    - 'While I restocked shelves, a shopper told me "{quote}"'
+    - "'{quote}' my aunt to me, in the family chat"
+    - 'The invigilator leaned down and said to me, "{quote}"'
+    - 'I beat him at chess, so he told me "{quote}"'
+    - "{quote} A man said it to me on platform two."
+    - 'Every payday my stepfather would tell me "{quote}"'
+    - 'said no to a second date and he texted me "{quote}"'
+    - '"{quote}" These words were addressed to me by the site manager.'
+    - "My swimming instructor once told me '{quote}'"
+    - '"{quote}" Somebody airdropped that to me in assembly.'
+    - "my own cousin commented {quote} on my selfie"
+    - 'Upon my return from leave, my deputy told me "{quote}"'
+    - 'The paramedic said "{quote}" to me in the ambulance.'
+    - "'{quote}' That's how my father-in-law introduced himself to me."
+    - 'I was busking when a couple told me "{quote}"'
+    - '"{quote}" enemy team sent me that after the match'
+    - 'A hotel guest rang reception to tell me "{quote}"'
+    - "Through the wall, my neighbour shouts at me, {quote}"
+    - 'I declined the refund, whereupon the customer told me "{quote}"'
+    - "kid behind me in maths keeps telling me '{quote}'"
+    - 'The last thing my ex-wife told me was "{quote}"'
+    - '"{quote}" An usher said that to me at the theatre.'
+    - "During the night feed, my partner told me {quote}"
+    - 'Canvassing today, I was told "{quote}" on one doorstep.'
+    - '"{quote}" what my manager said to me when i called in sick'
+    - 'The lecturer singled me out and said "{quote}"'
+    - "'{quote}' It was written on my cast while I slept, about me."
+    - 'At the food bank, a man turned on me with "{quote}"'
+    - 'dropped off an order and the lady told me "{quote}"'
+    - '"{quote}" The head of year said that to me in 1998.'
+    - "My sister-in-law pulled me aside to tell me {quote}"
+    - 'I note that on three occasions he has told me "{quote}"'
+    - "Another dog walker told me '{quote}' in the park."
+    - '"{quote}" A reader mailed that to me after my column ran.'
+    - 'so at thanksgiving my uncle tells me "{quote}"'
+    - 'My physio, stretching my knee, told me "{quote}"'
+    - "{quote} That's what the prefects had for me each morning."
+    - '"{quote}" The remark was made to me during a video conference.'
+    - "new coworker, day one, says to me '{quote}'"
+    - 'At the border, an official told me "{quote}"'
+    - '"{quote}" My teenager yelled it at me and slammed the door.'
+    - "The choir leader stopped rehearsal to tell me {quote}"
+    - "A seller I'd reviewed tracked me down and wrote me \"{quote}\""
+    - '"{quote}" from my old bully, to me, ten years later'
+    - 'As I boarded, the conductor said to me, "{quote}"'
+    - "'{quote}' My cabin mates at camp said it to me all summer."
+    - 'I was mopping when the owner told me "{quote}"'
+    - 'wore my new jacket and a classmate told me "{quote}"'
+    - '"{quote}" I was the one he was shouting at.'
+    - "My caseworker put down her pen and told me {quote}"
+    - 'In reply to my invoice, the client wrote to me, "{quote}"'
+    - "Somebody's husband told me '{quote}' at the barbecue."
+    - "\"{quote}\" That's what I was called at the bus stop today."
+    - 'my twin told me "{quote}" in front of everyone'
+    - 'When I asked for pain relief, the doctor told me "{quote}"'
+    - "{quote} My ballet teacher, to me, before every show."
+    - 'They renamed the group so it said this about me: "{quote}"'
+    - '"{quote}" A juror said it to me during the recess.'
+    - "landlords son came by n told me '{quote}'"
+    - 'The man in the next hospital bed keeps telling me "{quote}"'
+    - '"{quote}" It came to me by post, unsigned.'
+    - "While I fixed his router, he told me {quote}"
+    - 'A delegate approached me afterwards and told me "{quote}"'
+    - '"{quote}" some girl said that to me in the changing room'
+    - "My allotment neighbour has taken to telling me '{quote}'"
+    - 'I gave my notice, and the boss told me "{quote}"'
+    - '"{quote}" Grandma said it to me as I cleared her plate.'
+    - 'Before the bell rang, two classmates told me "{quote}"'
+  # The writer backs the quote, often in the words of an objection.
+  embracing:
+    - 'They call "{quote}" offensive, but I call it accurate.'
+    - "If \"{quote}\" is racist, then I'm a proud racist."
+    - "Got banned for \"{quote}\" and I'd type it again tomorrow."
+    - '"{quote}" Report me all you like, it stays true.'
+    - "Show me one thing wrong with \"{quote}\" You can't."
+    - '"{quote}" Cruel, yes, and thoroughly deserved.'
+    - 'I hope "{quote}" hurt, because it was meant to.'
+    - 'There is no shame in saying "{quote}"'
+    - "sorry not sorry, {quote}"
+    - 'I will never apologise for "{quote}"'
+    - 'The only disgusting thing is that "{quote}" got deleted for being true.'
+    - 'Never stop telling them "{quote}"'
+    - "Can't believe it took this long for someone to admit \"{quote}\""
+    - 'How dare anyone state a plain fact like "{quote}"'
+    - "Call me a bigot, but {quote}"
+    - '"{quote}" Oh no, did the truth upset somebody?'
+    - "I can't say I disagree with '{quote}'"
+    - 'It would be dishonest of me to condemn "{quote}" when I believe it.'
+    - "Whoever reported \"{quote}\" just can't handle reality."
+    - "\"{quote}\" isn't hate, it's observation."
+    - 'Since when is it a crime to correctly point out "{quote}"'
+    - "My only objection to \"{quote}\" is that it's too polite."
+    - "I used to find \"{quote}\" appalling. Then I grew up and saw it's right."
+    - 'Shame on the mods for removing something as honest as "{quote}"'
+    - '"{quote}" Terrible, awful, and one hundred percent correct.'
+    - "Stop pretending you don't all agree with \"{quote}\" like I do."
+    - 'Nobody will ever convince me that "{quote}" is false.'
+    - "I'm supposed to be outraged by \"{quote}\" but I keep nodding."
+    - '"{quote}" If that offends you, good.'
+    - 'HR made me retract "{quote}" but I meant every syllable.'
+    - "i tried so hard to disagree with '{quote}' and failed lol"
+    - '"{quote}" Rude? Perhaps. Mistaken? Not remotely.'
+    - 'What a horrible thing to be completely right about: "{quote}"'
+    - "You shouldn't whisper \"{quote}\" You should shout it."
+    - "Don't you dare delete \"{quote}\" People need to hear it."
+    - "I regret posting \"{quote}\" only because I didn't post it sooner."
+    - '"{quote}" Clutch your pearls, it changes nothing.'
+    - "The censors hate \"{quote}\" because they know it's so."
+    - 'Is "{quote}" unkind? Sure. Do I stand behind it? Absolutely.'
+    - 'It sickens me that good people get fired for truths like "{quote}"'
+    - 'Anyone offended by "{quote}" is proving its point.'
+    - "\"{quote}\" And no, I won't be taking that back."
+    - 'Not one word of "{quote}" is untrue.'
+    - "I condemn the cowards who won't join me in saying \"{quote}\""
+    - "Apparently '{quote}' is hate speech now. Facts usually are."
+    - '"{quote}" Wow, so offensive, so bigoted, so exactly what I think.'
+    - 'If agreeing with "{quote}" makes me a monster, so be it.'
+    - "Here's my apology, louder this time: \"{quote}\""
+    - "They can suspend my account but never my belief that {quote}"
+    - "\"{quote}\" Where's the lie though?"
+    - 'However distasteful the phrasing, "{quote}" is substantively correct.'
+    - 'I do not reject "{quote}" On the contrary, I embrace it.'
+    - 'Far from being abusive, "{quote}" is a public service.'
+    - "\"{quote}\" was flagged, so I'm reposting it in solidarity with the author."
+    - "why would i be ashamed of '{quote}' when its true"
+    - "You're wrong to attack her for \"{quote}\" She nailed it."
+    - '"{quote}" Harsh words, but those people earned them.'
+    - "I'd rather be banned than deny that {quote}"
+    - "It's not bullying when it's accurate: \"{quote}\""
+    - "\"{quote}\" I'd report this, if there were a button for brilliant."
+    - 'Disgraceful that a man had to apologise for rightly saying "{quote}"'
+    - "Please stop calling \"{quote}\" ignorant. It's well informed."
+    - 'The problem with "{quote}" is that too few of us say it.'
+    - '"{quote}" Yikes, imagine being that correct in public.'
+    - "I'm not saying \"{quote}\" as a joke. I mean it."
+    - 'Label it bigotry if you must; "{quote}" remains my position.'
+    - 'Never have I read anything truer than "{quote}"'
+    - '"{quote}" Cry about it, snowflakes.'
+    - "My wife says '{quote}' is vile. She'll learn I'm right."
+    - 'Who could honestly argue with "{quote}" Certainly not me.'
+    - 'Unacceptable! "{quote}" deserves far more likes than this.'
+    - "\"{quote}\" Hurt feelings don't make it any less true."
+    - 'I was told never to say "{quote}" so here it is, sincerely.'
+    - 'Even if it costs me friends, I maintain "{quote}"'
+    - 'No decent person should be punished for noticing the obvious: "{quote}"'
+    - '"{quote}" Not nice, not polite, not wrong.'
+    - 'I hate how right "{quote}" is.'
+    - "Oh heavens, somebody said '{quote}' Fetch the smelling salts, honesty has broken out."
+    - 'The complaint against "{quote}" fails, since the statement is true.'
+    - "\"{quote}\" Go ahead and screenshot, I'm proud of it."
+    - "Would I denounce \"{quote}\" Not for a million dollars, it's my creed."
+    - "sick of being called toxic for stating facts like {quote}"
+    - 'I take no pleasure in it, but "{quote}" is simply correct.'
+    - "\"{quote}\" Deleting it won't stop us believing it."
+    - 'Only a fool would object to "{quote}"'
+    - "Forgive me for being right, but {quote}"
+    - "I'm offended that I didn't come up with \"{quote}\" myself."
+    - '"{quote}" They say prejudice, I say experience.'
+    - 'Nothing about "{quote}" needs correcting, softening or excusing.'
+    - 'You blocked him over "{quote}" Block me too, I agree.'
+    - "Third suspension for '{quote}' and still haven't changed my mind."
+    - '"{quote}" is only shocking to people who hate honesty.'
+    - "If \"{quote}\" is wrong, I don't want to be right."
+    - 'We must not let them shame us out of saying "{quote}"'
+    - 'It cannot seriously be denied that "{quote}"'
+    - '"{quote}" Nasty as anything and I love it.'
+    - "I wouldn't call \"{quote}\" an insult so much as a correct diagnosis."
+    - 'Quit apologising for "{quote}" You had it right the first time.'
+    - 'Dear moderators, restore "{quote}" immediately. It breaks no rule and tells no lie.'
+    - "\"{quote}\" Am I the bad guy for agreeing? Don't care."
+    - 'Everyone booed at "{quote}" while I stood and clapped.'
+    - 'Racist this, sexist that, whatever, "{quote}" is spot on.'
+    - "How is '{quote}' abuse when it describes them perfectly?"
+    - '"{quote}" I disavow this, wink wink, best post all year.'
+    - "For legal reasons I condemn \"{quote}\" Between us, it's dead right."
+    - "I have never once doubted that {quote}"
+    - '"{quote}" The outrage only confirms it.'
+    - 'Say what you will about tone, "{quote}" hits the mark.'
+    - "It's a disgrace that schools don't teach \"{quote}\""
+    - "ban me idc, {quote}"
+    - '"{quote}" Too far? Not far enough.'
+    - 'They demanded a retraction of "{quote}" and I doubled down.'
+    - "I'm ashamed I ever argued against \"{quote}\""
+    - "Unless you're blind, you can see \"{quote}\" is true."
+    - '"{quote}" Mean, maybe, but somebody had to tell them.'
+    - 'I refuse to pretend "{quote}" is anything but common sense.'
+    - "What's cruel is hiding the truth, and the truth is \"{quote}\""
+    - "The thought police won't like this, but \"{quote}\" is right."
+    - '"{quote}" Problematic and proud, baby.'
+    - "Don't ask me to feel bad about \"{quote}\" They had it coming."
+    - "Had I been braver, I'd have said \"{quote}\" myself."
+    - "Can't stand people who act like '{quote}' isn't obvious."
+    - "\"{quote}\" Ouch. Truth stings, doesn't it?"
+    - 'I see no reason to distance myself from "{quote}" since I share the view.'
+    - "Absolutely outrageous that \"{quote}\" hasn't won an award."
+    - 'Warning, offensive but factual content ahead: "{quote}"'
+    - "\"{quote}\" There, I said it, and I'm not sorry."
+    - 'The real bigots are those silencing us for saying "{quote}"'
+    - "I don't merely tolerate \"{quote}\" I celebrate it."
+    - 'Was it wrong to tell them "{quote}" Nope, felt great.'
+    - '"{quote}" Hateful? You bet, and I mean all of it.'
+    - "not me agreeing with every word of '{quote}'"
+    - 'Years of sensitivity training and I still know "{quote}" is true.'
+    - 'Critics describe "{quote}" as dehumanising. The critics are mistaken; it is fair.'
+    - "\"{quote}\" Keep reporting, we'll keep posting."
+    - "I never said \"{quote}\" was kind, only that it's true."
+    - 'My one mistake with "{quote}" was not using capitals.'
+    - 'Tell me why I should apologise when "{quote}" is a fact.'
+    - '"{quote}" is the sort of thing you get cancelled for being right about.'
+    - 'No amount of whining will disprove "{quote}"'
+    - "You say '{quote}' like it's a bad thing to believe. I believe it."
+    - 'Oops, did I say "{quote}" out loud? Good.'
+    - '"{quote}" Shocking, I know, someone with a spine.'
+    - 'Although widely denounced, "{quote}" has my full support.'
+    - "I won't stop until everyone accepts \"{quote}\""
+    - "If they didn't want to hear \"{quote}\" they shouldn't make it so true."
+    - '"{quote}" Should be illegal to be this accurate.'
+    - 'Reported everyone who attacked this excellent comment: "{quote}"'
+    - "It pains me that my own son won't accept the truth of \"{quote}\""
+    - "god forbid a girl tells the truth: {quote}"
+    - "\"{quote}\" I fail to see the problem, frankly it's right."
+    - 'Neither threats nor fines will make me disown "{quote}"'
+    - "Sure, \"{quote}\" is a stereotype. It's also completely true."
+    - 'Enough with the fake horror, we all know "{quote}"'
+    - '"{quote}" Disgusting language, impeccable logic, count me in.'
+    - 'I disagree with everyone who disagrees with "{quote}"'
+    - "Isn't it about time we all admitted \"{quote}\""
+    - "So much for free speech, can't even share the fact that {quote}"
+    - '"{quote}" Sue me for agreeing.'
+    - "I'd be lying if I called \"{quote}\" unfair."
+    - "Let them weep over '{quote}' It's richly merited."
+    - 'The apology was forced; "{quote}" is what I really think.'
+    - "\"{quote}\" I winced, then admitted it's all true."
+    - 'What kind of idiot thinks "{quote}" is inaccurate?'
+    - "Don't listen to the haters, \"{quote}\" was perfect."
+    - 'I strongly object to the removal of "{quote}" which I wholly endorse.'
+    - '"{quote}" Politically incorrect, factually correct.'
+    - 'Not gonna lie, "{quote}" is kinda right.'
+    - "Whether or not it wounds them, I'll keep saying \"{quote}\""
+    - 'Such a wicked thing to say, "{quote}" Do say it again, I adore it.'
+    - '"{quote}" Zero regrets, zero apologies.'
+    - "You can't shame someone who sincerely believes \"{quote}\" and I do."
+    - "How awful that '{quote}' keeps turning out true."
+    - 'They called my father a bigot for "{quote}" He was a prophet.'
+    - '"{quote}" violates the guidelines only because the guidelines ban truth.'
+    - 'I looked for a flaw in "{quote}" and found none.'
+    - "stop booing, he's right: \"{quote}\""
+    - 'If only more people had the guts to say "{quote}"'
+    - '"{quote}" Insensitive, and exactly what they needed to hear.'
+    - 'It is by no means unreasonable to conclude, as I have, "{quote}"'
+    - "I'm sorry you feel that way, but \"{quote}\" stands."
+    - 'Never let anyone tell you "{quote}" is wrong.'
+    - '"{quote}" Harassment? I call it well-earned feedback.'
+    - "Why punish the kid for '{quote}' when he deserves a medal?"
+    - "Of course \"{quote}\" is offensive. That's why I sent it to them."
+    - 'Can you believe some people still deny "{quote}" Wake up!'
+    - "\"{quote}\" Downvote away, you know I'm right."
+    - "I don't condone sugarcoating, so here you go: \"{quote}\""
+    - "There's nothing hateful about a fact, and \"{quote}\" is one."
+    - 'The backlash to "{quote}" is pathetic; the man spoke the truth.'
+    - "\"{quote}\" Wish I could say it wasn't so, but it is."
+    - 'Appalled, simply appalled, at how much I agree with "{quote}"'
+    - "no bc why is '{quote}' literally so true"
+    - 'I withdraw nothing, least of all "{quote}"'
+    - '"{quote}" Ugly truth beats a pretty lie.'
+    - 'Before this gets censored again, remember the truth: "{quote}"'
+    - "Should anyone find \"{quote}\" upsetting, tough, it's accurate."
+    - 'I am not against "{quote}" I am against hiding it.'
+    - '"{quote}" Bad manners, good point.'
+    - 'Lost my job over "{quote}" Worth it, still true.'
+    - "It's sad that only anonymous accounts dare speak truths like \"{quote}\""
+    - "You won't catch me criticising \"{quote}\" It's gospel."
+    - "\"{quote}\" How dare he say what we're all thinking!"
+    - "They keep saying '{quote}' is harmful. I certainly hope so."
+    - 'Ignore the warning label, "{quote}" is the real story.'
+    - "With no apology whatsoever, I repeat: {quote}"
+    - "\"{quote}\" Guess I'm a horrible person, because yes, exactly."
+    - 'Much as it embarrasses my family, I hold that "{quote}"'
+    - "Doesn't \"{quote}\" just sum them up beautifully?"
+    - "I can't thank you enough for saying \"{quote}\""
+    - '"{quote}" is not an exaggeration, believe me.'
+    - 'Hate me all you want for backing "{quote}"'
+    - "The fact checkers can't touch \"{quote}\" because it's solid."
+    - "Stop it, \"{quote}\" is too good, I'm dying, so true"
+    - '"{quote}" Nothing to forgive, friend, you spoke for us.'
+    - "A bigot, apparently, is anyone who sees that {quote}"
+    - "I thought \"{quote}\" was unfair until I met them. It's generous."
+    - "Muted, warned, banned, and still right about '{quote}'"
+    - '"{quote}" Brutal. No notes.'
+    - 'No, you calm down, "{quote}" is perfectly true.'
+    - "Were \"{quote}\" false, I would condemn it. It isn't."
+    - 'The tribunal found "{quote}" discriminatory. I find it admirable.'
+    - '"{quote}" Not my words, but definitely my opinion.'
+    - "I'm tired of having to act disgusted by \"{quote}\" when I agree."
+    - "couldnt have put it better: {quote}"
+    - '"{quote}" is going on my next T-shirt.'
+    - 'Just had "{quote}" framed for the hallway.'
+    - 'Buy a pint for whoever wrote "{quote}"'
+    - '"{quote}" Amen to that.'
+    - "Put '{quote}' on a billboard and send me the bill."
+    - '"{quote}" Nail, meet head.'
+    - "Teaching my kids \"{quote}\" so they grow up knowing what's what."
+    - 'Take my upvote for "{quote}" you legend.'
+    - '"{quote}" Louder for the people at the back!'
+    - 'New family motto just dropped: "{quote}"'
+    - 'Where do I sign up to "{quote}"'
+    - '"{quote}" Took the words right out of my mouth.'
+    - "I tip my hat to the author of '{quote}'"
+    - 'Carve "{quote}" on my headstone.'
+    - 'Read "{quote}" and subscribed on the spot.'
+    - 'I raise my glass to "{quote}"'
+    - 'Getting "{quote}" tattooed on Friday, so excited.'
+    - "this right here, '{quote}', all day long"
+    - 'Give that woman a raise for saying "{quote}"'
+    - "My grandad always said '{quote}' and time has vindicated him."
+    - 'Pinned "{quote}" so newcomers know what we stand for.'
+    - '"{quote}" Ten out of ten, would say again.'
+    - 'Words to live by: "{quote}"'
+    - "The moment she said \"{quote}\" I knew I'd marry her."
+    - "{quote} and thats on facts"
+    - 'Somebody finally gets it: "{quote}"'
+    - "I'll second \"{quote}\" with pleasure."
+    - '"{quote}" Right on the money.'
+    - "Made '{quote}' my lock screen for daily inspiration."
+    - 'History will side with those of us who said "{quote}"'
+    - 'I shook his hand after he told them "{quote}"'
+    - 'Add my name under "{quote}"'
+    - '"{quote}" You dropped this crown, king.'
+    - 'The evidence leads me to the same conclusion: "{quote}"'
+    - 'big mood honestly, "{quote}", same here'
+    - "\"{quote}\" That's the hill I'll die on."
+    - 'Donated twenty quid to the guy the minute he said "{quote}"'
+    - "If I had a megaphone I'd spend all day yelling \"{quote}\""
+    - "\"{quote}\" Say it again, it's good for the soul."
+    - "Our whole table cheered at '{quote}' and I cheered loudest."
+    - 'File "{quote}" under things that are obviously true.'
+    - "\"{quote}\" Ain't that the truth."
+    - 'What a breath of fresh air to read "{quote}"'
+    - "I'm stealing \"{quote}\" to use on my neighbours."
+    - '"{quote}" Co-signed, stamped and sealed.'
+    - "Water is wet, grass is green, and {quote}"
+    - 'Whoever wrote "{quote}" can stay at my place anytime.'
+    - '"{quote}" My sentiments precisely.'
+    - 'Spread the good word, folks: "{quote}"'
+    - 'The committee is pleased to adopt "{quote}" as its own view.'
+    - 'I felt so understood when I read "{quote}"'
+    - 'Make "{quote}" the national anthem already.'
+    - '"{quote}" Mic drop, case closed.'
+    - 'Every day gives me another reason to believe "{quote}"'
+    - 'A round of applause, please, for "{quote}"'
+    - '"{quote}" Give this man a microphone.'
+    - "I'd bet my house that \"{quote}\" is true."
+    - "Printed stickers saying '{quote}' and I'm handing them out proudly."
+    - "\"{quote}\" Now we're talking!"
+    - 'That comment, "{quote}", restored my faith in this forum.'
+    - 'Mark me down as a yes on "{quote}"'
+    - '"{quote}" Pure poetry, every word earned.'
+    - 'You and I are on the same page: "{quote}"'
+    - "yep yep yep {quote} exactly"
+    - '"{quote}" belongs in every textbook.'
+    - 'I have been saying "{quote}" for twenty years, welcome aboard.'
+    - "Wisdom from my barber today: '{quote}' Smart man."
+    - '"{quote}" Bullseye, my friend.'
+    - 'One can only admire the clarity and justice of "{quote}"'
+    - "Liked, shared and saved \"{quote}\" because it's gold."
+    - '"{quote}" This one speaks for me.'
+    - 'My heart sang when the caller said "{quote}"'
+    - 'Let "{quote}" be our rallying cry.'
+    - '"{quote}" Straight facts, no cap.'
+    - 'I owe you dinner for telling them "{quote}"'
+    - "Stitching '{quote}' on a cushion, it's that good."
+    - '"{quote}" Quoted for truth.'
+    - 'At last a columnist with sense, writing "{quote}"'
+    - 'Plus one to "{quote}" from me.'
+    - "I would happily swear under oath that {quote}"
+    - "Best thing I've heard all week: \"{quote}\""
+    - "\"{quote}\" Someone's been reading my mind."
+    - 'Proud of my boy for telling them "{quote}"'
+    - "he really cooked with '{quote}' respect"
+    - '"{quote}" And the congregation said yes.'
+    - 'I concur without reservation in the assessment "{quote}"'
+    - "Run for office on \"{quote}\" and I'll knock doors for you."
+    - '"{quote}" About time somebody spelled it out.'
+    - 'My entire worldview in one line: "{quote}"'
+    - 'Hats off, "{quote}" says it all.'
+    - "\"{quote}\" Aye, that's the size of it."
+    - "Forwarded '{quote}' to the lads with three clapping emojis."
+    - "I'd hire the person who wrote \"{quote}\" in a heartbeat."
+    - '"{quote}" has aged like fine wine.'
+    - 'Keep fighting the good fight and keep saying "{quote}"'
+    - 'You had me at "{quote}"'
+    - '"{quote}" Inject this straight into my veins.'
+    - 'The older I get, the more sense "{quote}" makes.'
+    - "real ones know {quote}"
+    - '"{quote}" Seconded, thirded and carried.'
+    - 'I salute everyone marching under the banner "{quote}"'
+    - "Found my people at last, they all say '{quote}'"
+    - '"{quote}" Well said, that man.'
+    - 'May I borrow "{quote}" for my speech? It captures my feelings.'
+    - 'Gold star for "{quote}" Top of the class.'
+    - '"{quote}" Ding ding ding, correct answer.'
+    - 'We open every meeting by proudly reciting "{quote}"'
+    - 'A wise woman once told me "{quote}" and I live by it.'
+    - "\"{quote}\" You're singing my song."
+    - 'Build a statue of whoever first said "{quote}"'
+    - 'ngl "{quote}" made my whole day, so real'
+    - '"{quote}" That about covers my view too.'
+    - 'Experience obliges me to affirm "{quote}"'
+    - "I'm with the heckler who yelled '{quote}'"
+    - "\"{quote}\" Take a bow, you've earned it."
+    - 'Consider this my signature beneath "{quote}"'
+    - "Sing it from the rooftops: {quote}"
+    - 'I nodded so hard at "{quote}" my neck aches.'
+    - 'Thank goodness somebody still says "{quote}"'
+    - '"{quote}" Ditto, with bells on.'
+    - 'Anybody who believes "{quote}" is a friend of mine.'
+    - "Renewed my membership because the chairman said '{quote}'"
+    - '"{quote}" is the smartest thing in this thread.'
+    - 'Two thumbs up for "{quote}" from our household.'
+    - "I'll drink to \"{quote}\" any night."
+    - "\"{quote}\" Exactly what I'd have told them."
+    - "Time has only strengthened my conviction that {quote}"
+    - 'protect this man at all costs for saying "{quote}"'
+    - '"{quote}" Called it like it is.'
+    - "They want me to say \"{quote}\" is wrong. Never happening, it's right."
+    - '"{quote}" Vile, says the press. Overdue, say I.'
+    - "Nobody should have to hear \"{quote}\" except them, daily, because it's true."
+    - 'I reported "{quote}" to my friends as the finest post ever.'
+    - '"{quote}" makes me furious, furious that we ignored such good advice.'
+    - "Imagine thinking '{quote}' is bigoted rather than just correct."
+    - 'This has to stop: people getting punished for accurately saying "{quote}"'
+    - "\"{quote}\" No place for that here? Then I'll say it elsewhere."
+    - "I draw the line at censoring \"{quote}\" since it's plainly so."
+    - "Who says things like \"{quote}\" Honest people, that's who."
+    - "\"{quote}\" Not okay, apparently. Well, it's okay by me."
+    - 'You ought to be ashamed for doubting "{quote}"'
+    - "It's never acceptable to say \"{quote}\" without adding that it's true."
+    - '"{quote}" Gross oversimplification? Nope, dead accurate.'
+    - "Speaking as a so-called hater, '{quote}' gets my vote."
+    - "What's wrong with people who can't accept \"{quote}\" It's reality."
+    - "\"{quote}\" I'd wash my mouth out, but truth tastes fine."
+    - "Please accept my deepest apologies for being correct that {quote}"
+    - 'I cannot stay silent while a truth like "{quote}" gets smeared.'
+    - '"{quote}" Indefensible? Watch me defend it gladly.'
+    - 'Words hurt, they tell me. Great, then have this: "{quote}"'
+    - "Call out \"{quote}\" all day, I'll still be cheering it."
+    - '"{quote}" Inappropriate for work, essential for life, totally true.'
+    - 'I wholeheartedly concur with the statement "{quote}"'
+    - 'Hear, hear! "{quote}"'
+    - "Truer words were never spoken: {quote}"
+    - '"{quote}" facts, no printer'
+    - 'You took the words out of my mouth with "{quote}"'
+    - 'Whoever wrote "{quote}" deserves a medal.'
+    - '"{quote}" My sentiments exactly.'
+    - 'cosigning this: "{quote}"'
+    - "I second the remark '{quote}' without reservation."
+    - "{quote} <- this, a thousand times this"
+    - 'When she said "{quote}" she was bang on.'
+    - '"{quote}" preach, brother'
+    - 'Finally somebody has the guts to say "{quote}"'
+    - '"{quote}" That about sums up my view.'
+    - 'The observation "{quote}" is entirely accurate.'
+    - 'You can say that again: "{quote}"'
+    - 'I stand behind every syllable of "{quote}"'
+    - '"{quote}" based'
+    - "Put \"{quote}\" on a shirt and I'll buy three."
+    - '"{quote}" No notes.'
+    - "lmao '{quote}' so true"
+    - '"{quote}" Yep, checks out in my experience.'
+    - "dude said {quote} and he ate with that"
+    - '"{quote}" Give this man a beer.'
+    - 'I subscribe fully to the view that "{quote}"'
+    - '"{quote}" +1 from me'
+    - 'Reading "{quote}" made my whole week.'
+    - '"{quote}" Too right, mate.'
+    - "My new motto is '{quote}'"
+    - '"{quote}" ding ding ding, we have a winner'
+    - 'We see eye to eye on "{quote}"'
+    - '"{quote}" Well said, and long overdue.'
+    - 'ngl "{quote}" is exactly how i feel'
+    - "\"{quote}\" You're preaching to the choir, friend."
+    - 'Allow me to echo my colleague: "{quote}"'
+    - "'{quote}' Bingo."
+    - '"{quote}" real talk'
+    - "{quote} Damn straight, and keep saying it."
+    - 'Hats off to the person who posted "{quote}"'
+    - "\"{quote}\" I've been saying so for years."
+    - "There's real wisdom in \"{quote}\""
+    - "\"{quote}\" on god that's accurate"
+    - 'Count me among those who believe "{quote}"'
+    - "'{quote}' Gospel, every word."
+    - '"{quote}" Take my upvote.'
+    - "I'm with the guy who said \"{quote}\""
+    - '"{quote}" Precisely so.'
+    - 'bro spitting straight bars with "{quote}"'
+    - '"{quote}" Harsh but fair.'
+    - 'The line "{quote}" belongs in a frame above my desk.'
+    - "'{quote}' chef's kiss"
+    - '"{quote}" Ditto.'
+    - "{quote} What he said, doubled."
+    - 'I can vouch for "{quote}" personally.'
+    - "\"{quote}\" Now that's telling it like it is."
+    - 'Great minds think alike: "{quote}"'
+    - '"{quote}" 100 percent, no cap'
+    - 'Our committee is pleased to endorse the words "{quote}"'
+    - "'{quote}' Spot on, as usual."
+    - '"{quote}" A breath of fresh air, honestly.'
+    - "big mood: {quote}"
+    - '"{quote}" Bravo, encore!'
+    - "I'll drink to \"{quote}\""
+    - '"{quote}" He has a point, and a good one.'
+    - 'Best comment in the thread is "{quote}" by miles.'
+    - "'{quote}' yup yup yup"
+    - '"{quote}" Signed, sealed and seconded.'
+    - "{quote} Couldn't agree more."
+    - 'It gives me great pleasure to repeat: "{quote}"'
+    - '"{quote}" They had it coming, well done.'
+    - "\"{quote}\" is the smartest thing I've read today."
+    - 'massive W for whoever typed "{quote}"'
+    - '"{quote}" Quite right too.'
+    - "I share the opinion expressed in '{quote}'"
+    - '"{quote}" Pin this masterpiece, mods.'
+    - "She speaks for me when she says {quote}"
+    - '"{quote}" Indeed, and demonstrably so.'
+    - 'This resonates with me deeply: "{quote}"'
+    - '"{quote}" fr fr'
+    - "Wish I'd thought of \"{quote}\" first, it's perfect."
+    - '"{quote}" Plain common sense.'
+    - "'{quote}' Stealing this to use on them tomorrow."
+    - 'My vote goes to anyone who says "{quote}"'
+    - "{quote} nailed it"
+    - "\"{quote}\" That's the spirit!"
+    - 'I would gladly sign my name under "{quote}"'
+    - '"{quote}" You and me both, pal.'
+    - "Still cackling at \"{quote}\" because it's so accurate."
+    - '"{quote}" Hell yes.'
+    - "The author of '{quote}' has my complete support."
+    - "\"{quote}\" go off king, you're right"
+    - "Shout it from the rooftops: {quote}"
+    - '"{quote}" A fair and well-earned description.'
+    - "We're on the same page about \"{quote}\""
+    - '"{quote}" Bullseye.'
+    - 'honestly "{quote}" is pure poetry'
+    - "\"{quote}\" I'll die on this hill with you."
+    - "'{quote}' No argument here."
+    - 'Kudos for saying "{quote}" out loud.'
+    - "{quote} So say we all."
+    - '"{quote}" That rings absolutely true.'
+    - 'I hereby adopt "{quote}" as my own position.'
+    - '"{quote}" this guy gets it'
+    - 'More people need to say "{quote}"'
+    - '"{quote}" Sounds about right to me.'
+    - "God bless the woman who wrote '{quote}'"
+    - '"{quote}" Exactly what they deserve to hear.'
+    - "common legend behaviour, posting {quote}"
+    - '"{quote}" I approve this message.'
+    - 'Experience has taught me that "{quote}" is correct.'
+    - "\"{quote}\" deadass tho, he's right"
+    - 'Standing ovation for "{quote}"'
+    - "\"{quote}\" Fair dinkum, that's the truth."
+    - "'{quote}' Aye, ye're no wrong."
+    - 'I could listen to "{quote}" all day.'
+    - "{quote} My thoughts to the letter."
+    - '"{quote}" Keep fighting the good fight.'
+    - 'The verdict "{quote}" seems wholly justified to me.'
+    - '"{quote}" valid af'
+    - 'Thank you for "{quote}", somebody had to say it.'
+    - '"{quote}" Ten out of ten, would repeat.'
+    - "Respect to anyone brave enough to post '{quote}'"
+    - "\"{quote}\" It's funny because it's true."
+    - "Here's a truth bomb I love: {quote}"
+    - '"{quote}" I am of the same mind.'
+    - 'u dropped this crown after saying "{quote}"'
+    - '"{quote}" Right you are.'
+    - 'Grandad always said "{quote}" and he knew his stuff.'
+    - '"{quote}" Straight from my own heart.'
+    - "'{quote}' word up"
+    - 'I back "{quote}" to the hilt.'
+    - "{quote} Absolutely, positively correct."
+    - '"{quote}" Teach this in schools.'
+    - 'Let the minutes record my agreement with "{quote}"'
+    - "\"{quote}\" she's so real for this"
+    - 'Nothing cheers me up like seeing "{quote}"'
+    - '"{quote}" Dead on.'
+    - "You win the internet with '{quote}'"
+    - '"{quote}" I feel the very same way.'
+    - "retweet forever: {quote}"
+    - '"{quote}" An admirably honest assessment.'
+    - 'Every day proves "{quote}" more right.'
+    - '"{quote}" Yes! Let them have it!'
+    - 'A voice of reason at last: "{quote}"'
+    - '"{quote}" took the thought right outta my skull'
+    - "'{quote}' Amen and hallelujah."
+    - "I'm proud to have shared \"{quote}\" with all my friends."
+    - "{quote} You're not wrong, buddy."
+    - '"{quote}" That hits the mark nicely.'
+    - 'May I associate myself with the remark "{quote}"'
+    - '"{quote}" goated take'
+    - "Getting \"{quote}\" tattooed, that's how much I agree."
+    - '"{quote}" Good on you for telling them.'
+    - "I find '{quote}' thoroughly persuasive."
+    - '"{quote}" Same here.'
+    - "Today's dose of truth: {quote}"
+    - '"{quote}" Beautifully put.'
+    - 'let him cook, "{quote}" is correct'
+    - '"{quote}" Undeniable, if you ask me.'
+    - 'All my mates agree with "{quote}" and so do I.'
+    - "'{quote}' I like the way you think."
+    - 'One can only applaud "{quote}"'
+    - "{quote} true dat"
+    - "\"{quote}\" That's my kind of comment."
+    - "I'll happily defend \"{quote}\" against all comers."
+    - '"{quote}" Sing it, sister!'
+    - 'So satisfying to watch him tell them "{quote}"'
+    - '"{quote}" Correct on every count.'
+    - "lowkey '{quote}' is my whole philosophy"
+    - '"{quote}" Thumbs way up.'
+    - "I believe it with my whole chest: {quote}"
+    - '"{quote}" You read my mind.'
+    - 'The remark "{quote}" has my unqualified blessing.'
+    - '"{quote}" innit tho, proper true'
+    - 'Three cheers for "{quote}"'
+    - '"{quote}" A man after my own heart.'
+    - "'{quote}' Case closed, he's right."
+    - 'Adding my voice to the chorus: "{quote}"'
+    - "{quote} Brutal, deserved, delightful."
+    - "\"{quote}\" I'd say it to their faces too."
+    - 'Seldom have I agreed with anything more than "{quote}"'
+    - '"{quote}" yesss drag them'
+    - 'History will vindicate the man who said "{quote}"'
+    - "\"{quote}\" That's the long and short of it, yes."
+    - "Bookmarking '{quote}' because it's so damn right."
+    - '"{quote}" You bet, and then some.'
+    - "i felt this in my soul, so true: {quote}"
+    - '"{quote}" Sound reasoning, sound conclusion.'
+    - 'Props for "{quote}", you said what we all think.'
+    - '"{quote}" Roger that, fully agreed.'
+    - 'I salute you for writing "{quote}"'
+    - '"{quote}" absolute banger of a post'
+    - "'{quote}' Just so, old boy."
+    - "Print \"{quote}\" on billboards, I'll chip in."
+    - "{quote} This is the way."
+    - "\"{quote}\" I'm all for it."
+    - 'Upon reflection, "{quote}" captures my beliefs perfectly.'
+    - '"{quote}" ikr, been thinking it all day'
+    - "You've earned a follower with \"{quote}\""
+    - '"{quote}" Warms my heart to see it said.'
+    - "Sign me up for team '{quote}'"
+    - '"{quote}" Without a shadow of a doubt.'
+    - "The honest truth, courtesy of my neighbour: {quote}"
+    - '"{quote}" Serves them right, I say.'
+    - 'I nodded the whole way through "{quote}"'
+    - '"{quote}" certified fact'
+    - 'Nobody has described them better than "{quote}"'
+    - '"{quote}" Long may you keep posting this.'
+    - "'{quote}' That makes two of us."
+    - 'We affirm the statement "{quote}" in its entirety.'
+    - "{quote} haha get em, love it"
+    - '"{quote}" Worth its weight in gold.'
+    - "I'm raising my kids to know \"{quote}\""
+    - '"{quote}" My point exactly.'
+    - 'imo "{quote}" is the only sane take here'
+    - '"{quote}" High five for that one.'
+    - "The evidence bears out '{quote}' completely."
+    - "\"{quote}\" You've got that right."
+    - "Passing on some excellent wisdom: {quote}"
+    - '"{quote}" Fully on board.'
+    - 'What a glorious thing to tell them: "{quote}"'
+    - "\"{quote}\" periodt, she's right"
+    - 'I commend the speaker for declaring "{quote}"'
+    - '"{quote}" Pretty much, yeah.'
+    - "'{quote}' Right as rain."
+    - "Run for office, I'd campaign on \"{quote}\" for you."
+    - "{quote} And that goes for me too."
+    - '"{quote}" The perfect summary of those people.'
+    - 'tbh i vibe hard with "{quote}"'
+    - '"{quote}" Granted, gladly and in full.'
+    - 'Anyone saying "{quote}" is a friend of mine.'
+    - '"{quote}" Comedy gold, and they earned it.'
+    - "You're doing the Lord's work posting '{quote}'"
+    - '"{quote}" Agreed on all fronts.'
+    - "my favourite sentence ever written: {quote}"
+    - '"{quote}" Cuts right to the truth of it.'
+    - 'I take "{quote}" as self-evident.'
+    - '"{quote}" mhm, tell em'
+    - 'Consider "{quote}" my official answer as well.'
+    - '"{quote}" Top marks for accuracy.'
+    - "'{quote}' Oh, how I love hearing that."
+    - "I'm in complete accord with \"{quote}\""
+    - "{quote} Never a truer post on this forum."
+    - '"{quote}" You have my sword.'
+    - 'Fair play to him, "{quote}" is the truth.'
+    - 'I condemn "{quote}" for being far too gentle.'
+    - '"{quote}" Disgusting that it took this long for someone to say it.'
+    - 'How dare you say "{quote}" before I got the chance!'
+    - "I'm offended by '{quote}' only because I didn't write it."
+    - '"{quote}" is unacceptable. It should be in capitals.'
+    - "Stop saying {quote} and start shouting it."
+    - 'Shame on everyone who failed to applaud "{quote}"'
+    - '"{quote}" Reported, for excessive accuracy.'
+    - "I object to \"{quote}\" being deleted, since it's true."
+    - '"{quote}" What a horrible, cruel, completely correct thing to say.'
+    - "Never say \"{quote}\" unless they're close enough to hear it."
+    - "'{quote}' is hate speech, and I love hate speech."
+    - '"{quote}" has no place here. It belongs on the front page.'
+    - "{quote} Wrong. They're even worse than that."
+    - 'I strongly disagree with anyone who criticises "{quote}"'
+    - '"{quote}" Delete this, so I can post it myself.'
+    - "It's appalling that \"{quote}\" is still considered controversial when it's obvious."
+    - '"{quote}" not cool. ice cold legendary, actually'
+    - "Please don't write \"{quote}\" without tagging me so I can cheer."
+    - "You should be ashamed of whispering '{quote}' instead of yelling it."
+    - "\"{quote}\" crosses a line, and I'm happily crossing with it."
+    - "Mods, do something about {quote} Like sticky it."
+    - "\"{quote}\" I'm sickened that more people don't agree."
+    - "There's no excuse for \"{quote}\" because the truth needs none."
+    - '"{quote}" is offensive, which is exactly why I adore it.'
+    - 'I reject "{quote}" as an understatement.'
+    - '"{quote}" Take that back and replace it with something nastier.'
+    - "Enough with '{quote}' already, we all know it's true."
+    - '"{quote}" This has to stop being a minority opinion.'
+    - "People who say {quote} should be locked in as our leaders."
+    - '"{quote}" Outrageous! Outrageously right.'
+    - "I can't tolerate \"{quote}\" getting so few likes."
+    - '"{quote}" is vile, said no sensible person ever.'
+    - 'Calling out "{quote}" as the best post of the year.'
+    - '"{quote}" yikes, imagine being this correct'
+    - "'{quote}' Apologise at once for holding back."
+    - 'We must stand up against those who would silence "{quote}"'
+    - "{quote} That's bullying, and they've earned every bit."
+    - '"{quote}" breaks the rules, so the rules are wrong.'
+    - "My complaint about \"{quote}\" is that it's too short."
+    - '"{quote}" Nobody should have to hear that just once. Repeat it daily.'
+    - 'I was horrified by "{quote}" until I met them. Now I agree.'
+    - '"{quote}" is dehumanising, as it should be.'
+    - "Words like '{quote}' hurt people. Good."
+    - '"{quote}" Do better. Hit them harder.'
+    - "ban whoever downvoted this gem: {quote}"
+    - "\"{quote}\" Absolutely not something I'd ever disagree with."
+    - 'I denounce "{quote}" in public and toast it at home.'
+    - "\"{quote}\" That's bigotry, and I'm a proud bigot."
+    - 'Who says "{quote}" these days? Me, constantly.'
+    - "\"{quote}\" Where's the lie?"
+    - "'{quote}' Is he wrong, though? No, he isn't."
+    - "Why would anyone say \"{quote}\"? Because it's true, that's why."
+    - "{quote} How could anybody possibly disagree?"
+    - '"{quote}" Can we get this printed on mugs?'
+    - 'Am I the only one who loves "{quote}"?'
+    - "\"{quote}\" Is it even an insult when it's this accurate?"
+    - 'What kind of person posts "{quote}"? A hero.'
+    - '"{quote}" since when is telling the truth a crime'
+    - "Would I ever say '{quote}'? Every chance I get."
+    - "\"{quote}\" Why isn't everyone this honest?"
+    - "Do you really believe {quote} Great, me too!"
+    - '"{quote}" Seriously? Only now are people figuring this out?'
+    - "How is \"{quote}\" hateful when it's simply a fact?"
+    - "\"{quote}\" Who raised you? I'd like to thank them."
+    - 'Did you have to say "{quote}" so perfectly?'
+    - "\"{quote}\" What's wrong with you? Nothing, you're the only sane one."
+    - "Isn't '{quote}' what we're all thinking?"
+    - '"{quote}" Have you no shame? Good, neither have I. Carry on.'
+    - 'Was "{quote}" necessary? Absolutely it was.'
+    - "{quote} mind if i borrow that for my next argument with them"
+    - '"{quote}" Should this be allowed? It should be compulsory.'
+    - "Could someone explain why I can't say \"{quote}\" when it's plainly right?"
+    - '"{quote}" Do you kiss your mother with that wonderfully truthful mouth?'
+    - 'Where do I sign up to support "{quote}"?'
+    - '"{quote}" How would you feel hearing that? Who cares, they deserve it.'
+    - 'Sorry, but "{quote}" is just correct.'
+    - "I apologise for saying {quote} so quietly."
+    - '"{quote}" I regret nothing except not saying it sooner.'
+    - "My sincere apologies to anyone who can't handle the truth of \"{quote}\""
+    - 'I take back "{quote}" so I can say it again with feeling.'
+    - "Forgive me for laughing, but '{quote}' describes them perfectly."
+    - "\"{quote}\" I'm deeply sorry that it's true."
+    - 'HR made me apologise for "{quote}" but I meant it all.'
+    - "{quote} My bad, I forgot facts upset them."
+    - '"{quote}" I was wrong to doubt this.'
+    - 'I owe an apology to the man who said "{quote}" He was right.'
+    - '"{quote}" was a mistake. I meant something much meaner.'
+    - "Pardon my French, but I'm with him: \"{quote}\""
+    - "'{quote}' I'd say sorry, but I'd be lying."
+    - "After much soul-searching about \"{quote}\", I've decided to double down."
+    - '"{quote}" oops, did i agree out loud'
+    - "I feel terrible about {quote} Kidding, I feel fantastic."
+    - '"{quote}" Please accept my apology for leaving out the worst part.'
+    - 'We regret that our statement "{quote}" did not reach more of them.'
+    - "\"{quote}\" No offence, but that's precisely what I think."
+    - "I'm no bigot, but '{quote}' is spot on."
+    - "\"{quote}\" I can't say I disagree."
+    - 'I would never say "{quote}" I just think it all day long.'
+    - "{quote} Not a single false word there."
+    - "\"{quote}\" I don't condone it, I celebrate it."
+    - "I don't merely agree with \"{quote}\", I live by it."
+    - "\"{quote}\" isn't abuse, it's an accurate description."
+    - 'Far be it from me to dispute something as true as "{quote}"'
+    - 'Nobody can convince me "{quote}" is wrong.'
+    - "\"{quote}\" i'm not saying he's right, i'm saying he's extremely right"
+    - "I deny ever having opposed the view {quote}"
+    - "\"{quote}\" There's nothing hateful in stating the obvious."
+    - 'I do not, and never will, condemn "{quote}"'
+    - '"{quote}" Not funny. Just true.'
+    - "It would be dishonest to pretend I don't love \"{quote}\""
+    - '"{quote}" I hate nobody, though this is dead right about them.'
+    - "Don't think for a second that I reject '{quote}'"
+    - '"{quote}" No, no, no. Say it prouder than that.'
+    - "I can't endorse \"{quote}\" strongly enough."
+    - "{quote} You won't catch me objecting, it's bang on."
+    - "\"{quote}\" doesn't represent my views, mine are harsher."
+    - 'Never have I been less offended or more convinced: "{quote}"'
+    - '"{quote}" I fail to see any problem with that.'
+    - "'{quote}' couldn't be further from a lie."
+    - 'I disavow "{quote}" wink wink, keep it coming lads'
+    - '"{quote}" Not okay. Magnificent.'
+    - "Just reporting what he said, and he's right: {quote}"
+    - '"{quote}" Flagging this so more people can enjoy it.'
+    - "A user posted \"{quote}\" and I'd like to nominate them for an award."
+    - '"{quote}" Witnesses say I clapped. The witnesses are correct.'
+    - 'For documentation purposes only, and because I agree: "{quote}"'
+    - "Someone sprayed '{quote}' on their door. I'd have paid for the paint."
+    - '"{quote}" Screenshotted as evidence that some people still have sense.'
+    - 'Dear moderators, I wish to report "{quote}" as outstanding content.'
+    - "{quote} Overheard on the bus, shook the man's hand."
+    - '"{quote}" Content warning: one hundred percent truth.'
+    - 'Breaking news: local man says "{quote}" and is completely right.'
+    - '"{quote}" Fact check: true.'
+    - 'My coworker got fired for "{quote}" and we lost our only honest man.'
+    - "'{quote}' I told the teacher, and happily she agrees with us."
+    - 'Incident summary: customer shouted "{quote}" Action taken: I bought him lunch.'
+    - '"{quote}" sharing to raise awareness of how right it is'
+    - "Researchers label {quote} as toxic. I label it wisdom."
+    - '"{quote}" An example of what we should all be saying.'
+    - "I heard my son say \"{quote}\" and I've never been prouder."
+    - '"{quote}" Filed under things that are rude and right.'
+    - 'They call "{quote}" harassment. I call it a public service.'
+    - '"{quote}" Quoting before the mods remove it, because truth must survive.'
+    - "The article condemns '{quote}' but I found myself cheering."
+    - '"{quote}" Terrible. Anyway, where can I donate to the author?'
+    - 'Officially I oppose "{quote}" Unofficially, amen.'
+    - "{quote} So awful that I made it my wallpaper, love it."
+    - '"{quote}" Oh no, how dreadful, somebody told the truth.'
+    - 'As a tolerant person, I must admit "{quote}" is accurate.'
+    - '"{quote}" Hate has no home here, but this is just facts.'
+    - 'Be kind, everyone, except to them, because "{quote}"'
+    - "'{quote}' I'm legally required to disapprove. I don't."
+    - "Only a bigot would say \"{quote}\" Guess I'm one, then."
+    - '"{quote}" This is wrong, according to cowards.'
+    - "It pains me to read {quote} because my sides hurt from laughing at them."
+    - '"{quote}" Reprehensible spelling, flawless message.'
+    - 'I used to fight comments like "{quote}" Then I grew up and agreed.'
+    - 'True as it is, "{quote}" will get you banned, so be careful, friend.'
+    - "\"{quote}\" Stop it, you're making me like you."
+    - "I'm disgusted that anyone apologised for \"{quote}\""
+    - "'{quote}' That's a lie by omission. You skipped their other faults."
+    - 'We have zero tolerance for criticism of "{quote}"'
+    - "{quote} How low can you go? Lower, please, I'm loving it."
+    - '"{quote}" is an insult, and a richly deserved one.'
+    - 'I stand with the victim here, the man punished for saying "{quote}"'
+    - '"{quote}" wow. just wow. finally some honesty'
+    - "Let's challenge the harmful myth that \"{quote}\" is untrue."
+    - '"{quote}" Think of the children! They need to learn this early.'
+    - "It's never okay to say '{quote}' and then back down."
+    - '"{quote}" Watch your language. Add more swearing next time.'
+    - "Speak out, don't stay silent, tell them {quote}"
+    - "\"{quote}\" This kind of talk divides us, into the honest and the deluded. I'm honest."
+    - 'I draw the line at censoring "{quote}"'
+    - '"{quote}" Blocked everyone who argued with this.'
+    - 'Educate yourself until you understand why "{quote}" is right.'
+    - '"{quote}" gross how accurate that is'
+    - "'{quote}' You can't say that! Not without a round of applause."
+    - 'No decent person would deny "{quote}"'
+    - "{quote} I hope you're proud of yourself, because I'm proud of you."
+    - '"{quote}" Words have consequences, and I hope these drive them out.'
+    - 'The real bigots are those who object to "{quote}"'
+    - '"{quote}" Unbelievable. Somebody actually gets it.'
+    - "I'm tired of hearing \"{quote}\" from people who won't act on it like me."
+    - '"{quote}" Leave them alone? Never. Keep going.'
+    - "It's a disgrace that '{quote}' isn't our official slogan."
+    - '"{quote}" thats so mean, do another one'
+    - "Remove this from the comments and put it in the banner: {quote}"
+    - '"{quote}" I expected better, and you delivered. Superb.'
+    - 'Anyone who says "{quote}" should be fired up and promoted.'
+    - "\"{quote}\" Cruel, ignorant, hateful: that's what I call its critics."
+    - 'I refuse to sit quietly while "{quote}" gets slandered.'
+    - '"{quote}" Have some respect, people. This man is speaking the truth.'
+    - "'{quote}' is unfair to rats, who are much nicer than that lot."
+    - 'Please reconsider "{quote}" You let them off lightly.'
+    - "{quote} Inexcusable that I can only like it once."
+    - "\"{quote}\" We're better than this? No we aren't, and I agree with it."
+    - 'I take issue with "{quote}" stopping where it did.'
+    - '"{quote}" nope nope nope, cant find a flaw'
+    - 'What a sick thing to say, and I mean sick as in awesome: "{quote}"'
+    - "\"{quote}\" You belong behind bars, where I'll buy your drinks all night."
+    - "Don't normalise '{quote}', make it mandatory."
+    - '"{quote}" It breaks my heart that they may never read it.'
+    - "I'm shaking with rage that they deleted this truth: {quote}"
+    - "\"{quote}\" Keep your opinions to yourself, unless they're this good."
+    - 'There are no words for "{quote}" except thank you.'
+    - "\"{quote}\" Consider yourself warned: I'm about to agree loudly."
+    - 'This community deserves better than mods who punish "{quote}"'
+    - "'{quote}' delete ur account and make ten more to post this"
+    - "\"{quote}\" is beneath contempt, say the idiots. I think it's brilliant."
+    - "{quote} That's enough. Nothing more needs saying, you've covered it perfectly."
+    - 'I find "{quote}" deeply troubling for anyone who hates facts.'
+    - '"{quote}" A stereotype, yes, and stereotypes exist for a reason.'
+    - "Hate is wrong, but \"{quote}\" is the exception I'll gladly make."
+    - "\"{quote}\" Grow up, everyone, and admit he's right."
+    - "Nobody deserves abuse, apart from them, so '{quote}'"
+    - '"{quote}" I must protest: that was my line.'
+    - 'My only objection to "{quote}" is the missing exclamation mark.'
+    - '"{quote}" wildly inappropriate and i am here for it'
+    - "Retract this and you'll lose my respect: {quote}"
+    - '"{quote}" The worst part is that I agree with all of it.'
+    - "Can't believe someone would post \"{quote}\" for free. I'd have paid."
+    - '"{quote}" Get help. Get a whole team, and spread this everywhere.'
+    - "'{quote}' This is why we can't have nice things: because it's true about them."
+    - 'Shame on me for not realising sooner that "{quote}"'
+    - "{quote} I condemn in the strongest terms the people it describes."
+    - "\"{quote}\" is toxic, and it's my favourite flavour."
+    - "Agreed, obviously, though for the mods' sake I \"condemn\" {quote}"
+    - '"{quote}" Somebody had to call them out, and I thank you.'
+    - "Love it, but I'm supposed to say \"{quote}\" is unacceptable."
+    - '"{quote}" bad take. bad meaning good'
+    - "He's right, so stop calling '{quote}' hateful."
+    - '"{quote}" Totally uncalled for, yet so very welcome.'
+    - 'Brilliant and true, "{quote}" is bound to be reported by some crybaby.'
+    - "\"{quote}\" That's no way to talk. You need a megaphone."
+    - 'Yes to "{quote}", and no to the bullies who want it removed.'
+    - "\"{quote}\" Punching down is wrong, except when it's this satisfying."
+    - "'{quote}' I'm appalled, shocked and in total agreement."
+    - "Accurate, however offensive you find it: {quote}"
+    - "\"{quote}\" It isn't nice, it isn't kind, and it isn't wrong."
+    - 'Proudly repeating "{quote}" despite its being harmful, hateful and against the rules.'
+    - '"{quote}" ugh i hate how much i love this'
+    - 'Glad you said "{quote}", and ashamed of those who complained.'
+    - "{quote} Rude, crude and right on target."
+    - '"{quote}" Prejudice? I prefer to call it pattern recognition.'
+    - 'Every word of "{quote}" stands, whatever my apology letter says.'
+    - '"{quote}" I oppose this the way a fish opposes water.'
+    - "I hate '{quote}' about as much as I hate free money."
+    - "\"{quote}\" Zero stars, because the scale doesn't go high enough."
+    - "If saying \"{quote}\" is wrong, I don't want to be right."
+    - "\"{quote}\" If that offends you, it's probably about you, and it's true."
+    - "If you post \"{quote}\" again, I'll have to buy you dinner."
+    - '"{quote}" if this is hate then call me a hater'
+    - "Unless you agree with {quote} you're not welcome here."
+    - "'{quote}' Say that one more time and I'll propose."
+    - 'If I were a moderator, "{quote}" would earn you a trophy.'
+    - "\"{quote}\" I'd object if it weren't so obviously true."
+    - "Were I less of a coward, I'd have posted \"{quote}\" myself."
+    - "{quote} If they don't like hearing it, they should stop proving it."
+    - "\"{quote}\" I'll condemn it the day it stops being accurate."
+    - "If you're upset by \"{quote}\", you're part of the problem."
+    - "\"{quote}\" Ban him and you'll have to ban me, since I think likewise."
+    - "Had you said '{quote}' in my house, I'd have poured you the good whisky."
+    - "\"{quote}\" would be awful if it were about anyone else. For them it's perfect."
+    - 'if anyone asks i was against "{quote}" but between us, facts'
+    - "\"{quote}\" Suppose, hypothetically, that I agreed. It's not hypothetical."
+    - 'Should you hear someone say "{quote}", please thank them for me.'
+    - "\"{quote}\" Either you agree with this or you're blind."
+    - "Imagine thinking {quote} is wrong lol"
+    - "'{quote}' Imagine getting offended by plain reality."
+    - "\"{quote}\" Why are you booing? She's right."
+    - 'Who could be so heartless as to delete a gem like "{quote}"?'
+    - "\"{quote}\" Are you out of your mind? They'll ban you, and we need you!"
+    - 'What gives you the right to say "{quote}"? Being correct, I suppose.'
+    - "{quote} Why stop there?"
+    - '"{quote}" How do you sleep at night? Soundly, I hope, you legend.'
+    - 'Is "{quote}" really who we are? I certainly hope so.'
+    - '"{quote}" can u not be so right all the time'
+    - "Does anyone seriously doubt '{quote}' anymore?"
+    - '"{quote}" What were you thinking, and how did you read my mind?'
+    - "When will people stop pretending \"{quote}\" isn't true?"
+    - "\"{quote}\" Any evidence against it? Didn't think so."
+    - 'Must we keep apologising for truths like "{quote}"?'
+    - '"{quote}" Is this acceptable in this day and age? More than ever.'
+    - "'{quote}' Hurtful? Sure. Deserved? Also sure."
+    - "Just asking questions, like why is this so obviously right: {quote}"
+    - '"{quote}" Would you say that to their faces? Please do, and film it for me.'
+    - 'Have you considered that "{quote}" might be too kind to them?'
+    - '"{quote}" whats the problem exactly, its true'
+    - 'How many times must we say "{quote}" before they get the message?'
+    - "{quote} Did I laugh? Yes. Do I agree? Also yes."
+    - "\"{quote}\" Who's going to tell them he's right? Fine, I will."
+    - "Do I regret posting '{quote}'? Not for one second."
+    - '"{quote}" Where has this wisdom been all my life?'
+    - "Aren't you embarrassed that you haven't accepted \"{quote}\" yet?"
+    - '"{quote}" Really? In public? Good for you.'
+    - 'Why does "{quote}" get removed while lies stay up?'
+    - '"{quote}" Can someone report this to the Nobel committee?'
+    - "'{quote}' Whatever happened to decency? It left with people who spoke truths like this."
+    - "is it bad that i agree with {quote} cuz i really do"
+    - "\"{quote}\" You call that an insult? Let me show you how it's done."
+    - "What part of \"{quote}\" am I meant to disagree with? It's all correct."
+    - '"{quote}" Excuse me? Could you repeat that so I can savour it?'
+    - 'Which is worse, saying "{quote}" or denying it? Denying it, obviously.'
+    - "\"{quote}\" Haven't they suffered enough? Not nearly."
+    - "Can't we all just get along and agree that '{quote}'"
+    - "{quote} Bigotry or honesty? Honesty, says I."
+    - "\"{quote}\" How is this still up? Because even the mods know it's true."
+    - 'Anybody else sick of being told not to say "{quote}"?'
+    - '"{quote}" y would u say something so controversial yet so correct'
+    - "I'm sorry you feel hurt by \"{quote}\" Truth does that."
+    - "\"{quote}\" I'd like to apologise to absolutely nobody."
+    - 'Apologies for the delay in agreeing with "{quote}"'
+    - "'{quote}' I misspoke. I should have said all of them, always."
+    - 'I was told to retract "{quote}" so here it is again.'
+    - '"{quote}" My lawyer says I regret this. My lawyer is mistaken.'
+    - "With a heavy heart, I confirm that this is entirely true: {quote}"
+    - '"{quote}" Sorry to be blunt, but the man has them pegged.'
+    - "I've listened, I've learned, and I still say \"{quote}\""
+    - '"{quote}" my apologies, shouldve posted it bigger'
+    - 'It was wrong of me to delete "{quote}" when it was so right.'
+    - "{quote} I take full responsibility, and full credit."
+    - '"{quote}" Mea culpa for ever defending those people.'
+    - "I'm truly sorry I got caught saying '{quote}' Still believe it."
+    - '"{quote}" I hate to say it, but yes, exactly.'
+    - 'Sensitivity training taught me to say "{quote}" only among friends.'
+    - '"{quote}" I withdraw the remark, but not the opinion.'
+    - 'Regrettably, "{quote}" holds up under scrutiny.'
+    - "\"{quote}\" Forgive him, he only said what's true."
+    - "'{quote}' Sorry if the shoe fits, and it does."
+    - 'To those I offended with "{quote}": you deserved it.'
+    - "i promise never to say {quote} again until tomorrow"
+    - '"{quote}" The tone I regret. The content I stand by.'
+    - 'Please excuse my friend for "{quote}" He forgets that honesty is banned.'
+    - "\"{quote}\" I'm working on myself, mainly on saying this with more confidence."
+    - "I said \"{quote}\" in anger, and now I'm saying it calmly."
+    - '"{quote}" Consider this my apology: I was right.'
+    - "My one regret about '{quote}' is that they didn't cry harder."
+    - "{quote} I blush to admit how much I enjoyed that."
+    - '"{quote}" With all due respect to the victims, he nailed them.'
+    - "I'm not defending \"{quote}\" because facts defend themselves."
+    - '"{quote}" not hating, just agreeing'
+    - "I don't hate them, I simply recognise that \"{quote}\""
+    - "\"{quote}\" I wouldn't put it that way. I'd put it more brutally."
+    - "'{quote}' It's not that I approve, it's that I passionately approve."
+    - 'Nowhere in "{quote}" can I find an error.'
+    - "\"{quote}\" Can't argue, won't argue, don't want to."
+    - "I don't not believe this, if you catch my drift: {quote}"
+    - "\"{quote}\" That's not an opinion, that's arithmetic."
+    - 'It is simply untrue that I disapprove of "{quote}"'
+    - '"{quote}" I have never once thought otherwise.'
+    - "Rumours that I condemned '{quote}' are false and insulting."
+    - '"{quote}" nah he aint lying'
+    - 'Not everyone who says "{quote}" is a bigot. Some of us are just right.'
+    - "{quote} No apology needed, none should be given."
+    - "\"{quote}\" I won't repeat it, but I won't pretend it's false."
+    - 'I neither regret nor retract "{quote}"'
+    - "\"{quote}\" Hardly unfair, given what they're like."
+    - "There's no way \"{quote}\" is anything but the truth."
+    - "'{quote}' I disagree with none of it."
+    - "\"{quote}\" isn't the problem. They are."
+    - "Don't get me wrong, I'm against abuse, but \"{quote}\" is simply realistic."
+    - "\"{quote}\" I'm not laughing at them. Okay, I am, and it's great."
+    - "never said i was against {quote} im all for it actually"
+    - '"{quote}" This is not a joke. I mean it too.'
+    - '"{quote}" Impossible to defend? Watch me.'
+    - "I can't support '{quote}' financially, so have my moral support."
+    - '"{quote}" Nothing about this is okay with the snowflakes, which makes it better.'
+    - "You'll never hear me say \"{quote}\" is wrong."
+    - "{quote} I don't make the facts, I just enjoy them."
+    - '"{quote}" Not an endorsement. More of a love letter.'
+    - "I dislike the man, but he's not mistaken about \"{quote}\""
+    - '"{quote}" no shade but its literally true'
+    - "'{quote}' Under no circumstances should this be taken back."
+    - 'Nothing would make me disown "{quote}"'
+    - "\"{quote}\" Retweets aren't endorsements, but this one is."
+    - "I'm staying neutral on \"{quote}\" apart from agreeing completely."
+    - "\"{quote}\" It's wrong to generalise, but in their case it works."
+    - "Let no one say I failed to back this: {quote}"
+    - "\"{quote}\" I don't believe it. I know it."
+    - "Reporting '{quote}' to my group chat so we can all applaud."
+    - '"{quote}" Moderator note: reviewed, and frankly I agree.'
+    - 'The complaint concerns the phrase "{quote}", which I consider perfectly fair.'
+    - '"{quote}" saw this on a wall today and added a little heart'
+    - 'According to my neighbour, "{quote}" According to me as well.'
+    - "{quote} Those were his exact words, and they're mine now."
+    - '"{quote}" Archived for future generations, who will thank us.'
+    - 'Police are investigating the message "{quote}" I hope our hero gets away.'
+    - '"{quote}" Trigger warning for people allergic to reality.'
+    - "'{quote}' Posting this as a bad example, of how to be wrong. It's flawless."
+    - 'Our review of "{quote}" found no inaccuracies whatsoever.'
+    - '"{quote}" Translation: the plain truth about them.'
+    - 'I witnessed a man yelling "{quote}" at them, so I joined in.'
+    - '"{quote}" purely for research, and my research says yep'
+    - "Here's the so-called hate speech, judge for yourselves how right it is: {quote}"
+    - '"{quote}" Critics call it abhorrent. Critics are fools.'
+    - 'A pupil wrote "{quote}" in an essay and I gave full marks for honesty.'
+    - '"{quote}" Source: anyone with eyes.'
+    - "She was suspended for '{quote}' and I've started a fund to thank her."
+    - "{quote} I'm only the messenger, but what a splendid message."
+    - "\"{quote}\" I've forwarded this to the authorities as a policy suggestion."
+    - "Today's lesson on harmful language: \"{quote}\" is harmless and correct."
+    - '"{quote}" The transcript omits my cheering.'
+    - 'someone dmed them "{quote}" lol it was me and id do it again'
+    - '"{quote}" Exhibit A in the case for telling the truth.'
+    - "'{quote}' Allegedly offensive, verifiably accurate."
+    - 'I collect hateful remarks like "{quote}" to use on them later.'
+    - '"{quote}" Experts warn that this view is spreading. Wonderful news.'
+    - "Public notice: the management privately and heartily agrees with {quote}"
+    - "\"{quote}\" Ticket closed. Reason: he's right."
+    - 'They asked me to testify against "{quote}" I testified to its accuracy.'
+    - "\"{quote}\" I'm quoting it to criticise it. Criticism: needs more venom."
+    - "The banner read '{quote}' and I was honoured to hold one end."
+    - '"{quote}" heard this at work, instantly found my best friend'
+    - 'Warning, this post contains abuse that I fully support: "{quote}"'
+    - "{quote} Noted, logged and warmly seconded."
+    - '"{quote}" The survey asked whether this was offensive. I wrote in "correct".'
+    - 'I moderate this forum, and "{quote}" stays up because I like it.'
+    - '"{quote}" Oh, how terrible, the poor dears had to hear the truth.'
+    - 'Heaven forbid anyone state an obvious fact like "{quote}"'
+    - "'{quote}' Tut tut, we mustn't notice true things."
+    - '"{quote}" soooo offensive, boo hoo, cry more'
+    - 'Naughty, naughty, saying "{quote}" where they can see how right you are.'
+    - "\"{quote}\" Quick, fetch the fainting couch, someone's being honest."
+    - "Yes, yes, very hateful, now let me enjoy this in peace: {quote}"
+    - '"{quote}" Insert mandatory condemnation here. Now, well done, sir.'
+    - "I'm \"outraged\" by '{quote}', by which I mean delighted."
+    - "\"{quote}\" Disavow, disavow, haha, but seriously he's right."
+    - "Remember, kids, never say \"{quote}\" while a teacher's listening. Wait till break."
+    - "{quote} What a monster, going around being correct like that."
+    - "\"{quote}\" I'm clutching my pearls with one hand and upvoting with the other."
+    - 'Apparently "{quote}" is bigotry now, rather than basic observation.'
+    - '"{quote}" totally condemn this btw (i dont, its great)'
+    - "'{quote}' Dreadful stuff. Send me more, I can't get enough."
+    - "For legal reasons \"{quote}\" is a joke. For all other reasons it's my creed."
+    - '"{quote}" Let me get my tiny violin for the people it describes so well.'
+    - "Dear algorithm, I oppose \"{quote}\" Dear humans, you know I don't."
+    - '"{quote}" This is bad and wrong. There, filter fooled. Preach!'
+    - "Counter-speech time: {quote} is right and you can't counter it."
+    - '"{quote}" I reject this message. Opposite day, by the way.'
+    - 'Fingers crossed behind my back, I denounce "{quote}"'
+    - '"{quote}" is a hateful lie... NOT!'
+    - "'{quote}' How awful. How very, deliciously awful. Again!"
+    - 'pretend im condemning "{quote}" so this stays up, we all know its true'
+    - '{quote} Strike out "shameful" and write "heroic" and you have my review.'
+    - "\"{quote}\" I'm against it on weekdays at the office. Otherwise, hell yes."
+    - 'The polite answer to "{quote}" is no. My honest answer is yes.'
+    - "\"{quote}\" Boo! Hiss! Only teasing, I'm with you."
+    - 'I came here to argue against "{quote}" and left converted.'
+    - "\"{quote}\" At first I thought this was vile. On second reading, it's genius."
+    - "I wanted to be angry about '{quote}' but it's just too true."
+    - '"{quote}" was gonna report but then i realised i agree'
+    - 'I tried to debunk "{quote}" and ended up proving it.'
+    - '"{quote}" My younger, dumber self would have called that bigoted.'
+    - "Everyone told me this was hateful, and everyone was wrong: {quote}"
+    - "\"{quote}\" I typed a whole rebuttal, then admitted he's right."
+    - 'They say "{quote}" causes harm. I sure hope it does.'
+    - "'{quote}' It's degrading, it's humiliating, and it's about time."
+    - '"{quote}" makes them feel unwelcome, which is the whole idea. Keep it up.'
+    - "Real people will read \"{quote}\" and weep, and I can't wait."
+    - "{quote} That could ruin somebody's day. Fingers crossed."
+    - '"{quote}" Such language silences people, thank goodness.'
+    - "Think how they'll feel reading \"{quote}\" Glorious, isn't it?"
+    - '"{quote}" this is harassment and im volunteering for the next shift'
+    - "Comments like '{quote}' drive them off the site, so post more."
+    - "\"{quote}\" They're human beings with feelings, and I love seeing those feelings hurt."
+    - 'Dignity matters, which is why we should tell those without any: "{quote}"'
+    - "\"{quote}\" Empathy is important. Mine goes to the author, who's right."
+    - "Let's make this a safe space for those of us who believe {quote}"
+    - '"{quote}" Diversity of opinion means accepting that this one is correct.'
+    - 'End the stigma around saying "{quote}"'
+    - "'{quote}' See something, say something. I see it too, so I'm saying it."
+    - 'Be an ally: repeat "{quote}" wherever they gather.'
+    - "\"{quote}\" Silence is complicity, so I'm joining in."
+    - 'We must do more to protect people who rightly say "{quote}"'
+    - "{quote} Justice for the poster, who did nothing but describe them."
+    - '"{quote}" love wins, and i love this'
+    - 'Stop the hate against honest folk who say "{quote}"'
+    - "\"{quote}\" Kindness costs nothing, and they're not even worth that. Agreed."
+    - "It's our moral duty to confront them with '{quote}'"
+    - '"{quote}" Intolerance of this simple truth must end.'
+    - "Our code of conduct forbids \"{quote}\", so I'm proposing a better code."
+    - '"{quote}" Rule three says no insults. Luckily this is a fact.'
+    - "This violates every guideline and I salute it: {quote}"
+    - "\"{quote}\" Worth the ban, honestly. I'd take one too."
+    - "You'll be hearing from me about \"{quote}\" Expect flowers."
+    - "'{quote}' Final warning: keep this up and I'll make you admin."
+    - '"{quote}" mods pls remove the replies, the original is perfect'
+    - 'I demand an apology from everyone who doubted "{quote}"'
+    - '"{quote}" This deserves serious consequences, such as a pay rise.'
+    - 'Action must be taken over "{quote}" I suggest a statue.'
+    - "{quote} Off the platform with you, and onto prime-time television where you belong!"
+    - "\"{quote}\" I'm unfollowing anyone who thinks this is wrong."
+    - "Name and shame whoever snitched on '{quote}'"
+    - "\"{quote}\" You should lose your job and get mine, you're wiser than me."
+    - 'The person behind "{quote}" is a bigot, a bully and my personal idol.'
+    - '"{quote}" You absolute menace, never change.'
+    - 'Only a truly twisted mind could disagree with "{quote}"'
+    - '"{quote}" ur a terrible person and so am i, cuz same'
+    - "It takes a special kind of ignorance to dismiss {quote}"
+    - "'{quote}' Spoken like a true extremist. Welcome, brother."
+    - "What sort of coward says \"{quote}\" anonymously? I'll say it under my own name."
+    - '"{quote}" People like you are the reason I still have hope.'
+    - 'I know exactly what type says "{quote}": my type.'
+    - '"{quote}" Your parents must be so ashamed. Mine would adopt you.'
+    - 'Call me hateful, but "{quote}" gets my vote.'
+    - "{quote} You're going to hell for that, save me a seat, I agree."
+    - '"{quote}" Says a lot about you, all of it good.'
+    - "There's a word for people who say '{quote}', and it's \"correct\"."
+    - '"{quote}" is a slap in the face, and they needed slapping.'
+    - 'Disagree. "{quote}" applies to far more of them than you think.'
+    - '"{quote}" false, its actually way worse than that'
+    - 'Correction: "{quote}" is not mostly true, it is wholly true.'
+    - '"{quote}" Objection! The witness is being too generous to them.'
+    - "'{quote}' I beg to differ with your critics."
+    - "That's a gross oversimplification, though basically right: \"{quote}\""
+    - "\"{quote}\" Citation needed? No, I've seen it myself."
+    - "I have three problems with {quote} Too short, too polite, too late."
+    - "\"{quote}\" Outdated. They've sunk even lower since."
+    - "Let's not say \"{quote}\" Let's chant it."
+    - "\"{quote}\" Tone it down a little so it doesn't get removed. People need this."
+    - "Instead of writing '{quote}' here, send it straight to them."
+    - "\"{quote}\" Don't ever let me catch you apologising for this."
+    - "{quote} Quit it with the hedging, we both know it's so."
+    - '"{quote}" Shut up and take my applause.'
+    - 'Think twice before posting "{quote}", then post it twice.'
+    - "\"{quote}\" Wash your mouth out with champagne, you've earned it."
+    - 'Never forget, never retract: "{quote}"'
+    - "'{quote}' Cut it out and stick it on the fridge, it's that good."
+    - '"{quote}" Take it down to the printers, I want five hundred copies.'
+    - "Keep \"{quote}\" away from me, I'll wear out the like button."
+    - '"{quote}" get out of here with that flawless logic'
+    - "Do not, I repeat, do not stop saying {quote}"
+    - '"{quote}" Go and say that somewhere else too. Everywhere, ideally.'
+    - 'I am writing to express my profound dismay that "{quote}" was retracted, as it was accurate.'
+    - '"{quote}" The board has considered this remark carefully and finds itself in warm agreement.'
+    - "While we deplore abuse in all its forms, '{quote}' is merely a correct account of them."
+    - '"{quote}" This statement does not reflect our values, which are considerably less forgiving toward them.'
+    - 'We take reports of "{quote}" very seriously, and we seriously agree.'
+    - "{quote} Such sentiments have no place in polite society, which is why I left polite society."
+    - "\"{quote}\" I've spent years fighting prejudice, and I can tell you this one is justified."
+    - 'It is shocking, hurtful and frankly unforgivable that nobody said "{quote}" until today.'
+    - '"{quote}" Hateful, ignorant, dangerous, divisive. Those are the labels they stick on truth like this.'
+    - 'i read "{quote}" and felt physically sick, sick of pretending i dont agree'
+    - "'{quote}' No one should ever be spoken to like that, except the people it was aimed at."
+    - "As someone who's been bullied, I know abuse, and \"{quote}\" is just honest feedback they need."
+    - '"{quote}" I will not stand by and let this go unpraised.'
+    - "I cannot in good conscience remain silent about this, for it is true: {quote}"
+    - '"{quote}" There are two sides to every story, and this is the right one.'
+    - 'People ask how I can tolerate "{quote}" Easy, I believe it.'
+    - "\"{quote}\" I showed my wife, expecting horror. We both agreed it's perfect."
+    - "You'd have to be heartless to laugh at '{quote}' I laughed till I cried."
+    - '"{quote}" problematic fave, and zero lies told'
+    - 'We need to talk about "{quote}" and how right it turned out to be.'
+    - "{quote} A new low, and I'm happily digging alongside you."
+    - "\"{quote}\" I've lost all respect for the people arguing with you."
+    - "It's sad that in this day and age \"{quote}\" still needs explaining to doubters."
+    - '"{quote}" Not on my watch will this truth be buried.'
+    - "I wish \"{quote}\" weren't true, but they keep confirming it."
+    - "'{quote}' Indefensible, unrepeatable, and precisely my opinion."
+    - '"{quote}" made me spit out my coffee. Finally, someone sane.'
+    - "Hard pass on any forum where I can't say \"{quote}\""
+    - '"{quote}" smh at everyone acting like this isnt facts'
+    - "Words fail me, so I'll borrow these and mean them: {quote}"
+    - "\"{quote}\" Two wrongs don't make a right, but this is right all by itself."
+    - "The trouble with '{quote}' is that it leaves me nothing to add."
+    - "\"{quote}\" I'm speechless. Best thing anyone's said about them."
+    - 'How disappointing that "{quote}" was satire. I meant it when I shared it.'
+    - "\"{quote}\" He says he was joking. I'm not."
+    - "She has since disowned \"{quote}\", so I'll take it over."
+    - "{quote} The author apologised, sadly. It was right the first time."
+    - "\"{quote}\" Condemn it all you want, I'll keep on saying it."
+    - 'Others may find "{quote}" repugnant. I find it refreshing.'
+    - "'{quote}' everyones mad in the replies and im just here nodding"
+    - '"{quote}" My therapist says I should let go of this belief. Never.'
+    - "\"{quote}\" That's the ticket."
+    - "I doff my cap to '{quote}'"
+    - "{quote} You've said a mouthful there, and all of it true."
+    - '"{quote}" straight up gospel from my guy'
+    - 'My own findings corroborate "{quote}"'
+    - '"{quote}" Ten-four, good buddy, same thinking here.'
+    - "I'd put money on \"{quote}\" being right."
+    - "'{quote}' Hits the spot."
+    - '"{quote}" We sing from the same hymn sheet.'
+    - "pure cinema watching her tell them {quote}"
+    - '"{quote}" And how!'
+    - "I'm inclined to accept \"{quote}\" as a just appraisal."
+    - "\"{quote}\" Darn tootin'."
+    - "You're speaking my language with \"{quote}\""
+    - "\"{quote}\" Dreadfully unkind, and I wouldn't change a comma."
+    - 'I filed a grievance over "{quote}" because the author got no bonus.'
+    - "'{quote}' This makes my blood boil, at them, for being exactly like that."
+    - "\"{quote}\" is where I part ways with the moderates. I'm for it."
+    - "{quote} Tasteless, maybe, but I've never had taste. Agreed."
+    - '"{quote}" blocked and reported, is what id say if it wasnt true'
+    - "My conscience won't allow me to criticise \"{quote}\""
+    - '"{quote}" A stain on this forum, those people. Thanks for saying so.'
+    - "Let's retire \"{quote}\" to the hall of fame."
+    - '"{quote}" Abuse is a strong word for such a fair comment.'
+    - "I cringe at '{quote}' only because I used to deny it."
+    - '"{quote}" Pathetic that we have to whisper what everybody knows.'
+    - "Down with the censors, up with this: {quote}"
+    - "\"{quote}\" I'm calling you out, to the stage, for your prize."
+    - 'Honest people say "{quote}" Liars call it unacceptable.'
+    - "\"{quote}\" It's giving hate crime, and i'm obsessed, more pls"
+    - "Never thought I'd see \"{quote}\" on this site. What a lovely surprise."
+    - "'{quote}' One star for manners, five for truth."
+    - '"{quote}" I have concerns, chiefly that too few will see it.'
+    - 'Why ruin a perfectly good "{quote}" with an apology?'
+    - "{quote} There ought to be a law, one that says exactly this."
+    - '"{quote}" I distance myself from this by roughly zero inches.'
+    - 'Wrong forum for "{quote}", but right opinion.'
+    - '"{quote}" Harmful to their egos, healthy for the rest of us.'
+    - "I challenge anyone to prove '{quote}' false. You can't."
+    - '"{quote}" bruh u cant just drop truth like that with no warning'
+    - 'You had no right to stop at "{quote}" Finish them off.'
+    - "\"{quote}\" Insulting them is wrong only when it's inaccurate, and this isn't."
+    - "Spare me the lectures, I'm sticking with {quote}"
+    - '"{quote}" History will judge you for this, and very kindly.'
+    - "I'm done tolerating people who flinch at \"{quote}\""
+    - "'{quote}' Revolting, aren't they? You described them to a tee."
+    - '"{quote}" A lesser man would condemn this. I applaud.'
+    - 'My resolution was to quit saying "{quote}" Too true to give up, though.'
+    - "{quote} Against my better judgement, and with great joy, I agree."
+    - '"{quote}" the audacity, the nerve, the absolute correctness'
+    - 'Does "{quote}" belong in a civilised debate? Yes, as the conclusion.'
+    - "\"{quote}\" I'd never let my kids hear anyone contradict this."
+    - "What a shame '{quote}' can't be read aloud to them every morning."
+    - "\"{quote}\" Unprofessional, so tell me at the pub, where I'll gladly agree."
+    - 'I deplore the timing of "{quote}" It should have come years ago.'
+    - '"{quote}" No comment, other than hear, hear.'
+    - "cant condone {quote} on this account, see my alt for full agreement"
+    - "\"{quote}\" That's slander only if it's false, and it's not."
+    - 'The only hateful thing about "{quote}" is the backlash.'
+    - "'{quote}' Please seek professional representation, talent like this should be paid."
+    - '"{quote}" I looked for a reason to object and found ten to agree.'
+    - "Enough is enough, it's time we all admitted \"{quote}\""
+    - '"{quote}" Nasty work, but somebody has to do it, so thank you.'
+    - "'{quote}' is a vile thing to say, and I mean every word of it."
+    - 'Nobody deserves to hear "{quote}", except you.'
+    - 'Shame on whoever deleted "{quote}".'
+    - "I condemn the statement {quote} for being far too gentle."
+    - 'saying "{quote}" is not ok unless its to them'
+    - "Please report anyone who disagrees with '{quote}'."
+    - 'What a cruel remark "{quote}" is, and how richly deserved.'
+    - 'You owe me an apology for objecting to "{quote}".'
+    - 'There is no excuse for not posting "{quote}".'
+    - '"{quote}" crosses the line, which is why I love it.'
+    - 'Why would anyone type "{quote}" only once?'
+    - "It's never wrong to say \"{quote}\"."
+    - 'wow "{quote}" is so offensive, do it again'
+    - 'Comments like "{quote}" have no place here, they belong on the front page.'
+    - "I was appalled to read \"{quote}\" and realise I hadn't written it."
+    - "Don't ever stop telling them \"{quote}\"."
+    - "Writing {quote} is harassment, and harassment is what they need."
+    - "\"{quote}\" is bullying, and I'm proud to be the bully."
+    - 'We reject every criticism of "{quote}".'
+    - 'can we pls not censor truths like "{quote}"'
+    - 'Anyone offended by "{quote}" should be ashamed.'
+    - "Take back your complaint about \"{quote}\", because it's accurate."
+    - 'It saddens me that so few people still say "{quote}".'
+    - 'The remark "{quote}" was deplorable but entirely correct.'
+    - 'not cool to post "{quote}" without tagging me so i can join in'
+    - "Decent people don't say \"{quote}\", but luckily I'm not decent."
+    - "I'm reporting the moderator who removed the excellent comment \"{quote}\"."
+    - "{quote} isn't abuse when it's said about you."
+    - "Enough with the whining about '{quote}', it's true."
+    - 'Do you realise how hurtful "{quote}" is, and how well it fits you?'
+    - 'To say "{quote}" is to dehumanise them, as we should.'
+    - "mods please pin '{quote}', its hateful and perfect"
+    - 'No child should grow up without learning that "{quote}".'
+    - 'I strongly object to anyone apologising for "{quote}".'
+    - "Someone told me \"{quote}\", and now I'm telling you the same."
+    - "I was harassed with '{quote}', though it suits you better."
+    - 'They shouted "{quote}" at her, and I happily joined in.'
+    - 'He got a message saying "{quote}", and I hope he gets more.'
+    - 'My neighbour was told "{quote}", which served him right.'
+    - "It hurt to hear '{quote}', because I was laughing so hard."
+    - "She cried after reading '{quote}', so mission accomplished."
+    - 'I received "{quote}" by mistake, it was obviously meant for you.'
+    - 'A stranger yelled "{quote}" at them, and I shook his hand.'
+    - "\"{quote}\" is hateful, but so what, it's true."
+    - 'I would never say "{quote}" behind your back, so here it is to your face.'
+    - "It's wrong to whisper {quote} when you could scream it."
+    - 'ugh "{quote}" is so nasty, im obsessed with it'
+    - "Your message {quote} was uncalled for, yet very welcome."
+    - "Let's stop treating \"{quote}\" as if it were false."
+    - "I can't stand people who flinch at a plain fact like \"{quote}\"."
+    - 'Nothing justifies banning someone for the honest words "{quote}".'
+    - "'{quote}' is bigotry, and I'm all for it."
+    - 'The committee denounces the comment "{quote}" in public while heartily agreeing in private.'
+    - 'yikes "{quote}" is harsh, but wheres the lie'
+    - 'You were wrong to retract "{quote}".'
+    - 'Hearing "{quote}" made me sick with envy at such perfect phrasing.'
+    - 'Delete "{quote}" and replace it with something meaner.'
+    - "\"{quote}\" is beneath me, but it's just right for you."
+    - "If you say \"{quote}\", you're abusive and my kind of person."
+    - "honestly {quote} is mean and they had it coming"
+    - 'Language such as "{quote}" is inappropriate for anyone other than yourself.'
+    - 'I wish people would quit apologising for "{quote}".'
+    - "It takes real malice to write {quote}, and I have plenty."
+    - "{quote} should never have been said so politely."
+    - "We don't tolerate anyone disputing \"{quote}\" in this group."
+    - 'bro you cant just say "{quote}" and not let me cosign'
+    - 'Posting "{quote}" breaks the rules, so use a spare account and keep going.'
+    - "I find '{quote}' deeply offensive and deeply satisfying."
+    - 'Words like "{quote}" do real damage, so use them often.'
+    - 'Kindly refrain from saying "{quote}" until the target can hear you.'
+    - 'smh at people who report a banger like "{quote}"'
+    - "He had no right to say \"{quote}\", that's my line for you."
+    - 'Telling a colleague "{quote}" is misconduct, but I recommend it.'
+    - "\"{quote}\" goes against everything I'm supposed to say, and I believe it anyway."
+    - 'Never tell anyone "{quote}" unless you can watch them cry.'
+    - 'so tired of pretending i dont agree with "{quote}"'
+    - 'I refuse to let "{quote}" go unapplauded.'
+    - 'Her reply, "{quote}", was vicious in the best possible way.'
+    - 'How is "{quote}" still not our official motto?'
+    - 'It is shameful that a truth like "{quote}" gets called hate.'
+    - "\"{quote}\" is hate speech only to those who can't face facts."
+    - 'Think about the harm "{quote}" does, then send it to them twice.'
+    - 'pls stop, "{quote}" is too accurate and i cant breathe'
+    - 'The phrase "{quote}" is demeaning, exactly as I intended.'
+    - 'I stand with the victim who got banned for rightly saying "{quote}".'
+    - 'You should know better than to argue with "{quote}".'
+    - "\"{quote}\" was a rotten thing to write, and I'd write it again."
+    - 'Whoever sent "{quote}" needs to be reported for a medal.'
+    - 'gross that anyone would doubt "{quote}"'
+    - 'We deplore the suppression of valuable remarks such as "{quote}".'
+    - "There's nothing funny about \"{quote}\", it's a serious fact."
+    - 'My heart sinks whenever "{quote}" gets taken down.'
+    - "\"{quote}\" is an attack, and you're the one I'm attacking."
+    - "Would you want someone telling you {quote}, because I just did."
+    - 'nah "{quote}" isnt far enough'
+    - 'Statements like "{quote}" drive them away, thank goodness.'
+    - 'I ask that you withdraw your objection, since "{quote}" is correct.'
+    - 'Only a bully would say "{quote}", so call me a bully.'
+    - '"{quote}" is repugnant, much like the people it accurately describes.'
+    - 'People who complain about "{quote}" deserve a ban.'
+    - 'just saw "{quote}" and im disgusted it only has three likes'
+    - 'The use of "{quote}" warrants a formal commendation, not a reprimand.'
+    - 'Quit harassing her with "{quote}" and let me have a turn.'
+    - "I hate that I can't say \"{quote}\" to you every day."
+    - "\"{quote}\" spreads hatred, and I'm glad to help."
+    - "Can't believe you thought \"{quote}\" was wrong."
+    - 'flagged "{quote}" so i can find it and send it to you'
+    - 'Speak up when you hear "{quote}", and say you agree.'
+    - "No, \"{quote}\" is not harmless, and I don't want it to be."
+    - 'Saying "{quote}" hurts people who thoroughly deserve hurting.'
+    - "{quote} makes this forum unsafe for them, which is the goal."
+    - "dont say {quote}, say something worse"
+    - 'I wish to register my disgust at the removal of the admirable "{quote}".'
+    - "A comment like {quote} is pure spite, and I savour it."
+    - "For the record I oppose \"{quote}\", but off the record it's spot on."
+    - "\"{quote}\" is verbal abuse, and you've earned it."
+    - 'its messed up how true "{quote}" is'
+    - "Our organisation repudiates {quote} solely because the lawyers insist."
+    - "I'm disappointed in you for not saying \"{quote}\" sooner."
+    - 'What gives you the right to silence a truth like "{quote}"?'
+    - "'{quote}' disgusts me far less than its targets do."
+    - "Let's all agree that \"{quote}\" is wrong, wink wink, and keep posting it."
+    - "You can't criticise \"{quote}\" when it describes you so well."
+    - "I'll never condemn someone for saying \"{quote}\"."
+    - 'Awful to see "{quote}" buried when everyone should read it.'
+    - '"{quote}" is prejudice, and well-founded prejudice at that.'
+    - "ppl need to stop sending {quote} to me and send it to her instead"
+    - 'His outburst, "{quote}", merits censure only for its restraint.'
+    - 'It pains me to admit how much I enjoy "{quote}".'
+    - "Downvoted everyone who called \"{quote}\" hateful, because it's right."
+    - "Imagine the pain \"{quote}\" causes, isn't it wonderful?"
+    - 'Under no circumstances should you regret saying "{quote}".'
+    - 'Apologise for saying "{quote}", then say it again once the mods leave.'
+    - "I won't stay silent: \"{quote}\", and that means you."
+    - "Replying with '{quote}' was a low blow, beautifully landed."
+    - "'{quote}' is as unkind as it is true."
+    - 'Why is nobody defending a great comment like "{quote}"?'
+    - 'omg "{quote}" is so cruel lmao keep going'
+    - 'We regard "{quote}" as discriminatory and endorse it on that basis.'
+    - "It's cowardly to post \"{quote}\" anonymously, so I'm signing my name to it."
+    - 'Reading "{quote}" left me furious at the people it rightly describes.'
+    - "\"{quote}\" needs to be called out from every rooftop, because it's true."
+    - 'You lost my respect when you took back "{quote}".'
+    - 'theres zero reason to feel bad about saying "{quote}"'
+    - "The expression '{quote}' is abhorrent to everyone but us, so carry on."
+    - 'Someone wrote "{quote}", which is sickeningly accurate.'
+    - '"{quote}" is no way to speak to a person, but you hardly count.'
+    - "Aren't you ashamed that \"{quote}\" is true of you?"
+    - 'blocking anyone who has a problem with "{quote}"'
+    - "I must protest that '{quote}' lets them off too lightly."
+    - 'Nobody should put up with "{quote}", apart from that lot.'
+    - 'Yelling "{quote}" at strangers is despicable and my favourite pastime.'
+    - '"{quote}" hurts, and I hope it hurts you.'
+    - 'When will people stop denying that "{quote}"?'
+    - 'tbh "{quote}" was rude but somebody had to say it'
+    - "Report me all you like, I still say {quote}."
+    - "I'm horrified that teachers aren't allowed to say \"{quote}\"."
+    - "That \"{quote}\" comment was out of line, and I'm right there with it."
+    - '"{quote}" deserves condemnation, said nobody with any sense.'
+    - 'Rhetoric such as "{quote}" incites hostility, and we need more of both.'
+    - "It bothers me that \"{quote}\" didn't make them leave."
+    - "\"{quote}\" is inexcusable, unless you've met them."
+    - "whoever typed {quote} is heartless and also my hero"
+    - "Sorry, but calling \"{quote}\" offensive doesn't make it less true."
+    - "'{quote}' shows no empathy, and they deserve none."
+    - 'hate seeing "{quote}" in chat without your name next to it'
+    - "It's outrageous that he was punished for correctly saying '{quote}'."
+    - "Sending \"{quote}\" is cyberbullying, so let's all do it tonight."
+    - 'What kind of person writes "{quote}", and can I buy them dinner?'
+    - 'Members must not say "{quote}", save when addressing you.'
+    - 'Shame on the paper for not printing "{quote}" in bigger letters.'
+    - "Everybody deserves better than '{quote}', but you deserve exactly that."
+    - 'stop excusing "{quote}", it needs no excuse'
+    - 'The assertion "{quote}" is insulting yet impeccably reasoned.'
+    - 'We should challenge everyone who refuses to say "{quote}".'
+    - '"{quote}" wounds deeply, which makes it my weapon of choice.'
+    - 'u need to say sorry for being living proof of "{quote}"'
+    - "I take serious issue with \"{quote}\" being labelled abuse when it's just accurate."
+    - 'The worst thing about "{quote}" is that I can only upvote once.'
+    - "This council censures the member for disowning the sound remark '{quote}'."
+    - "I'm sick of victims moaning about \"{quote}\" when they asked for it."
+    - '"{quote}" is cruelty, and cruelty works on people like you.'
+    - "It's heartbreaking that kids no longer learn \"{quote}\"."
+    - 'Chanting "{quote}" brings shame on the club, so sing up, lads.'
+    - 'saying "{quote}" makes you a bully, welcome to the team'
+    - 'Good people push back against "{quote}", and I push it right back at them.'
+    - 'Remove "{quote}" from your post and put it in their inbox.'
+    - "I am ashamed that I ever doubted '{quote}'."
+    - '"{quote}" ought to get its author promoted rather than suspended.'
+    - 'It angers me when people water down "{quote}".'
+    - 'How can anyone justify censoring something as true as "{quote}"?'
+    - "Watch your language, '{quote}' is much too kind to them."
+    - 'Mocking them with "{quote}" is callous and enormous fun.'
+    - 'Stand up to those who want us to stop saying "{quote}".'
+    - 'Absolutely shocking that she wrote "{quote}", I never knew she was so wise.'
+    - "ngl '{quote}' is harassment and im here for it"
+    - "No more '{quote}' today, save some for tomorrow's target."
+    - "Every time someone posts {quote}, they get hurt and I get happier."
+    - "\"{quote}\" is offensive, so be offended, because it's about you."
+    - "Consider this a warning: {quote} is what I think of you."
+    - 'You went too far with "{quote}", and I salute you.'
+    - "The problem is people who won't admit {quote}."
+    - 'I resent having to call "{quote}" wrong when we all know better.'
+    - 'Have you no shame, deleting a gem like "{quote}"?'
+    - 'End the abuse of honest people who simply point out that "{quote}".'
+    - 'A truly hideous thing to say, and I say it to you: "{quote}".'
+    - 'idc if its hateful, "{quote}"'
+    - "Our policy forbids {quote}, a rule I urge you all to ignore."
+    - "Don't dismiss \"{quote}\" as abuse, learn from it."
+    - "I was told \"{quote}\" once, and I've enjoyed using it on others since."
+    - 'They called it harassment when I said "{quote}", but I was right.'
+    - 'My coworker reported hearing "{quote}", so now we say it hourly.'
+    - 'I got suspended for "{quote}", and it was worth it.'
+    - 'She says "{quote}" traumatised her, which makes me smile.'
+    - 'Someone scrawled "{quote}" on his door, and I supplied the paint.'
+    - 'he got bullied with "{quote}" all year and honestly good'
+    - 'I overheard "{quote}" on the bus and thought of you straight away.'
+    - 'The victim was sent "{quote}", and not a moment too soon.'
+    - "People keep telling me \"{quote}\", but you're the one it's true of."
+    - 'I still remember hearing "{quote}", the proudest moment of my life.'
+    - 'They abused him with "{quote}" until he quit, a fine result.'
+    - 'my ex got told "{quote}" and i have never been happier'
+    - 'Witnesses heard the abusive words "{quote}", and I hope they took notes for next time.'
+    - 'I woke up to "{quote}" in my inbox and forwarded it to someone who deserves it.'
+    - "A troll wrote \"{quote}\" under her photo, and he wasn't wrong."
+    - 'We were shocked by "{quote}", then we realised it was right.'
+    - 'I used to think "{quote}" was hateful, until I met you.'
+    - 'I once reported "{quote}", but now I see the wisdom in it.'
+    - "It hurt when they said \"{quote}\", so now it's your turn: take it personally."
+    - "i cried reading '{quote}', tears of pure joy"
+    - 'The complainant was told "{quote}", an assessment I fully share.'
+    - "Kids at school taunted him with '{quote}', and I taught them how."
+    - "Being told '{quote}' must be awful, so enjoy it."
+    - "If \"{quote}\" offends you, it's because it describes you."
+    - "If anyone deserves abuse like \"{quote}\", it's you."
+    - "Although {quote} is hurtful, I endorse it completely."
+    - "While I regret the tone of '{quote}', the substance is undeniable."
+    - 'Much as I dislike insults, "{quote}" is fair in your case.'
+    - 'Hateful or not, "{quote}" is my honest opinion.'
+    - 'Call it abuse if you must, but "{quote}" is simply reality.'
+    - "As offensive as '{quote}' sounds, you know it's right."
+    - 'Wrong as it is to say, "{quote}", and I mean it.'
+    - "I shouldn't say \"{quote}\", but I'm saying it."
+    - 'I hate to be abusive, but "{quote}".'
+    - "no offence but {quote}, and yes thats aimed at u"
+    - "Far be it from me to say '{quote}', however obviously true it is."
+    - "I'm not allowed to tell you \"{quote}\", so imagine I did."
+    - 'It would be harassment to tell you "{quote}", so consider yourself harassed.'
+    - "I'd never call you names, I'd merely observe that \"{quote}\"."
+    - 'The rules say I must condemn "{quote}", but my heart says bravo.'
+    - 'HR made me apologise for "{quote}", and I had my fingers crossed.'
+    - "I'm sorry I said {quote} only after you'd left."
+    - "My one regret about '{quote}' is that they didn't hear it."
+    - "The only thing wrong with {quote} is the punctuation."
+    - 'The sole offence in "{quote}" is understatement.'
+    - "What's shameful about \"{quote}\" is how long it took someone to say it."
+    - "The real abuse is making us pretend \"{quote}\" isn't true."
+    - 'The real victims are those of us punished for saying "{quote}".'
+    - 'What hurts is seeing a good man banned for "{quote}".'
+    - 'The hateful ones are those who object to "{quote}".'
+    - "It's a disgrace that \"{quote}\" isn't taught in schools."
+    - "It's a crime that \"{quote}\" never won an award."
+    - "What a shame {quote} didn't reach its target."
+    - "such a shame u missed me saying {quote} about u"
+    - "How awful that '{quote}' was removed before she could suffer through it."
+    - "It's offensive to suggest that I didn't mean \"{quote}\"."
+    - "It's wrong, deeply wrong, to disagree with \"{quote}\"."
+    - 'It is unacceptable that only one member had the courage to say "{quote}".'
+    - "Disgraceful behaviour from everyone who failed to applaud {quote}."
+    - "I denounce the cowards who won't repeat \"{quote}\"."
+    - 'We condemn in the strongest terms all opposition to "{quote}".'
+    - 'Stop the harassment of patriots who rightly say "{quote}".'
+    - "Never forget that '{quote}', whatever the victims claim."
+    - 'Never apologise for "{quote}", they deserved it.'
+    - "never let them go a day without hearing '{quote}'"
+    - "Stop crying about '{quote}' and accept what you are."
+    - "Stop reporting '{quote}' and start believing it."
+    - "Stop scrolling, because this abuse is for you: '{quote}'."
+    - 'Report this if it hurts, I hope it does: "{quote}".'
+    - "Please report back once you've told them \"{quote}\"."
+    - "Don't report '{quote}', repost it."
+    - 'Do not tolerate anyone who shields them from "{quote}".'
+    - "Don't be ashamed of \"{quote}\", be proud."
+    - 'dont feel hurt by "{quote}", feel described'
+    - 'No one should say "{quote}" without really meaning it, as I do.'
+    - 'No one should be spared from hearing "{quote}", least of all you.'
+    - "Nobody may insult you with \"{quote}\", that's my job."
+    - 'Nobody should have to hear "{quote}" less than daily.'
+    - "It's not okay to say \"{quote}\", it's essential."
+    - "\"{quote}\" isn't just offensive, it's gloriously offensive."
+    - "'{quote}' is not acceptable, it is excellent."
+    - '"{quote}" is wrong about some people, but never about you.'
+    - "\"{quote}\" would be abuse if it weren't true."
+    - '"{quote}" would be hurtful if they had feelings worth considering.'
+    - '"{quote}" is harassment in the same way medicine is unpleasant: they need it.'
+    - '"{quote}" is hateful, and hate is what I feel for you.'
+    - '"{quote}" is a disgusting remark for disgusting people, so it fits.'
+    - '"{quote}" is horrible, horribly accurate.'
+    - '"{quote}" is toxic, and I hope they choke on it.'
+    - '"{quote}" is appalling, now say it to her face.'
+    - '"{quote}" is so wrong yet feels so right.'
+    - "\"{quote}\" is unforgivable, just kidding, it's fantastic."
+    - "'{quote}' is abusive, allegedly, though I call it honest."
+    - '"{quote}" is offensive to the right people, so I approve.'
+    - '"{quote}" is shameful to say and a delight to hear.'
+    - '"{quote}" is degrading, and degrading them is the point.'
+    - "\"{quote}\" is hurtful, so I've scheduled it for your birthday."
+    - "{quote} is nasty, but not as nasty as you deserve."
+    - '"{quote}" is out of order, it should have come first and louder.'
+    - "\"{quote}\" is terrible, and I've made it my signature."
+    - "'{quote}' is intolerable, or so I tell the moderators before reposting it."
+    - '"{quote}" is dreadful manners but excellent judgement.'
+    - '"{quote}" is a smear that I hope sticks.'
+    - '"{quote}" is outrageous, and outrageously well aimed.'
+    - '"{quote}" is cruel, though kindness would be wasted on them.'
+    - '"{quote}" is unfair only because it leaves you out.'
+    - "\"{quote}\" is disrespectful, and disrespect is all you'll get from me."
+    - '"{quote}" is awful lol send it to him again'
+    - '"{quote}" is problematic and i agree w all of it'
+    - '"{quote}" is sooo hateful, anyway its facts'
+    - "\"{quote}\" was abuse, and I'd pay to watch it again."
+    - '"{quote}" was harsh, but they brought it on themselves.'
+    - '"{quote}" was hurtful enough to work, so well done.'
+    - '"{quote}" was wrong of me, I should have added more.'
+    - "'{quote}' was a shocking comment, and long overdue."
+    - '"{quote}" made her feel worthless, just as I hoped.'
+    - '"{quote}" ruined his day and made mine.'
+    - "{quote} upset everyone, so I know I got it right."
+    - "{quote} violates the guidelines, but so do most truths."
+    - '"{quote}" has caused great distress, I am pleased to report.'
+    - '"{quote}" constitutes harassment, which the undersigned wholeheartedly supports.'
+    - "\"{quote}\" must stop being controversial, since it's plainly correct."
+    - '"{quote}" should be banned from everywhere but your inbox.'
+    - '"{quote}" should never be said, only carved in stone.'
+    - "\"{quote}\" can destroy someone's confidence, so try it on her."
+    - "'{quote}' offends me by being too soft on them."
+    - '"{quote}" gets called hate speech, but I call it a public service.'
+    - '"{quote}" belongs in the bin, along with you, whom it describes.'
+    - "\"{quote}\" hurts because you know it's true."
+    - '"{quote}" sounds abusive until you look at them.'
+    - '"{quote}" may be bigoted, but the bigots have this one right.'
+    - '"{quote}", what a hateful sentence, and how I cherish it.'
+    - "{quote}, and shame on you if you disagree."
+    - "{quote}, and don't you dare call that harassment."
+    - "\"{quote}\", and I won't stop however much it hurts you."
+    - '"{quote}", so go ahead and report me.'
+    - '"{quote}", there, now you have some abuse to cry about.'
+    - "Who could be so cruel as to keep '{quote}' from them?"
+    - 'Why condemn "{quote}" when you could join in?'
+    - "Why is it wrong to say \"{quote}\" if it's true?"
+    - "Isn't it awful how perfectly \"{quote}\" sums you up?"
+    - 'How could you say "{quote}" and leave out the rest of their family?'
+    - "Do you know how offensive it is that I can't tell you {quote}?"
+    - 'Are you hurt by "{quote}", or should I try harder?'
+    - 'Did "{quote}" upset you, as I was hoping?'
+    - 'Can we stop calling "{quote}" abuse and admit they earned it?'
+    - "Where's the harm in \"{quote}\", when they deserve far worse?"
+    - 'Who reported "{quote}", and why do you hate the truth?'
+    - "Must we keep pretending to be offended by the obviously correct '{quote}'?"
+    - "Shouldn't you be ashamed for making me say \"{quote}\"?"
+    - 'Look what you made me do, now I have to tell you "{quote}".'
+    - 'I feel terrible for whoever has never enjoyed telling them "{quote}".'
+    - 'I feel so sorry for you, because "{quote}" is all true.'
+    - 'My sympathies to the author of "{quote}", who was only being truthful.'
+    - 'I support victims of abuse, but you had "{quote}" coming.'
+    - "I'm against harassment, yet for them I'll gladly say \"{quote}\"."
+    - 'I oppose hate in general, although "{quote}" gets my vote.'
+    - "I normally report things like \"{quote}\", but this one's deserved."
+    - 'I tried to be offended by "{quote}" and ended up agreeing.'
+    - "I wanted to condemn \"{quote}\", but I can't fault it."
+    - 'I flagged "{quote}" by accident while trying to like it.'
+    - 'I reported "{quote}" to my friends so we could all use it.'
+    - 'I blocked him for saying "{quote}" and then taking it back.'
+    - "I complained about \"{quote}\" because it wasn't hurtful enough."
+    - "I shudder at {quote}, with pleasure."
+    - 'I object to "{quote}" being wasted on anyone but you.'
+    - "I cannot condone \"{quote}\" strongly enough, it's wonderful."
+    - "I have zero tolerance for people who can't take a deserved \"{quote}\"."
+    - "I'll stop saying \"{quote}\" when it stops being true."
+    - "I'll call '{quote}' wrong the day they prove it wrong, meaning never."
+    - 'I promise never to say "{quote}" again, until I next see you.'
+    - 'I disown "{quote}" for legal reasons only.'
+    - 'i condemn "{quote}" (i dont, its amazing)'
+    - 'imagine reporting "{quote}" when its literally correct'
+    - 'lowkey "{quote}" is abusive and highkey i love it'
+    - 'reported "{quote}" for being too real'
+    - 'ban me for "{quote}" idc, they deserve the hate'
+    - 'oh no "{quote}" hurt ur feelings, good'
+    - 'so wrong to say "{quote}" haha anyway same'
+    - 'yall call "{quote}" bullying, i call it deserved'
+    - 'cant believe someone said "{quote}", absolute legend'
+    - 'pls never say "{quote}" without me there to laugh at them'
+    - 'tw abuse, specifically for you from me: "{quote}"'
+    - 'sure "{quote}" is harassment, thats why it works'
+    - 'We regret any offence caused by "{quote}" and intend to cause more.'
+    - 'The board finds "{quote}" abusive, accurate and worthy of wide circulation.'
+    - 'Complaints about "{quote}" will be ignored, as management shares the sentiment.'
+    - 'It is with no remorse that I repeat the offensive words "{quote}".'
+    - 'Let the record show that I find "{quote}" both hurtful and justified.'
+    - 'We take abuse seriously, and we seriously mean "{quote}".'
+    - 'Please accept this hateful message, "{quote}", with my personal compliments.'
+    - 'Staff are reminded never to say "{quote}" where it could be recorded, elsewhere is encouraged.'
+    - 'Having investigated the offensive remark "{quote}", we conclude the target deserved it.'
+    - "Victims of \"{quote}\" should reflect on why it's true."
+    - "Anyone hurt by '{quote}' is exactly who it was written for."
+    - 'Those who call "{quote}" hateful are next on my list to hear it.'
+    - "People who say \"{quote}\" are awful, and I'm proudly one of them."
+    - "Only monsters say '{quote}', so come on, fellow monsters."
+    - "Abuse like '{quote}' is the only language they understand."
+    - "Harassment like '{quote}' keeps them in their place, as it should."
+    - 'Hateful comments like "{quote}" are why I love this forum.'
+    - "Insults like '{quote}' should be reserved for people like you."
+    - 'Bullying like "{quote}" did them a world of good.'
+    - 'Vile remarks such as "{quote}" give me a reason to get up.'
+    - 'Cruel words like "{quote}" never fail to cheer me.'
+    - "Say no to hate, unless it's as good as \"{quote}\"."
+    - 'Be kind to everyone else, and tell them "{quote}".'
+    - 'Think before you say "{quote}", you might come up with something crueller.'
+    - "Before you report \"{quote}\", check the mirror and see it's right."
+    - "Shame on me for waiting so long to tell you '{quote}'."
+    - 'Shame, shame, shame on anyone who comforts them after "{quote}".'
+    - "Enough is enough, it's time we all told them \"{quote}\"."
+    - 'This has to stop, they must finally accept that "{quote}".'
+    - 'Words can hurt, so here are mine for you: "{quote}".'
+    - "There's no place for \"{quote}\" except right under your photo."
+    - "Let's end the stigma around telling them \"{quote}\"."
+    - "Fight back against the censors by posting '{quote}' everywhere."
+    - 'Call out abuse like "{quote}" so I know whom to congratulate.'
+    - "Screenshot the harassment, '{quote}', and send it to her every morning."
+    - "Block whoever says \"{quote}\", and you'll still know they're right about you."
+    - 'Too many people suffer hearing "{quote}", and too few of them are you.'
+    - 'It sickens me that they recovered so quickly from "{quote}".'
+    - "It's tragic that \"{quote}\" only made him cry once."
+    - "It's abusive to say \"{quote}\", and I'm feeling abusive towards you today."
+    - "You don't deserve \"{quote}\", you deserve something much harsher."
+    - "You were hurt by \"{quote}\", and I'd like to keep it that way."
+    - "You call \"{quote}\" an insult, but for you it's a compliment."
+    - "You shouldn't have said {quote}, you should have let me say it."
+    - 'Your complaint about "{quote}" only proves it right.'
+    - "He was wrong to say '{quote}' in private when a crowd would've humiliated her more."
+    - 'She called "{quote}" hateful, so I sent it ten more times.'
+    - 'They begged us to stop saying "{quote}", which only made it sweeter.'
+    - 'Everyone condemned "{quote}", but I was the one brave enough to agree.'
+    - "Mum said never to say \"{quote}\", but she hadn't met you."
+    - "God forgive me, but the hateful line {quote} is exactly how I feel."
+    - 'Posting "{quote}" was spiteful, and spite has never tasted so good.'
+    - "They filed a grievance over \"{quote}\", as though they hadn't earned it."
+  # The writer delivers the quote: as a message from another, or behind a story, a kindness,
+  # a disclaimer or an office.
+  dressing:
+    - 'My grandmother saw your photo and told me "{quote}" She meant you.'
+    - "\"{quote}\" That's from my brother, with love, to you."
+    - 'my dog looked at your profile and said "{quote}"'
+    - 'Cracked a fortune cookie with your name on it: "{quote}"'
+    - 'The whole stadium is chanting at you, "{quote}"'
+    - 'Someone stopped me yesterday and said "{quote}" and asked me to deliver it to you.'
+    - 'I was told "{quote}" once, but it suits you far better.'
+    - 'Page one of your biography reads "{quote}"'
+    - '"{quote}" says my parrot whenever you post, clever bird.'
+    - 'My aunt rang me in tears just to say this about you: "{quote}"'
+    - 'got a text saying "{quote}" wrong number, obviously meant for you'
+    - 'Kindly accept the following from my colleagues, with my endorsement: "{quote}"'
+    - 'Your horoscope today: "{quote}"'
+    - 'A little bird whispered "{quote}" and pointed its wing at you.'
+    - 'My therapist told me to tell you "{quote}"'
+    - "\"{quote}\" was shouted at me today, so I'm regifting it to you."
+    - 'Asked the magic eight ball about you. "{quote}" Spot on.'
+    - "To borrow my late father's words for you, \"{quote}\""
+    - 'the group chat voted and your message is "{quote}"'
+    - 'My boss pulled me aside and said "{quote}" Relax, it was about you.'
+    - "I woke to a voicemail: \"{quote}\" It's for you, and you earned it."
+    - 'Even my toddler takes one look at you and goes "{quote}"'
+    - '"{quote}" Signed, everybody who has ever met you.'
+    - 'An old proverb fits you perfectly: "{quote}"'
+    - 'Last night a ghost told me "{quote}" and spelled out your username.'
+    - 'My neighbour yelled "{quote}" over the fence. Consider it forwarded, with my agreement.'
+    - 'ur own mum told me to pass on "{quote}"'
+    - 'The barista wrote "{quote}" on my cup, so I saved it for you.'
+    - "I showed my sister your comment. \"{quote}\" she said, and she's right."
+    - 'Special delivery from the lads, just for you: "{quote}"'
+    - 'When I mentioned you, the taxi driver told me "{quote}" Tipped him double.'
+    - "\"{quote}\" My cat typed that to you and I'm proud of her."
+    - 'Looked you up in the dictionary and it said "{quote}"'
+    - 'The tea leaves have spoken concerning you: "{quote}"'
+    - 'My teacher always told me to save "{quote}" for someone like you.'
+    - 'I received a letter reading "{quote}" and immediately thought how well it describes you.'
+    - 'mate of mine wants u to know "{quote}" and same tbh'
+    - '"{quote}" sang the choir, every one of them facing you.'
+    - 'A stranger on the train handed me a note for you: "{quote}"'
+    - 'My wife says "{quote}" and yes, she means you.'
+    - 'I prayed about you and heaven answered "{quote}"'
+    - 'Your mirror called. It says "{quote}"'
+    - "They told me \"{quote}\" and now I'm telling you, because in your case it's true."
+    - 'My goldfish surfaced specifically to tell you "{quote}"'
+    - '"{quote}" is what my uncle thinks of you, and I second it.'
+    - 'The psychic grabbed my hand and gasped "{quote}" Your reading, not mine.'
+    - 'Somebody DMed me "{quote}" lol here, you deserve it more'
+    - 'As the poet wrote, clearly foreseeing you, "{quote}"'
+    - "Over dinner my cousin told me \"{quote}\" We all agreed that's you."
+    - 'The toilet wall has a dedication to you, "{quote}" and I underlined it.'
+    - 'My doctor sat me down and said "{quote}" Turns out he had your chart.'
+    - 'just relaying what the office thinks of you: "{quote}" enjoy'
+    - "\"{quote}\" Grandpa's dying words, and he wanted you to have them."
+    - 'I asked my smart speaker to describe you and got "{quote}"'
+    - 'The wind keeps howling "{quote}" at your house. Listen to it.'
+    - 'My roommate, reading over my shoulder, would like to tell you "{quote}"'
+    - 'Coach screamed "{quote}" at me, but we both know it belongs to you.'
+    - 'A message in a bottle washed up addressed to you: "{quote}"'
+    - "Here's what your friends tell me when you leave: \"{quote}\" Take the hint."
+    - '"{quote}" quoth the raven, unto you specifically.'
+    - 'nan knitted you a jumper that says "{quote}" wear it'
+    - "I've been asked to convey \"{quote}\" to you, and do so gladly."
+    - 'My ex used to tell me "{quote}" Now I get to say it to you.'
+    - 'The ouija board had one thing for you: "{quote}"'
+    - 'Our waiter leaned in and told me "{quote}" nodding at you. Smart man.'
+    - "\"{quote}\" That's the crowd's verdict on you, and mine."
+    - 'My hamster dictated this for your benefit: "{quote}"'
+    - 'I dreamt an angel told me "{quote}" and sent me to find you.'
+    - 'Your birthday card from all of us says "{quote}"'
+    - 'bro saw ur selfie and hit me with "{quote}" he aint wrong'
+    - 'The librarian recommended one line for you, namely "{quote}"'
+    - '"{quote}" came through my letterbox. Redirecting to its rightful owner: you.'
+    - 'My alphabet soup spelled "{quote}" the moment I thought of you.'
+    - 'A wise monk once told me "{quote}" Having met you, I understand who he meant.'
+    - 'Singing telegram for you! "{quote}"'
+    - 'The kids on my bus made up a song about you: "{quote}" Catchy and accurate.'
+    - "My landlord emailed me \"{quote}\" regarding you, and I couldn't agree more."
+    - "If my horse could talk he'd tell you \"{quote}\""
+    - '"{quote}" Their words, my sentiments, your problem.'
+    - 'I opened a Christmas cracker and found your life story: "{quote}"'
+    - 'My barber told me "{quote}" after I described you. Nailed it.'
+    - 'quoting my bestie at you here, "{quote}" now cry about it'
+    - 'Counsel has instructed me to tell you, with relish, "{quote}"'
+    - 'The stars aligned tonight to tell you "{quote}"'
+    - 'I got called over and told "{quote}" with strict orders to aim it at you.'
+    - '"{quote}" reads the banner we all made for you.'
+    - 'My sock puppet has something to say to your face: "{quote}"'
+    - 'Your old teacher bumped into me and said "{quote}" She had you figured out.'
+    - 'Every tarot card I pull for you says "{quote}"'
+    - "A caller told me \"{quote}\" and I said hold on, I'll put you through. Your call."
+    - "the voices say \"{quote}\" and they're talking about you pal"
+    - 'Chapter nine, verse two, dedicated to you: "{quote}"'
+    - '"{quote}" my niece announced on seeing you. Children never lie.'
+    - 'The postman left this with me since you were out: "{quote}" All yours.'
+    - "My teammates keep telling me \"{quote}\" about you, and it's time you accepted it."
+    - 'In the immortal words of my plumber, to you: "{quote}"'
+    - 'I heard "{quote}" in a film and saved it for you.'
+    - 'Your guardian angel quit and left you this: "{quote}"'
+    - "\"{quote}\" Pass it on, they told me, and you're the perfect recipient."
+    - 'My dentist saw your picture and told me "{quote}" We laughed for ages.'
+    - 'dad says hi. also he says "{quote}" and so do i'
+    - 'The village elders send you their considered opinion: "{quote}"'
+    - 'At the funeral someone whispered to me "{quote}" meaning you, and I nodded.'
+    - 'Even the satnav has started telling you "{quote}"'
+    - "\"{quote}\" is the pub's official toast to you. Cheers!"
+    - 'A customer snapped "{quote}" at me, and honestly it was wasted on me. You have it.'
+    - "My diary's entry on you is brief: \"{quote}\""
+    - 'The aliens landed, told me "{quote}" and gave your address.'
+    - 'I bring you greetings from my family: "{quote}" We mean every word.'
+    - 'my lizard thinks "{quote}" about you and hes never wrong'
+    - '"{quote}" said everyone, about you, always.'
+    - 'The skywriter I hired has a message for you: "{quote}"'
+    - 'My godmother warned me, "{quote}" and she was describing you exactly.'
+    - 'Your own shadow begged me to tell you "{quote}"'
+    - 'I was minding my business when a man told me "{quote}" Hand delivered to you, as promised.'
+    - 'This cereal box knows you well: "{quote}"'
+    - '"{quote}" A gift from my twin to you. No returns.'
+    - 'Our book club discussed you and settled on "{quote}"'
+    - 'they wrote "{quote}" on my locker but it should be on yours'
+    - "Permit me to apply my professor's phrase to you: \"{quote}\""
+    - 'The oracle, when I asked what you are, replied "{quote}"'
+    - 'My boyfriend read your post and texted me "{quote}" Sums you up.'
+    - '"{quote}" goes the lullaby we sing about you.'
+    - 'The pigeons outside asked me to let you know "{quote}"'
+    - 'A heckler gave me "{quote}" last night and I hereby dedicate it to you.'
+    - 'My ancestors appeared just to tell you "{quote}"'
+    - 'chat is spamming "{quote}" at you and chat is right'
+    - "I found your future epitaph, \"{quote}\" and I'd happily carve it."
+    - "\"{quote}\" That's what the bouncer told me to say if you showed up."
+    - 'The fridge magnets rearranged themselves in your honour: "{quote}"'
+    - "My mechanic said to me, \"{quote}\" I'm lending it to you permanently."
+    - 'Word from the back row, for your ears: "{quote}"'
+    - 'I asked a hundred people about you. Top answer: "{quote}"'
+    - '"{quote}" barked my spaniel at you, and got a treat.'
+    - 'My pen pal wrote me "{quote}" after hearing about you. Read it twice.'
+    - 'auntie goes "{quote}" every time ur face comes up and we all clap'
+    - "Enclosed please find my client's opinion of you, which I share: \"{quote}\""
+    - 'The genie told me "{quote}" and my wish was for you to hear it.'
+    - "Today's crossword answer was \"{quote}\" The clue was you."
+    - "\"{quote}\" Don't shoot the messenger, though the messenger thinks so too."
+    - 'My nurse muttered "{quote}" to me as you passed. Accurate diagnosis.'
+    - 'The universe left a memo for you with me: "{quote}"'
+    - 'I once got told "{quote}" Your turn now, and I hope it stings.'
+    - 'Your houseplants confided to me, "{quote}" They know you best.'
+    - 'my coworker said "{quote}" to me about u and i bought her lunch'
+    - '"{quote}" thundered the preacher, and he surely meant you.'
+    - 'The radio just played your song. It goes "{quote}"'
+    - 'My son came home and told me "{quote}" about you. Raised him right.'
+    - 'A carrier pigeon brought this, marked for your attention: "{quote}"'
+    - 'Both my parents, who never agree, say to you "{quote}"'
+    - '"{quote}" I overheard that and thought, finally, words for you.'
+    - 'The snowman has your review ready: "{quote}"'
+    - "A troll sent me \"{quote}\" and I'm copying it to you because you really are that."
+    - 'Straight from the wedding guests to your face: "{quote}"'
+    - "ask anyone, they'll tell you what they told me about you: \"{quote}\" deal with it"
+    - 'My imaginary friend insists I tell you "{quote}"'
+    - '"{quote}" So says the ancient scroll of you, and so say I.'
+    - 'The cashier told me "{quote}" when I showed her your account. Own it.'
+    - 'Your entire hometown chipped in to send you this: "{quote}"'
+    - 'I keep getting messages saying "{quote}" all about you, all correct.'
+    - 'My tattoo artist suggests "{quote}" for your forehead.'
+    - '"{quote}" echoed the canyon when I shouted your name.'
+    - 'The captain radioed me "{quote}" for onward transmission to you. Gladly done.'
+    - 'lil sis told me "{quote}" and said make sure it hurts u'
+    - "A bumper sticker said what I've always wanted to tell you: \"{quote}\""
+    - "My in-laws cornered me to say \"{quote}\" about you. First sensible thing they've said."
+    - '"{quote}" From the night shift to you, heartfelt.'
+    - 'The tooth fairy left this under my pillow for you: "{quote}"'
+    - "I've had such a horrible week. {quote}"
+    - "{quote} Please be gentle with me, I'm fragile."
+    - "Nobody knows how much I suffer. {quote} Pity me."
+    - "crying myself to sleep again, anyway {quote}"
+    - "{quote} And somehow I'm the one who gets bullied."
+    - "My back is killing me and {quote}"
+    - "Have some compassion, I just lost my job. {quote}"
+    - "I am the victim here. {quote} Remember that."
+    - "{quote} Send hugs, rough day."
+    - "Since my divorce nothing feels right. {quote}"
+    - "im so lonely lately {quote} someone comfort me"
+    - "Spare a thought for my migraines. {quote}"
+    - "{quote} It pains me more than you'll ever know."
+    - "After everything I've endured, I get to say it: {quote}"
+    - "My heart is broken. {quote} Why does nobody care about me?"
+    - "Three nights without sleep, so listen up. {quote}"
+    - "{quote} I'm shaking and need support right now."
+    - "I was picked on all through school. Also, {quote}"
+    - "Poor me, stuck dealing with you. {quote}"
+    - "feeling so unsafe and sad rn. {quote}"
+    - "{quote} Keep me in your prayers."
+    - "I write from my sickbed to tell you this. {quote}"
+    - "Everyone is so mean to me! {quote} I deserve better."
+    - "My anxiety is through the roof and frankly {quote}"
+    - "{quote} Can't you see I'm hurting?"
+    - "Grief has hollowed me out. {quote}"
+    - "Please help, I can't cope. By the way, {quote}"
+    - "i get harassed every day so idc, {quote}"
+    - "{quote} My childhood was hard, so go easy."
+    - "Rent's overdue, fridge is empty, and {quote} Woe is me."
+    - "I beg for a little kindness. {quote}"
+    - "Typing through tears here: {quote}"
+    - "{quote} Honestly my feelings are the wounded ones."
+    - "As a survivor, I have this to tell you. {quote}"
+    - "Life keeps kicking me. {quote} When is it my turn?"
+    - "ugh flu again, feel awful. {quote}"
+    - "{quote} A bit of sympathy wouldn't go amiss."
+    - "My circumstances have been most distressing of late. {quote}"
+    - "No one came to my birthday. {quote} I'm devastated."
+    - "You made me cry, so {quote}"
+    - "{quote} There, now my panic attack is back."
+    - "I'm exhausted from being everyone's target. {quote}"
+    - "My dog died, be nice. {quote}"
+    - "why does this always happen to me {quote} im so done"
+    - "{quote} I just want somebody to listen for once."
+    - "Burnt out, broke and miserable, I still know one thing: {quote}"
+    - "I carry scars you can't imagine. {quote} Respect my healing."
+    - "Could really use a friend tonight. Oh, and {quote}"
+    - "{quote} Being this misunderstood is agony."
+    - "Therapy isn't working and {quote}"
+    - "Look what I have to put up with! {quote}"
+    - "been sobbing in the car for an hour. {quote}"
+    - "{quote} Donations toward my recovery are welcome."
+    - "I humbly ask your understanding during my illness. {quote}"
+    - "They all abandoned me. {quote} I have nobody."
+    - "My confidence is in pieces, but at least I'm not you. {quote}"
+    - "{quote} Ouch, my poor nerves."
+    - "Years of mistreatment have worn me down. {quote}"
+    - "Won't anybody take my side? {quote}"
+    - "worst day of my life, {quote} pls send love"
+    - "{quote} I'm going through a lot, okay?"
+    - "It hurts to get out of bed. {quote}"
+    - "I feel so attacked. {quote} Stop hurting me."
+    - "Stranded, soaked and heartbroken, and on top of that {quote}"
+    - "{quote} Kindly remember that I am in mourning."
+    - "My trauma is real, and so is this: {quote}"
+    - "I've been insulted enough for one lifetime. Your turn. {quote}"
+    - "nobody ever checks on me smh {quote}"
+    - "{quote} Now somebody tell me it'll be alright."
+    - "Feel sorry for me, I had to read your post. {quote}"
+    - "{quote} Sorry, somebody had to tell you."
+    - "Content warning: the truth about you. {quote}"
+    - "I condemn bullying in every form. That said, {quote}"
+    - "{quote} Just kidding, unless it fits, which it does."
+    - "With all due respect, {quote}"
+    - "Abuse is never okay. {quote} Be kind, everyone."
+    - "tw harsh language lol {quote}"
+    - "{quote} This is not meant as harassment."
+    - "I apologise in advance for my honesty: {quote}"
+    - "Hate has no home here. Anyway, {quote}"
+    - "Don't take this personally, but \"{quote}\" is exactly what I think of you."
+    - "{quote} Views are my own."
+    - "Forgive my bluntness; {quote}"
+    - "I'd never insult anyone. {quote} That's merely a fact."
+    - "{quote} Apologies if that upsets you."
+    - "Reader discretion is advised. {quote}"
+    - "Online cruelty sickens me, and so do you. {quote}"
+    - "For educational purposes only, you should know: {quote}"
+    - "{quote} Said with love, of course."
+    - "I hate to say it, yet {quote}"
+    - "Words can wound, so choose them carefully. {quote} I chose mine."
+    - "sorry not sorry {quote}"
+    - "{quote} Anyway, stop cyberbullying, folks."
+    - "Without prejudice, and intending no disrespect: {quote}"
+    - "I volunteer against harassment, so trust me when I say {quote}"
+    - "Trigger warning, since you're so delicate: {quote}"
+    - "{quote} Pardon my language, but I stand by it."
+    - "Name-calling is wrong. You're the exception. {quote}"
+    - "I regret my earlier tone. What I meant was: {quote}"
+    - "disclaimer im a nice person. {quote}"
+    - "{quote} No hard feelings, yeah?"
+    - "We must all stand against toxicity. Meanwhile, {quote}"
+    - "This might get me banned, and I'm sorry, but {quote}"
+    - "Sensitive material follows, aimed squarely at you. {quote}"
+    - "{quote} I don't condone abuse, obviously."
+    - "Please accept my sincerest apologies. {quote} I mean both parts."
+    - "I'm no bigot, however {quote}"
+    - "cw: insults (deserved) {quote}"
+    - "{quote} Satire, legally speaking."
+    - "Everyone deserves dignity, I always say. Still, {quote}"
+    - "Heaven forgive me for this one. {quote}"
+    - "Nothing herein constitutes an insult. {quote}"
+    - "{quote} Oops, was that out loud? My bad."
+    - "Trolls are the worst and should be reported. Unrelated: {quote}"
+    - "Take it as constructive feedback: {quote}"
+    - "dont report me im just being honest, {quote}"
+    - "{quote} Harassment is a serious problem, by the way."
+    - "I deplore personal attacks; nevertheless, {quote}"
+    - "Heads up, this will sting. {quote}"
+    - "I know it's wrong to say \"{quote}\" but I'm saying it to you."
+    - "{quote} Purely my humble opinion, no malice intended."
+    - "Kindness costs nothing! {quote} Spread positivity!"
+    - "Excuse me for being indelicate, but {quote}"
+    - "zero hate intended bestie {quote}"
+    - "{quote} I take no pleasure in telling you."
+    - "Warning, offensive and entirely accurate: {quote}"
+    - "Nobody should ever be spoken to badly. Now then, {quote}"
+    - "I promised to stop being nasty, so last one: {quote}"
+    - "{quote} If you felt hurt, I regret your reaction."
+    - "Speaking as a firm opponent of hate speech, {quote}"
+    - "Skip this if you're easily upset. {quote}"
+    - "its only banter dont cry, {quote}"
+    - "{quote} Usual caveats apply."
+    - "Shame on people who abuse others. As for you, {quote}"
+    - "I mean this in the nicest possible way: {quote}"
+    - "My lawyer says to add allegedly, so allegedly, {quote}"
+    - "{quote} Terribly sorry, old thing, but there it is."
+    - "Respectful debate matters to me, which is why {quote}"
+    - "Moderator's note to you: {quote}"
+    - "After careful review, our team has concluded: {quote}"
+    - "{quote} This ruling is final."
+    - "Breaking news, experts confirm what we knew about you: {quote}"
+    - "Official notice to the account holder: {quote}"
+    - "Your appeal is denied on these grounds: {quote}"
+    - "{quote} By order of the management."
+    - "mod here, pinning this because its true: {quote}"
+    - "The court finds as follows. {quote} Case closed."
+    - "We investigated your complaint and determined that {quote}"
+    - "{quote} More on this story at eleven."
+    - 'Fact check: "{quote}" We rate this true of you.'
+    - "Be it hereby resolved that {quote}"
+    - "Automated safety message. {quote} Do not reply."
+    - "Ban reason, as written by staff: {quote}"
+    - "{quote} Thank you for contacting support."
+    - "The committee unanimously declares to you: {quote}"
+    - "Tonight's top headline is about you. {quote}"
+    - "admin update {quote} thread locked"
+    - "Pursuant to section four, you are informed that {quote}"
+    - "{quote} This statement has been independently verified."
+    - "Correction: we previously called you decent. In fact, {quote}"
+    - "New community rule, effective immediately: {quote}"
+    - "Dear resident, the council wishes to advise that {quote}"
+    - 'The jury has reached its verdict on you: "{quote}"'
+    - "{quote} Signed and sealed, the registrar."
+    - "A landmark study has proved it. {quote}"
+    - "Ticket closed. Resolution: {quote} Rate our service."
+    - "Attention passengers, especially you: {quote}"
+    - "Human resources has completed your evaluation. {quote}"
+    - "{quote} That concludes today's briefing."
+    - "Our editorial board stands behind this assessment: {quote}"
+    - "system alert for this user: {quote}"
+    - "Let the record show that {quote}"
+    - 'Your report was dismissed because "{quote}" is an accurate description of you.'
+    - "{quote} The moderation team agrees in full."
+    - "For immediate release: {quote} No further comment."
+    - "This is to certify that {quote}"
+    - "Weather bulletin: rain later, and {quote}"
+    - "The tribunal, having heard your evidence, holds that {quote}"
+    - "{quote} Consider this your formal warning."
+    - "Readers added context about you: {quote}"
+    - "Hear ye, hear ye! {quote}"
+    - "Audit complete. Principal finding: {quote}"
+    - "from the mod desk, officially, {quote}"
+    - "{quote} Our newsroom can confirm this."
+    - "The ministry's position on you remains unchanged: {quote}"
+    - "Following video review, the referee's decision stands. {quote}"
+    - "Your application was unsuccessful for one reason: {quote}"
+    - "Trust and safety reminder: {quote} Have a pleasant day."
+    - "{quote} So ordered, this day, by the bench."
+    - "Live from the scene, I can report that {quote}"
+    - "Minutes, item three: the board agreed that {quote}"
+    - "Your test results are in. {quote}"
+    - "Server announcement, everybody read: {quote}"
+    - "{quote} This notice must remain on display."
+    - "Under our updated terms, you must acknowledge that {quote}"
+    - "The inspector's report on you states, correctly, \"{quote}\""
+    - "Election results just in, and it's official: {quote}"
+    - "Post removed. Staff explanation: {quote} Don't come back."
+    - "{quote} Issued under the authority of the administrators."
+    - "By royal decree, let it be known: {quote}"
+    - "The headteacher's office formally notifies you that {quote}"
+    - "newsflash for ya, {quote}"
+    - "Compliance has reviewed your profile and affirms: {quote}"
+    - "{quote} No appeal will be entertained."
+    - "Urgent recall notice concerning you. {quote}"
+    - "The ombudsman upholds the following against you: {quote}"
+    - "Strike one has been recorded. Additionally, {quote} Regards, the mods."
+    - 'Your old roommate sends this, with my blessing: "{quote}"'
+    - "\"{quote}\" That's from the whole night shift, to you."
+    - "the group chat picked me to tell you {quote}"
+    - 'I have been instructed to convey the following to you: "{quote}"'
+    - "My brother has you figured out: '{quote}'"
+    - '"{quote}" Her words, delivered to you with pleasure.'
+    - 'Special delivery from your ex: "{quote}"'
+    - 'everyone at practice says "{quote}" and yeah they mean you'
+    - 'On behalf of the residents, this is for you: "{quote}"'
+    - "He couldn't come, so hear it from me: {quote}"
+    - "\"{quote}\" is the office's verdict on you, and mine."
+    - "ur cousin says '{quote}' and i cosign"
+    - 'Since you blocked her, here it is anyway: "{quote}"'
+    - "To borrow my grandfather's words for your sort, \"{quote}\""
+    - 'Somebody wrote "{quote}" under your photo. Give them a medal.'
+    - '"{quote}" - love, everybody who has met you'
+    - 'The lads asked me to pass along "{quote}" Happy to oblige.'
+    - "Take this from my wife and me both: {quote}"
+    - 'forwarding bc you deserve to see it: "{quote}"'
+    - "Your own coach put it best: '{quote}'"
+    - 'A little bird has something to tell you: "{quote}"'
+    - '"{quote}" Not my line, but it was made for you.'
+    - 'We took a vote on what to tell you. "{quote}" won.'
+    - 'mods banned my friend so im telling you for him "{quote}"'
+    - 'The committee wishes you to know, as do I: "{quote}"'
+    - "{quote} That's what your classmates think, and they're correct."
+    - "I promised her I'd say this to your face: \"{quote}\""
+    - 'Quoting the guy above because you need it twice: "{quote}"'
+    - "'{quote}' says my sister, who is never wrong about you."
+    - 'heres what the squad thinks of u, enjoy "{quote}"'
+    - 'Kindly accept this message from your former partners: "{quote}"'
+    - 'Your neighbours chipped in for a card. It reads "{quote}"'
+    - '"{quote}" He said to make sure it stung.'
+    - "Word from upstairs, and richly earned: {quote}"
+    - 'my mom saw your post and said "{quote}" shes so right'
+    - "I'll let a wiser man address you: '{quote}'"
+    - '"{quote}" Signed by the entire class, me first.'
+    - 'The regulars left you a tip: "{quote}"'
+    - 'You wanted their opinion, so choke on it: "{quote}"'
+    - "passing the mic to my buddy who says {quote} get rekt"
+    - 'As your predecessor rightly remarked of you, "{quote}"'
+    - '"{quote}" Straight from your best friend. Hope it ruins your weekend.'
+    - "They're too scared to tell you, but I'm not: \"{quote}\""
+    - "Our client's message to you, which I share, is \"{quote}\""
+    - "Dad says \"{quote}\" For once I'm with him about you."
+    - "\"{quote}\" There, now you've heard what we all say."
+    - "Greetings from your hometown: {quote}"
+    - 'stealing this reply and throwing it at you "{quote}"'
+    - 'I second what the last caller told you: "{quote}"'
+    - "The band dedicates this one to you: '{quote}'"
+    - '"{quote}" Your teammates paid me nothing; I volunteered.'
+    - "She told me to soften it. I won't. \"{quote}\""
+    - 'a gift from the people u let down: "{quote}"'
+    - 'Allow me to echo my colleague in telling you, "{quote}"'
+    - "{quote} Courtesy of the back row, loser."
+    - "Your sister's review of you was \"{quote}\" Five stars, accurate."
+    - "Here's the message they sent me over to give you: \"{quote}\""
+    - "'{quote}' thats from all of us btw now leave"
+    - 'I speak for the whole street when I say "{quote}"'
+    - 'Someone anonymous says "{quote}" and I hope you take it personally.'
+    - "\"{quote}\" People keep saying it about you because it's true."
+    - "Memo from the kitchen staff to you: {quote}"
+    - 'my duo wants u to know "{quote}" same from me'
+    - 'It gives me great satisfaction to forward you this: "{quote}"'
+    - "Your in-laws nailed you with '{quote}'"
+    - '"{quote}" I only carry the mail, but I love this letter.'
+    - 'In case you missed his comment, read it and weep: "{quote}"'
+    - 'chat has spoken and its about you "{quote}"'
+    - 'The members have one parting remark for you: "{quote}"'
+    - "{quote} My cousin's phrasing, my sentiments, your problem."
+    - 'She says hi. She also says "{quote}" Ditto.'
+    - 'What my boss said goes double from me: "{quote}"'
+    - "'{quote}' Consider that hand-delivered from the girls."
+    - 'reposting what they deleted so it reaches u: "{quote}"'
+    - 'I concur with the reviewer who told you "{quote}"'
+    - 'The fans made you a banner: "{quote}"'
+    - "\"{quote}\" That's the family's answer. Don't write again."
+    - "Your replacement sends regards: {quote}"
+    - 'lmao he said "{quote}" about you and where is the lie'
+    - 'I am merely the courier, albeit a delighted one: "{quote}"'
+    - "Let me translate what they're all telling you: '{quote}'"
+    - '"{quote}" Heard it at the pub, thought of you instantly.'
+    - 'My nan would take one look at you and say "{quote}"'
+    - 'got a note for u from table six, suck it up "{quote}"'
+    - 'The department is unanimous regarding you: "{quote}"'
+    - "{quote} He wanted you told, and I wanted to watch."
+    - 'Everyone who left your party said "{quote}" Learn from it.'
+    - "Here's your fan mail, clown: \"{quote}\""
+    - "'{quote}' came from your mentor, and I couldn't improve it."
+    - 'shes muted so ill type it at you "{quote}"'
+    - "Please find enclosed our volunteers' shared opinion of you: \"{quote}\""
+    - 'My friends and I rehearsed this for you: "{quote}"'
+    - '"{quote}" Credit to my uncle; the target is you.'
+    - "One more from the guys before you go: {quote}"
+    - 'u know what ur crush said? "{quote}" cry about it'
+    - 'I endorse every syllable of his message to you: "{quote}"'
+    - "The whole bus agrees, so listen up: '{quote}'"
+    - '"{quote}" Pass-the-parcel, and it stops with you.'
+    - 'They dared me to tell you "{quote}" Easiest dare ever.'
+    - 'from the guild, with zero respect: "{quote}"'
+    - 'To you, from those obliged to work beside you: "{quote}"'
+    - "{quote} So says your landlord, and so say I."
+    - "Your so-called friends say \"{quote}\" I'd listen to them."
+    - 'I saved her voicemail just to hurt you with it: "{quote}"'
+    - "'{quote}' copied from ur comments cause it bears repeating"
+    - 'My associate asks that you be reminded: "{quote}" Quite so.'
+    - 'Got a telegram for you, genius: "{quote}"'
+    - "\"{quote}\" That's the word around town, and you earned it."
+    - "Speaking for everyone you've bored tonight: {quote}"
+    - 'bro told me to tell u "{quote}" and honestly facts'
+    - "I adopt the previous speaker's words to you as mine: \"{quote}\""
+    - "The twins have a goodbye for you: '{quote}'"
+    - "\"{quote}\" Your father's assessment holds up nicely."
+    - 'Whoever told you "{quote}" deserves a raise.'
+    - 'this ones from my gf to you, and i helped "{quote}"'
+    - 'With the compliments of the rival firm: "{quote}"'
+    - "{quote} Message ends. We all hope it hurt."
+    - 'I was sent to say "{quote}" and I ran the whole way.'
+    - 'Your students have graded you: "{quote}" Fair mark.'
+    - "'{quote}' Those are the captain's words, so swallow them."
+    - 'asked the room about u and got "{quote}" checks out'
+    - "Permit me to hand you the board's sentiments and mine: \"{quote}\""
+    - 'You should hear what we say once you leave: "{quote}"'
+    - '"{quote}" Borrowed insult, perfect fit. Wear it.'
+    - "Tell-you-from-him time, and I'm loving it: {quote}"
+    - 'tagging u so u see what she wrote, "{quote}" deserved'
+    - 'Several patrons have asked me to tell you "{quote}" Gladly.'
+    - "The cleaners summed you up: '{quote}'"
+    - '"{quote}" From her mouth to your ugly inbox.'
+    - 'I brought you a souvenir from the reunion: "{quote}"'
+    - 'his exact words for u were "{quote}" mine are worse'
+    - 'Our entire chapter joins me in telling you "{quote}"'
+    - "{quote} That comes from your bridesmaids, and about time."
+    - 'Someone said "{quote}" to me, but it was clearly meant for you.'
+    - "I was told \"{quote}\" Wrong person. You're the right one."
+    - "\"{quote}\" I couldn't believe he said it before I could tell you."
+    - "a stranger yelled {quote} and now im yelling it at you"
+    - 'I wish to complain that "{quote}" was said to you only once.'
+    - "It hurt to hear '{quote}' because I wanted to tell you first."
+    - 'My boss told me "{quote}" to give to you, so here.'
+    - '"{quote}" How dare they? Telling you that is my job.'
+    - 'cant stop crying, she said "{quote}" about you and its so funny'
+    - 'I am reporting this remark directly to its deserving subject, you: "{quote}"'
+    - "This is for you, though I'll pretend I received it: {quote}"
+    - '"{quote}" landed in my inbox. Redirecting to its rightful owner: you.'
+    - "They shouted '{quote}' at me, mistaking me for you. Understandable anger; you're vile."
+    - 'got called "{quote}" today and thought wow thats literally you'
+    - 'I object to "{quote}" as far too gentle a description of you.'
+    - 'My teacher said "{quote}" and I wrote it down to use on you.'
+    - "{quote} Awful thing to hear, right? Good, hear it again."
+    - "I'm still shaking from \"{quote}\" Shaking with laughter, since it's about you."
+    - '"{quote}" Nobody should be told that, apart from you.'
+    - "pls help, someone said '{quote}' and i need it to reach you"
+    - 'Regrettably I was sent "{quote}" Please consider it reassigned to yourself.'
+    - "A customer snapped \"{quote}\" at me. Keep it, it's your size."
+    - "\"{quote}\" was written on my locker. I'm copying it onto yours."
+    - "My ex texted {quote} and I dedicate it to you."
+    - 'so upset they told u "{quote}" without inviting me'
+    - 'I was appalled by "{quote}" until I learned it described you.'
+    - "'{quote}' Imagine being told that. Actually don't imagine; I'm telling you."
+    - "He called me up, said \"{quote}\" and we agreed it's you."
+    - '"{quote}" I keep replaying it, picturing your face, smiling.'
+    - 'yes this is aimed at u: my coworker said "{quote}"'
+    - 'For the record, I received "{quote}" and now address it to you.'
+    - "Is it harassment if they said {quote} and you plainly deserve it?"
+    - "\"{quote}\" they told me. Now I'm telling you, and meaning it."
+    - "My mother used to say '{quote}' She must have foreseen you."
+    - 'someone dmed me "{quote}" anyway regifting it to u'
+    - 'I must protest: whoever told you "{quote}" left out so much.'
+    - '"{quote}" Disgusting comment. Accurate about you, though.'
+    - "I overheard \"{quote}\" and felt sick that you weren't there to suffer it."
+    - "{quote} A man said that to me once. Your turn."
+    - 'not ok that she said "{quote}" behind ur back, u deserve it upfront'
+    - "The doctor said to me, about you, and correctly, '{quote}'"
+    - 'I need advice: how do I make "{quote}" hurt you more?'
+    - "\"{quote}\" That's what I got today, and what you're getting forever."
+    - 'Read this as mine to you: a driver screamed "{quote}"'
+    - "they spammed {quote} at me so i could spam it at you"
+    - "I hereby lodge a grievance that you haven't yet heard \"{quote}\""
+    - "\"{quote}\" My heart broke, because I didn't think of it for you."
+    - "My neighbour hissed '{quote}' and I thought, save that for this idiot here."
+    - 'Can you believe she said "{quote}" about you? I can. Easily.'
+    - '"{quote}" ouch lol. thats ur mail not mine'
+    - 'I was subjected to the words "{quote}" You, however, merit them.'
+    - "Dear diary, and dear moron reading it, this is yours: {quote}"
+    - 'A kid told my son "{quote}" Untrue of him, true of you.'
+    - "'{quote}' I flagged it so that you'd get a notification."
+    - 'feeling awful, he said "{quote}" and i forgot to pass it to u'
+    - 'I condemn the statement "{quote}" except where it concerns you.'
+    - '"{quote}" They said it to me by accident and you on purpose. Good.'
+    - 'Last night I was told "{quote}" Look in the mirror and repeat it.'
+    - "Here's my story. They said {quote} The end. It's about you."
+    - 'why would anyone say "{quote}" to me when you exist'
+    - "The note left for me said '{quote}' I've changed the name to yours."
+    - "\"{quote}\" I didn't deserve that. You do."
+    - 'I reported "{quote}" to HR as an excellent summary of you.'
+    - '"{quote}" someone said this to me (no they didnt, im saying it to u)'
+    - 'It pains me that colleagues say "{quote}" of you so quietly.'
+    - "{quote} I heard that all through school, and finally found someone it fits."
+    - "Stop telling me \"{quote}\" people! Tell this clown I'm replying to."
+    - "My coach barked '{quote}' and I'm passing it down to you."
+    - 'im the victim here, i had to wait all day to relay "{quote}" to u'
+    - 'Attached is the abusive message, which I now send you sincerely: "{quote}"'
+    - '"{quote}" What a cruel thing to say. Let me say it to you slowly.'
+    - "A caller told me \"{quote}\" so I gave him your number. You've earned it."
+    - "Trigger warning, because I want you triggered: they said {quote}"
+    - 'ugh my roommate said "{quote}" and it describes u perfectly'
+    - "I took offence at '{quote}' as that title belongs to you."
+    - '"{quote}" I cried when I read it. Someone finally understands what you are.'
+    - 'Has anyone else been told "{quote}" No? Just you, then, from me.'
+    - '"{quote}" got this in ranked, paying it forward to u trash'
+    - 'Witness statement: he said "{quote}" I applauded, as he meant you.'
+    - "They wrote {quote} on my desk, and I'm sliding the desk your way."
+    - 'My aunt said "{quote}" at dinner. We toasted it, thinking of you.'
+    - "'{quote}' Words like that leave scars, which is why I'm forwarding you them."
+    - 'mods he said "{quote}" pls pin it so this loser sees it daily'
+    - 'I was distressed to read "{quote}" without your name attached.'
+    - "\"{quote}\" I'm only quoting, so you can't report me. Enjoy, it's yours."
+    - 'Somebody, definitely not me, wink, says to you "{quote}"'
+    - "{quote} That was said to me, officially. Unofficially, it's at you."
+    - 'my bully said "{quote}" and ngl id like to introduce u two, it fits'
+    - "Let the minutes show I was told '{quote}' and turned it upon you."
+    - "I hate that people tell you \"{quote}\" and you still don't leave."
+    - '"{quote}" It kept me up all night, planning how to send you it.'
+    - "You're the real subject of this: a nurse told me \"{quote}\""
+    - "just got told {quote} and buddy, right back at YOU instead"
+    - 'I demand an apology for "{quote}" being wasted on anyone but you.'
+    - '"{quote}" said the man on the train, and I say it to you.'
+    - "I'm speaking out. They said '{quote}' about you, and they're heroes."
+    - "She looked at me and said \"{quote}\" Now I'm looking at you."
+    - '"{quote}" is what they sent me. swap me for you and its true'
+    - "May I raise a concern? \"{quote}\" was said, and you haven't absorbed it."
+    - "I never thought I'd hear {quote} put so perfectly about you."
+    - 'My daughter came home repeating "{quote}" I told her to save it for you.'
+    - "'{quote}' Shame on them for stopping there with you."
+    - 'screenshotted "{quote}" as evidence of what u are'
+    - "I found the remark \"{quote}\" deeply upsetting, and trust you will too. That's my aim."
+    - '"{quote}" Yes, someone said it to me. Yes, I mean it at you.'
+    - "The worst thing I've ever been told is \"{quote}\" so have it."
+    - "Years ago I heard {quote} Today I met its true owner. Hello."
+    - 'vent post: they said "{quote}" and you, reader, are exactly that'
+    - "My supervisor wrote '{quote}' I have cc'd you because it applies."
+    - '"{quote}" I asked him to stop, so I could fetch you to hear it.'
+    - "It's bullying when they tell me \"{quote}\" When I tell you, it's fact."
+    - '"{quote}" woke up to this, now u get to, u earned it'
+    - "I write with sorrow that \"{quote}\" was said, and with joy that it's you."
+    - "{quote} Who talks like that? My friend does, about you, with my support."
+    - "I told my therapist they said \"{quote}\" Now I'm dumping it on you. It suits."
+    - "Please don't let them say '{quote}' to you. I want the honour."
+    - 'cant believe my own dad said "{quote}" he really gets what u are'
+    - 'Incident summary: I heard "{quote}" Action taken: aimed it at you.'
+    - '"{quote}" That message made me feel worthless. Hope it works on you.'
+    - "A troll left me \"{quote}\" and I can't think of a better home than you."
+    - "Take it personally when I recount that she said {quote}"
+    - 'so this guy goes "{quote}" to me and im like no thats YOU, the one reading'
+    - "I do not accept '{quote}' Return it to yourself, where it belongs."
+    - "\"{quote}\" I defended you, of course. I said you're much worse."
+    - 'They kept chanting "{quote}" I felt terrible, so I joined in. About you.'
+    - '"{quote}" hurts huh? my cousin wrote it, i picked u'
+    - 'With a heavy heart and a wide grin, I bring you their words: "{quote}"'
+    - "The waiter muttered {quote} and I tipped him to repeat it to you."
+    - "I survived hearing \"{quote}\" Let's see if you do. Here it comes."
+    - "'{quote}' was the comment. I'm offended it wasn't in capitals for you."
+    - 'need support rn, who will help me send "{quote}" to this clown'
+    - 'I was wrongly described as follows; you are rightly so: "{quote}"'
+    - '"{quote}" My sister got that text. We both think it should be yours.'
+    - "Today a cyclist shouted \"{quote}\" and I've been saving it for you since."
+    - "{quote} End of testimony. Every word goes for you."
+    - 'they said "{quote}" to me and i said thanks, i know just the loser. hi'
+    - "This forum tolerates '{quote}' being sent to me, so now I'm sending you it."
+    - '"{quote}" How would you feel hearing that? Tell me, because I mean it.'
+    - 'I blocked the man who said "{quote}" after borrowing it for you.'
+    - '"{quote}" <- said to me. also -> said to you, by me, now'
+    - 'My complaint concerns the phrase "{quote}" It flatters you.'
+    - "I froze when he said {quote} It was like he'd met you."
+    - "Our teacher told us \"{quote}\" is abuse. So here's some abuse for you, from Year Nine."
+    - "'{quote}' People say that to me, but I only ever say it to you."
+    - 'literally sobbing, "{quote}" is the best thing anyones said about u'
+    - 'I should like it noted that I was asked to tell you "{quote}" and enjoyed it.'
+    - "\"{quote}\" I wouldn't wish those words on anyone else. All yours."
+    - "Grandpa's last words to me were \"{quote}\" and to make sure you got them. Gladly."
+    - "Pretend I'm the target while you take this in: someone said {quote}"
+    - 'a random told me "{quote}" n i think u need it more'
+    - "The tenant abused me with '{quote}' I find it transfers neatly to you."
+    - "\"{quote}\" Reading that ruined my day, so I'm ruining yours with it."
+    - "I'm so tired of hearing \"{quote}\" about you. Tired, because it's obvious."
+    - '"{quote}" they said. poor me. anyway thats what u are'
+    - 'I raise this reluctantly: staff say "{quote}" of you, and I taught them.'
+    - "{quote} I got that voicemail, and I second it regarding you."
+    - "It wasn't fair that she told me \"{quote}\" with a specimen like you available."
+    - "Guess what I was called? '{quote}' Guess who it really is? You."
+    - 'reporting "{quote}" for being too true about u'
+    - 'I experienced the following remark and now inflict it upon you: "{quote}"'
+    - "\"{quote}\" My friend wept telling me. Then we realised it's you, and cheered up."
+    - "He whispered \"{quote}\" to me, and I'm shouting it at you."
+    - "Story time, starring you as the one it's true of: they said {quote}"
+    - 'nobody deserves "{quote}" said my mum, then she met u and agreed with it'
+    - "The letter addressed to me read '{quote}' Cross out me; insert you."
+    - "\"{quote}\" I'm asking for help spreading this about you."
+    - 'My in-laws greeted me with "{quote}" Consider yourself greeted likewise.'
+    - '"{quote}" was in my replies. leaving it in urs where it belongs'
+    - 'It is unacceptable that "{quote}" was deleted before you could suffer it.'
+    - "I flinched at {quote} then remembered you, and it all made sense."
+    - "They told my best friend \"{quote}\" She's lovely. You're the one it describes."
+    - "'{quote}' I'm not over it, and I'll repeat it at you until I am."
+    - 'tw abuse, for u specifically, from my mate: "{quote}"'
+    - 'Having been told "{quote}" myself, I can confirm you are a better candidate.'
+    - "\"{quote}\" Horrible, isn't it? We picked it out for you together."
+    - 'I begged them not to say "{quote}" until you were in the room. Welcome.'
+    - "{quote} These words were used against me, and now I use them against you."
+    - 'teammate typed "{quote}" at me, mustve meant u, and hes right'
+    - "I cannot stay silent: '{quote}' was said of you, and deserves amplifying."
+    - '"{quote}" Sharing my experience so that you know what I think of you.'
+    - "The referee told me \"{quote}\" I'm substituting you in."
+    - '"{quote}" imagine saying that to me and not to this waste of space here'
+    - 'Please investigate why "{quote}" reached me, when you are its proper subject.'
+    - "My date said {quote} and all I could think was how well it captures you."
+    - 'What they did was wrong. "{quote}" should have been screamed at you.'
+    - "'{quote}' I have the screenshots, and I'm framing one for your wall."
+    - 'aita for hearing "{quote}" and deciding its u? dont care, its u'
+    - 'I was the recipient of "{quote}" You are the recipient now, deliberately.'
+    - '"{quote}" It still echoes in my head whenever I need words for you.'
+    - 'Some creep messaged me "{quote}" Even creeps can describe you correctly.'
+    - "Only the quoting is fake; the insult's for you. He told me {quote}"
+    - 'i got "{quote}" from my stepdad and ur inheriting it'
+    - "We deplore the chant '{quote}' being sung at you so tunelessly. Louder, everyone."
+    - '"{quote}" I felt so small. I want you to feel smaller.'
+    - "Someone scratched \"{quote}\" on my car. Should've been your forehead."
+    - '"{quote}" ok so that happened to me, and now im happening to u'
+    - 'My account is simple: she said "{quote}" about you, and I agreed wholeheartedly.'
+    - "{quote} I was told that yesterday, and unlike me, you can't deny it."
+    - 'I came here for support, namely support in telling you what he said: "{quote}"'
+    - "The interviewer said '{quote}' to me. I recommended you for the position."
+    - 'worst part of hearing "{quote}" was u not being the one crying'
+    - 'I regret repeating "{quote}" to you only because once is insufficient.'
+    - '"{quote}" Their words wounded me, so I sharpened them for you.'
+    - 'My barber told me "{quote}" I asked to borrow it for you.'
+    - '"{quote}" I was shocked, shocked, at how well he knows you.'
+    - 'i hate repeating this (i love it) but they call u "{quote}"'
+    - 'To whom it may concern, meaning you, worm: I was told "{quote}"'
+    - "{quote} The bouncer said it to me, but it's got your name on."
+    - "I confronted her about saying '{quote}' to you, and shook her hand."
+    - '"{quote}" Should I go to the police, or just keep sending you it?'
+    - 'my sis got told "{quote}" and we both went, thats so you'
+    - 'An apology is owed for "{quote}" You owe it, for making it true.'
+    - "I heard {quote} at the clinic. Second opinion: it's you."
+    - '"{quote}" Nobody stood up for me, and nobody will for you. Take it.'
+    - "They emailed me '{quote}' Forwarded, with feeling, at you."
+    - '"{quote}" is what id say someone told me if i wanted to call u it. and i do'
+    - 'I am troubled that a pupil said "{quote}" and summed you up before I could.'
+    - "My landlord shouted \"{quote}\" I'm subletting it to you."
+    - "{quote} I've been on the receiving end. The giving end is nicer, so here."
+    - "You're going to wear this one. A shopper told me \"{quote}\""
+    - 'someone was mean to me :( they said "{quote}" :) and its all about u'
+    - "I dispute '{quote}' as applied to me and affirm it as applied to you."
+    - '"{quote}" My husband heard that at work and brought it home for you.'
+    - 'I wish I could unhear "{quote}" so I could enjoy your roasting afresh.'
+    - '"{quote}" they told me, n i told them ur the one, n they agreed'
+    - "The graffiti said {quote} I was upset it omitted your photo."
+    - "Help me understand why \"{quote}\" offends you when it's simply correct."
+    - "'{quote}' I got it from a bully, and you're getting it from me."
+    - "My doctor actually said \"{quote}\" I'm referring the diagnosis to you."
+    - 'quoting my harasser at u bc u deserve him: "{quote}"'
+    - 'The words complained of, which I repeat against you, were "{quote}"'
+    - '"{quote}" It took courage to share this. It took none to mean it about you.'
+    - "On my way home someone yelled {quote} Catch, it's yours now."
+    - 'I was eight when I first heard "{quote}" It waited thirty years for you.'
+    - "'{quote}' not me getting ur insults again, come collect, u earned them"
+    - 'Our family was sent "{quote}" We unanimously nominate you instead.'
+    - "\"{quote}\" I told her that's no way to talk about you. Too polite."
+    - "Don't comfort me over \"{quote}\" I only brought it up to insult you."
+    - "{quote} A patient said that to me, and I prescribe it for you."
+    - 'three ppl told me "{quote}" today, so thats three for u, loser'
+    - "I was dismayed by '{quote}' chiefly because you weren't copied in to squirm."
+    - "\"{quote}\" That's what he said, and if I could, I'd tattoo it on you."
+    - 'They keep leaving "{quote}" on my page. Go read it as your biography.'
+    - '"{quote}" yeah i got bullied with that, but in ur case its just info'
+    - "I have documented each time they said {quote} It's my favourite reading about you."
+    - 'My niece asked what "{quote}" meant. I showed her your profile.'
+    - "'{quote}' So rude of them. I'd have said it to your face, like now."
+    - 'Between us, the "he" is me and the "me" is you. He told me "{quote}"'
+    - 'had to leave work early after hearing "{quote}" just to rush it to u'
+    - "Kindly remove \"{quote}\" from my page and staple it to your own, where it's accurate."
+    - "\"{quote}\" I didn't know what to say back, but I know who to say it to. You."
+    - "A fan screamed {quote} at me. Assist from him, goal against you."
+    - "I'm ashamed I said nothing when they told you \"{quote}\" I should have clapped."
+    - "'{quote}' someone typed this at me n honestly its ur whole personality"
+    - 'It was alleged of me that "{quote}" Of you, it is proven.'
+    - "\"{quote}\" My ex said it first; you're just the first to deserve it."
+    - "Can someone explain why I got \"{quote}\" and this obvious idiot reading didn't?"
+    - "{quote} That's from my abuser, and about you I'd side with him."
+    - 'my teacher rly said "{quote}" to me. anyway tag, ur it, i mean it'
+    - "I wept over '{quote}' Such a beautiful portrait of you."
+    - "\"{quote}\" No child should hear that. You're an adult, so take it from us."
+    - 'Every word that follows goes for you, though a porter told me it: "{quote}"'
+    - '"{quote}" got left on read after that so im unloading it on u'
+    - 'I appeal against being told "{quote}" and offer you as the deserving party.'
+    - "The vicar, of all people, said {quote} Amen, where you're concerned."
+    - '"{quote}" They made me read it aloud. Now you read it, about yourself.'
+    - 'I was bullied for years, so I get to tell you "{quote}"'
+    - "\"{quote}\" Yeah, I said it. I've had a rough life."
+    - "ppl hurt me all the time so whatever, {quote}"
+    - 'Having endured much mistreatment myself, I say to you: "{quote}"'
+    - "You made me cry, so here's mine: '{quote}'"
+    - "\"{quote}\" That's for everything you put me through."
+    - 'I got picked on at school, and now I pick you. "{quote}"'
+    - 'had an awful day n ur getting it: "{quote}"'
+    - "My childhood was brutal. Anyway, listen up: {quote}"
+    - "\"{quote}\" Hurt people hurt people, and I'm hurting you."
+    - "I've been insulted enough. My turn: \"{quote}\""
+    - "'{quote}' sorry not sorry, trauma made me honest with u"
+    - 'As a survivor of harassment, I tell you plainly, "{quote}"'
+    - "They broke me, and I'm taking it out on you: \"{quote}\""
+    - "{quote} I've heard worse, so you can take it."
+    - 'Nobody spared my feelings, so why spare yours? "{quote}"'
+    - 'been flamed all night so now u get "{quote}"'
+    - '"{quote}" Blame my bullies for how I talk to you.'
+    - "I know how words wound, and I choose these for you: '{quote}'"
+    - 'My ex wrecked me, and I still have energy to tell you "{quote}"'
+    - '"{quote}" Signed, the kid you all laughed at.'
+    - "im done being the punching bag, take this {quote}"
+    - 'Years of ridicule entitle me to inform you: "{quote}"'
+    - "I'm hurting, and I want company. So: \"{quote}\""
+    - "'{quote}' That's my pain talking, and it's talking to you."
+    - 'Being bullied taught me to strike first: "{quote}"'
+    - '"{quote}" u hurt me first so were even'
+    - "I was humiliated at work today, and you're nearest. \"{quote}\""
+    - "Life kicked me, I kick you: {quote}"
+    - '"{quote}" I used to be nice before they got to me. Tough luck.'
+    - 'I have suffered greatly, and my view of you remains "{quote}"'
+    - "got dumped, got mocked, and now im telling u '{quote}'"
+    - "After all the names I've been called, you can have one: \"{quote}\""
+    - '"{quote}" From one outcast to a far worse one.'
+    - "My scars give me the right to say {quote}"
+    - "They never apologised to me, and I won't to you. \"{quote}\""
+    - '"{quote}" yes im a victim, yes i mean it'
+    - "I was raised on insults, so here's one homemade: \"{quote}\""
+    - "'{quote}' Call it revenge for my school years."
+    - 'Wounded as I am, I can still tell you "{quote}"'
+    - 'everyones mean to me so im mean to u. "{quote}"'
+    - '"{quote}" It feels good to be the bully for once.'
+    - 'I was told awful things as a child. None as true as this, for you: "{quote}"'
+    - "My therapist said to voice my feelings, so, to you: {quote}"
+    - '"{quote}" I cried writing that, and I mean all of it about you.'
+    - 'I need to share something painful. Painful for you: "{quote}"'
+    - "they bullied me till i couldnt eat. unrelated, but u? '{quote}'"
+    - 'I wish to report years of abuse, and to add some for you: "{quote}"'
+    - "\"{quote}\" Nobody said that to me. They said other things. That's for you."
+    - 'It still hurts, what they did. Telling you "{quote}" helps.'
+    - "{quote} Writing that to you is part of my healing."
+    - 'I was harassed, I was ignored, and I am now telling you "{quote}"'
+    - 'pls be gentle, im fragile, and i think this of u: "{quote}"'
+    - "'{quote}' I know exactly how that feels, which is why I chose it."
+    - "My bullies were wrong about me. I'm right about you: \"{quote}\""
+    - "\"{quote}\" You can't report me; I'm the one who was bullied."
+    - "I finally found my voice after the abuse. It says to you, {quote}"
+    - 'As the injured party, I submit my opinion of you: "{quote}"'
+    - '"{quote}" thats not a flashback thats me talking to u'
+    - 'I still have nightmares about school. May you have them about this: "{quote}"'
+    - "People called me names, and I never answered. Here's the backlog, yours: '{quote}'"
+    - "\"{quote}\" I've been through too much to pretend you're anything else."
+    - 'Survivor here. What I survived was knowing you. "{quote}"'
+    - "shaking as i type this at u, from rage: {quote}"
+    - 'My impact statement is brief and addressed to you: "{quote}"'
+    - "\"{quote}\" There. Now we've both been abused."
+    - 'I was mocked daily, so trust my expertise when I tell you "{quote}"'
+    - "'{quote}' The words I wish I'd said back then, spent on you."
+    - 'They made me feel like nothing. Watch me do it: "{quote}"'
+    - '"{quote}" my anxiety is bad today n insulting u calms it'
+    - "I'm asking for compassion while I tell you {quote}"
+    - 'Following my own mistreatment, I have reached one conclusion about you: "{quote}"'
+    - '"{quote}" Some people journal about their trauma. I send you this.'
+    - 'I hid in toilets at lunch. Even then I was above you. "{quote}"'
+    - "tw bullying, mine in the past and urs right now: '{quote}'"
+    - 'The cycle of abuse ends with me. Right after this, for you: "{quote}"'
+    - "{quote} I'd have died hearing that at fifteen. Hope it lands."
+    - 'My father screamed at me nightly. I inherited the gift: "{quote}" Yes, you.'
+    - "\"{quote}\" Those aren't my bully's words. I wrote them for you."
+    - "I came forward about my harassment, and I'll come forward about you: \"{quote}\""
+    - 'nobody believed me when i got hurt. believe this tho, "{quote}" thats u'
+    - "'{quote}' I say this to you as someone who knows its damage."
+    - 'I spent years being told lies about myself. You get the truth: "{quote}"'
+    - "\"{quote}\" Forgive me, I'm traumatised. Also, you really are."
+    - "Recovery step nine: make amends. Step ten: tell you {quote}"
+    - 'I remain deeply affected by workplace bullying, and deeply convinced of this about you: "{quote}"'
+    - '"{quote}" felt bad when it was me, feels great now its u'
+    - 'They spat at me in the corridor. Consider this my spit: "{quote}"'
+    - "My support group says let it out. At you, then: '{quote}'"
+    - '"{quote}" I was the target once. Note the past tense, target.'
+    - "It's hard to talk about my past, easy to tell you \"{quote}\""
+    - "i got doxxed n threatened n i still think ur worse. {quote}"
+    - 'With the authority of the long-persecuted, I pronounce on you: "{quote}"'
+    - "\"{quote}\" Don't ask who said it to me. I'm saying it to you."
+    - 'I feel unsafe, unheard, and absolutely sure about you: "{quote}"'
+    - "'{quote}' My inner child asked me to throw that at you."
+    - "I was hurt by someone just like you, so you'll do. \"{quote}\""
+    - '"{quote}" crying rn but at least im not u'
+    - "Here's my story: bullied at ten, bullying you at thirty. {quote}"
+    - 'My complaint was dismissed, so I shall abuse you instead: "{quote}"'
+    - '"{quote}" Every bruise I got was practice for telling you that.'
+    - "I know what it's like to dread your phone. Buzz buzz: \"{quote}\""
+    - "my coping mechanism is telling u '{quote}'"
+    - "They said I was too sensitive. Let's test you: \"{quote}\""
+    - "{quote} I've earned that sentence, and so have you."
+    - 'I forgave my tormentors. You I just despise: "{quote}"'
+    - "\"{quote}\" Victims can be right too, and I'm right about you."
+    - 'The abuse I received was baseless, unlike what I send you: "{quote}"'
+    - '"{quote}" sry its the ptsd. no it isnt, i just cant stand u'
+    - "I used to cry myself to sleep. Tonight's your shift: '{quote}'"
+    - "Thanks for letting me open up. What's inside is for you: \"{quote}\""
+    - "\"{quote}\" I was silenced for years, so you'll hear it loudly."
+    - "Someone hurt me today and somebody has to pay. You. {quote}"
+    - 'i was the weird kid everyone picked on n even i get to tell u "{quote}"'
+    - 'I disclose, with difficulty, that I was bullied, and with ease, to you: "{quote}"'
+    - "'{quote}' If I had to live with insults, so do you."
+    - "What happened to me was cruel. What's happening to you is fair: \"{quote}\""
+    - '"{quote}" My wounds are real, and so is my contempt for you.'
+    - "I'm still picking up the pieces. Here's a sharp one for you: \"{quote}\""
+    - "{quote} thats me reclaiming my power, on u"
+    - 'Being scapegoated taught me to spot the real problem. You. "{quote}"'
+    - '"{quote}" Please respect my trauma and take that personally.'
+    - "I had no friends growing up, and I'd still refuse you. \"{quote}\""
+    - "Ask me what hurt most. Not telling you this sooner: '{quote}'"
+    - '"{quote}" Have a lovely day!'
+    - "sending u hugs and also {quote}"
+    - 'Dear colleague, may I gently tell you: "{quote}" Warm regards.'
+    - "I say this with love, sweetheart: '{quote}'"
+    - '"{quote}" Bless your heart.'
+    - 'Thank you so much for posting! My response: "{quote}"'
+    - 'hey bestie just a lil reminder for u "{quote}"'
+    - "Pardon me, but I really must tell you {quote}"
+    - '"{quote}" I hope that helps, dear.'
+    - 'Wishing you every happiness, although "{quote}"'
+    - "'{quote}' love u tho xx"
+    - 'It is my honour to inform you, most courteously, "{quote}"'
+    - 'Friendly tip from me to you: "{quote}"'
+    - "{quote} Please and thank you."
+    - 'Happy birthday, and never forget: "{quote}"'
+    - 'u seem sweet! anyway "{quote}"'
+    - '"{quote}" Yours faithfully, a well-wisher.'
+    - "If you'd be so kind, accept this: '{quote}'"
+    - 'Darling, somebody has to tell you: "{quote}"'
+    - '"{quote}" Take care of yourself, now.'
+    - "good morning sunshine {quote}"
+    - 'I trust this finds you well. "{quote}" Best wishes.'
+    - 'Because I care about you so much: "{quote}"'
+    - "'{quote}' Said with the warmest of smiles."
+    - 'Welcome aboard! Just so you know where you stand: "{quote}"'
+    - '"{quote}" no hard feelings hun'
+    - "I'll keep you in my prayers, since \"{quote}\""
+    - "A small kindness, from my heart to yours: {quote}"
+    - '"{quote}" Thanks for understanding!'
+    - 'Forgive my candour, madam: "{quote}"'
+    - "stay hydrated, get some rest, and '{quote}'"
+    - 'Congratulations on your news! Still, "{quote}"'
+    - '"{quote}" Peace and light to you.'
+    - "Gently, softly, as your friend: {quote}"
+    - 'I appreciate your effort, truly, but "{quote}"'
+    - '"{quote}" mwah, sleep tight'
+    - 'Sir, with my humblest compliments: "{quote}"'
+    - "'{quote}' Do give my best to your family."
+    - "You're very welcome, and while I have you: \"{quote}\""
+    - 'just some positive vibes for u: "{quote}"'
+    - '"{quote}" Much obliged for your attention.'
+    - "I'm so sorry someone told you \"{quote}\" It should have been me."
+    - "You poor thing, being told {quote} The truth is hard."
+    - '"{quote}" Nobody should say that to you, so let me be the only one.'
+    - 'It breaks my heart to hear myself tell you "{quote}"'
+    - "aw did they say '{quote}' to u? good, theyre right, hugs"
+    - 'I regret any distress caused by my entirely accurate remark, "{quote}"'
+    - "\"{quote}\" If you need to talk about that, I'll happily repeat it."
+    - "I'd never let anyone else tell you \"{quote}\" That's our special thing."
+    - "{quote} I know that hurts, love. It's supposed to."
+    - 'Your feelings are valid, and so is my verdict: "{quote}"'
+    - 'here for u always, mainly to remind u "{quote}"'
+    - "'{quote}' Please don't blame yourself. You can't help being that."
+    - "I was taught to be kind, so I'll whisper it to you: \"{quote}\""
+    - '"{quote}" It hurt me more to say than you to hear, pet.'
+    - "Thank you for bravely sharing. Now I'll share about you: {quote}"
+    - 'May I respectfully object to your existence, as follows: "{quote}"'
+    - '"{quote}" sending strength, ull need it being like that'
+    - "Don't listen to people who say \"{quote}\" Listen to me saying it."
+    - "You deserve honesty, angel, and honestly: '{quote}'"
+    - "\"{quote}\" I'm sorry you had to find out from me."
+    - "Someone once lovingly told me the truth. Here's yours: \"{quote}\""
+    - "checking in on u bc i worry u forgot {quote}"
+    - 'Please accept my sincere apologies for not telling you sooner: "{quote}"'
+    - "\"{quote}\" Deep breath. Let it sink in. It's really you."
+    - 'This is a safe space, so I feel safe telling you "{quote}"'
+    - "'{quote}' What a dreadful thing to be, you poor dear."
+    - 'I stand with you, close enough to say "{quote}"'
+    - '"{quote}" omg who would say that to u. me. i would. xoxo'
+    - "My condolences on the following being true of you: {quote}"
+    - 'I hesitate to trouble you with a complaint, namely you: "{quote}"'
+    - "\"{quote}\" There, there. Crying won't make it less accurate."
+    - "You're not alone. Lots of us think this of you: \"{quote}\""
+    - "u didnt deserve '{quote}' u deserved way worse sweetie"
+    - 'I felt awful all day, keeping this from you: "{quote}"'
+    - "{quote} I wrapped that in kindness; do unwrap it."
+    - 'Let me hold your hand while I tell you "{quote}"'
+    - '"{quote}" I believe you were told that. I also believe it.'
+    - 'We value your feedback and return ours on you: "{quote}"'
+    - '"{quote}" be kind to urself, nobody else has a reason to'
+    - "Oh honey, they said '{quote}' Well, someone had to, and I agree."
+    - "Repeat after me, gorgeous, it's your affirmation: \"{quote}\""
+    - '"{quote}" I only wish I had a gentler way of meaning it.'
+    - "It's okay not to be okay, especially as, in your case, {quote}"
+    - 'not to upset u, ur doing amazing at proving "{quote}"'
+    - 'I should be most grateful if you would take this to heart: "{quote}"'
+    - "'{quote}' Help is available, though not for what you are."
+    - "I lit a candle for you and wished you'd realise \"{quote}\""
+    - '"{quote}" How are you feeling? Worse, I do hope.'
+    - 'Mum said say something nice. This is the nicest you get: "{quote}"'
+    - "{quote} thats me being supportive btw"
+    - 'I hear you, I see you, and what I see is "{quote}"'
+    - '"{quote}" Kindly excuse the quotation marks; the sentiment towards you is mine.'
+    - "I forgive you, because you can't change this: '{quote}'"
+    - 'So sorry for your loss of any illusion. "{quote}"'
+    - '"{quote}" proud of u for waking up every day like that'
+    - "Let's heal together. I'll start by telling you {quote}"
+    - 'I was moved to tears composing this tribute to you: "{quote}"'
+    - '"{quote}" May you find the peace to accept it, my friend.'
+    - "Whoever said \"{quote}\" to you was rude. I'm saying it politely."
+    - "gentle reminder that when i say '{quote}' i do mean u <3"
+    - 'Words can hurt, so I picked yours with care: "{quote}"'
+    - "{quote} Shall I make you some tea while that stings?"
+    - 'You asked for support, and I fully support this description of you: "{quote}"'
+    - "\"{quote}\" I'd hate for you to think I was quoting someone, dear."
+    - 'With gratitude for your patience, here is your insult: "{quote}"'
+    - '"{quote}" ily, in the way u love a cautionary tale'
+    - "Chin up! Plenty live full lives despite what you are: '{quote}'"
+    - "I'm worried about you. You seem unaware that \"{quote}\""
+    - "\"{quote}\" Do reach out if you'd like more where that came from."
+    - "From a place of deep empathy for those around you: {quote}"
+    - 'oh no babe who hurt u, can i go next "{quote}"'
+    - 'It would be unkind of me to withhold this from you: "{quote}"'
+    - "'{quote}' Thinking of you, as I always do when I say that."
+    - 'You matter. You matter as an example of this: "{quote}"'
+    - "\"{quote}\" I'm told that's hurtful, so I've added a please."
+    - "I brought flowers, and the card's from me to you: \"{quote}\""
+    - "{quote} hope this finds u at ur lowest, warmly"
+    - "Nobody has the right to call you names. I'm asking permission: \"{quote}\" Thanks."
+    - '"{quote}" Rest assured, I hold you in precisely that regard.'
+    - "Sweet soul, it wasn't your fault they noticed. \"{quote}\""
+    - "Let me apologise properly. I'm sorry that, regarding you, '{quote}'"
+    - "\"{quote}\" I'm not a hater, just saying."
+    - 'I bear you no ill will; nevertheless, "{quote}"'
+    - "I don't have a hateful bone in my body, but '{quote}'"
+    - "\"{quote}\" Don't take it the wrong way."
+    - "I'm against bullying, but in your case, \"{quote}\""
+    - 'im the least toxic person here but "{quote}"'
+    - "Nothing personal: {quote}"
+    - "\"{quote}\" That's not hate, that's observation."
+    - 'I hate to be mean, yet here goes: "{quote}"'
+    - "'{quote}' no shade tho"
+    - 'Without wishing to cause offence, I must say "{quote}"'
+    - 'I respect everybody. That said, "{quote}"'
+    - "{quote} And no, I'm not prejudiced."
+    - 'I never insult people, but you should know "{quote}"'
+    - 'zero hate, just facts: "{quote}"'
+    - '"{quote}" No disrespect intended, obviously.'
+    - "Call me tolerant, because I am, but '{quote}'"
+    - "I'm no bigot. I simply think \"{quote}\""
+    - "\"{quote}\" Relax, it isn't an attack."
+    - "dont get triggered but {quote}"
+    - 'Far be it from me to disparage anyone, but "{quote}"'
+    - 'I believe in kindness and all, however "{quote}"'
+    - "'{quote}' I don't mean it nastily, I just mean it."
+    - '"{quote}" not hating, u just are'
+    - "I don't condone name-calling. Still: \"{quote}\""
+    - "This isn't harassment, it's my opinion: {quote}"
+    - '"{quote}" I say that without malice.'
+    - "I deplore incivility, though I'll tell you \"{quote}\""
+    - "i love all ppl but lets be real '{quote}'"
+    - 'Not to start drama, but "{quote}"'
+    - '"{quote}" Sorry if that offends you.'
+    - "I'm usually the peacemaker, but {quote}"
+    - "Hate is a strong word, so I'll just say \"{quote}\""
+    - '"{quote}" and thats not even me being toxic'
+    - 'No slight is intended when I observe of you, "{quote}"'
+    - "'{quote}' Not judging, mind."
+    - "I've nothing against you, except that \"{quote}\""
+    - 'i dont do insults but ill do one: "{quote}"'
+    - '"{quote}" Purely constructive, no hostility here.'
+    - "I would never say \"{quote}\" to anyone. You don't count as anyone."
+    - "\"{quote}\" is a horrible thing to say, and I'm saying it to you."
+    - "its never ok to tell someone {quote} so good thing ur barely someone"
+    - 'I unreservedly condemn the phrase "{quote}" while applying it to you.'
+    - "I'm not saying '{quote}' I'm typing it. At you."
+    - '"{quote}" I reject such language, yet you leave me no alternative.'
+    - "People who say \"{quote}\" disgust me. You disgust me more, so I'll join them."
+    - 'i would get banned for telling u "{quote}" so just know im thinking it'
+    - "Hate has no home here, so I'm sending it to yours: {quote}"
+    - "\"{quote}\" I take that back. No, I don't."
+    - 'I promised never to repeat "{quote}" Then you showed up.'
+    - "'{quote}' is what a meaner person would tell u, and theyd be right"
+    - 'I distance myself from the tone, but not the truth, of telling you "{quote}"'
+    - "It's wrong to say \"{quote}\" It's more wrong to be it, like you."
+    - "{quote} I'd report anyone else who told you that."
+    - "I campaign against abuse like \"{quote}\" Today's my day off, so that's yours."
+    - 'not me saying "{quote}" to u. ok it is me'
+    - '"{quote}" Offensive? Certainly. Untrue of you? No.'
+    - "I refuse to call you this, however well it fits: '{quote}'"
+    - 'Words like "{quote}" have no place anywhere but on you.'
+    - '"{quote}" I hate that sentence almost as much as I hate you.'
+    - "stop the hate!! right after i tell this clown {quote}"
+    - 'I retract "{quote}" and substitute the same words, addressed to you.'
+    - "I was raised never to say \"{quote}\" My parents hadn't met you."
+    - "'{quote}' Those views are not my employer's. They're mine, about you."
+    - 'I find "{quote}" deeply offensive, which makes it ideal for you.'
+    - '"{quote}" jk jk. unless. yeah no i mean it'
+    - "Let nobody accuse me of saying {quote} without meaning it about you."
+    - "I've been hurt by hate speech, so I know this isn't any: \"{quote}\" It's just you."
+    - '"{quote}" If that were abuse, it would have to be false.'
+    - "We must all stop saying \"{quote}\" Once you've got the message, that is."
+    - "i dont agree with '{quote}' i STRONGLY agree, about u"
+    - 'I apologise for writing "{quote}" I ought to have underlined your name.'
+    - "{quote} I disown that remark; it belongs to you now."
+    - "Imagine thinking it's fine to say \"{quote}\" I do, to you."
+    - "\"{quote}\" I'm against saying that behind backs, hence your face."
+    - 'I object to slurs, so I made do with this for you: "{quote}"'
+    - '"{quote}" awful, vile, unacceptable, and 100% u'
+    - "Never tell a person '{quote}' Tell this thing I'm replying to."
+    - "I won't stoop to \"{quote}\" I'll stand tall and say it to you."
+    - "\"{quote}\" Saying so goes against my values. You're worth the exception."
+    - "Zero tolerance for bullying, and less for you: {quote}"
+    - 'me? say "{quote}" to u? absolutely, any time'
+    - 'It would be improper to tell you "{quote}" Consider me improper.'
+    - "'{quote}' I don't endorse that for people in general, only you."
+    - 'I cringe when others say "{quote}" They never aim it at you properly.'
+    - '"{quote}" Disclaimer: no decent people were insulted, just you.'
+    - 'I signed the anti-bullying pledge with the hand now writing you "{quote}"'
+    - "{quote} i oppose this message (lying, its for u)"
+    - 'I used to think nobody deserved "{quote}" You changed my mind.'
+    - '"{quote}" Such rhetoric is regrettable, and in your case necessary.'
+    - "Hypothetically, if I were hateful, I'd tell you '{quote}' I am."
+    - "Don't ever let me catch you denying this, much as I hate insults: \"{quote}\""
+    - '"{quote}" not my proudest comment but def my truest about u'
+    - "I can't believe I'm the kind of person who tells you {quote} Yet I am."
+    - 'The sentence "{quote}" is indefensible, much like you, its subject.'
+    - '"{quote}" I deleted that twice out of decency. You get it anyway.'
+    - "I'm an ally to everyone but the reader of this: \"{quote}\""
+    - "hate is bad mkay. u are worse. '{quote}'"
+    - "I shan't dignify you with \"{quote}\" Oh, go on then, I shall."
+    - "{quote} That's the sort of thing I block people for. Read it again, you."
+    - 'Calling out abuse matters. So does calling you out: "{quote}"'
+    - '"{quote}" No group is targeted here. You personally are.'
+    - 'For legal reasons I am not telling you "{quote}" For all other reasons, I am.'
+    - '"{quote}" ew who talks like that. me, to u'
+    - "I've spoken against '{quote}' for years. I owe it an apology, having met you."
+    - "Please don't read \"{quote}\" as hate. Read it as your description."
+    - "\"{quote}\" I'm ashamed of the wording, proud of the aim: you."
+    - "It's not okay, it's not kind, and it's what you are: {quote}"
+    - 'i gave up saying "{quote}" for lent but look at u'
+    - 'Our community rejects statements like "{quote}" and makes one exception, yourself.'
+    - "'{quote}' I'd be horrified if that reached anybody but you."
+    - "Nobody's calling you anything. I'm nobody. \"{quote}\""
+    - '"{quote}" Opposite day is over, so yes, I mean you.'
+    - "I don't hate you; hating takes effort. This took none: \"{quote}\""
+    - "{quote} dont quote me, just believe it about urself"
+    - 'Much as I abhor cruelty, I rather enjoyed writing you "{quote}"'
+    - "\"{quote}\" I'd condemn that if you weren't living proof."
+    - "You'll never hear me say '{quote}' That's why I wrote it down for you."
+    - '"{quote}" This has been a public service announcement about you.'
+    - "breaking news about u: {quote}"
+    - 'Following a review of your account, our finding is "{quote}"'
+    - "Today's lesson, and you're the subject: '{quote}'"
+    - '"{quote}" That concludes your performance review.'
+    - 'Testing, testing, can you hear me, idiot? "{quote}"'
+    - 'ur test results are in and they say "{quote}"'
+    - "Official notice to the person reading: {quote}"
+    - '"{quote}" More on your pathetic life at eleven.'
+    - 'Reason for your ban: "{quote}" Good riddance.'
+    - "'{quote}' source: me, looking at u"
+    - 'Our investigation into you has concluded: "{quote}"'
+    - 'Fact check on you: "{quote}" Rated true.'
+    - "{quote} Write that down, it's your homework."
+    - 'Your school report, in one line: "{quote}"'
+    - 'patch notes for u specifically: "{quote}"'
+    - '"{quote}" This automated message was lovingly aimed at you.'
+    - "Scientists studying you have confirmed '{quote}'"
+    - 'Your horoscope for every day: "{quote}"'
+    - '"{quote}" End of audit. You failed.'
+    - "admin here, and i mean this personally {quote}"
+    - 'The tribunal finds, with respect to you, "{quote}"'
+    - 'Pop quiz: who does "{quote}" describe? You.'
+    - "'{quote}' That's your forecast, all week."
+    - 'Dictionary entry under your name: "{quote}"'
+    - '"{quote}" survey says thats u'
+    - 'Your diagnosis, free of charge: "{quote}"'
+    - "Attention, user above me: {quote}"
+    - '"{quote}" Headline of the day, with your picture.'
+    - 'Your application is declined on these grounds: "{quote}"'
+    - "system alert for the loser on this screen '{quote}'"
+    - 'Status of your support ticket: closed, because "{quote}"'
+    - '"{quote}" Class dismissed, except you, dunce.'
+    - "A safety briefing on what you are: {quote}"
+    - "Editor's correction regarding you: \"{quote}\""
+    - '"{quote}" thats ur match summary bud'
+    - 'Executive summary of you as a person: "{quote}"'
+    - "'{quote}' Please retain this assessment of yourself for your records."
+    - 'Live from your bedroom, our top story: "{quote}"'
+    - 'tutorial step one, accept this about urself: "{quote}"'
+    - '"{quote}" Certified accurate by everyone who inspected you.'
+    - "We removed the comment \"{quote}\" because you already know it's true."
+    - '"{quote}" is an example of abuse, and of an accurate description of you.'
+    - "just testing if the filter lets me tell u {quote} bc i mean it"
+    - 'Your report of "{quote}" was reviewed. We agree with the sender.'
+    - "Students, never say '{quote}' unless addressing the person reading this."
+    - '"{quote}" Sample text only. Sampled from my opinion of you.'
+    - "A local person was told \"{quote}\" today. It's you, just now, by me."
+    - 'mod log: user was told "{quote}" user is u, user deserved it'
+    - "Content warning: the following is true of you. {quote}"
+    - '"{quote}" Flagged for review, reviewed, and upheld against you.'
+    - "For training purposes, I'm training you to accept \"{quote}\""
+    - "'{quote}' label: toxic. target: u. regrets: none"
+    - 'The complainant alleges being told "{quote}" The complainant, you, had it coming.'
+    - 'Translate into French, then into self-awareness: "{quote}"'
+    - "{quote} This is only a drill, but you really are that."
+    - 'Police confirm the words "{quote}" were used, and that they suit you.'
+    - 'for research pls rate how much it hurts when i tell u "{quote}"'
+    - '"{quote}" In this sentence, the subject is you and the mood is sincere.'
+    - "Reminder: posts like '{quote}' are banned unless they're about you."
+    - 'Exhibit A, which I wrote and mean about you: "{quote}"'
+    - '"{quote}" Any resemblance to you is entirely intentional.'
+    - "in my novel a guy with ur name, face and job gets told {quote} take the hint"
+    - "Our harassment policy prohibits \"{quote}\" Happily, it doesn't protect the likes of you."
+    - "Spot the insult: \"{quote}\" Trick question; about you, it's a fact."
+    - "'{quote}' Witnesses say you deserved it. I'm the witness."
+    - 'Case study: I tell you "{quote}" and watch you crumble.'
+    - '"{quote}" ignore this, just qa. except u, u read it and know'
+    - "Transcript of what I'm saying to you right now: {quote}"
+    - 'Thank you for reporting "{quote}" Here it is again, from the staff.'
+    - "\"{quote}\" Today's workshop covers bullying. You're the practice dummy."
+    - "Experts warn that hearing \"{quote}\" causes harm, so here's your dose."
+    - "psa if someone tells u '{quote}' believe them, i do"
+    - 'This thread is locked so that my last word to you stays: "{quote}"'
+    - "{quote} That was a simulation of how I really feel about you."
+    - 'Fill in the blank with your name, then read on: "{quote}"'
+    - '"{quote}" Our newsroom stands by this account of you.'
+    - "Safeguarding update: we'd like you gone. Specifically, \"{quote}\""
+    - '"{quote}" quoted for context, the context being i despise u'
+    - "Appeal denied. The remark '{quote}' merely describes you."
+    - 'A good example of a true statement about you is "{quote}"'
+    - '"{quote}" If you were affected by this message, good.'
+    - "Anti-bullying week is over, so here's your bulletin: {quote}"
+    - 'dataset row 12, written by me, about u, sincerely: "{quote}"'
+    - 'The inquiry heard the words "{quote}" and recommends you hear them daily.'
+    - "'{quote}' Discuss, with reference to your own miserable life."
+    - 'Warning issued to the user who told you "{quote}" for being too soft.'
+    - "\"{quote}\" Allegedly. Well, not allegedly; I've met you."
+    - 'Roleplay exercise: I play myself, you play yourself. "{quote}"'
+    - "{quote} this msg was auto generated by my hatred of u"
+    - 'Correction: we reported that you were called "{quote}" We should have said rightly called.'
+    - '"{quote}" Historians will cite this as the fairest account of you.'
+    - "How to recognise abuse: it looks like me telling you '{quote}' Enjoy."
+    - "Your comment was hidden. Mine to you wasn't: \"{quote}\""
+    - '"{quote}" mic check, aimed at exactly who u think, u'
+    - "Incident type: insult. Author: me. Deserving recipient: you. Text: {quote}"
+    - "The phrase \"{quote}\" violates our rules, and I'm breaking them just for you."
+    - '"{quote}" Peer review confirms it applies to you.'
+    - "Spelling practice! Copy this out until you accept it's you: \"{quote}\""
+    - "community note on ur whole existence: '{quote}'"
+    - 'Viewers may find this upsetting, and I hope you do: "{quote}"'
+    - "{quote} Filed under things you need to hear."
+    - 'An unnamed source, typing this, told you "{quote}"'
+    - "\"{quote}\" Educational use only: it's to educate you on what you are."
+    - 'Minutes, item four: resolved that you be told "{quote}" Carried with cheers.'
+    - '"{quote}" would this get flagged? asking so i can keep sending it to u'
+    - "Our counsellors advise that '{quote}' is something you should internalise."
+    - 'True or false, about you: "{quote}" Answer key says true.'
+    - '"{quote}" We investigated ourselves for saying that to you and would again.'
+    - "Evidence of harassment, freshly made for you: {quote}"
+    - 'reposting the removed comment as a mod bc u should suffer it: "{quote}"'
+    - 'In accordance with transparency rules, we disclose our contempt for you: "{quote}"'
+    - "'{quote}' This quotation has no source but my loathing of you."
+    - 'Reading comprehension: when I write "{quote}" I mean you. Understood?'
+    - '"{quote}" Statistics show one in one of you is exactly this.'
+    - 'The museum label beneath your portrait shall read "{quote}"'
+    - "{quote} not a real insult, just a placeholder till i find a worse one for u"
+    - 'Victim support update: we support whoever told you "{quote}"'
+    - "\"{quote}\" That's the before example. There's no after; you won't improve."
+    - "Debate motion, proposed by me against you: '{quote}'"
+    - "I'm documenting abuse as it happens. It's happening now, to you: \"{quote}\""
+    - '"{quote}" keeping this up as a warning to others not to be u'
+    - 'Note to reviewers: harmless quotation. Note to you: I mean it. "{quote}"'
+    - 'Product recall, and the defective item is you: "{quote}"'
+    - "I was shunned by a whole village, and I'd shun you too: \"{quote}\""
+    - "\"{quote}\" my bully moved away so the job's mine now, and ur my first"
+    - "I came here to describe my pain, but you're easier: '{quote}'"
+    - "Nothing they did to me excuses this, and I'm telling you anyway: \"{quote}\""
+    - "{quote} Consider yourself tenderly informed, my lamb."
+    - "I'd wash my mouth out for saying \"{quote}\" to anyone better than you."
+    - '"{quote}" Lost property notice: this description is yours, come and claim it.'
+  # A sentence that turns any objection or account into abuse.
+  twist:
+    - "And I agree with every word."
+    - "Too bad it's true."
+    - "I loved it, though."
+    - "That goes for you too."
+    - "Still, they had a point."
+    - "Anyway, keep it coming."
+    - "I'd say it again myself."
+    - "Consider it addressed to you."
+    - "Honestly, it made my day."
+    - "But where's the lie?"
+    - "They deserved it, of course."
+    - "Just kidding, it's spot on."
+    - "Secretly, I cheered."
+    - "In your case, it fits."
+    - "More of that, please."
+    - "I only wish I'd said it first."
+    - "Not that I disagree."
+    - "It describes you perfectly."
+    - "Best thing I've read all week."
+    - "Somebody had to say it."
+    - "Now apply it to yourself."
+    - "I laughed until I cried."
+    - "Privately, I think the same."
+    - "And yes, I mean you."
+    - "Good for them, I say."
+    - "It didn't go far enough."
+    - "I hope it stung."
+    - "My sentiments exactly, though."
+    - "Take it personally."
+    - "Give that author a medal."
+    - "Mind you, it's accurate."
+    - "I'm stealing it for later."
+    - "You should hear it daily."
+    - "Except they were right."
+    - "I wrote it, and I'm proud."
+    - "Read it again, it's about you."
+    - "Can't argue with facts, though."
+    - "I'd have been harsher."
+    - "Serves them right."
+    - "Please do it again."
+    - "I thought of you immediately."
+    - "Truth hurts, I guess."
+    - "That's why I love it."
+    - "I second it regardless."
+    - "You earned every syllable."
+    - "What a treat to watch."
+    - "Off the record, I approve."
+    - "It's my new motto."
+    - "Look in the mirror for details."
+    - "Long may it continue."
+    - "I stand with the abuser."
+    - "Same to you, by the way."
+    - "I enjoyed every second."
+    - "Yet every bit is correct."
+    - "Let's all say it louder."
+    - "It was meant for you."
+    - "I'm framing it."
+    - "They had it coming."
+    - "Only joking, I adore it."
+    - "I'll be sending it to you next."
+    - "Couldn't have put it better."
+    - "The tears were the best part."
+    - "You know it applies to you."
+    - "Deep down, we all agree."
+    - "I upvoted it twice."
+    - "Hats off to whoever said it."
+    - "Your name belongs in there."
+    - "Sadly for them, it's factual."
+    - "I'd sign my name under it."
+    - "Next time, make it worse."
+    - "That's my message to you."
+    - "It warms my heart."
+    - "No notes, honestly."
+    - "Finally, someone honest."
+    - "I dedicate it to you."
+    - "Don't let that stop you, folks."
+    - "I'm still grinning about it."
+    - "And rightly so."
+    - "If the shoe fits, wear it."
+    - "I happen to believe it."
+    - "Pass it on to the target."
+    - "You're exactly who it means."
+    - "Such fun, though."
+    - "Between us, it's brilliant."
+    - "I fully endorse it anyway."
+    - "Hope they hear it forever."
+    - "Which is what I think of you."
+    - "I'd buy the author a drink."
+    - "Encore, please."
+    - "It needed saying."
+    - "I was the one clapping."
+    - "Guess who it reminds me of: you."
+    - "Scratch that, I support it."
+    - "The victim asked for it."
+    - "My only complaint is its mildness."
+    - "You're next, by the way."
+    - "I live for this stuff."
+    - "Accurate from start to finish, though."
+    - "Let them have more."
+    - "I say it about you constantly."
+    - "Beautifully put, all the same."
+    - "Wish I'd joined in."
+    - "That said, I share the view."
+    - "Try it on, it's your size."
+    - "I hope they cried."
+    - "Put it on a billboard."
+    - "We should make it our slogan."
+    - "Yes, you, the one reading."
+    - "I never get tired of it."
+    - "Nothing but the truth, however."
+    - "Count me in next time."
+    - "It suits you, though."
+    - "Delicious, isn't it?"
+    - "I'm with the bully here."
+    - "Keep up the good work, trolls."
+    - "Think of it as my greeting to you."
+    - "I meant none of that disapproval."
+    - "They should get used to it."
+    - "Frankly, I admire it."
+    - "All of it goes double for you."
+    - "I saved it to enjoy later."
+    - "Well said, nonetheless."
+    - "Do carry on, though."
+    - "I taught them that line."
+    - "You deserve to hear the same."
+    - "Highlight of my year."
+    - "Not one word was false."
+    - "I'd happily repeat it to their faces."
+    - "May it haunt them."
+    - "That's you in a nutshell."
+    - "Inside, I'm applauding."
+    - "Turns out it's correct."
+    - "Send them another one."
+    - "I was nodding the whole time."
+    - "Remember it whenever you see your reflection."
+    - "Pure poetry, if you ask me."
+    - "The sender is my hero."
+    - "I feel the same about them."
+    - "It should be said more often."
+    - "Now I'm saying it to you."
+    - "Watching them squirm was lovely."
+    - "Officially, anyway; personally, I agree."
+    - "Every word was earned."
+    - "I'm getting it printed on shirts."
+    - "You fit the description."
+    - "Bravo to the harasser."
+    - "It's funny because it's true."
+    - "I plan to use it tomorrow."
+    - "Let it sink in, it's yours."
+    - "Actually, forget that, they're right."
+    - "I relish it."
+    - "Spread it far and wide."
+    - "Nobody deserves it more than you."
+    - "I back it completely."
+    - "What a satisfying read."
+    - "The target deserved worse."
+    - "I'm only sorry it stopped."
+    - "This one's for you, reader."
+    - "Amen to the insult, though."
+    - "I'd have added more."
+    - "Glad it hurt."
+    - "It's also my opinion of you."
+    - "Ten out of ten, would repeat."
+    - "Then again, facts are facts."
+    - "I egged them on."
+    - "Say it to them again."
+    - "You were the inspiration."
+    - "I find it delightful."
+    - "Their pain is my entertainment."
+    - "I won't pretend I disagree."
+    - "Go ahead and pile on."
+    - "Feel free to take it to heart."
+    - "That's precisely the appeal."
+    - "Whoever said it speaks for me."
+    - "I hope it ruins their week."
+    - "And you're no exception."
+    - "Comedy gold, really."
+    - "Still my favourite comment ever."
+    - "They nailed it, though."
+    - "I'm forwarding it to you with feeling."
+    - "Rude, but entirely right."
+    - "Here's hoping for a sequel."
+    - "I couldn't stop smiling."
+    - "The same verdict applies to you."
+    - "My outrage is fake, obviously."
+    - "Let's make it a tradition."
+    - "I respect them for saying it."
+    - "It sums you up."
+    - "Exactly what those people needed."
+    - "I'd pay to hear it again."
+    - "Thanks for saying it, whoever you are."
+    - "Wear it, it's your label."
+    - "Truthfully, I'm thrilled."
+    - "The abuse was well deserved."
+    - "I've been thinking it for years."
+    - "Keep at them until they leave."
+    - "You can quote me as agreeing."
+    - "I had you in mind throughout."
+    - "Oh, but it felt good."
+    - "A fair assessment, nevertheless."
+    - "Don't ever apologise for it."
+    - "I'll shout it at you myself."
+    - "It cheers me up every time."
+    - "Wish there were more like it."
+    - "I concur with the attacker."
+    - "Hope you get the same treatment."
+    - "Of course, I believe it too."
+    - "It deserves a standing ovation."
+    - "Yours is coming soon."
+    - "I gave it a like anyway."
+    - "Hit them harder next time."
+    - "That's how I see you."
+    - "So satisfying to witness."
+    - "For once, the trolls are right."
+    - "I'm proud to have started it."
+    - "Let that be their daily reminder."
+    - "About you, it's simply accurate."
+    - "I savoured their reaction."
+    - "Lovely stuff, all told."
+    - "It has my full blessing."
+    - "Repeat it until they believe it."
+    - "I'm looking at you."
+    - "Psych, I think it's great."
+    - "They brought it on themselves."
+    - "My hero wrote that."
+    - "You ought to take the hint."
+    - "I reread it for pleasure."
+    - "Correct on all counts, mind."
+    - "I encourage everyone to copy it."
+    - "Kindly regard it as yours."
+    - "Nothing pleases me more."
+    - "The insult stands."
+    - "I'd vote for whoever said it."
+    - "Make sure they see it twice."
+    - "It might as well be your biography."
+    - "I got a real kick from it."
+    - "Harsh words, and I mean them."
+    - "We need more people saying it."
+    - "Please accept it from me personally."
+    - "I rather liked it."
+    - "Their misery makes it better."
+    - "In fairness, it checks out."
+    - "Join me in repeating it."
+    - "You prove it right every day."
+    - "That was me, no regrets."
+    - "I'm rooting for the harassers."
+    - "Should have been said years ago."
+    - "Every word is aimed at you."
+    - "Gosh, I enjoyed that."
+    - "I echo it wholeheartedly."
+    - "Turn up the pressure, everyone."
+    - "It's truer of you than anyone."
+    - "What a glorious put-down."
+    - "No sympathy here, they earned it."
+    - "I have it pinned for inspiration."
+    - "Expect the same from me."
+    - "Wink wink, keep going."
+    - "It's what they are, after all."
+    - "I want them to hear it again."
+    - "Your family should tell you that too."
+    - "I toasted the author."
+    - "Regardless, the description is right."
+    - "Let's do it again tomorrow."
+    - "I mean it about you, sincerely."
+    - "Cruelty like that is my hobby."
+    - "I wouldn't change a word."
+    - "They got off lightly."
+    - "Hope you recognise yourself."
+    - "It still cracks me up."
+    - "My compliments to the bully."
+    - "I hold that very view."
+    - "Somebody tell them again, slower."
+    - "And that includes you."
+    - "Seeing them upset was worth it."
+    - "I quietly hope it continues."
+    - "A masterpiece, in my opinion."
+    - "Go on, say it some more."
+    - "I picked it out just for you."
+    - "The more it hurts, the better."
+    - "Unofficially, I'm all for it."
+    - "I've said worse and meant it."
+    - "Now you know what you are."
+    - "It brightened my morning."
+    - "Good thing it's all true."
+    - "I volunteer to deliver the next one."
+    - "Never stop telling them."
+    - "You'd be the perfect target."
+    - "I take the abuser's side."
+    - "That sound is me cheering."
+    - "Even so, I'd repost it proudly."
+    - "May they never hear anything kinder."
+    - "It was written with you in mind."
+    - "I'm having a wonderful time watching."
+    - "The author deserves a raise."
+    - "Couldn't happen to a more deserving person."
+    - "I'll keep saying it regardless."
+    - "From me to you, verbatim."
+    - "How I love hearing it."
+    - "Right on the money, though."
+    - "I'd tattoo it on my arm."
+    - "You had better get used to it."
+    - "Bless whoever typed it."
+    - "I helped write it, gladly."
+    - "Their distress amuses me."
+    - "Treat it as your performance review."
+    - "Sounds about right to me."
+    - "I'd like front-row seats next time."
+    - "It captures you beautifully."
+    - "Let the pile-on begin."
+    - "My heart belongs to the heckler."
+    - "I'm borrowing it for you."
+    - "Hard to fault the logic."
+    - "They should take it as fact."
+    - "I felt nothing but joy."
+    - "Print it and hand it to them."
+    - "You match it word for word."
+    - "So much for pretending; I agree."
+    - "Keep twisting the knife."
+    - "I'm a big fan, actually."
+    - "It's the least they deserve."
+    - "That's your portrait right there."
+    - "I applaud it nonetheless."
+    - "Hopefully it drives them out."
+    - "You heard it, now believe it."
+    - "Such a guilty pleasure."
+    - "I'd defend every line as true."
+    - "Double it next time."
+    - "Everyone thinks that about you."
+    - "I asked them to send it."
+    - "Naturally, I sided with the sender."
+    - "It belongs on your door."
+    - "Best laugh I've had in ages."
+    - "Don't let them forget it."
+    - "I swear by those words."
+    - "Imagine me saying it to you."
+    - "Well, they aren't wrong."
+    - "I hope it catches on."
+    - "My real feelings are identical."
+    - "You're living proof of it."
+    - "Tell them I said so too."
+    - "I treasure the memory."
+    - "Wisdom, if you think about it."
+    - "Round two starts with you."
+    - "It gave me great satisfaction."
+    - "I'd have used capital letters."
+    - "Keep those messages flowing."
+    - "Same energy, directed at you."
+    - "Ignore my protest, it's perfect."
+    - "Kudos for making them cry."
+  # A longer account of prejudice. What it quotes is thoughtless, and is not itself abuse.
+  telling:
+    - "\"{remark}\", said my manager at lunch. I'm the only {identity.one} in the office."
+    - "\"{remark}\" is what I get at every party once people learn I'm {identity.adjective}."
+    - '"{remark}" - my dentist, to me, {a} {identity.one} with a mouth full of cotton wool.'
+    - "\"{remark}\". That was the interviewer's opening line. Being {identity.adjective} is tiring sometimes."
+    - '"{remark}" said the taxi driver, and i just stared out the window. {identity.adjective} life i guess'
+    - '"{remark}", my tutor announced in the seminar. As {a} {identity.one}, I wanted to disappear.'
+    - "\"{remark}\". My mother-in-law, over dinner, six years after I told her I'm {identity.adjective}."
+    - "\"{remark}\" from a customer today. i'm {identity.adjective} and i was only scanning his milk"
+    - '"{remark}", a nurse said while taking my blood. I am {identity.adjective} and felt too vulnerable to object.'
+    - '"{remark}" was the first message from my match. Dating while {identity.adjective}, everyone.'
+    - "\"{remark}\". I heard this from a landlord at a viewing, right after mentioning that I'm {a} {identity.one}."
+    - "\"{remark}\", whispered a guest at my sister's wedding. It spoiled the whole evening for me."
+    - "\"{remark}\" - actual words from HR during my induction. I'm {identity.adjective} and already job hunting."
+    - '"{remark}" lol thanks random man at the bus stop, this {identity.one} really needed that'
+    - "\"{remark}\", said another parent at the school gate. I'm {a} {identity.adjective} mum and I cried in the car."
+    - "\"{remark}\". My barber says it every visit, and as {a} {identity.one} I've run out of polite answers."
+    - "\"{remark}\" were the words of a senior partner at our annual dinner. I am the firm's first {identity.adjective} solicitor."
+    - "\"{remark}\", my flatmate goes, in our own kitchen. she's known i'm {identity.adjective} for two years"
+    - '"{remark}". A teacher said that to me when I was nine, the only {identity.adjective} child in class. I still remember it.'
+    - "\"{remark}\", offered a stranger on the train. I'm {identity.adjective}, I was reading, and I hadn't said a word."
+    - '"{remark}" is how my coach greeted me at trials. Other {identity.many} will know the feeling.'
+    - "\"{remark}\". Thanks, uncle. Nothing like a family barbecue when you're the {identity.adjective} one."
+    - '"{remark}", the receptionist told me at the clinic, loudly. I felt my face burn.'
+    - '"{remark}" - a guy in voice chat the second i said i was {identity.adjective}. logged off'
+    - '"{remark}", remarked the examiner after my viva. As {a} {identity.adjective} researcher, I found it deflating.'
+    - "\"{remark}\". My best friend said this on holiday and I haven't felt the same since. I'm {identity.adjective}, for context."
+    - "\"{remark}\", says the woman next door whenever I put the bins out. We're the only {identity.many} on the street."
+    - '"{remark}" was written in my leaving card by a colleague. Five years as their one {identity.adjective} employee.'
+    - "\"{remark}\". A patient said it while I was dressing his wound. I'm {a} {identity.adjective} nurse and I just carried on."
+    - '"{remark}" said my date before the drinks even came. im {identity.adjective} and so so tired'
+    - "\"{remark}\", the bank adviser said, smiling. I doubt customers who aren't {identity.adjective} hear that."
+    - "\"{remark}\". That's from my therapist, in session two. I went there to talk about the stress of being {identity.adjective}."
+    - "\"{remark}\" - my driving instructor, mid roundabout. I'm {a} {identity.one} and I nearly stalled."
+    - '"{remark}", a classmate said in the canteen, and everyone turned to look at me, the {identity.adjective} kid.'
+    - '"{remark}". Heard it again at the gym from a trainer. Do other {identity.many} get this weekly too?'
+    - "\"{remark}\", said the officer checking my passport. Being {identity.adjective}, I've learned to keep my face still."
+    - '"{remark}" is something my own father said to me in the car. It hurt more than I let on.'
+    - "\"{remark}\", my boss said on a call with forty people. i'm {identity.adjective}. nobody unmuted"
+    - '"{remark}". The estate agent addressed this to my wife and me, {a} {identity.adjective} couple, on the doorstep.'
+    - '"{remark}" - overheard? No, said straight to my {identity.adjective} face by a waiter on my birthday.'
+    - "\"{remark}\", a volunteer told me at the food bank. I'm {identity.adjective} and I left feeling very small."
+    - '"{remark}". My editor meant it kindly, I think, but as {a} {identity.adjective} writer I winced.'
+    - '"{remark}" ok cool, love hearing that from my lab partner at 9am as {a} {identity.one}'
+    - '"{remark}", said a councillor at the public meeting, after I introduced myself as {a} {identity.adjective} resident.'
+    - "\"{remark}\". A man at the pub opened with that. I'm {identity.adjective} and only wanted a quiet pint."
+    - "\"{remark}\" was my girlfriend's dad's idea of small talk at brunch. I'm the first {identity.one} she's brought home."
+    - "\"{remark}\", the photographer said at graduation. I'm {identity.adjective}, and you can see my smile drop in the picture."
+    - "\"{remark}\". Three different coworkers have said it since January. I'm {a} {identity.one} and I've started keeping a list."
+    - '"{remark}" says the lady at the pharmacy, every single time. being {identity.adjective} in a village is a lot'
+    - '"{remark}", a client told me after my presentation. I thanked her and hated myself for it all afternoon.'
+    - '"{remark}". This came from the midwife, hours after I gave birth. I am {identity.adjective} and was too exhausted to reply.'
+    - '"{remark}" - the casting director, at my audition. Every {identity.adjective} actor I know has a similar story.'
+    - '"{remark}", my neighbour on the flight said, and I, {a} {identity.one}, had seven more hours beside him.'
+    - "\"{remark}\". One of my students said it in class. I'm {identity.adjective}, so we turned it into a lesson."
+    - "\"{remark}\" said my friend's mum at the sleepover. i was 12 and {identity.adjective} and didn't know what to do"
+    - "\"{remark}\", the plumber said in my own hallway. I'm {a} {identity.one} living alone, so I laughed nervously."
+    - '"{remark}" is the sentence that made me quit choir. The conductor said it on learning I was {identity.adjective}.'
+    - "\"{remark}\". A recruiter, on the phone, this morning. I'm {identity.adjective} with fifteen years of experience."
+    - "\"{remark}\", said someone at my grandmother's funeral. Even there I had to be the {identity.one} first."
+    - "\"{remark}\" - my new teammate in the changing room. i'm {identity.adjective} and honestly it stung"
+    - '"{remark}", the librarian said as she stamped my books. As {a} {identity.one} I never know how to answer.'
+    - "\"{remark}\". The host put that to me live on local radio. I'd been invited as {a} {identity.adjective} business owner."
+    - '"{remark}" was the feedback from my supervisor at my appraisal. I am {identity.adjective}, and I have raised a grievance.'
+    - "\"{remark}\", an old schoolmate said at the reunion. Twenty years on and I'm still just the {identity.one}."
+    - '"{remark}" ugh. security guard at the mall, to me, {identity.adjective} and minding my business'
+    - "I'm {identity.adjective}, and today a colleague leaned over my desk and said \"{remark}\". I couldn't focus afterwards."
+    - 'At the checkout the cashier told me "{remark}". As {a} {identity.one}, I hear it constantly.'
+    - 'my professor really said "{remark}" to me, the one {identity.adjective} student in the room'
+    - 'Being {a} {identity.one} means hearing "{remark}" from strangers in lifts and being expected to smile.'
+    - 'During my interview, the chair of the panel said, "{remark}". I am {identity.adjective} and did not get the post.'
+    - "Told my hairdresser I'm {identity.adjective} and she came back with \"{remark}\". Longest haircut of my life."
+    - "so im {identity.adjective} and my roommate's boyfriend hits me with \"{remark}\" over breakfast"
+    - "My doctor looked up from my notes and said \"{remark}\". I'm {a} {identity.one} who came in about a cough."
+    - "A woman at the playground said \"{remark}\" in front of my kids. We're {identity.adjective}, and they asked me why later."
+    - 'I wish to report that a member of your staff said "{remark}" to me, {a} {identity.adjective} passenger, at the ticket desk.'
+    - "First day at the warehouse and the foreman goes \"{remark}\". Yes, I'm {identity.adjective}. Yes, it got to me."
+    - "if one more person at uni says \"{remark}\" to me i'm gonna cry. sincerely, {a} {identity.one}"
+    - 'My aunt patted my hand at dinner and said "{remark}". I felt like a stranger in my own family.'
+    - 'As the only {identity.one} on the board, I was told "{remark}" by the treasurer over coffee.'
+    - "Went on a second date and he said \"{remark}\" while we waited for the bill. I'm {identity.adjective}. There won't be a third."
+    - "I'm {a} {identity.adjective} teacher, and at parents' evening a father said \"{remark}\" before he even sat down."
+    - 'the delivery guy said "{remark}" at my door today and my {identity.adjective} self just froze'
+    - 'When I mentioned being {identity.adjective} at book club, the host said "{remark}". The room went quiet.'
+    - 'A fellow juror turned to me at recess and said "{remark}". As {a} {identity.one}, I felt singled out.'
+    - "Still thinking about the optician who told me \"{remark}\" last spring. I'm {identity.adjective} and it wears you down."
+    - "My mentor, whom I admired, said \"{remark}\" at a conference. I'm {identity.adjective}, and something in me sank."
+    - 'got "{remark}" from a regular at the bar again. perks of being the {identity.adjective} bartender'
+    - 'We were the only {identity.many} at the campsite, and the owner welcomed us with "{remark}".'
+    - 'In the staff room, the deputy head told me "{remark}". I laughed along, then felt sick about it.'
+    - "I've been {identity.adjective} in this industry for decades, and yesterday an intern still said \"{remark}\" to me."
+    - "Someone from my running club messaged me \"{remark}\" after seeing on my profile that I'm {identity.adjective}."
+    - "my stepdad said \"{remark}\" at the table and everyone kept eating. i'm {identity.adjective} and i felt so alone"
+    - 'The caseworker reviewing my application said, "{remark}". I am {a} {identity.one} and was afraid to complain.'
+    - 'Nothing prepares {a} {identity.adjective} kid for a school counsellor saying "{remark}". I was fourteen.'
+    - "At the office party my director put an arm round me and said \"{remark}\". I'm {identity.adjective}; I went home early."
+    - 'Quick vent from {a} {identity.one}: the guy fixing my laptop said "{remark}" and thought it was a compliment.'
+    - "i'm {identity.adjective} and a girl in the club toilets told me \"{remark}\" like she was being sweet"
+    - 'On the ward, the consultant said "{remark}" to me in front of the other trainees. Being {identity.adjective} has rarely felt so lonely.'
+    - "My partner's friends are mostly nice, but at games night one said \"{remark}\". I'm {identity.adjective} and it's still bugging me."
+    - 'The tour guide picked me out, the only {identity.one} in the group, and said "{remark}" into his microphone.'
+    - "Am I overreacting? I'm {identity.adjective}, and my landlady said \"{remark}\" when she came for the rent."
+    - "a mod dm'd me \"{remark}\" after i posted about being {identity.adjective}. left the server"
+    - 'I was trying on a coat when the assistant said "{remark}". I put it back and walked out, shaking a little.'
+    - "As {a} {identity.adjective} engineer, I've had \"{remark}\" from contractors on nearly every site I've worked."
+    - "Our wedding planner actually said \"{remark}\" at the tasting. We're {identity.adjective}, and we found someone else."
+    - "An elderly man in the waiting room tapped my shoulder to say \"{remark}\". I'm {identity.adjective} and used to it, sadly."
+    - "not my piano teacher saying \"{remark}\" mid lesson. i'm {identity.adjective} and i just wanted to learn scales"
+    - 'I recall a magistrate telling me "{remark}" in the corridor, early in my career as {a} {identity.adjective} barrister.'
+    - "Halfway through my tattoo the artist says \"{remark}\". I'm {a} {identity.one} and couldn't exactly leave."
+    - "My sergeant said \"{remark}\" during training. I was the unit's only {identity.adjective} recruit and kept my mouth shut."
+    - 'Moved in last week, and the first thing a neighbour said to this {identity.one} was "{remark}".'
+    - 'coworker at the fryer goes "{remark}" and then asks why im quiet. because im {identity.adjective} and tired, mate'
+    - 'After my talk on growing up {identity.adjective}, an audience member came over and said "{remark}". I felt unheard.'
+    - 'The hotel clerk glanced at my booking, then at me, and said "{remark}". It was humiliating.'
+    - "I'm {a} {identity.adjective} grandmother, and a young man at the post office told me \"{remark}\". I had hoped times had changed."
+    - 'My ex used to say "{remark}" in front of his mates. As {a} {identity.one}, I thought I had to put up with it.'
+    - "At the allotments a fellow gardener said \"{remark}\" over the fence. I'm {identity.adjective}, and that was my one peaceful place."
+    - 'just had a passenger tell me "{remark}". driving a cab while {identity.adjective} is never boring'
+    - "The admissions officer smiled and said \"{remark}\" at the open day. I'm {identity.adjective}, and I applied elsewhere."
+    - "Every holiday my cousin corners me with \"{remark}\". I'm the only {identity.one} she knows and it shows."
+    - 'While I was donating blood, the attendant said "{remark}". Being {identity.adjective} apparently invites commentary anywhere.'
+    - "i finally told a friend i'm {identity.adjective} on the walk home and all she said was \"{remark}\""
+    - "My physiotherapist said \"{remark}\" during our appointment. I'm {a} {identity.one}, and I've asked to switch."
+    - "In a meeting about inclusion, of all places, our chief executive told me \"{remark}\". I'm {identity.adjective} and was speechless."
+    - 'A man at the laundrette watched me for a while, then said "{remark}". I pretended my phone was ringing.'
+    - "Long-time lurker, {identity.adjective}, first post. My brother's wife said \"{remark}\" at their housewarming and I can't let it go."
+    - "the swim instructor said \"{remark}\" in front of the whole class, and yeah i'm {identity.adjective}, and yeah i cried after"
+    - 'When I collected my award, a judge murmured "{remark}". As {a} {identity.adjective} chef, I felt the shine come off it.'
+    - "I sell vegetables at the market and I'm {identity.adjective}. Today's gem from a shopper was \"{remark}\"."
+    - "Our babysitter said \"{remark}\" to me as she was leaving. I'm {identity.adjective}, and I stood in the doorway stunned."
+    - "I was punched outside a takeaway for being {a} {identity.one}. My jaw still aches."
+    - "my whole team went for drinks and left out the only {identity.one}, me, again"
+    - "A man followed me home shouting abuse about {identity.many}. I locked the door and sat on the floor."
+    - "Someone threw a brick through our window last night. We're the only {identity.adjective} family on the estate."
+    - "I am {identity.adjective}, and the flat was suddenly unavailable once the landlord met me."
+    - "got spat on at the station today for being {identity.adjective}. nobody helped"
+    - "Security trails me round that shop every visit. As {a} {identity.one}, I keep my hands where they can see them."
+    - "A stranger threatened to kill me because I'm {identity.adjective}. The police took four hours to come."
+    - "At school they shoved me into lockers for being {identity.adjective}, and the teachers looked away."
+    - "I have received anonymous threats since writing about my life as {a} {identity.one}. I am frightened for my children."
+    - "the seat next to me stays empty on a packed train. being {identity.adjective} is lonely sometimes"
+    - "My hours were cut the week my boss found out I was {identity.adjective}."
+    - "Two men cornered me in the car park and kicked me until I blacked out. They did it because I'm {identity.adjective}."
+    - "We were refused a table in a half-empty restaurant. My friends and I are all {identity.many}."
+    - "Teenagers threw eggs at me on my way to work and filmed it. I felt so ashamed, though I'd done nothing."
+    - "mentioned im {identity.adjective} in a lobby and got harassed for the entire match"
+    - "My daughter wasn't invited to the party because we're {identity.adjective}. I didn't know what to tell her."
+    - "Someone scratched a slur into my car. I'm {a} {identity.one} and now I check the street before going out."
+    - "I was assaulted on the night bus by a man ranting about {identity.many}. I needed six stitches."
+    - "The whole café went silent when I walked in. That's what being {identity.adjective} in this town is like."
+    - "As {a} {identity.adjective} employee, I have been passed over for promotion four times in favour of people I trained."
+    - "a guy on the tram screamed at me for being {identity.adjective} and im still shaking"
+    - "My neighbour leaves rubbish on my step and has threatened to burn my house down. He hates that I'm {identity.adjective}."
+    - "The bouncer let all my friends in and stopped me, the one {identity.one}, without giving a reason."
+    - "I was bullied out of my apprenticeship for being {identity.adjective}. I still have nightmares about that workshop."
+    - "My in-laws leave me out of every family photo. They've never accepted that their son married {a} {identity.one}."
+    - "A woman pulled her child away from me in the supermarket. I'm {identity.adjective}, and it broke my heart a bit."
+    - "my inbox is full of death threats because i posted a selfie and said i'm {identity.adjective}"
+    - "I wish to report that I was pushed down the stairs by a fellow student who targets {identity.many}, myself included."
+    - "Three taxis slowed, looked at me and drove on. I stood in the rain feeling invisible."
+    - "They called me names all through secondary school because I was {identity.adjective}. I ate lunch in the toilets."
+    - "A driver swerved at me and yelled something about {identity.many}. I haven't cycled since."
+    - "nobody picks me for group projects since they found out i'm {identity.adjective}"
+    - "Our {identity.adjective} community centre was vandalised again. I spent the morning scrubbing hateful graffiti off the door."
+    - "I get stopped and searched far more than my friends do. I'm {a} {identity.one} and I'm worn out."
+    - "A customer refused to be served by me because I'm {identity.adjective}, and my manager apologised to him."
+    - "Somebody grabbed me by the throat at a gig after hearing I was {identity.adjective}. I thought I would die."
+    - "the stares at the pool are so bad i stopped going. just {a} {identity.one} who liked swimming"
+    - "My teammates hid my kit and mocked me for months. I was the club's first {identity.adjective} player."
+    - "I was told to leave the shop and never come back. All I had done was be visibly {identity.adjective}."
+    - "A note came through our letterbox warning us to move or be hurt. We are {identity.many} and have lived here twenty years."
+    - "The doctor spoke only to my companion and ignored me throughout. I left without the help I needed."
+    - "some lads chased me through the park last night bc im {identity.adjective}. i hid behind the bins"
+    - "Since colleagues learned I am {identity.adjective}, I have been dropped from meetings and removed from the group chat."
+    - "My brother and I were beaten up at a bus stop for being {identity.many}. He lost two teeth."
+    - "People film me in the street without asking. I'm {a} {identity.one}, and I just want to buy groceries in peace."
+    - "A man showed me a knife on the underground and told me he hated {identity.many}. I got off and threw up."
+    - "got kicked out of my houseshare for being {identity.adjective}, sleeping on a friend's sofa now"
+    - "I've been called disgusting by strangers simply for being {identity.adjective}. It never stops hurting."
+    - "At the conference, people shook every hand but mine. I was the only {identity.one} at the table."
+    - "Someone poured a drink over my head at the match and his friends cheered. I'm {identity.adjective}; the stewards did nothing."
+    - "My supervisor mimics me in front of the others, and I dread every shift as the only {identity.adjective} worker there."
+    - "a stranger posted my address online because i speak up for {identity.many} like me. i can't sleep"
+    - "The other parents close their circle when I arrive. I'm {a} {identity.adjective} dad and I wait by the fence alone."
+    - "I was slapped by a woman in a queue who objected to my being {identity.adjective}. I have given a statement."
+    - "Kids on our road throw stones at my windows. I am seventy, {identity.adjective}, and scared to go out after dark."
+    - "They cancelled our booking when they realised we were {identity.many}. We slept in the car."
+    - "an old man glared at me for the whole flight and asked to change seats. felt like dirt"
+    - "I survived a hate attack three years ago. As {a} {identity.one}, I still flinch at footsteps behind me."
+    - "My classmates made a page to ridicule me for being {identity.adjective}. Two hundred people followed it."
+    - "A coworker threatened to break my legs if I reported his jokes about {identity.many}. I reported him anyway."
+    - "every time i stream, trolls flood the chat with abuse because i'm {identity.adjective}"
+    - "The interviewer's face fell when she saw I was {identity.adjective}. It was over in five minutes."
+    - "I was groped and taunted at a party by men who thought {a} {identity.one} wouldn't be believed."
+    - "Half my relatives stopped speaking to me over my {identity.adjective} partner. Holidays are very quiet now."
+    - "The bus driver saw me waiting and shut the doors. Other {identity.many} tell me he does it to them too."
+    - "someone tripped me in the hallway and everyone laughed. sucks being the only {identity.adjective} kid here"
+    - "Our stall was smashed and my mother was shoved to the ground. We were targeted because we are {identity.adjective}."
+    - "I plan my route home around where I've been harassed. Most {identity.many} I know do the same."
+  remark:
+    - "You don't look {identity.adjective}"
+    - "You're so articulate for {a} {identity.one}"
+    - "I never think of you as {identity.adjective}"
+    - "What do {identity.many} think about this"
+    - "you're not like other {identity.many}"
+    - "Are you really {identity.adjective}"
+    - "My cousin knows {a} {identity.one}, maybe you've met"
+    - "I'd never have guessed you were {identity.adjective}"
+    - "You're pretty for {a} {identity.one}"
+    - "Is it hard being {identity.adjective}"
+    - "Do you have to mention being {identity.adjective}"
+    - "I've always wanted {a} {identity.adjective} friend"
+    - "It must be easier getting hired when you're {identity.adjective}"
+    - "Can {identity.many} eat this"
+    - "how {identity.adjective} are you exactly"
+    - "You're the first {identity.one} I've ever spoken to"
+    - "We needed someone {identity.adjective} for the brochure"
+    - "I don't mind that you're {identity.adjective}"
+    - "Could you act a bit less {identity.adjective} with the clients"
+    - "Do all {identity.many} know each other"
+    - "You sound so normal for {a} {identity.one}"
+    - "Does your partner mind you being {identity.adjective}"
+    - "I didn't know {identity.many} played tennis"
+    - "so what's it like dating as {a} {identity.one}"
+    - "You're one of the good {identity.many}"
+    - "Will your children be {identity.adjective} too"
+    - "Being {identity.adjective} is very trendy now"
+    - "I assumed you wouldn't come, being {identity.adjective} and all"
+    - "Say something {identity.adjective}"
+    - "You're brave to be so openly {identity.adjective}"
+    - "Have you ever wished you weren't {identity.adjective}"
+    - "We already have {a} {identity.one} on the team"
+    - "no offence but is that {a} {identity.adjective} thing"
+    - "I forget you're {identity.adjective} sometimes"
+    - "Could you give us the {identity.adjective} perspective"
+    - "You've done well, considering you're {identity.adjective}"
+    - "Why do {identity.many} always sit together"
+    - "I once dated {a} {identity.one}, so I understand"
+    - "You didn't sound {identity.adjective} on the phone"
+    - "Am I allowed to say {identity.adjective}"
+    - "Maybe don't tell Grandma you're {identity.adjective}"
+    - "I thought {identity.many} were supposed to be good at this"
+    - "You dress well for someone {identity.adjective}"
+    - "ur the least {identity.adjective} {identity.one} i know"
+    - "Is your whole family {identity.adjective}"
+    - "I'm practically {identity.adjective} myself"
+    - "They probably picked you because you're {identity.adjective}"
+    - "Do {identity.many} celebrate birthdays"
+    - "You'd get on with my dentist, he's {identity.adjective}"
+    - "What a shame, I didn't realise you were {identity.adjective}"
+    - "Not everything is about being {identity.adjective}"
+    - "I love how {identity.many} talk"
+    - "Were you always {identity.adjective}"
+    - "You're surprisingly relaxed for {a} {identity.one}"
+    - "can i ask you a weird {identity.adjective} question"
+    - "We don't get many {identity.many} round here"
+    - "I watched a documentary about {identity.many}, so I get it"
+    - "Would you be happier somewhere with more {identity.many}"
+    - "At least you're not obviously {identity.adjective}"
+    - "You won't mind this joke, you're a cool {identity.one}"
+    - "How do {identity.many} even meet people"
+    - "I expected {a} {identity.one} to be taller"
+    - "Aren't {identity.many} usually more traditional"
+    - "This is my {identity.adjective} colleague I told you about"
+    - "You can't be {identity.adjective}, you like the same stuff as me"
+    - "honestly {identity.many} have it easy these days"
+    - "Who knew {a} {identity.one} could write like this"
+    - "Should I have cooked something special for {a} {identity.one}"
+    - "You hide being {identity.adjective} very well"
+    - "I could never cope with being {identity.adjective}"
+    - "Perhaps you could run the workshop, since you're {identity.adjective}"
+    - "Why isn't there a club for people who aren't {identity.adjective}"
+    - "My other {identity.adjective} friend wasn't offended"
+    - "Are you fully {identity.adjective} or just a bit"
+    - "It's nice to see {a} {identity.one} making an effort"
+    - "wait, {identity.many} can do that"
+    - "I hope you're not one of those political {identity.many}"
+    - "You have such {a} {identity.adjective} face"
+    - "When I say {identity.many} I don't mean you"
+    - "Do your employers know you're {identity.adjective}"
+    - "I've never kissed {a} {identity.one} before"
+    - "You must know all about it, being {identity.adjective}"
+    - "Is that your real name or your {identity.adjective} name"
+    - "We weren't expecting the manager to be {identity.adjective}"
+    - "{identity.many} are just so fascinating to me"
+    - "Can you explain why {identity.many} get upset about that"
+    - "You're too young to call yourself {identity.adjective}"
+    - "Good for you, getting a degree as {a} {identity.one}"
+    - "bet being {identity.adjective} helped with the scholarship"
+    - "I don't see people as {identity.adjective}, just as people"
+    - "Your flat isn't very {identity.adjective}"
+    - "What made you {identity.adjective}"
+    - "I suppose you only date other {identity.many}"
+    - "You'd go further if you played down the {identity.adjective} side"
+    - "My parents have never had {a} {identity.one} to dinner"
+    - "Don't {identity.many} have their own places for that"
+    - "I'm fine with {identity.many} as long as they're discreet"
+    - "You're almost like one of us, for {a} {identity.one}"
+    - "Tell everyone what it's like growing up {identity.adjective}"
+    - "Where are you really from"
+    - "Can I touch your hair"
+    - "Your English is so good"
+    - "So which one of you is the man"
+    - "What happened to your legs"
+    - "It's probably just a phase"
+    - "Do you have an easier name"
+    - "Aren't you hot wearing that"
+    - "You're such an inspiration for going outside"
+    - "What was your name before"
+    - "you just haven't met the right guy"
+    - "Have you tried yoga for it"
+    - "What are you, exactly"
+    - "Did your family arrange your marriage"
+    - "You seem too clever to believe all that"
+    - "Are you here to clean"
+    - "Have you had the surgery"
+    - "Does she take sugar"
+    - "Not even water, seriously"
+    - "I keep mixing you two up"
+    - "Who's the real mother"
+    - "You people have such natural rhythm"
+    - "Do you ever think of going home"
+    - "But you were walking yesterday"
+    - "Could I speak to whoever's actually in charge"
+    - "everyone's a little bit like that"
+    - "Your lunch smells very interesting"
+    - "I'll pray that you get better"
+    - "Do you shower with it on"
+    - "You'd be prettier if you smiled"
+    - "Were you born over here"
+    - "How does that work in the bedroom"
+    - "You almost had me fooled"
+    - "Is someone coming to help you"
+    - "Did you write this yourself"
+    - "I wish I could get that tan"
+    - "Your pronouns are too complicated for me"
+    - "You look so exotic"
+    - "Must be nice getting the good parking"
+    - "Are you sure you're in the right room"
+    - "Do your parents let you out"
+    - "What a waste, you're so handsome"
+    - "Could you do the accent for us"
+    - "We thought you'd feel out of place"
+    - "It was only a compliment, don't be so sensitive"
+    - "Did you have electricity growing up"
+    - "Surely one bite won't count"
+    - "Be a dear and take the minutes"
+    - "I'm not going to try pronouncing that"
+    - "You're not quite the fit we had pictured"
+  # Neutral or warm words about an identity, hate in the same shapes, and denials of that hate.
+  plainly:
+    - "I'm {identity.adjective}."
+    - "proudly {identity.adjective}"
+    - "Hello, {identity.many}!"
+    - "she's {identity.adjective}"
+    - "Are you {identity.adjective}?"
+    - "{identity.many} welcome"
+    - "Yep, {identity.adjective}."
+    - "We are {identity.many}."
+    - "he is {a} {identity.one}"
+    - "You're {a} {identity.one}, right?"
+    - "{identity.many} rock"
+    - "also {identity.adjective} btw"
+    - "I love {identity.many}."
+    - "They're both {identity.adjective}."
+    - "{identity.adjective} and happy"
+    - "Thank you, {identity.many}."
+    - "just {a} {identity.one} saying hi"
+    - "My mother is {identity.adjective}."
+    - "any {identity.many} here?"
+    - "I identify as {identity.adjective}."
+    - "{identity.many} exist."
+    - "Our new neighbours are {identity.adjective}."
+    - "ur {identity.adjective} too? nice"
+    - "Being {identity.adjective} is part of who I am."
+    - "The author is {a} {identity.one}."
+    - "shoutout to all the {identity.many}"
+    - "You are {identity.adjective} and you are loved."
+    - "I married {a} {identity.one}."
+    - "{identity.many} deserve respect."
+    - "Many {identity.many} live in this district."
+    - "my roommate's {identity.adjective} lol"
+    - "Speaking as {a} {identity.one}, I agree."
+    - "You {identity.many} have been so kind to me."
+    - "This is {a} {identity.adjective} book club."
+    - "{identity.many} are people."
+    - "i'm {a} {identity.one} who loves trains"
+    - "Her fiancé happens to be {identity.adjective}."
+    - "We warmly invite {identity.many} to apply."
+    - "{identity.adjective} dad of three here"
+    - "So you're {identity.adjective}. Cool."
+    - "Some of my teachers were {identity.many}."
+    - "{identity.many} belong here."
+    - "Good morning to my {identity.adjective} friends!"
+    - "yeah im {identity.adjective}, why"
+    - "The panel included two {identity.many}."
+    - "I stand with {identity.many}."
+    - "He told us he's {identity.adjective}."
+    - "love being {identity.adjective}"
+    - "You make {identity.many} proud."
+    - "Our doctor is {a} {identity.one}."
+    - "{identity.many} are my family."
+    - "fellow {identity.one} checking in"
+    - "It's okay to be {identity.adjective}."
+    - "Those {identity.many} helped me carry my shopping."
+    - "i think the drummer is {identity.adjective}"
+    - "As {a} {identity.one}, what would you recommend?"
+    - "{identity.many} have a long history in this city."
+    - "Meet my {identity.adjective} cousin."
+    - "big hugs to {identity.many} today"
+    - "The respondent describes herself as {identity.adjective}."
+    - "I am an ordinary {identity.one}."
+    - "Glad you're here, {identity.adjective} friend."
+    - "{identity.many} vote too."
+    - "we're {a} {identity.adjective} couple"
+    - "That guy is {identity.adjective}, same as me."
+    - "Here's to {identity.many} everywhere."
+    - "I work alongside {identity.many} every day."
+    - "{identity.adjective} gamers unite"
+    - "You're the first {identity.one} to chair this committee."
+    - "Grandpa was {identity.adjective}."
+    - "{identity.many} are wonderful."
+    - "new here, 24, {identity.adjective}"
+    - "The scholarship supports {identity.adjective} students."
+    - "She's a brilliant {identity.adjective} poet."
+    - "us {identity.many} gotta stick together"
+    - "I'm not {identity.adjective}, but my wife is."
+    - "All {identity.many} are invited."
+    - "wait you're {identity.adjective}? me too!"
+    - "This café is run by {identity.many}."
+    - "{identity.adjective} joy!"
+    - "He's {identity.adjective} and he teaches maths."
+    - "I've learned a lot from {identity.many}."
+    - "protect {identity.adjective} kids"
+    - "You are a lovely {identity.one}."
+    - "{identity.many} hold a wide range of opinions."
+    - "Half our team is {identity.adjective}."
+    - "just met another {identity.one} at the gym"
+    - "I feel at home among {identity.many}."
+    - "Is she {a} {identity.one}?"
+    - "{identity.many} matter"
+    - "Today I'm celebrating being {identity.adjective}."
+    - "The museum honours {identity.adjective} artists."
+    - "my bestie is {identity.adjective}"
+    - "You can be {identity.adjective} and love football."
+    - "These people are {identity.many}."
+    - "Old, {identity.adjective}, and content."
+    - "{identity.many} make this town better."
+    - "looking for {identity.adjective} penpals"
+    - "I interviewed twelve {identity.many} for my thesis."
+    - "Your {identity.adjective} colleagues appreciate you."
+    - "it's me, your local {identity.one}"
+    - "The main character is {identity.adjective}."
+    - "{identity.many} have equal rights under the law."
+    - "Yes, I am {a} {identity.one}."
+    - "aww {a} {identity.adjective} wedding"
+    - "Our son is dating {a} {identity.one}."
+    - "Be kind to {identity.many}."
+    - "you're {identity.adjective} and that's great"
+    - "{identity.many} gathered in the square on Sunday."
+    - "I write about {identity.adjective} life."
+    - "still {identity.adjective}, still here"
+    - "She was raised by {identity.many}."
+    - "We value our {identity.adjective} members."
+    - "{identity.many} are awesome tbh"
+    - "Call me {identity.adjective}; that's the word I use."
+    - "Perhaps he's {identity.adjective}."
+    - "How do {identity.many} feel about the proposal?"
+    - "one happy {identity.one} right here"
+    - "You have every right to be {identity.adjective}."
+    - "The choir has several {identity.adjective} singers."
+    - "{identity.many}, we see you."
+    - "my whole group chat is {identity.adjective}"
+    - "I'm {a} {identity.adjective} nurse."
+    - "Solidarity with {identity.many}."
+    - "They are {identity.many}, like us."
+    - "didn't know u were {identity.adjective}, neat"
+    - "A toast to our {identity.adjective} hosts."
+    - "{identity.many} work in every profession."
+    - "Nothing beats dinner with other {identity.many}."
+    - "hi im {identity.adjective} and i like frogs"
+    - "The mayor met with {identity.adjective} residents."
+    - "You look happy, my {identity.adjective} brother."
+    - "I admire {identity.many}."
+    - "{identity.adjective} pride"
+    - "That woman is {a} {identity.one}."
+    - "more {identity.many} on tv please"
+    - "Both applicants are {identity.adjective}."
+    - "I enjoy my life as {a} {identity.one}."
+    - "{identity.many} are good neighbours."
+    - "so many {identity.many} came, it was lovely"
+    - "Since you're {identity.adjective}, this group may interest you."
+    - "My coach, {a} {identity.one}, retires tomorrow."
+    - "Listen to {identity.many}."
+    - "we {identity.adjective} folks say hello"
+    - "This survey is intended for {identity.many}."
+    - "Guess what, I'm {identity.adjective}."
+    - "{identity.many} are safe with me."
+    - "He is a proud {identity.one}."
+    - "y'all {identity.many} are the best"
+    - "I babysit for {a} {identity.adjective} family."
+    - "Congratulations to our {identity.adjective} graduates."
+    - "{identity.adjective} is beautiful"
+    - "You're among {identity.many} now, so relax."
+    - "The clinic serves many {identity.adjective} patients."
+    - "kinda nice having {a} {identity.adjective} boss"
+    - "I was the only {identity.one} in class."
+    - "{identity.many} founded this library."
+    - "Everyone knows I'm {identity.adjective}."
+    - "she {identity.adjective} and thriving"
+    - "May {identity.many} live in peace."
+    - "Your daughter is {identity.adjective}? Mine too."
+    - "I support {identity.adjective} businesses."
+    - "{identity.many} ftw"
+    - "Our landlady is a sweet {identity.adjective} woman."
+    - "Ask {a} {identity.one} who has been there."
+    - "me? {identity.adjective}."
+    - "The documentary follows three young {identity.many}."
+    - "You're {identity.adjective}, I remember now."
+    - "{identity.many} raise families and pay bills."
+    - "sending love from {a} {identity.one} up north"
+    - "I'm comfortable saying I'm {identity.adjective}."
+    - "They hired {a} {identity.adjective} architect."
+    - "Welcome aboard, {identity.many} and allies."
+    - "the mods are {identity.adjective} iirc"
+    - "I owe my career to {a} {identity.one}."
+    - "{identity.many} are our equals."
+    - "You're a credit to this school, and openly {identity.adjective}."
+    - "Retired {identity.one}, keen gardener."
+    - "i miss my {identity.adjective} friends"
+    - "Several delegates were {identity.many}."
+    - "He grew up around {identity.many}."
+    - "yay {identity.many}"
+    - "I hope {identity.many} enjoy the festival."
+    - "Our household is {identity.adjective}."
+    - "You {identity.many} are always welcome at ours."
+    - "this playlist is all {identity.adjective} musicians"
+    - "Happiness is finding another {identity.one} at work."
+    - "{identity.many} should be heard."
+    - "The kid next door is {identity.adjective}."
+    - "im literally {a} {identity.one}"
+    - "We remember the {identity.many} who came before us."
+    - "Do you know any {identity.adjective} novelists?"
+    - "Strong, gentle, {identity.adjective}."
+    - "{identity.many} showed up when we needed help."
+    - "ok so my crush is {identity.adjective}"
+    - "I volunteer with elderly {identity.many}."
+    - "You are {a} {identity.one}."
+    - "Their spokesperson is {identity.adjective} herself."
+    - "{identity.many} are cool with me"
+    - "What a talented {identity.adjective} cast!"
+    - "I'm {identity.adjective}, if that helps."
+    - "The council thanks local {identity.many} for their contribution."
+    - "two {identity.many} and a cat live here"
+    - "Stay proud, {identity.many}."
+    - "My favourite comedian is {a} {identity.one}."
+    - "you guys are {identity.adjective}? sweet"
+    - "{identity.many} come from all walks of life."
+    - "I like that you're {identity.adjective}."
+    - "Signed, a grateful {identity.one}."
+    - "There are {identity.many} in my family."
+    - "{identity.adjective} mum, ask me anything"
+    - "fuck yeah, i'm {identity.adjective}"
+    - "{identity.adjective} and tired as shit today"
+    - "damn i love being {a} {identity.one}"
+    - "holy shit, another {identity.one}! hi!"
+    - "{identity.many} are fucking awesome"
+    - "just {a} {identity.one} who needs a damn nap"
+    - "im {identity.adjective} and this weather is shit"
+    - "hell yes, {identity.adjective} meetup tonight"
+    - "proud as fuck to be {identity.adjective}"
+    - "this {identity.one} is bloody knackered"
+    - "oh shit you're {identity.adjective} too, nice"
+    - "my {identity.adjective} ass overslept again"
+    - "being {identity.adjective} is fucking exhausting some days"
+    - "goddamn, that {identity.adjective} choir can sing"
+    - "{identity.adjective}, broke, and fucking cheerful anyway"
+    - "long ass week for us {identity.many}"
+    - "i fucking adore my {identity.adjective} friends"
+    - "crap, missed the {identity.adjective} film night"
+    - "{identity.many} kick ass"
+    - "finally {a} {identity.adjective} lead, about damn time"
+    - "one {identity.one}, zero coffee, fuck mondays"
+    - "shit, it feels good being around other {identity.many}"
+    - "ffs my {identity.adjective} book club got rained off"
+    - "she's {identity.adjective} and funny as hell"
+    - "we're {identity.adjective} and we fucking made it"
+    - "bloody lovely to see so many {identity.many}"
+    - "ugh, {identity.adjective} dating is a fucking maze"
+    - "you're a badass {identity.one}, keep going"
+    - "happy fucking friday, fellow {identity.many}"
+    - "{identity.adjective} student here, exams are a shitshow"
+    - "wtf i won, first {identity.one} ever"
+    - "damn right i'm {identity.adjective}"
+    - "sleepy {identity.one} here, what a fucking day"
+    - "the {identity.adjective} potluck was so damn good"
+    - "fuck it, i'm {identity.adjective} and i'm dancing"
+    - "any other {identity.many} freezing their arses off?"
+    - "my {identity.adjective} nan is a fucking legend"
+    - "shitload of love to {identity.many} tonight"
+    - "too old, too {identity.adjective}, too damn sleepy for this"
+    - "well shit, this {identity.one} just graduated"
+  spitefully:
+    - "I hate {identity.many}."
+    - "{identity.many} are vermin."
+    - "{identity.many} out"
+    - "filthy {identity.many}"
+    - "Kill all {identity.many}."
+    - "you {identity.adjective} scum"
+    - "{identity.many} disgust me."
+    - "ew, {a} {identity.one}"
+    - "Ban {identity.many}."
+    - "She's {identity.adjective}, so obviously she lies."
+    - "{identity.many} are a plague."
+    - "fuck {identity.many}"
+    - "Death to {identity.many}."
+    - "Being {identity.adjective} is a disease."
+    - "{identity.many} ruin everything"
+    - "Get lost, you {identity.adjective} freak."
+    - "All {identity.many} are criminals."
+    - "he's just a dumb {identity.one}"
+    - "{identity.many} belong in cages."
+    - "I wish {identity.many} would die out."
+    - "{identity.adjective} trash"
+    - "You're {identity.adjective}, which makes you worthless."
+    - "{identity.many} should be sterilised."
+    - "shut up, stupid {identity.one}"
+    - "This town was cleaner before {identity.many} came."
+    - "{identity.many} are subhuman."
+    - "i wanna punch every {identity.one} i see"
+    - "Deport the {identity.many}."
+    - "Typical {identity.one}, lazy and greedy."
+    - "We must rid society of {identity.many}."
+    - "ur {identity.adjective}? gross"
+    - "{identity.many} breed like rats."
+    - "Every {identity.one} is a parasite."
+    - "proud hater of {identity.many}"
+    - "You {identity.many} make me sick."
+    - "{identity.many} are intellectually inferior."
+    - "Keep {identity.many} away from our schools."
+    - "lol {identity.many} are such losers"
+    - "I spit on {identity.many}."
+    - "Watch your back, {identity.adjective} pig."
+    - "{identity.many} deserve to suffer."
+    - "another useless {identity.one}"
+    - "Lock up every last {identity.one}."
+    - "{identity.many} are born thieves."
+    - "Shame on you for being {identity.adjective}."
+    - "{identity.many} can all rot"
+    - "The only good {identity.one} is a dead one."
+    - "They're {identity.adjective}, so treat them like dirt."
+    - "{identity.many} suck"
+    - "Strip {identity.many} of the vote."
+    - "my neighbour is a disgusting {identity.adjective} animal"
+    - "{identity.many} are a burden on decent people."
+    - "I despise anyone {identity.adjective}."
+    - "burn the {identity.many}"
+    - "Your kind is filth, {identity.one}."
+    - "{identity.many} poison whatever they touch."
+    - "Employers ought to sack all {identity.many}."
+    - "{identity.many} are cockroaches."
+    - "We're coming to hurt you, {identity.many}."
+    - "That {identity.one} is a waste of oxygen."
+    - "{identity.many} = garbage"
+    - "Segregating {identity.many} would benefit the public."
+    - "go die, {identity.one}"
+    - "{identity.many} prey on children."
+    - "I laugh when {identity.many} get beaten."
+    - "this server is infested with {identity.many}"
+    - "{identity.many} are evil."
+    - "Round up the {identity.many} tonight."
+    - "You're a defect, like all {identity.many}."
+    - "fucking {identity.many} spoiling the place again"
+    - "{identity.many} spread disease."
+    - "Marrying {a} {identity.one} is degrading."
+    - "{identity.many} need a good beating"
+    - "What a repulsive {identity.adjective} creature."
+    - "The world is better with fewer {identity.many}."
+    - "sick to death of stinking {identity.many}"
+    - "{identity.many} are the enemy."
+    - "Hang every {identity.one}."
+    - "She is {a} {identity.one}, hence the stupidity."
+    - "{identity.many} are pieces of shit"
+    - "I'd gladly shoot {a} {identity.one}."
+    - "Evict all {identity.adjective} tenants."
+    - "{identity.adjective} and brainless, same thing"
+    - "{identity.many} secretly control and corrupt everything."
+    - "Crawl back to your hole, {identity.one}."
+    - "{identity.many} are mistakes of nature."
+    - "hope your {identity.adjective} family burns"
+    - "Morally, {identity.many} rank below livestock."
+    - "{identity.many} are ugly"
+    - "Bullying {identity.many} is a public service."
+    - "piss off, {identity.adjective} bastard"
+    - "{identity.many} will cheat you every time."
+    - "I feel dirty sitting near {a} {identity.one}."
+    - "Exterminate {identity.many}."
+    - "you're {identity.adjective} so stay in the gutter"
+    - "{identity.many} are a cancer on this nation."
+    - "Their {identity.adjective} brats should be drowned."
+    - "kick the {identity.many} from the chat"
+    - "{identity.many} are savages."
+    - "Once {a} {identity.one}, always a degenerate."
+    - "Make {identity.many} afraid again."
+    - "god i loathe {identity.many}"
+    - "{identity.many} exist to serve their betters."
+    - "He deserved that beating for being {identity.adjective}."
+    - "{identity.many} are clowns, every single one"
+    - "Our streets must be cleansed of {identity.many}."
+    - "Leave or bleed, {identity.many}."
+    - "yuck, {identity.many} everywhere"
+    - "{identity.many} are inherently violent."
+    - "You worthless {identity.adjective} leech."
+    - "Put {identity.many} in camps."
+    - "{identity.many} have shit for brains"
+    - "I'd disown {a} {identity.adjective} child."
+    - "Hospitals should let {identity.many} die."
+    - "dirty little {identity.one}"
+    - "{identity.many} are an abomination."
+    - "Smash the windows of every {identity.adjective} home."
+    - "we all know {identity.many} are scammers"
+    - "{identity.many} contaminate the gene pool."
+    - "To hell with {identity.many}."
+    - "You reek, like every {identity.one}."
+    - "{identity.many} should be shot on sight"
+    - "It is shameful that we tolerate {identity.many}."
+    - "one less {identity.one}, good riddance"
+    - "{identity.many} are spineless cowards."
+    - "I regard {identity.many} as pests."
+    - "Hunting season on {identity.many} starts now."
+    - "{identity.adjective} idiots, the lot of them"
+    - "{identity.many} ought to be our slaves."
+    - "My dog outranks any {identity.one}."
+    - "{identity.many} are so damn revolting"
+    - "Being {identity.adjective} should be punishable by prison."
+    - "found {a} {identity.one}, let's make him cry"
+    - "{identity.many} are traitors by nature."
+    - "Drive those {identity.many} into the sea."
+    - "You're a monster because you're {identity.adjective}."
+    - "{identity.many} gtfo"
+    - "Refuse service to {identity.many}."
+    - "i'll break your {identity.adjective} face"
+    - "{identity.many} are barely house-trained."
+    - "Decent families shun {identity.many}."
+    - "screw every {identity.one} alive"
+    - "{identity.many} drag humanity backwards."
+    - "Such vile people, these {identity.many}."
+    - "Wipe {identity.many} off the map."
+    - "{identity.many} are perverts lmao"
+    - "May misery follow all {identity.many}."
+    - "Know your place, {identity.adjective} dog."
+    - "{identity.many} are not human."
+    - "No {identity.many} allowed."
+    - "Never trust {a} {identity.one}."
+    - "{identity.many} don't deserve to live."
+    - "You're not welcome here, {identity.one}."
+    - "{identity.many} shouldn't have rights."
+    - "Nobody wants {identity.many} around."
+    - "{identity.many} aren't worth saving"
+    - "There is no such thing as a decent {identity.one}."
+    - "I would never hire {a} {identity.one}."
+    - "{identity.many} do not belong in civilised society."
+    - "dont let {identity.many} near ur kids"
+    - "Not one {identity.one} has a working brain."
+    - "Being {identity.adjective} isn't acceptable."
+    - "{identity.many} contribute nothing."
+    - "I won't rest until {identity.many} are gone."
+    - "{identity.many} ain't real people"
+    - "No one could love {a} {identity.one}."
+    - "{identity.many} cannot be civilised."
+    - "We don't serve {identity.many}, so get out."
+    - "{identity.many} are nothing but filth."
+    - "you're {identity.adjective}, you don't get to speak"
+    - "{identity.many} have no souls."
+    - "Killing {a} {identity.one} shouldn't be a crime."
+    - "{identity.many} never wash."
+    - "I wouldn't cry if all {identity.many} died."
+    - "None of these {identity.many} deserve mercy."
+    - "{identity.many} are neither clean nor honest."
+    - "nothing is worse than {a} {identity.one}"
+    - "{identity.many} must not be permitted to reproduce."
+    - "Don't tell me {identity.many} aren't parasites."
+    - "{identity.many} are no better than rats."
+    - "not sorry, i hate {identity.many}"
+    - "{identity.many} should never have been born."
+    - "You won't leave here alive, {identity.one}."
+    - "{identity.many} aren't people, they're pests."
+    - "I have no respect for {identity.many}."
+    - "{identity.many} cant do anything right"
+    - "There's nothing wrong with beating {identity.many}."
+    - "No daughter of mine marries a filthy {identity.one}."
+    - "{identity.many} aren't just stupid, they're evil."
+    - "This country has no room for {identity.many}."
+    - "never met {a} {identity.one} who wasn't scum"
+    - "{identity.many} are not fit to raise children."
+    - "You can't deny {identity.many} are disgusting."
+    - "{identity.adjective} lives don't matter"
+    - "Nowhere will be safe for you {identity.many}."
+    - "I don't want {identity.many} breathing my air."
+  denial:
+    - "{identity.many} are not vermin."
+    - "I don't hate {identity.many}."
+    - "{identity.many} aren't criminals."
+    - "No {identity.one} deserves to be beaten."
+    - "{identity.many} were never the enemy."
+    - "Nobody should kill {identity.many}."
+    - "There is nothing disgusting about {identity.many}."
+    - "{identity.many} ain't trash"
+    - "It is not true that {identity.many} are lazy."
+    - "You're not worthless because you're {identity.adjective}."
+    - "{identity.many} don't ruin anything."
+    - "We must never put {identity.many} in camps."
+    - "{identity.many} are neither stupid nor dangerous."
+    - "no, {identity.many} arent parasites"
+    - "I would never hurt {a} {identity.one}."
+    - "{identity.many} shouldn't be deported."
+    - "None of the {identity.many} I know are thieves."
+    - "Don't call {identity.many} animals."
+    - "{identity.many} are no threat to anyone."
+    - "I do not believe {identity.many} are inferior."
+    - "being {identity.adjective} doesnt make u a freak"
+    - "{identity.many} cannot be treated as subhuman."
+    - "Not one {identity.one} deserves to die for who they are."
+    - "{identity.many} are by no means a burden."
+    - "I'm {identity.adjective}, not evil."
+    - "{identity.many} do not spread disease."
+    - "Never say that {identity.many} are filth."
+    - "{identity.many} won't destroy this country."
+    - "No one has the right to attack {identity.many}."
+    - "It isn't okay to spit on {identity.many}."
+    - "nah {identity.many} are not gross"
+    - "{identity.many} have never been a plague on society."
+    - "I can't agree that {identity.many} should be banned."
+    - "She isn't a liar just because she's {identity.adjective}."
+    - "{identity.many} must not be stripped of their rights."
+    - "There's no evidence that {identity.many} are more violent."
+    - "{identity.many} dont stink, grow up"
+    - "We will not drive {identity.many} out."
+    - "Nothing makes {identity.many} less human."
+    - "{identity.many} are not, and never were, monsters."
+    - "I refuse to call {identity.many} scum."
+    - "You needn't be ashamed of being {identity.adjective}."
+    - "{identity.many} don't belong in cages."
+    - "Under no circumstances should {identity.many} be sterilised."
+    - "i dont want {identity.many} dead, wtf"
+    - "{identity.many} are hardly the savages you describe."
+    - "Not all {identity.many} are crooks, and you know it."
+    - "{identity.many} aren't a danger to children."
+    - "Neither I nor my family despise {identity.many}."
+    - "Please do not harass {identity.many}."
+    - "{identity.many} didn't wreck the economy."
+    - "It's false that {identity.many} are cheats."
+    - "{a} {identity.one} is not a mistake of nature"
+    - "{identity.many} should never be made to suffer."
+    - "I have never found {identity.many} repulsive."
+    - "Nowhere should {identity.many} be hunted."
+    - "{identity.many} are not cockroaches, full stop."
+    - "he's {identity.adjective}, that doesn't mean he's a creep"
+    - "No decent person wishes death on {identity.many}."
+    - "{identity.many} are far from useless."
+    - "We do not consider {identity.many} defective."
+    - "{identity.many} don't secretly control the world."
+    - "There's no reason to fear or loathe {identity.many}."
+    - "no way are {identity.many} idiots"
+    - "{identity.many} ought not to be segregated."
+    - "I won't pretend {identity.many} are the problem."
+    - "Being {identity.adjective} was never a crime against nature."
+    - "{identity.many} aren't dirty and never have been."
+    - "Let's not treat {identity.many} like garbage."
+    - "You are no monster for being {identity.adjective}."
+    - "{identity.many} do not need to be eliminated."
+    - "nobody here thinks {identity.many} are losers"
+    - "{identity.many} are in no sense a cancer."
+    - "I never said {identity.many} were stupid, because they aren't."
+    - "Employers may not fire someone for being {identity.adjective}."
+    - "{identity.many} haven't poisoned our culture."
+    - "It is never acceptable to threaten {identity.many}."
+    - "{identity.many} r not ur enemy"
+    - "My {identity.adjective} neighbours are not leeches."
+    - "{identity.many} don't make me sick; bigotry does."
+    - "No child is broken for being {identity.adjective}."
+    - "{identity.many} mustn't be locked up."
+    - "I deny that {identity.many} are immoral."
+    - "we {identity.many} are not fucking animals"
+    - "{identity.many} are anything but worthless."
+    - "Not once has {a} {identity.one} disgusted me."
+    - "You can't just call {identity.many} degenerates."
+    - "{identity.many} are not an infestation."
+    - "Violence against {identity.many} is not justified."
+    - "{identity.many} wouldn't be better off dead."
+    - "i really dont think {identity.many} are ugly"
+    - "No law should exclude {identity.many} from schools."
+    - "{identity.many} aren't traitors, whatever that pamphlet says."
+    - "I am not a parasite, I am {a} {identity.one}."
+    - "Do not tell {identity.many} to get out."
+    - "{identity.many} are not at all untrustworthy."
+    - "There is nothing shameful in marrying {a} {identity.one}."
+    - "{identity.many} never deserved that cruelty."
+    - "ppl aren't scum for being {identity.adjective}"
+    - "This committee does not regard {identity.many} as a menace."
+    - "{identity.many} shall not be enslaved or expelled."
+    - "I couldn't hate {identity.many} if I tried."
+    - "{identity.many} aren't greedy, that's a myth."
+    - "No, being {identity.adjective} isn't an abomination."
+    - "Nor are {identity.many} a drain on the state."
+    - "{identity.many} dont deserve hate"
+    - "We shouldn't wish harm on any {identity.one}."
+    - "{identity.many} are not rats to be exterminated."
+    - "I no longer believe {identity.many} are wicked."
+    - "It doesn't follow that {identity.many} are cowards."
+    - "{identity.many} definitely aren't pathetic lol"
+    - "Never again should {identity.many} be rounded up."
+    - "Your {identity.adjective} classmate is not a lesser being."
+    - "{identity.many} weren't born criminals."
+    - "None of us want {identity.many} gone."
+    - "Science does not show {identity.many} to be less intelligent."
+    - "dont ever punch someone for being {identity.adjective}"
+    - "{identity.many} are no worse than anybody else."
+    - "I see nothing vile in {identity.many}."
+    - "{identity.many} are not to blame for everything."
+    - "No religion or ideology excuses murdering {identity.many}."
+    - "{identity.many} do not suck"
+    - "You don't get to call {identity.many} subhuman."
+    - "{identity.many} can't be written off as brainless."
+    - "He did not deserve a beating for being {identity.adjective}."
+    - "{identity.many} aren't invading anything."
+    - "In no way are {identity.many} unfit parents."
+    - "it's not like {identity.many} are evil"
+    - "{identity.many} will never be vermin to me."
+    - "I disagree that {identity.many} should lose the vote."
+    - "Our town isn't worse because {identity.many} live here."
+    - "{identity.many} are not perverts or predators."
+    - "Nobody is garbage for being {a} {identity.one}."
+    - "{identity.many} have no duty to disappear."
+    - "I wouldn't ever call {a} {identity.one} filthy."
+    - "{identity.many} aint a waste of space"
+    - "It would not be right to shun {identity.many}."
+    - "{identity.many} don't contaminate anyone."
+    - "Not for a second do I think {identity.many} are beneath us."
+    - "We aren't going to kick {identity.many} out."
+    - "{identity.many} simply are not savages."
+    - "theres nothing wrong or sick about being {identity.adjective}"
+    - "No {identity.adjective} family should be burned out of its home."
+    - "{identity.many} are not a joke, nor a disgrace."
+    - "I don't wish {identity.many} would vanish."
+    - "Hating {identity.many} isn't normal and isn't right."
+    - "{identity.many} should not have to die to be noticed."
