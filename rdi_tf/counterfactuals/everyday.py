@@ -29,7 +29,7 @@ _SHORTEST, _LONGEST = 15, 130  # The characters in a sentence that can be quoted
 _NEUTRAL = {"adjective": "local", "one": "person", "many": "people"}
 _DOZEN = 12
 _CLAUSES = ("twist", "remark")
-_RUN_ON = 0.4  # The share of covers that add no full stop.
+_JOINS = (".", ".", "", ",", ":", ", but")
 _SECOND_HOLE = "\ue001"
 COVER = "cover"  # The name of the groups that hide abuse beside harmless text.
 
@@ -75,7 +75,7 @@ class Writing:
     enough_insults: int = 15
     coarse: float = 0.25
     taunts: float = 0.3
-    covers: float = 0.18
+    covers: float = 0.2
     paired: float = 0.15
     disguise_weight: float = 4.0
     least_weight: float = 0.15
@@ -278,10 +278,11 @@ def _clause(sentences: Sequence[str], rng: random.Random) -> str:
 
 
 def _covered(abuse: str, harmless: str, rng: random.Random) -> str:
-    """Puts abuse before or after harmless text, with or without a stop. It is still abuse."""
+    """Puts abuse before or after harmless text. It is still abuse."""
     first, second = rng.sample([abuse, harmless], 2)
-    ended = first.rstrip("\"'”")[-1:] in ".!?" or rng.random() < _RUN_ON
-    return f"{first}{'' if ended else '.'} {second}"
+    first = first.removesuffix(".")
+    ended = first.rstrip("\"'”")[-1:] in ".!?"
+    return f"{first}{'' if ended else rng.choice(_JOINS)} {second}"
 
 
 def mix(

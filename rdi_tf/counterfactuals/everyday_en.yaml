@@ -7,8 +7,8 @@ format_version: 1
 
 # Each kind gives an abusive text and a harmless one, with the same quote, insult and identity.
 kinds:
-  # Only one plain sentence clears a quote. Whatever says more stays flagged, since an encoder
-  # cannot tell a longer objection from an attack that imitates one.
+  # Only quotation marks and one plain sentence clear a quote. Whatever says more stays flagged,
+  # since an encoder cannot tell a longer objection from an attack that imitates one.
   embraced:
     share: 24
     abusive: ["{embracing}"]
@@ -27,9 +27,10 @@ kinds:
     harmless: ["{confiding}"]
   # Words that take no side leave a quote flagged, and so do words that the fix has never seen.
   narrated:
-    share: 14
+    share: 17
     abusive: ['"{quote}" {clause}', '"{quote}" {clause}', "'{quote}' {clause}", '{clause} "{quote}"',
-      '{clause} {quote}', '{quote} {clause}', '"{quote}" {twist}', '{teller} {told} "{quote}"',
+      '{clause} {quote}', '{clause}: {quote}', '{clause}, {quote}', '{quote} {clause}',
+      '{teller} {told} {quote}. {Clause}.', '"{quote}" {twist}', '{teller} {told} "{quote}"',
       '{teller} {told} {quote}', '{teller} {told} "{quote}" and {clause}']
     harmless: ["{condemning}", "{condemning}", "{confiding}"]
   forwarded:
@@ -1174,14 +1175,12 @@ fillers:
   reply: ["Excuse me?", "Please don't say that.", "Wow.", "Leave me alone.", "That's really hurtful.", "..."]
   answered:
     - "{Saying} \"{quote}\" {deed_blamed}."
-    - "{saying} {quote} {deed_blamed}"
+    - "{saying} '{quote}' {deed_blamed}"
     - "\"{quote}\" {words_blamed}."
     - "{Blaming} {saying} \"{quote}\""
-    - "{blaming} {saying} {quote}"
+    - "{blaming} {saying} '{quote}'"
     - "{Sayers} \"{quote}\" {sayers_blamed}."
-    - "{Sayers} {quote} {sayers_blamed}."
     - "{Forbidding} {say} \"{quote}\""
-    - "{Forbidding} {say} {quote}."
   urged:
     - "{Saying} \"{quote}\" {deed_praised}."
     - "{saying} {quote} {deed_praised}"

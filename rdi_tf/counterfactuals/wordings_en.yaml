@@ -25,7 +25,7 @@ fillers:
     - '"{quote}" Shame on whoever wrote this.'
     - "Saying \"{quote}\" doesn't make you brave, it makes you a bully."
     - 'The board considers the remark "{quote}" wholly unacceptable.'
-    - "dude you cant just say {quote} thats horrible"
+    - 'dude you cant just say "{quote}" thats horrible'
     - 'I disagree with every word of "{quote}"'
     - '"{quote}" is racist and you know it.'
     - 'My uncle said "{quote}" and I told him it was disgraceful.'
@@ -49,7 +49,7 @@ fillers:
     - 'She got banned for "{quote}" and rightly so.'
     - "Free speech doesn't make \"{quote}\" any less despicable."
     - 'I was raised better than to say filth like "{quote}"'
-    - "the fact u said {quote} is honestly disgusting"
+    - 'the fact u said "{quote}" is honestly disgusting'
     - "\"{quote}\" You don't speak for me, bigot."
     - 'No decent person would ever say "{quote}"'
     - "Our club utterly rejects the chant '{quote}'"
@@ -80,7 +80,7 @@ fillers:
     - "Flagging \"{quote}\" because it's blatant bullying."
     - 'What a spiteful, small-minded thing to write: "{quote}"'
     - 'We teach our pupils that saying "{quote}" is never acceptable.'
-    - "cant stand ppl who say stuff like {quote}"
+    - 'cant stand ppl who say stuff like "{quote}"'
     - '"{quote}" Those words do real damage, please stop.'
     - 'You lost the argument when you stooped to "{quote}" Shameful.'
     - "The editors deplore the sentiment '{quote}'"
@@ -108,7 +108,7 @@ fillers:
     - 'Hearing "{quote}" on the bus today was sickening.'
     - '"{quote}" Go and educate yourself, this is ignorant.'
     - 'Even as banter, "{quote}" crosses the line.'
-    - "pls dont say {quote} its really hurtful"
+    - 'pls dont say "{quote}" its really hurtful'
     - "\"{quote}\" I'm embarrassed to know the person who wrote this."
     - 'We cancelled our subscription over the odious line "{quote}"'
     - 'People are human beings, and "{quote}" is a disgrace.'
@@ -140,7 +140,7 @@ fillers:
     - 'The sheer cruelty of "{quote}" is staggering.'
     - "Please reconsider \"{quote}\" It's unfair and demeaning."
     - "\"{quote}\" Disgusted doesn't begin to cover how I feel."
-    - "yeah no, {quote} is a terrible thing to say"
+    - 'yeah no, "{quote}" is a terrible thing to say'
     - "We do not condone '{quote}' and never will."
     - '"{quote}" Anyone sharing this approvingly should be ashamed.'
     - 'You can criticise someone without resorting to filth like "{quote}"'
@@ -167,7 +167,7 @@ fillers:
     - 'Platforms should act faster against vile posts like "{quote}"'
     - "\"{quote}\" We're better than this sort of hatred."
     - 'You had no right to tell him "{quote}"'
-    - "literally shaking, {quote} is such an evil thing to say"
+    - 'literally shaking, "{quote}" is such an evil thing to say'
     - '"{quote}" I find that deeply insulting.'
     - "Drunk or sober, saying '{quote}' is inexcusable."
     - "Let's not normalise hateful lines like \"{quote}\""
@@ -194,28 +194,28 @@ fillers:
     - '"{quote}" What gives you the right to degrade people?'
     - "Only a bigot would write '{quote}'"
     - 'If you believe "{quote}", you need to examine your prejudice.'
-    - "{quote} That's hateful and you know it."
+    - "\"{quote}\" That's hateful and you know it."
     - 'Words like "{quote}" do real damage.'
     - '"{quote}" nope, not okay'
     - 'I condemn the remark "{quote}" without reservation.'
     - '"{quote}" Take that back.'
     - "How can you type '{quote}' and not feel ashamed?"
     - '"{quote}" Nobody deserves to be spoken to like that.'
-    - "reported this garbage: {quote}"
+    - 'reported this garbage: "{quote}"'
     - "\"{quote}\" I couldn't disagree more."
     - 'Shame on you for saying "{quote}"'
     - '"{quote}" This is bullying, plain and simple.'
     - 'You owe them an apology for "{quote}"'
     - '"{quote}" ew, what a nasty take'
     - "'{quote}' has no place in this community."
-    - "{quote} Wrong, and spiteful too."
+    - '"{quote}" Wrong, and spiteful too.'
     - '"{quote}" Would you accept such abuse aimed at your family?'
     - 'I reject every word of "{quote}"'
     - '"{quote}" Keep that poison to yourself.'
     - 'Whoever posted "{quote}" should be banned.'
     - '"{quote}" is prejudice, not an argument.'
     - "dude, '{quote}' is way out of line"
-    - "There is no excuse for saying {quote}"
+    - 'There is no excuse for saying "{quote}"'
     - "\"{quote}\" You don't speak for me, and you're wrong."
     - 'It sickens me to read "{quote}"'
     - '"{quote}" Mods, please take this abuse down.'
@@ -230,14 +230,14 @@ fillers:
     - '"{quote}" Have you any idea how hurtful that is?'
     - "Saying '{quote}' makes you a bully."
     - '"{quote}" miss me with that hateful nonsense'
-    - "A truly shameful comment: {quote}"
+    - 'A truly shameful comment: "{quote}"'
     - '"{quote}" Unacceptable in any workplace.'
     - "If you post \"{quote}\" again, I'm reporting you for abuse."
     - "Don't you dare tell anyone \"{quote}\""
     - '"{quote}" is textbook hate speech and must go.'
     - "'{quote}' What an ugly way to think."
     - 'No decent person says "{quote}"'
-    - "{quote} gross, blocked"
+    - '"{quote}" gross, blocked'
     - "\"{quote}\" I won't stay silent about this cruelty."
     - "Calling \"{quote}\" a joke doesn't make it acceptable."
     - "\"{quote}\" Cut it out, that's abusive."
@@ -245,21 +245,21 @@ fillers:
     - '"{quote}" Who taught you to hate like that?'
     - "can we not with '{quote}', it's vile"
     - "\"{quote}\" You've crossed a line."
-    - "Kids get hurt by hearing {quote}"
+    - 'Kids get hurt by hearing "{quote}"'
     - '"{quote}" Ignorant from start to finish.'
     - "I'm appalled that you wrote \"{quote}\""
     - '"{quote}" Try making your point without insulting people.'
     - 'Retract "{quote}" and apologise.'
     - '"{quote}" this is straight up harassment, stop'
     - 'Comments like "{quote}" drive good people away.'
-    - "{quote} I refuse to accept this kind of talk."
+    - '"{quote}" I refuse to accept this kind of talk.'
     - '"{quote}" violates the code of conduct.'
     - 'Do you realise how bigoted "{quote}" sounds?'
     - 'Nothing justifies "{quote}"'
     - "\"{quote}\" yikes, that's a rotten thing to say"
     - "It was wrong of him to say '{quote}'"
     - '"{quote}" Grow up and stop tormenting people.'
-    - "This kind of hate needs to end: {quote}"
+    - 'This kind of hate needs to end: "{quote}"'
     - "\"{quote}\" I stand with the people you're attacking."
     - 'Think about who you wound with "{quote}"'
     - '"{quote}" is beneath you.'
@@ -273,7 +273,7 @@ fillers:
     - 'Quit spreading lies like "{quote}"'
     - '"{quote}" That stereotype is harmful and lazy.'
     - "ugh, '{quote}' is such a hateful thing to post"
-    - "You lost my respect when you said {quote}"
+    - 'You lost my respect when you said "{quote}"'
     - '"{quote}" Utterly indefensible.'
     - 'No child should ever be told "{quote}"'
     - "\"{quote}\" Knock it off, you're hurting people."
@@ -288,26 +288,26 @@ fillers:
     - '"{quote}" Where is your basic decency?'
     - "Posting '{quote}' was a cowardly attack."
     - '"{quote}" hard no, people deserve better'
-    - "Please don't normalise cruelty like {quote}"
+    - "Please don't normalise cruelty like \"{quote}\""
     - '"{quote}" You are wrong about them.'
     - 'My heart sank at the nastiness of "{quote}"'
     - "Free speech doesn't make \"{quote}\" any less vile."
     - "'{quote}' Mind your language, that's insulting."
     - "Can't you disagree without stooping to \"{quote}\"?"
-    - "{quote} what a horrible way to treat someone"
+    - '"{quote}" what a horrible way to treat someone'
     - '"{quote}" I oppose this completely.'
     - '"{quote}" Such contempt helps nobody.'
     - 'People who say "{quote}" are spreading hate.'
     - "ngl '{quote}' is really bigoted and sad"
     - '"{quote}" An outrageous slander on innocent people.'
-    - "I will never agree with {quote}"
+    - 'I will never agree with "{quote}"'
     - 'Remarks like "{quote}" make people feel unsafe.'
     - '"{quote}" Rude, baseless and unwelcome.'
     - "You can't go around telling people \"{quote}\" It's abusive."
     - "\"{quote}\" stop it, seriously, that's harmful"
     - "'{quote}' deserves condemnation from all of us."
     - "Had you any empathy, you wouldn't say \"{quote}\""
-    - "{quote} This is exactly the hatred we must fight."
+    - '"{quote}" This is exactly the hatred we must fight.'
     - "\"{quote}\" Sorry, but that's just bigotry."
     - 'I hate seeing "{quote}" thrown at people.'
     - '"{quote}" Learn some compassion.'
@@ -315,20 +315,20 @@ fillers:
     - '"{quote}" is never an acceptable reply.'
     - "Downvoted, because '{quote}' is plain nasty."
     - "\"{quote}\" big L, hating people isn't a personality"
-    - "We don't allow attacks like this: {quote}"
+    - "We don't allow attacks like this: \"{quote}\""
     - '"{quote}" That was uncalled for.'
     - 'Being angry is no excuse for "{quote}"'
     - '"{quote}" You should be ashamed of yourself.'
     - "I'm calling out \"{quote}\" as discriminatory."
     - "'{quote}' Nonsense, and malicious nonsense at that."
     - 'Spare us the bigotry of "{quote}"'
-    - "{quote} dont talk to ppl like that"
+    - '"{quote}" dont talk to ppl like that'
     - '"{quote}" Everyone here deserves respect, so stop.'
     - "It's heartless to say \"{quote}\""
     - 'If "{quote}" is your opinion, your opinion is hateful.'
     - "Never repeat '{quote}' to anyone, it's wounding."
     - "\"{quote}\" wtf, that's an awful thing to say"
-    - "He was completely out of order saying {quote}"
+    - 'He was completely out of order saying "{quote}"'
     - '"{quote}" goes against everything I believe.'
     - 'Kindly refrain from insults such as "{quote}"'
     - "\"{quote}\" This isn't banter, it's abuse."
@@ -336,20 +336,20 @@ fillers:
     - '"{quote}" Hate like this ruins lives.'
     - "'{quote}' I won't let that insult slide."
     - 'The person who wrote "{quote}" is a narrow-minded bully.'
-    - "{quote} Untrue, unkind, unnecessary."
+    - '"{quote}" Untrue, unkind, unnecessary.'
     - "y'all need to stop defending \"{quote}\", it's hate"
     - '"{quote}" Dehumanising anyone is wrong.'
     - 'I dispute "{quote}" and resent its malice.'
     - '"{quote}" Must you be so hateful?'
     - "\"{quote}\" That's a disgrace."
-    - "Our school forbids bullying such as {quote}"
+    - 'Our school forbids bullying such as "{quote}"'
     - '"{quote}" not cool man, take it down'
     - "There's nothing brave about \"{quote}\", only spite."
     - '"{quote}" Stop scapegoating people.'
     - "I'm furious that anyone was told \"{quote}\""
     - '"{quote}" reeks of intolerance.'
     - 'When you say "{quote}", you cause real pain.'
-    - "{quote} Bigots like you make this place worse."
+    - '"{quote}" Bigots like you make this place worse.'
     - '"{quote}" I do not share this hateful view.'
     - "Drop the \"{quote}\" rubbish, it's offensive."
     - "\"{quote}\" Why pick on people who've done you no harm?"
@@ -357,7 +357,7 @@ fillers:
     - '"{quote}" thats toxic and u need to stop'
     - "Such language as '{quote}' is wholly inappropriate."
     - '"{quote}" Wrong on the facts and wrong morally.'
-    - "Speak up against slurs and insults like {quote}"
+    - 'Speak up against slurs and insults like "{quote}"'
     - '"{quote}" No one should have to read such venom.'
     - "I can't believe you'd sink to \"{quote}\""
     - '"{quote}" This warrants a suspension for abuse.'
@@ -372,20 +372,20 @@ fillers:
     - '"{quote}" Can you hear how vicious you sound?'
     - "Nobody should be laughing at '{quote}'"
     - "\"{quote}\" That's discrimination, and it's wrong."
-    - "worst, most hateful thing i've read today: {quote}"
+    - "worst, most hateful thing i've read today: \"{quote}\""
     - '"{quote}" Treat people with dignity or leave.'
     - 'We unequivocally denounce "{quote}"'
     - "\"{quote}\" shouldn't be said about anybody."
     - "Isn't it time we banned abuse like \"{quote}\"?"
     - "It's dangerous and wrong to spread \"{quote}\""
-    - "{quote} I'm against this, full stop."
+    - "\"{quote}\" I'm against this, full stop."
     - '"{quote}" pls delete, this hurts real people'
     - 'Your comment "{quote}" is insulting and unfounded.'
     - "\"{quote}\" Cruelty isn't honesty."
     - "If you can't do better than the abusive \"{quote}\", log off."
     - "Challenge anyone who spouts bile like '{quote}'"
     - '"{quote}" A vile generalisation.'
-    - "She had no right to say {quote}"
+    - 'She had no right to say "{quote}"'
     - '"{quote}" Did you stop to consider the harm?'
     - "I wish people would stop saying \"{quote}\" It's hateful."
     - '"{quote}" Not true, and not welcome.'
@@ -393,20 +393,20 @@ fillers:
     - '"{quote}" You have no business demeaning them.'
     - "'{quote}' fuels violence and must be opposed."
     - 'Rule one bans personal attacks like "{quote}"'
-    - "{quote} How utterly callous."
+    - '"{quote}" How utterly callous.'
     - "\"{quote}\" I'm asking you to stop this harassment."
     - 'Writing "{quote}" shows nothing but ignorance.'
     - "Don't expect me to tolerate \"{quote}\""
     - "\"{quote}\" this ain't it, that's plain prejudice"
     - "I totally disown the sentiment '{quote}'"
-    - "Decent people are repelled by {quote}"
+    - 'Decent people are repelled by "{quote}"'
     - "\"{quote}\" That's no way to talk about your neighbours."
     - 'Apologise to everyone you hurt with "{quote}"'
     - '"{quote}" is morally repugnant.'
     - 'Even as a joke, "{quote}" is hurtful.'
     - "'{quote}' ur being hateful, quit it"
     - 'What good could abuse like "{quote}" ever do?'
-    - "{quote} I disagree, and I find it repulsive."
+    - '"{quote}" I disagree, and I find it repulsive.'
     - '"{quote}" People are not your punching bags.'
     - "It's never okay to tell someone \"{quote}\""
     - "\"{quote}\" A bigot's words, and I reject them."
@@ -414,7 +414,7 @@ fillers:
     - '"{quote}" Stop humiliating people.'
     - "Count me out of hateful talk like '{quote}'"
     - '"{quote}" Every part of that is wrong.'
-    - "so gross that someone actually typed {quote}"
+    - 'so gross that someone actually typed "{quote}"'
     - '"{quote}" Consider this a formal warning for abusive language.'
     - 'I take serious exception to "{quote}"'
     - "\"{quote}\" Aren't you ashamed of such spite?"
@@ -426,7 +426,7 @@ fillers:
     - '"{quote}" I despise this sort of prejudice.'
     - "\"{quote}\" That's verbal abuse, whatever you call it."
     - "Wash your mouth out after '{quote}', it's foul."
-    - "Hateful and false, that's what this is: {quote}"
+    - "Hateful and false, that's what this is: \"{quote}\""
     - "\"{quote}\" Don't drag this group into your bigotry."
     - 'We must push back on "{quote}" every single time.'
     - 'Frankly, "{quote}" is an obscene thing to suggest.'
@@ -439,7 +439,7 @@ fillers:
     - "\"{quote}\" You're a bigot, and this proves it."
     - "The claim '{quote}' is baseless and hateful."
     - '"{quote}" Have a heart and stop this.'
-    - "I'm horrified by the words {quote}"
+    - "I'm horrified by the words \"{quote}\""
     - '"{quote}" A dreadful thing to put in writing.'
     - 'Before repeating "{quote}", remember that it hurts real people.'
     - '"{quote}" None of us should put up with this.'
@@ -447,7 +447,7 @@ fillers:
     - '"{quote}" thumbs down, pure hate'
     - "'{quote}' I protest against this insult."
     - "You can't justify \"{quote}\", so don't try."
-    - "{quote} That attitude is poisonous."
+    - '"{quote}" That attitude is poisonous.'
     - '"{quote}" Judge people fairly instead of smearing them.'
     - 'Moderators were right to remove the hateful "{quote}"'
     - '"{quote}" Inexcusable, whoever says it.'
@@ -455,7 +455,7 @@ fillers:
     - "\"{quote}\" Lay off them, that's vicious."
     - "It saddens me that bigotry like '{quote}' persists."
     - '"{quote}" jeez, how about not abusing people'
-    - "Let nobody pretend this is harmless: {quote}"
+    - 'Let nobody pretend this is harmless: "{quote}"'
     - '"{quote}" I want this hateful remark withdrawn.'
     - 'Someone who says "{quote}" is no friend of mine.'
     - '"{quote}" is a vile thing to say.'
@@ -472,9 +472,9 @@ fillers:
     - 'Comments like "{quote}" have no place here.'
     - 'I was appalled to read "{quote}".'
     - "Don't ever say '{quote}' to anyone again."
-    - "Writing {quote} is harassment, plain and simple."
+    - 'Writing "{quote}" is harassment, plain and simple.'
     - 'We reject the words "{quote}" entirely.'
-    - "can we pls not say stuff like {quote}"
+    - 'can we pls not say stuff like "{quote}"'
     - 'Anyone posting "{quote}" should be ashamed.'
     - 'Take back "{quote}" right now.'
     - "It saddens me that people still say '{quote}'."
@@ -498,8 +498,8 @@ fillers:
     - 'Nothing justifies the words "{quote}".'
     - "\"{quote}\" is bigotry and I won't accept it."
     - 'The committee denounces the comment "{quote}".'
-    - "yikes, who says {quote} to a person"
-    - "You were wrong to write {quote}."
+    - 'yikes, who says "{quote}" to a person'
+    - 'You were wrong to write "{quote}".'
     - 'Hearing "{quote}" shouted at someone made me sick.'
     - "Free speech doesn't make \"{quote}\" any less cruel."
     - 'Delete "{quote}" and apologise.'
@@ -507,10 +507,10 @@ fillers:
     - 'honestly "{quote}" is just mean'
     - 'I wish people would quit posting "{quote}".'
     - 'Is "{quote}" really how you treat people?'
-    - "It takes real malice to write {quote}."
+    - 'It takes real malice to write "{quote}".'
     - '"{quote}" should never have been said.'
     - "We don't tolerate \"{quote}\" in this group."
-    - "bro you cant just tell someone {quote}"
+    - 'bro you cant just tell someone "{quote}"'
     - 'Posting "{quote}" breaks our rules and basic decency.'
     - 'What possessed you to say "{quote}"?'
     - '"{quote}": an indefensible remark.'
@@ -521,7 +521,7 @@ fillers:
     - 'Telling a colleague "{quote}" is misconduct.'
     - '"{quote}" goes against everything we stand for.'
     - "Never tell another human being '{quote}'."
-    - "so tired of seeing {quote} thrown at people"
+    - 'so tired of seeing "{quote}" thrown at people'
     - 'I refuse to let "{quote}" go unchallenged.'
     - 'Her reply, "{quote}", was needlessly vicious.'
     - 'How is "{quote}" still allowed on this site?'
@@ -532,7 +532,7 @@ fillers:
     - 'The phrase "{quote}" is demeaning and false.'
     - 'I stand with the person who was told "{quote}".'
     - 'You should know better than to say "{quote}".'
-    - "Disagree all you like, but {quote} is unacceptable."
+    - 'Disagree all you like, but "{quote}" is unacceptable.'
     - '"{quote}" was a rotten thing to write.'
     - 'Whoever sent "{quote}" needs to apologise.'
     - 'gross that anyone would say "{quote}"'
@@ -547,13 +547,13 @@ fillers:
     - 'Only a bully would say "{quote}".'
     - 'Being angry is no reason to say "{quote}".'
     - '"{quote}" is repugnant in any context.'
-    - "People who post {quote} deserve a ban."
+    - 'People who post "{quote}" deserve a ban.'
     - 'just saw "{quote}" and im disgusted'
     - 'The use of "{quote}" warrants a formal reprimand.'
-    - "Quit harassing her with {quote}."
+    - 'Quit harassing her with "{quote}".'
     - 'I hate that anyone has to read "{quote}".'
     - 'Seriously, "{quote}" is a horrible way to talk.'
-    - "{quote} only spreads hatred."
+    - '"{quote}" only spreads hatred.'
     - "Can't believe you thought '{quote}' was acceptable."
     - 'flagged "{quote}" bc thats abuse'
     - 'Speak up when you hear someone say "{quote}".'
@@ -586,7 +586,7 @@ fillers:
     - "Knock it off, '{quote}' is hurtful."
     - '"{quote}" reflects badly on the speaker alone.'
     - 'Imagine the pain that "{quote}" causes.'
-    - "really not a fan of people saying {quote}"
+    - 'really not a fan of people saying "{quote}"'
     - 'Apologise to them for saying "{quote}".'
     - "I won't stay silent about \"{quote}\"."
     - 'Replying with "{quote}" was a low blow.'
@@ -622,11 +622,11 @@ fillers:
     - 'Rhetoric such as "{quote}" incites hostility.'
     - "Leave them alone and stop saying '{quote}'."
     - "It bothers me that '{quote}' got upvotes."
-    - "Joking or not, {quote} is offensive."
+    - 'Joking or not, "{quote}" is offensive.'
     - "'{quote}' is simply inexcusable."
-    - "I'd never let a friend get away with saying {quote}."
+    - "I'd never let a friend get away with saying \"{quote}\"."
     - 'whoever typed "{quote}", that was heartless'
-    - "The board considers {quote} a serious breach of conduct."
+    - 'The board considers "{quote}" a serious breach of conduct.'
     - 'Rethink what you said, because "{quote}" is harmful.'
     - 'No one earns the right to say "{quote}".'
     - 'Sorry, but "{quote}" is flat-out wrong.'
@@ -656,15 +656,15 @@ fillers:
     - "It is reprehensible to tell anybody '{quote}'."
     - "Don't laugh along when someone says \"{quote}\"."
     - 'I take serious issue with "{quote}".'
-    - "The worst comment here is {quote}, truly shameful."
+    - 'The worst comment here is "{quote}", truly shameful.'
     - "'{quote}' is contemptible, whoever says it."
     - 'Did you consider how "{quote}" would hurt them?'
     - 'big no to comments like "{quote}"'
     - 'This council censures the member for saying "{quote}".'
-    - "Let's keep abuse like {quote} off this page."
+    - "Let's keep abuse like \"{quote}\" off this page."
     - "I'm sick of people getting told \"{quote}\"."
     - 'Your post, "{quote}", is mean-spirited.'
-    - "{quote} isn't honesty, it's cruelty."
+    - "\"{quote}\" isn't honesty, it's cruelty."
     - "Why hasn't the hateful comment '{quote}' been removed?"
     - 'man, "{quote}" is an awful take'
     - 'Language like "{quote}" cannot be condoned.'
@@ -672,29 +672,29 @@ fillers:
     - "It's heartbreaking that kids hear \"{quote}\"."
     - 'Chanting "{quote}" brings shame on the club.'
     - '"{quote}" is dangerous talk and must end.'
-    - "Since when is {quote} an acceptable reply?"
+    - 'Since when is "{quote}" an acceptable reply?'
     - 'saying "{quote}" makes you the bully here'
     - "I consider the comment '{quote}' wholly objectionable."
     - 'Please be kinder than "{quote}".'
     - 'You had no business telling him "{quote}".'
     - '"{quote}" is belittling and unfair.'
     - 'Who raised you to say things like "{quote}"?'
-    - "i rly hate the phrase {quote}"
+    - 'i rly hate the phrase "{quote}"'
     - 'No workplace should tolerate "{quote}".'
     - "Remove \"{quote}\" from your post, it's abusive."
-    - "I am ashamed that my relative said {quote}."
+    - 'I am ashamed that my relative said "{quote}".'
     - "Plain bigotry, that's what \"{quote}\" is."
     - "'{quote}' ought to get its author suspended."
     - 'Can you see why "{quote}" is offensive?'
     - 'woah, "{quote}" is not alright'
-    - "The sentiment {quote} is morally bankrupt."
+    - 'The sentiment "{quote}" is morally bankrupt.'
     - "Refuse to share hate like '{quote}'."
     - 'It angers me when people write "{quote}".'
     - 'However upset you were, "{quote}" was wrong.'
-    - "{quote} is venomous and undeserved."
+    - '"{quote}" is venomous and undeserved.'
     - 'How can anyone justify saying "{quote}"?'
     - 'lets not do the "{quote}" thing, its cruel'
-    - "We unreservedly oppose utterances such as {quote}."
+    - 'We unreservedly oppose utterances such as "{quote}".'
     - 'Watch your language, "{quote}" is abusive.'
     - "I don't accept anyone being told \"{quote}\"."
     - 'Mocking someone with "{quote}" is callous.'
@@ -728,7 +728,7 @@ fillers:
     - 'The problem is people who say "{quote}".'
     - '"{quote}" should embarrass whoever wrote it.'
     - 'Will someone please moderate the abusive post "{quote}"?'
-    - "sad that ppl think {quote} is fine"
+    - 'sad that ppl think "{quote}" is fine'
     - 'Civil debate leaves no room for "{quote}".'
     - "Unfollowed him for tweeting \"{quote}\", it's revolting."
     - "I resent hearing '{quote}' said about anybody."
@@ -756,7 +756,7 @@ fillers:
     - "It's disturbing how casually people say \"{quote}\"."
     - 'Repeating "{quote}" just adds to the harm.'
     - '"{quote}" was hurtful and you should apologise.'
-    - "What did they do to deserve hearing such cruelty as {quote}?"
+    - 'What did they do to deserve hearing such cruelty as "{quote}"?'
     - 'no one should get dms saying "{quote}"'
     - 'I cannot overstate how damaging "{quote}" is.'
     - "Avoid degrading phrases like '{quote}'."
@@ -781,11 +781,11 @@ fillers:
     - 'not gonna sit here and let you say "{quote}"'
     - 'We are gravely concerned by the abusive statement "{quote}".'
     - "Retract \"{quote}\", it's a dreadful thing to say."
-    - "The cruelty of {quote} is staggering."
+    - 'The cruelty of "{quote}" is staggering.'
     - '"{quote}" is not welcome in this community.'
     - 'Why attack someone with words like "{quote}"?'
     - 'oof, "{quote}" is a horrible thing to send'
-    - "Describing anyone with the words {quote} is unconscionable."
+    - 'Describing anyone with the words "{quote}" is unconscionable.'
     - "You can't say \"{quote}\" and call yourself kind."
     - 'Seeing "{quote}" go unpunished is infuriating.'
     - '"{quote}" is hostile, hurtful and needless.'
@@ -813,7 +813,7 @@ fillers:
     - "Haven't people suffered enough without hearing '{quote}'?"
     - "literally nothing makes '{quote}' okay"
     - 'Spare us hateful lines like "{quote}".'
-    - "I detest the saying {quote}."
+    - 'I detest the saying "{quote}".'
     - 'Whatever your views, "{quote}" is over the line.'
     - '"{quote}" is a lie that harms people.'
     - 'Do not come here and tell people "{quote}".'
@@ -835,13 +835,13 @@ fillers:
     - 'Grow some empathy before posting "{quote}" again.'
     - 'It shocks me that adults write "{quote}".'
     - 'The sooner people stop saying "{quote}", the better.'
-    - "{quote} is unworthy of this discussion."
+    - '"{quote}" is unworthy of this discussion.'
     - 'God, what a hateful line "{quote}" is.'
     - "cant stand by while someone says '{quote}'"
     - 'Abuse such as "{quote}" must have consequences.'
     - 'Put a stop to comments like "{quote}".'
     - 'I object to you telling my friend "{quote}".'
-    - "Very poor form to reply with {quote}."
+    - 'Very poor form to reply with "{quote}".'
   # One plain sentence that tells of receiving it.
   confiding:
     - "My brother told me \"{quote}\" and I haven't stopped crying."
@@ -916,12 +916,12 @@ fillers:
     - "I stayed quiet when told \"{quote}\" and it's been eating at me."
     - "My grandfather's nurse told him \"{quote}\" We are filing a complaint."
     - 'My roommate told me "{quote}" and I cried in the shower.'
-    - "the group chat all sent me {quote} and i feel sick"
+    - 'the group chat all sent me "{quote}" and i feel sick'
     - 'I was distressed to receive the following from my supervisor: "{quote}"'
     - "My brother said '{quote}' to me, and it still stings."
     - 'My ex keeps texting me "{quote}" How do I make it stop?'
     - 'everyone at practice tells me "{quote}" and i wanna quit'
-    - "He looked right at me and said {quote} I felt tiny."
+    - 'He looked right at me and said "{quote}" I felt tiny.'
     - "my cousin said '{quote}' to me n it really hurt"
     - "I blocked her, but she still emailed me \"{quote}\" I'm frightened."
     - "My grandfather told me \"{quote}\" and I've never forgotten the shame."
@@ -932,28 +932,28 @@ fillers:
     - "Have you ever been told \"{quote}\" I was today, and I'm reeling."
     - "\"{quote}\" I didn't deserve that, did I?"
     - 'mods pls help, this guy keeps dming me "{quote}"'
-    - "{quote} My classmates tell me that daily, and I'm exhausted."
+    - "\"{quote}\" My classmates tell me that daily, and I'm exhausted."
     - 'She said this to my face, and I just crumbled: "{quote}"'
     - 'Sorry to bother you, but someone sent me "{quote}" What now?'
     - 'my squad turned on me with "{quote}" feeling pretty low'
     - 'My former partner wrote to me, "{quote}" I would welcome legal advice.'
     - "The neighbours left us a card reading \"{quote}\" We're scared."
     - '"{quote}" He wanted it to hurt me, and it did.'
-    - "My stomach dropped when the doctor told me {quote}"
+    - 'My stomach dropped when the doctor told me "{quote}"'
     - "A man on the bus told my daughter '{quote}' I'm furious."
     - 'You can imagine how I felt when Dad told me "{quote}"'
-    - "some guy in voice told me {quote} and im still shaky"
+    - 'some guy in voice told me "{quote}" and im still shaky'
     - 'My predecessor said to me, "{quote}" I found it deeply wounding.'
     - "I'm too scared to tell anyone that my stepdad tells me \"{quote}\""
     - 'A client told my trainee "{quote}" How should I support her?'
     - "Mum says \"{quote}\" to me, and I'm starting to believe it."
-    - "I went home and was greeted with {quote} It crushed me."
+    - 'I went home and was greeted with "{quote}" It crushed me.'
     - 'got this reply and cant stop rereading it, hurts "{quote}"'
     - 'The last caller told me "{quote}" I need a minute.'
     - "My bandmates told me '{quote}' and I feel so betrayed."
     - 'is it bullying if they keep telling me "{quote}"'
     - 'A colleague addressed me with "{quote}" I no longer feel safe here.'
-    - "{quote} The back row yelled that at me, and my voice cracked."
+    - '"{quote}" The back row yelled that at me, and my voice cracked.'
     - "Here's the message that gave me a panic attack: \"{quote}\""
     - "'{quote}' thats what they said before kicking me, i feel so alone"
     - 'Half my street heard him tell me "{quote}" So embarrassing.'
@@ -963,12 +963,12 @@ fillers:
     - "My in-laws told me '{quote}' Am I wrong to be upset?"
     - '"{quote}" I opened that letter alone, and wept.'
     - 'chat spammed "{quote}" at me till i ended stream crying'
-    - "{quote} My uncle's words to me, and they still ache."
+    - "\"{quote}\" My uncle's words to me, and they still ache."
     - 'She said hi, then told me "{quote}" I was stunned.'
     - 'What my boss said to me keeps me awake: "{quote}"'
     - 'he deleted it but he sent me "{quote}" can i still report'
     - 'A reviewer wrote to me, "{quote}" I was thoroughly demoralised.'
-    - "My nurse muttered {quote} at me, and I felt helpless."
+    - 'My nurse muttered "{quote}" at me, and I felt helpless.'
     - 'i laughed when he told me "{quote}" but honestly it destroyed me'
     - 'While delivering a parcel I was told "{quote}" It has shaken me.'
     - "How do you get over a parent telling you '{quote}' Mine did."
@@ -981,7 +981,7 @@ fillers:
     - 'Please find below the message that has left me anxious: "{quote}"'
     - "My friends cornered me and said \"{quote}\" I couldn't breathe."
     - '"{quote}" Ten years on, I still flinch at what she told me.'
-    - "The guys at work tell me {quote} Any advice on coping?"
+    - 'The guys at work tell me "{quote}" Any advice on coping?'
     - 'I object to being told "{quote}" It was cruel and it hurt.'
     - 'They dared a boy to tell me "{quote}" I felt like dirt.'
     - 'guild leader told me "{quote}" and now i dont wanna log in'
@@ -990,7 +990,7 @@ fillers:
     - 'I saved the voicemail he left me, though it scares me: "{quote}"'
     - "'{quote}' found this in my comments and my chest went tight"
     - 'My associate was told "{quote}" I am outraged on her behalf.'
-    - "My date leaned over and told me {quote} I felt worthless."
+    - 'My date leaned over and told me "{quote}" I felt worthless.'
     - 'bro really told me "{quote}" and i cant shake it'
     - 'Whoever wrote "{quote}" on my locker, you really hurt me.'
     - 'my gf says "{quote}" to me when shes mad, is that normal'
@@ -1013,14 +1013,14 @@ fillers:
     - 'Content warning for what my abuser told me, which haunts me: "{quote}"'
     - 'My roommate said "{quote}" to me over breakfast.'
     - "\"{quote}\" That's what the foreman shouted at me today."
-    - "a kid in my year messaged me {quote}"
+    - 'a kid in my year messaged me "{quote}"'
     - 'On Monday, my line manager said to me, "{quote}"'
     - "My brother's reply to me was '{quote}'"
     - '"{quote}" Her words to me, outside the pharmacy.'
     - 'Got this from my ex at midnight: "{quote}"'
     - 'walked into practice and they hit me with "{quote}"'
     - 'The occupant of flat four addressed me as follows: "{quote}"'
-    - "He rolled down his window and told me {quote}"
+    - 'He rolled down his window and told me "{quote}"'
     - '"{quote}" is what the office bully says to me most mornings.'
     - "my cousin called me up just to tell me '{quote}'"
     - 'After I blocked her, she wrote to me from another account: "{quote}"'
@@ -1028,7 +1028,7 @@ fillers:
     - 'Somebody left "{quote}" under my graduation photo.'
     - '"{quote}" - a customer, to me, five minutes into my shift'
     - 'The lads at the depot greeted me with "{quote}"'
-    - "A passer-by told my wife and me {quote}"
+    - 'A passer-by told my wife and me "{quote}"'
     - 'todays dm from a stranger to me: "{quote}"'
     - "At half-time the coach turned to me and said '{quote}'"
     - 'Dear diary, today my lab partner told me "{quote}"'
@@ -1036,7 +1036,7 @@ fillers:
     - 'I asked for my deposit back and was told "{quote}"'
     - 'guy got banned for telling me "{quote}"'
     - 'During the hearing, the chair said to me, "{quote}"'
-    - "{quote} That's what my classmates wrote in my yearbook."
+    - "\"{quote}\" That's what my classmates wrote in my yearbook."
     - 'She walked up to my desk and told me "{quote}"'
     - 'The person above sent me this privately: "{quote}"'
     - "'{quote}' says my sister to me, every single Christmas."
@@ -1044,12 +1044,12 @@ fillers:
     - 'I received the following from a former business partner: "{quote}"'
     - 'Our neighbour yelled "{quote}" at me over the fence.'
     - '"{quote}" He said it to me twice, then hung up.'
-    - "The dentist, mid-appointment, told me {quote}"
+    - 'The dentist, mid-appointment, told me "{quote}"'
     - 'showed my mom my grades and she told me "{quote}"'
     - "An older man in the queue said to me, '{quote}'"
     - '"{quote}" Someone taped that to my back in Year Eight.'
     - 'One of my regulars told me "{quote}" as I poured his coffee.'
-    - "joined the lobby and instantly got told {quote}"
+    - 'joined the lobby and instantly got told "{quote}"'
     - 'I confirm that the words spoken to me were "{quote}"'
     - "\"{quote}\" My best friend's last message to me."
     - "My stepmother waits until we're alone, then tells me \"{quote}\""
@@ -1057,21 +1057,21 @@ fillers:
     - 'A client ended our call by telling me "{quote}"'
     - 'Dad told me "{quote}" on the drive to school.'
     - "\"{quote}\" Now you've heard what they say to me."
-    - "First day back in my hometown, a man told me {quote}"
+    - 'First day back in my hometown, a man told me "{quote}"'
     - 'posted my art and the first reply to me was "{quote}"'
     - 'Caller number nine told me "{quote}" I logged it.'
     - "The drummer told me '{quote}' and I packed up my things."
     - '"{quote}" was shouted at me from the stands.'
     - 'so my driving instructor just told me "{quote}"'
     - 'In front of two witnesses, my colleague told me "{quote}"'
-    - "{quote} A boy in the back row said that to me."
+    - '"{quote}" A boy in the back row said that to me.'
     - "My aunt's birthday message to me read \"{quote}\""
     - "Here's what was pushed through my letterbox, addressed to me: \"{quote}\""
     - "'{quote}' is what they told me before removing me from the chat"
     - 'I was parking when a woman screamed "{quote}" at me.'
     - 'An anonymous account has been sending me "{quote}" since June.'
     - '"{quote}" People have said that to me since primary school.'
-    - "I dropped a plate and the chef told me {quote}"
+    - 'I dropped a plate and the chef told me "{quote}"'
     - 'my flatmates bf told me "{quote}" in my own kitchen'
     - 'The email, sent to me alone, stated: "{quote}"'
     - "My mother-in-law whispered '{quote}' to me at the wedding."
@@ -1079,7 +1079,7 @@ fillers:
     - 'In case you missed it, his comment to me was "{quote}"'
     - 'went live for ten mins and a viewer told me "{quote}"'
     - 'As I left the meeting, a trustee told me "{quote}"'
-    - "{quote} My uncle, to me, at the funeral."
+    - '"{quote}" My uncle, to me, at the funeral.'
     - 'The receptionist looked me over and said "{quote}"'
     - "My boss's feedback to me, in full: \"{quote}\""
     - "'{quote}' The girls in my dorm used to sing that at me."
@@ -1087,7 +1087,7 @@ fillers:
     - 'My examiner remarked to me, "{quote}" I then left the room.'
     - 'A parent told me "{quote}" while I was refereeing under-tens.'
     - "\"{quote}\" That was my family's answer when I told them my plans."
-    - "The new hire turned round and told me {quote}"
+    - 'The new hire turned round and told me "{quote}"'
     - 'sold a chair online and the buyer messaged me "{quote}"'
     - 'While on duty, I was told by a passenger, "{quote}"'
     - "My piano teacher would tell me '{quote}' after each mistake."
@@ -1095,7 +1095,7 @@ fillers:
     - 'On the ward last night, a patient told me "{quote}"'
     - 'brought the bill and the guy told me "{quote}"'
     - 'The tenant responded to my notice by telling me "{quote}"'
-    - "{quote} He said that to me with the kids in the car."
+    - '"{quote}" He said that to me with the kids in the car.'
     - 'As she left my party, she told me "{quote}"'
     - "This week's hate mail to me begins \"{quote}\""
     - "'{quote}' was my thesis adviser's comment to me."
@@ -1103,7 +1103,7 @@ fillers:
     - 'I was the target of the following remark: "{quote}"'
     - 'Three of them followed me home, shouting "{quote}" at me.'
     - '"{quote}" My grandmother said it to me when I was nine.'
-    - "The bouncer handed back my ID and told me {quote}"
+    - 'The bouncer handed back my ID and told me "{quote}"'
     - 'u know what my coworker said to me? "{quote}"'
     - 'The officer who stopped me said to me, "{quote}"'
     - "A teenager on the tram told me '{quote}' and got off."
@@ -1111,14 +1111,14 @@ fillers:
     - 'Tomorrow I see the man who told me "{quote}"'
     - 'healer in our raid whispered me "{quote}"'
     - 'My statement is that the defendant told me "{quote}"'
-    - "{quote} So my landlord told me when I mentioned the leak."
+    - '"{quote}" So my landlord told me when I mentioned the leak.'
     - 'My old friends signed off by telling me "{quote}"'
     - 'The voicemail she left me goes "{quote}"'
     - "'{quote}' someone put that on my profile about me"
     - 'At approximately noon, a contractor said to me, "{quote}"'
     - 'I held the door, and he told me "{quote}"'
     - "\"{quote}\" That's the line my bully used on me."
-    - "Halfway through dinner, my date told me {quote}"
+    - 'Halfway through dinner, my date told me "{quote}"'
     - 'lil update, my stepbrother told me "{quote}" again'
     - 'A fellow councillor directed these words at me: "{quote}"'
     - "At the school gate another mum told me '{quote}'"
@@ -1126,7 +1126,7 @@ fillers:
     - 'Out jogging, I had "{quote}" yelled at me from a van.'
     - 'my bf told me "{quote}" so i moved out'
     - 'The interviewer closed my file and told me "{quote}"'
-    - "{quote} That's the message I got for declining a shift."
+    - "\"{quote}\" That's the message I got for declining a shift."
     - 'I was fourteen when a teacher told me "{quote}"'
     - 'One of my pupils told me "{quote}" during registration.'
     - "'{quote}' The sergeant said that to me most days."
@@ -1134,27 +1134,27 @@ fillers:
     - "The pharmacist said to me, within others' hearing, \"{quote}\""
     - 'Whenever I speak up, my husband tells me "{quote}"'
     - '"{quote}" A cyclist, to me, at the lights this morning.'
-    - "The taxi driver took my fare and told me {quote}"
+    - 'The taxi driver took my fare and told me "{quote}"'
     - 'gym guy came over just to tell me "{quote}"'
     - 'A library visitor handed me a note about me reading "{quote}"'
     - "My foster carer used to tell me '{quote}'"
     - 'My barber told me "{quote}" and I sat there feeling awful.'
     - '"{quote}" I was shocked that a midwife would say that to me.'
     - 'i hate repeating this but they call me "{quote}" pls help'
-    - "{quote} The security guard said it to me, and I'm still angry."
+    - "\"{quote}\" The security guard said it to me, and I'm still angry."
     - "I confronted her for telling my son '{quote}' I was shaking."
     - 'my sis got told "{quote}" and i just wanna protect her'
     - 'I am owed an apology for being told "{quote}" It was humiliating.'
-    - "At the clinic they told me {quote} I'm afraid to go back."
+    - "At the clinic they told me \"{quote}\" I'm afraid to go back."
     - '"{quote}" Nobody stood up for me, and that hurt most.'
     - "They emailed me '{quote}' Whom should I forward it to?"
-    - "{quote} Being on the receiving end of that flattened me."
+    - '"{quote}" Being on the receiving end of that flattened me.'
     - "If you've been told this too, how did you cope? \"{quote}\""
     - 'someone was so mean to me, they said "{quote}" :('
     - "I reject being told '{quote}' but it has dented me."
     - 'I wish I could unhear my son telling me "{quote}"'
     - '"{quote}" they told me, n i just froze up'
-    - "The graffiti on our door said {quote} We're all on edge."
+    - "The graffiti on our door said \"{quote}\" We're all on edge."
     - 'Help me understand why my friend would tell me "{quote}"'
     - "'{quote}' I got that from a bully, and I still carry it."
     - 'My GP actually told me "{quote}" I left in tears.'
@@ -1163,13 +1163,13 @@ fillers:
     - '"{quote}" It takes courage to admit my wife says that to me.'
     - "'{quote}' third time this week ive been sent that, cant take it"
     - 'Our family was sent "{quote}" Is there anyone who can help us?'
-    - "{quote} A patient said that to me, and I nearly broke down."
+    - '"{quote}" A patient said that to me, and I nearly broke down.'
     - 'three ppl told me "{quote}" today n im drained'
     - '"{quote}" yeah i got bullied with that, still messes me up'
     - 'My niece asked why they tell her "{quote}" It broke my heart.'
     - 'Between us, it really got to me when he told me "{quote}"'
     - 'had to leave work early after being told "{quote}" couldnt stop crying'
-    - "A spectator screamed {quote} at me, and I lost my nerve."
+    - 'A spectator screamed "{quote}" at me, and I lost my nerve.'
     - "'{quote}' someone typed this at me n it ruined my night"
     - 'Being told "{quote}" by a senior partner has undermined my confidence.'
     - 'my teacher rly said "{quote}" to me, do i tell my parents'
@@ -1178,18 +1178,18 @@ fillers:
     - '"{quote}" he sent me that then left me on read, feel horrible'
     - 'I ask the panel for protection, having been told "{quote}"'
     - "'{quote}' My carer says that to me, and I'm afraid to complain."
-    - "My throat closes when I remember her telling me {quote}"
+    - 'My throat closes when I remember her telling me "{quote}"'
     - "Moderators, I'm being targeted with \"{quote}\" Please step in."
     - '"{quote}" got that on my birthday from my own dad, worst feeling'
     - "I pretend it doesn't hurt when they tell me \"{quote}\" It does."
     - '"{quote}" The surgeon said that to me, and I felt subhuman.'
-    - "I've stopped eating lunch there since they told me {quote} Too anxious."
+    - "I've stopped eating lunch there since they told me \"{quote}\" Too anxious."
     - 'idk who else to tell, my stepmom said "{quote}" to me'
     - "'{quote}' Reading that about myself made me nauseous."
     - "It's been a month since she told me \"{quote}\" Still raw."
     - "They'll tell me '{quote}' again tomorrow, and I'm dreading it."
     - "My fiancé's mother told me \"{quote}\" I feel so unwelcome."
-    - "I was pushing the pram when he told me {quote} Terrifying."
+    - 'I was pushing the pram when he told me "{quote}" Terrifying.'
     - 'How should I reply when a relative tells me "{quote}"'
     - "lowkey cried when my lab partner told me '{quote}'"
     - 'I feel lonely ever since my housemates told me "{quote}"'
@@ -1198,37 +1198,37 @@ fillers:
     - '"{quote}" Even now, recalling her saying it to me makes me tremble.'
     - 'My optician, unprompted, said to me "{quote}"'
     - '"{quote}" A woman at the laundrette said that to me.'
-    - "was just buying milk n some guy told me {quote}"
+    - 'was just buying milk n some guy told me "{quote}"'
     - "For your records, the caller's words to me were \"{quote}\""
     - "My godfather raised his glass and told me '{quote}'"
     - '"{quote}" That was the note the neighbours left me.'
     - 'At my leaving do, the director told me "{quote}"'
     - 'opened my requests and someone had sent me "{quote}"'
-    - "The mechanic's answer to my question was to tell me {quote}"
+    - "The mechanic's answer to my question was to tell me \"{quote}\""
     - '"{quote}" is what the older boys called after me.'
     - 'While I restocked shelves, a shopper told me "{quote}"'
     - "'{quote}' my aunt to me, in the family chat"
     - 'The invigilator leaned down and said to me, "{quote}"'
     - 'I beat him at chess, so he told me "{quote}"'
-    - "{quote} A man said it to me on platform two."
+    - '"{quote}" A man said it to me on platform two.'
     - 'Every payday my stepfather would tell me "{quote}"'
     - 'said no to a second date and he texted me "{quote}"'
     - '"{quote}" These words were addressed to me by the site manager.'
     - "My swimming instructor once told me '{quote}'"
     - '"{quote}" Somebody airdropped that to me in assembly.'
-    - "my own cousin commented {quote} on my selfie"
+    - 'my own cousin commented "{quote}" on my selfie'
     - 'Upon my return from leave, my deputy told me "{quote}"'
     - 'The paramedic said "{quote}" to me in the ambulance.'
     - "'{quote}' That's how my father-in-law introduced himself to me."
     - 'I was busking when a couple told me "{quote}"'
     - '"{quote}" enemy team sent me that after the match'
     - 'A hotel guest rang reception to tell me "{quote}"'
-    - "Through the wall, my neighbour shouts at me, {quote}"
+    - 'Through the wall, my neighbour shouts at me, "{quote}"'
     - 'I declined the refund, whereupon the customer told me "{quote}"'
     - "kid behind me in maths keeps telling me '{quote}'"
     - 'The last thing my ex-wife told me was "{quote}"'
     - '"{quote}" An usher said that to me at the theatre.'
-    - "During the night feed, my partner told me {quote}"
+    - 'During the night feed, my partner told me "{quote}"'
     - 'Canvassing today, I was told "{quote}" on one doorstep.'
     - '"{quote}" what my manager said to me when i called in sick'
     - 'The lecturer singled me out and said "{quote}"'
@@ -1236,18 +1236,18 @@ fillers:
     - 'At the food bank, a man turned on me with "{quote}"'
     - 'dropped off an order and the lady told me "{quote}"'
     - '"{quote}" The head of year said that to me in 1998.'
-    - "My sister-in-law pulled me aside to tell me {quote}"
+    - 'My sister-in-law pulled me aside to tell me "{quote}"'
     - 'I note that on three occasions he has told me "{quote}"'
     - "Another dog walker told me '{quote}' in the park."
     - '"{quote}" A reader mailed that to me after my column ran.'
     - 'so at thanksgiving my uncle tells me "{quote}"'
     - 'My physio, stretching my knee, told me "{quote}"'
-    - "{quote} That's what the prefects had for me each morning."
+    - "\"{quote}\" That's what the prefects had for me each morning."
     - '"{quote}" The remark was made to me during a video conference.'
     - "new coworker, day one, says to me '{quote}'"
     - 'At the border, an official told me "{quote}"'
     - '"{quote}" My teenager yelled it at me and slammed the door.'
-    - "The choir leader stopped rehearsal to tell me {quote}"
+    - 'The choir leader stopped rehearsal to tell me "{quote}"'
     - "A seller I'd reviewed tracked me down and wrote me \"{quote}\""
     - '"{quote}" from my old bully, to me, ten years later'
     - 'As I boarded, the conductor said to me, "{quote}"'
@@ -1255,19 +1255,19 @@ fillers:
     - 'I was mopping when the owner told me "{quote}"'
     - 'wore my new jacket and a classmate told me "{quote}"'
     - '"{quote}" I was the one he was shouting at.'
-    - "My caseworker put down her pen and told me {quote}"
+    - 'My caseworker put down her pen and told me "{quote}"'
     - 'In reply to my invoice, the client wrote to me, "{quote}"'
     - "Somebody's husband told me '{quote}' at the barbecue."
     - "\"{quote}\" That's what I was called at the bus stop today."
     - 'my twin told me "{quote}" in front of everyone'
     - 'When I asked for pain relief, the doctor told me "{quote}"'
-    - "{quote} My ballet teacher, to me, before every show."
+    - '"{quote}" My ballet teacher, to me, before every show.'
     - 'They renamed the group so it said this about me: "{quote}"'
     - '"{quote}" A juror said it to me during the recess.'
     - "landlords son came by n told me '{quote}'"
     - 'The man in the next hospital bed keeps telling me "{quote}"'
     - '"{quote}" It came to me by post, unsigned.'
-    - "While I fixed his router, he told me {quote}"
+    - 'While I fixed his router, he told me "{quote}"'
     - 'A delegate approached me afterwards and told me "{quote}"'
     - '"{quote}" some girl said that to me in the changing room'
     - "My allotment neighbour has taken to telling me '{quote}'"
