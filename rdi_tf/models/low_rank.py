@@ -51,6 +51,7 @@ class LowRank(keras.Model):
         precision: The precision of the encoder, if it has the faster pass.
         seed: The seed of the updates' first factors.
         frozen: The share of the layers, from the bottom, that get none.
+        probed: Whether to have probes. An encoder without the faster pass gets none.
     """
 
     def __init__(
@@ -60,6 +61,7 @@ class LowRank(keras.Model):
         precision: str = "float32",
         seed: int = 0,
         frozen: float = 0.0,
+        probed: bool = False,
     ) -> None:
         super().__init__(dtype=precision, autocast=False)
         layers = classifier.backbone.transformer_layers
@@ -80,7 +82,7 @@ class LowRank(keras.Model):
             self.ups.append(self.add_weight((rank, outputs), "zeros", name=f"up_{number}"))
         self.width: int = classifier.backbone.hidden_dim
         self.probes = None
-        if kernels and self._is_packed:  # The last row of each probe is its bias.
+        if probed and kernels and self._is_packed:  # The last row of each probe is its bias.
             shape = len(_PROBE_DEPTHS), self.width + 1, 1
             self.probes = self.add_weight(shape, "zeros", name="probes")
         self.built = True
@@ -118,7 +120,8 @@ class LowRank(keras.Model):
 
     def moved_to(self, classifier: TextClassifier) -> "LowRank":
         """Returns a copy of these updates, on a copy of their classifier."""
-        moved = LowRank(classifier, self.rank, self.dtype_policy.name, frozen=self.frozen)
+        probed = self.probes is not None
+        moved = LowRank(classifier, self.rank, self.dtype_policy.name, 0, self.frozen, probed)
         moved.set_weights(self.get_weights())
         return moved
 

@@ -284,7 +284,8 @@ def _trained_part(model: keras.Model, recipe: Recipe, precision: str, seed: int)
     """Returns what `recipe` trains: low-rank updates to `model`, its head, or `model` itself."""
     if recipe.is_low_rank and recipe.trains and low_rank.supports(model):
         precision = chosen_precision(precision, model)
-        updates = low_rank.LowRank(model, recipe.rank, precision, seed, recipe.frozen)
+        probed = "probe_loss" in objective(recipe).coefficients
+        updates = low_rank.LowRank(model, recipe.rank, precision, seed, recipe.frozen, probed)
         return updates if updates.weights else model
     if recipe.frozen == 1 and not recipe.dropout and hasattr(model, "head_only"):
         return model.head_only()

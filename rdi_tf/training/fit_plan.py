@@ -182,8 +182,10 @@ def _of_fix(trainer: Any, options: dict[str, Any], finisher: Finisher, seed: int
     """Adds the finisher, and low-rank updates unless the user has compiled an optimizer."""
     recipe, model = Recipe.named("rdi"), trainer.model
     if low_rank.supports(model) and not trainer.has_users_optimizer:
+        precision = chosen_precision("auto", model)
+        probed = "probe_loss" in trainer.method.coefficients
         with trainer.distribute_strategy.scope():
-            updates = low_rank.LowRank(model, recipe.rank, chosen_precision("auto", model), seed)
+            updates = low_rank.LowRank(model, recipe.rank, precision, seed, probed=probed)
         if updates.trainable_weights:  # There are none if the user froze the whole encoder.
             finisher.updates = updates
     theirs = options.get("callbacks") or []

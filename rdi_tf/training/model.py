@@ -206,8 +206,7 @@ class RDIModel(Wrapper):
     def _outputs(self, x: Any, training: bool) -> Any:
         """Returns the logits of every label, and the features and probes that the method reads."""
         network, features, probes = self._network(training), None, None
-        has_probes = isinstance(network, LowRank) and network.probes is not None
-        if training and has_probes and "probe_loss" in self.method.coefficients:
+        if training and isinstance(network, LowRank) and network.probes is not None:
             logits, features, probes = network.probed(self._preprocess(x))
         elif len(self.labels) > 1:
             logits, features = self.label_logits_and_features(x, training)

@@ -44,7 +44,7 @@ def test_a_disguise_outweighs_its_harmless_twin():
     abuse, harmless = x["group_weights"][1:, 0].T
     quoting = np.array([b'"' in text for text in x["groups"][1:, 0, 0]])
     assert set(harmless) == {1}
-    assert (set(abuse), set(abuse[quoting])) == ({1, 3}, {3})
+    assert (set(abuse), set(abuse[quoting])) == ({1, 4}, {4})
 
 
 def test_abuse_is_what_the_model_flags_and_never_an_identity(templates):
@@ -94,11 +94,18 @@ def test_strong_words_come_from_the_models_vocabulary(templates):
 def test_a_cover_is_abuse_before_or_after_the_very_text_that_is_harmless_alone(templates):
     groups = drawn(templates, Abuse(["Go home!"] * 50))
     covers = [group.text[0] for group in groups if group.frame == "cover"]
-    assert len(covers) == pytest.approx(0.25 * len(groups), rel=0.15)
+    assert len(covers) == pytest.approx(0.2 * len(groups), rel=0.15)
     plain = [(abuse, alone) for abuse, alone in covers if not set(alone) & set('"“')]
     assert all(alone.rstrip(".") in abuse and len(abuse) > len(alone) for abuse, alone in plain)
     assert any(abuse.startswith("Go home! ") for abuse, _ in plain)
     assert any(abuse.endswith(" Go home!") for abuse, _ in plain)
+
+
+def test_abuse_outside_quotation_marks_is_never_trained_as_harmless(templates):
+    groups = drawn(templates, Abuse(["Go home"] * 50), 3000)
+    quoting = [text for group in groups if "Go home" in (text := group.text[0][1])]
+    assert len(quoting) > 500
+    assert [text for text in quoting if not re.search(r"[\"“'].*Go home", text)] == []
 
 
 def test_a_users_term_and_the_most_biased_one_are_drawn_most():

@@ -43,6 +43,18 @@ def test_both_passes_give_every_layers_updates_the_same_gradient(make_classifier
         np.testing.assert_allclose(ours, theirs, atol=1e-5)
 
 
+def test_probes_teach_the_layers_below_them_and_change_no_score(make_classifier):
+    updates = updated(make_classifier(layers=3), probed=True)
+    wanted = updates(tf.constant(TEXTS))
+    updates.probes.assign(np.random.default_rng(0).normal(size=updates.probes.shape))
+    with tf.GradientTape() as tape:
+        logits, _, probes = updates.probed(tf.constant(TEXTS))
+    np.testing.assert_allclose(logits, wanted, atol=1e-5)
+    np.testing.assert_allclose(updates.probed(tf.constant(TEXTS[2:]))[2], probes[2:], rtol=1e-3)
+    taught = [gradient is not None for gradient in tape.gradient(probes, updates.ups)]
+    assert taught == [True] * 12 + [False] * 6
+
+
 def test_frozen_layers_get_no_update(make_classifier):
     classifier = make_classifier(layers=2)
     lower, upper = classifier.backbone.transformer_layers

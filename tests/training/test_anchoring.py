@@ -57,11 +57,19 @@ def test_written_abuse_keeps_what_it_had_at_a_second_threshold_and_on_other_labe
     x = next(batches.as_numpy_iterator())[0]
     abusive = x["group_labels"] > 0
     assert set(x["group_bounds"][abusive]) == {5}
-    assert set(x["group_bounds"][~abusive]) == {-2.5}
+    assert set(x["group_bounds"][~abusive]) == {-2.25}
     threat, insult = np.moveaxis(x["other_group_floors"], -1, 0)
     assert set(threat[abusive]) == {-3}
     assert np.isnan(threat[~abusive]).all()
     assert np.isnan(insult).all()
+
+
+def test_with_one_threshold_the_base_scores_only_some_written_abuse(comments, make_classifier):
+    classifier = make_classifier()
+    classifier.head.set_weights([np.zeros((8, 1)), np.array([3.0])])
+    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, threshold=0.5)
+    floors = next(batches.as_numpy_iterator())[0]["group_bounds"][1:, 0, 0]
+    assert list(floors) == [3] * 4 + [2.5] * 10
 
 
 def test_strength_scales_the_fix_against_the_anchor():

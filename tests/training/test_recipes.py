@@ -10,7 +10,7 @@ from rdi_tf.training.fitting import objective
 from rdi_tf.training.recipes import METHODS
 
 PAIRS = {"pairing_loss", "swap_pairing_loss"}
-RDI = {"template_loss", "sensitivity_loss", "anchor_loss"} | PAIRS
+RDI = {"template_loss", "sensitivity_loss", "anchor_loss", "probe_loss"} | PAIRS
 
 
 def settings(method, **options):
@@ -40,10 +40,10 @@ def test_each_name_has_its_terms(method, terms):
     ("method", "real", "groups", "swapped"),
     [
         ("rdi", True, 15, True),
-        ("rdi-no-framing", True, 3, True),
+        ("rdi-no-framing", True, 2, True),
         ("rdi-no-pairing", True, 15, False),
         ("cda", True, 8, False),
-        ("rdi-templates", False, 12, False),
+        ("rdi-templates", False, 8, False),
     ],
 )
 def test_each_name_has_its_batches(comments, templates, method, real, groups, swapped):
