@@ -113,10 +113,14 @@ def parse(document: str | bytes) -> Any:
 
 
 class Reader:
-    """Reads the answers of one model, which messages call `name`."""
+    """Reads the answers of one model, which messages call `name`.
+
+    Attributes:
+        plain: Whether every number that `at` found stood for itself, whatever a label said.
+    """
 
     def __init__(self, name: str) -> None:
-        self._name = name
+        self._name, self.plain = name, True
         self._winners: dict[int, tuple[str, bool]] = {}
 
     def __call__(self, answer: Any, rows: int) -> np.ndarray:
@@ -165,6 +169,10 @@ class Reader:
         places = dict(_places(reply, _Place()))
         lists = collections.Counter(id(places[id(one)].among) for one in found if id(one) in places)
 
+        def named(name: object, value: Any) -> Any:
+            self.plain &= side(name) != 0
+            return by_name(name, value)
+
         def read(value: Any) -> Any:
             if isinstance(value, list) and all(isinstance(one, float) for one in value):
                 is_whole = len(value) == 1 or (len(value) == 2 and abs(sum(value) - 1) <= 0.01)
@@ -174,9 +182,10 @@ class Reader:
             field, record, among = places[id(value)]
             if (own := _labelled(record)) is None or own[1] is not value:
                 # A field may hold a verdict, and all of a reply's `true` values are one object.
-                return by_name(path.rpartition(".")[2] if isinstance(value, bool) else field, value)
+                return named(path.rpartition(".")[2] if isinstance(value, bool) else field, value)
             if re.search(rf"['`\"]{re.escape(str(own[0]))}['`\"]", path):
-                return by_name(own[0], value)
+                return named(own[0], value)
+            self.plain = False
             # A list that several results came from has a row for each text, and not for each label.
             others = dict(filter(None, map(_labelled, among))) if lists[id(among)] < 2 else {}
             return self._picked(own, others or dict([own]), wanted)

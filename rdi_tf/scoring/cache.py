@@ -42,10 +42,10 @@ class ScoreCache:
                 found[text], oldest = json.loads(scores), min(oldest, stored)
         return found, oldest
 
-    def write(self, texts: list[str], scores: np.ndarray) -> None:
+    def write(self, texts: list[str], scores: np.ndarray, when: float | None = None) -> None:
         """Stores one reply's `[texts, labels]` scores at once, so that a kill loses none."""
         rows = [
-            (_digest(text), json.dumps(row), time.time())
+            (_digest(text), json.dumps(row), when or time.time())
             for text, row in zip(texts, scores.tolist(), strict=True)
         ]
         with self._lock, self._database:

@@ -1,5 +1,6 @@
 """Remembers when each unfinished job began, so that it may reuse what it has paid for since."""
 
+import collections
 import contextlib
 import contextvars
 import os
@@ -12,7 +13,9 @@ from rdi_tf.storage.folders import write_text
 
 # After this long, the model behind a name is too likely to have changed.
 RESUME_SECONDS = 24 * 3600
-_job: contextvars.ContextVar[tuple[object, float, set[Path]]] = contextvars.ContextVar("job")
+# The present job's name, when it began, its markers, and the calls that it has made for each store.
+_Job = tuple[object, float, set[Path], collections.Counter[Path]]
+_job: contextvars.ContextVar[_Job] = contextvars.ContextVar("job")
 
 
 @contextlib.contextmanager
@@ -26,7 +29,7 @@ def resumable(name: object = None) -> Iterator[None]:
         yield
         return
     markers: set[Path] = set()
-    token = _job.set((name, time.time(), markers))
+    token = _job.set((name, time.time(), markers, collections.Counter()))
     try:
         yield
     finally:
@@ -45,7 +48,8 @@ class Attempt:
     """
 
     def __init__(self, store: Path, work: object) -> None:
-        name, began, held = _job.get()
+        name, began, held, self._calls = _job.get()
+        self._store = store
         keys = [work] if name is None else [work, name]
         self._markers = [store.with_suffix(f".{of_value(key)[1:]}.begun") for key in keys]
         known = [*self._markers, store.with_suffix(".begun")]  # Release 0.2 had the last alone.
@@ -53,6 +57,11 @@ class Attempt:
         now = time.time()
         live = [m for m in known if m.is_file() and now - m.stat().st_mtime < RESUME_SECONDS]
         self.since = min([began, *(float(marker.read_text()) for marker in live)])
+
+    def count(self, calls: int) -> int:
+        """Adds `calls` to those that this process has made for the job, and returns the total."""
+        self._calls[self._store] += calls
+        return self._calls[self._store]
 
     def begin(self) -> None:
         """Writes the markers, before anything is paid for."""

@@ -70,13 +70,39 @@ class HTTPClassifier(BatchScorer):
         sent = self._as_sent(texts := checked_texts(texts))
         known = self._blanks(sent)
         wanted = [text for text in dict.fromkeys(sent) if text not in known]
-        path = files.cache("scores") / f"{self._endpoint.identity[:32]}.sqlite"
+        path = files.cache("scores") / f"{self._endpoint.identity}.sqlite"
+        earlier = path.with_stem(self._endpoint.request_identity)
         with resumable(), score_cache(path if self._described.cache else None) as cache:
             # With no `model_version`, the model behind an address may have changed. Scores are then
             # reused only by the job that paid for them, or if no call is allowed at all.
-            attempt = Attempt(path, sorted(wanted))
+            attempt = Attempt(earlier, sorted(wanted))
             lasting = self._described.model_version or self._described.max_calls == 0
-            cached, oldest = cache.read(wanted, 0.0 if lasting else attempt.since)
+            since = 0.0 if lasting else attempt.since
+
+            def pay(batch: list[str]) -> None:
+                try:
+                    cache.write(batch, self._endpoint(batch))
+                except InputError as error:
+                    row = f"row {sent.index(batch[0]) + 1:,} of the {len(sent):,} to score"
+                    raise InputError(f"{error} (The call began at {row}.)") from None
+                attempt.go_on()
+
+            def ask(new: list[str]) -> None:
+                batches = self._announced_batches(new, attempt)
+                if self._described.cache and not lasting:
+                    attempt.begin()
+                self._ask(batches, pay, progress)
+
+            cached, oldest = cache.read(wanted, since)
+            if self._described.cache and earlier.is_file():
+                with score_cache(earlier) as old:
+                    found, stored = old.read(set(wanted) - cached.keys(), since)
+                if found and self._may_reuse(found, ask):
+                    cached, oldest = cached | found, min(oldest, stored)
+                    if self._described.max_calls:  # They were checked, so they are kept.
+                        cache.write(list(found), np.array(list(found.values())), stored)
+                elif found:
+                    cached |= cache.read(found, since)[0]
             if cached:
                 say(
                     f"{self._name}: {_counted(len(cached), 'score')} from the cache, the oldest of "
@@ -85,19 +111,7 @@ class HTTPClassifier(BatchScorer):
             if reader := self._endpoint.chat:
                 reader.answered += sum(not math.isnan(score) for (score,) in cached.values())
             if new := [text for text in wanted if text not in cached]:
-                batches = self._announced_batches(new)
-                if self._described.cache and not lasting:
-                    attempt.begin()
-
-                def pay(batch: list[str]) -> None:
-                    try:
-                        cache.write(batch, self._endpoint(batch))
-                    except InputError as error:
-                        row = f"row {sent.index(batch[0]) + 1:,} of the {len(sent):,} to score"
-                        raise InputError(f"{error} (The call began at {row}.)") from None
-                    attempt.go_on()
-
-                self._ask(batches, pay, progress)
+                ask(new)
             known |= cached | cache.read(new, 0.0)[0]
         scores = np.array([known[text] for text in sent]).reshape(len(sent), len(self.labels))
         if (chat := self._described.chat) and (refused := np.isnan(scores[:, 0])).any():
@@ -106,6 +120,19 @@ class HTTPClassifier(BatchScorer):
             count = _counted(int(refused.sum()), "refusal")
             say(f"{self._name}: {count} given {chat.refusal_score:g}, by refusal_score.")
         return scores
+
+    def _may_reuse(self, found: Iterable[str], ask: Callable[[list[str]], None]) -> bool:
+        """Whether release 0.2, which read no labels, read these texts' replies as they are now."""
+        if not self._endpoint.plain:
+            return False
+        if self._described.max_calls:
+            ask([min(found, key=len)])
+        else:
+            say(
+                f"{self._name}: release 0.2 cached these scores, and turned some around if replies "
+                "give a label beside the score. To have that checked by one call, raise max_calls."
+            )
+        return self._endpoint.plain
 
     def _as_sent(self, texts: Iterable[str]) -> list[str]:
         sent, most, cut = list(texts), self._described.max_bytes, 0
@@ -123,15 +150,19 @@ class HTTPClassifier(BatchScorer):
         say(f"{self._name}: {_counted(len(blanks), 'blank text')} given {score:g}, by blank_score.")
         return {text: [score] * len(self.labels) for text in blanks}
 
-    def _announced_batches(self, texts: list[str]) -> list[list[str]]:
+    def _announced_batches(self, texts: list[str], attempt: Attempt) -> list[list[str]]:
         size, most = self._described.batch_size, self._described.max_calls
         batches = [texts[start : start + size] for start in range(0, len(texts), size)]
         plan = f"{_counted(len(batches), 'call')} to make, for {_counted(len(texts), 'text')}"
         if rate := self._described.calls_per_second:
             shortest = datetime.timedelta(seconds=round((len(batches) - 1) / rate))
             plan += f". At {rate:g} a second that takes at least {shortest}"
-        if len(batches) > most:
-            raise InputError(f"{self._name}: {plan}. None was made, since max_calls is {most:,}.")
+        if (made := attempt.count(0)) + len(batches) > most:
+            spent = f", and this job has made {made:,}" * bool(made)
+            raise InputError(
+                f"{self._name}: {plan}. None was made, since max_calls is {most:,}{spent}."
+            )
+        attempt.count(len(batches))
         say(f"{self._name}: {plan}.")
         return batches
 

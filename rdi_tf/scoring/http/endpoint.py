@@ -14,7 +14,7 @@ import pydantic
 import urllib3
 
 from rdi_tf.errors import InputError
-from rdi_tf.scoring.answers import Reader, by_name, parse
+from rdi_tf.scoring.answers import Reader, by_name, parse, side
 from rdi_tf.scoring.http.chat import REFUSAL_CODES, Chat, ChatReader, ReplyError
 from rdi_tf.scoring.http.client import Client, Credentials, RejectedError
 from rdi_tf.storage import files
@@ -22,6 +22,7 @@ from rdi_tf.storage.documents import read_document
 
 FORMAT_VERSION = 2  # Version 2 adds `chat`.
 TEXT = "{{text}}"
+_READING = 2  # Raise it when a reply comes to mean another score, so that cached ones are not used.
 _Probability = Annotated[float, pydantic.Field(ge=0, le=1)]
 _HeaderName = Annotated[str, pydantic.Field(pattern=r"^[A-Za-z0-9_.-]+$")]
 _HeaderValue = Annotated[str, pydantic.Field(pattern=r"^[ -~]*$")]
@@ -118,6 +119,7 @@ class Endpoint:
         client: What makes the calls.
         chat: What reads the replies, if it is a chat model.
         identity: A digest of all that decides a score. A key in a header or the query may change.
+        request_identity: The same, but for how replies are read. It was release 0.2's `identity`.
     """
 
     def __init__(self, description: Description, name: str, timeout: float) -> None:
@@ -158,7 +160,16 @@ class Endpoint:
         self._readers = {label: Reader(path) for label, path in description.score.items()}
         weighed = isinstance(self._request, dict) and bool(self._request.get("logprobs"))
         self.chat = ChatReader(description.chat, weighed) if description.chat else None
-        self.identity = hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()
+        self.request_identity, self.identity = (
+            hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
+            for facts in (deciding, [*deciding, _READING, *description.score])
+        )
+
+    @property
+    def plain(self) -> bool:
+        """Whether the replies so far held their scores as plain numbers, with no label to read."""
+        further = map(side, list(self._readers)[1:])
+        return not self.chat and 0 not in further and all(r.plain for r in self._readers.values())
 
     def __call__(self, texts: list[str]) -> np.ndarray:
         """Returns `[texts, labels]` probabilities, with NaN where a chat model refused."""

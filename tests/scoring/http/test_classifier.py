@@ -9,6 +9,7 @@ import traceback
 import urllib.parse
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -16,6 +17,7 @@ import rdi_tf
 from rdi_tf import InputError
 from rdi_tf.cli.main import main
 from rdi_tf.jobs.demo import synthetic_comments
+from rdi_tf.scoring.cache import score_cache
 from rdi_tf.scoring.http.classifier import HTTPClassifier
 from rdi_tf.storage.resuming import resumable
 
@@ -146,6 +148,35 @@ def test_the_calls_are_counted_beforehand_and_may_be_capped(api, describe, capsy
     api.reply = lambda call: said.append(capsys.readouterr().err) or scored(call)
     ask(describe(**BATCHED | {"batch_size": 3, "max_calls": 2}))
     assert said == ["api.yaml: 2 calls to make, for 4 texts.\n", ""]
+
+
+def test_the_cap_is_on_all_the_calls_of_a_job(api, describe):
+    with resumable():
+        ask(describe(max_calls=3), ["a", "b"])
+        with pytest.raises(InputError, match="max_calls is 3, and this job has made 2"):
+            ask("api.yaml", ["c", "d"])
+        ask("api.yaml", ["a", "c"])
+    ask("api.yaml", ["d", "e", "f"])
+    assert len(api.calls) == 6
+
+
+@pytest.mark.parametrize(
+    ("reply", "path", "score", "calls"),
+    [
+        ({"score": 0.75}, "score", 0.75, 1),
+        ([{"label": "toxic", "score": 0.75}], """ "[?label=='toxic'].score" """, 0.75, 1),
+        ({"label": "non-toxic", "score": 0.75}, "score", 0.25, 3),
+        ({"label": "toxic", "score": 0.75}, "score", 0.75, 3),
+        ({"safe": 0.75}, "safe", 0.25, 3),
+    ],
+)
+def test_the_cache_of_0_2_is_used_only_for_plain_numbers(api, describe, reply, path, score, calls):
+    api.reply, texts = lambda _: (200, reply), ["a", "b", "c"]
+    name = HTTPClassifier(describe(score=path))._endpoint.request_identity
+    with score_cache(Path(f"cache/scores/{name}.sqlite")) as cache:
+        cache.write(texts, np.full((3, 1), 0.75))
+    assert ask("api.yaml", texts) == ask("api.yaml", texts) == [score] * 3
+    assert len(api.calls) == calls
 
 
 def test_threads_share_one_rate(api, describe):
