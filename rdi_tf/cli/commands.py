@@ -131,7 +131,9 @@ def review(folder: str, **options: Any) -> int:
 
     found = review(folder, **options)
     print(found.answer, f"\nReport: {os.path.join(folder, 'report.html')}", sep="\n")
-    for title, path in (("Model", found.model), ("To label", found.next_sheet)):
+    role = "Rejected model" if found.decision.status == 1 else "Model"
+    places = {role: found.model, "Earlier model": found.kept, "To label": found.next_sheet}
+    for title, path in places.items():
         print(f"{title}: {path}\n" if path else "", end="")
     return found.decision.status
 
@@ -184,13 +186,13 @@ def explain(models: list[str], text: str, as_json: bool, **options: Any) -> None
     settings=AuditSettings,
 )
 def gate(source: str | None, **options: Any) -> int:
-    """Prints the decision, and returns the exit status."""
+    """Prints the checks and then the answer in words, and returns the exit status."""
     from rdi_tf.evaluation.report.gate import as_text
     from rdi_tf.jobs.gate import gate
 
     shared = {field.name: options.pop(field.name) for field in dataclasses.fields(AuditSettings)}
-    decision = gate(source, AuditSettings(**shared), **options)
-    print(as_text(decision))
+    decision, answer = gate(source, AuditSettings(**shared), **options)
+    print(as_text(decision, answer))
     return decision.status
 
 

@@ -25,7 +25,7 @@ from rdi_tf.evaluation.report.gate import FILES
 from rdi_tf.evaluation.report.report import NextStep, Report
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.results import ALL, by_label, changes_table, metrics_table
-from rdi_tf.evaluation.review import POOL
+from rdi_tf.evaluation.review import EFFECTS, POOL
 from rdi_tf.evaluation.scores import decides
 from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.jobs.flags import recorded
@@ -165,7 +165,7 @@ class Audit:
         """Writes what `measure` found, and moves it into `out` once it is whole."""
         settings, tfma = self._settings, not self._settings.no_tfma
         assert isinstance(found.render, Report)
-        basis = dataclasses.replace(found.render.basis, **self.terms(found))
+        basis = dataclasses.replace((found.decision or found.render).basis, **self.terms(found))
         labelled = found.scored and found.scored.labelled
         names = ("priorities", "correlations", "swaps") if labelled else ("swaps",)
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=out) as folder:
@@ -369,7 +369,7 @@ def _remove_earlier_audit(out: Path, draft: Path) -> None:
     if record := read_record(out / "audit.json"):
         tables = record.get("tables", ("priorities", "correlations"))
         names = [f"{table}.csv" for table in _TABLES if table in tables]
-        for name in [*names, *FILES, POOL, "reviewed.csv"]:
+        for name in [*names, *FILES, POOL, EFFECTS]:
             (out / name).unlink(missing_ok=True)
     for left in out.glob(".writing-*"):
         if left.name != draft.name:

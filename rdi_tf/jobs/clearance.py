@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL
 from rdi_tf.export.verdict import Verdict
-from rdi_tf.jobs.run_folder import record_of
+from rdi_tf.jobs.run_folder import kept_no_fix, record_of
 from rdi_tf.scoring.onnx import FACTS, export_facts
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.folders import staged, write_json, write_text
@@ -23,7 +23,7 @@ def verdict_in(folder: Path) -> Verdict:
         # Reports of version 1 said "Ship it" with no labels, so their words are not repeated.
         worded = gate.get("format_version") != 1 and (report := folder / "report.md").is_file()
         return Verdict(gate["verdict"], report.read_text(encoding="utf-8") if worded else "")
-    status = record.get("status") or int(not (record.get("guard") or {}).get("met", True))
+    status = record.get("status") or int(kept_no_fix(folder))
     return Verdict({1: FAIL, 3: CANNOT_TELL}.get(status, ""))
 
 

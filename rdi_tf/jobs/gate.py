@@ -23,10 +23,10 @@ from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.evaluation import SUMMARY, needs_review, without_comments, write_validations
 from rdi_tf.evaluation.gate import FAIL, Basis, Decision, decide
 from rdi_tf.evaluation.gate_config import rules_in
-from rdi_tf.evaluation.report.answer import answer
+from rdi_tf.evaluation.report.answer import START_REVIEW, Answer, Reviewed, answer
 from rdi_tf.evaluation.report.gate import FILES, as_html, write_decision
 from rdi_tf.evaluation.results import by_label, read_results
-from rdi_tf.evaluation.review import Review
+from rdi_tf.evaluation.review import EFFECTS, POOL, Review
 from rdi_tf.evaluation.review_sheets import SHEET
 from rdi_tf.jobs.audit import ASSUMED, FORMAT_VERSION, WRITTEN, Audit
 from rdi_tf.jobs.periods import read_labelled
@@ -48,11 +48,14 @@ def gate(
     skip_small: bool,
     confidence: float | None = CONFIDENCE,
     score_column: Sequence[str] = (),
-) -> Decision:
+) -> tuple[Decision, Answer]:
     """Compares two classifiers on comments, or two that a run or an audit measured.
 
     The arguments are the flags of `rdi-tf gate`. With no `confidence`, figures are held to their
     limits as they stand.
+
+    Returns:
+        The verdict, and the same in words.
     """
     if confidence is not None and not 0.5 < confidence < 1:
         raise InputError(f"--confidence is {confidence:g}; it must be above 0.5 and below 1.")
@@ -85,18 +88,21 @@ def gate(
         found = found.judged(
             rules, confidence=confidence, skip_small=skip_small, **audit.terms(found)
         )
+        said = found.answer
         assert found.decision is not None
+        assert said is not None
         _check_other_thresholds(found.decision, found.metrics, audit.at_other_thresholds(found))
         if folder is not None:
             audit.write(without_comments(found), folder)
         if not needs_review(found):
-            return found.decision
+            return found.decision, said
         step = "To get the few comments that are worth labelling, pass --out."
         if folder is not None and out is not None:
             Review.of(found).save(folder)
             command = shlex.join(["rdi-tf", "review", out, sheet := os.path.join(out, SHEET)])
             step = f"To settle it, fill in the labels of {sheet}, and run: {command}"
-        return dataclasses.replace(found.decision, notes=[*found.decision.notes, step])
+        decision = dataclasses.replace(found.decision, notes=[*found.decision.notes, step])
+        return decision, dataclasses.replace(said, next_step=None)
 
 
 def _remove_verdict(folder: Path) -> None:
@@ -143,7 +149,7 @@ def _gate_stored(
     basis: Basis,
     out: Path | None,
     tfma: bool,
-) -> Decision:
+) -> tuple[Decision, Answer]:
     """Decides from the tables of a finished job. Any `out` gets the verdict, and no comments."""
     metrics, paired = _stored_table(folder / "metrics.csv"), folder / "changes.csv"
     changes = read_results(paired) if paired.is_file() else None
@@ -153,22 +159,28 @@ def _gate_stored(
         raise InputError(
             f"{folder} measured {quoted(models)}; --baseline and --candidate must be two of them."
         )
-    if pair != (models[0], models[-1]):  # These facts are of the last model against the first.
+    if not (usual := pair == (models[0], models[-1])):  # These facts are of that pair alone.
         alike = basis.alike and set(pair) == {models[0], models[-1]}
         basis = dataclasses.replace(basis, alike=alike, changed={})
     decision = decide(metrics, changes, *pair, **vars(basis))
     if basis.assumed:
         others = [_stored_table(folder / f"{name}.csv") for name in ASSUMED]
         _check_other_thresholds(decision, metrics, others)
+    reviewed, has_sheet = None, (folder / POOL).is_file()
+    if usual and basis.reviewed and has_sheet:
+        effects = pd.read_csv(folder / EFFECTS, converters={"identity": str})
+        reviewed = Reviewed(effects, basis.reviewed, len(Review.load(folder).comments))
+    said = answer(decision, comparison(metrics, changes, *pair), reviewed)
+    if said.next_step and not has_sheet:
+        said = dataclasses.replace(said, next_step=START_REVIEW)
     if out is not None:
         folders.create(out)
-        said = answer(decision, comparison(metrics, changes, *pair))
         write_decision(decision, said, out)
         page = "gate.html" if out.resolve() == folder.resolve() else "report.html"
         folders.write_text(out / page, as_html(decision, said, alone=True))
         if tfma:
             write_validations(decision, models, out)
-    return decision
+    return decision, said
 
 
 def _check_other_thresholds(

@@ -7,6 +7,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from rdi_tf.data.write import write_table
@@ -17,7 +18,7 @@ from rdi_tf.evaluation.report.answer import Answer, Reviewed, answer
 from rdi_tf.evaluation.report.gate import rewrite
 from rdi_tf.evaluation.results import read_results
 from rdi_tf.evaluation.review import EFFECTS, POOL, Review, Round, fingerprint
-from rdi_tf.evaluation.review_sheets import ID, add_sheet, read_sheet
+from rdi_tf.evaluation.review_sheets import ID, add_sheet, ids_of, read_sheet
 from rdi_tf.jobs.clearance import stamp, verdict_in
 from rdi_tf.jobs.gate import stored_basis
 from rdi_tf.jobs.run_folder import DEBIAS_RECORD, set_aside
@@ -37,6 +38,7 @@ class Findings:
         effects: The table of `reviewed.csv`.
         next_sheet: The file of the further comments to label, if labels would help.
         model: Where the fixed model now is, if the folder has one.
+        kept: Where the model of an earlier fix is, if that was kept.
 
     Example:
         >>> scores = {"old": np.full(len(test), 0.6), "new": np.full(len(test), 0.4)}
@@ -52,6 +54,7 @@ class Findings:
     effects: pd.DataFrame
     next_sheet: str | None
     model: str | None
+    kept: str | None
 
 
 def review(
@@ -86,12 +89,8 @@ def review(
         old, *_, new = stored[0]["model"].unique()
         basis = stored_basis(local, skip_small=skip_small)
         judge = functools.partial(Review.decided, stored=stored, old=old, new=new, basis=basis)
-        decision, tables, next_sheet, advice = (
-            judge(found),
-            found.joined(stored, old, new),
-            None,
-            "",
-        )
+        decision, tables = judge(found), found.joined(stored, old, new)
+        next_sheet, advice = None, ""
         if decision.verdict == CANNOT_TELL:
             further = found.next_round(decision, judge)
             if len(places := further.places):
@@ -107,9 +106,9 @@ def review(
         if not (decision.passed and read_record(local / "gate.json").get("passed")):
             for path in local.glob("tfma/*/validations.tfrecord"):  # Writing one needs TensorFlow.
                 path.unlink()
-        rewrite(local, decision, said, found.changed)
-        model = _place_model(local, decision)
-    return Findings(decision, said, effects, next_sheet, model and os.path.join(address, model))
+        rewrite(local, decision, said, _changed(local, found))
+        model, kept = (own and os.path.join(address, own) for own in _place_model(local, decision))
+    return Findings(decision, said, effects, next_sheet, model, kept)
 
 
 def _matched(sheet: pd.DataFrame, found: Review, name: object) -> pd.Series:
@@ -144,18 +143,31 @@ def _advice(decision: Decision, further: Round, sheet: str | None) -> str:
     return " ".join(said)
 
 
-def _place_model(folder: Path, decision: Decision) -> str | None:
-    """Names a fix's model as the gate would have, and records the verdict. Returns the name."""
+def _changed(folder: Path, found: Review) -> pd.DataFrame:
+    """Lists the review's changed comments, and any of the test's that it left out as labelled."""
+    if not (path := folder / "changed.csv").is_file():
+        return found.changed
+    tested = pd.read_csv(path, converters={"text": str})
+    others = ~np.isin(ids_of(tested["text"]), found.comments[ID].to_numpy(str))
+    return pd.concat([found.changed, tested[others]]) if others.any() else found.changed
+
+
+def _place_model(folder: Path, decision: Decision) -> tuple[str | None, str | None]:
+    """Names a fix's model by its verdict, and records that. Returns its name and a kept one's."""
     if not (record := read_record(folder / DEBIAS_RECORD)):
-        return None
+        return None, None
     before: Path = folder / (record["model"] or record["rejected"])
     after = before.with_stem(role := "rejected" if decision.verdict == FAIL else "model")
+    kept = record.get("kept")
     if before != after and before.exists():
-        record["kept"] = set_aside(folder, record.get("kept"), after.name)
+        record["kept"] = kept = set_aside(folder, kept, after.name)
+        if after.exists():
+            raise InputError(f"{after}: no job of rdi-tf wrote this. Move it, and review again.")
         before.rename(after)
-    names = {"model": None, "rejected": None, role: after.name}
-    folders.write_json(record | names | {"status": decision.status}, folder / DEBIAS_RECORD)
-    if not after.exists():  # It has been moved to where it is served.
-        return None
+    if after.name != kept:  # Or else the model is gone, and its new name is the earlier one's.
+        record |= {"model": None, "rejected": None, role: after.name}
+    folders.write_json(record | {"status": decision.status}, folder / DEBIAS_RECORD)
+    if after.name == kept or not after.exists():  # It has been moved to where it is served.
+        return None, kept
     stamp(after, verdict_in(folder))
-    return after.name
+    return after.name, kept

@@ -16,6 +16,8 @@ from rdi_tf.defaults import EVENT_FILE
 from rdi_tf.errors import InputError, check_format_version
 from rdi_tf.evaluation.evaluation import SUMMARY, remove_tfma_output
 from rdi_tf.evaluation.report.gate import FILES
+from rdi_tf.evaluation.review import EFFECTS
+from rdi_tf.evaluation.review_sheets import SHEET, keep_filled_sheet
 from rdi_tf.storage import folders
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.fingerprints import difference
@@ -28,7 +30,7 @@ STRONGEST, INTENT = "strongest.keras", "intent.keras"
 _STATE = "state"
 _OF_THE_FIX = (STRONGEST, "rejected.keras", TRADE_OFF)
 # What `gate` and `review` may add to a finished job, and so is stale beside another.
-_ADDED = ("gate.html", "reviewed.csv", *FILES)
+_ADDED = ("gate.html", EFFECTS, *FILES)
 # What an audit, or a run of release 0.2, may have written. Their records list no files.
 _OF_ANY_JOB = (SUMMARY, "errors.csv", "changed.csv", *_ADDED)
 _OF_A_RUN = (*_OF_THE_FIX, INTENT, FIRST_WINDOW, "nearest.csv")
@@ -224,16 +226,18 @@ class Run:
         discard(draft)
 
     def _clear_for(self, new: dict[str, Any]) -> dict[str, Any]:
-        """Removes what the earlier job wrote, but for its model if the `new` one did not pass.
+        """Removes what the earlier job wrote, but for its model if the `new` one may yet fail.
 
         Returns the record `new`, with that model as `kept`, and with the job's `files`.
         """
         out, old, earlier, last = self.folder, self.record, self._earlier_files(), None
-        if new.get("status"):
+        if to_review := (self.draft / SHEET).exists():
+            keep_filled_sheet(out)
+        if new.get("status") or to_review:
             last = (old.get("status") and old.get("kept")) or old.get("model") or old.get("kept")
         kept = set_aside(out, last, new.get("model"))
         for name in earlier:
-            if Path(name).parts[0] not in (kept, "tfma", "review.csv"):  # People type in the last.
+            if Path(name).parts[0] not in (kept, "tfma", SHEET):  # People type in the last.
                 (out / name).unlink(missing_ok=True)
                 for folder in Path(name).parents[:-1]:
                     with contextlib.suppress(OSError):

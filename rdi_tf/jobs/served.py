@@ -18,7 +18,6 @@ from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL
 from rdi_tf.evaluation.intervals import logit
 from rdi_tf.evaluation.review import Review
-from rdi_tf.evaluation.review_sheets import keep_filled_sheet
 from rdi_tf.evaluation.suites import FEWEST_QUOTES
 from rdi_tf.jobs.audit import WRITTEN
 from rdi_tf.jobs.clearance import stamp, verdict_in
@@ -198,15 +197,15 @@ class _DropIn(Fix):
         """
         facts, decision = run.facts, evaluation.decision
         assert decision is not None
+        assert evaluation.answer is not None
         examples = score_table(_EXAMPLES, models.values(), facts["thresholds"].values())
         said = [str(evaluation.answer), "", *examples, "  * is flagged."]
         if self._compared and (not decision.labelled or decision.verdict == CANNOT_TELL):
             comments, members = self._compared
             for name, scorer in models.items():
                 comments[name] = scorer(comments["text"], progress=f"Scoring {name} for the review")
-            keep_filled_sheet(run.folder)
             Review.of(evaluation, comments, members).save(run.draft)
-            if decision.labelled:  # Without labels, the answer says so itself.
+            if not evaluation.answer.next_step:
                 said.append("To settle it, label review.csv, and give it to rdi-tf review.")
         said += [*self.task.notes, *([facts["guard"]["summary"]] if facts["guard"] else [])]
         threshold, by_label = facts["thresholds"]["new"], facts["label_thresholds"]["new"]

@@ -39,7 +39,8 @@ def gate(tmp_path, capsys):
             (tmp_path / "gate.pbtxt").write_text(config)
             flags = [*flags, "--config", str(tmp_path / "gate.pbtxt")]
         status = main(["gate", str(tmp_path), *flags])
-        said = capsys.readouterr().out.replace(", at 95% confidence", "").splitlines()
+        checks = capsys.readouterr().out.partition("\n\n")[0]
+        said = checks.replace(", at 95% confidence", "").splitlines()
         return status, [line.strip() for line in said if not re.search("row by row|to ask", line)]
 
     return run

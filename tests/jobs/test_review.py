@@ -171,17 +171,7 @@ def test_a_wrong_sheet_or_folder_changes_nothing(folder, tmp_path):
 
 
 def test_a_failed_model_is_set_aside_until_the_labels_are_corrected(folder):
-    record = {
-        "format_version": 3,
-        "model": "model",
-        "status": 0,
-        "thresholds": {"old": 0, "new": 0},
-    }
-    (folder / "debias.json").write_text(json.dumps(record))
-    (folder / "model").mkdir()
-    (folder / "model/README.md").write_text("# Card\n")
-    (folder / "model/rdi_tf.json").write_text('{"format_version": 1}')
-    sheet = filled(comments(), folder / "review.csv")
+    sheet = fixed_in(folder, model="model")
     assert rdi_tf.review(folder, sheet.assign(label=1)).model == str(folder / "rejected")
     assert "Do not ship it" in (folder / "rejected/README.md").read_text()
     with pytest.raises(rdi_tf.InputError, match="failed its gate"):
@@ -220,3 +210,64 @@ def test_a_review_replaces_the_rates_from_too_few_random_labels(tmp_path):
     Review.of(few, rest[["text", "old", "new", "weight"]], groups).save(tmp_path)
     assert few.decision.status == 3
     assert rdi_tf.review(tmp_path, filled(frame, tmp_path / "review.csv")).decision.passed
+    page = (tmp_path / "report.html").read_text()
+    listed = page[page.index("<!-- changed -->") : page.index("<!-- /changed -->")]
+    assert listed.count("<blockquote") == ((frame["old"] > 0.5) != (frame["new"] > 0.5)).sum()
+
+
+def fixed_in(folder, **roles):
+    """Makes the folder a fix's, with a model for each role whose card holds the role's name."""
+    record = {"format_version": 3, "model": None, "thresholds": {"old": 0, "new": 0}}
+    (folder / "debias.json").write_text(json.dumps(record | roles))
+    for role, name in roles.items():
+        (folder / name).mkdir()
+        (folder / name / "README.md").write_text(f"# {role}\n")
+        (folder / name / "rdi_tf.json").write_text('{"format_version": 1}')
+    return filled(comments(), folder / "review.csv")
+
+
+def test_a_failed_review_says_where_the_earlier_model_is(folder, capsys):
+    fixed_in(folder, model="model", kept="previous").assign(label=1).to_csv(folder / "done.csv")
+    assert main(["review", str(folder), str(folder / "done.csv")]) == 1
+    places = f"Rejected model: {folder}/rejected\nEarlier model: {folder}/previous\n"
+    assert capsys.readouterr().out.endswith(places)
+    assert (folder / "previous/README.md").read_text() == "# kept\n"
+
+
+def test_a_pass_is_never_given_to_the_earlier_model(folder):
+    sheet = fixed_in(folder, rejected="rejected", kept="model")
+    shutil.rmtree(folder / "rejected")
+    found = rdi_tf.review(folder, sheet)
+    assert (found.decision.passed, found.model, found.kept) == (True, None, str(folder / "model"))
+    assert (folder / "model/README.md").read_text() == "# kept\n"
+    assert not verdict_on(folder / "model").outcome
+
+
+def test_a_model_of_the_users_own_is_not_replaced(folder):
+    sheet = fixed_in(folder, rejected="rejected")
+    (folder / "model").mkdir()
+    with pytest.raises(rdi_tf.InputError, match="no job of rdi-tf wrote"):
+        rdi_tf.review(folder, sheet)
+
+
+def test_the_gate_repeats_a_reviews_answer(folder, tmp_path, capsys):
+    found = rdi_tf.review(folder, filled(comments(), folder / "review.csv"))
+    assert "does not estimate AUC" in str(found.answer)
+    assert main(["gate", str(folder), "--no-tfma", "--out", str(tmp_path / "ci")]) == 0
+    checks, _, said = capsys.readouterr().out.partition("\n\n")
+    assert (checks[:6], said) == ("PASS: ", f"{found.answer}\n")
+    assert "Who gains: Muslims" in said
+    assert (tmp_path / "ci/report.md").read_text() == (folder / "report.md").read_text()
+    assert not any(b"Comment 1" in path.read_bytes() for path in (tmp_path / "ci").iterdir())
+
+
+def test_a_gate_on_a_few_labels_quotes_nothing_and_says_how_to_get_a_sheet(tmp_path, capsys):
+    frame = comments()
+    frame.assign(label=frame["label"][:300]).to_csv(tmp_path / "in.csv", index=False)
+    gate = ["gate", str(tmp_path / "in.csv"), "--baseline=old", "--candidate=new", "--no-tfma"]
+    gate += ["--threshold=0.5", "--overwrite", "--out", str(out := tmp_path / "out")]
+    assert main(gate) == 3
+    assert "--label-column '' and --out" in capsys.readouterr().out
+    assert not any(b"Comment 1" in path.read_bytes() for path in out.iterdir())
+    assert main([*gate, "--label-column", ""]) == 3
+    assert rdi_tf.review(out, filled(frame, out / "review.csv")).decision.passed

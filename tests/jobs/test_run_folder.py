@@ -105,12 +105,12 @@ def test_with_another_recipe_a_run_keeps_its_base_and_starts_the_fix_again(tmp_p
     assert (base.step, list(base.variables[0]), method.step) == (7, [1, 1], 0 if changed else 7)
 
 
-def fix(out, status, mark):
+def fix(out, status, mark, *others):
     """Ends a fix with the gate's `status`. Each file of its model holds `mark`."""
     role = "rejected" if status == 1 else "model"
     with claim(str(out), DEBIAS_RECORD, True, written=("model", "rejected")) as run:
         run.begin({}, "#recipe")
-        for name in (f"{role}/config.json", f"{role}/parts/{mark}.bin", f"{mark}.csv"):
+        for name in (f"{role}/config.json", f"{role}/parts/{mark}.bin", f"{mark}.csv", *others):
             folders.write_text(run.draft / name, mark)
         run.seal({"inputs": {}, "status": status, "model": None, role: role})
         run.finish()
@@ -129,6 +129,14 @@ def test_the_last_good_model_stays_until_another_passes(tmp_path):
     assert fix(tmp_path, 3, "e") == model("previous", "a") | model("model", "e") | {"e.csv": "e"}
     assert fix(tmp_path, 0, "f") == model("model", "f") | {"f.csv": "f"}
     assert {path.name for path in tmp_path.iterdir()} == {"model", "f.csv", DEBIAS_RECORD}
+
+
+def test_a_fix_that_a_review_may_yet_fail_keeps_the_earlier_model_and_labels(tmp_path):
+    fix(tmp_path, 0, "a", "review.csv")
+    (tmp_path / "review.csv").write_text(typed := "text,label\nHello,0\n")
+    sheets = {"review.csv": "b", "review-2.csv": typed, "b.csv": "b"}
+    both = model("previous", "a") | model("model", "b")
+    assert fix(tmp_path, 0, "b", "review.csv") == both | sheets
 
 
 def test_the_model_of_a_release_that_listed_no_files_is_kept_and_then_replaced(tmp_path):

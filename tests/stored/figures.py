@@ -123,4 +123,4 @@ def plain_status(folder):
     from rdi_tf.jobs.settings import AuditSettings
 
     usual = dict.fromkeys(("baseline", "candidate", "config", "out", "confidence"))
-    return gate(folder, AuditSettings(), skip_small=True, **usual).status
+    return gate(folder, AuditSettings(), skip_small=True, **usual)[0].status

@@ -53,10 +53,17 @@ class NextStep:
     command: str
 
 
-_REVIEW = NextStep(
+_LABEL = (
     "To confirm who gains and who loses, have someone label review.csv blind, without reading "
-    "this report's comments or changed.csv. Then, with its folder as FOLDER:",
-    "rdi-tf review FOLDER FOLDER/review.csv",
+    "this report's comments or changed.csv."
+)
+_THEN = "Then, with its folder as FOLDER:"
+_REVIEW = NextStep(f"{_LABEL} {_THEN}", "rdi-tf review FOLDER FOLDER/review.csv")
+# For results that may have no sheet, like an audit's, or a gate's on partly labelled comments.
+START_REVIEW = NextStep(
+    f"{_LABEL} If there is none, give the comments to rdi-tf gate with --label-column '' and "
+    f"--out. {_THEN}",
+    _REVIEW.command,
 )
 
 
@@ -167,11 +174,13 @@ def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = 
     groups["who"].extend(filter(None, [too_small(decision), reviewed.advice if reviewed else ""]))
     notes = [_thresholds(decision, table), *basis.notes]
     notes += [policy(basis.kept_flagged), _rare_labels(decision)]
+    if basis.reviewed and "auc" in decision.unchecked:
+        notes.append("A review does not estimate AUC, so the limits on it were not checked.")
     return Answer(
         *_headline(decision, harms, found.gains),
         {heading: said for heading, said in sections.items() if said},
         notes=list(filter(None, notes)),
-        next_step=_REVIEW if not reviewed and _needs_labels(decision, table) else None,
+        next_step=None if reviewed else _next_step(decision, table),
         **groups | (_reviewed(reviewed) if reviewed else {}),
     )
 
@@ -183,13 +192,13 @@ def _is_past(check: Check) -> bool:
     return check.within_chance or bool(limit and capped and check.candidate > limit.bound)
 
 
-def _needs_labels(decision: Decision, table: pd.DataFrame) -> bool:
-    """Whether a review could settle the verdict, since most of the comments have no label."""
+def _next_step(decision: Decision, table: pd.DataFrame) -> NextStep | None:
+    """Advises a review if one could settle the verdict, as most of the comments have no label."""
     if not decision.labelled:
-        return True
+        return _REVIEW
     labels = table.loc[table["metric"] == "accuracy", "n"].max()
     comments = decision.basis.changed.get(ALL, {}).get("rows", 0)
-    return bool(decision.verdict == CANNOT_TELL and 2 * labels < comments)
+    return START_REVIEW if decision.verdict == CANNOT_TELL and 2 * labels < comments else None
 
 
 def _headline(decision: Decision, harms: Sequence[Any], gains: Sequence[Any]) -> tuple[str, str]:

@@ -27,8 +27,8 @@ class _Summary:
     advice: list[str]
 
 
-def as_text(decision: Decision) -> str:
-    """Lays out a decision for a terminal. Failures come first, and need no heading."""
+def as_text(decision: Decision, said: Answer | None = None) -> str:
+    """Lays out a decision for a terminal: the checks, failures first, and then what is `said`."""
     summary = _summary(decision)
     lines = [summary.headline]
     for heading, items in summary.lists.items():
@@ -36,7 +36,11 @@ def as_text(decision: Decision) -> str:
         lines += [f"  {item}" for item in items]
     if any(check.skippable for check in decision.failures):
         summary.advice.append("To let small slices through unchecked: rdi-tf gate ... --skip-small")
-    return "\n".join(map(printable, [*lines, *summary.advice]))
+    checks = "\n".join(map(printable, [*lines, *summary.advice]))
+    if said is None:
+        return checks
+    who, notes = ([s for s in own if s not in summary.advice] for own in (said.who, said.notes))
+    return f"{checks}\n\n{dataclasses.replace(said, who=who, notes=notes)}"
 
 
 def as_html(decision: Decision | None, said: Answer, *, alone: bool = False) -> str:
