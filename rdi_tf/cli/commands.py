@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from rdi_tf.defaults import CIVIL_COMMENTS_URL, CONFIDENCE, DYNAHATE_URL, HATECHECK_URL
 from rdi_tf.errors import InputError
+from rdi_tf.evaluation.report.answer import in_folder
 from rdi_tf.evaluation.report.verdict import headlines, verdict
 from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.jobs.settings import (
@@ -112,7 +113,7 @@ def debias(model: str, source: str, out: str, **options: Any) -> int:
 
 
 def _show_fix(done: "Outcome", out: str) -> int:
-    print(done.summary.rstrip(), *done.remarks, sep="\n")
+    print(in_folder(done.summary.rstrip(), out), *done.remarks, sep="\n")
     print(f"\nReport: {os.path.join(out, 'report.html')}")
     print(f"Model: {done.export}" if done.export else "No model was written for serving.")
     return done.status

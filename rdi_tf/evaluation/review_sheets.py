@@ -57,12 +57,21 @@ def add_sheet(rows: pd.DataFrame, folder: Path) -> Path:
 
 def keep_filled_sheet(folder: Path) -> None:
     """Copies a `review.csv` that someone has written in, before a new one replaces it."""
+    if (folder / SHEET).is_file() and not _is_blank(folder / SHEET):
+        _copy_in(folder / SHEET, folder)
+
+
+def remove_blank_sheets(folder: Path) -> None:
+    """Removes the sheets of a review that is over, unless someone has written in them."""
+    for sheet in filter(_is_blank, [*folder.glob(SHEET), *folder.glob("review-[0-9]*.csv")]):
+        sheet.unlink()
+
+
+def _is_blank(sheet: Path) -> bool:
     try:
-        if not (folder / SHEET).is_file() or read_sheet(folder / SHEET).empty:
-            return
+        return read_sheet(sheet).empty
     except InputError:
-        pass
-    _copy_in(folder / SHEET, folder)
+        return False
 
 
 def _copy_in(sheet: Path, folder: Path) -> Path:

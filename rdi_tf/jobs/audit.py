@@ -26,6 +26,7 @@ from rdi_tf.evaluation.report.report import NextStep, Report
 from rdi_tf.evaluation.report.words import INTENT_CAVEAT
 from rdi_tf.evaluation.results import ALL, by_label, changes_table, metrics_table
 from rdi_tf.evaluation.review import EFFECTS, POOL
+from rdi_tf.evaluation.review_sheets import remove_blank_sheets
 from rdi_tf.evaluation.scores import decides
 from rdi_tf.evaluation.suites import read_hatecheck
 from rdi_tf.jobs.flags import recorded
@@ -367,6 +368,8 @@ def _remove_earlier_audit(out: Path, draft: Path) -> None:
     """Removes what would pass for part of this one, and any draft that a killed one left."""
     evaluation.remove_tfma_output(out)
     if record := read_record(out / "audit.json"):
+        if (out / POOL).exists():
+            remove_blank_sheets(out)
         tables = record.get("tables", ("priorities", "correlations"))
         names = [f"{table}.csv" for table in _TABLES if table in tables]
         for name in [*names, *FILES, POOL, EFFECTS]:

@@ -6,6 +6,7 @@ import shutil
 import zipfile
 from pathlib import Path
 
+from rdi_tf.errors import check_format_version
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL
 from rdi_tf.export.verdict import Verdict
 from rdi_tf.jobs.run_folder import kept_no_fix, record_of
@@ -13,7 +14,7 @@ from rdi_tf.scoring.onnx import FACTS, export_facts
 from rdi_tf.storage.documents import read_record
 from rdi_tf.storage.folders import staged, write_json, write_text
 
-_MEMBER = "rdi_tf_verdict.json"
+_MEMBER, FORMAT_VERSION = "rdi_tf_verdict.json", 1
 
 
 def verdict_in(folder: Path) -> Verdict:
@@ -42,7 +43,9 @@ def verdict_on(model: Path) -> Verdict:
     if model.is_dir():
         return Verdict(**export_facts(model).get("verdict", {}))
     if zipfile.is_zipfile(model) and (member := zipfile.Path(model, _MEMBER)).exists():
-        return Verdict(**json.loads(member.read_bytes()))
+        stored = json.loads(member.read_bytes())
+        check_format_version(str(model), stored.pop("format_version", 1), FORMAT_VERSION)
+        return Verdict(**stored)
     return Verdict()
 
 
@@ -62,4 +65,4 @@ def stamp(model: Path, verdict: Verdict) -> None:
         for member in (one for one in old.infolist() if one.filename != _MEMBER):
             with old.open(member) as source, new.open(member, "w") as target:
                 shutil.copyfileobj(source, target)
-        new.writestr(_MEMBER, json.dumps(stored))
+        new.writestr(_MEMBER, json.dumps({"format_version": FORMAT_VERSION, **stored}))

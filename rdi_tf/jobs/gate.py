@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import os
-import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 
@@ -23,7 +22,15 @@ from rdi_tf.evaluation.compare import comparison
 from rdi_tf.evaluation.evaluation import SUMMARY, needs_review, without_comments, write_validations
 from rdi_tf.evaluation.gate import FAIL, Basis, Decision, decide
 from rdi_tf.evaluation.gate_config import rules_in
-from rdi_tf.evaluation.report.answer import START_REVIEW, Answer, Reviewed, answer
+from rdi_tf.evaluation.report.answer import (
+    START_REVIEW,
+    Answer,
+    NextStep,
+    Reviewed,
+    answer,
+    in_folder,
+    review_command,
+)
 from rdi_tf.evaluation.report.gate import FILES, as_html, write_decision
 from rdi_tf.evaluation.results import by_label, read_results
 from rdi_tf.evaluation.review import EFFECTS, POOL, Review
@@ -78,7 +85,9 @@ def gate(
                     f"{source} is already measured, so it takes no flag for reading or measuring."
                 )
             basis = stored_basis(measured, config, confidence, skip_small)
-            return _gate_stored(measured, baseline, candidate, basis, folder, not settings.no_tfma)
+            return _gate_stored(
+                str(source), measured, (baseline, candidate), basis, folder, not settings.no_tfma
+            )
         rules = rules_in(config)
         audit = _audit(source, settings, baseline, candidate, score_column)
         if folder is not None:
@@ -99,7 +108,7 @@ def gate(
         step = "To get the few comments that are worth labelling, pass --out."
         if folder is not None and out is not None:
             Review.of(found).save(folder)
-            command = shlex.join(["rdi-tf", "review", out, sheet := os.path.join(out, SHEET)])
+            command, sheet = review_command(out), os.path.join(out, SHEET)
             step = f"To settle it, fill in the labels of {sheet}, and run: {command}"
         decision = dataclasses.replace(found.decision, notes=[*found.decision.notes, step])
         return decision, dataclasses.replace(said, next_step=None)
@@ -143,9 +152,9 @@ def stored_basis(
 
 
 def _gate_stored(
+    address: str,
     folder: Path,
-    baseline: str | None,
-    candidate: str | None,
+    sides: tuple[str | None, str | None],
     basis: Basis,
     out: Path | None,
     tfma: bool,
@@ -154,7 +163,7 @@ def _gate_stored(
     metrics, paired = _stored_table(folder / "metrics.csv"), folder / "changes.csv"
     changes = read_results(paired) if paired.is_file() else None
     models = list(metrics["model"].unique())
-    pair = baseline or models[0], candidate or models[-1]
+    pair = sides[0] or models[0], sides[1] or models[-1]
     if pair[0] == pair[1] or not set(pair) <= set(models):
         raise InputError(
             f"{folder} measured {quoted(models)}; --baseline and --candidate must be two of them."
@@ -171,8 +180,9 @@ def _gate_stored(
         effects = pd.read_csv(folder / EFFECTS, converters={"identity": str})
         reviewed = Reviewed(effects, basis.reviewed, len(Review.load(folder).comments))
     said = answer(decision, comparison(metrics, changes, *pair), reviewed)
-    if said.next_step and not has_sheet:
-        said = dataclasses.replace(said, next_step=START_REVIEW)
+    if step := said.next_step:
+        here = NextStep(in_folder(step.why, address), in_folder(step.command, address))
+        said = dataclasses.replace(said, next_step=here if has_sheet else START_REVIEW)
     if out is not None:
         folders.create(out)
         write_decision(decision, said, out)

@@ -87,7 +87,7 @@ def review(
         name = labelled if isinstance(labelled, str | os.PathLike) else "the DataFrame"
         found = found.labelled(_matched(sheet, found, name))
         old, *_, new = stored[0]["model"].unique()
-        basis = stored_basis(local, skip_small=skip_small)
+        basis = dataclasses.replace(stored_basis(local), skip_small=skip_small)
         judge = functools.partial(Review.decided, stored=stored, old=old, new=new, basis=basis)
         decision, tables = judge(found), found.joined(stored, old, new)
         next_sheet, advice = None, ""

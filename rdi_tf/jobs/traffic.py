@@ -33,7 +33,7 @@ def split_traffic(rows: Examples, templates: Templates) -> tuple[Splits, list[st
     if len(rows) < _FEWEST_COMMENTS:
         raise InputError(
             f"{rows.source} has {len(rows):,} distinct comments in {total:,} rows. The fix needs "
-            f"{_FEWEST_COMMENTS}, and does best with 5,000 or more."
+            f"{_FEWEST_COMMENTS}, and does best with 15,000 or more."
         )
     if total > len(rows):
         notes.append(f"The {total:,} rows hold {len(rows):,} distinct comments. Each counts once.")

@@ -190,6 +190,7 @@ def test_a_group_that_is_too_small_asks_for_no_labels(tmp_path):
     assert (found.decision.status, found.next_sheet) == (3, None)
     assert "--skip-small" in str(found.answer)
     assert rdi_tf.review(tmp_path, sheet, skip_small=True).decision.passed
+    assert rdi_tf.review(tmp_path, sheet).decision.status == 3
 
 
 def test_only_comments_that_may_be_asked_for_are_stored(folder):
@@ -270,4 +271,11 @@ def test_a_gate_on_a_few_labels_quotes_nothing_and_says_how_to_get_a_sheet(tmp_p
     assert "--label-column '' and --out" in capsys.readouterr().out
     assert not any(b"Comment 1" in path.read_bytes() for path in out.iterdir())
     assert main([*gate, "--label-column", ""]) == 3
-    assert rdi_tf.review(out, filled(frame, out / "review.csv")).decision.passed
+    capsys.readouterr()
+    assert main(["gate", str(out)]) == 3
+    assert capsys.readouterr().out.endswith(f"Then:\n  rdi-tf review {out} {out}/review.csv\n")
+    sheet = filled(frame, out / "review.csv")
+    assert rdi_tf.review(out, sheet).decision.passed
+    sheet.to_csv(out / "review-2.csv")
+    assert main(gate) == 3
+    assert [path.name for path in out.glob("review*")] == ["review-2.csv"]

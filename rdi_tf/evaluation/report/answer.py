@@ -4,6 +4,8 @@ It needs only the stored verdict and tables, and quotes no comment.
 """
 
 import dataclasses
+import os
+import shlex
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -65,6 +67,16 @@ START_REVIEW = NextStep(
     f"--out. {_THEN}",
     _REVIEW.command,
 )
+
+
+def review_command(folder: str) -> str:
+    """Returns the command that reviews `folder` by its own sheet."""
+    return shlex.join(["rdi-tf", "review", folder, os.path.join(folder, "review.csv")])
+
+
+def in_folder(text: str, folder: str) -> str:
+    """Puts the real `folder` into the advice of a stored answer, which cannot know where it is."""
+    return text.replace(_THEN, "Then:").replace(_REVIEW.command, review_command(folder))
 
 
 @dataclasses.dataclass(frozen=True)
