@@ -79,8 +79,9 @@ class RDI(Weighted):
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         """Inverts `get_config`. A config from before a term existed was trained without it."""
-        absent: dict[str, Any] = {"anchor": 0.0, "hold": 0.0, "contrast": 1.0, "one_sided": False}
-        return cls(**absent | {"probe": 0.0} | config)
+        absent: dict[str, Any] = {"anchor": 0.0, "hold": 0.0, "contrast": 1.0, "probe": 0.0}
+        absent["one_sided"] = False
+        return cls(**absent | config)
 
     @property
     def needs(self) -> tuple[str, ...]:

@@ -29,28 +29,25 @@ def keep_thresholds(
 
     Args:
         model: The fixed model.
-        old: The `[n, labels]` probabilities of some comments before the fix.
-        new: Their probabilities now.
+        old: The `[n, labels]` logits of some comments before the fix.
+        new: Their logits now. Probabilities would tie where training has moved them far.
         thresholds: The thresholds before the fix.
         counted: The rows that count, such as one copy of each message.
 
     Returns:
         The thresholds now, and the probabilities after any change to the model.
     """
-    if new is old:
-        return tuple(thresholds), new
-    before, after, cuts = (
-        logit(old[counted, 0]),
-        logit(new[counted, 0]),
-        logit(np.array(thresholds)),
-    )
+    scores = scipy.special.expit(new)
+    if np.array_equal(new, old):
+        return tuple(thresholds), scores
+    before, after, cuts = old[counted, 0], new[counted, 0], logit(np.array(thresholds))
     matching = cuts - [same_share_shift(before, after, cut) for cut in cuts]
     if not isinstance(model, TextClassifier):
-        return tuple(map(float, scipy.special.expit(matching))), new
+        return tuple(map(float, scipy.special.expit(matching))), scores
     slope = 1.0
     if np.ptp(matching) > 0 and model.is_scalable:
         slope = float(np.clip(np.polyfit(matching, cuts, 1)[0], *_SLOPES))
     shift = cuts[0] - slope * matching[0]
     model.shift(shift, slope)
-    main = scipy.special.expit(slope * logit(new[:, 0]) + shift)
-    return tuple(thresholds), np.column_stack([main, new[:, 1:]])
+    scores[:, 0] = scipy.special.expit(slope * new[:, 0] + shift)
+    return tuple(thresholds), scores

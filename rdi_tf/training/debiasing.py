@@ -8,6 +8,7 @@ from typing import Any
 import keras
 import numpy as np
 import pandas as pd
+import scipy.special
 import tensorflow as tf
 
 from rdi_tf.counterfactuals.templates import Templates, load_templates
@@ -17,6 +18,7 @@ from rdi_tf.data.examples import Examples, first_rows
 from rdi_tf.defaults import BACKBONE, INTENT_STEPS, MIN_ROWS, RECALL
 from rdi_tf.errors import InputError, InputWarning
 from rdi_tf.evaluation.choice import Choice
+from rdi_tf.evaluation.intervals import logit
 from rdi_tf.evaluation.measure import choose_threshold
 from rdi_tf.evaluation.measure import label_thresholds as choose_label_thresholds
 from rdi_tf.methods.weights import error_weights
@@ -188,6 +190,7 @@ def debias(
         base_scores = Scorer(scored).label_scores(validation.text, progress=title)
     allowed = recipe.budget if labelled else None
     scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
+    logits = logit(scores)
     base_cuts = served or (_at_recall(scores, validation, recall),)
     other_cuts = label_thresholds_of(given, base_cuts[0]) | dict(label_thresholds or {})
     if not served:
@@ -248,17 +251,19 @@ def debias(
             )
         if isinstance(part, low_rank.LowRank):
             part.merge()
+        round_as_stored(fixed)  # Before it is scored, and below for the head's shift.
         if choice is not None and not choice.met:
             warnings.warn(choice.summary, InputWarning, stacklevel=2)
         elif choice is not None and choice.scores is not None and not recipe.ensemble:
-            scores = choice.scores
+            scores, logits = choice.scores, logit(choice.scores)
         else:
             if recipe.ensemble:
                 fixed = part = Ensemble([model, fixed])
-            scores = Scorer(part).label_scores(validation.text, progress=title)
+            logits = Scorer(part).logits(validation.text, progress=title)
+            scores = scipy.special.expit(logits)
     if served:
         first = first_rows(validation.message_numbers())
-        cuts, scores = keep_thresholds(fixed, base_scores, scores, served, first)
+        cuts, scores = keep_thresholds(fixed, logit(base_scores), logits, served, first)
     else:
         cuts = (_at_recall(scores, validation, recall),)
         other_cuts = choose_label_thresholds(scores, validation, recall)

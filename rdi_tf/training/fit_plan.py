@@ -6,6 +6,7 @@ from typing import Any
 
 import keras
 import numpy as np
+import scipy.special
 import tensorflow as tf
 
 from rdi_tf.counterfactuals.templates import load_templates
@@ -57,7 +58,7 @@ class Finisher(keras.callbacks.Callback):
         self.updates: low_rank.LowRank | None = None
         self._trainer, self._rows = trainer, rows
         self._scorer = Scorer(trainer.served_model())
-        self._before = self._scorer.label_scores(rows.text)
+        self._before = self._scorer.logits(rows.text)
         self._inferred = trainer.threshold is None
         if self._inferred:
             trainer.threshold = self._at_recall(self._before)
@@ -79,7 +80,7 @@ class Finisher(keras.callbacks.Callback):
             self.updates.merge()
         if self._finished == self._checksums() or not len(self._rows):
             return
-        after = self._scorer.label_scores(self._rows.text)
+        after = self._scorer.logits(self._rows.text)
         if not np.isfinite(after).all():
             raise InputError("training has diverged: scores are NaN. Lower the learning rate.")
         if self._inferred:
@@ -91,8 +92,8 @@ class Finisher(keras.callbacks.Callback):
             trainer.model.stored_threshold = trainer.threshold
         self._finished = self._checksums()
 
-    def _at_recall(self, scores: np.ndarray) -> float:
-        return threshold_at_recall(scores[:, 0], self._rows.positive, RECALL)
+    def _at_recall(self, logits: np.ndarray) -> float:
+        return threshold_at_recall(scipy.special.expit(logits[:, 0]), self._rows.positive, RECALL)
 
     def _checksums(self) -> list[int]:
         return [hash(np.asarray(weight).tobytes()) for weight in self._trainer.model.weights]

@@ -187,14 +187,14 @@ def test_other_families_keep_their_tensors_and_their_share_flagged(served, tmp_p
     model = rdi_tf.load_model(checkpoint(tmp_path / "old", family))
     texts = list(pd.read_csv(served / "traffic.csv")["comment_text"])
     threshold = float(np.median(rdi_tf.score(model, texts)))
-    fixed = rdi_tf.debias(model, texts, threshold=threshold, steps=2)
+    fixed = rdi_tf.debias(model, texts, texts, threshold=threshold, steps=2)
     rdi_tf.export_model(fixed.model, tmp_path / "new", format="huggingface", threshold=threshold)
 
     old, new = (load_file(tmp_path / name / "model.safetensors") for name in ("old", "new"))
     assert new.keys() == old.keys()
     assert any(".1." in name and not np.array_equal(old[name], new[name]) for name in old)
     after = rdi_tf.score(rdi_tf.load_model(tmp_path / "new"), texts)
-    assert (after > threshold).mean() == pytest.approx(0.5, abs=0.1)
+    assert (after > threshold).mean() == pytest.approx(0.5, abs=0.02)
 
 
 def test_a_model_that_flags_nothing_is_refused(make_classifier, comments):

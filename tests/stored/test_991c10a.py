@@ -116,7 +116,6 @@ def test_a_keras_file_keeps_its_thresholds():
     assert resolve_model("served#insult").threshold == 0.25
 
 
-def test_a_chat_model_is_asked_again_since_its_cached_verdicts_may_be_misread(monkeypatch):
+def test_a_chat_description_is_answered_from_its_cache(released, monkeypatch):
     monkeypatch.setenv("RDI_TF_CACHE", "cache")
-    with pytest.raises(rdi_tf.InputError, match=f"{len(set(TEXTS))} calls to make"):
-        rdi_tf.HTTPClassifier("chat.yaml")(TEXTS)
+    assert rdi_tf.HTTPClassifier("chat.yaml")(TEXTS).tolist() == released["chat"]

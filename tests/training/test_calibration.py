@@ -13,7 +13,7 @@ NEW = 0.8 * OLD - 1
 def test_a_classifier_flags_the_same_share_at_each_of_two_thresholds(make_classifier):
     model = make_classifier()
     before = logit(rdi_tf.score(model, ["you are dim", "so kind"]))
-    cuts, scores = keep_thresholds(model, expit(OLD), expit(NEW), [0.5, 0.9])
+    cuts, scores = keep_thresholds(model, OLD, NEW, [0.5, 0.9])
     assert cuts == (0.5, 0.9)
     for cut in cuts:
         assert np.mean(scores > cut) == pytest.approx(np.mean(expit(OLD) > cut), abs=0.01)
@@ -21,8 +21,13 @@ def test_a_classifier_flags_the_same_share_at_each_of_two_thresholds(make_classi
     assert after == pytest.approx((before + 1) / 0.8, abs=0.1)
 
 
+def test_logits_that_training_moved_far_are_brought_back(make_classifier):
+    _, scores = keep_thresholds(make_classifier(), OLD, OLD + 100, [0.5])
+    assert np.mean(scores > 0.5) == pytest.approx(np.mean(OLD > 0), abs=0.01)
+
+
 def test_any_other_model_gets_new_thresholds():
-    cuts, _ = keep_thresholds(keras.Sequential(), expit(OLD), expit(NEW), [0.5, 0.9])
+    cuts, _ = keep_thresholds(keras.Sequential(), OLD, NEW, [0.5, 0.9])
     assert logit(cuts) == pytest.approx(0.8 * logit([0.5, 0.9]) - 1, abs=0.1)
 
 

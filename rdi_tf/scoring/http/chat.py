@@ -54,6 +54,7 @@ class ChatReader:
 
     Attributes:
         answered: How many verdicts the model is known to have given.
+        plain: Whether every reply so far was a verdict of one word.
     """
 
     def __init__(self, chat: Chat, weighed: bool) -> None:
@@ -61,6 +62,7 @@ class ChatReader:
         self._wording = Wording(dict.fromkeys(chat.harmless, 0) | dict.fromkeys(chat.toxic, 1))
         self._reader = Reader(f"the field {chat.field}")
         self.answered = self._silent = self._unclear = 0
+        self.plain = True
 
     def __call__(self, reply: Any) -> float:
         """Returns the probability that the comment is toxic, or NaN if there is no verdict.
@@ -75,6 +77,7 @@ class ChatReader:
         content = message.get("content") or ""
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part["type"] == "text")
+        self.plain &= len(_words(content).split()) <= 1
         try:
             score = self._score(content, choice.get("logprobs") or {}, cut)
         except UnclearError:

@@ -167,9 +167,11 @@ class Endpoint:
 
     @property
     def plain(self) -> bool:
-        """Whether the replies so far held their scores as plain numbers, with no label to read."""
+        """Whether the replies so far were plain numbers or single words, with no label to read."""
+        if self.chat:
+            return self.chat.plain
         further = map(side, list(self._readers)[1:])
-        return not self.chat and 0 not in further and all(r.plain for r in self._readers.values())
+        return 0 not in further and all(r.plain for r in self._readers.values())
 
     def __call__(self, texts: list[str]) -> np.ndarray:
         """Returns `[texts, labels]` probabilities, with NaN where a chat model refused."""

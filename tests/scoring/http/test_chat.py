@@ -5,11 +5,13 @@ import math
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.scoring.cache import score_cache
 
 
 def completion(content, *, refusal=None, finish="stop", top=None):
@@ -109,3 +111,12 @@ def test_the_manuals_description_works(api, root):
     api.reply = lambda _: completion("Yes", top={"Yes": 0.75, "No": 0.25})
     assert rdi_tf.HTTPClassifier("chat.yaml")(["a comment"]) == pytest.approx([0.75])
     assert comment_in(api.calls[0]) == "a comment"
+
+
+@pytest.mark.parametrize(("reply", "score", "calls"), [("Yes.", 1, 1), ("Toxic: no", 0, 3)])
+def test_the_cache_of_0_2_is_used_only_for_single_words(api, describe, reply, score, calls):
+    api.reply, texts = lambda _: completion(reply), ["a", "b", "c"]
+    model = rdi_tf.HTTPClassifier(describe(model_version="1"))
+    with score_cache(Path(f"cache/scores/{model._endpoint.request_identity}.sqlite")) as cache:
+        cache.write(texts, np.ones((3, 1)))
+    assert (list(model(texts)), len(api.calls)) == ([score] * 3, calls)
