@@ -135,7 +135,6 @@ def main() -> None:
         path = args.out / f"{of_value([of_file(name), commit_of(name), texts]).lstrip('#')}.npz"
         if not path.exists():
             model = rdi_tf.load_model(name)
-            model.truncate = True  # As Transformers serves it.
             scorer = RememberingScorer(in_precision(model, chosen_precision("auto", model)))
             found: Any = {n: scorer.label_scores(r["text"], progress=n) for n, r in sets.items()}
             np.savez(path, **found)

@@ -188,11 +188,13 @@ def logit(probability: np.ndarray | float) -> np.ndarray:
 def same_share_shift(old: np.ndarray, new: np.ndarray, cut: np.ndarray | float) -> float:
     """Returns the constant that makes `new` logits flag as many comments as `old` ones do.
 
-    Each verdict is softened, so the answer does not hang on the few comments nearest to `cut`.
+    Each verdict is softened, so the answer does not hang on the few comments nearest to `cut`. It
+    is softened less where logits lie close together, or only their means would be matched.
     """
+    width = np.clip(min(old.std(), new.std()) / 5, 1e-6, 0.5)
 
     def share(logits: np.ndarray) -> float:
-        return float(scipy.special.expit(2 * (logits - cut)).mean())
+        return float(scipy.special.expit((logits - cut) / width).mean())
 
     import scipy.optimize
 

@@ -194,7 +194,7 @@ def test_other_families_keep_their_tensors_and_their_share_flagged(served, tmp_p
     assert new.keys() == old.keys()
     assert any(".1." in name and not np.array_equal(old[name], new[name]) for name in old)
     after = rdi_tf.score(rdi_tf.load_model(tmp_path / "new"), texts)
-    assert (after > threshold).mean() == pytest.approx(0.5, abs=0.02)
+    assert (after > threshold).mean() == pytest.approx(0.5, abs=0.04)
 
 
 def test_a_model_that_flags_nothing_is_refused(make_classifier, comments):

@@ -49,7 +49,8 @@ def test_the_fast_pass_gives_the_backbones_own_logits_and_gradients(model):
 def test_a_head_trained_here_goes_to_transformers_and_comes_back(model, tmp_path):
     save_transformers(model, tmp_path / "out")
     again = rdi_tf.load_model(tmp_path / "out")
-    assert again.max_length == model.max_length
+    assert (again.max_length, again.truncate) == (model.max_length, True)
+    again.truncate = model.truncate  # Transformers reads one window, and this model reads all.
     np.testing.assert_allclose(again(TEXTS), model(TEXTS), atol=1e-4)
 
 
