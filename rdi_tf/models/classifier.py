@@ -181,6 +181,11 @@ class TextClassifier(keras.Model):
         """Whether `shift` can multiply the main label's logit exactly."""
         return True
 
+    @property
+    def has_sigmoids(self) -> bool:
+        """Whether each label's logit is its own output of the head, with its own bias."""
+        return True
+
     def shift(self, logits: float, scale: float = 1.0) -> None:
         """Makes the main label's logit `scale * logit + logits`, by changing the head."""
         if scale <= 0 or (scale != 1 and not self.is_scalable):

@@ -91,6 +91,11 @@ class ImportedClassifier(TextClassifier):
         """Whether the main label's logit is linear in the head: a sigmoid's, or two classes'."""
         return not self.regression and (self.classes == 1 or self.head.units < self.classes == 2)
 
+    @property
+    def has_sigmoids(self) -> bool:
+        """Whether each label's logit is its own output of the head, which a softmax's is not."""
+        return self.classes == 1 and not self.regression
+
     def shift(self, logits: float, scale: float = 1.0) -> None:
         """Makes the main label's logit `scale * logit + logits`, by changing the head."""
         super().shift(logits, scale)

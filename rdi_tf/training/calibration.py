@@ -1,6 +1,6 @@
 """Makes a fixed model flag the same share of traffic as before, at each of a team's thresholds."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import keras
 import numpy as np
@@ -13,6 +13,7 @@ from rdi_tf.models.classifier import TextClassifier
 CALIBRATION_ROWS = 1500
 # Two thresholds that are close together say little of the slope between them.
 _SLOPES = (0.7, 1.4)
+_MOST_LIFT = 0.5  # A rare label's share rests on a few comments.
 
 
 def keep_thresholds(
@@ -21,11 +22,13 @@ def keep_thresholds(
     new: np.ndarray,
     thresholds: Sequence[float],
     counted: np.ndarray | slice = slice(None),
+    label_thresholds: Mapping[str, float] | None = None,
 ) -> tuple[tuple[float, ...], np.ndarray]:
     """Keeps the share of comments that `model` flags at each threshold.
 
     A `TextClassifier`'s main logit is shifted, and for several thresholds also scaled, so that the
-    thresholds still hold. Any other model gets new thresholds.
+    thresholds still hold. Its other labels are raised if they would flag less than before. Any
+    other model gets new thresholds.
 
     Args:
         model: The fixed model.
@@ -33,6 +36,7 @@ def keep_thresholds(
         new: Their logits now. Probabilities would tie where training has moved them far.
         thresholds: The thresholds before the fix.
         counted: The rows that count, such as one copy of each message.
+        label_thresholds: The thresholds of the other labels. Default: the first of `thresholds`.
 
     Returns:
         The thresholds now, and the probabilities after any change to the model.
@@ -50,4 +54,12 @@ def keep_thresholds(
     shift = cuts[0] - slope * matching[0]
     model.shift(shift, slope)
     scores[:, 0] = scipy.special.expit(slope * new[:, 0] + shift)
+    if model.has_sigmoids and len(model.labels) > 1:
+        lifts = np.zeros(len(model.labels), np.float32)
+        for at, label in enumerate(model.labels[1:], 1):
+            cut = logit((label_thresholds or {}).get(label, thresholds[0]))
+            lifts[at] = same_share_shift(old[counted, at], new[counted, at], cut)
+        lifts = lifts.clip(0, _MOST_LIFT)
+        model.head.bias.assign_add(lifts)
+        scores[:, 1:] = scipy.special.expit(new + lifts)[:, 1:]
     return tuple(thresholds), scores

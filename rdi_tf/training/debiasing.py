@@ -263,7 +263,7 @@ def debias(
             scores = scipy.special.expit(logits)
     if served:
         first = first_rows(validation.message_numbers())
-        cuts, scores = keep_thresholds(fixed, logit(base_scores), logits, served, first)
+        cuts, scores = keep_thresholds(fixed, logit(base_scores), logits, served, first, other_cuts)
     else:
         cuts = (_at_recall(scores, validation, recall),)
         other_cuts = choose_label_thresholds(scores, validation, recall)

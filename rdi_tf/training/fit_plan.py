@@ -87,7 +87,10 @@ class Finisher(keras.callbacks.Callback):
             trainer.threshold = self._at_recall(after)
         else:
             model, threshold = trainer.served_model(), trainer.base_threshold
-            (trainer.threshold,), _ = keep_thresholds(model, self._before, after, [threshold])
+            others = label_thresholds_of(trainer, threshold)
+            (trainer.threshold,), _ = keep_thresholds(
+                model, self._before, after, [threshold], label_thresholds=others
+            )
         if hasattr(trainer.model, "stored_threshold"):
             trainer.model.stored_threshold = trainer.threshold
         self._finished = self._checksums()

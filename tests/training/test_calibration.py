@@ -26,6 +26,16 @@ def test_logits_that_training_moved_far_are_brought_back(make_classifier):
     assert np.mean(scores > 0.5) == pytest.approx(np.mean(OLD > 0), abs=0.01)
 
 
+def test_another_label_gets_back_the_flags_that_it_lost_and_is_never_lowered(make_classifier):
+    model, old = make_classifier(labels=["toxic", "threat", "insult"]), np.tile(OLD, 3)
+    before = model.head.bias.numpy()
+    _, scores = keep_thresholds(
+        model, old, np.add(old, [0, -0.3, 0.3]), [0.5], slice(None), {"threat": 0.1}
+    )
+    assert model.head.bias.numpy() - before == pytest.approx([0, 0.3, 0], abs=1e-4)
+    assert scores[:, 1] == pytest.approx(expit(OLD[:, 0]), abs=1e-4)
+
+
 def test_any_other_model_gets_new_thresholds():
     cuts, _ = keep_thresholds(keras.Sequential(), OLD, NEW, [0.5, 0.9])
     assert logit(cuts) == pytest.approx(0.8 * logit([0.5, 0.9]) - 1, abs=0.1)

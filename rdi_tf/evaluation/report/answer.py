@@ -278,6 +278,9 @@ def _checks(checks: Sequence[Check], rows: Mapping[Any, Any], basis: Basis) -> l
         if row := _row(check, rows):
             said = lines.get(_key(check)) or f"It {stated(row, basis.wordings)}."
             lines[_key(check)] = f"{said} {_limit(check)}".rstrip()
+        elif check.outcome == CANNOT_TELL and check.measured and check.baseline == check.candidate:
+            name, group = catalog.metric(check.row_metric).title, check.slice.get("identity")
+            lines[_key(check)] = f"{name}{f' for {people(group)}' if group else ''}: no change."
         elif check.limit is None and not check.slice:
             cause = check.cause.removeprefix("not checked: ")
             lines[cause] = f"{cause[0].upper()}{cause[1:]}."
