@@ -118,7 +118,7 @@ def _drop_in_sets(data: Path, old: Path, new: Path) -> Iterator[tuple[str, pd.Da
 
 
 def main() -> None:
-    """Prints a row for each set, and writes the table."""
+    """Prints a row for each set, and writes a summary for pipelines/results/tables.py."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="*")
     parser.add_argument("--drop-in", type=Path, nargs=3)
@@ -133,7 +133,9 @@ def main() -> None:
         name: simulate(own, args.threshold, args.trials, args.labels) for name, own in sets.items()
     }
     table = pd.DataFrame.from_dict(found, orient="index").rename_axis("set").round(4)
-    table.to_csv(args.out)
+    figures = table.drop(columns="verdict").rename_axis("method").reset_index()
+    summary = figures.melt("method", var_name="metric", value_name="mean")
+    summary.assign(identity="all", intent="all", functionality="all").to_csv(args.out, index=False)
     print(table.T.to_string())
 
 

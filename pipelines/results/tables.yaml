@@ -86,6 +86,25 @@ drop_in_groups:
     Harmless comments flagged: false_positive_rate
     Toxic comments missed: false_negative_rate
 
+review:
+  summary: review
+  corner: 300 labels of
+  model_per_row: true
+  format: .0%
+  models:
+    Civil Comments: civil
+    The same, for the fix of 0.2.0: release
+    Measuring Hate Speech: measuring_hate
+    Wikipedia: six_labels
+    RedditBias: reddit_bias
+    Antisemitism: antisemitism
+  figures:
+    Comments: {metric: comments, format: ",.0f"}
+    Verdict agrees: agrees
+    Counts covered: counts_covered
+    Least covered figure: least_covered
+    Random labels as precise: {metric: random_labels_misses, format: ",.0f"}
+
 default:
   summary: default
   corner: On test data

@@ -184,7 +184,7 @@ class _Training(Fix):
             write_table(found.metrics, run.draft / FIRST_WINDOW)
 
     def outcome(self, run: Run, remarks: list[str]) -> Outcome:
-        """Opens with the gate's report, and adds the guard's choice and the next command."""
+        """Adds the guard's choice and the next command."""
         found, remarks = super().outcome(run, remarks), remarks or [*self.settings.unused]
         if guard := run.record["guard"]:
             remarks.append(guard["summary"])
@@ -192,9 +192,7 @@ class _Training(Fix):
                 remarks.append("rdi-tf dial keeps part of the fix all the same, with no training.")
         if found.status:
             remarks.append(f"To see every check: rdi-tf gate {shlex.quote(self.settings.out)}")
-        report = run.folder / "report.md"
-        summary = report.read_text(encoding="utf-8") if report.is_file() else found.summary
-        return dataclasses.replace(found, summary=summary.removeprefix("## "), remarks=remarks)
+        return dataclasses.replace(found, remarks=remarks)
 
     def _on_the_method(self) -> list[str]:
         """Tells the report's reader what the second model is."""
