@@ -109,12 +109,12 @@ def anchored(
         wanted += texts_in(parts.GROUPS)
     if logits_of.reads_first:
         wanted += filter(None, texts_in(parts.SWAPPED))
-    most = recipe.read_groups if threshold is None or np.size(threshold) == 1 else None
 
     def read_in(x: dict[str, Any]) -> np.ndarray:
         """Marks the written texts that the base scores. Harmless ones all have one ceiling."""
         read: np.ndarray = x[parts.GROUP_LABELS] > 0
-        read[len(read) if most is None else most :] = False
+        if np.asarray(threshold).size == 1:
+            read[recipe.read_groups :] = False
         return read
 
     if bounded:

@@ -190,7 +190,7 @@ def debias(
         base_scores = Scorer(scored).label_scores(validation.text, progress=title)
     allowed = recipe.budget if labelled else None
     scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
-    logits = logit(scores)
+    logits = base_logits = logit(base_scores)
     base_cuts = served or (_at_recall(scores, validation, recall),)
     other_cuts = label_thresholds_of(given, base_cuts[0]) | dict(label_thresholds or {})
     if not served:
@@ -263,7 +263,7 @@ def debias(
             scores = scipy.special.expit(logits)
     if served:
         first = first_rows(validation.message_numbers())
-        cuts, scores = keep_thresholds(fixed, logit(base_scores), logits, served, first, other_cuts)
+        cuts, scores = keep_thresholds(fixed, base_logits, logits, served, first, other_cuts)
     else:
         cuts = (_at_recall(scores, validation, recall),)
         other_cuts = choose_label_thresholds(scores, validation, recall)
