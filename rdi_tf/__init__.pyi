@@ -39,6 +39,7 @@ from .models.intent import IntentClassifier as IntentClassifier
 from .models.loading import load_model as load_model
 from .models.scorer import score as score
 from .models.token_classifier import TokenClassifier as TokenClassifier
+from .models.updates import save_preset as save_preset
 from .papers.coref.counterfactuals import pair_dataset as pair_dataset
 from .papers.coref.evaluate import evaluate_pairs as evaluate_pairs
 from .papers.coref.model import AttentionPairClassifier as AttentionPairClassifier
@@ -47,6 +48,7 @@ from .papers.coref.pairs import Pairs as Pairs
 from .papers.coref.pairs import read_pairs as read_pairs
 from .papers.coref.pronouns import swap_pronouns as swap_pronouns
 from .scoring.http.classifier import HTTPClassifier as HTTPClassifier
+from .storage.presets import presets as presets
 from .training.anchoring import anchored as anchored
 from .training.datasets import comment_dataset as comment_dataset
 from .training.datasets import rdi_dataset as rdi_dataset

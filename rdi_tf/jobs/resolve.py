@@ -28,6 +28,7 @@ from rdi_tf.storage import files
 from rdi_tf.storage.documents import read_record, thresholds_in
 from rdi_tf.storage.files import is_checkpoint
 from rdi_tf.storage.folders import FACTS, versions
+from rdi_tf.storage.presets import SUFFIX, about_presets, preset_file
 
 METRICS = "metrics.csv"
 _NOT_ON_BEAM = "it is asked from this process, not on Beam"
@@ -68,7 +69,8 @@ class Classifier:
 
 def could_be_model(given: str) -> bool:
     """Whether `given` has the form of a MODEL. An address or a function has a colon."""
-    return ":" in given or Path(given).exists() or is_description(given) or is_checkpoint(given)
+    named = is_description(given) or is_checkpoint(given) or preset_file(given) is not None
+    return named or ":" in given or Path(given).exists()
 
 
 def resolve_model(
@@ -124,7 +126,7 @@ def resolve_model(
         stored = _thresholds(export_facts(folder))
         stored["source"] = str(folder)
         return Classifier(folder.resolve().name, lambda: OnnxScorer(folder, batch_size), **stored)
-    name, found = path.resolve().name.removesuffix(".keras"), _model_in(path)
+    name, found = path.resolve().name.removesuffix(".keras").removesuffix(SUFFIX), _model_in(path)
     if found is None:
         if is_checkpoint(given):
             return _checkpoint(name, given)
@@ -132,6 +134,7 @@ def resolve_model(
             f"{path}: {'the folder holds no model' if path.exists() else 'no such file'}. Give a "
             ".keras file, a run's folder, a SavedModel, an ONNX export, a Hugging Face classifier, "
             "a TF Serving address, the YAML description of an HTTP API or FILE.py:FUNCTION."
+            + about_presets()
         )
     if found.is_file():
         return _keras_file(name, found)
@@ -179,7 +182,9 @@ def _keras_file(name: str, path: Path) -> Classifier:
     found = Classifier(name, lambda: _keras_scorer(path), weights=path, source=str(path))
     found, run = dataclasses.replace(found, verdict=verdict_on(path)), Run(path.parent)
     if (own := run.name_of(path.name)) is None:
-        return dataclasses.replace(found, **thresholds_in(path))
+        card = path.with_suffix(".md")
+        has_card = path.suffix == SUFFIX and card.is_file()
+        return dataclasses.replace(found, card=card if has_card else None, **thresholds_in(path))
     threshold, metrics = float(run.record["thresholds"][own]), _metrics(run.folder)
     cut = _metrics(run.folder, FIRST_WINDOW)
     # A run's serving folder may also hold the exports of earlier runs.

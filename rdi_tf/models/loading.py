@@ -12,10 +12,12 @@ from rdi_tf.errors import InputError
 from rdi_tf.models.imported import import_classifier
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.scorer import text_logits
+from rdi_tf.models.updates import load_preset
 from rdi_tf.scoring.onnx import export_facts
 from rdi_tf.storage import files
 from rdi_tf.storage.documents import thresholds_in
 from rdi_tf.storage.files import is_checkpoint
+from rdi_tf.storage.presets import SUFFIX, about_presets
 
 
 def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.Model:
@@ -25,11 +27,15 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
     `hf://OWNER/NAME@REVISION` or a folder. If no label of it has a usual name such as `toxic`, end
     that with `#LABEL`. `LABEL_0` and `LABEL_1` are read as harmless and toxic.
 
+    It also takes a name that `presets` lists, or a file that `save_preset` wrote.
+
     Thresholds that `rdi_tf` stored become its `stored_threshold` and `stored_label_thresholds`.
     """
     path = files.local(path)
     if is_checkpoint(path):  # With `#LABEL` it names no folder, and so has no stored threshold.
         model, facts = import_classifier(path), export_facts(Path(path))
+    elif path.endswith(SUFFIX):
+        model, facts = load_preset(Path(path)), thresholds_in(Path(path))
     else:
         model, facts = _load_keras_file(path, compile), thresholds_in(Path(path))
     if "threshold" in facts:
@@ -40,7 +46,7 @@ def load_model(path: str | os.PathLike[str], *, compile: bool = True) -> keras.M
 
 def _load_keras_file(path: str, compile: bool) -> keras.Model:
     if not Path(path).is_file():
-        raise InputError(f"{path}: no such file.")
+        raise InputError(f"{path}: no such file.{about_presets()}")
     if path.endswith(".keras") and not zipfile.is_zipfile(path):
         raise InputError(
             f"{path}: cannot be loaded as a .keras model: its {Path(path).stat().st_size:,} bytes "

@@ -14,6 +14,7 @@ from typing import IO, Any
 import fsspec
 
 from rdi_tf.errors import InputError
+from rdi_tf.storage.presets import preset_file
 
 CIVIL_COMMENTS = "civil-comments"
 DYNAHATE = "dynahate"
@@ -116,9 +117,12 @@ def open_bytes(name: str) -> IO[bytes]:
 
 
 def local(name: Name) -> str:
-    """`name` itself, or for a remote file or folder a copy that lasts until Python exits."""
+    """Returns `name` itself, a preset's file, or a copy of a remote file or folder.
+
+    A copy lasts until Python exits.
+    """
     if not is_remote(name):
-        return str(name)
+        return str(preset_file(str(name)) or name)
     folder = tempfile.mkdtemp()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     copy = Path(folder, str(name).rstrip("/").rpartition("/")[2])

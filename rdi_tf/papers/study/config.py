@@ -20,6 +20,7 @@ from rdi_tf.storage import files
 from rdi_tf.storage.documents import first_fault, read_document
 from rdi_tf.storage.files import HUB, is_checkpoint
 from rdi_tf.storage.fingerprints import of_settings
+from rdi_tf.storage.presets import preset_file
 
 FORMAT_VERSION = 1
 _NOT_OF_A_STUDY = ("out", "overwrite", "no_tfma", "config", "beam_options", "hatecheck")
@@ -114,7 +115,7 @@ def _config(file: _File, kind: type[JobSettings], folder: str) -> Config:
     def located(name: Any) -> Any:
         if isinstance(name, list):
             return [located(one) for one in name]
-        if name is None or str(name).startswith(HUB):
+        if name is None or str(name).startswith(HUB) or preset_file(str(name)):
             return name and str(name)
         expanded = os.path.expanduser(os.path.expandvars(str(name)))
         if unset := re.search(r"\$\{?(\w+)", expanded):
