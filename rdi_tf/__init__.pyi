@@ -2,6 +2,7 @@
 
 from .counterfactuals.templates import Templates as Templates
 from .counterfactuals.templates import load_templates as load_templates
+from .counterfactuals.twins import everyday_twins as everyday_twins
 from .data.comments import Comments as Comments
 from .data.comments import read_comments as read_comments
 from .data.contrast import Contrast as Contrast

@@ -100,9 +100,9 @@ class Task(abc.ABC):
         return model
 
     def intent_model(self, start: Any, progress: bool) -> Any:
-        """Trains the intent classifier, on a copy of `start`'s encoder only if that is small."""
+        """Loads the intent preset, or else trains a classifier, on `start`'s encoder if small."""
         from rdi_tf.models.classifier import TextClassifier
-        from rdi_tf.training.train import train_intent_classifier
+        from rdi_tf.training.train import default_intent_classifier
 
         settings, encoder = self.settings, self.settings.small_encoder
         if self.base and settings.backbone:
@@ -110,7 +110,7 @@ class Task(abc.ABC):
         elif isinstance(start, TextClassifier):
             size = start.backbone.num_layers * start.backbone.hidden_dim**2
             encoder = start if size <= _SMALL_ENCODER else encoder
-        return train_intent_classifier(
+        return default_intent_classifier(
             encoder,
             self.templates,
             steps=settings.intent_steps,

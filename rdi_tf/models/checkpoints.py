@@ -63,6 +63,24 @@ def transformers_file(name: str, filename: str) -> Path | None:
         return None
 
 
+def is_at_hand(name: str) -> bool:
+    """Whether a checkpoint is a folder, is cached, or can be fetched.
+
+    The Hub is asked once. A download would retry for minutes before it gave up.
+    """
+    if not name.startswith(HUB):
+        return Path(name).is_dir()
+    repository, revision = split_revision(name)
+    if huggingface_hub.try_to_load_from_cache(repository, "config.json", revision=revision):
+        return True
+    try:
+        address = huggingface_hub.hf_hub_url(repository, "config.json", revision=revision)
+        huggingface_hub.get_hf_file_metadata(address)
+    except Exception:  # Its errors are those of an HTTP library, which differs between releases.
+        return False
+    return True
+
+
 def _absence_marker(repository: str, revision: str | None, filename: str) -> Path | None:
     """Returns the path of our note that a commit has no such file, which lets it load offline."""
     config = huggingface_hub.try_to_load_from_cache(repository, "config.json", revision=revision)

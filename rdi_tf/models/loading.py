@@ -80,7 +80,7 @@ def served_model(model: keras.Model) -> keras.Model:
 
 
 def load_intent_model(path: str | os.PathLike[str], intents: tuple[str, str]) -> IntentClassifier:
-    """Loads a run's `intent.keras`, and checks that it tells these `intents` apart."""
+    """Loads a preset or a run's `intent.keras`, and checks that it tells these `intents` apart."""
     model = load_model(path, compile=False)
     if not isinstance(model, IntentClassifier) or model.intents != intents:
         raise InputError(

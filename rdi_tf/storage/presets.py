@@ -10,6 +10,7 @@ from rdi_tf.errors import InputError, check_format_version
 
 FORMAT_VERSION = 1
 SUFFIX, RECORD = ".preset", "preset.json"
+INTENT = "intent_small"
 FOLDER = Path(__file__).parents[1] / "trained"
 
 
@@ -18,17 +19,17 @@ def presets() -> dict[str, str]:
 
     Such a name works in `load_model`, and wherever a command takes a MODEL.
     """
-    return {name: preset_record(path)["description"] for name, path in _shipped().items()}
+    return {name: preset_record(path)["description"] for name, path in shipped().items()}
 
 
 def preset_file(name: str) -> Path | None:
     """Returns the file of the preset `name`. A file or folder of the same name comes first."""
-    return None if os.path.exists(name) else _shipped().get(name)
+    return None if os.path.exists(name) else shipped().get(name)
 
 
 def about_presets() -> str:
     """Returns a sentence that names the presets, to end a message on a model that was not found."""
-    return f" The presets are {', '.join(_shipped())}." if _shipped() else ""
+    return f" The presets are {', '.join(shipped())}." if shipped() else ""
 
 
 def preset_record(path: Path) -> dict[str, Any]:
@@ -41,5 +42,6 @@ def preset_record(path: Path) -> dict[str, Any]:
     return record
 
 
-def _shipped() -> dict[str, Path]:
+def shipped() -> dict[str, Path]:
+    """Returns the file of each preset in the package, by name."""
     return {path.stem: path for path in sorted(FOLDER.glob(f"*{SUFFIX}"))}

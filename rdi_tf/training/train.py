@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import sys
 from typing import Any
 
 import keras
@@ -18,10 +19,14 @@ from rdi_tf.defaults import (
     LEARNING_RATE,
     MAX_LENGTH,
 )
+from rdi_tf.errors import InputError
 from rdi_tf.methods.base import Combined
+from rdi_tf.models.checkpoints import is_at_hand
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.encoders.presets import load_checkpoint
 from rdi_tf.models.intent import IntentClassifier
+from rdi_tf.models.loading import load_intent_model
+from rdi_tf.storage import presets
 from rdi_tf.training.datasets import comment_dataset
 from rdi_tf.training.fitting import Resumable, check_model, fine_tune, fit_recipe
 from rdi_tf.training.recipes import Recipe
@@ -80,6 +85,27 @@ def train(
     ).losses
 
 
+def default_intent_classifier(
+    backbone: str | TextClassifier, templates: Templates, *, steps: int, **training: Any
+) -> IntentClassifier:
+    """Loads `intent_small` for the built-in English templates, and otherwise trains a classifier.
+
+    One is also trained if `steps` is not the default, or if the preset's base cannot be had. The
+    arguments are those of `train_intent_classifier`.
+    """
+    path, english = presets.shipped().get(presets.INTENT), load_templates()
+    # Added terms and frames, and a policy, change neither the intents nor the fillers.
+    suits = (templates.intents, templates.file.fillers) == (english.intents, english.file.fillers)
+    if path and suits and steps == INTENT_STEPS:
+        try:
+            if not is_at_hand(base := presets.preset_record(path)["base"]):
+                raise InputError(f"{path.stem}: its base, {base}, cannot be reached.")
+            return load_intent_model(path, templates.intents)
+        except InputError as error:
+            print(f"{error} A weaker intent model is trained instead.", file=sys.stderr)
+    return train_intent_classifier(backbone, templates, steps=steps, **training)
+
+
 def train_intent_classifier(
     backbone: str | TextClassifier = BACKBONE,
     templates: Templates | None = None,
@@ -91,6 +117,8 @@ def train_intent_classifier(
     progress: bool = False,
 ) -> IntentClassifier:
     """Fine-tunes an encoder to tell the two intents apart, on unreserved frames.
+
+    For English, `load_model("intent_small")` is better, and needs no training.
 
     Args:
         backbone: As for `TextClassifier.from_preset`, or a classifier whose encoder is copied.
