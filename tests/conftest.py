@@ -21,6 +21,31 @@ WORDS = [
 VOCABULARY = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_children():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(ROOT / "tests/startup"), prepend=os.pathsep)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_shipped_presets(tmp_path_factory):
+    """Keeps jobs from loading `intent_small`, which needs MiniLM. They train a tiny model."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("rdi_tf.storage.presets.FOLDER", tmp_path_factory.mktemp("trained"))
+        yield
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _frozen_heap():
+    """Hides what earlier modules left from the collector, which every job calls several times.
+
+    TensorFlow keeps millions of objects, and one pass over them all takes seconds.
+    """
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(scope="session")
 def root():
     return ROOT

@@ -323,7 +323,10 @@ class Audit:
         if self._intent_model is not None:
             notes.append(INTENT_CAVEAT)
         elif not any(comments.intent):
-            notes.append("The data gives no intent. To slice by it, pass --intent-model.")
+            notes.append(
+                "The data gives no intent. To slice by it, pass --intent-model, which for English "
+                "may be intent_small."
+            )
         return notes
 
     def _thresholds(self, deciding: Sequence[str]) -> tuple[dict[str, Any], list[str]]:

@@ -170,7 +170,11 @@ class Settings(ToxicitySettings, JobSettings):
         choices=("cross-entropy", "mse"),
     )
 
-    intent_steps: int = flags.number("training", "of the intent classifier", defaults.INTENT_STEPS)
+    intent_steps: int = flags.number(
+        "training",
+        "of an intent classifier; for English, the default loads intent_small instead",
+        defaults.INTENT_STEPS,
+    )
     recall: float = flags.number(
         "training", "on validation data, which sets each threshold", defaults.RECALL, flags.SHARE
     )

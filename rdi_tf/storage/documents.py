@@ -14,6 +14,7 @@ from rdi_tf.errors import InputError, check_format_version
 Schema = TypeVar("Schema", bound=pydantic.BaseModel)
 _MOST_BYTES = 5_000_000
 _MOST_VALUES = 1_000_000
+_PACKAGE = Path(__file__).parents[1]
 
 
 class _Loader(yaml.BaseLoader):
@@ -54,10 +55,12 @@ def _values(node: Any, known: dict[Any, int]) -> int:
 
 def read_document(path: Path, schema: type[Schema], newest: int, text_hint: str = "") -> Schema:
     """Parses `path`. `text_hint` is added to the message where text was expected."""
+    # libyaml is ten times as fast, but only our own files are safe from its limits on nesting.
+    loader = yaml.CBaseLoader if path.is_relative_to(_PACKAGE) else _Loader
     try:
         if path.stat().st_size > _MOST_BYTES:
             raise InputError(f"{path}: the file may hold up to {_MOST_BYTES:,} bytes.")
-        content = yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
+        content = yaml.load(path.read_text(encoding="utf-8-sig"), loader)
     except RecursionError as error:
         raise InputError(f"{path}: its lists or mappings nest too deeply.") from error
     except (OSError, UnicodeError) as error:

@@ -1,5 +1,8 @@
+import contextlib
+import io
 import json
 import re
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -45,9 +48,24 @@ def finished(data, python):
         *("--backbone", SMALL_BACKBONE, "--out", data / "out", "--seed", 3, "--intent-steps", 20),
         *("--validation", data / "validation.csv", "--recall", 0.99, "--strength", 4),
         *("--base-learning-rate", 5e-4, "--rdi-learning-rate", 5e-4, "--rdi-steps", 100),
-        *LAX,
+        status=3,
     )
     return data / "out", done
+
+
+@pytest.fixture(scope="module")
+def dialled(finished, data):
+    """The run at 30%, and what that printed. Its gate is lifted, so that it is exported."""
+    source = shutil.copytree(finished[0], data / "lax")
+    record = json.loads((source / "run.json").read_text())
+    record["settings"]["config"] = LAX[1]
+    (source / "run.json").write_text(json.dumps(record))
+    with (
+        contextlib.redirect_stdout(io.StringIO()) as said,
+        contextlib.redirect_stderr(io.StringIO()) as shown,
+    ):
+        assert main(["dial", str(source), "--share", "0.3", "--out", str(data / "dialled")]) == 0
+    return data / "dialled", said.getvalue(), shown.getvalue()
 
 
 def overall(out):
@@ -57,7 +75,7 @@ def overall(out):
 
 def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     out, _ = finished
-    assert {path.name for path in out.iterdir()} == FILES
+    assert {path.name for path in out.iterdir()} == FILES - {"serving"}
     record = json.loads((out / "run.json").read_text())
     assert (record["format_version"], record["settings"]["seed"]) == (3, 3)
     assert f"Training on: {record['device']}." in finished[1].stderr
@@ -76,8 +94,18 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     assert value["rdi", "auc"] > 0.85
 
 
-def test_its_export_has_a_card_and_its_results_point_to_where_they_are(finished):
-    out, _ = finished
+def test_the_default_gate_cannot_clear_it_on_so_few_comments(finished):
+    out, done = finished
+    gate = json.loads((out / "gate.json").read_text())
+    assert gate["verdict"] == "cannot tell"
+    small = {c["slice"].get("identity") for c in gate["checks"] if c["skippable"]}
+    assert {"christian", "buddhist"} <= small
+    assert done.stdout.startswith("Cannot tell")
+    assert "Nothing was exported" in done.stdout
+
+
+def test_its_export_has_a_card_and_its_results_point_to_where_they_are(dialled):
+    out, *_ = dialled
     card = (out / "serving/1/assets.extra/model_card.md").read_text()
     assert f"| AUC | {overall(out)['rdi', 'auc']:.3f} (" in card
     assert "comments from train.csv" in card
@@ -97,26 +125,24 @@ def test_its_report_shows_the_guards_curve_and_choice(finished):
     assert sentence in (out / "report.html").read_text()
 
 
-def test_the_dial_makes_a_run_at_another_strength_without_training(finished, tmp_path, capsys):
-    out, _ = finished
-    assert main(["dial", str(out), "--share", "0.3", "--out", str(tmp_path)]) == 0
-    said = capsys.readouterr()
-    assert "Training" not in said.err
-    assert {path.name for path in tmp_path.iterdir()} == FILES
+def test_the_dial_makes_a_run_at_another_strength_without_training(finished, dialled):
+    out, (folder, said, shown) = finished[0], dialled
+    assert "Training" not in shown
+    assert {path.name for path in folder.iterdir()} == FILES
     base, strongest = (rdi_tf.load_model(out / f"{n}.keras") for n in ("base", "strongest"))
-    dialled = rdi_tf.load_model(tmp_path / "model.keras")
-    for a, b, mixed in zip(*(m.get_weights() for m in (base, strongest, dialled)), strict=True):
+    model = rdi_tf.load_model(folder / "model.keras")
+    for a, b, mixed in zip(*(m.get_weights() for m in (base, strongest, model)), strict=True):
         np.testing.assert_allclose(mixed, 0.7 * a + 0.3 * b, atol=1e-6)
-    gaps = [overall(out)["base", "swap_gap"], overall(tmp_path)["rdi", "swap_gap"]]
+    gaps = [overall(out)["base", "swap_gap"], overall(folder)["rdi", "swap_gap"]]
     assert gaps[0] > gaps[1] > overall(out)["rdi", "swap_gap"]
-    card = (tmp_path / "serving/1/assets.extra/model_card.md").read_text()
-    for text in (said.out, card, (tmp_path / "report.html").read_text()):
+    card = (folder / "serving/1/assets.extra/model_card.md").read_text()
+    for text in (said, card, (folder / "report.html").read_text()):
         assert "The dial was set to 30%" in text
     assert main(["dial", str(out), "--share", "0.3", "--out", str(out)]) == 2
 
 
-def test_its_models_and_export_come_with_their_thresholds(finished):
-    out, _ = finished
+def test_its_models_and_export_come_with_their_thresholds(dialled):
+    out, *_ = dialled
     found = [resolve_model(str(out / name)).threshold for name in ("base.keras", ".", "serving")]
     assert found == pytest.approx([overall(out)[m, "threshold"] for m in ("base", "rdi", "rdi")])
 
@@ -132,8 +158,8 @@ def test_the_terminal_shows_progress_and_a_table_and_no_logs(finished):
 @pytest.mark.parametrize(
     ("model", "name"), [("base.keras", "base"), (".", "rdi"), ("serving", "rdi")]
 )
-def test_predict_gives_the_scores_that_the_run_measured(finished, data, tmp_path, model, name):
-    out, scored = finished[0], tmp_path / "scored.csv"
+def test_predict_gives_the_scores_that_the_run_measured(dialled, data, tmp_path, model, name):
+    out, scored = dialled[0], tmp_path / "scored.csv"
     assert main(["predict", str(out / model), str(data / "test.csv"), "--out", str(scored)]) == 0
     rows = pd.read_csv(scored)
     assert rows.drop(columns="score").equals(pd.read_csv(data / "test.csv"))

@@ -51,7 +51,7 @@ def command(served, out, *more, model="model", traffic="traffic.csv"):
 @pytest.fixture(scope="module")
 def fixed(served):
     """A fix at two thresholds, which was stopped while it trained and again while it wrote."""
-    save, saved, flags = Checkpoint.save, [], [*LAX, "--threshold", 0.5, "--threshold", 0.9]
+    save, saved, flags = Checkpoint.save, [], ["--threshold", 0.5, "--threshold", 0.9]
     flags += ["--intent-model", served / "intent.keras"]  # So small a model would learn no intent.
 
     def until_step_2(self, state):
@@ -68,6 +68,8 @@ def fixed(served):
         return logits(self, texts, *more, **options)
 
     with pytest.MonkeyPatch.context() as patch:
+        # At the usual rate, so small a model loses abuse, and the default gate rightly fails it.
+        patch.setattr(rdi_tf.Recipe, "rate_for", lambda *_: 2e-5)
         patch.setattr(Checkpoint, "save", until_step_2)
         patch.setattr("rdi_tf.jobs.served.stamp", stop)
         assert [command(served, served / "fixed", *flags) for _ in range(2)] == [130, 130]
@@ -77,6 +79,14 @@ def fixed(served):
         patch.setattr(RememberingScorer, "logits", only_what_is_known)
         assert command(served, served / "fixed", *flags) == 0
     return served / "fixed"
+
+
+def test_the_default_gate_passes_it_on_the_tests_that_need_no_labels(fixed):
+    gate = json.loads((fixed / "gate.json").read_text())
+    assert (gate["verdict"], gate["labelled"]) == ("pass", False)
+    limited = {check["limit"]["metric"] for check in gate["checks"]}
+    assert {"flag_rate", "flag_rate@0.9", "abuse_caught", "disguise_caught:endorsed"} <= limited
+    assert (fixed / "summary.txt").read_text().startswith("Not confirmed")
 
 
 def test_the_result_is_a_drop_in_at_every_threshold(served, fixed):

@@ -12,6 +12,8 @@ from tests.conftest import LAX, SMALL_BACKBONE
 def test_a_demo_that_passes_scores_through_both_saved_models(tmp_path, monkeypatch, capsys):
     short = functools.partial(demo.DebiasSettings, steps=5, config=LAX[1], no_tfma=True)
     monkeypatch.setattr(demo, "DebiasSettings", short)
+    generate = demo.synthetic_comments
+    monkeypatch.setattr(demo, "synthetic_comments", lambda n, seed: generate(min(n, 3000), seed))
     command = ["demo", "--backbone", SMALL_BACKBONE, "--out", str(tmp_path)]
     assert main(command) == 0
     said = capsys.readouterr().out.partition("Scored through the SavedModels:")[2]

@@ -1,5 +1,6 @@
 import itertools
 import json
+import runpy
 
 import pandas as pd
 import pytest
@@ -81,13 +82,15 @@ def test_an_evaluation_set_is_not_trained_on(suites, tmp_path, capsys):
     assert "only report" in capsys.readouterr().err
 
 
-def test_the_pipeline_script(root, train, preset, python, tmp_path):
+def test_the_pipeline_script(root, train, preset, tmp_path, monkeypatch):
     script = root / "pipelines/coreference.py"
     rows = pd.read_csv(train)
     for name, part in (("a.csv", rows[:800]), ("b.csv", rows[800:])):
         part.to_csv(tmp_path / name, index=False)
     out = tmp_path / "out"
-    python(script, tmp_path / "a.csv", tmp_path / "b.csv", out, "--backbone", preset, "--steps", 2)
+    words = [script, tmp_path / "a.csv", tmp_path / "b.csv", out, "--backbone", preset]
+    monkeypatch.setattr("sys.argv", [*map(str, words), "--steps", "2"])
+    runpy.run_path(str(script), run_name="__main__")
     test = rdi_tf.read_pairs(tmp_path / "b.csv")
     auc = pd.read_csv(out / "metrics.csv").query("identity == 'all' and metric == 'auc'")
     scores = [
