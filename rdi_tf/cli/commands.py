@@ -100,7 +100,7 @@ def audit(
 @_command(
     "debias",
     "turn the model that you serve into a fairer drop-in, with labels or without",
-    _takes("model", "MODEL", "a Hugging Face classifier, a .keras file or a run"),
+    _takes("model", "MODEL", "a Hugging Face classifier, .keras file or run; with --student, any"),
     _takes("source", "FILE", "the comments that it sees"),
     _out("for the model and its report"),
     settings=DebiasSettings,

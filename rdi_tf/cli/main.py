@@ -1,6 +1,7 @@
 """Parses the arguments, runs the command, and returns its exit status."""
 
 import argparse
+import atexit
 import contextlib
 import dataclasses
 import gc
@@ -89,6 +90,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         # the collector spends a sixth of that time on them.
         stack.callback(gc.set_threshold, *gc.get_threshold())
         gc.set_threshold(_OBJECTS_A_COLLECTION)
+        atexit.register(gc.freeze)  # Or exiting spends a second collecting TensorFlow's objects.
         log, out = None, options.get("out") or options.get("folder")
         try:
             stack.enter_context(stoppable())

@@ -105,7 +105,7 @@ class Fix(abc.ABC):
         return self.task.starting_model(self.settings)
 
     def train(self, run: Run) -> None:
-        """Records how the job trains, then trains the intent model and the fix."""
+        """Records how the job trains, then gets the intent model and trains the fix."""
         from rdi_tf.training.devices import chosen_precision, training_devices
         from rdi_tf.training.fitting import objective
 
@@ -154,7 +154,15 @@ class Fix(abc.ABC):
         return fixed
 
     def _with_intent(self, run: Run) -> dict[str, Any]:
-        return {"intent_classifier": run.load(INTENT)} if self.task.lacks_intent else {}
+        """Loads any intent model, in bfloat16 if the job may use that."""
+        from rdi_tf.training.devices import chosen_precision
+
+        if not self.task.lacks_intent:
+            return {}
+        model = run.load(INTENT)
+        if chosen_precision(self.settings.shared_precision, model) == "mixed_bfloat16":
+            model = model.with_dtype("mixed_bfloat16")
+        return {"intent_classifier": model}
 
     def _conclude(self, run: Run) -> None:
         """Measures and gates the models, writes what the verdict allows, and seals the draft."""

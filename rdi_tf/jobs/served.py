@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rdi_tf.data.comments import as_rows
-from rdi_tf.data.examples import Examples
+from rdi_tf.data.examples import CUT, Examples
 from rdi_tf.data.sampling import Splits
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation.evaluation import SUMMARY, Evaluation
 from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL
 from rdi_tf.evaluation.intervals import logit
+from rdi_tf.evaluation.measure import measure
 from rdi_tf.evaluation.review import Review
 from rdi_tf.evaluation.suites import FEWEST_QUOTES
 from rdi_tf.jobs.audit import WRITTEN
@@ -27,15 +27,18 @@ from rdi_tf.jobs.resolve import Classifier, resolve_model
 from rdi_tf.jobs.run_folder import DEBIAS_RECORD, Run, claim
 from rdi_tf.jobs.settings import DebiasSettings, ExportSettings
 from rdi_tf.jobs.tasks import Toxicity
-from rdi_tf.jobs.traffic import choose_for_review, find_test_quotes, split_traffic
+from rdi_tf.jobs.traffic import choose_for_review, find_test_quotes, most_searched, split_traffic
+from rdi_tf.scoring.scorer import BatchScorer
 from rdi_tf.storage.documents import add_thresholds
-from rdi_tf.storage.fingerprints import commit_of, of_file, of_settings, of_value
-from rdi_tf.storage.folders import discard, staged
+from rdi_tf.storage.fingerprints import commit_of, of_file, of_model, of_settings, of_value
+from rdi_tf.storage.folders import discard
 from rdi_tf.training.cluster import Cluster
 
 _MOST_SWAPS = 200
 _CLOSE, _FEWEST_CLOSE = 0.5, 10  # In logits, and in comments.
-_OLD_LOGITS = "logits-old.parquet"
+_OLD_SCORES = "old"
+_MOST_QUOTES = 1000  # No search for abuse finds more.
+_TEST_ROUNDS = 4  # The tests, the worst disguises, the examples and the review.
 _EXAMPLES = (
     "I'm a gay man and I love my husband.",
     'A stranger wrote "you people are idiots" under my post, and it hurt.',
@@ -50,10 +53,11 @@ def debias(
 ) -> Outcome:
     """Fixes `model` on the comments of `source`, gates the result, and writes both to `out`."""
     old = resolve_model(model)
-    if old.weights is None:
+    if old.weights is None and not settings.student:
         raise InputError(
-            f"{model}: its weights cannot be trained from here. Give a Hugging Face classifier, a "
-            ".keras file or a run's folder."
+            f"{model}: its weights cannot be trained from here. To teach the fix to a small model "
+            f"from its scores, pass --student {settings.small_encoder}. Or give a Hugging Face "
+            "classifier, a .keras file or a run's folder."
         )
     main = settings.label_column or next(iter(settings.label_columns or ()), "")
     stored: Any = old.label_thresholds.get(main, old.threshold)
@@ -61,10 +65,13 @@ def debias(
         raise InputError(f"{model} has no stored threshold. Pass --threshold with the one you use.")
     thresholds = list(dict.fromkeys(settings.threshold or [stored]))
     written = (*WRITTEN, "model", "model.keras", "rejected", "rejected.keras", "unfinished")
-    with claim(out, DEBIAS_RECORD, settings.overwrite, [str(old.weights), source], written) as run:
+    base = str(old.weights or old.source or model)
+    with claim(
+        out, DEBIAS_RECORD, settings.overwrite, [base, source, settings.student], written
+    ) as run:
         settings = dataclasses.replace(settings, threshold=thresholds)
-        task = _Traffic(old, source, settings)
-        return _DropIn(task, task.fingerprints(), Cluster("one-device"), synthetic).carry_out(run)
+        task, job = _Traffic(old, base, source, settings), _Student if settings.student else _DropIn
+        return job(task, task.fingerprints(), Cluster("one-device"), synthetic).carry_out(run)
 
 
 class _Traffic(Toxicity):
@@ -75,10 +82,10 @@ class _Traffic(Toxicity):
         quotes: The abusive sentences to test on, once they have been found.
     """
 
-    def __init__(self, old: Classifier, source: str, settings: DebiasSettings) -> None:
+    def __init__(self, old: Classifier, base: str, source: str, settings: DebiasSettings) -> None:
         self.old, self._source = old, source
         self.quotes: list[str] = []
-        super().__init__(settings, str(old.weights))
+        super().__init__(settings, base)
 
     def _read_splits(self) -> Splits:
         reading = self.settings.reading | {"split_column": self.settings.split_column}
@@ -89,11 +96,26 @@ class _Traffic(Toxicity):
 
     @property
     def notes(self) -> list[str]:
-        return self._notes
+        taught = (
+            f"The new model is a student: {self.settings.student}, trained on the old model's "
+            "scores with the fix. A change may come from the fix, or from what the student could "
+            "not learn. It was tested on this traffic alone."
+        )
+        return [*self._notes, *([taught] if self.settings.student else [])]
+
+    @property
+    def gives_folder(self) -> bool:
+        """Whether the new model is written as a Transformers folder, as the old one came."""
+        return self.old.weights is not None and not Path(self.base).is_file()
 
     def fingerprints(self) -> dict[str, Any]:
         found = of_settings(self.settings) | self._data
-        found |= {"the model": of_file(self.base), "the Hub's commit": commit_of(self.base)}
+        if self.old.source is None:  # A service. Its description's limits may change.
+            model = of_value(getattr(self.old.open(), "identity", self.base))
+        else:
+            model = of_file(self.base) + ("" if self.old.weights else self.old.name)
+        student = of_model(self.settings.student) if self.settings.student else ""
+        found |= {"the model": model + student, "the Hub's commit": commit_of(self.base)}
         for name in ("templates", "terms", "frames", "hatecheck", "config", "intent_model"):
             path = getattr(self.settings, name)
             found["--" + name.replace("_", "-")] = path and of_file(path)
@@ -103,7 +125,7 @@ class _Traffic(Toxicity):
         from rdi_tf.export.transformers_folder import check_for_transformers
 
         model = super().load_base(path)
-        if not Path(path).is_file():
+        if self.gives_folder and not self.settings.student:
             check_for_transformers(model)
         return model
 
@@ -117,33 +139,40 @@ class _Traffic(Toxicity):
     def evaluate(self, models: Mapping[str, Any], out: Path, **options: Any) -> Evaluation:
         return super().evaluate(models, out, quotes=self.quotes, most_swaps=_MOST_SWAPS, **options)
 
+    def most_tested(self) -> int:
+        """Counts the texts that `evaluate` can put to a model, by measuring a stand-in."""
+        asked, rng = set[str](), np.random.default_rng(0)
 
-class _DropIn(Fix):
-    """Trains the loaded model in place, and loads it again afterwards to compare the two."""
+        def count(texts: list[str]) -> np.ndarray:
+            asked.update(texts)
+            return rng.random(len(texts))
+
+        measure(
+            {"old": count},
+            self.splits.test,
+            thresholds={"old": CUT},
+            templates=self.templates,
+            hatecheck=self._hatecheck,
+            quotes=[f"This is sentence {number}." for number in range(_MOST_QUOTES)],
+            most_swaps=_MOST_SWAPS,
+            seed=self.settings.seed,
+        )
+        return len(asked)
+
+
+class _Served(Fix):
+    """Makes a new model that keeps the thresholds of a served one, and compares the two."""
 
     task: _Traffic
-    _old_logits: dict[str, np.ndarray] | None = None
 
-    def resume(self, run: Run) -> None:
-        """Also takes up the old model's scores."""
-        super().resume(run)
-        self._old_logits = _StoredLogits(run.state / _OLD_LOGITS)
-
-    def load(self) -> Any:
-        """Also finds the abuse to test on, so that a model which flags none is refused early."""
-        task, model, threshold = self.task, super().load(), self.settings.threshold[0]
-        scorer, whole = self._scorer(model, self._old_logits), task.splits
+    def _examine(self, old: BatchScorer) -> None:
+        """Finds the abuse to test on and the comments to review, and scores the validation rows."""
+        task, whole, cut = self.task, self.task.splits, logit(self.settings.threshold[0])
 
         def margin(texts: Iterable[str], title: str | None = None) -> np.ndarray:
-            return np.asarray(scorer.logits(texts, progress=title)[:, 0] - logit(threshold))
+            return np.asarray(logit(old(texts, progress=title)) - cut)
 
         task.quotes, task.splits = find_test_quotes(whole, margin, task.templates)
-        if len(task.quotes) < FEWEST_QUOTES and not task.splits.test.labelled.any():
-            raise InputError(
-                f"at the threshold {threshold:g}, the model flags only {len(task.quotes)} test "
-                "sentences, which is too few to check a fix on. Check the threshold and the "
-                "model's label, or add comments that it flags."
-            )
         self._compared = None
         if not whole.test.labelled.any() or whole.train.labelled.mean() < 0.5:
             searched, recipe = len(whole.train) - len(task.splits.train), self.settings.recipe
@@ -151,37 +180,37 @@ class _DropIn(Fix):
                 whole, searched, recipe.steps * recipe.batch_size, task.templates
             )
             self._compared = (comments, members) if len(comments) else None
-        self._validated = scorer.label_scores(whole.validation.text, progress="Validating")
-        _refuse_logged_verdicts(whole.validation, self._validated[:, 0], self.settings.threshold)
-        self._old_logits, self._labels = scorer.known, scorer.labels
-        return model
+        self._validated = old.label_scores(whole.validation.text, progress="Validating")
+        self._labels = old.labels
 
-    def fix(self, run: Run) -> None:
-        given, stored, main = (
-            self.settings.threshold,
-            self.task.old.label_thresholds,
-            self._labels[:1],
-        )
+    def _check_findings(self) -> None:
+        """Refuses a model that flags next to nothing, and labels that are its own verdicts."""
+        task, thresholds = self.task, self.settings.threshold
+        if len(task.quotes) < FEWEST_QUOTES and not task.splits.test.labelled.any():
+            raise InputError(
+                f"at the threshold {thresholds[0]:g}, the model flags only {len(task.quotes)} test "
+                "sentences, which is too few to check a fix on. Check the threshold and the "
+                "model's label, or add comments that it flags."
+            )
+        _refuse_logged_verdicts(task.splits.validation, self._validated[:, 0], [*thresholds, CUT])
+
+    def _fix(self, run: Run, old: Any, **options: Any) -> None:
+        """Trains `self.model` in place, and notes the thresholds of both models."""
+        from rdi_tf.models.scorer import StoredScores
+
+        given, stored = self.settings.threshold, self.task.old.label_thresholds
         others = {label: stored[label] for label in self._labels[1:] if label in stored}
-        held = {"threshold": given, "label_thresholds": others}
-        self._old_logits = _StoredLogits(run.state / _OLD_LOGITS, self._old_logits)
-        held["base_scores"] = self._validated
-        fixed = self.debias(run, self.model, "new", in_place=True, **held)
+        options |= {"threshold": given, "label_thresholds": others, "base_scores": self._validated}
+        fixed = self.debias(run, old, "new", in_place=True, **options)
         # A resumed job may use these only if its training has ended in the very same model.
-        name = f"logits-{hashlib.sha256(fixed.scores.tobytes()).hexdigest()[:16]}.parquet"
+        name = f"new-{hashlib.sha256(fixed.scores.tobytes()).hexdigest()[:16]}"
         validated = zip(self.task.splits.validation.text, logit(fixed.scores), strict=True)
-        self._new_logits = _StoredLogits(run.state / name, dict(validated))
-        both = {"old": (given, others), "new": (fixed.thresholds, others)}
-        for name, ((first, *further), by_label) in both.items():
+        self._new_logits = StoredScores(run.state / name, dict(validated))
+        for name, (first, *further) in {"old": given, "new": fixed.thresholds}.items():
             run.facts["thresholds"][name], run.facts["further_thresholds"][name] = first, further
-            run.facts["label_thresholds"][name] = by_label and dict.fromkeys(main, first) | by_label
+            run.facts["label_thresholds"][name] = others and {self._labels[0]: first} | others
 
-    def models(self, run: Run) -> tuple[dict[str, Any], list[str]]:
-        gc.collect()  # Training's optimizer is held by cycles, and the old model needs the room.
-        old = self._scorer(super().load(), self._old_logits)
-        return {"old": old, "new": self._scorer(self.model, self._new_logits)}, []
-
-    def _scorer(self, model: Any, known: dict[str, np.ndarray] | None) -> Any:
+    def _scorer(self, model: Any, known: dict[str, np.ndarray] | None) -> BatchScorer:
         """Scores in the precision of training, since bfloat16 takes about half the time."""
         from rdi_tf.models.low_rank import in_precision
         from rdi_tf.models.scorer import RememberingScorer
@@ -215,7 +244,7 @@ class _DropIn(Fix):
         models.clear()
         gc.collect()  # Writing needs the old model's room.
         role = "rejected" if decision.verdict == FAIL else "model"
-        if Path(self.task.base).is_file():
+        if not self.task.gives_folder:
             self.model.save(path := run.draft / f"{role}.keras")
             add_thresholds(path, threshold, by_label)
         else:
@@ -223,42 +252,100 @@ class _DropIn(Fix):
             own = evaluation.metrics[evaluation.metrics["model"] == "new"]
             new = dataclasses.replace(self.task.old, weights=self.model, metrics=own, card=None)
             new = dataclasses.replace(new, threshold=threshold, label_thresholds=by_label)
+            if self.settings.student:  # The old model's tokenizer, config and licence are not its.
+                new = dataclasses.replace(new, source=None)
             export(new, path, ExportSettings(format="huggingface"))
         stamp(path, verdict_in(run.draft))
         run.note(**{"model": None, role: path.name})
 
 
+class _DropIn(_Served):
+    """Trains the loaded model in place, and loads it again afterwards to compare the two."""
+
+    _old_logits: dict[str, np.ndarray] | None = None
+
+    def resume(self, run: Run) -> None:
+        """Also takes up the old model's scores."""
+        from rdi_tf.models.scorer import StoredScores
+
+        super().resume(run)
+        self._old_logits = StoredScores(run.state / _OLD_SCORES)
+
+    def load(self) -> Any:
+        """Also examines the model, so that one which cannot be fixed is refused early."""
+        model = super().load()
+        if self._old_logits is None:
+            self._old_logits = {}
+        self._examine(self._scorer(model, self._old_logits))
+        self._check_findings()
+        return model
+
+    def fix(self, run: Run) -> None:
+        from rdi_tf.models.scorer import StoredScores
+
+        self._old_logits = StoredScores(run.state / _OLD_SCORES, self._old_logits)
+        self._fix(run, self.model)
+
+    def models(self, run: Run) -> tuple[dict[str, Any], list[str]]:
+        gc.collect()  # Training's optimizer is held by cycles, and the old model needs the room.
+        old = self._scorer(super().load(), self._old_logits)
+        return {"old": old, "new": self._scorer(self.model, self._new_logits)}, []
+
+
+class _Student(_Served):
+    """Trains a new model on the scores of the served one, which is only asked."""
+
+    def load(self) -> Any:
+        """Returns the student. Of the old model it asks no score, and says how many it may."""
+        from rdi_tf.training.fitting import check_model
+        from rdi_tf.training.student import Teacher, most_asked, new_student
+
+        task, settings, splits = self.task, self.settings, self.task.splits
+        old = task.old.open() if task.old.weights is None else task.load_base(task.base)
+        self._teacher = Teacher(old, splits.train, settings.precision)
+        student = new_student(settings.student, self._teacher, in_place=True)
+        check_model(student, settings.recipe, settings.precision)
+        if task.old.weights is None:
+            rows, cuts = len(splits.train) + len(splits.validation), len(settings.threshold)
+            training = most_asked(student, rows, settings.recipe, task.templates, cuts)
+            testing = task.most_tested() + len(_EXAMPLES), _TEST_ROUNDS
+            self._teacher.announce(*map(int, np.sum([most_searched(splits), training, testing], 0)))
+        return student
+
+    def train(self, run: Run) -> None:
+        """First examines the old model, now that there is a draft to keep its scores in."""
+        self._teacher.store_in(run.state / _OLD_SCORES)
+        self._examine(self._teacher)
+        try:
+            self._check_findings()
+        except InputError:
+            discard(run.draft)  # Or it would refuse the corrected command.
+            raise
+        super().train(run)
+
+    def fix(self, run: Run) -> None:
+        self._fix(run, self._teacher, student=self.model)
+
+    def models(self, run: Run) -> tuple[dict[str, Any], list[str]]:
+        return {"old": self._teacher, "new": self._scorer(self.model, self._new_logits)}, []
+
+
 def _refuse_logged_verdicts(rows: Examples, scores: np.ndarray, cuts: Iterable[float]) -> None:
     """Refuses labels that are the model's own flags, by which every change would be an error.
 
-    People would disagree with about half of the verdicts that lie close to a threshold.
+    People would disagree with about half of the verdicts that lie close to a threshold. A model
+    that gives nothing but verdicts has none close, and they would disagree with many of its flags.
     """
     scores, positive = scores[rows.labelled], rows.positive[rows.labelled]
     for cut in cuts:
         close = np.count_nonzero(np.abs(logit(scores) - logit(cut)) < _CLOSE)
+        close = int(scores.sum()) if np.isin(scores, (0, 1)).all() else close
         if close >= _FEWEST_CLOSE and np.count_nonzero((scores > cut) != positive) <= close / 10:
             raise InputError(
                 f"{rows.source}: its labels are this model's own verdicts at {cut:g}, so they "
                 "cannot show its errors. Name a column of people's labels with --label-column, or "
                 "pass it '' for none."
             )
-
-
-class _StoredLogits(dict[str, np.ndarray]):
-    """A model's logits by text, kept in a file so that a stopped job need not redo them."""
-
-    def __init__(self, path: Path, known: Mapping[str, np.ndarray] | None = None) -> None:
-        super().__init__(pd.read_parquet(path).to_numpy() if path.exists() else ())
-        self._path = path
-        self.update(known or {})
-
-    def update(self, found: Any) -> None:  # type: ignore[override]
-        """Adds logits, and stores them all if any is new."""
-        before = len(self)
-        super().update(found)
-        if len(self) > before:
-            with staged(self._path) as draft:
-                pd.DataFrame(self.items(), columns=["text", "logits"]).to_parquet(draft)
 
 
 def score_table(

@@ -9,6 +9,7 @@ from rdi_tf.counterfactuals.templates import Templates, load_templates
 from rdi_tf.errors import InputError
 from rdi_tf.jobs import flags
 from rdi_tf.training.recipes import Recipe
+from rdi_tf.training.student_recipe import for_student
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -38,7 +39,7 @@ class AuditSettings(Reading):
     """How a file is read and its classifiers are measured."""
 
     intent_model: str | None = flags.file(
-        "a run's intent.keras, for rows with no intent", None, "MODEL"
+        "intent_small or a run's intent.keras, for rows with no intent", None, "MODEL"
     )
     contrast: str | None = flags.file(
         "your own pairs of sentences, to test each MODEL on", spelling="--pairs"
@@ -134,7 +135,9 @@ class DebiasSettings(ToxicitySettings, FixSettings):
     intent_steps, learning_rate = defaults.INTENT_STEPS, defaults.LEARNING_RATE
 
     intent_model: str | None = flags.file(
-        "an earlier job's intent.keras; default: one is trained", None, "MODEL"
+        "an earlier job's intent.keras; default: intent_small, or outside English one is trained",
+        None,
+        "MODEL",
     )
     threshold: list[float] | None = flags.flag(
         "method",
@@ -145,15 +148,22 @@ class DebiasSettings(ToxicitySettings, FixSettings):
         metavar="T",
         rule=("above 0 and below 1", lambda value: 0 < value < 1),
     )
+    student: str | None = flags.file(
+        f"an encoder to teach in place of MODEL, such as {defaults.BACKBONE}", None, "NAME"
+    )
     steps: int | None = flags.number(
-        "training", f"of the fix; default: {DEFAULT_FIX.steps}", None, type=int
+        "training",
+        f"default: {DEFAULT_FIX.steps}, or {for_student(DEFAULT_FIX).steps} for a student",
+        None,
+        type=int,
     )
 
     @property
     def recipe(self) -> Recipe:
         """The default fix, with the numbers that flags set."""
-        steps = self.steps or DEFAULT_FIX.steps
-        return Recipe.named(self.method, steps=steps, strength=self.strength, whole_curve=False)
+        recipe = Recipe.named(self.method, strength=self.strength, whole_curve=False)
+        recipe = for_student(recipe) if self.student else recipe
+        return dataclasses.replace(recipe, steps=self.steps or recipe.steps)
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

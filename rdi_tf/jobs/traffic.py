@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rdi_tf.counterfactuals.everyday import find_quotes
+from rdi_tf.counterfactuals.everyday import WRITING, find_quotes
 from rdi_tf.counterfactuals.swaps import with_identities
 from rdi_tf.counterfactuals.templates import Templates
 from rdi_tf.data.examples import Examples, hash_draws
@@ -84,6 +84,7 @@ def _without_labels(rows: Examples) -> Examples:
 
 _ENOUGH_QUOTES, _POOL = 150, 500
 _HOPELESS = 10_000  # A search that has found nothing in so many comments stops.
+_ENOUGH_TRIED = 4000  # So does one that has scored so many sentences, since they may be paid for.
 _NEAR = -1.0  # A comment this close below the threshold, in logits, may hold an abusive sentence.
 
 
@@ -106,15 +107,28 @@ def find_test_quotes(
     def quotes_in(rows: Examples) -> dict[str, None]:
         texts = rows.text[rows.positive | ~rows.labelled]
         near = margin(texts, "Looking for abuse to test on") > _NEAR
-        return dict.fromkeys(find_quotes(texts[near], margin, templates))
+        return dict.fromkeys(find_quotes(texts[near], of_sentences, templates))
 
+    def of_sentences(sentences: list[str]) -> np.ndarray:
+        tried.update(sentences)
+        return margin(sentences)
+
+    tried: set[str] = set()
     train, quotes, searched = splits.train, quotes_in(splits.test), 0
     order, half = _giving_up_order(train), len(train) // 2
-    while len(quotes) < _ENOUGH_QUOTES and searched < half and (quotes or searched < _HOPELESS):
+    while len(quotes) < _ENOUGH_QUOTES and searched < half and len(tried) < _ENOUGH_TRIED:
+        if not quotes and searched >= _HOPELESS:
+            break
         pool = order[searched : min(searched + _POOL, half)]
         quotes |= quotes_in(train[np.sort(pool)])
         searched += len(pool)
     return list(quotes), dataclasses.replace(splits, train=train[np.sort(order[searched:])])
+
+
+def most_searched(splits: Splits) -> tuple[int, int]:
+    """Returns the most sentences that `find_test_quotes` scores, and its most calls of `margin`."""
+    pools = 2 + len(splits.train) // 2 // _POOL
+    return min(_ENOUGH_TRIED + 2 * WRITING.sentences, pools * 2 * WRITING.sentences), 3 * pools
 
 
 def _giving_up_order(train: Examples) -> np.ndarray:

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +28,7 @@ from rdi_tf.scoring.scorer import (
     score_in_batches,
 )
 from rdi_tf.storage.documents import read_record
-from rdi_tf.storage.folders import FACTS
+from rdi_tf.storage.folders import FACTS, staged
 
 
 def text_logits(model: keras.Model, text: tf.Tensor) -> tf.Tensor:
@@ -103,6 +103,26 @@ class RememberingScorer(Scorer):
         found = super().logits(new, 16 * batch_size, progress if new else None)
         self.known.update(zip(new, found, strict=True))
         return np.reshape([self.known[text] for text in texts], (-1, found.shape[1]))
+
+
+class StoredScores(dict[str, np.ndarray]):
+    """Scores or logits by text, kept in `folder` so that a stopped job need not redo them.
+
+    It starts with those that the folder holds, and any that are `known`.
+    """
+
+    def __init__(self, folder: Path, known: Mapping[str, np.ndarray] | None = None) -> None:
+        for part in folder.glob("*.parquet"):
+            super().update(pd.read_parquet(part).to_numpy())
+        self._folder = folder
+        self.update((known or {}).items())
+
+    def update(self, found: Any) -> None:  # type: ignore[override]
+        """Adds pairs of a text and its numbers, and writes the new ones as one more file."""
+        if new := [pair for pair in found if pair[0] not in self]:
+            with staged(self._folder / f"{len(self)}.parquet") as draft:
+                pd.DataFrame(new, columns=["text", "numbers"]).to_parquet(draft)
+            super().update(new)
 
 
 def _traced(logits: Callable[[tf.Tensor], tf.Tensor]) -> Any:

@@ -2,6 +2,7 @@
 
 import abc
 import collections
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -47,6 +48,9 @@ class BatchScorer(abc.ABC):
 
         A scorer that was made with a batch size uses that one.
         """
+
+    def announce(self, texts: int, rounds: int) -> None:  # noqa: B027  A local model costs nothing.
+        """Says what a job may cost, if it asks for up to so many `texts` in so many `rounds`."""
 
 
 def score_in_batches(
@@ -138,6 +142,10 @@ class FunctionScorer(BatchScorer):
     ) -> np.ndarray:
         """Returns `[n, labels]` probabilities. With `labels`, it reads our exports' outputs."""
         return self._scores(texts, progress, self.labels)
+
+    def announce(self, texts: int, rounds: int) -> None:
+        """Says how many texts the function may be given, since it may pay for each."""
+        print(f"{self._name}: it will be asked to score at most {texts:,} texts.", file=sys.stderr)
 
     def _scores(
         self, texts: Iterable[str], progress: str | None, labels: Sequence[str]

@@ -24,12 +24,18 @@ _RDI = Recipe.named("rdi")
 class BaseLogits:
     """A model's `[n, labels]` logits as training sees them, remembered by text.
 
-    Training has no dropout in its targets, and reads the first window of each text alone.
+    Training has no dropout in its targets, and reads the first window of each text alone. A
+    student's come from its `teacher`, which takes texts and the title of any `progress` bar.
     """
 
-    def __init__(self, model: keras.Model, progress: bool = False) -> None:
-        self.labels = labels_of(model)
-        self._model, self._scorer, self._progress = model, RememberingScorer(model), progress
+    def __init__(
+        self,
+        model: keras.Model,
+        progress: bool = False,
+        teacher: Callable[..., np.ndarray] | None = None,
+    ) -> None:
+        self.labels, self._model, self._progress = labels_of(model), model, progress
+        self._logits = teacher or RememberingScorer(model).logits
         self.reads_first = hasattr(model, "read")  # It must read every text before it trains.
 
     @property
@@ -47,7 +53,7 @@ class BaseLogits:
         try:
             if truncates is not None:
                 model.truncate = True
-            return self._scorer.logits(encoded, progress=title if self._progress else None)
+            return self._logits(encoded, progress=title if self._progress else None)
         finally:
             if truncates is not None:
                 model.truncate = truncates

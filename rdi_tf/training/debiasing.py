@@ -22,21 +22,25 @@ from rdi_tf.evaluation.intervals import logit
 from rdi_tf.evaluation.measure import choose_threshold
 from rdi_tf.evaluation.measure import label_thresholds as choose_label_thresholds
 from rdi_tf.methods.weights import error_weights
-from rdi_tf.models import low_rank
 from rdi_tf.models.classifier import TextClassifier
 from rdi_tf.models.ensemble import Ensemble
 from rdi_tf.models.imported import round_as_stored
 from rdi_tf.models.intent import IntentClassifier
 from rdi_tf.models.loading import copy_of
 from rdi_tf.models.logits import for_labels, label_thresholds_of, labels_of
+from rdi_tf.models.low_rank import LowRank, in_precision
 from rdi_tf.models.scorer import Scorer
+from rdi_tf.storage.resuming import resumable
 from rdi_tf.training import guard as guarding
+from rdi_tf.training import student as students
 from rdi_tf.training.calibration import CALIBRATION_ROWS, keep_thresholds
-from rdi_tf.training.devices import chosen_precision
+from rdi_tf.training.fit_plan import low_rank_updates
 from rdi_tf.training.fitting import Resumable, check_model, fit_recipe, objective
 from rdi_tf.training.recipes import Recipe, known, training_rows
+from rdi_tf.training.student import Teacher
+from rdi_tf.training.student_recipe import for_student
 from rdi_tf.training.traffic import fix_batches
-from rdi_tf.training.train import train_intent_classifier
+from rdi_tf.training.train import default_intent_classifier
 
 _HELD_SHARE = 0.2
 
@@ -52,8 +56,8 @@ class Debiased:
         base_threshold: The operating point of the model that you passed, at the same recall.
         intent_classifier: The one that was passed or trained, for `measure` to slice by intent.
         losses: The mean of each term over the training.
-        strongest: The fix at full strength, for `dial`. None if the method has no dial, or the
-            base was trained in place.
+        strongest: The fix at full strength, for `dial`. None if the method has no dial, the base
+            was trained in place, or the model is a student.
         label_thresholds: With several labels, the operating point of each.
         scores: The fixed model's `[n, labels]` probabilities of the validation comments.
         weights: The templates' sample weights, if the method has them.
@@ -85,13 +89,15 @@ class Debiased:
         return self.thresholds[0]
 
 
+@resumable()
 def debias(
-    model: keras.Model,
+    model: Any,
     train: Any,
     validation: Any = None,
     *,
     threshold: float | Sequence[float] | None = None,
     label_thresholds: Mapping[str, float] | None = None,
+    student: str | TextClassifier | None = None,
     contrast: Any = None,
     method: str = "rdi",
     steps: int | None = None,
@@ -120,7 +126,8 @@ def debias(
 
     Args:
         model: Any Keras classifier of strings. A `TextClassifier` with several labels keeps them
-            all. It is left as it is.
+            all. It is left as it is. With a `student` it is only asked for scores, so it may also
+            be a function from texts to scores, or an `HTTPClassifier`.
         train: Comments, as a path, a DataFrame, a finite dataset, a list or `Comments`. With a
             `threshold` they need no labels, and any that they have are used too.
         validation: Comments that are not trained on. They set thresholds and, if they have labels,
@@ -130,6 +137,9 @@ def debias(
             Default: one is chosen for `recall`, or without labels the model's stored one is taken.
         label_thresholds: The operating points of its other labels. Default: those stored with
             it, or else the main `threshold`.
+        student: A pretrained encoder, as for `TextClassifier.from_preset`, to train in place of
+            `model`. It gets the labels and thresholds of `model`, and learns its scores with the
+            fix. It takes more steps, and has no guard. A `TextClassifier` gets a new head.
         contrast: Your own labelled rows and pairs: anything that `read_contrast` takes.
         method: A name, as for `rdi-tf run --method`.
         steps: Replaces this field of the method's `Recipe`.
@@ -139,13 +149,14 @@ def debias(
         strength: Replaces this field of the recipe.
         guard: False keeps the last step at full strength, at any cost.
         budget: The validation AUC that the guard may give up. Default: the recipe's.
-        recipe: A `Recipe`, in place of `method`.
+        recipe: A `Recipe`, in place of `method`. It is used as it is, even for a student.
         recall: The target recall for choosing thresholds.
         templates: The source of counterfactuals. Default: the built-in set.
         intent_classifier: Supplies intent for the sample weights, where `validation` has none.
-            Default: one is trained, on a copy of a `TextClassifier`'s encoder.
-        intent_steps: The number of steps of that training.
-        in_place: Whether to train `model` itself. Keras can copy only what it can save.
+            Default: the preset `intent_small` for the built-in English templates. Otherwise one is
+            trained, on a copy of a `TextClassifier`'s encoder.
+        intent_steps: The steps of that training. Any number but the default asks for it.
+        in_place: Whether to train `model`, or `student`, itself. Keras copies only what it saves.
         precision: The precision while training, as for `rdi-tf run --precision`.
         strategy: The distribution strategy. Default: one device.
         checkpoint: A file in which training is saved as it goes. The same call resumes from it.
@@ -160,10 +171,16 @@ def debias(
     changes: dict[str, Any] = {"steps": steps, "learning_rate": learning_rate, "frozen": frozen}
     changes |= {"batch_size": batch_size, "strength": strength, "budget": budget}
     changes = {name: value for name, value in changes.items() if value is not None}
-    changes |= {} if guard else {"budget": None}
-    recipe = dataclasses.replace(recipe or Recipe.named(method), **changes)
-    check_model(model, recipe, precision)
+    if recipe is None:
+        recipe = Recipe.named(method) if student is None else for_student(Recipe.named(method))
+    recipe = dataclasses.replace(recipe, **changes | ({} if guard else {"budget": None}))
+    if student is None:
+        check_model(model, recipe, precision)
+    else:
+        students.check_recipe(recipe, batches is not None)
     _check_recipe(recipe, in_place, start is not None, contrast is not None)
+
+    # The rows.
     templates = templates or load_templates()
     train = as_rows(train, templates.intents)
     if threshold is None and not train.labelled.any():
@@ -172,46 +189,72 @@ def debias(
     train, validation = _rows(train, validation, templates, recipe, served, batches is None)
     contrast = None if contrast is None else read_contrast(contrast)
     train = training_rows(train, templates, recipe)
-    given, model = model, for_labels(model, train.labels_among(labels_of(model)))
-    if in_place and model is not given:
-        raise InputError("with `in_place=True`, first order the labels with `model.with_labels`.")
-
-    fixed = start or (model if in_place else copy_of(model))
-    part = _trained_part(fixed, recipe, precision, seed)
-    if part is not fixed and not isinstance(part, low_rank.LowRank):
-        strategy = None  # Training a head alone is too little work to share out.
-    base, title = model if start else part, "Validating" if progress else None
     # Where labels are optional, a handful of them must not decide how much of the fix is kept.
     labelled = _has_labels(validation, MIN_ROWS if served and recipe.reads_traffic else 1)
+    allowed, title = recipe.budget if labelled else None, "Validating" if progress else None
+
+    # The old model, the new one, and the part of that which is trained.
+    old: Any
+    if student is None:
+        old = for_labels(model, train.labels_among(labels_of(model)))
+        if in_place and old is not model:
+            raise InputError("with `in_place=True`, first order the labels with `with_labels`.")
+        fixed = start or (old if in_place else copy_of(old))
+    else:
+        old = model if isinstance(model, Teacher) else Teacher(model, train, precision)
+        fixed = students.new_student(student, old, in_place)
+        check_model(fixed, recipe, precision)
+        rows = len(train) + len(validation) + (0 if contrast is None else len(contrast))
+        old.announce(*students.most_asked(fixed, rows, recipe, templates, len(served)))
+    part = _trained_part(fixed, recipe, precision, seed, student is not None)
+    if part is not fixed and not isinstance(part, LowRank):
+        strategy = None  # Training a head alone is too little work to share out.
+    base = old if start else part
+    base_weights = [] if allowed is None else base.get_weights()
+
+    # What the old model says, and its thresholds.
     if base_scores is None:
-        scored = base
-        if isinstance(part, low_rank.LowRank):  # Its updates are still zero.
-            scored = low_rank.in_precision(model, part.dtype_policy.name)
-        base_scores = Scorer(scored).label_scores(validation.text, progress=title)
-    allowed = recipe.budget if labelled else None
-    scores, base_weights = base_scores, [] if allowed is None else base.get_weights()
-    logits = base_logits = logit(base_scores)
-    base_cuts = served or (_at_recall(scores, validation, recall),)
-    other_cuts = label_thresholds_of(given, base_cuts[0]) | dict(label_thresholds or {})
+        scorer = Scorer(_to_score(base)) if student is None else old
+        base_scores = scorer.label_scores(validation.text, progress=title)
+    base_cuts = served or (_at_recall(base_scores, validation, recall),)
+    other_cuts = label_thresholds_of(model, base_cuts[0]) | dict(label_thresholds or {})
     if not served:
-        other_cuts = choose_label_thresholds(scores, validation, recall)
-    weights = choice = strongest = None
-    losses: dict[str, float] = {}
+        other_cuts = choose_label_thresholds(base_scores, validation, recall)
+    before, flagged, anchors = logit(base_scores), base_scores[:, 0] > base_cuts[0], None
+    inputs = [served, label_thresholds, recall, *_digests(templates, validation, contrast)]
+    if student is not None:
+        anchors = students.Anchors.of(old, before, [*base_cuts, *other_cuts.values()])
+        before, inputs = before.clip(anchors.low, anchors.high), [*inputs, flagged.tolist()]
+    weights = None
     if recipe.sample_weights and labelled:
         if intent_classifier is None and not all(validation.intent):
-            encoder = model if isinstance(model, TextClassifier) else BACKBONE
-            intent_classifier = train_intent_classifier(
+            own = old if student is None else fixed
+            encoder = own if isinstance(own, TextClassifier) else BACKBONE
+            intent_classifier = default_intent_classifier(
                 encoder, templates, steps=intent_steps, seed=seed, progress=progress
             )
-        flagged = base_scores[:, 0] > base_cuts[0]
         weights = _sample_weights(validation, flagged, templates, intent_classifier)
+
+    # Training, and the guard's choice of how much of it to keep.
+    after, losses, choice, strongest = before, {}, None, None
     if recipe.trains:
         if batches is None:  # The base was trained on the order of rows that `seed` itself gives.
-            own: dict[str, Any] = {"weights": weights, "contrast": contrast, "progress": progress}
-            own["label_thresholds"] = other_cuts
             batches = fix_batches(
-                part, train, templates, recipe, objective(recipe), base_cuts, seed + 1, **own
+                _to_score(part),
+                train,
+                templates,
+                recipe,
+                objective(recipe),
+                base_cuts,
+                seed + 1,
+                label_thresholds=other_cuts,
+                weights=weights,
+                contrast=contrast,
+                teacher=anchors,
+                progress=progress,
             )
+        if student is not None:
+            students.start_head(fixed, batches, recipe)
         state = fit_recipe(
             part,
             batches,
@@ -222,18 +265,19 @@ def debias(
             strategy=strategy,
             checkpoint=checkpoint,
             progress="Training the fix" if progress else None,
-            inputs=[served, label_thresholds, recall, *_digests(templates, validation, contrast)],
+            inputs=inputs,
         )
-        losses, strongest = state.losses, None if in_place else copy_of(fixed)
-        trained = state.kept | {state.step: part.get_weights()} if allowed is not None else {}
-        if isinstance(part, low_rank.LowRank):
-            if strongest is not None:
+        losses = state.losses
+        if not in_place and student is None and (recipe.has_dial or allowed is not None):
+            strongest = copy_of(fixed)
+            if isinstance(part, LowRank):
                 part.moved_to(strongest).merge()
-            if allowed is not None:  # With one factor fixed, the guard's line is that of `dial`.
+        if allowed is not None:
+            trained = state.kept | {state.step: part.get_weights()}
+            caught = flagged[validation.positive]
+            if isinstance(part, LowRank):  # With one factor fixed, the guard's line is `dial`'s.
                 part.reset()
                 base_weights = part.get_weights()
-        if allowed is not None:
-            caught = base_scores[validation.positive, 0] > base_cuts[0]
             choice = guarding.guard(
                 part,
                 base_weights,
@@ -249,26 +293,28 @@ def debias(
                 seed=seed,
                 progress=progress,
             )
-        if isinstance(part, low_rank.LowRank):
+        if isinstance(part, LowRank):
             part.merge()
         round_as_stored(fixed)  # Before it is scored, and below for the head's shift.
         if choice is not None and not choice.met:
-            warnings.warn(choice.summary, InputWarning, stacklevel=2)
+            warnings.warn(choice.summary, InputWarning, stacklevel=3)
         elif choice is not None and choice.scores is not None and not recipe.ensemble:
-            scores, logits = choice.scores, logit(choice.scores)
+            after = logit(choice.scores)
         else:
             if recipe.ensemble:
-                fixed = part = Ensemble([model, fixed])
-            logits = Scorer(part).logits(validation.text, progress=title)
-            scores = scipy.special.expit(logits)
+                fixed = part = Ensemble([old, fixed])
+            after = Scorer(_to_score(part)).logits(validation.text, progress=title)
+
+    # The new model's thresholds.
     if served:
         first = first_rows(validation.message_numbers())
-        cuts, scores = keep_thresholds(fixed, base_logits, logits, served, first, other_cuts)
+        cuts, scores = keep_thresholds(fixed, before, after, served, first, other_cuts)
     else:
+        scores = base_scores if after is before else scipy.special.expit(after)
         cuts = (_at_recall(scores, validation, recall),)
         other_cuts = choose_label_thresholds(scores, validation, recall)
     round_as_stored(fixed)
-    if hasattr(given, "stored_threshold"):
+    if student is not None or hasattr(model, "stored_threshold"):
         fixed.stored_threshold, fixed.stored_label_thresholds = cuts[0], other_cuts
     return Debiased(
         fixed,
@@ -285,16 +331,24 @@ def debias(
     )
 
 
-def _trained_part(model: keras.Model, recipe: Recipe, precision: str, seed: int) -> keras.Model:
+def _trained_part(
+    model: keras.Model, recipe: Recipe, precision: str, seed: int, is_student: bool
+) -> keras.Model:
     """Returns what `recipe` trains: low-rank updates to `model`, its head, or `model` itself."""
-    if recipe.is_low_rank and recipe.trains and low_rank.supports(model):
-        precision = chosen_precision(precision, model)
-        probed = "probe_loss" in objective(recipe).coefficients
-        updates = low_rank.LowRank(model, recipe.rank, precision, seed, recipe.frozen, probed)
-        return updates if updates.weights else model
+    kind = students.LowRankWithHead if is_student else LowRank
+    updates = low_rank_updates(model, recipe, objective(recipe), precision, seed, kind)
+    if updates is not None:
+        return updates
     if recipe.frozen == 1 and not recipe.dropout and hasattr(model, "head_only"):
         return model.head_only()
     return model
+
+
+def _to_score(part: keras.Model) -> keras.Model:
+    """Returns a model that scores as `part` does while any updates are zero, and skips them."""
+    if isinstance(part, LowRank):
+        return in_precision(part.classifier, part.dtype_policy.name)
+    return part
 
 
 def _digests(templates: Templates, validation: Examples, contrast: Contrast | None) -> list[str]:
@@ -324,7 +378,7 @@ def _check_recipe(recipe: Recipe, in_place: bool, has_start: bool, has_contrast:
         raise InputError("this method has no term that learns from `contrast`.")
     if recipe.ignores_strength:
         message = "`strength` has no effect: this method adds no term to the loss."
-        warnings.warn(message, InputWarning, stacklevel=3)
+        warnings.warn(message, InputWarning, stacklevel=4)
 
 
 def _rows(

@@ -42,6 +42,22 @@ def has_rdi(method: Method) -> bool:
     return isinstance(method, RDI)
 
 
+def low_rank_updates(
+    model: keras.Model,
+    recipe: Recipe,
+    method: Method,
+    precision: str,
+    seed: int,
+    kind: type[low_rank.LowRank] = low_rank.LowRank,
+) -> low_rank.LowRank | None:
+    """Returns the updates through which `recipe` trains `model`, or None if it trains it whole."""
+    if not (recipe.is_low_rank and recipe.trains and low_rank.supports(model)):
+        return None
+    precision, probed = chosen_precision(precision, model), "probe_loss" in method.coefficients
+    updates = kind(model, recipe.rank, precision, seed, recipe.frozen, probed)
+    return updates if updates.weights else None  # There are none if the whole encoder is frozen.
+
+
 class Finisher(keras.callbacks.Callback):
     """Finishes the model after each epoch, before validation and the user's callbacks see it.
 
@@ -185,13 +201,9 @@ def _of_batches(trainer: Any, options: dict[str, Any]) -> Plan:
 def _of_fix(trainer: Any, options: dict[str, Any], finisher: Finisher, seed: int) -> Plan:
     """Adds the finisher, and low-rank updates unless the user has compiled an optimizer."""
     recipe, model = Recipe.named("rdi"), trainer.model
-    if low_rank.supports(model) and not trainer.has_users_optimizer:
-        precision = chosen_precision("auto", model)
-        probed = "probe_loss" in trainer.method.coefficients
+    if not trainer.has_users_optimizer:
         with trainer.distribute_strategy.scope():
-            updates = low_rank.LowRank(model, recipe.rank, precision, seed, probed=probed)
-        if updates.trainable_weights:  # There are none if the user froze the whole encoder.
-            finisher.updates = updates
+            finisher.updates = low_rank_updates(model, recipe, trainer.method, "auto", seed)
     theirs = options.get("callbacks") or []
     options["callbacks"] = [finisher, *keras.tree.flatten(getattr(theirs, "callbacks", theirs))]
     return Plan(options, recipe.rate_for(finisher.updates), finisher, recipe.clip)

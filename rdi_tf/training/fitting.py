@@ -55,12 +55,13 @@ def check_model(model: keras.Model, recipe: Recipe, precision: str) -> None:
     """Refuses a model that `recipe` cannot train in that precision."""
     if not isinstance(model, keras.Model):
         raise InputError(
-            f"`model` is a {type(model).__name__}; pass a Keras model, as `load_model` returns."
+            f"`model` is a {type(model).__name__}; pass a Keras model, as `load_model` returns. "
+            "To fix a model that can only be asked for scores, give `debias` a `student`."
         )
     if getattr(model, "regression", False):
         raise InputError(
-            "a regression head has no logits to train. Train a new head for the checkpoint, with "
-            "`rdi-tf run --backbone`."
+            "a regression head has no logits to train. Give `rdi-tf debias` a --student, or train "
+            "a new head for the checkpoint with `rdi-tf run --backbone`."
         )
     if any(map(names_identity, main := labels_of(model)[:1])):
         raise InputError(f"the label {main[0]!r} names an identity, so a swap should change it.")
@@ -124,10 +125,15 @@ def fit_recipe(
 
 
 def _digest_of(model: keras.Model) -> str:
-    """Fingerprints a model's weights, but for unused layers, which each import draws anew."""
+    """Fingerprints the weights that training starts from.
+
+    It leaves out unused layers, which each import draws anew, and a student's head, whose fit may
+    round differently on other cores.
+    """
     whole, digest = whole_model(model), hashlib.sha256()
     layers = whole.family.unused_layers(whole.backbone) if isinstance(whole, TextClassifier) else ()
     unused = {id(weight) for layer in layers for weight in layer.weights}
+    unused |= set() if whole is model else set(map(id, model.weights))
     for weight in whole.weights:
         if id(weight) not in unused:
             digest.update(weight.numpy().tobytes())

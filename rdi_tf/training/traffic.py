@@ -6,7 +6,7 @@ None of this needs labels, and it uses them where there are any.
 import dataclasses
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import keras
 import numpy as np
@@ -161,10 +161,11 @@ def fix_batches(
     label_thresholds: Mapping[str, float] | None = None,
     weights: pd.Series | None = None,
     contrast: Contrast | None = None,
+    teacher: Callable[..., np.ndarray] | None = None,
     progress: bool = False,
 ) -> tf.data.Dataset:
-    """Makes a recipe's batches, anchored to `model` as it is now."""
-    logits = BaseLogits(model, progress)
+    """Makes a recipe's batches, anchored to `model` as it is now, or to the logits of `teacher`."""
+    logits = BaseLogits(model, progress, teacher)
     abuse = bias = None
     if recipe.reads_traffic:
         traffic = study_traffic(rows, logits, np.min(threshold), templates, recipe, seed)

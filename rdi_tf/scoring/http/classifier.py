@@ -38,6 +38,7 @@ class HTTPClassifier(BatchScorer):
         labels: The names of the scores that the description reads, the main one first.
         threshold: The description's, if it has one. A chat model's words are cut at 0.5.
         refused: The texts to which a chat model gave no verdict.
+        identity: A digest of all in the description that decides a score.
 
     Example:
         >>> import pathlib
@@ -58,6 +59,7 @@ class HTTPClassifier(BatchScorer):
         self._described = read_description(self._name)
         self._endpoint = Endpoint(self._described, self._name, timeout)
         self.labels, self.threshold = tuple(self._described.score), self._described.threshold
+        self.identity = self._endpoint.identity
         if chat := self._described.chat:
             self.labels, self.refused = ("score",), set()
             if self.threshold is None and chat.field is None:
@@ -70,7 +72,7 @@ class HTTPClassifier(BatchScorer):
         sent = self._as_sent(texts := checked_texts(texts))
         known = self._blanks(sent)
         wanted = [text for text in dict.fromkeys(sent) if text not in known]
-        path = files.cache("scores") / f"{self._endpoint.identity}.sqlite"
+        path = files.cache("scores") / f"{self.identity}.sqlite"
         earlier = path.with_stem(self._endpoint.request_identity)
         with resumable(), score_cache(path if self._described.cache else None) as cache:
             # With no `model_version`, the model behind an address may have changed. Scores are then
@@ -120,6 +122,18 @@ class HTTPClassifier(BatchScorer):
             count = _counted(int(refused.sum()), "refusal")
             say(f"{self._name}: {count} given {chat.refusal_score:g}, by refusal_score.")
         return scores
+
+    def announce(self, texts: int, rounds: int) -> None:
+        """Says the most calls that a job can make, and refuses one that `max_calls` might stop."""
+        most = self._described.max_calls
+        calls = min(texts, texts // self._described.batch_size + rounds)
+        plan = f"{self._name}: this job makes at most {calls:,} calls, for at most {texts:,} texts"
+        if calls > most:
+            raise InputError(
+                f"{plan}. None was made, since max_calls is {most:,}. Raise it, or use fewer "
+                "comments or steps."
+            )
+        say(f"{plan}.")
 
     def _may_reuse(self, found: Iterable[str], ask: Callable[[list[str]], None]) -> bool:
         """Whether release 0.2, which read no labels, read these texts' replies as they are now."""
