@@ -25,7 +25,7 @@ from rdi_tf.models.logits import order_starting_with
 from rdi_tf.models.low_rank import LowRank, in_precision
 from rdi_tf.models.scorer import RememberingScorer, StoredScores, features_of
 from rdi_tf.models.tokenizers.layer import whole_words
-from rdi_tf.scoring.scorer import BatchScorer, score_in_batches
+from rdi_tf.scoring.scorer import BatchScorer, FunctionScorer, score_in_batches
 from rdi_tf.training.devices import chosen_precision
 from rdi_tf.training.fitting import objective
 from rdi_tf.training.recipes import Recipe
@@ -101,7 +101,9 @@ class Teacher(BatchScorer):
             if self._scorer.metered:
                 ask(new, progress)
             else:
-                score_in_batches(ask, new, _STORED_TOGETHER, progress)
+                # A function may pay for each batch, so none of its answers waits to be stored.
+                size = BATCH_SIZE if isinstance(self._scorer, FunctionScorer) else _STORED_TOGETHER
+                score_in_batches(ask, new, size, progress)
         return np.reshape([self._known[text] for text in texts], (-1, len(self._order)))
 
 

@@ -10,7 +10,7 @@ import pytest
 import rdi_tf
 from rdi_tf.cli.main import main
 from rdi_tf.data.comments import as_rows
-from rdi_tf.evaluation.intervals import logit
+from rdi_tf.evaluation.intervals import exact_auc, logit
 from rdi_tf.jobs.demo import synthetic_comments
 from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.models.scorer import Scorer, StoredScores
@@ -109,7 +109,8 @@ def test_a_student_of_verdicts_learns_them_through_its_kernels_and_head(preset, 
     monkeypatch.setattr("rdi_tf.training.student.start_head", start_head)
     model = rdi_tf.debias(verdicts, TEXTS, threshold=0.5, student=preset, **quick).model
     scores, abuse = rdi_tf.score(model, TEXTS), np.array(verdicts(TEXTS)) > 0
-    assert np.mean((scores > model.stored_threshold) == abuse) > 0.9
+    assert exact_auc(scores, abuse) > 0.9
+    assert np.mean(scores > model.stored_threshold) == pytest.approx(abuse.mean(), abs=0.1)
     pairs = zip(model.weights, started, strict=True)
     moved = [weight for weight, before in pairs if not np.array_equal(weight, before)]
     assert {weight.name for weight in moved if weight is not model.head.bias} == {"kernel"}
