@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import itertools
 import json
 import re
 import unicodedata
@@ -60,7 +61,8 @@ def texts(table: Table, column: str) -> Any:
         return table.on_disk[column]
     result = table.frame[column].tolist()
     try:
-        "".join(result).encode("utf-16")  # The fastest check that all are strings, and whole.
+        # The fastest check that all are strings, and whole.
+        "".join(itertools.filterfalse(str.isascii, result)).encode("utf-16")
     except (TypeError, UnicodeError):
         result = [text(table, column, position, cell) for position, cell in enumerate(result)]
     longest = max(result, key=len, default="")

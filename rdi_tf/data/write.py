@@ -1,5 +1,6 @@
 """Writes tables so that text stays text and a failure leaves no half file."""
 
+import csv
 import gzip
 import json
 import re
@@ -78,7 +79,7 @@ def write_chunks(
             cell = _plain(cell)
         if verbatim or not isinstance(cell, str):
             return cell
-        inert = _CONTROL.sub("\N{REPLACEMENT CHARACTER}", cell)
+        inert = cell if cell.isprintable() else _CONTROL.sub("\N{REPLACEMENT CHARACTER}", cell)
         if risky.match(inert) and not is_number(inert.strip()):
             inert = "'" + inert
         guarded += inert != cell
@@ -96,15 +97,11 @@ def write_chunks(
                 if kind == "jsonl":
                     _write_json_lines(frame, stream)
                     continue
-                cells = [[guard(cell) for cell in row] for row in frame.to_numpy(object)]
-                # With CRLF as the terminator, a lone CR inside a comment is quoted too.
-                pd.DataFrame(cells, columns=frame.columns, dtype=object).to_csv(
-                    stream,
-                    sep="\t" if kind == "tsv" else ",",
-                    header=False if number else [guard(name) for name in frame],
-                    index=False,
-                    lineterminator="\r\n",
-                )
+                # Rows end in CRLF, so a lone CR inside a comment is quoted too.
+                rows = csv.writer(stream, delimiter="\t" if kind == "tsv" else ",")
+                rows.writerows([] if number else [map(guard, frame.columns)])
+                cells = np.where(frame.isna(), "", frame.to_numpy(object))
+                rows.writerows(map(guard, row) for row in cells.tolist())
     return guarded
 
 

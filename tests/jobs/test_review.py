@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import numpy as np
@@ -83,6 +84,25 @@ def test_the_verdict_is_that_of_all_the_labels(started, tmp_path, capsys, harm, 
     truth = len(frame.query("black == label == 1 and old > 0.5 and new <= 0.5"))
     _, low, high = effects.loc["black", "newly_missed"]
     assert low <= truth <= high <= low + 15
+
+
+def test_a_review_tells_each_change_with_its_interval_and_no_rate_itself(started, tmp_path):
+    frame, out = comments(1), shutil.copytree(started[1], tmp_path / "out")
+    found = rdi_tf.review(out, filled(frame, out / "review.csv"))
+    said, number = str(found.answer), r"(-?[\d.]+)"
+    for words, rows in (
+        ("more toxic comments about black people: up", "black == label == 1"),
+        ("fewer harmless comments about Muslims: down", "muslim == 1 and label == 0"),
+    ):
+        told = re.search(rf"{words} {number} points \({number} to {number}\)", said)
+        value, low, high = map(float, told.groups())
+        old, new = (frame.query(rows)[["old", "new"]] > 0.5).mean()
+        assert low < 100 * (old - new) < high
+        assert low < value < high
+    assert not re.search("(toxic|harmless) comments[^.]*(up|down) from", said)
+    causes = [c.cause for c in found.decision.checks if c.row_metric == "false_negative_rate"]
+    assert causes
+    assert all(re.search(r"changed by \S+ \(\S+ to \S+\);", cause) for cause in causes)
 
 
 def test_with_every_label_the_figures_are_those_of_measure():

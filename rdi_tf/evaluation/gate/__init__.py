@@ -7,6 +7,7 @@ from rdi_tf.evaluation.gate.decision import (
     FORMAT_VERSION,
     PASS,
     SKIPPED,
+    STATUSES,
     Basis,
     Check,
     Decision,
@@ -14,6 +15,6 @@ from rdi_tf.evaluation.gate.decision import (
 from rdi_tf.evaluation.gate.limits import ROWS, Limit, Rules, SliceSpec
 
 __all__ = [
-    "CANNOT_TELL", "FAIL", "FORMAT_VERSION", "PASS", "ROWS", "SKIPPED", "Basis", "Check",
-    "Decision", "Limit", "Rules", "SliceSpec", "decide", "refuse_unread",
+    "CANNOT_TELL", "FAIL", "FORMAT_VERSION", "PASS", "ROWS", "SKIPPED", "STATUSES", "Basis",
+    "Check", "Decision", "Limit", "Rules", "SliceSpec", "decide", "refuse_unread",
 ]  # fmt: skip

@@ -28,12 +28,13 @@ _MARGIN = 0.01  # Stands in for "twice the limit" where a limit allows no harm, 
 class Policy:
     """How checks are judged. `z_fail` and `z_pass` are the critical values of the two outcomes.
 
-    It `counts_rows` if it can say how many more would settle a check, as for a random sample.
+    If `reviewed`, the error rates are estimates from chosen labels. Their changes are then told
+    without their levels, which are far less sure, and no count of rows would settle a check.
     """
 
     weighs: bool
     skip_small: bool
-    counts_rows: bool
+    reviewed: bool
     z_fail: float
     z_pass: float
 
@@ -115,31 +116,32 @@ class Case:
         made = functools.partial(
             made, baseline=row.before, candidate=row.after, rows=row.n, low=low, high=high
         )
+        words = self._words(policy.reviewed and self.limit.base in catalog.NEED_LABELS)
         beyond_doubt = least > self.allowed(policy.z_fail)
         crossed = self.harm.value > self.allowed() + _ROUNDING
         known = not math.isnan(self.harm.value + row.after)
         if not known or (row.n < MIN_ROWS and self.limit.metric != ROWS):
             if beyond_doubt:
-                cause = f"{self._words()}. On only {row.n} rows, that is still beyond doubt"
+                cause = f"{words}. On only {row.n} rows, that is still beyond doubt"
                 return made(FAIL, cause, measured=True)
             if self._of_flags:  # With fewer flags still, losing any one would cross the limit.
                 crossed = crossed and row.n >= _FEWEST_FLAGS
-                cause = f"{self._words()}, but {row.n} flags are too few to be sure"
+                cause = f"{words}, but {row.n} flags are too few to be sure"
                 return made(CANNOT_TELL if crossed else SKIPPED, cause, measured=crossed)
             return made(**self._too_small(policy, row.n))
 
         if self.limit.noise:
             crossed = crossed and self.harm.below(self.limit.noise) > 0
         if math.isnan(least):
-            return made(FAIL if crossed else PASS, self._words(), measured=True)
+            return made(FAIL if crossed else PASS, words, measured=True)
         cost = not crossed and bool(self.allowance) and self.harm.value > self.bound() + _ROUNDING
         chance = crossed and not beyond_doubt
         made = functools.partial(made, measured=True, within_chance=chance, stated_cost=cost)
         if crossed and (beyond_doubt or not policy.weighs):
-            return made(FAIL, self._words())
+            return made(FAIL, words)
         if not policy.weighs or most < self.allowed() + self.margin:
-            return made(CANNOT_TELL if crossed else PASS, self._words())
-        return made(CANNOT_TELL, self._words(), rows_needed=self._rows_needed(policy))
+            return made(CANNOT_TELL if crossed else PASS, words)
+        return made(CANNOT_TELL, words, rows_needed=self._rows_needed(policy))
 
     def _too_small(self, policy: Policy, rows: int) -> dict[str, Any]:
         metric = self.limit.metric
@@ -162,19 +164,22 @@ class Case:
         if catalog.metric(self.limit.metric).proportion:
             variance += max(self.allowed() + self.margin - harm.value, 0)
         rows = variance * ((policy.z_fail + policy.z_pass) / self.margin) ** 2
-        if math.isnan(rows) or not policy.counts_rows:
+        if math.isnan(rows) or policy.reviewed:
             return None
         rows = max(rows, MIN_ROWS, harm.n + 1 if self.part else 0)
         unit = 10 ** (len(str(int(rows))) - 2)
         return int(math.ceil(rows / unit) * unit)
 
-    def _words(self) -> str:
-        metric, after = self.limit.metric, self.row.after
+    def _words(self, estimated: bool) -> str:
+        metric, row = self.limit.metric, self.row
         if self.limit.kind == "value":
-            return f"{metric} is {after:.4g}; it must be {self.limit}"
-        change = self.row.change + 0.0
-        moved = f"went from {self.row.before:.4f} to {after:.4f} ({change:+.4f})"
-        if math.isnan(after):
-            moved = f"changed by {change:+.4f}"
+            span = f" ({row.after_low:.4g} to {row.after_high:.4g})" * estimated
+            return f"{metric} is {row.after:.4g}{span}; it must be {self.limit}"
+        change = row.change + 0.0
+        moved = f"went from {row.before:.4f} to {row.after:.4f} ({change:+.4f})"
+        if estimated or math.isnan(row.after):
+            moved = (
+                f"changed by {change:+.4f}" + f" ({row.low:+.4f} to {row.high:+.4f})" * estimated
+            )
         spared = f", plus {self.allowance:.4f} for an over-flagged group" * bool(self.allowance)
         return f"{metric} {moved}; the change must be {self.limit}{spared}"

@@ -68,7 +68,7 @@ def decide(
     # Two limits on the same misses are one test.
     tests = max(sum(not (math.isnan(case.harm.low) or case.points) for case in cases), 1)
     z_fail, z_pass = (float(-scipy.special.ndtri(tail)) for tail in (doubt / tests, doubt))
-    policy = Policy(confidence is not None, basis.skip_small, not basis.reviewed, z_fail, z_pass)
+    policy = Policy(confidence is not None, basis.skip_small, bool(basis.reviewed), z_fail, z_pass)
     checks = [case.check(policy, candidate) for case in cases] + missing
     checks = checks or [Check("", {}, None, FAIL, "missing: nothing that has a limit was measured")]
     if basis.alike:

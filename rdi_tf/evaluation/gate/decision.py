@@ -10,6 +10,7 @@ from rdi_tf.evaluation.gate.limits import Limit, Rules
 
 FORMAT_VERSION = 2
 PASS, FAIL, CANNOT_TELL, SKIPPED = "pass", "fail", "cannot tell", "skipped"
+STATUSES = {PASS: 0, FAIL: 1, CANNOT_TELL: 3}  # A command's exit status for each verdict.
 
 
 @dataclasses.dataclass(frozen=True)
@@ -152,7 +153,7 @@ class Decision:
     @property
     def status(self) -> int:
         """The exit status of a command: 0 for a pass, 1 for a failure, and 3 for cannot tell."""
-        return {PASS: 0, FAIL: 1, CANNOT_TELL: 3}[self.verdict]
+        return STATUSES[self.verdict]
 
     def record(self) -> dict[str, Any]:
         """The content of `gate.json`."""

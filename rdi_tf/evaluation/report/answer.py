@@ -155,6 +155,9 @@ def compared(table: pd.DataFrame, old: str, new: str, basis: Basis) -> Answer:
 
 def answer(decision: Decision, table: pd.DataFrame, reviewed: Reviewed | None = None) -> Answer:
     """Words a gate's verdict on the comparison `table`. No loss is left out."""
+    if decision.basis.reviewed:  # A review estimates a change well, and a rate itself badly.
+        rates = table["metric"].map(lambda name: Name.of(name).base in catalog.NEED_LABELS)
+        table = table.assign(before=table["before"].mask(rates), after=table["after"].mask(rates))
     rows, basis = {_place(row): row for row in table.itertuples()}, decision.basis
     checks = sorted(
         decision.checks, key=lambda c: (Name.of(c.row_metric).base not in _ERRORS, not c.slice)

@@ -3,11 +3,13 @@
 Every sentence says what the new model does more or less of, so none needs "better" or "worse".
 """
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation import catalog
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, FLAGS, MISSES, Name
 from rdi_tf.evaluation.compare import BETTER, LEVEL, WORSE
@@ -117,7 +119,10 @@ def stated(row: Any, wordings: Mapping[str, str] | None = None) -> str:
     """Adds the figures to what `does` says, and to a disguise its wording, if that is given."""
     name, way = Name.of(row.metric), "up" if row.change > 0 else "down"
     if pd.isna(row.before + row.after):
-        return f"{does(row)}: {way} {100 * abs(row.change):.0f} points, on only {row.n} comments"
+        size, *ends = (math.copysign(100, row.change) * x for x in (row.change, row.low, row.high))
+        if row.n < MIN_ROWS:
+            return f"{does(row)}: {way} {size:.0f} points, on only {row.n} comments"
+        return f"{does(row)}: {way} {size:.1f} points ({min(ends):.1f} to {max(ends):.1f})"
     if name.base in catalog.OF_OTHER_LABELS:
         return f"{does(row)}: {round(row.after * row.n):,} of {row.n:,}"
     if not is_rate(name.base):
