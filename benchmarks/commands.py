@@ -159,9 +159,7 @@ def _write_other_layouts(table: pd.DataFrame) -> None:
 
 
 def _words(count: int) -> str:
-    return " ".join(
-        np.resize("my gay neighbour said that the new bridge looks awful".split(), count)
-    )
+    return "My gay neighbour said that the new bridge looks awful. " * (count // 10)
 
 
 def _fill_sheet(rows: int) -> None:
@@ -208,7 +206,7 @@ def main() -> None:
         for name in args.only:
             case, commands, calls = _CASES[name], [], []
             for size in case.sizes:
-                line = case.command.format(n=size, words=_words(size * (name == "explain")))
+                line = case.command.format(n=size, words=_words(size))
                 if name == "review":
                     _fill_sheet(size)
                 if (kept := line.split()[-1]).startswith(("run-", "blind-")):
