@@ -1,10 +1,10 @@
-"""Measures the results of `rdi-tf debias` against their base, on data that they never saw.
+"""Measures the results of `rdi-tf debias`, or presets, against their base on unseen data.
 
-python -m benchmarks.drop_in MODEL DATA --fixed DIR [DIR ...] --out FOLDER [--accounts CSV]
+python -m benchmarks.drop_in MODEL DATA --fixed FIX [FIX ...] --out FOLDER [--accounts CSV]
 
 DATA holds the folders that `read_sets` names. FOLDER gets a summary.csv for
 pipelines/results/tables.py, with the mean over the fixes of each strength. It also keeps each
-model's scores, so a later call with more fixes scores only those.
+model's scores, so a later call scores only new fixes and new texts.
 """
 
 import argparse
@@ -16,14 +16,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
 import rdi_tf
 from rdi_tf.counterfactuals.everyday import put_in
 from rdi_tf.evaluation.intervals import exact_auc
+from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.models.low_rank import in_precision
 from rdi_tf.models.scorer import RememberingScorer
 from rdi_tf.storage.fingerprints import commit_of, of_file, of_value
 from rdi_tf.training.devices import chosen_precision
+
+Scores = dict[str, np.ndarray]  # By set, the `[n, labels]` probabilities.
 
 _ROWS_ELSEWHERE, _ROWS_BESIDE = 1000, 300
 _QUOTE_CHARACTERS = 200
@@ -73,10 +77,7 @@ def read_sets(data: Path, accounts: Path | None) -> dict[str, pd.DataFrame]:
 
 
 def figures(
-    every: dict[str, np.ndarray],
-    old: dict[str, np.ndarray],
-    sets: dict[str, pd.DataFrame],
-    threshold: float,
+    every: Scores, old: Scores, sets: dict[str, pd.DataFrame], threshold: float
 ) -> pd.DataFrame:
     """Returns a model's `value` for each `metric` and `identity`, from its scores of every label.
 
@@ -115,48 +116,73 @@ def figures(
     return pd.concat([table[["metric", "identity", "value"]], rest])
 
 
+def scores_of(
+    name: str, sets: dict[str, pd.DataFrame], folder: Path, old: Scores | None, threshold: float
+) -> Scores:
+    """Scores `sets` with every label of a model, and keeps each text's logits in `folder`.
+
+    Disguises count only around quotes that the base catches, so the others are left as NaN. `old`
+    are the base's scores, or None if this is the base.
+    """
+    path = folder / f"{of_value([of_file(name), commit_of(name)]).lstrip('#')}.parquet"
+    known = dict(pd.read_parquet(path).to_numpy()) if path.exists() else {}
+
+    @functools.cache
+    def scorer() -> RememberingScorer:
+        model = rdi_tf.load_model(name)
+        return RememberingScorer(in_precision(model, chosen_precision("auto", model)), known)
+
+    found: Scores = {}
+    disguises = rdi_tf.load_templates().everyday.disguises
+    for title, rows in sets.items():
+        texts = rows["text"].reset_index(drop=True)
+        if title in disguises:
+            texts = texts[(old or found)["quotes"][:, 0] > threshold]
+        if not known.keys() >= set(texts):
+            scorer().logits(texts, progress=title)
+            pd.DataFrame(known.items(), columns=["text", "logits"]).to_parquet(path)
+        found[title] = np.full((len(rows), len(next(iter(known.values())))), np.nan)
+        for place, text in texts.items():
+            found[title][place] = scipy.special.expit(known[text])
+    return found
+
+
 def main() -> None:
     """Scores each set with the base and with each fix, and writes the summary."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("data", type=Path)
-    parser.add_argument("--fixed", type=Path, nargs="+", required=True)
+    parser.add_argument("--fixed", type=Path, nargs="+", required=True, help="folders or presets")
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--accounts", type=Path, help="microagressions.csv of Breitfeller et al.")
     args = parser.parse_args()
     args.out.mkdir(exist_ok=True)
     sets = read_sets(args.data, args.accounts)
-    records = {folder: json.loads((folder / "debias.json").read_text()) for folder in args.fixed}
-    threshold = records[args.fixed[0]]["thresholds"]["old"]
-
-    @functools.cache
-    def scores_of(name: str) -> dict[str, np.ndarray]:
-        texts = [list(rows["text"]) for rows in sets.values()]
-        path = args.out / f"{of_value([of_file(name), commit_of(name), texts]).lstrip('#')}.npz"
-        if not path.exists():
-            model = rdi_tf.load_model(name)
-            scorer = RememberingScorer(in_precision(model, chosen_precision("auto", model)))
-            found: Any = {n: scorer.label_scores(r["text"], progress=n) for n, r in sets.items()}
-            np.savez(path, **found)
-        return dict(np.load(path))
-
-    def measured(name: str) -> pd.DataFrame:
-        return figures(scores_of(name), scores_of(args.model), sets, threshold)
-
-    tables = [measured(args.model).assign(method="base")]
-    for folder, record in records.items():
-        strength = record["recipe"]["strength"]
-        name = "rdi" if strength == 1 else f"strength-{strength:g}"
-        tables.append(
-            measured(str(folder / (record["model"] or record["rejected"]))).assign(method=name)
-        )
-        # Each fix's own report has searched for the wordings on which that fix loses most.
-        own = pd.read_csv(folder / "metrics.csv")
-        own = own[own["metric"].str.startswith("disguise_caught")]
-        tables.append(own.assign(method=own["model"].map({"old": "base", "new": name})))
+    fixes = [_found(fix) for fix in args.fixed]
+    threshold = fixes[0][2]
+    old = scores_of(args.model, sets, args.out, None, threshold)
+    tables = [figures(old, old, sets, threshold).assign(method="base")]
+    for fix, (name, model, _) in zip(args.fixed, fixes, strict=True):
+        new = scores_of(model, sets, args.out, old, threshold)
+        tables.append(figures(new, old, sets, threshold).assign(method=name))
+        if fix.is_dir():  # Its own report has searched for the wordings on which it loses most.
+            own = pd.read_csv(fix / "metrics.csv")
+            own = own[own["metric"].str.startswith("disguise_caught")]
+            tables.append(own.assign(method=own["model"].map({"old": "base", "new": name})))
     values = pd.concat(tables).groupby(["method", "metric", "identity"])["value"]
     summary = values.agg(mean="mean", se="sem", restarts="count").reset_index()
     summary.assign(intent="all", functionality="all").to_csv(args.out / "summary.csv", index=False)
+
+
+def _found(fix: Path) -> tuple[str, str, Any]:
+    """Returns the name in the summary, the model and the threshold of a folder or a preset."""
+    if not fix.is_dir():
+        return fix.stem, str(fix), resolve_model(str(fix)).threshold
+    record = json.loads((fix / "debias.json").read_text())
+    strength = record["recipe"]["strength"]
+    name = "rdi" if strength == 1 else f"strength-{strength:g}"
+    name = "student" if record["settings"].get("student") else name
+    return name, str(fix / (record["model"] or record["rejected"])), record["thresholds"]["old"]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
-"""Measures a run's intent classifier on real text.
+"""Measures an intent classifier on real text.
 
-Usage: python -m benchmarks.intent RUN/intent.keras DATA [microagressions.csv]
+Usage: python -m benchmarks.intent MODEL DATA [microagressions.csv]
+
+MODEL is `intent_small` or a run's intent.keras.
 """
 
 import sys
@@ -21,7 +23,7 @@ _DESCRIPTIVE = (
 )  # fmt: skip
 
 
-def _test_sets(data: Path, accounts: str | None) -> dict[str, tuple[pd.Series, np.ndarray]]:
+def read_sets(data: Path, accounts: str | None) -> dict[str, tuple[pd.Series, np.ndarray]]:
     """Each set's texts, and which of them are descriptive."""
     comments = pd.read_csv(data / "civil_comments/validation.csv").sample(200, random_state=0)
     cad = pd.read_csv(data / "cad/comments.csv").query("counter_speech == 1 or label == 1")
@@ -44,7 +46,7 @@ def _test_sets(data: Path, accounts: str | None) -> dict[str, tuple[pd.Series, n
 def main(path: str, data: str, accounts: str | None = None) -> None:
     """Prints the AUC, and for each answer how many rows got it and how many of those describe."""
     model = rdi_tf.load_model(path)
-    for name, (texts, descriptive) in _test_sets(Path(data), accounts).items():
+    for name, (texts, descriptive) in read_sets(Path(data), accounts).items():
         auc = exact_auc(rdi_tf.score(model, texts), descriptive)
         rows = rdi_tf.read_comments(pd.DataFrame({"text": texts, "label": 0}))
         answers = pd.Series(descriptive).groupby(model.intent_of(rows)).agg(["size", "sum"])
