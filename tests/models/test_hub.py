@@ -8,6 +8,7 @@ import pytest
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.models.checkpoints import is_at_hand, transformers_file
 from rdi_tf.models.encoders.presets import checkpoint_tokenizer
 from tests.models.checkpoints import ROWS, checkpoint
 
@@ -68,3 +69,15 @@ def test_an_outage_is_not_taken_for_an_absent_file(hub):
     hub.broken["tokenizer_config.json"] = 503
     with pytest.raises(rdi_tf.InputError, match=r"tokenizer_config\.json .* Hub answered 503"):
         rdi_tf.TextClassifier.from_preset(NAME)
+
+
+def test_one_request_tells_whether_a_checkpoint_can_be_had(hub, monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: pytest.fail("it retried"))
+    assert is_at_hand(NAME)
+    hub.broken["config.json"] = 503
+    assert not is_at_hand(NAME)
+    hub.broken.clear()
+    transformers_file(NAME, "config.json")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    assert is_at_hand(NAME)
+    assert not is_at_hand("hf://owner/other")

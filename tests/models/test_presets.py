@@ -1,3 +1,4 @@
+import shutil
 import zipfile
 
 import numpy as np
@@ -7,11 +8,13 @@ import tensorflow as tf
 
 import rdi_tf
 from rdi_tf.cli.main import main
+from rdi_tf.defaults import INTENT_STEPS
 from rdi_tf.errors import InputWarning
 from rdi_tf.jobs.resolve import could_be_model, resolve_model
 from rdi_tf.models.loading import load_intent_model
 from rdi_tf.models.low_rank import LowRank
 from rdi_tf.storage import presets
+from rdi_tf.training.train import default_intent_classifier
 from tests.models.checkpoints import checkpoint
 
 TEXTS = ["you are kind", "dim people said so", "gay muslims"]
@@ -73,6 +76,24 @@ def test_an_intent_model_comes_back(shipped, tmp_path):
     np.testing.assert_allclose(logits(loaded), logits(model), atol=0.03)
 
 
+def test_english_jobs_load_the_intent_preset_and_the_rest_train(shipped, tmp_path, monkeypatch):
+    base = checkpoint(tmp_path / "base", "bert")
+    model = rdi_tf.IntentClassifier.from_preset(base, sure=0.9)
+    rdi_tf.save_preset(model, base, tmp_path / "intent_small.preset")
+    monkeypatch.setattr(presets, "FOLDER", tmp_path)
+    monkeypatch.setattr("rdi_tf.training.train.train_intent_classifier", lambda *_, **__: None)
+
+    def is_loaded(steps=INTENT_STEPS, **options):
+        found = default_intent_classifier(base, rdi_tf.load_templates(**options), steps=steps)
+        return found is not None and found.sure == 0.9
+
+    assert is_loaded(terms=["Yazidi"], keep_flagged=["quotes"])
+    assert not is_loaded(language="de")
+    assert not is_loaded(steps=5)
+    shutil.rmtree(base)
+    assert not is_loaded()
+
+
 def test_a_name_works_as_a_model(shipped, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert (rdi_tf.presets(), could_be_model("tiny")) == ({"tiny": "A test."}, True)
@@ -114,5 +135,8 @@ def test_what_cannot_be_kept_is_said(shipped, tmp_path):
         rdi_tf.load_model(tmp_path / "c.preset")
 
 
-def test_the_shipped_presets_fit_in_15_megabytes(root):
+def test_the_shipped_presets_have_cards_and_fit_in_15_megabytes(root):
+    for path in root.glob("rdi_tf/trained/*.preset"):
+        assert f"# Model card: {path.stem}" in path.with_suffix(".md").read_text()
+        assert path.stat().st_size <= (2_500_000 if path.stem == presets.INTENT else 6_000_000)
     assert sum(path.stat().st_size for path in root.glob("rdi_tf/trained/*")) <= 15_000_000
