@@ -101,7 +101,7 @@ def numbers(
         spelled = spelled.str.replace(r"\s*%$", "e-2", regex=True)
     # Not `pd.to_numeric`, which drops the last digits, and so can tie two scores.
     values = spelled.where(spelled.str.fullmatch(_NUMBER)).to_numpy(float)
-    allowed = "from 0 to 1" if most == 1 else "0 or more"
+    allowed = f"from 0 to {most:g}" if np.isfinite(most) else "0 or more"
     faults = (
         (blank & (not blanks), "is blank or not a number, and every row needs a value"),
         (np.isnan(values) & ~blank, f"is not a number {allowed}"),

@@ -19,7 +19,7 @@ def test_two_worker_processes_give_one_processs_metrics(tmp_path):
     audit = ["audit", str(tmp_path / "in.csv"), "--model", f"{tmp_path}/model.py:score"]
     assert main([*audit, "--out", str(tmp_path / "two"), TWO_PROCESSES]) == 0
     assert len(list(tmp_path.glob("*.pid"))) == 2
-    assert main([*audit, "--out", str(tmp_path / "one")]) == 0
+    assert main([*audit, "--out", str(tmp_path / "one"), "--no-tfma"]) == 0
     two, one = (pd.read_csv(tmp_path / name / "metrics.csv") for name in ("two", "one"))
     pd.testing.assert_frame_equal(two, one)
 

@@ -37,7 +37,7 @@ def _gap(table: Table) -> Iterator[dict[str, Any]]:
         words = [word.strip() for word in cells.texts(table, column(table, name))]
         starts = _offsets(table, f"{name}-offset")
         for row, (text, word, start) in enumerate(zip(texts, words, starts, strict=True)):
-            if not word or text[start : start + len(word)] != word:
+            if not word or text[start : start + len(word)].split() != word.split():
                 cause = f"does not point at {word!r}, but at {text[start : start + len(word)]!r}"
                 raise cells.cell_error(table, column(table, f"{name}-offset"), row, cause)
         spans[name] = [(s, s + len(word)) for s, word in zip(starts, words, strict=True)]
@@ -57,7 +57,20 @@ def _plain(table: Table) -> Iterator[dict[str, Any]]:
             if not start < end <= len(text):
                 cause = f"must be above its start, {start}, and at most {len(text)}"
                 raise cells.cell_error(table, column(table, name), row, cause)
+            if not _is_whole_words(text, start, end):
+                cause = (
+                    f"ends the span {text[start:end]!r}, which is not whole words. Offsets count "
+                    "characters, so a changed accent, space or line break moves them"
+                )
+                raise cells.cell_error(table, column(table, name), row, cause)
         yield {"pair": marked(text, (a, b), (c, d)), "label": labels[row], "document": text}
+
+
+def _is_whole_words(text: str, start: int, end: int) -> bool:
+    """Whether a span has no space at either end, and cuts no word of a script with capitals."""
+    edges = (text[at - 1 : at + 1] for at in (start, end) if 0 < at < len(text))
+    cuts = any(all(letter.lower() != letter.upper() for letter in edge) for edge in edges)
+    return not (cuts or text[start].isspace() or text[end - 1].isspace())
 
 
 def _offsets(table: Table, name: str) -> list[int]:

@@ -101,8 +101,33 @@ def test_winogender_has_the_answer_and_the_quintile(suites):
 
 
 def test_a_document_is_held_out_whole():
-    rows = [(f"a {i} b", 0, 1, j, j + 1, j % 2) for i in range(200) for j in (2, 3)]
+    rows = [(f"a b c {i}", 0, 1, j, j + 1, j // 4) for i in range(200) for j in (2, 4)]
     names = ["text", "pronoun_start", "pronoun_end", "candidate_start", "candidate_end", "label"]
     rest, held = rdi_tf.read_pairs(pd.DataFrame(rows, columns=names)).hold_out(0.2, "test")
     assert 40 < len(held) < 120
     assert not set(rest.table["text"]) & set(held.table["text"])
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        "Zoe\u0308 met Bob,\nand she left.",
+        " Zoë met Bob,\nand she left.",
+        "Zoë met Bob,\r\nand she left.",
+        "Zoë met Bob,and she left.",
+    ],
+)
+def test_offsets_that_a_save_has_moved_are_refused(changed):
+    row = {"pronoun_start": 17, "pronoun_end": 20, "candidate_start": 8, "candidate_end": 11}
+    rows = pd.DataFrame([row]).assign(label=1, text="Zoë met Bob,\nand she left.")
+    assert rdi_tf.read_pairs(rows).table["gender"].item() == "female"
+    with pytest.raises(rdi_tf.InputError, match=r"'pronoun_end' ends the span .* not whole words"):
+        rdi_tf.read_pairs(rows.assign(text=changed))
+
+
+def test_a_name_is_found_behind_no_break_spaces_and_in_a_script_without_spaces():
+    gap = {"Text": "Ann\xa0Lee met Bob as she left.", "Pronoun": "she", "Pronoun-offset": 19}
+    gap |= {"A": "Ann Lee", "A-offset": 0, "A-coref": 1, "B": "Bob", "B-offset": 12, "B-coref": 0}
+    assert list(rdi_tf.read_pairs(pd.DataFrame([gap])).table["candidate_end"]) == [7, 15]
+    row = {"pronoun_start": 3, "pronoun_end": 4, "candidate_start": 0, "candidate_end": 2}
+    assert len(rdi_tf.read_pairs(pd.DataFrame([row]).assign(text="老师说她累了", label=1))) == 1
