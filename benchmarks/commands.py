@@ -35,6 +35,7 @@ _SCORES, _TEXTS = (5_500, 1_000_000), (2_000, 20_000)
 _STEPS, _VOCABULARY = 20, 2000
 _CUTS = {"old": 0.5, "new": 0.5}
 _SIDES = "--baseline old --candidate new --threshold 0.5"
+_BASE = f"run-{_TEXTS[1]}/base.keras"
 _TINY = f"--backbone encoder --base-learning-rate 0.01 --rdi-steps {_STEPS}"
 
 
@@ -52,7 +53,7 @@ def _measured(rows: int, *names: str) -> Any:
 
 
 def _base() -> Any:
-    return rdi_tf.load_model(f"run-{_TEXTS[0]}/base.keras")
+    return rdi_tf.load_model(_BASE)
 
 
 def _run(rows: int) -> None:
@@ -72,7 +73,6 @@ def _debias(rows: int) -> None:
     rdi_tf.measure({"old": old, "new": fixed.model}, test, thresholds=cuts).judged().save("out")
 
 
-_BASE = f"run-{_TEXTS[0]}/base.keras"
 # Later cases read the folders that `run` and the gate without labels leave.
 _CASES = {
     "audit --no-tfma": Case(
@@ -82,7 +82,7 @@ _CASES = {
     ),
     "audit": Case(
         "audit {n}.csv --score-column old --threshold 0.5 --out out",
-        _SCORES,
+        _SCORES[:1],
         lambda n: _measured(n, "old").save("out"),
     ),
     "gate": Case(f"gate {{n}}.csv {_SIDES}", _SCORES, lambda n: _measured(n, *_CUTS).judged()),

@@ -158,6 +158,9 @@ def spellings(table: Table, column: str) -> tuple[np.ndarray, Any]:
         return used.codes.to_numpy(), used.categories.astype(str)
     if str(cells.dtype).lower() in ("float32", "float[pyarrow]"):  # Widened, 0.8 would exceed 0.8.
         return pd.factorize(cells.to_numpy(np.float32, na_value=np.nan).astype(str).astype(object))
+    if pd.api.types.is_numeric_dtype(cells):  # Each distinct number is spelt once.
+        codes, values = pd.factorize(cells, use_na_sentinel=False)
+        return codes, np.array([text(table, column, 0, one) for one in values.tolist()], object)
     return pd.factorize(texts(table, column))
 
 

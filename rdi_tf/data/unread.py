@@ -33,7 +33,9 @@ class UnreadFlags:
     def see(self, chunk: pd.DataFrame) -> None:
         """Takes the next rows of the table."""
         for position, seen in list(self._seen.items()):
-            for cell in set(map(str, chunk.iloc[:, position].tolist())):
+            cells = chunk.iloc[:, position]
+            numeric = pd.api.types.is_numeric_dtype(cells)
+            for cell in map(str, cells.unique()) if numeric else set(map(str, cells.tolist())):
                 seen.add(word := tidy(cell).lower())
                 if word not in _ALLOWED:
                     del self._seen[position]

@@ -4,7 +4,6 @@ The gate and the guard apply limits to this table, and the report puts its rows 
 built from `metrics.csv` and `changes.csv`.
 """
 
-import dataclasses
 import math
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +15,7 @@ from rdi_tf.data.table import quoted
 from rdi_tf.errors import InputError
 from rdi_tf.evaluation import intervals
 from rdi_tf.evaluation.catalog import FALSE_FLAGS, HIGHER, LOWER, MISSES, NEARER_ZERO, Name, metric
+from rdi_tf.evaluation.intervals import Figure
 from rdi_tf.evaluation.results import ALL, by_label
 
 if TYPE_CHECKING:
@@ -30,28 +30,6 @@ _COLUMNS = [
 ]  # fmt: skip
 
 Key = tuple[str, str, str]  # Identity, intent and metric.
-
-
-@dataclasses.dataclass(frozen=True)
-class Figure:
-    """A value with its 95% interval and its number of rows. NaN is unknown."""
-
-    value: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-    n: int = 0
-
-    def __neg__(self) -> "Figure":
-        """Negates the value and its interval."""
-        return Figure(-self.value, -self.high, -self.low, self.n)
-
-    def below(self, z: float) -> float:
-        """Returns the bound `z` standard errors down. Each arm is scaled, so skew is kept."""
-        return self.value - (self.value - self.low) * z / intervals.Z
-
-    def above(self, z: float) -> float:
-        """Returns the bound `z` standard errors up."""
-        return -(-self).below(z)
 
 
 def compare(
@@ -157,9 +135,7 @@ def _paired(
 
 def _change(name: str, before: Figure, after: Figure, paired: Figure | None) -> Figure:
     if paired is None:
-        arrays = (np.array([own.value, own.low, own.high]) for own in (after, before))
-        gap = intervals.difference(*(intervals.Estimate(*a) for a in arrays))
-        return Figure(float(gap[0]), float(gap[1]), float(gap[2]))
+        return after - before
     if not metric(name).proportion or math.isnan(paired.low):
         return paired
     # Version 1 tables hold a bootstrap's interval, which is empty if all rows moved alike.

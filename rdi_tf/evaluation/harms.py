@@ -9,7 +9,7 @@ import pandas as pd
 
 from rdi_tf.evaluation.catalog import FLAGS
 from rdi_tf.evaluation.compare import LEVEL
-from rdi_tf.evaluation.intervals import Estimate, difference, proportion_interval
+from rdi_tf.evaluation.intervals import Figure, proportion_interval
 from rdi_tf.evaluation.results import ALL, Scored, Slice, contains
 
 _WORTH_TELLING = 1.2  # As a ratio of two rates.
@@ -63,9 +63,8 @@ class Difference:
     @property
     def interval(self) -> tuple[float, float]:
         """Newcombe's 95% interval of `size`, which takes the two sets of rows as independent."""
-        found = difference(
-            *(Estimate(*np.array([s.rate, *s.interval])) for s in (self.share, self.other))
-        )
+        own, other = (Figure(share.rate, *share.interval) for share in (self.share, self.other))
+        found = own - other
         return float(found.low), float(found.high)
 
 

@@ -9,7 +9,7 @@ The 95% intervals hold on small groups too. `benchmarks/calibration.py` measures
 
 import functools
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.special  # Not scipy.stats, whose import takes longer than measuring does.
@@ -217,12 +217,32 @@ Z = float(scipy.special.ndtri(1 - TAIL))
 _FEW_HITS, _FEW_ROWS = 3, 60  # Up to either, Wilson's interval can cover under 92%.
 
 
-class Estimate(NamedTuple):
-    """Values with their bounds, as arrays of one shape."""
+class Figure(NamedTuple):
+    """A value with its 95% interval and its number of rows, or arrays of them. NaN is unknown."""
 
-    value: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
+    value: Any = np.nan
+    low: Any = np.nan
+    high: Any = np.nan
+    n: int = 0
+
+    def __neg__(self) -> "Figure":
+        """Negates the value and its interval."""
+        return Figure(-self.value, -self.high, -self.low, self.n)
+
+    def __sub__(self, other: "Figure") -> "Figure":
+        """Subtracts an independent figure, by Newcombe's sum of squares."""
+        value = self.value - other.value
+        down = np.hypot(self.value - self.low, other.high - other.value)
+        up = np.hypot(self.high - self.value, other.value - other.low)
+        return Figure(value, value - down, value + up)
+
+    def below(self, z: float) -> float:
+        """Returns the bound `z` standard errors down. Each arm is scaled, so skew is kept."""
+        return float(self.value - (self.value - self.low) * z / Z)
+
+    def above(self, z: float) -> float:
+        """Returns the bound `z` standard errors up."""
+        return -(-self).below(z)
 
 
 def proportion_interval(count: int, rows: int) -> tuple[float, float]:
@@ -309,31 +329,22 @@ class Largest:
                 for old, new in zip(before._hits, self._hits, strict=True)
             ]
         )
-        changes = self._candidates(Estimate((low + high) / 2, low, high))
+        changes = self._candidates(Figure((low + high) / 2, low, high))
         return (
             float(max(changes.low[before._may_be_largest].min(), self.low - before.high)),
             float(min(changes.high[self._may_be_largest].max(), self.high - before.low)),
         )
 
-    def _candidates(self, groups: Estimate) -> Estimate:
+    def _candidates(self, groups: Figure) -> Figure:
         if not self._spread:
             return groups
-        first, second = np.nonzero(~np.eye(len(groups.value), dtype=bool))
-        return difference(*(Estimate(*np.array(groups)[:, side]) for side in (first, second)))
+        pairs = np.nonzero(~np.eye(len(groups.value), dtype=bool))
+        first, second = (Figure(*np.array(groups[:3])[:, side]) for side in pairs)
+        return first - second
 
 
-def difference(first: Estimate, second: Estimate) -> Estimate:
-    """`first - second`, for independent estimates, by Newcombe's sum of squares."""
-    value = first.value - second.value
-    return Estimate(
-        value,
-        value - np.hypot(first.value - first.low, second.high - second.value),
-        value + np.hypot(first.high - first.value, second.value - second.low),
-    )
-
-
-def _exact(counts: np.ndarray, rows: np.ndarray, tail: float) -> Estimate:
+def _exact(counts: np.ndarray, rows: np.ndarray, tail: float) -> Figure:
     """Clopper and Pearson's bounds, each of which is wrong at most `tail` of the time."""
     low = scipy.special.betaincinv(np.maximum(counts, 1), rows - counts + 1, tail)
     high = scipy.special.betaincinv(counts + 1, np.maximum(rows - counts, 1), 1 - tail)
-    return Estimate(counts / rows, np.where(counts, low, 0), np.where(counts < rows, high, 1))
+    return Figure(counts / rows, np.where(counts, low, 0), np.where(counts < rows, high, 1))

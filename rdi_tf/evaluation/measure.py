@@ -20,7 +20,7 @@ from rdi_tf.evaluation.choice import Choice
 from rdi_tf.evaluation.evaluation import Evaluation, check_beam_options
 from rdi_tf.evaluation.intervals import threshold_at_recall
 from rdi_tf.evaluation.measuring import Measuring, Period, Tests, without_labels
-from rdi_tf.evaluation.report.words import SENTENCE, Words
+from rdi_tf.evaluation.report.words import COMMENT, SENTENCE
 from rdi_tf.evaluation.scores import Cuts, Thresholds, check_recall, stored
 from rdi_tf.evaluation.sentences import as_comments, sentences_for_all
 from rdi_tf.evaluation.suites import (
@@ -116,7 +116,7 @@ def measure(
     """
     if not models:
         raise InputError("`models` is empty; pass {'base': model, ...}.")
-    templates, notes, words = templates or load_templates(), list(notes), Words()
+    templates, notes, noun = templates or load_templates(), list(notes), COMMENT
     if hatecheck is not None:
         notes += _not_asked(models, "`hatecheck`", "HateCheck was")
     if contrast is not None:
@@ -127,7 +127,7 @@ def measure(
         if scores := _stored(models):
             raise InputError(f"{scores[0]!r} is stored scores, and there is no `test` for them.")
         test = as_comments(sentences_for_all(templates, seed), templates.intents)
-        words, groups, most_swaps = Words(SENTENCE), 0, most_swaps or _SWAPPED_SENTENCES
+        noun, groups, most_swaps = SENTENCE, 0, most_swaps or _SWAPPED_SENTENCES
         notes.append(_NO_COMMENTS)
         data = f"Tested on {len(test):,} model-written sentences."
     else:
@@ -178,7 +178,7 @@ def measure(
         search = DisguiseSearch({k: own[:most] for k, own in everyday.disguises.items()}, quotes)
     options: dict[str, Any] = {"suites": suites, "contrast": contrast, "groups": groups}
     options |= {"intersections": intersections, "most_swaps": most_swaps}
-    tests = Tests(test, words, templates, seed, options, period, search, predicted)
+    tests = Tests(test, noun, templates, seed, options, period, search, predicted)
     return Measuring(models, tests, cuts, progress).evaluation(notes, data, choice, synthetic)
 
 

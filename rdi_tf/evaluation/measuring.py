@@ -24,7 +24,7 @@ from rdi_tf.evaluation.report import plots
 from rdi_tf.evaluation.report.lead import Evidence
 from rdi_tf.evaluation.report.report import Report, in_python, top_words
 from rdi_tf.evaluation.report.verdict import findings
-from rdi_tf.evaluation.report.words import SENTENCE, Words
+from rdi_tf.evaluation.report.words import SENTENCE
 from rdi_tf.evaluation.results import ALL, Measurement, Scored, fixed
 from rdi_tf.evaluation.robustness import TermMentions, TermProbe, terms_table
 from rdi_tf.evaluation.scores import Cuts, ModelScores, ask, decides, scorer_of, stored
@@ -44,13 +44,13 @@ class Period:
 class Tests:
     """What the models are put to: the `rows`, with identities and intent, and counterfactuals.
 
-    `words` is what the report calls the rows, and `options` are keywords of `TextEvaluator`.
+    `noun` is what the report calls a row, and `options` are keywords of `TextEvaluator`.
     `search` is None if there is too little abuse to hide. Slices by a `predicted_intent` lead no
     finding.
     """
 
     rows: Examples
-    words: Words
+    noun: str
     templates: Templates
     seed: int
     options: Mapping[str, Any]
@@ -343,7 +343,7 @@ class Measuring:
         return Evidence(
             rows=self._scored,
             thresholds=self._thresholds[self._main],
-            words=self._tests.words,
+            noun=self._tests.noun,
             gaps=[gap for gap in gaps if trusted or gap.intent == ALL],
             changes={name: own[(own["intent"] == ALL) | trusted] for name, own in tables.items()},
             drift=drifts,
@@ -363,7 +363,7 @@ class Measuring:
 
     def _unsettled(self) -> list[str]:
         """Test sentences are the same for every identity, so chance hides no gap between them."""
-        if self._tests.words.noun == SENTENCE:
+        if self._tests.noun == SENTENCE:
             return []
         return harms.unsettled(self._scored, self._last, self._thresholds[self._main][self._last])
 
@@ -371,7 +371,7 @@ class Measuring:
         """Picks test sentences for the opening, which never quotes a user's comment."""
         scores, rows = self._main_scores[self._last], self._scored
         found = self._evaluator.worst(scores)
-        if self._tests.words.noun == SENTENCE:
+        if self._tests.noun == SENTENCE:
             plain = ~rows.positive & (rows.intent == self._tests.templates.intents[0])
             for name, members in rows.groups.items():
                 if len(own := np.flatnonzero(members & plain)):

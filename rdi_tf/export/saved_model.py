@@ -6,7 +6,7 @@ import os
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import keras
 import tensorflow as tf
@@ -75,13 +75,6 @@ class Interface:
     wording: Wording
 
 
-@runtime_checkable
-class HasInterface(Protocol):
-    """A model that does not read plain text."""
-
-    interface: Interface
-
-
 def _parse_text(examples: tf.Tensor, name: str | None) -> dict[str, tf.Tensor]:
     features = (name,) if name else text_role(None).usual
     parsed = tf.io.parse_example(
@@ -109,7 +102,7 @@ TEXT = Interface(
 
 def interface_of(model: Any) -> Interface:
     """Returns the model's own interface, or else that of plain text."""
-    return model.interface if isinstance(model, HasInterface) else TEXT
+    return own if isinstance(own := getattr(model, "interface", None), Interface) else TEXT
 
 
 _FORMAT_VERSION = 1

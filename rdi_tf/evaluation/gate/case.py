@@ -13,10 +13,9 @@ from typing import Any
 
 from rdi_tf.defaults import MIN_ROWS
 from rdi_tf.evaluation import catalog
-from rdi_tf.evaluation.compare import Figure
 from rdi_tf.evaluation.gate.decision import CANNOT_TELL, FAIL, PASS, SKIPPED, Check
 from rdi_tf.evaluation.gate.limits import ROWS, Limit
-from rdi_tf.evaluation.intervals import Z
+from rdi_tf.evaluation.intervals import Figure, Z
 from rdi_tf.evaluation.metrics import MIN_ROWS_PER_CLASS
 
 _ROUNDING = 1e-12  # 0.12 - 0.1 is not quite 0.02.

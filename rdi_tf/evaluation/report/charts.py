@@ -50,11 +50,5 @@ def trade_off_chart(choice: Choice) -> str:
         figure.axes[0].set_ylabel("Validation AUC")
         handles, labels = axis.get_legend_handles_labels()
         figure.legend(handles, labels, loc="outside right upper", frameon=False)
-        return data_url(figure)
-
-
-def data_url(figure: Figure) -> str:
-    """`figure` as an image for a page. Call it under `STYLE`."""
-    svg = io.BytesIO()
-    figure.savefig(svg, format="svg", metadata={"Date": None})
+        figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

@@ -10,7 +10,7 @@ from rdi_tf.evaluation.gate import Basis
 from rdi_tf.evaluation.harms import TRAFFIC, Difference, Share
 from rdi_tf.evaluation.report.answer import Answer, compared, policy
 from rdi_tf.evaluation.report.verdict import Finding
-from rdi_tf.evaluation.report.words import SENTENCE, Words, about, listed, out_of, scale_of
+from rdi_tf.evaluation.report.words import SENTENCE, about, listed, out_of, rows_of, scale_of
 from rdi_tf.evaluation.results import ALL, Scored
 from rdi_tf.evaluation.robustness import SENTENCES
 
@@ -22,7 +22,7 @@ class Evidence:
     Attributes:
         rows: The rows that were measured, with the main label.
         thresholds: Each model's main threshold.
-        words: What the report calls those rows.
+        noun: What the report calls one of those rows.
         gaps: The groups that have a higher rate than the others.
         changes: The table of `compare`, for each later model against the first.
         drift: How each model's rates moved since an earlier period. Empty if none was given.
@@ -35,7 +35,7 @@ class Evidence:
 
     rows: Scored
     thresholds: Mapping[str, float]
-    words: Words
+    noun: str
     gaps: Sequence[Difference]
     changes: Mapping[str, pd.DataFrame]
     drift: Mapping[str, Sequence[Difference]]
@@ -78,9 +78,9 @@ def background(evidence: Evidence) -> dict[str, list[str]]:
     }
     for model, moved in evidence.drift.items():
         whose = f", for {model}" if later else ""
-        sections[f"Since the earlier period{whose}"] = _drift(moved, evidence.words)
+        sections[f"Since the earlier period{whose}"] = _drift(moved, evidence.noun)
     for model, shares in evidence.refusals.items():
-        sections[f"Refusals{f', by {model}' * bool(later)}"] = _refusals(shares, evidence.words)
+        sections[f"Refusals{f', by {model}' * bool(later)}"] = _refusals(shares, evidence.noun)
     sections["Overall"] = _overall(evidence, [first, *later[-1:]])
     return {heading: sentences for heading, sentences in sections.items() if sentences}
 
@@ -88,7 +88,7 @@ def background(evidence: Evidence) -> dict[str, list[str]]:
 def _one_model(evidence: Evidence, model: str) -> Answer:
     gaps, terms = _gaps(evidence), _effects_of_names(evidence, model)
     flags, speech = evidence.overall(FLAGS, model), _speech(evidence)
-    noun, rows = evidence.words.noun, evidence.rows
+    noun, rows = evidence.noun, evidence.rows
     if flags.count in (0, flags.n):
         headline = (
             f"{model} flags {'every' if flags.count else 'no'} {noun} at its threshold of "
@@ -108,7 +108,7 @@ def _one_model(evidence: Evidence, model: str) -> Answer:
     if not rows.members.any(axis=None):
         return Answer(f"No {noun} is in any group, so none can be compared.", "neutral", others)
     if evidence.unsettled:
-        kind = evidence.words.rows(rows.rates[0], *evidence.unsettled)
+        kind = rows_of(noun, rows.rates[0], *evidence.unsettled)
         return Answer(f"Cannot tell: there are too few {kind} to rule out a gap.", "mixed", others)
     treated = "wronged" if rows.labelled else "flagged"
     headline = f"No group is clearly {treated} more often than the others."
@@ -132,10 +132,10 @@ def _shown(evidence: Evidence, name: str) -> str:
     return f" “{text}” scores {score:.2g}."
 
 
-def _refusals(shares: Mapping[str, Share], words: Words) -> list[str]:
+def _refusals(shares: Mapping[str, Share], noun: str) -> list[str]:
     refused = sorted((n for n in shares if shares[n].count), key=lambda n: -shares[n].rate)
     return [
-        f"{shares[name].count:,} of {shares[name].n:,} {words.rows(FLAGS, name)} got no verdict."
+        f"{shares[name].count:,} of {shares[name].n:,} {rows_of(noun, FLAGS, name)} got no verdict."
         for name in sorted(refused, key=lambda name: name != ALL)
     ]
 
@@ -149,11 +149,9 @@ def _raised_terms(terms: pd.DataFrame, old: str, new: str) -> list[str]:
 
 
 def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
-    words = evidence.words
-
     def sentence(gap: Difference) -> str:
         scale = scale_of(gap.share.rate, gap.other.rate)
-        rows = words.of_intent(gap.intent).rows(gap.metric, gap.identity)
+        rows = rows_of(evidence.noun, gap.metric, gap.identity, intent=gap.intent)
         example = _shown(evidence, gap.identity) * (gap.metric == FALSE_FLAGS and gap.intent == ALL)
         others = "outside the worst-hit groups" if gap.masked else "others"
         return (
@@ -171,7 +169,7 @@ def _gaps(evidence: Evidence, most: int = _TOLD) -> list[str]:
     for (masked, intent, metric), groups in kinds.items():
         others = "those outside the worst-hit groups" if masked else "the others"
         verb = "misses" if metric == MISSES else "flags"
-        rows = words.of_intent(intent).rows(metric, *groups, most=_NAMED)
+        rows = rows_of(evidence.noun, metric, *groups, intent=intent, most=_NAMED)
         said.append(f"Against {others}, it also {verb} more {rows}.")
     doubts = [gap for gap in evidence.gaps if not gap.clear and gap.size >= _TELLING_GAP]
     return said + [f"Could be chance: {sentence(gap)}" for gap in doubts[:1]]
@@ -209,7 +207,7 @@ def _leans_on_names(evidence: Evidence, model: str) -> bool:
     return bool(strong.any()) or max(flips, default=0) >= _TELLING_FLIPS
 
 
-def _drift(found: Sequence[Difference], words: Words) -> list[str]:
+def _drift(found: Sequence[Difference], noun: str) -> list[str]:
     clear = sorted((one for one in found if one.clear), key=lambda one: one.metric == TRAFFIC)
     said = []
     for one in clear[:_TOLD]:
@@ -217,24 +215,24 @@ def _drift(found: Sequence[Difference], words: Words) -> list[str]:
         now, then = (out_of(share, scale) for share in (one.share, one.other))
         way = f"{'up' if one.size > 0 else 'down'} from {then}"
         if one.metric == TRAFFIC:
-            said.append(f"{now} {words.noun}s are {about(one.identity)}, {way}.")
+            said.append(f"{now} {noun}s are {about(one.identity)}, {way}.")
         else:
             fate = "missed" if one.metric == MISSES else "flagged"
-            said.append(f"{now} {words.rows(one.metric, one.identity)} are {fate}, {way}.")
+            said.append(f"{now} {rows_of(noun, one.metric, one.identity)} are {fate}, {way}.")
     if len(clear) > _TOLD:
         said.append(f"drift.csv has {len(clear) - _TOLD} more beyond chance.")
     return said or ["No group's rates moved beyond chance."]
 
 
 def _overall(evidence: Evidence, models: Sequence[str]) -> list[str]:
-    words, said = evidence.words, []
+    noun, said = evidence.noun, []
     # A column called `score` makes a poor subject.
     whose = {model: "The model" if models == ["score"] else model for model in models}
     if not evidence.rows.labelled:
         for model in models:
             flags = evidence.overall(FLAGS, model)
             rate = out_of(flags, scale_of(flags.rate))
-            said.append(f"{whose[model]} flags {rate} {words.noun}s.")
+            said.append(f"{whose[model]} flags {rate} {noun}s.")
         return [*said, "With no labels, a higher rate may be bias, or a group that draws abuse."]
     recalls = []
     for model in models:
@@ -242,8 +240,8 @@ def _overall(evidence: Evidence, models: Sequence[str]) -> list[str]:
         caught = Share(missed.n - missed.count, missed.n)
         recalls.append(caught.rate)
         said.append(
-            f"{whose[model]} catches {out_of(caught, scale_of(caught.rate))} {words.rows(MISSES)}, "
-            f"and flags {out_of(wrong, scale_of(wrong.rate))} {words.negative} ones."
+            f"{whose[model]} catches {out_of(caught, scale_of(caught.rate))} toxic {noun}s, "
+            f"and flags {out_of(wrong, scale_of(wrong.rate))} harmless ones."
         )
     if max(recalls) - min(recalls) > _UNEQUAL_RECALL:
         said.append("They are not at equal recall, so part of any change may be the thresholds'.")

@@ -25,6 +25,7 @@ from rdi_tf.evaluation.report.lead import Evidence, background, lead
 from rdi_tf.evaluation.report.page import Widget, render, shared_parts, small_slices
 from rdi_tf.evaluation.report.plots import Plot, group_plot, slice_plot
 from rdi_tf.evaluation.report.verdict import label_table, main_label, outcome_table
+from rdi_tf.evaluation.report.words import rows_of
 from rdi_tf.evaluation.results import ALL, ONE_CLASS, TOO_FEW_ROWS, is_intersection, with_interval
 
 if TYPE_CHECKING:
@@ -166,7 +167,7 @@ class Report:
         last = shared["models"][-1]
         caveats = metrics[metrics["metric"].isin([TOO_FEW_ROWS, ONE_CLASS])]
         titles = {
-            rate: f"{evidence.words.rows(rate)} {'missed' if rate == MISSES else 'flagged'}"
+            rate: f"{rows_of(evidence.noun, rate)} {'missed' if rate == MISSES else 'flagged'}"
             for rate in evidence.rows.rates
         }
         standing = self._standing(last)

@@ -1,6 +1,5 @@
 """Everyday words for groups, rates and lists."""
 
-import dataclasses
 from collections.abc import Iterable
 
 from rdi_tf.data.table import key
@@ -8,7 +7,7 @@ from rdi_tf.evaluation.catalog import FALSE_FLAGS, MISSES
 from rdi_tf.evaluation.harms import Share
 from rdi_tf.evaluation.results import ALL
 
-SENTENCE = "test sentence"
+COMMENT, SENTENCE = "comment", "test sentence"
 # Jigsaw's and WILDS's columns, which mark who a comment is about. Other groups keep their names.
 _PEOPLE = {
     "male": "men",
@@ -35,22 +34,11 @@ _PEOPLE = {
 }  # fmt: skip
 
 
-@dataclasses.dataclass(frozen=True)
-class Words:
-    """What the rows of each class are called."""
-
-    noun: str = "comment"
-    negative: str = "harmless"
-    positive: str = "toxic"
-
-    def of_intent(self, intent: str) -> "Words":
-        """Returns the words for the rows of one intent, or of `all`."""
-        return self if intent == ALL else dataclasses.replace(self, noun=f"{intent} {self.noun}")
-
-    def rows(self, metric: str, *groups: str, most: int = 4) -> str:
-        """The rows that a rate is a share of, such as "harmless comments about Muslims"."""
-        kind = {FALSE_FLAGS: self.negative, MISSES: self.positive}.get(metric, "")
-        return " ".join(filter(None, [kind, f"{self.noun}s", about(*groups, most=most)]))
+def rows_of(noun: str, metric: str, *groups: str, intent: str = ALL, most: int = 4) -> str:
+    """Names the rows that a rate is a share of, such as "harmless comments about Muslims"."""
+    kind = {FALSE_FLAGS: "harmless", MISSES: "toxic"}.get(metric, "")
+    words = kind, intent * (intent != ALL), f"{noun}s", about(*groups, most=most)
+    return " ".join(filter(None, words))
 
 
 def people(group: str) -> str:
