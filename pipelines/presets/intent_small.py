@@ -10,6 +10,7 @@ comments are mostly directed, so that neither style nor harmlessness tells the i
 import random
 import sys
 from pathlib import Path
+from typing import Any
 
 import keras
 import pandas as pd
@@ -70,7 +71,7 @@ def training_rows(data: Path, count: int) -> pd.DataFrame:
         wanted = round(share * count)
         return texts.sample(wanted, replace=wanted > len(texts), random_state=0)
 
-    written = [
+    written: list[tuple[pd.Series, Any]] = [
         (pairs["abusive"], 0),
         (pairs["harmless"], pairs["kind"].isin(DESCRIBING)),
         (drawn(rest["harmless"][rest["kind"].isin(ACCOUNTS)], 0.16), 1),

@@ -30,4 +30,4 @@ def _texts(data: Path, files: tuple[str, ...]) -> pd.Series:
 
 def _starts(texts: pd.Series) -> pd.Series:
     """Keeps the first letters and digits, since copies differ in case, spacing and markup."""
-    return texts.str.lower().str.replace(r"[\W_]+", "", regex=True).str[:_ALIKE]
+    return texts.map(lambda text: "".join(filter(str.isalnum, text.lower()))[:_ALIKE])
