@@ -25,7 +25,8 @@ def read_traffic(data: Path) -> list[str]:
 
 def _texts(data: Path, files: tuple[str, ...]) -> pd.Series:
     tables = (pd.read_csv(data / file, dtype=str, keep_default_na=False) for file in files)
-    return pd.concat(table.rename(columns={"comment_text": "text"})["text"] for table in tables)
+    rows = pd.concat([table.rename(columns={"comment_text": "text"}) for table in tables])
+    return pd.Series(rows["text"])
 
 
 def _starts(texts: pd.Series) -> pd.Series:
