@@ -199,7 +199,7 @@ def main() -> None:
         os.environ["RDI_TF_CACHE"] = os.path.abspath("cache")
         if not Path("encoder").exists():
             write_inputs(comments)
-        for name in rdi_tf.__all__:
+        for name in dir(rdi_tf):
             getattr(rdi_tf, name)
         rdi_tf.load_templates()
         print("| Command | Sizes | Command line | Python |\n" + "|---" * 4 + "|")

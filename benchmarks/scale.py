@@ -28,20 +28,17 @@ def main() -> None:
     parser.add_argument("--rows", type=int, nargs="+", default=[18_000, 180_000, 1_800_000])
     args = parser.parse_args()
     comments = pd.read_csv(args.data / "train.csv", keep_default_na=False)
-    print(
-        "| Rows | File | First step | Training memory | Audit | Audit memory |\n" + "|---" * 6 + "|"
-    )
+    print("| Rows | File | First step | Training memory | Audit memory |\n" + "|---" * 5 + "|")
     for rows in args.rows:
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder, "train.csv")
             generate(comments, rows, source)
             waited, training = _first_step(source, Path(folder, "run"))
-            began = time.perf_counter()
             command = ["audit", source, "--score-column", "severe_toxicity", "--out", f"{folder}/a"]
             audit = _peak(_start(*command), 0)
             print(
                 f"| {rows:,} | {source.stat().st_size / 1e6:,.0f} MB | {waited:.0f} s | "
-                f"{training:.1f} GB | {time.perf_counter() - began:.0f} s | {audit:.1f} GB |",
+                f"{training:.1f} GB | {audit:.1f} GB |",
                 flush=True,
             )
 

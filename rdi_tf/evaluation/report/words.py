@@ -98,8 +98,8 @@ def out_of(share: Share, scale: int = 100) -> str:
 
 
 INTENT_CAVEAT = (
-    "Where the data gives no intent, it comes from a model trained on templates, and is not "
-    "checked on your comments. When we checked the default one on English news comments, directed "
-    "was nearly always right, but descriptive only about one time in three, and on Reddit replies "
-    "it was no better than chance. Read the intent slices as leads to follow up."
+    "Where the data gives no intent, it comes from a model trained mostly on written examples, and "
+    "is not checked on your comments. When we checked the default one on English news comments, "
+    "directed was nearly always right, but descriptive only about half the time, and on Reddit "
+    "replies it was little better than chance. Read the intent slices as leads to follow up."
 )
