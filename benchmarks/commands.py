@@ -36,7 +36,7 @@ _STEPS, _VOCABULARY = 20, 2000
 _CUTS = {"old": 0.5, "new": 0.5}
 _SIDES = "--baseline old --candidate new --threshold 0.5"
 _BASE = f"run-{_TEXTS[1]}/base.keras"
-_TINY = f"--backbone encoder --base-learning-rate 0.01 --rdi-steps {_STEPS}"
+_TINY = f"--backbone encoder --base-learning-rate 0.002 --rdi-steps {_STEPS}"
 
 
 class Case(NamedTuple):
@@ -60,7 +60,7 @@ def _run(rows: int) -> None:
     train, test = rdi_tf.read_comments(f"{rows}.csv").hold_out(0.1, "test")
     train, validation = train.hold_out(0.1, "validation")
     base = rdi_tf.TextClassifier.from_preset("encoder")
-    rdi_tf.train(base, train, learning_rate=0.01)
+    rdi_tf.train(base, train, learning_rate=0.002)
     fixed = rdi_tf.debias(base, train, validation, steps=_STEPS)
     rdi_tf.measure({"old": base, "new": fixed.model}, test, recall=0.75).judged().save("out")
 
