@@ -1,6 +1,7 @@
-"""Prints the table of docs/speed.md: python -m benchmarks DATA/civil_comments."""
+"""Prints the tables of docs/speed.md: python -m benchmarks DATA/civil_comments."""
 
 import argparse
+import re
 import statistics
 import subprocess
 import sys
@@ -9,8 +10,9 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks import serving
 from benchmarks.contest import contest
-from benchmarks.workload import CONVERTED, Workload, timed
+from benchmarks.workload import Workload, timed
 
 # Name: the checkpoint, and how many batches make a round of training.
 _ENCODERS = {
@@ -35,42 +37,7 @@ _CONTESTS = {
         "ours.rdi_step",
         [("RDI step", "A pass per term", "ours.rdi_step_per_term", "seconds")],
     ),
-    "score": ("ours.score", [("Batch scoring", "PyTorch", "torch_peer.score", "seconds")]),
-    "serve": (
-        "ours.serve",
-        [
-            ("One comment, median", "PyTorch", "torch_peer.serve", "median"),
-            ("One comment, p99", "PyTorch", "torch_peer.serve", "p99"),
-        ],
-    ),
-    "onnx-float": (
-        "ours.serve",
-        [
-            (f"One comment, {figure}, SavedModel", f"ONNX Runtime, {peer}", theirs, figure)
-            for figure in ("median", "p99")
-            for peer, theirs in (
-                ("float", "onnx_peer.float32"),
-                ("float, optimised", "onnx_peer.float32_optimised"),
-            )
-        ],
-    ),
-    "onnx-int8": (
-        "ours.onnx_int8",
-        [
-            (f"{work}, int8 export", f"ONNX Runtime, {peer}", theirs, figure)
-            for work, figure in (
-                ("One comment, median", "median"),
-                ("One comment, p99", "p99"),
-                ("Batch scoring", "batch"),
-            )
-            for peer, theirs in (
-                ("int8", "onnx_peer.int8"),
-                ("int8, optimised", "onnx_peer.int8_optimised"),
-            )
-        ],
-    ),
 }
-_TRAINING = ("train", "flops", "rdi")
 _SLICED_ROWS = 200_000
 
 Rounds = list[dict[str, float]]
@@ -79,25 +46,31 @@ Rounds = list[dict[str, float]]
 def main() -> None:
     """Runs the contests, printing each row as it is known."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with train.csv in Jigsaw's layout")
-    everything = [*_CONTESTS, "sliced", "demo", "start"]
+    parser.add_argument(
+        "data", type=Path, help="a folder with train.csv and test.csv in Jigsaw's layout"
+    )
+    everything = ["serving", *_CONTESTS, "sliced", "demo", "start"]
     parser.add_argument("--only", nargs="+", choices=everything, default=everything)
     parser.add_argument("--encoders", nargs="+", choices=_ENCODERS, default=list(_ENCODERS))
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--release", type=Path, help="another checkout, to time the demo against")
+    parser.add_argument("--student", default="toxicity_small_rdi", help="what `load_model` takes")
+    parser.add_argument("--fixed", default="toxic_bert_rdi", help="a MODEL")
+    parser.add_argument("--peer", default="unitary/toxic-bert", help="what Transformers loads")
+    parser.add_argument("--comments", type=int, default=200, help="of each kind, for the AUC")
+    parser.add_argument("--page", type=Path, help="docs/speed.md, to write the serving table into")
     args = parser.parse_args()
-    if not (args.data / "train.csv").is_file():
-        parser.error(f"{args.data} has no train.csv")
+    if not all((args.data / name).is_file() for name in ("train.csv", "test.csv")):
+        parser.error(f"{args.data} needs train.csv and test.csv")
 
-    print("| Work | Encoder | Peer | Ours | Theirs | Ratio | Range |\n" + "|---" * 7 + "|")
+    if "serving" in args.only:
+        _serving(args)
+    if set(args.only) - {"serving"}:
+        print("| Work | Encoder | Peer | Ours | Theirs | Ratio | Range |\n" + "|---" * 7 + "|")
     for name in (name for name in _CONTESTS if name in args.only):
         ours, rows = _CONTESTS[name]
         for encoder in args.encoders:
             checkpoint, batches = _ENCODERS[encoder]
-            if name.startswith("onnx") and checkpoint not in CONVERTED:
-                print(f"| {name} | {encoder} | Not run: it has no ONNX peer here | | | | |")
-                continue
-            batches = batches if name in _TRAINING else max(batches, 12)
             load = Workload.read(args.data, checkpoint, batches)
             figures = contest([ours, *dict.fromkeys(row[2] for row in rows)], (load,), args.rounds)
             for work, peer, theirs, figure in rows:
@@ -118,12 +91,21 @@ def main() -> None:
         _start_up("run", "--train", "absent.csv", "--out", "absent")
 
 
+def _serving(args: argparse.Namespace) -> None:
+    comments = serving.read_comments(args.data / "test.csv", args.comments)
+    with tempfile.TemporaryDirectory() as folder:
+        load = serving.Serving(args.student, args.fixed, args.peer, Path(folder), comments)
+        table = serving.table(contest(serving.CONTENDERS, (load,), args.rounds, warm_up=False))
+    print(table, end="\n\n", flush=True)
+    if args.page:
+        place = re.compile(r"(?<=<!-- serving -->\n).*?(?=<!-- end -->)", re.DOTALL)
+        args.page.write_text(place.sub(f"{table}\n", args.page.read_text("utf-8")), "utf-8")
+
+
 def _shown(figure: str, comments: int) -> Callable[[float], str]:
-    if figure in ("seconds", "batch"):
-        return lambda seconds: f"{comments / seconds:,.1f}/s"
     if figure == "per GFLOP":
         return lambda seconds: f"{1 / seconds:.0f} GFLOP/s"
-    return lambda seconds: f"{seconds * 1000:.2f} ms"
+    return lambda seconds: f"{comments / seconds:,.1f}/s"
 
 
 def _row(

@@ -16,7 +16,7 @@ _prepared: list[Work] = []
 def contest(
     contenders: Sequence[str], arguments: tuple[Any, ...], rounds: int, warm_up: bool = True
 ) -> dict[str, list[dict[str, float]]]:
-    """Returns each `module.function`'s figures by round. All are times: lower is faster."""
+    """Returns each `module.function`'s figures by round. Of times, lower is faster."""
     spawn = multiprocessing.get_context("spawn")
     with contextlib.ExitStack() as stack:
         workers = {n: stack.enter_context(ProcessPoolExecutor(1, spawn)) for n in contenders}

@@ -12,11 +12,13 @@ import numpy as np
 import pandas as pd
 import tensorflow as tf
 
-from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload, latencies, timed
+from benchmarks.serving import Serving, served
+from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload
+from rdi_tf.export.transformers_folder import convert_to_onnx, write_checkpoint
+from rdi_tf.jobs.resolve import resolve_model
 from rdi_tf.methods import losses
-from rdi_tf.models.scorer import Scorer
 from rdi_tf.models.tokenizers.layer import windows
-from rdi_tf.scoring.onnx import OnnxScorer
+from rdi_tf.scoring.onnx import MODEL, OnnxScorer
 
 
 def _classifier(load: Workload) -> rdi_tf.TextClassifier:
@@ -120,42 +122,36 @@ def rdi_step_per_term(load: Workload) -> Work:
     return _rdi(PassPerTerm, load)
 
 
-def score(load: Workload) -> Work:
-    """What `rdi-tf predict` does with a model once it is loaded and traced."""
-    scorer = Scorer(_classifier(load))
-
-    def work() -> None:
-        scorer(load.text, BATCH_SIZE)
-
-    return work
+def predict(load: Serving) -> Work:
+    """What `rdi-tf predict` does with the fixed model, once it is loaded and traced."""
+    return served(load, batch={"default": resolve_model(load.fixed).open()})
 
 
-def serve(load: Workload) -> Work:
-    """One comment at a time through the export, in a session as TF Serving runs it."""
+def saved_model(load: Serving) -> Work:
+    """One comment at a time through the student's export, in a session as TF Serving runs it."""
     graph = tf.Graph()
     session = tf.compat.v1.Session(graph=graph)
-    with tempfile.TemporaryDirectory() as folder:
-        path = rdi_tf.export_saved_model(_classifier(load), folder, threshold=0.5)
-        with graph.as_default():
-            loaded = tf.compat.v1.saved_model.load(session, ["serve"], str(path))
+    model = rdi_tf.load_model(load.student)
+    path = rdi_tf.export_saved_model(model, load.folder / "serving", threshold=0.5)
+    with graph.as_default():
+        loaded = tf.compat.v1.saved_model.load(session, ["serve"], str(path))
     signature = loaded.signature_def["serving_default"]
-    outputs = [output.name for output in signature.outputs.values()]
+    outputs = {name: output.name for name, output in signature.outputs.items()}
     feed = signature.inputs["text"].name
-    return lambda: latencies(lambda text: session.run(outputs, {feed: [text]}), load.text)
+    return served(load, one={"default": lambda texts: session.run(outputs, {feed: texts})["score"]})
 
 
-def onnx_int8(load: Workload) -> Work:
-    """The int8 export: alone in a session like the peer's, and in batches as `predict` runs it."""
-    from benchmarks.onnx_peer import contender
-    from rdi_tf.export.onnx_model import write_onnx
+def int8(load: Serving) -> Work:
+    """The student's int8 export: alone in a session like the peer's, and as `predict` runs it."""
+    from benchmarks.onnx_peer import Session
 
-    with tempfile.TemporaryDirectory() as folder:
-        # `export_model` would gate the small model, and this head is not trained.
-        path = rdi_tf.export_model(_classifier(load), folder, format="huggingface", threshold=0.5)
-        write_onnx(path, path / "model.onnx", int8=True)
-        alone = contender(load, path / "model.onnx", path / "tokenizer.json", batches=False)
-        scorer = OnnxScorer(path, BATCH_SIZE)
-    return lambda: (alone() or {}) | timed("batch", lambda: scorer(load.text))
+    # These are the steps of `export_model`, without its gate.
+    whole, small = load.folder / "student", load.folder / "int8"
+    write_checkpoint(rdi_tf.load_model(load.student), whole, 0.5, {}, onnx=True)
+    convert_to_onnx(whole, small, int8=True)
+    return served(
+        load, one={"default": Session(small / MODEL)}, batch={"default": OnnxScorer(small)}
+    )
 
 
 def _sliced(folder: Path, rows: int, merge_rows: bool) -> Work:

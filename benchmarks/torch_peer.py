@@ -1,14 +1,17 @@
 """PyTorch and Transformers, set up as a careful user would."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import torch
 import transformers
 
-from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload, latencies
+from benchmarks.serving import Serving, in_batches, served
+from benchmarks.workload import BATCH_SIZE, MAX_LENGTH, Work, Workload
 
 
-def _load(load: Workload, dropout: float = 0.0) -> tuple[Any, Any]:
+def _load(load: Workload, dropout: float) -> tuple[Any, Any]:
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
         load.encoder,
         num_labels=1,
@@ -50,25 +53,31 @@ def train_with_dropout(load: Workload) -> Work:
     return train(load, dropout=0.1)
 
 
-def score(load: Workload) -> Work:
-    """From raw text, sorted by length."""
-    model, tokenizer = _load(load)
-
-    def work() -> None:
-        with torch.inference_mode():
-            for _, inputs in _batches(tokenizer, load.text):
-                model(**inputs).logits.sigmoid().numpy()
-
-    return work
+def classifier(name: str, **options: Any) -> tuple[Any, Any, int]:
+    """Loads a trained classifier, its tokenizer, and the place of its output `toxic`."""
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(name, **options)
+    return model, transformers.AutoTokenizer.from_pretrained(name), model.config.label2id["toxic"]
 
 
-def serve(load: Workload) -> Work:
-    """One comment at a time, from raw text."""
-    model, tokenizer = _load(load)
+def score(load: Serving) -> Work:
+    """Batches from raw text, in each precision and of two sizes."""
 
-    @torch.inference_mode()
-    def score_one(text: str) -> object:
-        inputs = tokenizer(text, truncation=True, max_length=MAX_LENGTH, return_tensors="pt")
-        return model(**inputs).logits.sigmoid().item()
+    def scorer(precision: str) -> Callable[..., Any]:
+        model, tokenizer, column = classifier(load.peer, dtype=precision)
 
-    return lambda: latencies(score_one, load.text)
+        @torch.inference_mode()
+        def run(rows: list[list[int]]) -> Any:
+            inputs = tokenizer.pad({"input_ids": rows}, return_tensors="pt")
+            return model(**inputs).logits[:, column].float().numpy()
+
+        return lambda texts, size: in_batches(
+            run, tokenizer(texts, truncation=True).input_ids, size
+        )
+
+    scorers = {precision: scorer(precision) for precision in ("float32", "bfloat16")}
+    batch = {
+        f"{precision}, {size} a batch": functools.partial(own, size=size)
+        for precision, own in scorers.items()
+        for size in (8, BATCH_SIZE)
+    }
+    return served(load, batch=batch)

@@ -10,11 +10,9 @@ import pandas as pd
 
 BATCH_SIZE = 32
 MAX_LENGTH = 128
-# The encoders that a general converter has published in ONNX.
-CONVERTED = {"sentence-transformers/all-MiniLM-L6-v2": "Xenova/all-MiniLM-L6-v2"}
 _POOL = 50
 
-# Does the work once. It may return figures of its own, such as latencies.
+# Does the work once. It may return figures of its own.
 Work = Callable[[], dict[str, float] | None]
 
 
@@ -39,16 +37,6 @@ class Workload:
         rows = pool[np.isin(np.arange(len(pool)) // BATCH_SIZE, chosen)]
         rows = rows.sample(frac=1, random_state=0)
         return cls(encoder, list(rows["comment_text"]), list(rows["target"].astype(float)))
-
-
-def latencies(score_one: Callable[[str], object], texts: list[str]) -> dict[str, float]:
-    """The median and 99th percentile of the seconds that one comment takes."""
-    seconds = []
-    for text in texts:
-        start = time.perf_counter()
-        score_one(text)
-        seconds.append(time.perf_counter() - start)
-    return {"median": float(np.median(seconds)), "p99": float(np.percentile(seconds, 99))}
 
 
 def timed(figure: str, work: Callable[[], object]) -> dict[str, float]:

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 from rdi_tf.errors import check_format_version
-from rdi_tf.evaluation.gate import CANNOT_TELL, FAIL
+from rdi_tf.evaluation.gate import FAIL, STATUSES
 from rdi_tf.export.verdict import Verdict
 from rdi_tf.jobs.run_folder import kept_no_fix, record_of
 from rdi_tf.scoring.onnx import FACTS, export_facts
@@ -25,7 +25,8 @@ def verdict_in(folder: Path) -> Verdict:
         worded = gate.get("format_version") != 1 and (report := folder / "report.md").is_file()
         return Verdict(gate["verdict"], report.read_text(encoding="utf-8") if worded else "")
     status = record.get("status") or int(kept_no_fix(folder))
-    return Verdict({1: FAIL, 3: CANNOT_TELL}.get(status, ""))
+    # A status of 0 is no pass, since a job of one model has no gate.
+    return Verdict({own: name for name, own in STATUSES.items()}[status] if status else "")
 
 
 def verdict_on(model: Path) -> Verdict:

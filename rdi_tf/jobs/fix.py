@@ -144,7 +144,9 @@ class Fix(abc.ABC):
 
     def debias(self, run: Run, model: Any, name: str, **options: Any) -> "Debiased":
         """Fixes `model`, and stores the losses, under `name`, and the guard's choice."""
-        options |= self._with_intent(run) | self.runtime(run, "method")
+        options |= self.runtime(run, "method")
+        if self.task.splits.validation.labelled.any():  # Only the sample weights need an intent.
+            options |= self._with_intent(run)
         fixed = self.task.fix(model, self.settings, self.task.splits.train, **options)
         if self.settings.recipe.trains:
             run.facts["losses"][name] = fixed.losses
@@ -168,14 +170,14 @@ class Fix(abc.ABC):
         """Measures and gates the models, writes what the verdict allows, and seals the draft."""
         import tensorflow as tf
 
-        settings, facts, options = self.settings, run.facts, self._with_intent(run)
+        settings, facts, (models, notes) = self.settings, run.facts, self.models(run)
+        options = self._with_intent(run)  # After the models, whose loading is the peak of memory.
         if guard := facts["guard"]:
             choice = Choice(guard["budget"], pd.read_csv(run.draft / TRADE_OFF), guard.get("dial"))
             guard |= {"met": choice.met, "summary": choice.summary}
             options["choice"] = choice
         if any(facts["label_thresholds"].values()):
             options["label_thresholds"] = facts["label_thresholds"]
-        models, notes = self.models(run)
         notes = [*self.task.notes, *notes, *([INTENT_CAVEAT] if self.task.lacks_intent else [])]
         if (accuracy := facts["intent_accuracy"]) is not None:
             notes.append(f"On unseen template sentences it is right {accuracy:.1%} of the time.")
