@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.stats
 
 from benchmarks.workload import Work
-from rdi_tf.evaluation.intervals import exact_auc
 
 # Each kind of text: its fewest and most characters, and how many of it a timed round has.
 KINDS = {"Short": (1, 100, 64), "Long": (500, 1000, 24)}
@@ -74,7 +74,9 @@ def served(load: Serving, **ways: Mapping[str, Score]) -> Work:
             chosen[way, kind], facts[f"setting {way} {kind}"] = (settings[name], timed), name
         score = chosen[way, kind][0]
         scores = score(texts) if way == "batch" else [score([text])[0] for text in texts]
-        facts[f"auc {kind}"] = exact_auc(np.array(scores, float), rows["target"].to_numpy() >= 0.5)
+        scores, toxic = np.array(scores, float), rows["target"].to_numpy() >= 0.5
+        wins = scipy.stats.mannwhitneyu(scores[toxic], scores[~toxic]).statistic
+        facts[f"auc {kind}"] = wins / toxic.sum() / (~toxic).sum()
     return lambda: (
         facts | {f"{way} {kind}": _seconds(way, *own) for (way, kind), own in chosen.items()}
     )
@@ -110,7 +112,7 @@ def table(figures: Mapping[str, list[dict[str, Any]]]) -> str:
             own, other = ([one[f"{way} {kind}"] for one in figures[name]] for name in (us, them))
             ratios = np.divide(other, own)
             speeds = [
-                f"{1000 * seconds:.1f} ms" if way == "one" else f"{1 / seconds:,.0f}/s"
+                f"{1000 * seconds:.3g} ms" if way == "one" else f"{1 / seconds:,.0f}/s"
                 for seconds in np.median([own, other], axis=1)
             ]
             ratio = f"{np.median(ratios):.2f} ({ratios.min():.2f}, {ratios.max():.2f})"
