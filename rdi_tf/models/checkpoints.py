@@ -172,7 +172,8 @@ def _weight_files(name: str) -> list[str]:
 
 def _read_safetensors(path: Path, filename: str) -> Tensors:
     try:
-        with safetensors.safe_open(path, framework="np") as file:
+        # A mapped file's pages would be held beside the copies.
+        with safetensors.safe_open(path, framework="np", backend="pread") as file:
             return {key: file.get_tensor(key) for key in file.offset_keys()}
     except (safetensors.SafetensorError, TypeError, AttributeError) as error:
         raise ValueError(f"its {filename} cannot be read: {error}") from error

@@ -171,9 +171,10 @@ def debias(
     changes: dict[str, Any] = {"steps": steps, "learning_rate": learning_rate, "frozen": frozen}
     changes |= {"batch_size": batch_size, "strength": strength, "budget": budget}
     changes = {name: value for name, value in changes.items() if value is not None}
+    changes |= {} if guard else {"budget": None}
     if recipe is None:
         recipe = Recipe.named(method) if student is None else for_student(Recipe.named(method))
-    recipe = dataclasses.replace(recipe, **changes | ({} if guard else {"budget": None}))
+    recipe = dataclasses.replace(recipe, **changes)
     if student is None:
         check_model(model, recipe, precision)
     else:
