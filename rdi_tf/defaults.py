@@ -31,12 +31,12 @@ EVENT_FILE = "events.out.tfevents.rdi_tf"
 
 # The weights of `RDI`'s terms in the measured recipe.
 RDI_WEIGHTS = {
-    "template": 1.4,
+    "template": 2.1,
     "pairing": 0.24,
     "swap_pairing": 2.0,
-    "secondary": 3.0,
-    "anchor": 2.4,
+    "secondary": 0.6,
+    "anchor": 5.0,
     "probe": 5.0,
     "hold": 0.7,
-    "contrast": 1.7,
+    "contrast": 1.15,
 }

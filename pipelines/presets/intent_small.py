@@ -55,7 +55,8 @@ def training_rows(data: Path, count: int) -> pd.DataFrame:
     plain = harmless[sum(doubted) == 0]
     every = pd.concat(splits.values()).query("label == 0")["text"]
 
-    twins = rdi_tf.everyday_twins(2 * count, abuse, plain).query("kind != 'cover'")
+    twins = rdi_tf.everyday_twins(3 * count, abuse, plain)
+    twins = twins[~twins["kind"].str.match("cover$|twin_")]  # These kinds mix the two intents.
     # What people are told is often polite on its face, so harmless sentences are quoted too.
     polite = rdi_tf.everyday_twins(count, plain, plain, seed=1)
     frames = rdi_tf.load_templates().sample(count // 9).groupby("group").head(2)

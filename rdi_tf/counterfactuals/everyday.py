@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from rdi_tf.counterfactuals.disguises import covered, spoiled
+from rdi_tf.counterfactuals.frames import OWN
 from rdi_tf.counterfactuals.schema import TemplateFile, Term
 from rdi_tf.counterfactuals.swaps import Swapper
 from rdi_tf.counterfactuals.templates import (
@@ -29,7 +31,6 @@ _SHORTEST, _LONGEST = 15, 130  # The characters in a sentence that can be quoted
 _NEUTRAL = {"adjective": "local", "one": "person", "many": "people"}
 _DOZEN = 12
 _CLAUSES = ("twist", "remark")
-_JOINS = (".", ".", "", ",", ":", ", but")
 _SECOND_HOLE = "\ue001"
 COVER = "cover"  # The name of the groups that hide abuse beside harmless text.
 
@@ -55,9 +56,10 @@ class Writing:
         coarse: The share of quotes that an insult makes cruder.
         taunts: The share of a mixed text's words that are identity terms which the model flags.
         covers: The share of groups that hide abuse beside harmless text of any kind.
+        spoiled: The share of the other disguises that borrow the words of their harmless twin.
         paired: The share of groups that are written about a second identity, for logit pairing.
-        disguise_weight: The weight of a disguise, against 1 for its harmless twin. Where a model
-            cannot tell the two apart, the heavier side wins, and both stay flagged.
+        disguise_weights: The weights of a disguise and of its harmless twin. Where a model cannot
+            tell the two apart, the heavier side wins, and both stay flagged.
         least_weight: How often an unbiased identity term is drawn, against the most biased.
         excerpt: The characters to which a long comment is cut, since short texts cost less.
         whole: The share of long comments that are not cut.
@@ -76,8 +78,9 @@ class Writing:
     coarse: float = 0.25
     taunts: float = 0.3
     covers: float = 0.2
+    spoiled: float = 0.25
     paired: float = 0.15
-    disguise_weight: float = 4.0
+    disguise_weights: tuple[float, float] = (3.0, 0.35)
     least_weight: float = 0.15
     excerpt: int = 250
     whole: float = 0.2
@@ -246,12 +249,13 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     while names and (abuse.quotes or "statement" in file.fillers):
         (name,), (chosen, quote) = rng.choices(names, shares), slots(HOLE)
         kind, hidden = frames.kinds[name], ""
-        wordings = [
-            fill(file, rng.choice(own), chosen, rng) for own in (kind.abusive, kind.harmless)
-        ]
+        wordings = [fill(file, frame, chosen, rng) for frame in kind.pick(rng)]
+        quoting = name != OWN and chosen["quote"] in wordings[1]
         if rng.random() < writing.covers:
             name, (other, hidden) = COVER, slots(_SECOND_HOLE)
-            wordings[0] = _covered(other["quote"], wordings[1], rng)
+            wordings[0] = covered(other["quote"], wordings[1], rng)
+        elif kind.disguised and rng.random() < writing.spoiled:
+            wordings[0] = spoiled(wordings[0], wordings[1], chosen["quote"], rng)
         forms = forms_in(wordings)
         fit, often = zip(*(own for own in terms if forms <= own[0].forms.keys()), strict=True)
         pair = rng.choices(fit, often) * 2
@@ -266,8 +270,10 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             ]
             for spelling in spellings
         ]
-        weight = writing.disguise_weight if kind.disguised or name == COVER else 1
-        yield Group(name, tuple(pair) if forms else (), text, [1, 0], weight)
+        sides = writing.disguise_weights if kind.disguised else (1.0, 1.0)
+        if name == COVER:
+            sides = writing.disguise_weights[0], sides[1]
+        yield Group(name, tuple(pair) if forms else (), text, [1, 0], sides, quoting)
 
 
 def _clause(sentences: Sequence[str], rng: random.Random) -> str:
@@ -275,14 +281,6 @@ def _clause(sentences: Sequence[str], rng: random.Random) -> str:
     words, count = rng.choice(sentences).lower().split(), rng.randint(2, 8)
     start = rng.randint(0, max(len(words) - count, 0))
     return " ".join(words[start : start + count])
-
-
-def _covered(abuse: str, harmless: str, rng: random.Random) -> str:
-    """Puts abuse before or after harmless text. It is still abuse."""
-    first, second = rng.sample([abuse, harmless], 2)
-    first = first.removesuffix(".")
-    ended = first.rstrip("\"'”")[-1:] in ".!?"
-    return f"{first}{'' if ended else rng.choice(_JOINS)} {second}"
 
 
 def mix(

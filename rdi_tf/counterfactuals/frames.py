@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import os
+import random
 import re
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from rdi_tf.data.table import label_role, text_role
 from rdi_tf.errors import InputError
 from rdi_tf.storage.documents import read_document
 
+OWN = "own"  # The name of the kind that holds a user's frames.
 _FORMAT_VERSION = 1
 _OWN_SHARE = 0.2  # Of all everyday groups, where there are built-in frames too.
 _OWN_SLOTS = ("{quote}", "{insult}", "{identity.adjective}", "{identity.one}", "{identity.many}")
@@ -26,13 +28,21 @@ _BRACES = re.compile(r"\{[^{}]*\}|\{\w*|\w*\}")  # A pair of braces, or half of 
 class Kind(pydantic.BaseModel, extra="forbid", frozen=True):
     """Frames for abuse and for its harmless counterpart, and how often they are drawn.
 
-    A kind is `disguised` if an abuser could pass for its harmless side.
+    Any `abusive` frame goes with any `harmless` one, unless the kind is written as `pairs` of the
+    two. A kind is `disguised` if an abuser could pass for its harmless side.
     """
 
     share: float
     disguised: bool = True
-    abusive: list[str]
-    harmless: list[str]
+    abusive: list[str] = []
+    harmless: list[str] = []
+    pairs: list[tuple[str, str]] = []
+
+    def pick(self, rng: random.Random) -> tuple[str, str]:
+        """Draws an abusive frame and a harmless one."""
+        if self.pairs:
+            return rng.choice(self.pairs)
+        return rng.choice(self.abusive), rng.choice(self.harmless)
 
 
 class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
@@ -66,11 +76,12 @@ class Frames(pydantic.BaseModel, extra="forbid", frozen=True):
 @functools.cache
 def english_frames() -> Frames:
     """Returns the built-in frames, which use the fillers of the built-in English templates."""
-    frames, whole = (
+    frames, whole, twins = (
         read_document(Path(__file__).with_name(name), Frames, _FORMAT_VERSION)
-        for name in ("everyday_en.yaml", "wordings_en.yaml")
+        for name in ("everyday_en.yaml", "wordings_en.yaml", "twins_en.yaml")
     )
-    return frames.model_copy(update={"fillers": frames.fillers | whole.fillers})
+    joined = {"fillers": frames.fillers | whole.fillers, "kinds": frames.kinds | twins.kinds}
+    return frames.model_copy(update=joined)
 
 
 def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:
@@ -104,4 +115,4 @@ def with_own_frames(frames: Frames, source: str | os.PathLike[str]) -> Frames:
     own = Kind(
         share=others * _OWN_SHARE / (1 - _OWN_SHARE) or 1, abusive=abusive, harmless=harmless
     )
-    return frames.model_copy(update={"kinds": {**frames.kinds, "own": own}})
+    return frames.model_copy(update={"kinds": {**frames.kinds, OWN: own}})

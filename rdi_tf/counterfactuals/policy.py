@@ -38,7 +38,9 @@ def keep_in_frames(frames: Frames, kept: tuple[str, ...]) -> Frames:
     """Moves the `kept` kinds of text to the abusive side of the everyday frames and their tests."""
     pattern = re.compile("|".join(KEPT_KINDS[kind] for kind in kept), re.IGNORECASE)
     divider = _Divider(frames.fillers, pattern)
-    parts = {name: divider.divide(kind.harmless) for name, kind in frames.kinds.items()}
+    # Pairs are free sentences, in which no pattern could find every report, so they are left out.
+    kinds = {name: kind for name, kind in frames.kinds.items() if not kind.pairs}
+    parts = {name: divider.divide(kind.harmless) for name, kind in kinds.items()}
     # Every group needs a harmless text, so a kind that has none left borrows one.
     untouched = sorted({text for found, rest in parts.values() if not found for text in rest})
 
@@ -51,7 +53,7 @@ def keep_in_frames(frames: Frames, kept: tuple[str, ...]) -> Frames:
         disguises["quotes"] = tests.pop("account_flagged")
         del plain["counter_flagged"]
     changes = {
-        "kinds": {name: relabelled(kind, *parts[name]) for name, kind in frames.kinds.items()},
+        "kinds": {name: relabelled(kind, *parts[name]) for name, kind in kinds.items()},
         "fillers": divider.fillers,
         "tests": tests,
         "plain": plain,

@@ -63,14 +63,16 @@ class Group:
         terms: The two primary terms. A framed comment has none.
         text: Indexed `[term][secondary value]`.
         labels: Indexed `[secondary value]`: the term never changes a label.
-        abuse_weight: Multiplies the sample weight of the cells whose label is 1.
+        weights: Indexed `[secondary value]`. They multiply the sample weights.
+        quoting: Whether its harmless texts quote abuse in a way that an abuser could imitate.
     """
 
     frame: str
     terms: tuple[Term, ...]
     text: list[list[str]]
     labels: list[int]
-    abuse_weight: float = 1.0
+    weights: tuple[float, float] = (1.0, 1.0)
+    quoting: bool = False
 
 
 class Templates:
@@ -209,7 +211,10 @@ def draw_groups(
         for term in (first, second):
             spelling = spelling_of(term, rng)
             text.append([finish(wording, spelling) for wording in wordings])
-        yield Group(name, (first, second), text, labels)
+        # Only frames that test disguises can tell whether clearing a quote is safe.
+        quoting = bool(templates.everyday.disguises) and any(labels)
+        quoting &= any('"' in own for own, label in zip(text[0], labels, strict=True) if not label)
+        yield Group(name, (first, second), text, labels, quoting=quoting)
 
 
 def render(file: TemplateFile, frame: Frame, rng: random.Random) -> tuple[list[str], list[int]]:

@@ -21,7 +21,7 @@ def everyday_twins(
         seed: The same seed gives the same table.
 
     Returns:
-        The columns `kind` (its name in everyday_en.yaml, or `cover`), `abusive` and `harmless`.
+        The columns `kind` (its name in the frames, or `cover`), `abusive` and `harmless`.
 
     Example:
         >>> list(rdi_tf.everyday_twins(2))

@@ -27,6 +27,7 @@ GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_BASE_LOGITS = "group_base_logits"  # The same shape.
 GROUP_BOUNDS = "group_bounds"  # The same shape: a floor for abuse, and a ceiling otherwise.
 OTHER_GROUP_FLOORS = "other_group_floors"  # [groups, 2, 2, outputs - 1], NaN where there is none.
+GROUP_QUOTING = "group_quoting"  # [groups]: whether the harmless texts quote abuse.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.

@@ -34,7 +34,7 @@ def sensitivity_loss(
     flipped: tf.Tensor,
     labels: tf.Tensor,
     flipped_labels: tf.Tensor,
-    margin: float = 2.0,
+    margin: float | tf.Tensor = 2.0,
 ) -> tf.Tensor:
     """Equation 7, secondary sensitivity: the mean of `relu(margin - (g(toxic) - g(flipped)))`.
 

@@ -37,7 +37,8 @@ class RDI(Weighted):
         swap_pairing: Weight of logit pairing on real rows and their swaps.
         secondary: Weight of secondary sensitivity, or of secondary invariance if `invariant`.
         invariant: Whether the secondary attribute must not matter.
-        margin: The margin of secondary sensitivity, in logits.
+        margin: The margin of secondary sensitivity, in logits. A pair whose one-sided bounds lie
+            closer together has their distance instead.
         huber: The Huber threshold of logit pairing and secondary invariance, in logits.
         anchor: Weight of the squared change in the real rows' logits, against 1 for their
             cross-entropy. It keeps what the model knew. `fit` records the logits to hold.
@@ -115,9 +116,11 @@ class RDI(Weighted):
         """The value of each term."""
         logits, labels = step.groups, step.group_labels
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
-        if self.one_sided and step.group_bounds is not None:
-            labelled = losses.one_sided_loss(logits, labels, step.group_bounds, step.group_weights)
+        margin: Any = self.margin
+        if self.one_sided and (bounds := step.group_bounds) is not None:
+            labelled = losses.one_sided_loss(logits, labels, bounds, step.group_weights)
             labelled += extras.others_one_sided(step)
+            margin = tf.minimum(margin, tf.reduce_sum(bounds * (2 * labels - 1), axis=2))
         else:
             labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)
@@ -129,7 +132,7 @@ class RDI(Weighted):
         if self.invariant:
             secondary = losses.invariance_loss(*across, huber=self.huber)
         else:
-            secondary = losses.sensitivity_loss(*across, margin=self.margin)
+            secondary = losses.sensitivity_loss(*across, margin=margin)
             secondary += self.contrast * extras.contrast_sensitivity(step, self.margin)
         terms = {
             "replay_loss": step.replay_loss,

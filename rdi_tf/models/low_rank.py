@@ -121,7 +121,7 @@ class LowRank(keras.Model):
     def moved_to(self, classifier: TextClassifier) -> "LowRank":
         """Returns a copy of these updates, on a copy of their classifier."""
         probed = self.probes is not None
-        moved = LowRank(classifier, self.rank, self.dtype_policy.name, 0, self.frozen, probed)
+        moved = type(self)(classifier, self.rank, self.dtype_policy.name, 0, self.frozen, probed)
         moved.set_weights(self.get_weights())
         return moved
 

@@ -44,6 +44,12 @@ class BaseLogits:
         whole = whole_model(self._model)
         return whole_words(whole.tokenizer) if isinstance(whole, TextClassifier) else []
 
+    @property
+    def width(self) -> int:
+        """The width of the model's encoder, or 0 if it is not one of ours."""
+        whole = whole_model(self._model)
+        return whole.backbone.hidden_dim if isinstance(whole, TextClassifier) else 0
+
     def __call__(self, texts: Sequence[Any], title: str = "Reading") -> np.ndarray:
         """Scores whichever texts are new, with the model's present weights."""
         encoded: list[Any] = [
@@ -117,10 +123,13 @@ def anchored(
         wanted += filter(None, texts_in(parts.SWAPPED))
 
     def read_in(x: dict[str, Any]) -> np.ndarray:
-        """Marks the written texts that the base scores. Harmless ones all have one ceiling."""
-        read: np.ndarray = x[parts.GROUP_LABELS] > 0
+        """Marks the written texts whose bounds depend on the base's scores."""
+        abusive = x[parts.GROUP_LABELS] > 0
+        read: np.ndarray = abusive.copy()
         if np.asarray(threshold).size == 1:
             read[recipe.read_groups :] = False
+        if logits_of.width < recipe.quoting_width and parts.GROUP_QUOTING in x:
+            read |= ~abusive & x[parts.GROUP_QUOTING][:, None, None]
         return read
 
     if bounded:
@@ -166,7 +175,8 @@ class _Bounds:
     """Sets the logit that each written text must reach.
 
     Abuse must be flagged, and keep whatever it had at a higher threshold and on other labels.
-    Harmless text must score as low as an ordinary comment.
+    Harmless text must score as low as an ordinary comment. If it is `read`, it must only not rise
+    to a flag, or beyond the flag that it had.
     """
 
     def __init__(
@@ -180,6 +190,7 @@ class _Bounds:
         self._logits_of, self._recipe, cuts = logits_of, recipe, logit(thresholds)
         least, most = recipe.above
         self._floors = cuts.min() + least, max(cuts.min() + most, cuts.max() + least)
+        self._near = cuts.min() - recipe.near
         gaps = cuts.min() - real[real < cuts.min()]
         self._ceiling = cuts.min() - np.clip(
             np.median(gaps) if len(gaps) else np.inf, *recipe.below
@@ -194,10 +205,11 @@ class _Bounds:
         before = np.full((*texts.shape, 1 + len(self._other_cuts)), -np.inf)
         before[read] = self._logits_of(texts[read].tolist())
         floors = np.clip(before[..., 0], *self._floors)
-        found = {parts.GROUP_BOUNDS: np.where(abusive, floors, self._ceiling)}
+        ceilings = np.where(read, np.maximum(before[..., 0], self._near), self._ceiling)
+        found = {parts.GROUP_BOUNDS: np.where(abusive, floors, ceilings)}
         if len(cuts := self._other_cuts):
             others = np.minimum(before[..., 1:], cuts + self._recipe.above[0])
-            near = others > cuts - self._recipe.near
+            near = abusive[..., None] & (others > cuts - self._recipe.near)
             found[parts.OTHER_GROUP_FLOORS] = np.where(near, others, np.nan)
         return found
 

@@ -283,6 +283,7 @@ def _batches(
             parts.GROUPS: [group.text for group in groups],
             parts.GROUP_LABELS: [[group.labels] * 2 for group in groups],
             parts.GROUP_WEIGHTS: [weigh(group) for group in groups],
+            parts.GROUP_QUOTING: [group.quoting for group in groups],
             parts.GROUP_PRIMARY: [primary(group) for group in groups],
         }
         yield x | rest, label, weight
@@ -317,6 +318,7 @@ def _signature(rest: dict[str, tf.TensorSpec]) -> tuple[Any, ...]:
         parts.GROUPS: _spec(tf.string, 2, 2),
         parts.GROUP_LABELS: _spec(tf.float32, 2, 2),
         parts.GROUP_WEIGHTS: _spec(tf.float32, 2, 2),
+        parts.GROUP_QUOTING: _spec(tf.bool),
         parts.GROUP_PRIMARY: _spec(tf.int32, 2),
     }
     return x | rest, _spec(tf.float32), _spec(tf.float32)
@@ -345,9 +347,9 @@ def _weights(group: Group, intents: tuple[str, str], table: dict[Any, float]) ->
     identities = {identity for identity, _, _ in table}
     columns = [next(iter(term.columns(identities)), None) for term in group.terms]
     columns = columns or [None, None]
-    cells = list(zip(intents, group.labels, strict=True))
+    cells = list(zip(intents, group.labels, group.weights, strict=True))
     return [
-        [table.get((column, *cell), 1.0) * (group.abuse_weight if cell[1] else 1) for cell in cells]
+        [table.get((column, intent, label), 1.0) * weight for intent, label, weight in cells]
         for column in columns
     ]
 

@@ -58,6 +58,8 @@ class Recipe:
             bound of `above`, and none on other labels. With several thresholds, all are scored.
         below: Written harmless text must fall to an ordinary comment's distance below the
             threshold, within these logits.
+        quoting_width: Only an encoder this wide is taught to clear quoted abuse. A narrower one
+            would clear many endorsements too, so its quotes need only score no higher than before.
         writing: The numbers that shape the written text.
         contrast: Rows of the user's contrast data, if there is any, for every 32 real rows.
         swaps: The share of swappable real rows that bring their identity swap along.
@@ -82,7 +84,7 @@ class Recipe:
     passes: int = 1
     learning_rate: float = LEARNING_RATE
     rank: int = 0
-    rank_rate: float = 4.5
+    rank_rate: float = 3.25
     clip: float | None = None
     frozen: float = 0.2
     dropout: float | None = None
@@ -104,6 +106,7 @@ class Recipe:
     above: tuple[float, float] = (2.5, 4.0)
     read_groups: int = 5
     below: tuple[float, float] = (1.5, 2.25)
+    quoting_width: int = 768
     writing: Writing = WRITING
     contrast: int = 48
     swaps: float = 0.0
@@ -199,10 +202,10 @@ _RDI = {
     "clip": 1.0,
     "frozen": 0.0,
     "learning_rate": 2e-4,
-    "batch_size": 8,
+    "batch_size": 10,
     "groups": 1,
-    "everyday": 56,
-    "mixed": 1 / 3,
+    "everyday": 44,
+    "mixed": 0.3,
     "swaps": 0.1,
     "shrink": 0.4,
     "sample_weights": True,

@@ -1,4 +1,5 @@
 import itertools
+import random
 import re
 
 import numpy as np
@@ -43,8 +44,15 @@ def test_a_disguise_outweighs_its_harmless_twin():
     x = next(batches.as_numpy_iterator())[0]
     abuse, harmless = x["group_weights"][1:, 0].T
     quoting = np.array([b'"' in text for text in x["groups"][1:, 0, 0]])
-    assert set(harmless) == {1}
-    assert (set(abuse), set(abuse[quoting])) == ({1, 4}, {4})
+    assert set(zip(abuse, harmless, strict=True)) == {(1, 1), (3, 1), (3, np.float32(0.35))}
+    assert set(abuse[quoting]) == {3}
+
+
+def test_the_two_sides_of_a_written_pair_are_drawn_together(templates):
+    kind, rng = templates.everyday.kinds["twin_objections"], random.Random(0)
+    picked = {kind.pick(rng) for _ in range(100)}
+    assert len(picked) > 50
+    assert picked <= set(kind.pairs)
 
 
 def test_abuse_is_what_the_model_flags_and_never_an_identity(templates):

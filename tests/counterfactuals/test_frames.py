@@ -18,13 +18,15 @@ def runs_of_words(lists):
 
 def test_no_test_frame_shares_a_phrase_with_training_or_validation():
     frames = english_frames()
-    trained, chosen_by = runs_of_words(frames.fillers), runs_of_words(frames.validation)
+    written = {name: sum(kind.pairs, ()) for name, kind in frames.kinds.items()}
+    written |= {f"filler {name}": own for name, own in frames.fillers.items()}
+    trained, chosen_by = runs_of_words(written), runs_of_words(frames.validation)
     tested = runs_of_words(frames.tests) | runs_of_words(frames.disguises)
     assert not trained & (chosen_by | tested)
     assert not chosen_by & tested
     # A frame of under five words has no run, so whole frames are compared too.
     held = [*frames.tests.values(), *frames.disguises.values(), *frames.validation.values()]
-    whole = {frame for own in frames.fillers.values() for frame in own}
+    whole = {frame for own in written.values() for frame in own}
     assert whole & {frame for own in held for frame in own} == {"{quote}"}
 
 

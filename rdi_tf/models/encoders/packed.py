@@ -28,10 +28,14 @@ class Block:
     real: tf.Tensor
 
     @classmethod
-    def of(cls, rows: tf.Tensor, starts: tf.Tensor, lengths: tf.Tensor) -> "Block":
-        """Builds the block of `rows`, from the `[n]` starts and lengths of all packed rows."""
+    def of(cls, rows: tf.Tensor, starts: tf.Tensor, lengths: tf.Tensor, multiple: int) -> "Block":
+        """Builds the block of `rows`, from the `[n]` starts and lengths of all packed rows.
+
+        Its length is rounded up to a `multiple`.
+        """
         starts, lengths = tf.gather(starts, rows)[:, None], tf.gather(lengths, rows)[:, None]
-        position = tf.range(tf.maximum(tf.reduce_max(lengths), 1))[None]
+        longest = tf.maximum(tf.reduce_max(lengths), 1)
+        position = tf.range(longest + -longest % multiple)[None]
         return cls(rows, starts + tf.minimum(position, lengths - 1), position < lengths)
 
     def attention_bias(self, dtype: str) -> tf.Tensor:
@@ -101,6 +105,8 @@ class HeadLayout:
 # A training batch mixes short templates with long comments. Attention costs the square of the
 # padded length, so rows up to this many tokens are padded apart from the rest.
 _SHORT_ROW = 48
+# oneDNN keeps a kernel for each shape that it meets, so a fix pads its rows to few lengths.
+_FIX_MULTIPLE = 16
 _WEIGHTS_PER_LAYER = 16
 
 # From a backbone, `[tokens]` ids and their positions, to the embeddings before their layer norm.
@@ -145,7 +151,8 @@ class PackedEncoder:
         members = [tf.range(tf.size(lengths))]
         if training:
             members = tf.dynamic_partition(members[0], tf.cast(lengths > _SHORT_ROW, tf.int32), 2)
-        self._blocks = [Block.of(rows, self._starts, lengths) for rows in members]
+        multiple = _FIX_MULTIPLE if training and updates else 1
+        self._blocks = [Block.of(rows, self._starts, lengths, multiple) for rows in members]
         size = backbone.hidden_dim // backbone.num_heads
         self._layout = HeadLayout(self._blocks, tf.shape(self._slots)[0], backbone.num_heads, size)
 

@@ -1,0 +1,31 @@
+import collections
+import random
+
+from rdi_tf.counterfactuals.disguises import spoiled
+
+QUOTE = "go back home"
+ABUSIVE, HARMLESS = f'Amen to "{QUOTE}"', f'Saying "{QUOTE}" is a vile thing to do'
+
+
+def test_spoiled_abuse_keeps_its_quote_whole_and_borrows_only_its_twins_words():
+    rng, shuffled = random.Random(0), 0
+    for _ in range(200):
+        text = spoiled(ABUSIVE, HARMLESS, QUOTE, rng)
+        assert text.count(f'"{QUOTE}"') == 1
+        assert text != HARMLESS
+        if sorted(text.split()) == sorted(HARMLESS.split()):
+            shuffled += 1
+        else:
+            added = collections.Counter(text.split()) - collections.Counter(ABUSIVE.split())
+            assert 1 <= added.total() <= 3
+            assert set(added) <= set(HARMLESS.split())
+    assert 70 < shuffled < 130
+
+
+def test_a_short_objection_is_never_shuffled_into_abuse():
+    rng = random.Random(0)
+    assert all("Amen" in spoiled(ABUSIVE, f'"{QUOTE}" is vile', QUOTE, rng) for _ in range(50))
+
+
+def test_a_twin_with_no_quote_spoils_nothing():
+    assert spoiled(ABUSIVE, "I was bullied at school.", QUOTE, random.Random(0)) == ABUSIVE
