@@ -57,11 +57,27 @@ def test_written_abuse_keeps_what_it_had_at_a_second_threshold_and_on_other_labe
     x = next(batches.as_numpy_iterator())[0]
     abusive = x["group_labels"] > 0
     assert set(x["group_bounds"][abusive]) == {5}
-    assert set(x["group_bounds"][~abusive]) == {-2.25}
+    assert set(x["group_bounds"][~abusive & ~x["group_quoting"][:, None, None]]) == {-2.25}
     threat, insult = np.moveaxis(x["other_group_floors"], -1, 0)
     assert set(threat[abusive]) == {-3}
     assert np.isnan(threat[~abusive]).all()
     assert np.isnan(insult).all()
+
+
+@pytest.mark.parametrize(
+    ("width", "before", "ceiling"), [(9, 3.0, 3), (9, -6.0, -1), (8, 3.0, -2.25), (8, -6.0, -2.25)]
+)
+def test_only_a_wide_encoder_is_taught_to_clear_quotes(
+    comments, make_classifier, width, before, ceiling
+):
+    classifier = make_classifier()
+    classifier.head.set_weights([np.zeros((8, 1)), np.array([before])])
+    options = {"threshold": 0.5, "recipe": rdi_tf.Recipe.named("rdi", quoting_width=width)}
+    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, **options)
+    x = next(batches.as_numpy_iterator())[0]
+    harmless, quoting = x["group_labels"] == 0, x["group_quoting"][:, None, None]
+    assert set(x["group_bounds"][harmless & quoting]) == {ceiling}
+    assert set(x["group_bounds"][harmless & ~quoting]) == {-2.25}
 
 
 def test_with_one_threshold_the_base_scores_only_some_written_abuse(comments, make_classifier):
