@@ -3,7 +3,8 @@
 python -m benchmarks.review FILE [FILE ...] --out CSV [--trials 50] [--labels 300]
 
 Each FILE has text, labels, any groups, and the two models' scores in the columns `old` and `new`.
-With `--drop-in DATA OLD.npz NEW.npz`, the sets and scores are those of `benchmarks.drop_in`.
+With `--drop-in DATA FOLDER OLD NEW`, the sets are those of `benchmarks.drop_in`, scored by the
+models OLD and NEW. FOLDER is where that keeps its scores.
 
 A trial draws another review.csv, fills it in, and goes on for as long as the review asks for more.
 `covered` is how often an interval of the first round holds the figure from all the labels, and
@@ -108,12 +109,14 @@ def _random_share(rates: pd.DataFrame, truth: Any, metric: str) -> float:
     return float(np.median(found))
 
 
-def _drop_in_sets(data: Path, old: Path, new: Path) -> Iterator[tuple[str, pd.DataFrame]]:
-    from benchmarks.drop_in import read_sets
+def _drop_in_sets(data: str, folder: str, *models: str) -> Iterator[tuple[str, pd.DataFrame]]:
+    from benchmarks.drop_in import read_sets, scores_of
 
-    sets, before, after = read_sets(data, None), np.load(old), np.load(new)
-    for name in _LABELLED_SETS:
-        rows = sets[name].drop(columns="mention_only", errors="ignore")  # It marks no group.
+    every = read_sets(Path(data), None)
+    sets = {name: every[name] for name in _LABELLED_SETS}
+    before, after = (scores_of(model, sets, Path(folder), None, 0.5) for model in models)
+    for name, own in sets.items():
+        rows = own.drop(columns="mention_only", errors="ignore")  # It marks no group.
         yield name, rows.assign(old=before[name][:, 0], new=after[name][:, 0])
 
 
@@ -121,7 +124,7 @@ def main() -> None:
     """Prints a row for each set, and writes a summary for pipelines/results/tables.py."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", type=Path, nargs="*")
-    parser.add_argument("--drop-in", type=Path, nargs=3)
+    parser.add_argument("--drop-in", nargs=4)
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--trials", type=int, default=50)
     parser.add_argument("--labels", type=int, default=SHEET_ROWS, help="of the first round")
