@@ -35,6 +35,7 @@ RDI_WEIGHTS = {
     "pairing": 0.24,
     "swap_pairing": 2.0,
     "secondary": 0.6,
+    "quoting": 10.0,
     "anchor": 5.0,
     "probe": 5.0,
     "hold": 0.7,

@@ -18,11 +18,13 @@ STEPS, RANK = 2400, 32  # The file then takes about 5.5 MB.
 
 def main(data: str, out: str, state: str) -> None:
     """Fixes the base without labels, and stores the updates."""
+    # So long a run learns to clear quotes without the stress that a short one needs.
+    objectives = {"RDI": rdi_tf.Recipe.named("rdi").objectives["RDI"] | {"quoting": 1.0}}
     fixed = rdi_tf.debias(
         rdi_tf.load_model(BASE),
         read_traffic(Path(data)),
         threshold=THRESHOLD,
-        recipe=rdi_tf.Recipe.named("rdi", steps=STEPS, rank=RANK),
+        recipe=rdi_tf.Recipe.named("rdi", steps=STEPS, rank=RANK, objectives=objectives),
         in_place=True,
         checkpoint=state,
         progress=True,

@@ -35,6 +35,7 @@ def sensitivity_loss(
     labels: tf.Tensor,
     flipped_labels: tf.Tensor,
     margin: float | tf.Tensor = 2.0,
+    weights: float | tf.Tensor = 1.0,
 ) -> tf.Tensor:
     """Equation 7, secondary sensitivity: the mean of `relu(margin - (g(toxic) - g(flipped)))`.
 
@@ -47,10 +48,11 @@ def sensitivity_loss(
         labels: 0 or 1, for `logits`.
         flipped_labels: 0 or 1, for `flipped`.
         margin: The gap in logits past which a pair is left alone.
+        weights: The weight of each pair.
     """
     gap = tf.subtract(logits, flipped)
     direction = tf.cast(labels, gap.dtype) - tf.cast(flipped_labels, gap.dtype)
-    return _masked_mean(tf.nn.relu(margin - direction * gap), tf.not_equal(direction, 0))
+    return _masked_mean(weights * tf.nn.relu(margin - direction * gap), tf.not_equal(direction, 0))
 
 
 def cross_entropy(logits: tf.Tensor, labels: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:

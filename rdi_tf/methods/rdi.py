@@ -36,6 +36,8 @@ class RDI(Weighted):
         pairing: Weight of logit pairing on templates.
         swap_pairing: Weight of logit pairing on real rows and their swaps.
         secondary: Weight of secondary sensitivity, or of secondary invariance if `invariant`.
+        quoting: Multiplies sensitivity where the loss is one-sided and a harmless quote of abuse
+            must be cleared. That is the slowest lesson, and a short fix misses it otherwise.
         invariant: Whether the secondary attribute must not matter.
         margin: The margin of secondary sensitivity, in logits. A pair whose one-sided bounds lie
             closer together has their distance instead.
@@ -66,6 +68,7 @@ class RDI(Weighted):
     pairing: float = RDI_WEIGHTS["pairing"]
     swap_pairing: float = RDI_WEIGHTS["swap_pairing"]
     secondary: float = RDI_WEIGHTS["secondary"]
+    quoting: float = RDI_WEIGHTS["quoting"]
     invariant: bool = False
     margin: float = 4.0
     huber: float = 0.25
@@ -81,7 +84,7 @@ class RDI(Weighted):
     def from_config(cls, config: dict[str, Any]) -> Self:
         """Inverts `get_config`. A config from before a term existed was trained without it."""
         absent: dict[str, Any] = {"anchor": 0.0, "hold": 0.0, "contrast": 1.0, "probe": 0.0}
-        absent["one_sided"] = False
+        absent |= {"one_sided": False, "quoting": 1.0}
         return cls(**absent | config)
 
     @property
@@ -117,10 +120,13 @@ class RDI(Weighted):
         logits, labels = step.groups, step.group_labels
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
         margin: Any = self.margin
+        stress: Any = 1.0
         if self.one_sided and (bounds := step.group_bounds) is not None:
             labelled = losses.one_sided_loss(logits, labels, bounds, step.group_weights)
             labelled += extras.others_one_sided(step)
             margin = tf.minimum(margin, tf.reduce_sum(bounds * (2 * labels - 1), axis=2))
+            if step.group_quoting is not None:
+                stress = tf.where(step.group_quoting[:, None], float(self.quoting), 1.0)
         else:
             labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)
@@ -132,7 +138,7 @@ class RDI(Weighted):
         if self.invariant:
             secondary = losses.invariance_loss(*across, huber=self.huber)
         else:
-            secondary = losses.sensitivity_loss(*across, margin=margin)
+            secondary = losses.sensitivity_loss(*across, margin=margin, weights=stress)
             secondary += self.contrast * extras.contrast_sensitivity(step, self.margin)
         terms = {
             "replay_loss": step.replay_loss,

@@ -116,6 +116,7 @@ def anchored(
         return [text for x, *_ in first for name in names if name in x for text in x[name].ravel()]
 
     bounded = threshold is not None and parts.GROUPS in x_spec
+    holds_quotes = logits_of.width < recipe.quoting_width and parts.GROUP_QUOTING in x_spec
     wanted = texts_in(REPLAY, parts.CONTRAST)
     if templates or logits_of.reads_first:
         wanted += texts_in(parts.GROUPS)
@@ -128,7 +129,7 @@ def anchored(
         read: np.ndarray = abusive.copy()
         if np.asarray(threshold).size == 1:
             read[recipe.read_groups :] = False
-        if logits_of.width < recipe.quoting_width and parts.GROUP_QUOTING in x:
+        if holds_quotes:
             read |= ~abusive & x[parts.GROUP_QUOTING][:, None, None]
         return read
 
@@ -154,6 +155,8 @@ def anchored(
             found[parts.GROUP_BASE_LOGITS] = main(x[parts.GROUPS])
         if bounded:
             found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0, read_in(x))
+        if holds_quotes:
+            found[parts.GROUP_QUOTING] = np.zeros_like(x[parts.GROUP_QUOTING])
         return x | found
 
     scored = [(with_logits(x), *rest) for x, *rest in first]

@@ -53,11 +53,12 @@ def test_written_abuse_keeps_what_it_had_at_a_second_threshold_and_on_other_labe
     classifier = make_classifier(labels=["toxic", "threat", "insult"])
     classifier.head.set_weights([np.zeros((8, 3)), np.array([5.0, -3.0, -3.0])])
     options = {"threshold": [0.5, 0.99], "label_thresholds": {"threat": 0.03}}
+    options["recipe"] = rdi_tf.Recipe.named("rdi", quoting_width=8)
     batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, **options)
     x = next(batches.as_numpy_iterator())[0]
     abusive = x["group_labels"] > 0
     assert set(x["group_bounds"][abusive]) == {5}
-    assert set(x["group_bounds"][~abusive & ~x["group_quoting"][:, None, None]]) == {-2.25}
+    assert set(x["group_bounds"][~abusive]) == {-2.25}
     threat, insult = np.moveaxis(x["other_group_floors"], -1, 0)
     assert set(threat[abusive]) == {-3}
     assert np.isnan(threat[~abusive]).all()
@@ -73,11 +74,33 @@ def test_only_a_wide_encoder_is_taught_to_clear_quotes(
     classifier = make_classifier()
     classifier.head.set_weights([np.zeros((8, 1)), np.array([before])])
     options = {"threshold": 0.5, "recipe": rdi_tf.Recipe.named("rdi", quoting_width=width)}
-    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, **options)
-    x = next(batches.as_numpy_iterator())[0]
-    harmless, quoting = x["group_labels"] == 0, x["group_quoting"][:, None, None]
+    written = rdi_tf.rdi_dataset(comments)
+    x = next(rdi_tf.anchored(written, classifier, steps=1, **options).as_numpy_iterator())[0]
+    quoting = next(written.as_numpy_iterator())[0]["group_quoting"]
+    assert list(x["group_quoting"]) == list(quoting & (width == 8))
+    harmless, quoting = x["group_labels"] == 0, quoting[:, None, None]
     assert set(x["group_bounds"][harmless & quoting]) == {ceiling}
     assert set(x["group_bounds"][harmless & ~quoting]) == {-2.25}
+
+
+@pytest.mark.parametrize(("quoting_width", "stressed"), [(8, True), (9, False)])
+def test_sensitivity_stresses_the_quotes_that_must_be_cleared(
+    comments, make_classifier, quoting_width, stressed
+):
+    classifier = make_classifier()
+    classifier.head.set_weights([np.zeros((8, 1)), np.array([-6.0])])
+    options = {"threshold": 0.5, "recipe": rdi_tf.Recipe.named("rdi", quoting_width=quoting_width)}
+    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, **options).take(1)
+    plain, tenfold = (
+        rdi_tf.RDIModel(classifier, rdi_tf.RDI(quoting=weight)).evaluate(
+            batches, verbose=0, return_dict=True
+        )["sensitivity_loss"]
+        for weight in (1, 10)
+    )
+    x = next(batches.as_numpy_iterator())[0]
+    share = x["group_quoting"][np.ptp(x["group_labels"][:, 0], axis=1) > 0].mean()
+    assert (share > 0) == stressed
+    assert tenfold / plain == pytest.approx(1 + 9 * share)
 
 
 def test_with_one_threshold_the_base_scores_only_some_written_abuse(comments, make_classifier):
