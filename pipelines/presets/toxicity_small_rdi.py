@@ -14,7 +14,7 @@ from traffic import read_traffic
 import rdi_tf
 
 TEACHER, BASE = "toxic_bert_rdi", "hf://sentence-transformers/all-MiniLM-L6-v2"
-STEPS = 2400
+STEPS = 1400
 MOST_RANK = 128  # The file would then take about 5.5 MB.
 
 
