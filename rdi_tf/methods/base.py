@@ -75,7 +75,7 @@ class Step:
         contrast_base_logits: `[pairs, 2]`, from before training.
         group_base_logits: `[groups, 2, 2]`, likewise.
         group_bounds: `[groups, 2, 2]`: the logit that each text should reach.
-        group_quoting: `[groups]`: whether its harmless texts quote abuse, and must be cleared.
+        group_quoting: `[groups]`: 1 where the harmless texts quote abuse, and must be cleared.
         group_probes: `[groups, 2, 2, probes]` logits, if low-rank updates are being trained.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.

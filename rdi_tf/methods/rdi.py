@@ -126,7 +126,7 @@ class RDI(Weighted):
             labelled += extras.others_one_sided(step)
             margin = tf.minimum(margin, tf.reduce_sum(bounds * (2 * labels - 1), axis=2))
             if step.group_quoting is not None:
-                stress = tf.where(step.group_quoting[:, None], float(self.quoting), 1.0)
+                stress = 1 + (self.quoting - 1) * step.group_quoting[:, None]
         else:
             labelled = losses.cross_entropy(logits, labels, step.group_weights)
         paired = losses.pairing_loss(logits[:, 0], logits[:, 1], huber=self.huber)

@@ -58,7 +58,7 @@ def test_a_mistyped_frame_is_refused(tmp_path, row, message):
 
 def abusive_and_harmless(*kept):
     abuse = Abuse(["QUOTED words"] * 50, ["dolt"] * 15)
-    groups = itertools.islice(draw_everyday(load_templates(keep_flagged=kept), abuse, 0), 2000)
+    groups = itertools.islice(draw_everyday(load_templates(keep_flagged=kept), abuse, 0), 5000)
     cells = [cell for group in groups for cell in zip(group.text[0], group.labels, strict=True)]
     return ["\n".join(text for text, label in cells if label == side) for side in (1, 0)]
 

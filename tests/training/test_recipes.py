@@ -40,10 +40,10 @@ def test_each_name_has_its_terms(method, terms):
     ("method", "real", "groups", "swapped"),
     [
         ("rdi", True, 15, True),
-        ("rdi-no-framing", True, 2, True),
+        ("rdi-no-framing", True, 3, True),
         ("rdi-no-pairing", True, 15, False),
         ("cda", True, 8, False),
-        ("rdi-templates", False, 8, False),
+        ("rdi-templates", False, 10, False),
     ],
 )
 def test_each_name_has_its_batches(comments, templates, method, real, groups, swapped):
