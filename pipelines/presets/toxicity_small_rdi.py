@@ -15,7 +15,7 @@ import rdi_tf
 
 TEACHER, BASE = "toxic_bert_rdi", "hf://sentence-transformers/all-MiniLM-L6-v2"
 STEPS = 1400
-MOST_RANK = 128  # The file would then take about 5.5 MB.
+MOST_RANK = 128  # A limit on the file's size. An update of lower rank is stored as it is.
 
 
 def main(data: str, out: str, state: str) -> None:

@@ -104,8 +104,7 @@ def test_a_student_of_verdicts_learns_them_through_its_kernels_and_head(preset, 
         start(student, *more)
         started.extend(student.get_weights())
 
-    # So tiny an encoder cannot learn the written text too, so that weighs little.
-    quick = {"steps": 60, "learning_rate": 0.003, "strength": 0.1}
+    quick = {"steps": 350, "learning_rate": 0.001}
     start, started = rdi_tf.training.student.start_head, []
     monkeypatch.setattr("rdi_tf.training.student.start_head", start_head)
     model = rdi_tf.debias(verdicts, TEXTS, threshold=0.5, student=preset, **quick).model
