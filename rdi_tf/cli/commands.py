@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from rdi_tf.jobs.fix import Outcome
 
 MODEL_HELP = (
-    "a .keras file, run, SavedModel, ONNX export, hf:// classifier, TF Serving address, "
+    "a preset, .keras file, run, SavedModel, ONNX export, hf:// classifier, TF Serving address, "
     "API.yaml or FILE.py:FUNCTION"
 )
 
