@@ -38,9 +38,13 @@ toxic_bert_rdi: &toxicity
     HateCheck (Röttger et al. 2021), RedditBias (Barikeri et al. 2021), the tweets rated for antisemitism (Jikeli et al. 2023) and NoisyHate
     (Ye et al. 2023) are collections that it never saw. The Wikipedia comments (Jigsaw 2018) are of the data that toxic-bert was trained on, which flatters it.
   failures:
-    - Results measure agreement with the labels. They cannot show a bias that the labels share, or harm to a group that the data leaves out.
-    - Its scores of real comments are held near toxic-bert's, so it misses most of what that misses, such as hate in polite words.
-    - Rare labels, such as `threat`, have too few test comments to measure their errors.
+    - &evasion >-
+      It clears quoted abuse that a sentence seems to object to, so an abuser can imitate an objection. Some such wordings hide nearly all abuse
+      from it, though toxic-bert catches them. The means in the table of disguises do not show that.
+    - &polite Its scores of real comments are held near toxic-bert's, so it misses most of what that misses, such as hate that is implied or misspelt.
+    - &swearing It still flags friendly swearing, most reclaimed slurs, and accounts of abuse that quote a slur or open with the quote.
+    - &labels Results measure agreement with the labels. They cannot show a bias that the labels share, or harm to a group that the data leaves out.
+    - &rare Rare labels, such as `threat`, have too few test comments to measure their errors.
 
 toxicity_small_rdi:
   <<: *toxicity
@@ -51,3 +55,13 @@ toxicity_small_rdi:
     - *social
     - *wikipedia
     - *apart
+  failures:
+    - >-
+      It is no drop-in for Wikipedia's talk pages, where it misses many toxic comments that toxic-bert catches, and loses flags on the other labels.
+      Many are long arguments with one rude passage. Gate it on your own traffic before you serve it.
+    - It flags some denials of hate, and misses some hate that is put as a denial.
+    - *evasion
+    - *polite
+    - *swearing
+    - *labels
+    - *rare
