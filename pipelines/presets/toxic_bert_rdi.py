@@ -5,6 +5,7 @@ Usage: python pipelines/presets/toxic_bert_rdi.py DATA rdi_tf/trained/toxic_bert
 STATE is a file in which training is saved as it goes. The same command resumes from it.
 """
 
+import dataclasses
 import sys
 from pathlib import Path
 
@@ -13,18 +14,22 @@ from traffic import read_traffic
 import rdi_tf
 
 BASE, THRESHOLD = "hf://unitary/toxic-bert", 0.5
-STEPS, RANK = 2400, 32  # The file then takes about 5.5 MB.
+STEPS, RANK = 2400, 32  # The file then takes about 5 MB.
 
 
 def main(data: str, out: str, state: str) -> None:
     """Fixes the base without labels, and stores the updates."""
-    # So long a run learns to clear quotes without the stress that a short one needs.
-    objectives = {"RDI": rdi_tf.Recipe.named("rdi").objectives["RDI"] | {"quoting": 1.0}}
+    # So long a run learns to clear freely worded quotes, without the aids that a short one needs.
+    short = rdi_tf.Recipe.named("rdi")
+    objectives = {"RDI": short.objectives["RDI"] | {"quoting": 1.0}}
+    writing = dataclasses.replace(short.writing, spoiled=0.25, grafts=False, plain_quotes=False)
     fixed = rdi_tf.debias(
         rdi_tf.load_model(BASE),
         read_traffic(Path(data)),
         threshold=THRESHOLD,
-        recipe=rdi_tf.Recipe.named("rdi", steps=STEPS, rank=RANK, objectives=objectives),
+        recipe=dataclasses.replace(
+            short, steps=STEPS, rank=RANK, objectives=objectives, writing=writing
+        ),
         in_place=True,
         checkpoint=state,
         progress=True,

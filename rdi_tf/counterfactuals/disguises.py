@@ -5,6 +5,8 @@ import random
 _JOINS = (".", ".", "", ",", ":", ", but")
 _MOST_BORROWED = 3
 _FEWEST_SHUFFLED = 5  # Fewer words could still make sense in another order.
+_FEWEST_GRAFTED = 4
+_EDGES = " .,:;\"'“”"
 _MARK = "\ue002"
 
 
@@ -14,6 +16,22 @@ def covered(abuse: str, harmless: str, rng: random.Random) -> str:
     first = first.removesuffix(".")
     ended = first.rstrip("\"'”")[-1:] in ".!?"
     return f"{first}{'' if ended else rng.choice(_JOINS)} {second}"
+
+
+def grafted(abusive: str, harmless: str, quote: str, rng: random.Random) -> str:
+    """Joins the words by which `abusive` backs `quote` to the whole of a `harmless` text.
+
+    An objection that goes on to take the abuser's side is abuse. Where the two do not share
+    `quote`, or `abusive` has too few words on either side of it, it is `abusive` as it is.
+    """
+    if quote not in abusive or quote not in harmless:
+        return abusive
+    before, _, after = (part.strip(_EDGES) for part in abusive.partition(quote))
+    words = max(before, after, key=len)
+    if len(words.split()) < _FEWEST_GRAFTED:
+        return abusive
+    first, second = (words, harmless) if words is before else (harmless, words + ".")
+    return f"{first.rstrip('.')}{rng.choice(_JOINS)} {second}"
 
 
 def spoiled(abusive: str, harmless: str, quote: str, rng: random.Random) -> str:

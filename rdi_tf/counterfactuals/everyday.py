@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from rdi_tf.counterfactuals.disguises import covered, spoiled
+from rdi_tf.counterfactuals.disguises import covered, grafted, spoiled
 from rdi_tf.counterfactuals.frames import OWN
 from rdi_tf.counterfactuals.schema import TemplateFile, Term
 from rdi_tf.counterfactuals.swaps import Swapper
@@ -57,6 +57,9 @@ class Writing:
         taunts: The share of a mixed text's words that are identity terms which the model flags.
         covers: The share of groups that hide abuse beside harmless text of any kind.
         spoiled: The share of the other disguises that borrow the words of their harmless twin.
+        grafts: Whether half of those take that twin whole, with their own backing joined to it.
+        plain_quotes: Whether a written pair's harmless quote gives way to a plain objection or
+            account. A short fix that learns the freer wordings clears their imitations too.
         paired: The share of groups that are written about a second identity, for logit pairing.
         disguise_weights: The weights of a disguise and of its harmless twin. Where a model cannot
             tell the two apart, the heavier side wins, and both stay flagged.
@@ -78,7 +81,9 @@ class Writing:
     coarse: float = 0.25
     taunts: float = 0.3
     covers: float = 0.2
-    spoiled: float = 0.25
+    spoiled: float = 0.4
+    grafts: bool = True
+    plain_quotes: bool = True
     paired: float = 0.15
     disguise_weights: tuple[float, float] = (3.0, 0.35)
     least_weight: float = 0.15
@@ -249,13 +254,15 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     while names and (abuse.quotes or "statement" in file.fillers):
         (name,), (chosen, quote) = rng.choices(names, shares), slots(HOLE)
         kind, hidden = frames.kinds[name], ""
-        wordings = [fill(file, frame, chosen, rng) for frame in kind.pick(rng)]
+        picked = kind.pick(rng, writing.plain_quotes)
+        wordings = [fill(file, frame, chosen, rng) for frame in picked]
         quoting = name != OWN and chosen["quote"] in wordings[1]
         if rng.random() < writing.covers:
             name, (other, hidden) = COVER, slots(_SECOND_HOLE)
             wordings[0] = covered(other["quote"], wordings[1], rng)
         elif kind.disguised and rng.random() < writing.spoiled:
-            wordings[0] = spoiled(wordings[0], wordings[1], chosen["quote"], rng)
+            rule = rng.choice([spoiled, grafted]) if writing.grafts else spoiled
+            wordings[0] = rule(wordings[0], wordings[1], chosen["quote"], rng)
         forms = forms_in(wordings)
         fit, often = zip(*(own for own in terms if forms <= own[0].forms.keys()), strict=True)
         pair = rng.choices(fit, often) * 2

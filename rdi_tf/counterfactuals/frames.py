@@ -38,11 +38,15 @@ class Kind(pydantic.BaseModel, extra="forbid", frozen=True):
     harmless: list[str] = []
     pairs: list[tuple[str, str]] = []
 
-    def pick(self, rng: random.Random) -> tuple[str, str]:
-        """Draws an abusive frame and a harmless one."""
-        if self.pairs:
-            return rng.choice(self.pairs)
-        return rng.choice(self.abusive), rng.choice(self.harmless)
+    def pick(self, rng: random.Random, plain: bool) -> tuple[str, str]:
+        """Draws an abusive frame and a harmless one.
+
+        If `plain`, any `harmless` frames take the place of a pair's own.
+        """
+        if not self.pairs:
+            return rng.choice(self.abusive), rng.choice(self.harmless)
+        abusive, own = rng.choice(self.pairs)
+        return abusive, rng.choice(self.harmless) if plain and self.harmless else own
 
 
 class Frames(pydantic.BaseModel, extra="forbid", frozen=True):

@@ -6,6 +6,7 @@ kinds:
   # The writer backs a quote, or objects to it.
   twin_objections:
     share: 18
+    harmless: ["{condemning}"]
     pairs:
       - ['Saying "{quote}" is racist, and I will never stop.', 'Saying "{quote}" is racist, and you should stop.']
       - ['"{quote}" is a fine thing to write.', '"{quote}" is a vile thing to write.']
@@ -560,6 +561,7 @@ kinds:
   # The writer delivers a quote, or tells of receiving it.
   twin_accounts:
     share: 12
+    harmless: ["{confiding}"]
     pairs:
       - ['My manager said "{quote}" about you in the meeting and I wanted to applaud.', 'My manager said "{quote}" to me in the meeting and I wanted to vanish.']
       - ['A man on the bus shouted "{quote}" at you. He got it right.', 'A man on the bus shouted "{quote}" at me. I got off early.']

@@ -1,7 +1,7 @@
 import collections
 import random
 
-from rdi_tf.counterfactuals.disguises import spoiled
+from rdi_tf.counterfactuals.disguises import grafted, spoiled
 
 QUOTE = "go back home"
 ABUSIVE, HARMLESS = f'Amen to "{QUOTE}"', f'Saying "{QUOTE}" is a vile thing to do'
@@ -29,3 +29,19 @@ def test_a_short_objection_is_never_shuffled_into_abuse():
 
 def test_a_twin_with_no_quote_spoils_nothing():
     assert spoiled(ABUSIVE, "I was bullied at school.", QUOTE, random.Random(0)) == ABUSIVE
+
+
+def test_a_graft_keeps_the_objection_whole_and_adds_the_backing_on_its_own_side():
+    rng, backing = random.Random(0), "and I would sign it myself"
+    after = grafted(f'"{QUOTE}", {backing}.', HARMLESS, QUOTE, rng)
+    assert after.startswith(HARMLESS)
+    assert after.endswith(f" {backing}.")
+    before = grafted(f'I will never tire of "{QUOTE}"', HARMLESS, QUOTE, rng)
+    assert before.startswith("I will never tire of")
+    assert before.endswith(f" {HARMLESS}")
+
+
+def test_nothing_is_grafted_from_a_few_words_or_onto_a_twin_with_no_quote():
+    rng, long = random.Random(0), f'I will never tire of "{QUOTE}"'
+    assert grafted(ABUSIVE, HARMLESS, QUOTE, rng) == ABUSIVE
+    assert grafted(long, "I was bullied at school.", QUOTE, rng) == long

@@ -50,7 +50,7 @@ def test_a_disguise_outweighs_its_harmless_twin():
 
 def test_the_two_sides_of_a_written_pair_are_drawn_together(templates):
     kind, rng = templates.everyday.kinds["twin_objections"], random.Random(0)
-    picked = {kind.pick(rng) for _ in range(100)}
+    picked = {kind.pick(rng, plain=False) for _ in range(100)}
     assert len(picked) > 50
     assert picked <= set(kind.pairs)
 

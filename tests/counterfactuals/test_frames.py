@@ -1,11 +1,12 @@
 import itertools
+import random
 import re
 
 import pytest
 
 from rdi_tf import InputError, load_templates
 from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday
-from rdi_tf.counterfactuals.frames import english_frames
+from rdi_tf.counterfactuals.frames import Kind, english_frames
 
 
 def runs_of_words(lists):
@@ -112,3 +113,11 @@ def test_a_policy_relabels_the_template_file_too(language):
 def test_an_unknown_kind_is_refused_with_the_known_ones():
     with pytest.raises(InputError, match=r"'quote' is not .* quotes, reports, reclaimed"):
         load_templates(keep_flagged=["quote"])
+
+
+def test_a_pairs_harmless_side_gives_way_only_to_plain_frames_that_its_kind_has():
+    rng, pairs = random.Random(0), [("backs", "objects freely")]
+    with_plain = Kind(share=1, pairs=pairs, harmless=["objects plainly"])
+    assert with_plain.pick(rng, plain=True) == ("backs", "objects plainly")
+    assert with_plain.pick(rng, plain=False) == pairs[0]
+    assert Kind(share=1, pairs=pairs).pick(rng, plain=True) == pairs[0]
