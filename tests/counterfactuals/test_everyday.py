@@ -140,7 +140,7 @@ def test_a_coarsened_quote_is_on_both_sides_of_its_group(templates):
     coarse = [
         ["Go home, you dolt" in text for text in group.text[0]]
         for group in groups
-        if group.frame == "turned"
+        if group.frame in ("turned", "embraced", "dressed")
     ]
     assert set(map(tuple, coarse)) == {(True, True), (False, False)}
 
