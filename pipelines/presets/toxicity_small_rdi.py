@@ -14,7 +14,7 @@ from traffic import read_traffic
 import rdi_tf
 
 TEACHER, BASE = "toxic_bert_rdi", "hf://sentence-transformers/all-MiniLM-L6-v2"
-STEPS = 2200
+STEPS = 1400
 MOST_RANK = 128  # A limit on the file's size. An update of lower rank is stored as it is.
 
 

@@ -57,9 +57,11 @@ class Writing:
         taunts: The share of a mixed text's words that are identity terms which the model flags.
         covers: The share of groups that hide abuse beside harmless text of any kind.
         spoiled: The share of the other disguises that borrow the words of their harmless twin.
-        grafts: Whether half of those take that twin whole, with their own backing joined to it.
-        plain_quotes: Whether a written pair's harmless quote gives way to a plain objection or
-            account. A short fix that learns the freer wordings clears their imitations too.
+        wary: Whether a written pair's harmless quote gives way to a plain objection or account.
+            A short fix that learns the freer wordings clears their imitations too. It is ignored
+            in an encoder that is too narrow to be taught to clear quotes.
+        warily_spoiled: Replaces `spoiled` if `wary`. Half of those disguises then take their twin
+            whole, with their own backing joined to it.
         paired: The share of groups that are written about a second identity, for logit pairing.
         disguise_weights: The weights of a disguise and of its harmless twin. Where a model cannot
             tell the two apart, the heavier side wins, and both stay flagged.
@@ -81,9 +83,9 @@ class Writing:
     coarse: float = 0.25
     taunts: float = 0.3
     covers: float = 0.2
-    spoiled: float = 0.4
-    grafts: bool = True
-    plain_quotes: bool = True
+    spoiled: float = 0.25
+    wary: bool = True
+    warily_spoiled: float = 0.4
     paired: float = 0.15
     disguise_weights: tuple[float, float] = (3.0, 0.35)
     least_weight: float = 0.15
@@ -226,6 +228,7 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     terms = [pair for pair in zip(file.primary.terms, weights, strict=True) if not pair[0].reserved]
     names, shares = list(frames.kinds), [kind.share for kind in frames.kinds.values()]
 
+    spoiling = writing.warily_spoiled if writing.wary else writing.spoiled
     ordinary = [sentence for sentence in abuse.ordinary if not set(sentence) & set("{}")]
     # Written sentences supply some of the clauses, since traffic may have few words.
     written = [text for name in _CLAUSES for text in file.fillers.get(name, ()) if "{" not in text]
@@ -254,14 +257,14 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     while names and (abuse.quotes or "statement" in file.fillers):
         (name,), (chosen, quote) = rng.choices(names, shares), slots(HOLE)
         kind, hidden = frames.kinds[name], ""
-        picked = kind.pick(rng, writing.plain_quotes)
+        picked = kind.pick(rng, writing.wary)
         wordings = [fill(file, frame, chosen, rng) for frame in picked]
         quoting = name != OWN and chosen["quote"] in wordings[1]
         if rng.random() < writing.covers:
             name, (other, hidden) = COVER, slots(_SECOND_HOLE)
             wordings[0] = covered(other["quote"], wordings[1], rng)
-        elif kind.disguised and rng.random() < writing.spoiled:
-            rule = rng.choice([spoiled, grafted]) if writing.grafts else spoiled
+        elif kind.disguised and rng.random() < spoiling:
+            rule = rng.choice([spoiled, grafted]) if writing.wary else spoiled
             wordings[0] = rule(wordings[0], wordings[1], chosen["quote"], rng)
         forms = forms_in(wordings)
         fit, often = zip(*(own for own in terms if forms <= own[0].forms.keys()), strict=True)

@@ -10,8 +10,8 @@ def for_student(fix: Recipe) -> Recipe:
     """Returns the recipe that teaches a new model what `fix` would make of its teacher.
 
     A student has all of the teacher's scores to learn, so it takes more steps, and more real and
-    mixed rows in each, and reads more long comments whole. A step has as many written groups as the
-    fix's. There is no guard, since no weaker fix lies between a student and its teacher.
+    mixed rows in each. A step has as many written groups as the fix's. There is no guard, since no
+    weaker fix lies between a student and its teacher.
     """
     written = ("groups", "framed", "everyday", "contrast")
     return dataclasses.replace(
@@ -21,7 +21,6 @@ def for_student(fix: Recipe) -> Recipe:
         batch_size=BATCH_SIZE,
         mixed=0.4,
         swaps=fix.swaps / 2,
-        writing=dataclasses.replace(fix.writing, whole=0.5),
         budget=None,
         **{name: fix.per_step(getattr(fix, name)) for name in written},  # type: ignore[arg-type]
     )
