@@ -60,8 +60,8 @@ class Checkpoint:
         head["fingerprint"] = self.fingerprint
         sizes = {name: len(arrays) for name, arrays in lists.items()}
         flat = {f"{name}.{i}": a for name, arrays in lists.items() for i, a in enumerate(arrays)}
-        with staged(self.path) as draft:
-            np.savez(draft, head=json.dumps([head, sizes]), **flat)
+        with staged(self.path) as draft, draft.open("wb") as file:  # NumPy would rename a path.
+            np.savez(file, head=json.dumps([head, sizes]), **flat)
 
     def load(self) -> State:
         """The last state saved, or that of a stage which has not begun."""
