@@ -8,7 +8,7 @@ headline:
   summary: toxic_bert
   corner: On data that the fix never saw
   errors: false
-  models: {Old: base, New: rdi}
+  models: {Old: base, Default fix: rdi, Preset: toxic_bert_rdi}
   figures:
     Counter-speech flagged (HateCheck): {metric: hatecheck_counter_flagged, format: .1%}
     Harmless identity statements flagged (HateCheck): {metric: hatecheck_identity_flagged, format: .1%}
@@ -93,7 +93,6 @@ review:
   format: .0%
   models:
     Civil Comments: civil
-    The same, for the fix of 0.2.0: release
     Measuring Hate Speech: measuring_hate
     Wikipedia: six_labels
     RedditBias: reddit_bias
