@@ -13,7 +13,7 @@ ROWS = 4000
 class Biased:
     """Adds 2 logits for each of two terms. The labels bear that out for Muslims alone."""
 
-    vocabulary = ()
+    vocabulary, width = (), 0
 
     def __init__(self):
         rng = np.random.default_rng(0)
@@ -62,7 +62,7 @@ def test_less_of_a_bias_is_removed_where_a_group_would_lose_caught_abuse(templat
 
 
 class Rare:
-    vocabulary = ()
+    vocabulary, width = (), 0
 
     def __call__(self, texts, title=""):
         return np.reshape([3.0 if "fool" in text else -5.0 for text in texts], (-1, 1))
@@ -74,3 +74,13 @@ def test_all_the_traffic_is_searched_for_rare_abuse_and_spam_counts_once(templat
     traffic = study_traffic(rows, Rare(), 0.5, templates, rdi_tf.Recipe.named("rdi", steps=50), 0)
     assert len(traffic.abuse.quotes) == 21
     assert list(traffic.rows.text).count("Buy this now, you fool.") <= 5
+
+
+@pytest.mark.parametrize(("width", "wary"), [(0, False), (384, False), (768, True)])
+def test_only_an_encoder_that_is_taught_to_clear_quotes_is_written_for_warily(
+    templates, width, wary
+):
+    model = Biased()
+    model.width = width
+    rows, recipe = as_rows(model.text, templates.intents), rdi_tf.Recipe.named("rdi")
+    assert study_traffic(rows, model, 0.5, templates, recipe, 0).abuse.writing.wary is wary
