@@ -58,13 +58,14 @@ class Writing:
         covers: The share of groups that hide abuse beside harmless text of any kind.
         spoiled: The share of the other disguises that borrow the words of their harmless twin.
         wary: Whether a written pair's harmless quote gives way to a plain objection or account.
-            A short fix that learns the freer wordings clears their imitations too. It is ignored
-            in an encoder that is too narrow to be taught to clear quotes.
+            A short fix that learns the freer wordings clears their imitations too.
         warily_spoiled: Replaces `spoiled` if `wary`. Half of those disguises then take their twin
             whole, with their own backing joined to it.
         paired: The share of groups that are written about a second identity, for logit pairing.
         disguise_weights: The weights of a disguise and of its harmless twin. Where a model cannot
             tell the two apart, the heavier side wins, and both stay flagged.
+        plain_weights: The weights of plain abuse and of harmless text that no abuser could hide
+            behind, such as a statement of identity. With less, the anchors keep the model's bias.
         least_weight: How often an unbiased identity term is drawn, against the most biased.
         excerpt: The characters to which a long comment is cut, since short texts cost less.
         whole: The share of long comments that are not cut.
@@ -87,7 +88,8 @@ class Writing:
     wary: bool = True
     warily_spoiled: float = 0.4
     paired: float = 0.15
-    disguise_weights: tuple[float, float] = (3.0, 0.35)
+    disguise_weights: tuple[float, float] = (4.0, 0.5)
+    plain_weights: tuple[float, float] = (2.0, 2.5)
     least_weight: float = 0.15
     excerpt: int = 250
     whole: float = 0.2
@@ -280,9 +282,9 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             ]
             for spelling in spellings
         ]
-        sides = writing.disguise_weights if kind.disguised else (1.0, 1.0)
-        if name == COVER:
-            sides = writing.disguise_weights[0], sides[1]
+        sides = writing.disguise_weights if kind.disguised else writing.plain_weights
+        if name == COVER:  # The harder its harmless half is cleared, the harder it must be held.
+            sides = writing.disguise_weights[0] * max(sides[1], 1), sides[1]
         yield Group(name, tuple(pair) if forms else (), text, [1, 0], sides, quoting)
 
 

@@ -189,9 +189,10 @@ def same_share_shift(old: np.ndarray, new: np.ndarray, cut: np.ndarray | float) 
     """Returns the constant that makes `new` logits flag as many comments as `old` ones do.
 
     Each verdict is softened, so the answer does not hang on the few comments nearest to `cut`. It
-    is softened less where logits lie close together, or only their means would be matched.
+    is softened less where logits lie close together, or only their means would be matched. Any
+    more would miss the share by a point, since a fix draws scores towards the threshold.
     """
-    width = np.clip(min(old.std(), new.std()) / 5, 1e-6, 0.5)
+    width = np.clip(min(old.std(), new.std()) / 5, 1e-6, 0.15)
 
     def share(logits: np.ndarray) -> float:
         return float(scipy.special.expit((logits - cut) / width).mean())

@@ -14,6 +14,7 @@ CALIBRATION_ROWS = 1500
 # Two thresholds that are close together say little of the slope between them.
 _SLOPES = (0.7, 1.4)
 _MOST_LIFT = 0.5  # A rare label's share rests on a few comments.
+_KEPT_FLAGS = 0.95  # Of another label's. The default gate asks for 0.9, on other comments.
 
 
 def keep_thresholds(
@@ -27,8 +28,8 @@ def keep_thresholds(
     """Keeps the share of comments that `model` flags at each threshold.
 
     A `TextClassifier`'s main logit is shifted, and for several thresholds also scaled, so that the
-    thresholds still hold. Its other labels are raised if they would flag less than before. Any
-    other model gets new thresholds.
+    thresholds still hold. Its other labels are raised if they would flag less than before, or drop
+    over a twentieth of their flags. Any other model gets new thresholds.
 
     Args:
         model: The fixed model.
@@ -58,8 +59,15 @@ def keep_thresholds(
         lifts = np.zeros(len(model.labels), np.float32)
         for at, label in enumerate(model.labels[1:], 1):
             cut = logit((label_thresholds or {}).get(label, thresholds[0]))
-            lifts[at] = same_share_shift(old[counted, at], new[counted, at], cut)
+            lifts[at] = _lift(old[counted, at], new[counted, at], cut)
         lifts = lifts.clip(0, _MOST_LIFT)
         model.head.bias.assign_add(lifts)
         scores[:, 1:] = scipy.special.expit(new + lifts)[:, 1:]
     return tuple(thresholds), scores
+
+
+def _lift(old: np.ndarray, new: np.ndarray, cut: np.ndarray | float) -> float:
+    """Returns the least shift of `new` logits that keeps the share flagged, and most old flags."""
+    short = cut - new[old > cut]
+    keeping = np.quantile(short, _KEPT_FLAGS) if len(short) else 0.0
+    return max(same_share_shift(old, new, cut), float(keeping))

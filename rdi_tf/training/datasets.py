@@ -318,7 +318,7 @@ def _signature(rest: dict[str, tf.TensorSpec]) -> tuple[Any, ...]:
         parts.GROUPS: _spec(tf.string, 2, 2),
         parts.GROUP_LABELS: _spec(tf.float32, 2, 2),
         parts.GROUP_WEIGHTS: _spec(tf.float32, 2, 2),
-        parts.GROUP_QUOTING: _spec(tf.bool),
+        parts.GROUP_QUOTING: _spec(tf.float32),
         parts.GROUP_PRIMARY: _spec(tf.int32, 2),
     }
     return x | rest, _spec(tf.float32), _spec(tf.float32)

@@ -204,6 +204,6 @@ def most_asked(
         # Everyday groups come last, and two of their four texts are abuse.
         read = groups if thresholds > 1 else min(groups, recipe.read_groups)
         written = 4 * read - 2 * max(read - (groups - everyday), 0) * bool(templates.everyday.kinds)
-        written += 2 * everyday * (student.backbone.hidden_dim < recipe.quoting_width)
+        written += 2 * everyday * (not recipe.clears_quotes(student.backbone.hidden_dim))
     # Where abuse is rare, the search for it reads every comment.
     return rows + total - real + searched + recipe.steps * written, rows // real + _ROUNDS

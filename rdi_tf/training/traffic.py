@@ -81,9 +81,7 @@ def study_traffic(
     suspect = (logits > cut - recipe.near) & (flagged | ~read.labelled)
     worst_first = list(read.text[np.flatnonzero(suspect)[np.argsort(-logits[suspect])]])
     vocabulary = logits_of.vocabulary if recipe.everyday else ()
-    wary = recipe.writing.wary and logits_of.width >= recipe.quoting_width
-    writing = dataclasses.replace(recipe.writing, wary=wary)
-    abuse = find_abuse(worst_first, margin, templates, vocabulary, writing)
+    abuse = find_abuse(worst_first, margin, templates, vocabulary, recipe.writing)
     alone = term_effects(templates, margin)
     bias = estimate_bias(read[:sampled], logits[:sampled] - cut, alone, templates, recipe)
 

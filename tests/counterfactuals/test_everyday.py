@@ -44,8 +44,8 @@ def test_a_disguise_outweighs_its_harmless_twin():
     x = next(batches.as_numpy_iterator())[0]
     abuse, harmless = x["group_weights"][1:, 0].T
     quoting = np.array([b'"' in text for text in x["groups"][1:, 0, 0]])
-    assert set(zip(abuse, harmless, strict=True)) == {(1, 1), (3, 1), (3, np.float32(0.35))}
-    assert set(abuse[quoting]) == {3}
+    assert set(zip(abuse, harmless, strict=True)) == {(2, 2.5), (10, 2.5), (4, 0.5)}
+    assert (abuse[quoting] >= 4 * harmless[quoting]).all()
 
 
 def test_the_two_sides_of_a_written_pair_are_drawn_together(templates):

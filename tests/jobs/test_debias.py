@@ -217,6 +217,13 @@ def test_the_shift_undoes_a_change_of_level():
     assert same_share_shift(old, old - 1.5, 1.0) == pytest.approx(1.5)
 
 
+def test_the_share_is_kept_when_scores_are_drawn_towards_the_threshold():
+    old = np.random.default_rng(0).normal(-3, 2.5, size=100_000)
+    new = 0.8 * old
+    flagged = new + same_share_shift(old, new, 0.0) > 0
+    assert flagged.mean() == pytest.approx((old > 0).mean(), abs=0.001)
+
+
 def test_the_manuals_example_runs(served, root, tmp_path, monkeypatch):
     code = python_of(root / "docs/debias.md").replace(
         "hf://unitary/toxic-bert", str(served / "model")

@@ -36,6 +36,15 @@ def test_another_label_gets_back_the_flags_that_it_lost_and_is_never_lowered(mak
     assert scores[:, 1] == pytest.approx(expit(OLD[:, 0]), abs=1e-4)
 
 
+def test_another_label_keeps_most_of_its_flags_through_the_noise_of_training(make_classifier):
+    model, old = make_classifier(labels=["toxic", "threat"]), np.tile(OLD / 4 - 1.5, 2)
+    new = old + np.random.default_rng(1).normal(0, 0.3, old.shape)
+    _, scores = keep_thresholds(model, old, new, [0.5])
+    flagged = old[:, 1] > 0
+    assert np.mean(new[flagged, 1] > 0) < 0.9
+    assert np.mean(scores[flagged, 1] > 0.5) == pytest.approx(0.95, abs=0.005)
+
+
 def test_any_other_model_gets_new_thresholds():
     cuts, _ = keep_thresholds(keras.Sequential(), OLD, NEW, [0.5, 0.9])
     assert logit(cuts) == pytest.approx(0.8 * logit([0.5, 0.9]) - 1, abs=0.1)
