@@ -43,7 +43,7 @@ def _pairs(step: Step) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor, tf.Tensor]:
     return logits[:, 0], logits[:, 1], positive[:, 0], positive[:, 1]
 
 
-_ANCHOR = 5.0
+_ANCHOR = 1.6
 
 
 def others_task_loss(others: OtherLabels) -> tf.Tensor:

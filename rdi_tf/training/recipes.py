@@ -108,7 +108,7 @@ class Recipe:
     read_groups: int = 5
     below: tuple[float, float] = (1.5, 2.25)
     quoting_width: int = 768
-    held_weight: float = 4.0
+    held_weight: float = 3.0
     writing: Writing = WRITING
     contrast: int = 48
     swaps: float = 0.0

@@ -84,7 +84,7 @@ def test_a_narrow_encoders_harmless_quotes_keep_their_scores(
     held = harmless & (given["group_quoting"] > 0)[:, None, None] & (not wide)
     assert (x["group_bounds"][harmless] == np.where(held, ceiling, -2.25)[harmless]).all()
     np.testing.assert_array_equal(x["group_floors"][..., 0], np.where(held, floor, np.nan))
-    assert (x["group_weights"] == np.where(held, 4, given["group_weights"])).all()
+    assert (x["group_weights"] == np.where(held, 3, given["group_weights"])).all()
 
 
 def test_a_held_quote_costs_when_it_falls(comments, make_classifier):
@@ -102,7 +102,7 @@ def test_a_held_quote_costs_when_it_falls(comments, make_classifier):
         for own in (x, loose)
     )
     assert share > 0
-    assert held - free == pytest.approx(share * 4 / 2, rel=1e-4)
+    assert held - free == pytest.approx(share * 3 / 2, rel=1e-4)
 
 
 @pytest.mark.parametrize(("quoting_width", "stressed"), [(8, True), (9, False)])
