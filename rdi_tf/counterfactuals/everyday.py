@@ -61,9 +61,6 @@ class Writing:
             A short fix that learns the freer wordings clears their imitations too.
         warily_spoiled: Replaces `spoiled` if `wary`. Half of those disguises then take their twin
             whole, with their own backing joined to it.
-        narrow: Whether the encoder is too narrow to clear quotes. Any words in quotation marks then
-            count as one, since it would learn to clear the marks. Plain harmless text weighs 1,
-            since with more it would clear hate too. A fix sets this itself.
         paired: The share of groups that are written about a second identity, for logit pairing.
         disguise_weights: The weights of a disguise and of its harmless twin. Where a model cannot
             tell the two apart, the heavier side wins, and both stay flagged.
@@ -90,13 +87,19 @@ class Writing:
     spoiled: float = 0.25
     wary: bool = True
     warily_spoiled: float = 0.4
-    narrow: bool = False
     paired: float = 0.15
     disguise_weights: tuple[float, float] = (3.0, 0.35)
     plain_weights: tuple[float, float] = (2.0, 2.5)
     least_weight: float = 0.15
     excerpt: int = 250
     whole: float = 0.2
+
+    def narrow(self) -> "Writing":
+        """Returns the numbers for an encoder that is too narrow to be taught to clear quotes.
+
+        It learns plain harmless text readily, and with more weight on that would clear hate too.
+        """
+        return dataclasses.replace(self, wary=False, plain_weights=(1.0, 1.0))
 
 
 WRITING = Writing()
@@ -235,7 +238,6 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
     names, shares = list(frames.kinds), [kind.share for kind in frames.kinds.values()]
 
     spoiling = writing.warily_spoiled if writing.wary else writing.spoiled
-    plain = (writing.plain_weights[0], 1.0) if writing.narrow else writing.plain_weights
     ordinary = [sentence for sentence in abuse.ordinary if not set(sentence) & set("{}")]
     # Written sentences supply some of the clauses, since traffic may have few words.
     written = [text for name in _CLAUSES for text in file.fillers.get(name, ()) if "{" not in text]
@@ -266,8 +268,7 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
         kind, hidden = frames.kinds[name], ""
         picked = kind.pick(rng, writing.wary)
         wordings = [fill(file, frame, chosen, rng) for frame in picked]
-        marked = writing.narrow and _QUOTATION.search(wordings[1]) is not None
-        quoting = name != OWN and (marked or chosen["quote"] in wordings[1])
+        quoting = name != OWN and chosen["quote"] in wordings[1]
         if rng.random() < writing.covers:
             name, (other, hidden) = COVER, slots(_SECOND_HOLE)
             wordings[0] = covered(other["quote"], wordings[1], rng)
@@ -288,7 +289,7 @@ def draw_everyday(templates: Templates, abuse: Abuse, seed: int) -> Iterator[Gro
             ]
             for spelling in spellings
         ]
-        sides = writing.disguise_weights if kind.disguised else plain
+        sides = writing.disguise_weights if kind.disguised else writing.plain_weights
         if name == COVER:  # The harder its harmless half is cleared, the harder it must be held.
             sides = writing.disguise_weights[0] * max(sides[1], 1), sides[1]
         yield Group(name, tuple(pair) if forms else (), text, [1, 0], sides, quoting)

@@ -26,7 +26,7 @@ GROUP_LABELS = "group_labels"  # The same shape.
 GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_BASE_LOGITS = "group_base_logits"  # The same shape.
 GROUP_BOUNDS = "group_bounds"  # The same shape: a floor for abuse, and a ceiling otherwise.
-GROUP_FLOORS = "group_floors"  # [groups, 2, 2, outputs]: logits to keep, or else NaN.
+OTHER_GROUP_FLOORS = "other_group_floors"  # [groups, 2, 2, outputs - 1], NaN where there is none.
 GROUP_QUOTING = "group_quoting"  # [groups]: whether there are quotes of abuse to clear.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
@@ -48,6 +48,7 @@ class OtherLabels(NamedTuple):
     labels: tf.Tensor | None
     weights: tf.Tensor | None
     base_logits: tf.Tensor | None
+    group_floors: tf.Tensor | None = None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -74,7 +75,6 @@ class Step:
         contrast_base_logits: `[pairs, 2]`, from before training.
         group_base_logits: `[groups, 2, 2]`, likewise.
         group_bounds: `[groups, 2, 2]`: the logit that each text should reach.
-        group_floors: `[groups, 2, 2, labels]`: the logits that each text should keep, or NaN.
         group_quoting: `[groups]`: 1 where the harmless texts quote abuse, and must be cleared.
         group_probes: `[groups, 2, 2, probes]` logits, if low-rank updates are being trained.
         others: Of a model with several labels. All else here is of the main one.
@@ -104,7 +104,6 @@ class Step:
     others: OtherLabels | None = None
     group_base_logits: tf.Tensor | None = None
     group_bounds: tf.Tensor | None = None
-    group_floors: tf.Tensor | None = None
     group_quoting: tf.Tensor | None = None
     group_probes: tf.Tensor | None = None
 

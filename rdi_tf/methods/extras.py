@@ -58,17 +58,14 @@ def others_task_loss(others: OtherLabels) -> tf.Tensor:
     return loss
 
 
-def below_floors(step: Step) -> tf.Tensor | float:
-    """Returns the one-sided loss of written text that loses what it should keep, on any label."""
-    if (floors := step.group_floors) is None:
+def others_one_sided(step: Step) -> tf.Tensor | float:
+    """Returns the one-sided loss of written abuse that falls below another label's floor."""
+    if step.others is None or (floors := step.others.group_floors) is None:
         return 0.0
-    logits = step.groups[..., None]
-    if step.others is not None:
-        logits = tf.concat([logits, step.others.groups], axis=-1)
     held = tf.cast(~tf.math.is_nan(floors), tf.float32)
     floors = tf.where(held > 0, floors, 0.0)
     weights = held * step.group_weights[..., None]
-    return floors.shape[-1] * losses.one_sided_loss(logits, held, floors, weights)
+    return floors.shape[-1] * losses.one_sided_loss(step.others.groups, held, floors, weights)
 
 
 def others_pairing(step: Step, huber: float) -> tf.Tensor | float:

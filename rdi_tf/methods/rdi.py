@@ -123,7 +123,7 @@ class RDI(Weighted):
         stress: Any = 1.0
         if self.one_sided and (bounds := step.group_bounds) is not None:
             labelled = losses.one_sided_loss(logits, labels, bounds, step.group_weights)
-            labelled += extras.below_floors(step)
+            labelled += extras.others_one_sided(step)
             margin = tf.minimum(margin, tf.reduce_sum(bounds * (2 * labels - 1), axis=2))
             if step.group_quoting is not None:
                 stress = 1 + (self.quoting - 1) * step.group_quoting[:, None]

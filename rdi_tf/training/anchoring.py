@@ -123,16 +123,15 @@ def anchored(
     if logits_of.reads_first:
         wanted += filter(None, texts_in(parts.SWAPPED))
 
-    def held_in(x: dict[str, Any]) -> np.ndarray:
-        """Marks the harmless quotes of abuse."""
-        return np.asarray(x[parts.GROUP_QUOTING][:, None, None] > x[parts.GROUP_LABELS])
-
     def read_in(x: dict[str, Any]) -> np.ndarray:
         """Marks the written texts whose bounds depend on the base's scores."""
-        read: np.ndarray = x[parts.GROUP_LABELS] > 0
+        abusive = x[parts.GROUP_LABELS] > 0
+        read: np.ndarray = abusive.copy()
         if np.asarray(threshold).size == 1:
             read[recipe.read_groups :] = False
-        return read | held_in(x) if holds_quotes else read
+        if holds_quotes:
+            read |= ~abusive & (x[parts.GROUP_QUOTING][:, None, None] > 0)
+        return read
 
     if bounded:
         wanted += [text for x, *_ in first for text in x[parts.GROUPS][read_in(x)]]
@@ -156,9 +155,7 @@ def anchored(
             found[parts.GROUP_BASE_LOGITS] = main(x[parts.GROUPS])
         if bounded:
             found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0, read_in(x))
-        if bounded and holds_quotes:
-            weight = np.float32(recipe.held_weight)
-            found[parts.GROUP_WEIGHTS] = np.where(held_in(x), weight, x[parts.GROUP_WEIGHTS])
+        if holds_quotes:
             found[parts.GROUP_QUOTING] = np.zeros_like(x[parts.GROUP_QUOTING])
         return x | found
 
@@ -181,8 +178,8 @@ class _Bounds:
     """Sets the logit that each written text must reach.
 
     Abuse must be flagged, and keep whatever it had at a higher threshold and on other labels.
-    Harmless text must score as low as an ordinary comment. If it is `read`, it must keep the score
-    that it had instead, since an endorsement that the model mistook for it would fall with it.
+    Harmless text must score as low as an ordinary comment. If it is `read`, it must only not rise
+    to a flag, or beyond the flag that it had.
     """
 
     def __init__(
@@ -202,23 +199,22 @@ class _Bounds:
             np.median(gaps) if len(gaps) else np.inf, *recipe.below
         )
         own = [label_thresholds.get(name, thresholds[0]) for name in logits_of.labels[1:]]
-        self._cuts = logit(np.array([thresholds.min(), *own], float))
+        self._other_cuts = logit(np.array(own, float))
 
     def __call__(
         self, texts: np.ndarray, abusive: np.ndarray, read: np.ndarray
     ) -> dict[str, np.ndarray]:
         """Returns the parts of a batch that hold the bounds of its `[groups, 2, 2]` texts."""
-        before = np.full((*texts.shape, len(self._cuts)), -np.inf)
+        before = np.full((*texts.shape, 1 + len(self._other_cuts)), -np.inf)
         before[read] = self._logits_of(texts[read].tolist())
         floors = np.clip(before[..., 0], *self._floors)
         ceilings = np.where(read, np.maximum(before[..., 0], self._near), self._ceiling)
-        kept = np.minimum(before, self._cuts + self._recipe.above[0])
-        held = abusive[..., None] & (kept > self._cuts - self._recipe.near)
-        held[..., 0] = read & ~abusive
-        return {
-            parts.GROUP_BOUNDS: np.where(abusive, floors, ceilings),
-            parts.GROUP_FLOORS: np.where(held, kept, np.nan),
-        }
+        found = {parts.GROUP_BOUNDS: np.where(abusive, floors, ceilings)}
+        if len(cuts := self._other_cuts):
+            others = np.minimum(before[..., 1:], cuts + self._recipe.above[0])
+            near = abusive[..., None] & (others > cuts - self._recipe.near)
+            found[parts.OTHER_GROUP_FLOORS] = np.where(near, others, np.nan)
+        return found
 
 
 def with_anchors(

@@ -59,8 +59,7 @@ class Recipe:
         below: Written harmless text must fall to an ordinary comment's distance below the
             threshold, within these logits.
         quoting_width: Only an encoder this wide is taught to clear quoted abuse. A narrower one
-            would clear many endorsements too, so its harmless quotes are held to their scores.
-        held_weight: The weight of such a quote. With less, it rises along with its abusive twin.
+            would clear many endorsements too, so its quotes need only score no higher than before.
         writing: The numbers that shape the written text.
         contrast: Rows of the user's contrast data, if there is any, for every 32 real rows.
         swaps: The share of swappable real rows that bring their identity swap along.
@@ -108,7 +107,6 @@ class Recipe:
     read_groups: int = 5
     below: tuple[float, float] = (1.5, 2.25)
     quoting_width: int = 768
-    held_weight: float = 3.0
     writing: Writing = WRITING
     contrast: int = 48
     swaps: float = 0.0

@@ -75,6 +75,7 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor, names: Sequence[str] = ()
             labels=labels,
             weights=x.get(parts.OTHER_WEIGHTS),
             base_logits=x.get(parts.OTHER_BASE_LOGITS),
+            group_floors=x.get(parts.OTHER_GROUP_FLOORS),
         )
     return {
         **cut(logits[:, 0]),
@@ -87,7 +88,6 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor, names: Sequence[str] = ()
         "group_weights": x.get(parts.GROUP_WEIGHTS, tf.zeros([0, 2, 2])),
         "group_base_logits": x.get(parts.GROUP_BASE_LOGITS),
         "group_bounds": x.get(parts.GROUP_BOUNDS),
-        "group_floors": x.get(parts.GROUP_FLOORS),
         "group_quoting": x.get(parts.GROUP_QUOTING),
         "group_probes": None if probes is None else cut(probes)["groups"],
         "group_primary": x.get(parts.GROUP_PRIMARY),

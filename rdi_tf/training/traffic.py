@@ -81,7 +81,7 @@ def study_traffic(
     suspect = (logits > cut - recipe.near) & (flagged | ~read.labelled)
     worst_first = list(read.text[np.flatnonzero(suspect)[np.argsort(-logits[suspect])]])
     vocabulary = logits_of.vocabulary if recipe.everyday else ()
-    writing = dataclasses.replace(recipe.writing, narrow=not recipe.clears_quotes(logits_of.width))
+    writing = recipe.writing if recipe.clears_quotes(logits_of.width) else recipe.writing.narrow()
     abuse = find_abuse(worst_first, margin, templates, vocabulary, writing)
     alone = term_effects(templates, margin)
     bias = estimate_bias(read[:sampled], logits[:sampled] - cut, alone, templates, recipe)

@@ -9,7 +9,6 @@ import pytest
 import rdi_tf
 from rdi_tf.counterfactuals.everyday import (
     Abuse,
-    Writing,
     draw_everyday,
     excerpt,
     find_abuse,
@@ -47,15 +46,6 @@ def test_a_disguise_outweighs_its_harmless_twin():
     quoting = np.array([b'"' in text for text in x["groups"][1:, 0, 0]])
     assert set(zip(abuse, harmless, strict=True)) == {(2, 2.5), (7.5, 2.5), (3, np.float32(0.35))}
     assert (abuse[quoting] >= 3 * harmless[quoting]).all()
-
-
-@pytest.mark.parametrize("narrow", [False, True])
-def test_for_a_narrow_encoder_any_quotation_counts_as_a_quote(templates, narrow):
-    groups = drawn(templates, Abuse(["you fool"] * 50, writing=Writing(narrow=narrow)))
-    told = [group for group in groups if group.frame == "told"]
-    assert {group.quoting for group in told if "“" in group.text[0][1]} == {narrow}
-    assert {group.weights for group in told} == {(2, 1 if narrow else 2.5)}
-    assert not any(group.quoting for group in told if not set(group.text[0][1]) & set('"“'))
 
 
 def test_the_two_sides_of_a_written_pair_are_drawn_together(templates):

@@ -2,7 +2,6 @@ import keras
 import numpy as np
 import pandas as pd
 import pytest
-import tensorflow as tf
 
 import rdi_tf
 
@@ -60,49 +59,28 @@ def test_written_abuse_keeps_what_it_had_at_a_second_threshold_and_on_other_labe
     abusive = x["group_labels"] > 0
     assert set(x["group_bounds"][abusive]) == {5}
     assert set(x["group_bounds"][~abusive]) == {-2.25}
-    toxic, threat, insult = np.moveaxis(x["group_floors"], -1, 0)
-    assert np.isnan(toxic).all()
+    threat, insult = np.moveaxis(x["other_group_floors"], -1, 0)
     assert set(threat[abusive]) == {-3}
     assert np.isnan(threat[~abusive]).all()
     assert np.isnan(insult).all()
 
 
-@pytest.mark.parametrize(("before", "floor", "ceiling"), [(3.0, 2.5, 3), (-6.0, -6, -1)])
-@pytest.mark.parametrize(("quoting_width", "wide"), [(8, True), (9, False)])
-def test_a_narrow_encoders_harmless_quotes_keep_their_scores(
-    comments, make_classifier, quoting_width, wide, before, floor, ceiling
+@pytest.mark.parametrize(
+    ("width", "before", "ceiling"), [(9, 3.0, 3), (9, -6.0, -1), (8, 3.0, -2.25), (8, -6.0, -2.25)]
+)
+def test_only_a_wide_encoder_is_taught_to_clear_quotes(
+    comments, make_classifier, width, before, ceiling
 ):
     classifier = make_classifier()
     classifier.head.set_weights([np.zeros((8, 1)), np.array([before])])
-    recipe = rdi_tf.Recipe.named("rdi", quoting_width=quoting_width)
+    options = {"threshold": 0.5, "recipe": rdi_tf.Recipe.named("rdi", quoting_width=width)}
     written = rdi_tf.rdi_dataset(comments)
-    batches = rdi_tf.anchored(written, classifier, steps=1, threshold=0.5, recipe=recipe)
-    x, given = (next(own.as_numpy_iterator())[0] for own in (batches, written))
-    assert given["group_quoting"].any()
-    assert list(x["group_quoting"]) == list(given["group_quoting"] * wide)
-    harmless = x["group_labels"] == 0
-    held = harmless & (given["group_quoting"] > 0)[:, None, None] & (not wide)
-    assert (x["group_bounds"][harmless] == np.where(held, ceiling, -2.25)[harmless]).all()
-    np.testing.assert_array_equal(x["group_floors"][..., 0], np.where(held, floor, np.nan))
-    assert (x["group_weights"] == np.where(held, 3, given["group_weights"])).all()
-
-
-def test_a_held_quote_costs_when_it_falls(comments, make_classifier):
-    classifier = make_classifier()
-    classifier.head.set_weights([np.zeros((8, 1)), np.array([2.0])])
-    batches = rdi_tf.anchored(rdi_tf.rdi_dataset(comments), classifier, steps=1, threshold=0.5)
-    x, *rest = next(iter(batches))
-    share = np.isfinite(x["group_floors"]).mean()
-    loose = {name: part for name, part in x.items() if name != "group_floors"}
-    classifier.head.set_weights([np.zeros((8, 1)), np.array([1.0])])
-    held, free = (
-        rdi_tf.RDIModel(classifier).evaluate(
-            tf.data.Dataset.from_tensors((own, *rest)), verbose=0, return_dict=True
-        )["template_loss"]
-        for own in (x, loose)
-    )
-    assert share > 0
-    assert held - free == pytest.approx(share * 3 / 2, rel=1e-4)
+    x = next(rdi_tf.anchored(written, classifier, steps=1, **options).as_numpy_iterator())[0]
+    quoting = next(written.as_numpy_iterator())[0]["group_quoting"] > 0
+    assert list(x["group_quoting"]) == list(quoting & (width == 8))
+    harmless, quoting = x["group_labels"] == 0, quoting[:, None, None]
+    assert set(x["group_bounds"][harmless & quoting]) == {ceiling}
+    assert set(x["group_bounds"][harmless & ~quoting]) == {-2.25}
 
 
 @pytest.mark.parametrize(("quoting_width", "stressed"), [(8, True), (9, False)])

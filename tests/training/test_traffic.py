@@ -74,3 +74,15 @@ def test_all_the_traffic_is_searched_for_rare_abuse_and_spam_counts_once(templat
     traffic = study_traffic(rows, Rare(), 0.5, templates, rdi_tf.Recipe.named("rdi", steps=50), 0)
     assert len(traffic.abuse.quotes) == 21
     assert list(traffic.rows.text).count("Buy this now, you fool.") <= 5
+
+
+@pytest.mark.parametrize(("width", "wary"), [(0, False), (384, False), (768, True)])
+def test_only_an_encoder_that_is_taught_to_clear_quotes_is_written_for_warily(
+    templates, width, wary
+):
+    model = Biased()
+    model.width = width
+    rows, recipe = as_rows(model.text, templates.intents), rdi_tf.Recipe.named("rdi")
+    writing = study_traffic(rows, model, 0.5, templates, recipe, 0).abuse.writing
+    assert writing.wary is wary
+    assert writing.plain_weights == ((2, 2.5) if wary else (1, 1))
