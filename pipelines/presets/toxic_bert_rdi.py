@@ -22,7 +22,7 @@ def main(data: str, out: str, state: str) -> None:
     # So long a run learns to clear freely worded quotes, without the aids that a short one needs.
     short = rdi_tf.Recipe.named("rdi")
     objectives = {"RDI": {**short.objectives["RDI"], "quoting": 1.0}}
-    writing = short.writing.narrow()
+    writing = dataclasses.replace(short.writing, wary=False, plain_weights=(1.0, 1.0))
     fixed = rdi_tf.debias(
         rdi_tf.load_model(BASE),
         read_traffic(Path(data)),
