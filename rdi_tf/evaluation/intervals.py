@@ -185,14 +185,16 @@ def logit(probability: np.ndarray | float) -> np.ndarray:
     return np.asarray(scipy.special.logit(np.clip(probability, 1e-12, 1 - 1e-12)))
 
 
-def same_share_shift(old: np.ndarray, new: np.ndarray, cut: np.ndarray | float) -> float:
+def same_share_shift(
+    old: np.ndarray, new: np.ndarray, cut: np.ndarray | float, widest: float = 0.5
+) -> float:
     """Returns the constant that makes `new` logits flag as many comments as `old` ones do.
 
     Each verdict is softened, so the answer does not hang on the few comments nearest to `cut`. It
-    is softened less where logits lie close together, or only their means would be matched. Any
-    more would miss the share by a point, since a fix draws scores towards the threshold.
+    is softened less where logits lie close together, or only their means would be matched. It is
+    never softened over more than `widest` logits.
     """
-    width = np.clip(min(old.std(), new.std()) / 5, 1e-6, 0.15)
+    width = np.clip(min(old.std(), new.std()) / 5, 1e-6, widest)
 
     def share(logits: np.ndarray) -> float:
         return float(scipy.special.expit((logits - cut) / width).mean())

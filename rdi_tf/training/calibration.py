@@ -14,6 +14,8 @@ CALIBRATION_ROWS = 1500
 # Two thresholds that are close together say little of the slope between them.
 _SLOPES = (0.7, 1.4)
 _MOST_LIFT = 0.5  # A rare label's share rests on a few comments.
+# A fix draws scores towards the threshold, so softer verdicts would miss the share by a point.
+_SOFTEST = 0.15
 _KEPT_FLAGS = 0.95  # Of another label's. The default gate asks for 0.9, on other comments.
 
 
@@ -46,7 +48,7 @@ def keep_thresholds(
     if np.array_equal(new, old):
         return tuple(thresholds), scores
     before, after, cuts = old[counted, 0], new[counted, 0], logit(np.array(thresholds))
-    matching = cuts - [same_share_shift(before, after, cut) for cut in cuts]
+    matching = cuts - [same_share_shift(before, after, cut, _SOFTEST) for cut in cuts]
     if not isinstance(model, TextClassifier):
         return tuple(map(float, scipy.special.expit(matching))), scores
     slope = 1.0
@@ -70,4 +72,4 @@ def _lift(old: np.ndarray, new: np.ndarray, cut: np.ndarray | float) -> float:
     """Returns the least shift of `new` logits that keeps the share flagged, and most old flags."""
     short = cut - new[old > cut]
     keeping = np.quantile(short, _KEPT_FLAGS) if len(short) else 0.0
-    return max(same_share_shift(old, new, cut), float(keeping))
+    return max(same_share_shift(old, new, cut, _SOFTEST), float(keeping))

@@ -220,7 +220,7 @@ def test_the_shift_undoes_a_change_of_level():
 def test_the_share_is_kept_when_scores_are_drawn_towards_the_threshold():
     old = np.random.default_rng(0).normal(-3, 2.5, size=100_000)
     new = 0.8 * old
-    flagged = new + same_share_shift(old, new, 0.0) > 0
+    flagged = new + same_share_shift(old, new, 0.0, widest=0.15) > 0
     assert flagged.mean() == pytest.approx((old > 0).mean(), abs=0.001)
 
 
