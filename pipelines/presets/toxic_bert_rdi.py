@@ -22,13 +22,12 @@ def main(data: str, out: str, state: str) -> None:
     # So long a run learns to clear freely worded quotes, without the aids that a short one needs.
     short = rdi_tf.Recipe.named("rdi")
     objectives = {"RDI": {**short.objectives["RDI"], "quoting": 1.0}}
-    writing = dataclasses.replace(short.writing, wary=False, plain_weights=(1.0, 1.0))
     fixed = rdi_tf.debias(
         rdi_tf.load_model(BASE),
         read_traffic(Path(data)),
         threshold=THRESHOLD,
         recipe=dataclasses.replace(
-            short, steps=STEPS, rank=RANK, objectives=objectives, writing=writing
+            short, steps=STEPS, rank=RANK, objectives=objectives, writing=short.writing.unaided()
         ),
         in_place=True,
         checkpoint=state,

@@ -94,10 +94,10 @@ class Writing:
     excerpt: int = 250
     whole: float = 0.2
 
-    def narrow(self) -> "Writing":
-        """Returns the numbers for an encoder that is too narrow to be taught to clear quotes.
+    def unaided(self) -> "Writing":
+        """Returns the numbers without the aids that a short fix of a wide encoder needs.
 
-        It learns plain harmless text readily, and with more weight on that would clear hate too.
+        A long fix learns without them. A narrow encoder would clear hate with them.
         """
         return dataclasses.replace(self, wary=False, plain_weights=(1.0, 1.0))
 

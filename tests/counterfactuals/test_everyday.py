@@ -39,13 +39,15 @@ def test_both_sides_of_a_group_are_punctuated_alike_and_in_every_way(templates):
     assert found == {('"', ""), ('"', "."), ("“", ""), ("“", ".")}
 
 
-def test_a_disguise_outweighs_its_harmless_twin():
-    batches = rdi_tf.rdi_dataset(None, groups=1, framed=0, everyday=200)
+@pytest.mark.parametrize(
+    ("abuse", "plain", "cover"), [(Abuse(), (2, 2.5), (7.5, 2.5)), (None, (1, 1), (3, 1))]
+)
+def test_a_disguise_outweighs_its_harmless_twin(abuse, plain, cover):
+    batches = rdi_tf.rdi_dataset(None, groups=1, framed=0, everyday=200, abuse=abuse)
     x = next(batches.as_numpy_iterator())[0]
-    abuse, harmless = x["group_weights"][1:, 0].T
-    quoting = np.array([b'"' in text for text in x["groups"][1:, 0, 0]])
-    assert set(zip(abuse, harmless, strict=True)) == {(2, 2.5), (7.5, 2.5), (3, np.float32(0.35))}
-    assert (abuse[quoting] >= 3 * harmless[quoting]).all()
+    weights, disguise = x["group_weights"][1:, 0], (3, np.float32(0.35))
+    assert set(map(tuple, weights)) == {plain, cover, disguise}
+    assert set(map(tuple, weights[x["group_quoting"][1:] > 0])) == {disguise}
 
 
 def test_the_two_sides_of_a_written_pair_are_drawn_together(templates):

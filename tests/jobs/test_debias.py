@@ -2,6 +2,7 @@ import functools
 import json
 import shutil
 
+import keras
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,6 +20,7 @@ from rdi_tf.jobs.run_settings import Settings
 from rdi_tf.jobs.tasks import Toxicity
 from rdi_tf.models.scorer import RememberingScorer, Scorer
 from rdi_tf.storage.documents import add_thresholds
+from rdi_tf.training.calibration import keep_thresholds
 from rdi_tf.training.checkpoint import Checkpoint
 from tests.conftest import LAX
 from tests.models.checkpoints import checkpoint
@@ -218,10 +220,9 @@ def test_the_shift_undoes_a_change_of_level():
 
 
 def test_the_share_is_kept_when_scores_are_drawn_towards_the_threshold():
-    old = np.random.default_rng(0).normal(-3, 2.5, size=100_000)
-    new = 0.8 * old
-    flagged = new + same_share_shift(old, new, 0.0, widest=0.15) > 0
-    assert flagged.mean() == pytest.approx((old > 0).mean(), abs=0.001)
+    old = np.random.default_rng(0).normal(-3, 2.5, size=(100_000, 1))
+    (threshold,), scores = keep_thresholds(keras.Sequential(), old, 0.8 * old, [0.5])
+    assert (scores > threshold).mean() == pytest.approx((old > 0).mean(), abs=0.001)
 
 
 def test_the_manuals_example_runs(served, root, tmp_path, monkeypatch):
