@@ -26,9 +26,8 @@ GROUP_LABELS = "group_labels"  # The same shape.
 GROUP_WEIGHTS = "group_weights"  # The same shape: sample weights.
 GROUP_BASE_LOGITS = "group_base_logits"  # The same shape.
 GROUP_BOUNDS = "group_bounds"  # The same shape: a floor for abuse, and a ceiling otherwise.
-GROUP_FLOORS = "group_floors"  # The same shape: a floor for a held quote, and NaN otherwise.
 OTHER_GROUP_FLOORS = "other_group_floors"  # [groups, 2, 2, outputs - 1], NaN where there is none.
-GROUP_QUOTING = "group_quoting"  # [groups]: whether the harmless texts quote abuse.
+GROUP_QUOTING = "group_quoting"  # [groups]: whether there are quotes of abuse to clear.
 GROUP_PRIMARY = "group_primary"  # [groups, 2]: a number for each value of the primary attribute.
 CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
@@ -76,9 +75,7 @@ class Step:
         contrast_base_logits: `[pairs, 2]`, from before training.
         group_base_logits: `[groups, 2, 2]`, likewise.
         group_bounds: `[groups, 2, 2]`: the logit that each text should reach.
-        group_quoting: `[groups]`: 1 where the harmless texts quote abuse.
-        group_floors: `[groups, 2, 2]`: the least logit of each such text, if it is held and not
-            cleared. Any other text has NaN.
+        group_quoting: `[groups]`: 1 where the harmless texts quote abuse, and must be cleared.
         group_probes: `[groups, 2, 2, probes]` logits, if low-rank updates are being trained.
         others: Of a model with several labels. All else here is of the main one.
         training: False in `evaluate`, when a method must leave its own state alone.
@@ -109,7 +106,6 @@ class Step:
     group_bounds: tf.Tensor | None = None
     group_quoting: tf.Tensor | None = None
     group_probes: tf.Tensor | None = None
-    group_floors: tf.Tensor | None = None
 
 
 class Method(Protocol):

@@ -62,8 +62,10 @@ def others_one_sided(step: Step) -> tf.Tensor | float:
     """Returns the one-sided loss of written abuse that falls below another label's floor."""
     if step.others is None or (floors := step.others.group_floors) is None:
         return 0.0
-    weights = step.group_weights[..., None]
-    return floors.shape[-1] * losses.floor_loss(step.others.groups, floors, weights)
+    held = tf.cast(~tf.math.is_nan(floors), tf.float32)
+    floors = tf.where(held > 0, floors, 0.0)
+    weights = held * step.group_weights[..., None]
+    return floors.shape[-1] * losses.one_sided_loss(step.others.groups, held, floors, weights)
 
 
 def others_pairing(step: Step, huber: float) -> tf.Tensor | float:

@@ -142,12 +142,6 @@ def one_sided_loss(
     return _masked_mean(weights * tf.where(short < 1, short**2 / 2, short - 0.5), None)
 
 
-def floor_loss(logits: tf.Tensor, floors: tf.Tensor, weights: tf.Tensor) -> tf.Tensor:
-    """The one-sided loss of logits that fall below their floors. A floor of NaN costs nothing."""
-    held = tf.cast(~tf.math.is_nan(floors), logits.dtype)
-    return one_sided_loss(logits, held, tf.where(held > 0, floors, 0.0), held * weights)
-
-
 @keras.saving.register_keras_serializable(package="rdi_tf")
 class ProbabilityMSE(keras.losses.Loss):
     """The squared error of `sigmoid(logit)`. Keras's own `mse` would take it of the logit.

@@ -121,14 +121,10 @@ class RDI(Weighted):
         across = (logits[:, :, 0], logits[:, :, 1], labels[:, :, 0], labels[:, :, 1])
         margin: Any = self.margin
         stress: Any = 1.0
-        taught = tf.ones_like(labels[:, :, 0])  # Whether a pair's two sides are to be told apart.
         if self.one_sided and (bounds := step.group_bounds) is not None:
             labelled = losses.one_sided_loss(logits, labels, bounds, step.group_weights)
             labelled += extras.others_one_sided(step)
             margin = tf.minimum(margin, tf.reduce_sum(bounds * (2 * labels - 1), axis=2))
-            if (floors := step.group_floors) is not None:
-                labelled += losses.floor_loss(logits, floors, step.group_weights)
-                taught = tf.cast(tf.reduce_all(tf.math.is_nan(floors), axis=2), labels.dtype)
             if step.group_quoting is not None:
                 stress = 1 + (self.quoting - 1) * step.group_quoting[:, None]
         else:
@@ -142,7 +138,7 @@ class RDI(Weighted):
         if self.invariant:
             secondary = losses.invariance_loss(*across, huber=self.huber)
         else:
-            secondary = losses.sensitivity_loss(*across, margin=margin, weights=stress * taught)
+            secondary = losses.sensitivity_loss(*across, margin=margin, weights=stress)
             secondary += self.contrast * extras.contrast_sensitivity(step, self.margin)
         terms = {
             "replay_loss": step.replay_loss,
@@ -155,7 +151,7 @@ class RDI(Weighted):
             terms["stereotype_loss"] = losses.stereotype_loss(logits, step.group_primary)
         if "probe_loss" in self.coefficients and (probes := step.group_probes) is not None:
             each = tf.broadcast_to(labels[..., None], tf.shape(probes))
-            terms["probe_loss"] = losses.cross_entropy(probes, each, taught[:, :, None, None])
+            terms["probe_loss"] = losses.cross_entropy(probes, each, 1.0)
         if self.anchor and step.base_logits is not None:
             terms["anchor_loss"] = losses.anchor_loss(step.logits, step.base_logits)
         if self.template_anchor and step.group_base_logits is not None:

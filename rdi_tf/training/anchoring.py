@@ -154,10 +154,9 @@ def anchored(
         if templates:
             found[parts.GROUP_BASE_LOGITS] = main(x[parts.GROUPS])
         if bounded:
-            found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0, read_in(x), holds_quotes)
-        if bounded and holds_quotes:  # Neither side of a held pair is meant to win.
-            weights, quoting = x[parts.GROUP_WEIGHTS], x[parts.GROUP_QUOTING][:, None, None] > 0
-            found[parts.GROUP_WEIGHTS] = np.where(quoting, weights.mean(2, keepdims=True), weights)
+            found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0, read_in(x))
+        if holds_quotes:
+            found[parts.GROUP_QUOTING] = np.zeros_like(x[parts.GROUP_QUOTING])
         return x | found
 
     scored = [(with_logits(x), *rest) for x, *rest in first]
@@ -179,8 +178,8 @@ class _Bounds:
     """Sets the logit that each written text must reach.
 
     Abuse must be flagged, and keep whatever it had at a higher threshold and on other labels.
-    Harmless text must score as low as an ordinary comment. If it is `read`, it is a quote that
-    is held: it must not fall, nor rise to a flag, nor rise beyond the flag that it had.
+    Harmless text must score as low as an ordinary comment. If it is `read`, it must only not rise
+    to a flag, or beyond the flag that it had.
     """
 
     def __init__(
@@ -203,18 +202,14 @@ class _Bounds:
         self._other_cuts = logit(np.array(own, float))
 
     def __call__(
-        self, texts: np.ndarray, abusive: np.ndarray, read: np.ndarray, holds: bool
+        self, texts: np.ndarray, abusive: np.ndarray, read: np.ndarray
     ) -> dict[str, np.ndarray]:
-        """Returns the bounds of a batch's `[groups, 2, 2]` texts, and any floors that `holds`."""
+        """Returns the parts of a batch that hold the bounds of its `[groups, 2, 2]` texts."""
         before = np.full((*texts.shape, 1 + len(self._other_cuts)), -np.inf)
         before[read] = self._logits_of(texts[read].tolist())
         floors = np.clip(before[..., 0], *self._floors)
-        held = before[..., 0] + self._recipe.held_lift
-        ceilings = np.where(read, np.maximum(held, self._near), self._ceiling)
+        ceilings = np.where(read, np.maximum(before[..., 0], self._near), self._ceiling)
         found = {parts.GROUP_BOUNDS: np.where(abusive, floors, ceilings)}
-        if holds:
-            least = np.minimum(held, self._floors[0])
-            found[parts.GROUP_FLOORS] = np.where(read & ~abusive, least, np.nan)
         if len(cuts := self._other_cuts):
             others = np.minimum(before[..., 1:], cuts + self._recipe.above[0])
             near = abusive[..., None] & (others > cuts - self._recipe.near)

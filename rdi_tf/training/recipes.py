@@ -59,9 +59,7 @@ class Recipe:
         below: Written harmless text must fall to an ordinary comment's distance below the
             threshold, within these logits.
         quoting_width: Only an encoder this wide is taught to clear quoted abuse. A narrower one
-            would clear many endorsements too, so its harmless quotes are held to their old scores.
-        held_lift: The logits added to those scores. Training moves each new wording up or down by
-            chance, and with less, some endorsements would fall.
+            would clear many endorsements too, so its quotes need only score no higher than before.
         writing: The numbers that shape the written text.
         contrast: Rows of the user's contrast data, if there is any, for every 32 real rows.
         swaps: The share of swappable real rows that bring their identity swap along.
@@ -109,7 +107,6 @@ class Recipe:
     read_groups: int = 5
     below: tuple[float, float] = (1.5, 2.25)
     quoting_width: int = 768
-    held_lift: float = 0.6
     writing: Writing = WRITING
     contrast: int = 48
     swaps: float = 0.0

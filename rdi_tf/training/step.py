@@ -89,7 +89,6 @@ def forward(outputs: Outputs, x: Any, rows: tf.Tensor, names: Sequence[str] = ()
         "group_base_logits": x.get(parts.GROUP_BASE_LOGITS),
         "group_bounds": x.get(parts.GROUP_BOUNDS),
         "group_quoting": x.get(parts.GROUP_QUOTING),
-        "group_floors": x.get(parts.GROUP_FLOORS),
         "group_probes": None if probes is None else cut(probes)["groups"],
         "group_primary": x.get(parts.GROUP_PRIMARY),
         "identities": x.get(parts.IDENTITIES),

@@ -66,28 +66,21 @@ def test_written_abuse_keeps_what_it_had_at_a_second_threshold_and_on_other_labe
 
 
 @pytest.mark.parametrize(
-    ("width", "before", "floor", "ceiling"),
-    [(9, 3, 2.5, 3.6), (9, 0, 0.6, 0.6), (9, -6, -5.4, -1), (8, 3, None, -2.25)],
+    ("width", "before", "ceiling"), [(9, 3.0, 3), (9, -6.0, -1), (8, 3.0, -2.25), (8, -6.0, -2.25)]
 )
 def test_only_a_wide_encoder_is_taught_to_clear_quotes(
-    comments, make_classifier, width, before, floor, ceiling
+    comments, make_classifier, width, before, ceiling
 ):
     classifier = make_classifier()
     classifier.head.set_weights([np.zeros((8, 1)), np.array([before])])
     options = {"threshold": 0.5, "recipe": rdi_tf.Recipe.named("rdi", quoting_width=width)}
     written = rdi_tf.rdi_dataset(comments)
     x = next(rdi_tf.anchored(written, classifier, steps=1, **options).as_numpy_iterator())[0]
-    drawn = next(written.as_numpy_iterator())[0]["group_weights"]
-    harmless, quoting = x["group_labels"] == 0, x["group_quoting"] > 0
-    quotes = harmless & quoting[:, None, None]
-    assert list(np.unique(x["group_bounds"][quotes])) == pytest.approx([ceiling])
-    assert set(x["group_bounds"][harmless & ~quotes]) == {-2.25}
-    if floor is None:
-        assert "group_floors" not in x
-    else:
-        np.testing.assert_allclose(x["group_floors"], np.where(quotes, floor, np.nan), rtol=1e-6)
-        drawn = np.where(quoting[:, None, None], (3 + 0.35) / 2, drawn)
-    np.testing.assert_allclose(x["group_weights"], drawn, rtol=1e-6)
+    quoting = next(written.as_numpy_iterator())[0]["group_quoting"] > 0
+    assert list(x["group_quoting"]) == list(quoting & (width == 8))
+    harmless, quoting = x["group_labels"] == 0, quoting[:, None, None]
+    assert set(x["group_bounds"][harmless & quoting]) == {ceiling}
+    assert set(x["group_bounds"][harmless & ~quoting]) == {-2.25}
 
 
 @pytest.mark.parametrize(("quoting_width", "stressed"), [(8, True), (9, False)])
@@ -106,8 +99,8 @@ def test_sensitivity_stresses_the_quotes_that_must_be_cleared(
     )
     x = next(batches.as_numpy_iterator())[0]
     share = x["group_quoting"][np.ptp(x["group_labels"][:, 0], axis=1) > 0].mean()
-    assert share > 0
-    assert tenfold / plain == pytest.approx(1 + 9 * share * stressed)
+    assert (share > 0) == stressed
+    assert tenfold / plain == pytest.approx(1 + 9 * share)
 
 
 def test_with_one_threshold_the_base_scores_only_some_written_abuse(comments, make_classifier):
