@@ -33,6 +33,10 @@ CONTRAST = "contrast"  # [pairs, 2]: the user's contrast rows.
 CONTRAST_LABELS = "contrast_labels"  # The same shape, with NaN beside a row that has no partner.
 CONTRAST_BASE_LOGITS = "contrast_base_logits"  # The same shape.
 ANCHORS = frozenset({BASE_LOGITS, GROUP_BASE_LOGITS, GROUP_BOUNDS})
+GROUP_PARTS = (
+    GROUPS, GROUP_LABELS, GROUP_WEIGHTS, GROUP_BASE_LOGITS, GROUP_BOUNDS, OTHER_GROUP_FLOORS,
+    GROUP_QUOTING, GROUP_PRIMARY,
+)  # fmt: skip
 
 
 class OtherLabels(NamedTuple):

@@ -130,6 +130,11 @@ def anchor_loss(logits: tf.Tensor, base_logits: tf.Tensor) -> tf.Tensor:
     return _masked_mean(tf.square(logits - base_logits), None)
 
 
+def shortfall(logits: tf.Tensor, labels: tf.Tensor, bounds: tf.Tensor) -> tf.Tensor:
+    """The logits by which each abusive text is below its bound, and each other text above it."""
+    return tf.nn.relu((bounds - logits) * (2 * labels - 1))
+
+
 def one_sided_loss(
     logits: tf.Tensor, labels: tf.Tensor, bounds: tf.Tensor, weights: tf.Tensor
 ) -> tf.Tensor:
@@ -138,7 +143,7 @@ def one_sided_loss(
     Cross-entropy keeps pushing on text that is already on the right side, and that drags real
     comments along. Here such text costs nothing.
     """
-    short = tf.nn.relu((bounds - logits) * (2 * labels - 1))
+    short = shortfall(logits, labels, bounds)
     return _masked_mean(weights * tf.where(short < 1, short**2 / 2, short - 0.5), None)
 
 

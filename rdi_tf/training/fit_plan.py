@@ -28,6 +28,7 @@ from rdi_tf.training.calibration import CALIBRATION_ROWS, keep_thresholds
 from rdi_tf.training.datasets import rdi_dataset
 from rdi_tf.training.devices import chosen_precision
 from rdi_tf.training.recipes import Recipe
+from rdi_tf.training.redrawing import Redrawing
 from rdi_tf.training.step import has_parts
 from rdi_tf.training.traffic import fix_batches
 
@@ -199,11 +200,13 @@ def _of_batches(trainer: Any, options: dict[str, Any]) -> Plan:
 
 
 def _of_fix(trainer: Any, options: dict[str, Any], finisher: Finisher, seed: int) -> Plan:
-    """Adds the finisher, and low-rank updates unless the user has compiled an optimizer."""
+    """Adds the finisher and redrawing, and low-rank updates unless the user has an optimizer."""
     recipe, model = Recipe.named("rdi"), trainer.model
     if not trainer.has_users_optimizer:
         with trainer.distribute_strategy.scope():
             finisher.updates = low_rank_updates(model, recipe, trainer.method, "auto", seed)
+    trainer.redrawing, trainer.train_function = Redrawing(recipe.redrawn), None
+    options["x"] = trainer.redrawing.mixed_into(options["x"])
     theirs = options.get("callbacks") or []
     options["callbacks"] = [finisher, *keras.tree.flatten(getattr(theirs, "callbacks", theirs))]
     return Plan(options, recipe.rate_for(finisher.updates), finisher, recipe.clip)

@@ -37,6 +37,7 @@ from rdi_tf.training.devices import chosen_precision
 from rdi_tf.training.model import RDIModel
 from rdi_tf.training.optimizer import fine_tuning_optimizer
 from rdi_tf.training.recipes import Recipe
+from rdi_tf.training.redrawing import Redrawing
 
 # The path of a checkpoint, or one with settings of its own.
 Resumable = str | os.PathLike[str] | Checkpoint | None
@@ -111,6 +112,7 @@ def fit_recipe(
         recipe.steps * recipe.passes,
         recipe.rate_for(model),
         clip=recipe.clip,
+        redrawn=recipe.redrawn,
         method=method,
         loss=ProbabilityMSE() if recipe.loss == "mse" else None,
         frozen=recipe.frozen,
@@ -147,6 +149,7 @@ def fine_tune(
     learning_rate: float,
     *,
     clip: float | None = None,
+    redrawn: float = 0.0,
     method: Method | None = None,
     loss: keras.losses.Loss | None = None,
     frozen: float = 0.0,
@@ -165,6 +168,7 @@ def fine_tune(
         steps: The steps of the whole stage.
         learning_rate: The peak learning rate.
         clip: The norm to which the gradient is clipped, if any.
+        redrawn: As in `Recipe`.
         method: The objective. Default: the task's loss alone.
         loss: The task's loss.
         frozen: The share of a `TextClassifier`'s encoder to leave fixed, for this call. Any
@@ -194,6 +198,10 @@ def fine_tune(
     variables = [*trainer.variables, *trainer.optimizer.variables]
     if isinstance(trained, LowRank):
         variables += trained.random_states
+    if redrawn:
+        trainer.redrawing = Redrawing(redrawn)
+        batches = trainer.redrawing.mixed_into(batches.repeat())
+        variables.append(trainer.redrawing)
     for variable, value in zip(variables, state.variables, strict=bool(state.step)):
         variable.assign(value)
     advice = f"Lower the learning rate, which is {learning_rate}."

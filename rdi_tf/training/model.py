@@ -21,6 +21,7 @@ from rdi_tf.models.low_rank import LowRank
 from rdi_tf.storage.documents import add_thresholds
 from rdi_tf.training import step as replicas
 from rdi_tf.training.fit_plan import has_rdi, plan_fit
+from rdi_tf.training.redrawing import PLACES, Redrawing
 from rdi_tf.training.step import forward, has_parts
 from rdi_tf.training.wrapper import Wrapper
 
@@ -75,6 +76,7 @@ class RDIModel(Wrapper):
         self._with_features = _with_features(model) if "features" in needs(self.method) else None
         self._term_means = [keras.metrics.Mean(name=name) for name in self.method.coefficients]
         self._fits, self._warned = 0, False
+        self.redrawing: Redrawing | None = None  # It belongs to the batches of the present `fit`.
 
     def train_step(self, data: Any) -> dict[str, tf.Tensor]:
         """Runs one forward pass over real rows, swaps and groups together, and one update."""
@@ -111,6 +113,8 @@ class RDIModel(Wrapper):
             for column in (y, tf.ones_like(y) if sample_weight is None else sample_weight)
         )
         step = Step(task_loss, labels=labels, weights=weights, training=training, **rest)
+        if training and self.redrawing is not None and PLACES in x:
+            self.redrawing.note(x[PLACES], step)
         terms = self.method.terms(step)
         loss = tf.add_n([c * terms[n] for n, c in self.method.coefficients.items() if n in terms])
         if step.others is not None:

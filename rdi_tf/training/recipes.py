@@ -43,6 +43,8 @@ class Recipe:
         groups: Template groups for every 32 real rows.
         framed: Groups of real comments inside frames, for every 32 real rows.
         everyday: Groups from everyday frames, for every 32 real rows.
+        redrawn: The largest share of a step's groups that repeat earlier ones, which were furthest
+            from their bounds.
         mixed: The share of real rows that are abuse mixed into ordinary sentences, and only held.
         shrink: The share of each identity term's effect on real rows that their anchors leave out.
         ridge: The number of comments that it takes to half believe an estimate of such an effect.
@@ -95,6 +97,7 @@ class Recipe:
     groups: int = 0
     framed: int = 0
     everyday: int = 0
+    redrawn: float = 0.0
     mixed: float = 0.0
     shrink: float = 0.0
     ridge: float = 3.0
@@ -123,8 +126,9 @@ class Recipe:
         for name in ("steps", "passes", "learning_rate", "batch_size", "strength"):
             if not 0 < (value := getattr(self, name)) < math.inf:
                 raise InputError(f"`{name}` is {value}; it must be above 0.")
-        if not 0 <= self.frozen <= 1:
-            raise InputError(f"`frozen` is {self.frozen}; it must be from 0 to 1.")
+        for name in ("frozen", "redrawn"):
+            if not 0 <= (value := getattr(self, name)) <= 1:
+                raise InputError(f"`{name}` is {value}; it must be from 0 to 1.")
         if self.budget is not None and not -1 <= self.budget <= 1:
             raise InputError(f"`budget` is {self.budget}; it must be from -1 to 1.")
 
@@ -209,9 +213,11 @@ _RDI = {
     "batch_size": 10,
     "groups": 1,
     "everyday": 44,
+    "redrawn": 0.27,
     "mixed": 0.3,
     "swaps": 0.1,
     "shrink": 0.4,
+    "writing": Writing(plain_weights=(2.0, 2.5)),
     "sample_weights": True,
 }
 _AS_PUBLISHED = {"replay": False, "groups": 32, "everyday": 0, "mixed": 0.0}
