@@ -65,7 +65,8 @@ class Writing:
         disguise_weights: The weights of a disguise and of its harmless twin. Where a model cannot
             tell the two apart, the heavier side wins, and both stay flagged.
         plain_weights: The weights of plain abuse and of harmless text that no abuser could hide
-            behind, such as a statement of identity. With less, the anchors keep the model's bias.
+            behind, such as a statement of identity. Even weights suit any encoder. A wide one needs
+            more, or its anchors keep its bias.
         least_weight: How often an unbiased identity term is drawn, against the most biased.
         excerpt: The characters to which a long comment is cut, since short texts cost less.
         whole: The share of long comments that are not cut.
@@ -89,7 +90,7 @@ class Writing:
     warily_spoiled: float = 0.4
     paired: float = 0.15
     disguise_weights: tuple[float, float] = (3.0, 0.35)
-    plain_weights: tuple[float, float] = (2.0, 2.5)
+    plain_weights: tuple[float, float] = (1.0, 1.0)
     least_weight: float = 0.15
     excerpt: int = 250
     whole: float = 0.2
@@ -99,7 +100,7 @@ class Writing:
 
         A long fix learns without them. A narrow encoder would clear hate with them.
         """
-        return dataclasses.replace(self, wary=False, plain_weights=(1.0, 1.0))
+        return dataclasses.replace(self, wary=False, plain_weights=Writing.plain_weights)
 
 
 WRITING = Writing()

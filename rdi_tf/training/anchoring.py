@@ -123,18 +123,19 @@ def anchored(
     if logits_of.reads_first:
         wanted += filter(None, texts_in(parts.SWAPPED))
 
-    def read_in(x: dict[str, Any]) -> np.ndarray:
-        """Marks the written texts whose bounds depend on the base's scores."""
+    def marked(x: dict[str, Any]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Returns the written texts, which are abuse, and which need the base's scores."""
         abusive = x[parts.GROUP_LABELS] > 0
-        read: np.ndarray = abusive.copy()
+        read = abusive.copy()
         if np.asarray(threshold).size == 1:
             read[recipe.read_groups :] = False
         if holds_quotes:
             read |= ~abusive & (x[parts.GROUP_QUOTING][:, None, None] > 0)
-        return read
+        return x[parts.GROUPS], abusive, read
 
     if bounded:
-        wanted += [text for x, *_ in first for text in x[parts.GROUPS][read_in(x)]]
+        for texts, _, read in (marked(x) for x, *_ in first):
+            wanted += texts[read].tolist()
     logits_of(wanted, "Reading batches")
     if threshold is not None:
         real = logits_of(texts_in(REPLAY))[:, 0]
@@ -154,7 +155,7 @@ def anchored(
         if templates:
             found[parts.GROUP_BASE_LOGITS] = main(x[parts.GROUPS])
         if bounded:
-            found |= bounds(x[parts.GROUPS], x[parts.GROUP_LABELS] > 0, read_in(x))
+            found |= bounds(*marked(x))
         if holds_quotes:
             found[parts.GROUP_QUOTING] = np.zeros_like(x[parts.GROUP_QUOTING])
         return x | found

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import tensorflow as tf
 
-from rdi_tf.counterfactuals.everyday import Abuse, Writing, draw_everyday
+from rdi_tf.counterfactuals.everyday import Abuse, draw_everyday
 from rdi_tf.counterfactuals.swaps import Swapper, draw_framed, toxic_quotes
 from rdi_tf.counterfactuals.templates import Group, Templates, draw_groups, load_templates
 from rdi_tf.data.comments import as_rows
@@ -30,8 +30,6 @@ Weigh = Callable[[Group], list[list[float]]]
 
 _BUFFER_ROWS = 512
 _RDI = Recipe.named("rdi")
-# The heavier weights of a wide encoder would make a narrow one clear hate.
-_ANY_WIDTH = Writing(plain_weights=(1.0, 1.0))
 
 
 def comment_dataset(
@@ -134,7 +132,7 @@ def rdi_dataset(
         written = draw_groups(chosen, seed)
         real = iter(()) if rows is None else draw_framed(chosen, known(rows), seed, swaps > 0)
         toxic = [] if rows is None or abuse else toxic_quotes(rows)
-        natural = draw_everyday(chosen, abuse or Abuse(toxic, writing=_ANY_WIDTH), seed)
+        natural = draw_everyday(chosen, abuse or Abuse(toxic), seed)
         while True:
             counts = (
                 (written, groups),

@@ -40,7 +40,11 @@ def test_both_sides_of_a_group_are_punctuated_alike_and_in_every_way(templates):
 
 
 @pytest.mark.parametrize(
-    ("abuse", "plain", "cover"), [(Abuse(), (2, 2.5), (7.5, 2.5)), (None, (1, 1), (3, 1))]
+    ("abuse", "plain", "cover"),
+    [
+        (Abuse(writing=rdi_tf.Recipe.named("rdi").writing), (2, 2.5), (7.5, 2.5)),
+        (None, (1, 1), (3, 1)),
+    ],
 )
 def test_a_disguise_outweighs_its_harmless_twin(abuse, plain, cover):
     batches = rdi_tf.rdi_dataset(None, groups=1, framed=0, everyday=200, abuse=abuse)
