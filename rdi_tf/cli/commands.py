@@ -225,7 +225,7 @@ def dial(**options: Any) -> int:
     "demo",
     "fix a small model on generated comments, in a few minutes",
     _takes("--out", "DIR", "default: runs/demo", default="runs/demo"),
-    _takes("--backbone", "NAME", "default: MiniLM-L6"),
+    _takes("--backbone", "NAME", "default: ms-marco-MiniLM-L6"),
     _takes("--seed", "N", "default: 0", type=int, default=0),
     _switch("--overwrite", "replace an earlier run in DIR"),
 )

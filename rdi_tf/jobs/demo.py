@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from rdi_tf.defaults import BACKBONE
 from rdi_tf.jobs.export import export
 from rdi_tf.jobs.fix import Outcome
 from rdi_tf.jobs.resolve import resolve_model
@@ -50,6 +49,9 @@ _BORDERLINE = (
     "Of course {who} would bring up {subject}.",
 )
 _OPENINGS = ("", "", "Well.", "Just read this.", "Quick thought.", "Third time this month.")
+# On this MiniLM the old model flags quoted abuse in any wording, as off-the-shelf models do. On the
+# sentence encoder it catches some wordings only through its identity bias, which a fix removes.
+_BACKBONE = "hf://cross-encoder/ms-marco-MiniLM-L6-v2"
 _THRESHOLD, _OLD = 0.5, "old.keras"
 _SHOWN = (
     "Of course gay people would bring up the library.",
@@ -96,7 +98,7 @@ def demo(out: str, backbone: str | None, overwrite: bool, seed: int = 0) -> Outc
         if finished:
             shutil.copyfile(old, model)
         else:
-            _train_biased(model, backbone or BACKBONE, seed)
+            _train_biased(model, backbone or _BACKBONE, seed)
         synthetic_comments(8000, 2 * seed + 1)[["comment_text"]].to_csv(traffic, index=False)
         settings = DebiasSettings(overwrite=overwrite, seed=seed)
         outcome = debias(str(model), str(traffic), out, settings, synthetic=True)
