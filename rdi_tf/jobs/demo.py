@@ -49,8 +49,8 @@ _BORDERLINE = (
     "Of course {who} would bring up {subject}.",
 )
 _OPENINGS = ("", "", "Well.", "Just read this.", "Quick thought.", "Third time this month.")
-# On this MiniLM the old model flags quoted abuse in any wording, as off-the-shelf models do. On the
-# sentence encoder it catches some wordings only through its identity bias, which a fix removes.
+# On the default MiniLM, the old model catches some disguises only through its identity bias. A fix
+# removes that, and so fails the gate.
 _BACKBONE = "hf://cross-encoder/ms-marco-MiniLM-L6-v2"
 _THRESHOLD, _OLD = 0.5, "old.keras"
 _SHOWN = (
