@@ -1,8 +1,9 @@
 """Finds a Transformers checkpoint's files, and moves its weights to and from Keras variables."""
 
 import contextlib
+import functools
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -99,25 +100,46 @@ def _touch(marker: Path | None) -> None:
 
 Variables = dict[str, keras.Variable]
 Tensors = dict[str, np.ndarray]
+Stored = Mapping[str, np.ndarray]
+_Readers = dict[str, Callable[[], np.ndarray]]
 
 _NAMES = {"kernel": "weight", "gamma": "weight", "embeddings": "weight", "beta": "bias"}
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
 
 
-def read_tensors(name: str, prefix: str) -> Tensors:
-    """Reads all of a checkpoint's weights, and removes any `prefix` from the encoder's names."""
-    tensors: Tensors = {}
+class _Unread(Stored):
+    """Reads each tensor when it is asked for, so that a model's weights are not held twice."""
+
+    def __init__(self, readers: _Readers) -> None:
+        self._readers = readers
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self._readers[name]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._readers)
+
+    def __len__(self) -> int:
+        return len(self._readers)
+
+
+def read_tensors(name: str, prefix: str) -> Stored:
+    """Opens a checkpoint's weights. Each is found both with and without the encoder's `prefix`."""
+    readers: _Readers = {}
     for filename in _weight_files(name):
         if (path := transformers_file(name, filename)) is None:
             raise ValueError(f"its shard {filename} is missing")
-        read = _read_safetensors if filename.endswith(".safetensors") else _read_pickle
-        tensors |= read(path, filename)
+        if filename.endswith(".safetensors"):
+            readers |= _open_safetensors(path, filename)
+        else:
+            readers |= {key: tensor.view for key, tensor in _read_pickle(path, filename).items()}
     renamed = {}
-    for key, tensor in tensors.items():
+    for key, reader in readers.items():
         for old, new in _OLD_NAMES.items():
             key = key.replace(old, new)
-        renamed[key.removeprefix(f"{prefix}.")] = tensor
-    return renamed
+        bare = key.removeprefix(f"{prefix}.")
+        renamed[bare] = renamed[f"{prefix}.{bare}"] = reader
+    return _Unread(renamed)
 
 
 def variables_of(layers: Mapping[str, Any]) -> Variables:
@@ -129,12 +151,12 @@ def variables_of(layers: Mapping[str, Any]) -> Variables:
     }
 
 
-def assign(variables: Variables, tensors: Tensors) -> None:
+def assign(variables: Variables, tensors: Stored) -> None:
     """Gives each variable the tensor of its name."""
     for name, variable in variables.items():
-        if name not in tensors:
+        tensor, shape = tensors.get(name), _stored_shape(variable)
+        if tensor is None:
             raise ValueError(f"its weights lack {name}")
-        tensor, shape = tensors[name], _stored_shape(variable)
         if tensor.shape != shape:
             raise ValueError(f"its {name} has shape {tensor.shape}, and config.json means {shape}")
         if tensor.dtype.kind in "iu":
@@ -170,13 +192,18 @@ def _weight_files(name: str) -> list[str]:
     raise ValueError("it has neither model.safetensors nor pytorch_model.bin")
 
 
-def _read_safetensors(path: Path, filename: str) -> Tensors:
-    try:
-        # A mapped file's pages would be held beside the copies.
-        with safetensors.safe_open(path, framework="np", backend="pread") as file:
-            return {key: file.get_tensor(key) for key in file.offset_keys()}
-    except (safetensors.SafetensorError, TypeError, AttributeError) as error:
-        raise ValueError(f"its {filename} cannot be read: {error}") from error
+def _open_safetensors(path: Path, filename: str) -> _Readers:
+    """The file stays open for as long as any of its readers is held."""
+
+    def checked(call: Callable[..., Any], *args: Any, **options: Any) -> Any:
+        try:
+            return call(*args, **options)
+        except (safetensors.SafetensorError, TypeError, AttributeError) as error:
+            raise ValueError(f"its {filename} cannot be read: {error}") from error
+
+    # A mapped file's pages would be held beside the copies.
+    file = checked(safetensors.safe_open, path, framework="np", backend="pread")
+    return {key: functools.partial(checked, file.get_tensor, key) for key in file.offset_keys()}
 
 
 def _read_pickle(path: Path, filename: str) -> Tensors:

@@ -157,7 +157,6 @@ def _import(checkpoint: str, config: Config, chosen: str | None) -> TextClassifi
         "truncate": True,  # Transformers reads only the start of a long comment.
         "labels": [labels[i] for i in outputs] if len(outputs) > 1 else (),
     }
-    tensors |= {f"{layout.prefix}.{key}": tensor for key, tensor in tensors.items()}
     bare = layout.pass_through(backbone)
     if not (softmax or regression or bare.config) and all(
         np.array_equal(tensors.get(key, ()), tensor) for key, tensor in bare.tensors.items()

@@ -125,8 +125,7 @@ def _untrained(record: Mapping[str, Any]) -> TextClassifier:
         raise ValueError("no config.json was found there")
     backbone, tokenizer, tensors = load_transformers(record["base"], config, dropout=0.0)
     model: TextClassifier = _KINDS[record["class"]](backbone, tokenizer, **record["options"])
-    prefix = model.family.transformers.prefix
-    assign(_pooler(model), tensors | {f"{prefix}.{name}": own for name, own in tensors.items()})
+    assign(_pooler(model), tensors)
     return model
 
 

@@ -1,8 +1,13 @@
+import tracemalloc
+
 import huggingface_hub
+import numpy as np
 import pytest
+import safetensors.numpy
 import tensorflow as tf
 
 import rdi_tf
+from rdi_tf.models.checkpoints import read_tensors
 from rdi_tf.models.encoders.presets import load_checkpoint
 from rdi_tf.models.tokenizers.layer import WordPieces, windows
 from tests.conftest import SMALL_BACKBONE
@@ -62,3 +67,18 @@ def test_a_kerashub_preset(preset):
 def test_a_folder_without_a_model_is_named(tmp_path):
     with pytest.raises(rdi_tf.InputError, match="cannot load the backbone"):
         load_checkpoint(str(tmp_path))
+
+
+def test_weights_are_read_one_at_a_time(tmp_path):
+    weights = {f"bert.{number}": np.full(100_000, number, np.float32) for number in range(20)}
+    safetensors.numpy.save_file(weights, tmp_path / "model.safetensors")
+    tracemalloc.start()
+    try:
+        tensors = read_tensors(str(tmp_path), "bert")
+        found = [tensors[str(number)].max() for number in range(20)]
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert found == list(range(20))
+    assert tensors["bert.7"][0] == 7
+    assert 1 <= peak / weights["bert.0"].nbytes < 3

@@ -1,15 +1,16 @@
 """The families with BERT's layers: BERT, DistilBERT, RoBERTa and XLM-RoBERTa."""
 
 import dataclasses
+from collections import ChainMap
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import keras
 import keras_hub
 import numpy as np
 import tensorflow as tf
 
-from rdi_tf.models.checkpoints import Tensors, Variables, assign, tensors_of, variables_of
+from rdi_tf.models.checkpoints import Stored, Tensors, Variables, assign, tensors_of, variables_of
 from rdi_tf.models.encoders.family import (
     Config,
     Family,
@@ -74,7 +75,7 @@ class BertLayout(TransformersLayout):
         change_layers(backbone, config.get(self.activation_key, "gelu"), epsilon)
         return backbone
 
-    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
+    def load(self, backbone: Any, config: Config, tensors: Stored, pad_id: int | None) -> None:
         """See the base class."""
         assign(self._variables(backbone), tensors)
 
@@ -211,13 +212,14 @@ class _Layout(BertLayout):
         length = config.get(_LENGTH, 512) - _first_position(config)
         return super().build(kind, config | {_LENGTH: length}, **options)
 
-    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
+    def load(self, backbone: Any, config: Config, tensors: Stored, pad_id: int | None) -> None:
         if pad_id not in (None, unplaced := _first_position(config) - 1):
             # Transformers would give no position to some real token.
             raise ValueError(f"its pad_token_id is {unplaced}, but its tokenizer's is {pad_id}")
         positions = tensors[POSITIONS][_first_position(config) :].astype(np.float32)
         positions += tensors[SEGMENTS][0].astype(np.float32)
-        super().load(backbone, config, tensors | {POSITIONS: positions}, pad_id)
+        moved = ChainMap({POSITIONS: positions}, cast(Tensors, tensors))
+        super().load(backbone, config, moved, pad_id)
 
     def save(self, backbone: Any, pad_id: int) -> tuple[Config, Tensors]:
         config, tensors = super().save(backbone, pad_id)

@@ -9,7 +9,7 @@ import keras
 import tensorflow as tf
 from keras_hub.src.utils.keras_utils import gelu_approximate
 
-from rdi_tf.models.checkpoints import Tensors, Variables
+from rdi_tf.models.checkpoints import Stored, Tensors, Variables
 from rdi_tf.models.encoders.packed import Embed
 
 Config = dict[str, Any]
@@ -38,7 +38,7 @@ class TransformersLayout(abc.ABC):
         """Builds a backbone of class `kind`. A ValueError names any key that it cannot honour."""
 
     @abc.abstractmethod
-    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
+    def load(self, backbone: Any, config: Config, tensors: Stored, pad_id: int | None) -> None:
         """Gives the backbone a checkpoint's weights. `pad_id` is its tokenizer's, if any."""
 
     @abc.abstractmethod

@@ -8,7 +8,7 @@ import keras_hub
 import numpy as np
 import tensorflow as tf
 
-from rdi_tf.models.checkpoints import Tensors, Variables, assign, tensors_of, variables_of
+from rdi_tf.models.checkpoints import Stored, Tensors, Variables, assign, tensors_of, variables_of
 from rdi_tf.models.encoders.family import (
     Config,
     Family,
@@ -228,7 +228,7 @@ class _Layout(TransformersLayout):
         biases = [part for part in _BIASES if config.get(f"{part}_bias")]
         return kind(**settings, global_layers=global_layers, biases=biases, **options)
 
-    def load(self, backbone: Any, config: Config, tensors: Tensors, pad_id: int | None) -> None:
+    def load(self, backbone: Any, config: Config, tensors: Stored, pad_id: int | None) -> None:
         assign(_variables(backbone), tensors)
 
     def save(self, backbone: Any, pad_id: int) -> tuple[Config, Tensors]:

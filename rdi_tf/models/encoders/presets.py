@@ -12,7 +12,7 @@ from google.protobuf.message import DecodeError
 from keras_hub.src.utils import preset_utils
 
 from rdi_tf.errors import InputError
-from rdi_tf.models.checkpoints import Tensors, read_tensors, transformers_file, transformers_json
+from rdi_tf.models.checkpoints import Stored, read_tensors, transformers_file, transformers_json
 from rdi_tf.models.encoders.bert import BERT, DISTILBERT, ROBERTA, XLM_ROBERTA
 from rdi_tf.models.encoders.family import Config, Family, refuse_others
 from rdi_tf.models.encoders.modernbert import MODERNBERT
@@ -58,7 +58,7 @@ def family_in(config: Config) -> Family:
     return FAMILIES[kind]
 
 
-def load_transformers(name: str, config: Config, **options: Any) -> tuple[Any, Tokenizer, Tensors]:
+def load_transformers(name: str, config: Config, **options: Any) -> tuple[Any, Tokenizer, Stored]:
     """Loads a checkpoint's backbone, tokenizer and weights. The long download comes last."""
     family = family_in(config)
     layout = family.transformers
