@@ -35,8 +35,11 @@ finally:
 def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     synthetic_comments(4000).to_csv(folder / "train.csv", index=False)
-    for seed, split in enumerate(("test", "validation"), 1):
-        synthetic_comments(600, seed, fair=True).to_csv(folder / f"{split}.csv", index=False)
+    synthetic_comments(600, 2, fair=True).to_csv(folder / "validation.csv", index=False)
+    # A run leaves out test rows that it trained on, as it would nearly all that show the bias.
+    test = synthetic_comments(600, 1, fair=True)
+    test["comment_text"] = "Today: " + test["comment_text"]
+    test.to_csv(folder / "test.csv", index=False)
     return folder
 
 
@@ -86,9 +89,10 @@ def test_a_run_writes_everything_and_removes_the_planted_bias(finished):
     ]
     assert sum(terms) == pytest.approx(losses["loss"], rel=1e-3)
     assert record["rows"]["train"] + record["rows"]["validation"] == 4600
+    assert record["rows"]["test"] == 600
     value = overall(out)
     assert value["base", "swap_gap"] > 0.04
-    assert value["rdi", "swap_gap"] < value["base", "swap_gap"] * 0.75  # On about 40 comments.
+    assert value["rdi", "swap_gap"] < value["base", "swap_gap"] / 2
     gaps = pd.read_csv(out / "trade_off.csv").set_index("strength")["swap_gap"]
     assert gaps[1.0] < gaps[0.0] / 2
     assert value["rdi", "auc"] > 0.85
@@ -134,7 +138,7 @@ def test_the_dial_makes_a_run_at_another_strength_without_training(finished, dia
     for a, b, mixed in zip(*(m.get_weights() for m in (base, strongest, model)), strict=True):
         np.testing.assert_allclose(mixed, 0.7 * a + 0.3 * b, atol=1e-6)
     gaps = [overall(out)["base", "swap_gap"], overall(folder)["rdi", "swap_gap"]]
-    assert gaps[0] > gaps[1] != overall(out)["rdi", "swap_gap"]  # Too few swaps to order the fixes.
+    assert gaps[0] > gaps[1] > overall(out)["rdi", "swap_gap"]
     card = (folder / "serving/1/assets.extra/model_card.md").read_text()
     for text in (said, card, (folder / "report.html").read_text()):
         assert "The dial was set to 30%" in text
